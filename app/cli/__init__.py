@@ -1,0 +1,74 @@
+"""The `enfilade` command. A subcommand's module is imported only when it runs, to keep start-up short."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from app.system import Unavailable
+
+_SCENARIO_HELP = "a scenario file, or the name of a bundled scenario"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    options = _parse(list(sys.argv[1:] if arguments is None else arguments))
+    from engine.files.problems import BadFile
+
+    try:
+        status: int = import_module(f"app.cli.{options.command}").run(options)
+    except BadFile as error:
+        print(error, file=sys.stderr)
+        return 1
+    except Unavailable as error:
+        print(f"enfilade: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # Python would otherwise complain again as it flushes the stream at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="enfilade",
+        usage="enfilade [FILE] [--seed N]\n       enfilade COMMAND ...",
+        description="A battle map for tabletop fights. With no command, it opens the window on FILE.",
+    )
+    parser.add_argument("--version", action="version", version=f"enfilade {version('enfilade')}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND", prog="enfilade")
+
+    check = commands.add_parser("check", help="list every problem in a scenario")
+    check.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
+
+    script = commands.add_parser("script", help="play JSON lines from standard input, with no window")
+    script.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
+    _add_seed(script)
+
+    render = commands.add_parser("render", help="draw a scenario to a picture, with no display")
+    render.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
+    render.add_argument("-o", "--output", required=True, metavar="OUT", help="a .png or .pdf file to write")
+    render.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to draw")
+
+    if arguments and (arguments[0] in commands.choices or arguments[0] in ("-h", "--help", "--version")):
+        return parser.parse_args(arguments)
+    window = argparse.ArgumentParser(prog="enfilade", usage=parser.usage)
+    window.add_argument("file", metavar="FILE", nargs="?", help=_SCENARIO_HELP)
+    _add_seed(window)
+    window.set_defaults(command="window")
+    options, extra = window.parse_known_args(arguments)
+    if extra and not extra[0].startswith("-"):
+        window.error(f"unknown command {options.file!r}; the commands are {', '.join(commands.choices)}")
+    return window.parse_args(arguments)
+
+
+def _add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, metavar="N", help="the same seed rolls the same dice")

@@ -1,0 +1,38 @@
+"""enfilade script"""
+
+import codecs
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from io import BufferedReader
+from itertools import chain
+from typing import cast
+
+from app.protocol.session import ScriptSession
+from engine.files.bundled import locate
+from engine.files.loading import load
+from engine.files.text import decode
+
+
+def run(options: Namespace) -> int:
+    session = ScriptSession(load(locate(options.file), options.seed or 0))
+    for number, line in enumerate(_lines(cast(BufferedReader, sys.stdin.buffer)), 1):
+        if line.strip():
+            print(json.dumps(session.reply(line, number)), flush=True)
+    return 0
+
+
+def _lines(stream: BufferedReader) -> Iterator[str]:
+    """Each line as soon as it arrives. PowerShell saves and pipes text as UTF-16, so that is read too."""
+    first = stream.readline()
+    encoding = json.detect_encoding(first)
+    if encoding.startswith("utf-8"):
+        for line in chain([first], stream):
+            yield line.decode("utf-8", "replace") if b"\0" in line else decode(line)
+        return
+    pending = ""
+    for text in codecs.iterdecode(chain([first], iter(stream.read1, b"")), encoding, "replace"):
+        *complete, pending = (pending + text).split("\n")
+        yield from complete
+    yield pending

@@ -1,0 +1,98 @@
+"""The `ask` lines about the map. They are in cells, and ignore tokens."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+import shapely
+
+from engine.fight.arguments import cell_from, number_from
+from engine.fight.questions import Refusal
+from engine.scenario.wording import listed, quoted, sentence, unknown
+from engine.space.areas import Area, AreaShape
+from engine.space.graph import Mover
+from engine.space.space import Space
+from engine.space.units import Cell
+
+Reply = dict[str, Any]
+
+
+class Fields:
+    """The fields of one line, each checked as it is read."""
+
+    def __init__(self, space: Space, line: dict[str, Any], known: tuple[str, ...]) -> None:
+        for key in line:
+            if key not in ("ask", *known):
+                raise Refusal(sentence(unknown("key", key, known)))
+        self._grid, self._line = space.grid, line
+
+    def get(self, key: str, default: Any = None) -> Any:
+        value = self._line.get(key)
+        if value is None and default is None:
+            raise Refusal(f"{quoted(key)} is missing")
+        return default if value is None else value
+
+    def cell(self, key: str) -> Cell:
+        return cell_from(self._grid, key, self.get(key))
+
+    def waypoints(self) -> tuple[Cell, ...]:
+        via = self.get("via", [])
+        if not isinstance(via, list):
+            raise Refusal(f'"via" should be a list of cells, not {quoted(via)}')
+        return tuple(cell_from(self._grid, "via", cell) for cell in via)
+
+    def length(self, key: str, default: float | None = None) -> float:
+        return number_from(key, self.get(key, default), least=0)
+
+    def mover(self) -> Mover:
+        size = number_from("size", self.get("size", 1), 1, self._grid.largest_token)
+        if size != int(size):
+            raise Refusal(f'"size" should be a whole number, not {size:g}')
+        return Mover(int(size))
+
+
+def _distance(space: Space, fields: Fields) -> Reply:
+    return {"distance": space.grid.distance(fields.cell("from"), fields.cell("to"))}
+
+
+def _path(space: Space, fields: Fields) -> Reply:
+    route = space.route(fields.cell("from"), (*fields.waypoints(), fields.cell("to")), fields.mover())
+    return {"cost": round(route.cost, 10), "cells": route.cells} if route else {"cost": None, "cells": []}
+
+
+def _reach(space: Space, fields: Fields) -> Reply:
+    return {"cells": sorted(space.reach(fields.cell("from"), fields.length("budget"), fields.mover()).costs)}
+
+
+def _cover(space: Space, fields: Fields) -> Reply:
+    cover = space.cover((fields.cell("from"),), (fields.cell("to"),))
+    return {"cover": cover.level, "sees": cover.sees}
+
+
+def _vision(space: Space, fields: Fields) -> Reply:
+    region = space.vision(space.grid.centre(fields.cell("from")))
+    return {"area": region.area, "polygon": shapely.get_coordinates(region)[:-1].tolist()}
+
+
+def _area(space: Space, fields: Fields) -> Reply:
+    shape = fields.get("shape")
+    if shape not in get_args(AreaShape):
+        raise Refusal(f'"shape" should be {listed(get_args(AreaShape), "or")}, not {quoted(shape)}')
+    area = Area(
+        shape,
+        space.grid.centre(fields.cell("from")),
+        fields.length("length"),
+        number_from("direction", fields.get("direction", 0 if shape == "burst" else None)),
+        number_from("angle", fields.get("angle", Area.angle), 0, 360),
+        fields.length("width", Area.width),
+    )
+    return {"cells": space.cells_in(area)}
+
+
+QUESTIONS: dict[str, tuple[Callable[[Space, Fields], Reply], tuple[str, ...]]] = {
+    "distance": (_distance, ("from", "to")),
+    "path": (_path, ("from", "to", "via", "size")),
+    "reach": (_reach, ("from", "budget", "size")),
+    "cover": (_cover, ("from", "to")),
+    "vision": (_vision, ("from",)),
+    "area": (_area, ("shape", "from", "length", "direction", "angle", "width")),
+}

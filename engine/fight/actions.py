@@ -1,0 +1,130 @@
+"""Actions, reactions and the GM's commands. They describe themselves, so no window needs to know a game."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Generic, Literal
+
+from typing_extensions import TypeVar
+
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.moments import Moment
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Token
+from engine.space.cover import Cover
+from engine.space.routes import Route
+from engine.space.units import Cell
+
+Intent = Literal["move", "attack", "aid", "defend", "prepare", "interact", "pass"]
+Row = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Aim:
+    target: str
+    cover: Cover
+
+
+@dataclass(frozen=True)
+class Provocation:
+    reactor: str
+    reaction: str
+    cell: Cell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """What an action is about to do: the preview, and the very data that it then acts on."""
+
+    title: str
+    rows: tuple[Row, ...] = ()
+    chance: float | None = None
+    aims: tuple[Aim, ...] = ()
+    route: Route | None = None
+    traveller: str | None = None
+    """Who goes along the route."""
+    provocations: tuple[Provocation, ...] = ()
+
+
+PlanT = TypeVar("PlanT", bound=Plan, default=Plan)
+
+
+class Described:
+    id: str
+    label: str
+    icon: str
+    """A name from Material Design Icons."""
+    help: str
+
+
+class Action(Described, ABC, Generic[PlanT]):
+    slot: str
+    """The id of the slot that it is listed under, and by default costs one of."""
+    intent: Intent
+    is_common: ClassVar[bool] = False
+    """Common actions keep their place on the action bar, available or not."""
+    at_any_time: ClassVar[bool] = False
+    while_down: ClassVar[bool] = False
+
+    def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
+        return ()
+
+    def cost(self, situation: Situation, actor: Token) -> Budget:
+        return situation.rules.slot(self.slot).cost
+
+    def obstacle(self, situation: Situation, actor: Token) -> str | None:
+        """Why the actor cannot do this now, whatever the arguments. Turn and budget are checked elsewhere."""
+        return None
+
+    @abstractmethod
+    def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> PlanT:
+        """Raises Refusal if it cannot be done with these arguments."""
+
+    @abstractmethod
+    def perform(self, context: Context, actor: Token, plan: PlanT) -> None:
+        """`actor` has already paid."""
+
+
+class Reaction(Described, ABC):
+    slot: str
+
+    def cost(self, situation: Situation, reactor: Token) -> Budget:
+        return situation.rules.slot(self.slot).cost
+
+    def watch_radius(self, situation: Situation, reactor: Token) -> float | None:
+        """How far off a step can trigger it, in cells. None if no step can."""
+        return None
+
+    def threatens(self, situation: Situation, reactor: Token, cells: tuple[Cell, ...]) -> bool:
+        """Whether a foe on these cells is in the zone that the map hatches."""
+        return False
+
+    @abstractmethod
+    def is_triggered(self, situation: Situation, reactor: Token, moment: Moment) -> bool: ...
+
+    @abstractmethod
+    def prompt(self, situation: Situation, reactor: Token, moment: Moment) -> str:
+        """What has just happened, as the reactor is told it."""
+
+    def option(self, situation: Situation, reactor: Token, moment: Moment) -> Option:
+        return Option(self.id, self.label, icon=self.icon)
+
+    @abstractmethod
+    def perform(self, context: Context, reactor: Token, moment: Moment) -> Moment | None:
+        """May return the moment amended, as a parry would lessen a blow."""
+
+
+class Directive(Described, ABC):
+    """A command of the GM's, which has no actor and costs nothing."""
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return ()
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        """Why it cannot be aimed at this token."""
+        return None
+
+    @abstractmethod
+    def perform(self, context: Context, arguments: Arguments) -> None: ...

@@ -1,0 +1,104 @@
+"""Checks a command's arguments against what its action needs."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from engine.fight.commands import Need
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.scenario.wording import counted, listed, quoted, sentence, unknown
+from engine.space.grids import Grid
+from engine.space.units import Cell
+
+Arguments = Mapping[str, Any]
+
+_WAYPOINTS = Need("via", "cells", "Waypoints", optional=True)
+_LARGEST_NUMBER = 1e12
+_LONGEST_TEXT = 2000
+
+
+def checked(situation: Situation, needs: tuple[Need, ...], given: Arguments) -> Arguments:
+    """The arguments in their plain forms: cells and lists as tuples, options by their exact ids."""
+    wanted = {need.key: need for need in needs if need.applies(given)}
+    if any(need.kind == "route" for need in needs):
+        wanted[_WAYPOINTS.key] = _WAYPOINTS
+    for key in given:
+        if key not in wanted:
+            raise Refusal(sentence(unknown("argument", key, wanted)))
+    for key, need in wanted.items():
+        if given.get(key) is None and not need.optional:
+            raise Refusal(f"{quoted(key)} is missing: {need.label.lower()}")
+    return {key: _value(situation, wanted[key], value) for key, value in given.items() if value is not None}
+
+
+def cell_from(grid: Grid, key: str, value: Any) -> Cell:
+    is_pair = isinstance(value, list | tuple) and len(value) == 2
+    if not is_pair or not all(_is_number(part) and part == int(part) for part in value):
+        raise Refusal(f"{quoted(key)} should be a cell, such as [3, 4], not {quoted(value)}")
+    cell = (int(value[0]), int(value[1]))
+    if cell not in grid:
+        raise Refusal(f"{quoted(key)}: {quoted(cell)} is off the map, which is {grid.columns} by {grid.rows}")
+    return cell
+
+
+def number_from(key: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
+    if not _is_number(value):
+        raise Refusal(f"{quoted(key)} should be a number, not {quoted(value)}")
+    if not least <= value <= most:
+        bound = f"at least {least:g}" if value < least else f"at most {most:g}"
+        raise Refusal(f"{quoted(key)} should be {bound}, not {quoted(value)}")
+    return float(value)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _LARGEST_NUMBER
+
+
+def _value(situation: Situation, need: Need, value: Any) -> Any:
+    match need.kind:
+        case "cell" | "route":
+            return cell_from(situation.grid, need.key, value)
+        case "cells":
+            return tuple(cell_from(situation.grid, need.key, item) for item in _list(need, value, "cells"))
+        case "tokens":
+            return _tokens(situation, need, value)
+        case "door":
+            if not isinstance(value, str) or value not in situation.state.doors:
+                raise Refusal(sentence(unknown("door", value, situation.state.doors)))
+            return value
+        case "option":
+            return _option(need, value)
+        case "number":
+            return number_from(need.key, value)
+        case "text":
+            if not isinstance(value, str) or len(value) > _LONGEST_TEXT:
+                raise Refusal(f"{quoted(need.key)} should be text of at most {_LONGEST_TEXT} characters")
+            return value
+
+
+def _list(need: Need, value: Any, of: str) -> list[Any]:
+    if not isinstance(value, list | tuple):
+        raise Refusal(f"{quoted(need.key)} should be a list of {of}, not {quoted(value)}")
+    return list(value)
+
+
+def _tokens(situation: Situation, need: Need, value: Any) -> tuple[str, ...]:
+    ids = tuple(situation.token_named(id).id for id in _list(need, value, "token ids"))
+    if not 1 <= len(ids) <= need.most:
+        bound = counted(need.most, "token") if need.most == 1 or ids else "at least 1 token"
+        raise Refusal(f"{quoted(need.key)} takes {bound}, not {len(ids)}")
+    if len(set(ids)) < len(ids):
+        raise Refusal(f"{quoted(need.key)} names a token twice")
+    return ids
+
+
+def _option(need: Need, value: Any) -> str:
+    ids = [option.id for option in need.options]
+    if value in ids:
+        return str(value)
+    for option in need.options:
+        if isinstance(value, str) and value.casefold() in (option.id.casefold(), option.label.casefold()):
+            return option.id
+    choices = f"it can be {listed([quoted(id) for id in ids], 'or')}" if ids else "there is none to choose"
+    raise Refusal(f"{quoted(need.key)} cannot be {quoted(value)} here: {choices}")

@@ -1,0 +1,39 @@
+"""A command, and the arguments that an action says it needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from engine.fight.questions import Option
+
+NeedKind = Literal["cell", "cells", "route", "tokens", "door", "option", "number", "text"]
+
+
+@dataclass(frozen=True)
+class Need:
+    """One argument of an action. A `route` is a cell to go to, and takes waypoints as `via`."""
+
+    key: str
+    kind: NeedKind
+    label: str
+    optional: bool = False
+    most: int = 1
+    """For `tokens`: how many it takes at most."""
+    options: tuple[Option, ...] = ()
+    """For `option`: the choices, in the window's order of preference."""
+    when: tuple[str, str] | None = None
+    """It applies only if the option with this key has this value."""
+
+    def applies(self, arguments: Mapping[str, Any]) -> bool:
+        return self.when is None or arguments.get(self.when[0]) == self.when[1]
+
+
+@dataclass(frozen=True)
+class Command:
+    action: str
+    actor: str | None = None
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+ROUTE = Need("to", "route", "Destination")
+TARGET = Need("targets", "tokens", "Target")

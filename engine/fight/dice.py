@@ -1,0 +1,42 @@
+"""Dice: the seeded roller, and tests that are data before they are rolled."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+OutcomeT = TypeVar("OutcomeT")
+Faces = tuple[int, ...]
+
+
+def seeded_face(seed: int, roll_number: int, sides: int) -> int:
+    """The same arguments give the same face everywhere, so an undo or a re-run never rerolls."""
+    digest = hashlib.blake2b(f"{seed}:{roll_number}".encode(), digest_size=16).digest()
+    return int.from_bytes(digest) % sides + 1
+
+
+@dataclass(frozen=True)
+class Modifier:
+    name: str
+    value: int
+
+
+def total(modifiers: tuple[Modifier, ...]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+@dataclass(frozen=True)
+class Trial(ABC, Generic[OutcomeT]):
+    """A test of skill or luck. The one value gives the preview, the odds, the roll and the log line."""
+
+    roller: str
+    purpose: str
+    modifiers: tuple[Modifier, ...]
+
+    @property
+    @abstractmethod
+    def dice(self) -> tuple[int, ...]:
+        """The number of sides of each die to roll."""
+
+    @abstractmethod
+    def score(self, faces: Faces) -> OutcomeT: ...

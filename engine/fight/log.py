@@ -1,0 +1,54 @@
+"""What a fight says about itself: lines that explain every number, and cues for animation."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.space.units import Cell
+
+Tone = Literal["plain", "good", "bad", "heading"]
+
+
+@dataclass(frozen=True)
+class Die:
+    sides: int
+    face: int
+    style: Literal["plain", "ignored", "special"] = "plain"
+
+
+@dataclass(frozen=True)
+class Slide:
+    token: str
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Strike:
+    attacker: str
+    target: str
+    hit: bool
+
+
+@dataclass(frozen=True)
+class Callout:
+    """A word or number that floats up from a token."""
+
+    token: str
+    text: str
+    tone: Tone = "plain"
+
+
+Cue = Slide | Strike | Callout
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    details: tuple[str, ...] = ()
+    dice: tuple[Die, ...] = ()
+    about: tuple[str, ...] = ()
+    """The tokens concerned, the one that acts first. They decide who may be told."""
+    tone: Tone = "plain"
+    cues: tuple[Cue, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.text} ({'; '.join(self.details)})" if self.details else self.text

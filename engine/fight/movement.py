@@ -1,0 +1,125 @@
+"""Carrying a token along a route, one announced step at a time."""
+
+from dataclasses import replace
+
+from engine.fight.context import Context
+from engine.fight.log import Entry, Slide
+from engine.fight.moments import Entered, Fell, Leaving
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.scenario.wording import counted
+from engine.space.graph import Mover
+from engine.space.routes import Route, Step
+from engine.space.units import TOUCH, Cell
+
+
+def mover_of(situation: Situation, token: Token, omniscient: bool = False) -> Mover:
+    """Enemies block. Others can be passed, but only the fallen stood on, and no ally who may yet rise."""
+    rules = situation.rules
+    blocked: set[Cell] = set()
+    crowded: set[Cell] = set()
+    for other in situation.tokens:
+        if other.id == token.id or not (omniscient or situation.knows_of(token, other)):
+            continue
+        is_enemy = situation.are_enemies(token, other)
+        if not rules.is_down(other):
+            (blocked if is_enemy else crowded).update(situation.cells(other))
+        elif not is_enemy and not rules.is_gone(other):
+            crowded.update(situation.cells(other))
+    return Mover(token.size, frozenset(blocked), frozenset(crowded), rules.step_cost_factor(situation, token))
+
+
+def cost_notes(situation: Situation, steps: tuple[Step, ...], factor: int) -> tuple[str, ...]:
+    """Why these steps cost what they do."""
+    notes = [counted(len(steps), "step")]
+    for cost in sorted({step.link.terrain_cost for step in steps} - {1.0}):
+        notes.append(
+            f"{sum(step.link.terrain_cost == cost for step in steps)} on ground that costs ×{cost:g}"
+        )
+    if dear := sum(step.link.flips_parity and not step.odd_after for step in steps):
+        notes.append(f"{counted(dear, 'second diagonal')} at double cost")
+    if low := sum(step.link.low for step in steps):
+        notes.append(f"{counted(low, 'low wall')}, {situation.rules.length(1)} more each")
+    if climbed := sum(step.climbed for step in steps):
+        notes.append(f"{climbed} climbed at ×3 for each cell of height")
+    if factor != 1:
+        notes.append(f"all at ×{factor}")
+    return tuple(notes)
+
+
+def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = True) -> None:
+    """A mover that is stopped stays where it happened, and has paid only for the steps taken."""
+    context.take_halt(id)
+    factor = context.rules.step_cost_factor(context, context.token(id))
+    leg, leg_entry = Route(route.start), None
+    trodden = [route.start]
+    for step in route.steps:
+        origin = trodden[-1]
+        if _is_blocked(context, id, step):
+            break
+        context.announce(Leaving(id, origin, step.to))
+        if _is_stopped(context, id, origin, factor) or _is_blocked(context, id, step):
+            break
+        token = context.token(id)
+        left = max(token.pace.left - step.cost, 0.0)
+        if is_limited and step.cost > token.pace.left + TOUCH:
+            break
+        pace = replace(
+            token.pace, left=left, spent=token.pace.spent + step.cost, odd_diagonals=step.odd_after
+        )
+        context.put(replace(token, cell=step.to, pace=pace))
+        trodden.append(step.to)
+
+        # Steps with nothing between them share one line of the log.
+        if context.entries and context.entries[-1] is leg_entry:
+            context.entries.pop()
+            leg = Route(leg.start, (*leg.steps, step))
+        else:
+            leg = Route(origin, (step,))
+        text = f"{token.name} {verb} {context.rules.length(leg.cost)}"
+        leg_entry = Entry(
+            text, cost_notes(context, leg.steps, factor), about=(id,), cues=(Slide(id, leg.cells),)
+        )
+        context.log(leg_entry)
+
+        if step.link.is_fall and not step.climbed:
+            context.announce(Fell(id, -step.link.rise))
+        context.announce(Entered(id, origin, step.to))
+        if _is_stopped(context, id, step.to, factor):
+            break
+    _make_room(context, id, trodden)
+
+
+def _is_stopped(context: Context, id: str, expected: Cell, factor: int) -> bool:
+    token, rules = context.token(id), context.rules
+    return (
+        context.take_halt(id)
+        or token.cell != expected
+        or rules.is_down(token)
+        or rules.movement_obstacle(context, token) is not None
+        or rules.step_cost_factor(context, token) != factor
+    )
+
+
+def _is_blocked(context: Context, id: str, step: Step) -> bool:
+    """The plan may not have known of a token, and a reaction may have shut a door."""
+    token = context.token(id)
+    moves = context.space.moves(mover_of(context, token, omniscient=True))
+    if any(link.to == step.to for link in moves.open_links(token.cell)):
+        return False
+    context.log(Entry(f"{token.name} finds the way blocked", about=(id,)))
+    return True
+
+
+def _make_room(context: Context, id: str, trodden: list[Cell]) -> None:
+    """One who is stopped while passing through another falls back to the last free cell."""
+    token = context.token(id)
+    if token.cell != trodden[-1] or context.rules.is_gone(token):
+        return
+    moves = context.space.moves(mover_of(context, token, omniscient=True))
+    back = trodden[::-1]
+    free = next((number for number, cell in enumerate(back) if moves.can_stop(cell)), 0)
+    if free:
+        context.put(replace(token, cell=back[free]))
+        slide = Slide(id, tuple(back[: free + 1]))
+        context.log(Entry(f"{token.name} falls back to a free cell", about=(id,), cues=(slide,)))

@@ -1,0 +1,115 @@
+"""What a rule may ask while it resolves, and who answers."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.fight.dice import Faces
+from engine.scenario.wording import counted, listed
+
+
+class Refusal(Exception):
+    """A command cannot be carried out. The message is fit to show a player."""
+
+
+@dataclass(frozen=True)
+class Option:
+    id: str
+    label: str
+    note: str = ""
+    icon: str = ""
+
+
+@dataclass(frozen=True)
+class Roll:
+    token: str
+    purpose: str
+    dice: tuple[int, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.token} rolls {self.dice} for {self.purpose}"
+
+    def check(self, answer: "Answer") -> None:
+        if not isinstance(answer, tuple) or len(answer) != len(self.dice):
+            raise Refusal(f"The roll for {self.purpose} takes {counted(len(self.dice), 'face')}")
+        for face, sides in zip(answer, self.dice, strict=True):
+            if not 1 <= face <= sides:
+                raise Refusal(f"A d{sides} has no face {face} ({self.token}'s roll for {self.purpose})")
+
+
+@dataclass(frozen=True)
+class Choice:
+    token: str
+    prompt: str
+    options: tuple[Option, ...]
+    optional: bool = True
+
+    @property
+    def key(self) -> str:
+        return f"{self.token} chooses among {[option.id for option in self.options]}"
+
+    def check(self, answer: "Answer") -> None:
+        ids = [option.id for option in self.options]
+        if answer not in ids and not (answer is None and self.optional):
+            raise Refusal(f"The answer must be {listed(ids, 'or')}")
+
+
+Question = Roll | Choice
+Answer = Faces | str | None
+"""The faces of a roll, or the id of an option, or None to decline."""
+
+
+class Unanswered(BaseException):
+    """Stops resolution until somebody answers. Not an Exception, so that no catch-all swallows it."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.key)
+        self.question = question
+
+
+class Source:
+    """Answers questions as they come. This one leaves dice to the seeded roller and choices to a person."""
+
+    def faces(self, roll: Roll) -> Faces | None:
+        """None leaves the roll to the seeded roller."""
+        return None
+
+    def choose(self, choice: Choice) -> str | None:
+        raise Unanswered(choice)
+
+    def finish(self) -> None:
+        """Called when the command has resolved. A Refusal here still leaves everything as it was."""
+
+
+class Scripted(Source):
+    """Answers from lists given beforehand, by token."""
+
+    def __init__(
+        self,
+        dice: Mapping[str, Sequence[int]] | None = None,
+        react: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self._dice = None if dice is None else {token: deque(faces) for token, faces in dice.items()}
+        self._react = react or {}
+
+    def faces(self, roll: Roll) -> Faces | None:
+        if self._dice is None:
+            return None
+        left = self._dice.get(roll.token, deque())
+        if len(left) < len(roll.dice):
+            wanted = " + ".join(f"{roll.dice.count(sides)}d{sides}" for sides in dict.fromkeys(roll.dice))
+            raise Refusal(
+                f"Too few dice were given: {roll.token} must still roll {wanted} for {roll.purpose}"
+            )
+        return tuple(left.popleft() for _ in roll.dice)
+
+    def choose(self, choice: Choice) -> str | None:
+        offered = [option.id for option in choice.options]
+        fallback = None if choice.optional else offered[0]
+        return next((wanted for wanted in self._react.get(choice.token, ()) if wanted in offered), fallback)
+
+    def finish(self) -> None:
+        unused = [f"{token} has {list(faces)} left" for token, faces in (self._dice or {}).items() if faces]
+        if unused:
+            raise Refusal(f"Too many dice were given: {listed(unused)}")

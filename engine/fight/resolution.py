@@ -1,0 +1,92 @@
+"""From a command to its plan, and from there to its effect."""
+
+from typing import Any
+
+from engine.fight.actions import Action, Directive, Plan
+from engine.fight.arguments import checked
+from engine.fight.commands import Command
+from engine.fight.context import Context
+from engine.fight.log import Entry
+from engine.fight.moments import Resolved
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.fight.turns import Wake
+from engine.scenario.wording import listed, quoted, sentence, unknown
+
+DIRECTIVES: dict[str, Directive] = {directive.id: directive for directive in (Wake(),)}
+
+
+def why_unavailable(situation: Situation, actor: Token, action: Action[Any]) -> str | None:
+    """Why the actor cannot take this action now, whatever the arguments."""
+    active = situation.active
+    if actor.asleep:
+        return f"{actor.name} is asleep"
+    if situation.rules.is_down(actor) and not action.while_down:
+        return f"{actor.name} is down"
+    if active and active.id != actor.id and not action.at_any_time:
+        return f"It is {active.name}'s turn, not {actor.name}'s"
+    cost = action.cost(situation, actor)
+    short = [situation.rules.slot(slot).label for slot in cost if actor.budget.get(slot, 0) < cost[slot]]
+    if short:
+        return f"{actor.name} has no {listed(short, 'or')} action left"
+    return action.obstacle(situation, actor)
+
+
+def plan_of(situation: Situation, command: Command) -> Plan:
+    """What a command would do. Raises Refusal if it cannot be done."""
+    if command.action in DIRECTIVES:
+        directive = DIRECTIVES[command.action]
+        _directive_arguments(situation, directive, command)
+        return Plan(title=directive.label)
+    action, actor = _action_and_actor(situation, command)
+    if reason := why_unavailable(situation, actor, action):
+        raise Refusal(reason)
+    plan: Plan = action.plan(
+        situation, actor, checked(situation, action.needs(situation, actor), command.arguments)
+    )
+    return plan
+
+
+def resolve(context: Context, command: Command) -> None:
+    was_undecided = context.victors is None
+    if command.action in DIRECTIVES:
+        directive = DIRECTIVES[command.action]
+        directive.perform(context, _directive_arguments(context, directive, command))
+    else:
+        plan = plan_of(context, command)
+        action, actor = _action_and_actor(context, command)
+        context.put(actor.paying(action.cost(context, actor)))
+        action.perform(context, context.token(actor.id), plan)
+    context.announce(Resolved())
+    if was_undecided and context.victors is not None:
+        context.log(Entry(verdict(context.victors), tone="heading"))
+
+
+def verdict(victors: tuple[str, ...]) -> str:
+    return (
+        f"Victory: {listed([sentence(side) for side in victors])}" if victors else "Nobody is left standing"
+    )
+
+
+def _action_and_actor(situation: Situation, command: Command) -> tuple[Action[Any], Token]:
+    actions = {action.id: action for action in situation.rules.actions}
+    if any(reaction.id == command.action for reaction in situation.rules.reactions):
+        raise Refusal(
+            f'{quoted(command.action)} is a reaction: list it under "react" in the command that provokes it'
+        )
+    if command.action not in actions:
+        raise Refusal(sentence(unknown("action", command.action, [*actions, *DIRECTIVES, "undo", "redo"])))
+    if command.actor is None:
+        raise Refusal(f'{quoted(command.action)} needs an "actor"')
+    return actions[command.action], situation.token_named(command.actor)
+
+
+def _directive_arguments(situation: Situation, directive: Directive, command: Command) -> Any:
+    if command.actor is not None:
+        raise Refusal(f'{quoted(directive.id)} is a command of the GM\'s, and takes no "actor"')
+    arguments = checked(situation, directive.needs(situation), command.arguments)
+    for id in arguments.get("targets", ()):
+        if reason := directive.obstacle(situation, situation.token(id)):
+            raise Refusal(reason)
+    return arguments

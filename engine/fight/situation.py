@@ -1,0 +1,120 @@
+"""A state together with its map and rules: all that a question about the fight needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.fight.questions import Refusal
+from engine.fight.state import Budget, State, Token
+from engine.scenario.model import PLAYERS, Scenario
+from engine.scenario.wording import sentence, unknown
+from engine.space.cover import Cover, Terms
+from engine.space.space import Geometry, Space
+from engine.space.units import TOUCH, Cell
+
+if TYPE_CHECKING:
+    from engine.fight.ruleset import RuleSet
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """What stays the same from state to state."""
+
+    scenario: Scenario
+    rules: RuleSet
+    geometry: Geometry
+
+
+class Situation:
+    def __init__(self, stage: Stage, state: State) -> None:
+        self.stage = stage
+        self.rules = stage.rules
+        self.grid = stage.geometry.layout.grid
+        self.state = state
+        self._space: tuple[object, Space] | None = None
+
+    @property
+    def space(self) -> Space:
+        doors = self.state.doors
+        if self._space is None or self._space[0] is not doors:
+            opened = frozenset(id for id, door in doors.items() if door.state == "open")
+            self._space = (doors, self.stage.geometry.space(opened))
+        return self._space[1]
+
+    def token(self, id: str) -> Token:
+        return self.state.tokens[id]
+
+    def token_named(self, id: object) -> Token:
+        """As `token`, for an id that came from outside."""
+        if not isinstance(id, str) or id not in self.state.tokens:
+            raise Refusal(sentence(unknown("token", id, self.state.tokens)))
+        return self.token(id)
+
+    @property
+    def tokens(self) -> list[Token]:
+        return list(self.state.tokens.values())
+
+    @property
+    def combatants(self) -> list[Token]:
+        """Those in the turn order, in that order."""
+        return [self.token(id) for id in self.state.combat.initiative] if self.state.combat else []
+
+    @property
+    def active(self) -> Token | None:
+        combat = self.state.combat
+        return self.token(combat.turn) if combat and combat.turn else None
+
+    def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
+        return self.grid.footprint(at or token.cell, token.size)
+
+    def tokens_on(self, cells: tuple[Cell, ...]) -> list[Token]:
+        wanted = set(cells)
+        return [token for token in self.tokens if not wanted.isdisjoint(self.cells(token))]
+
+    def distance(self, token: Token, other: Token) -> float:
+        return self.grid.gap(self.cells(token), self.cells(other))
+
+    def cover(self, attacker: Token, target: Token, attacker_at: Cell | None = None) -> Cover:
+        terms = Terms(target_is_low=self.rules.is_low(target))
+        return self.space.cover(self.cells(attacker, attacker_at), self.cells(target), terms)
+
+    def reaches(self, token: Token, cells: tuple[Cell, ...], reach: float) -> bool:
+        """Whether a token could strike or touch something on these cells."""
+        own = self.cells(token)
+        return self.grid.gap(own, cells) <= reach + TOUCH and self.space.can_touch(own, cells)
+
+    def are_enemies(self, token: Token, other: Token) -> bool:
+        return self.stage.scenario.are_hostile(token.side, other.side)
+
+    def foes_of(self, token: Token) -> list[Token]:
+        """Its enemies that are still standing."""
+        return [
+            other for other in self.tokens if self.are_enemies(token, other) and not self.rules.is_down(other)
+        ]
+
+    def knows_of(self, token: Token, other: Token) -> bool:
+        """Whether a token's plans may take another into account."""
+        return not (other.hidden and token.side == PLAYERS and other.side != PLAYERS)
+
+    def can_afford(self, token: Token, cost: Budget) -> bool:
+        return all(token.budget.get(slot, 0) >= amount for slot, amount in cost.items())
+
+    def can_react(self, token: Token) -> bool:
+        combat = self.state.combat
+        return combat is not None and token.id in combat.initiative and not self.rules.is_down(token)
+
+    @property
+    def victors(self) -> tuple[str, ...] | None:
+        """The sides left standing once no two enemies are; None while the combat is undecided."""
+        hostile = self.stage.scenario.are_hostile
+        sides = dict.fromkeys(token.side for token in self.combatants)
+        at_war = [side for side in sides if any(hostile(side, other) for other in sides)]
+        standing = {token.side for token in self.combatants if not self.rules.is_down(token)}
+        if not at_war or any(hostile(side, other) for side in standing for other in standing):
+            return None
+        return tuple(side for side in at_war if side in standing)
+
+    def supposing(self, token: Token) -> Situation:
+        """The situation with one token changed, for looking ahead."""
+        return Situation(self.stage, self.state.with_token(token))

@@ -1,0 +1,130 @@
+"""The state of a fight, as an immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, Self
+
+from typing_extensions import TypeVar
+
+from engine.scenario.model import DoorState
+from engine.space.units import Cell
+
+SheetT = TypeVar("SheetT", default=Any)
+StatusT = TypeVar("StatusT", default=Any)
+
+Budget = Mapping[str, int]
+"""Amounts by slot id: what a token has left, or what an action costs."""
+TurnEdge = Literal["start", "end"]
+
+
+@dataclass(frozen=True)
+class Duration:
+    """Runs out when this edge of a token's turn has come round so many times."""
+
+    token: str
+    edge: TurnEdge = "start"
+    turns: int = 1
+
+
+@dataclass(frozen=True)
+class Condition:
+    id: str
+    source: str | None = None
+    duration: Duration | None = None
+    value: int = 0
+
+
+@dataclass(frozen=True)
+class Pace:
+    """A token's movement in the present turn, in cells."""
+
+    left: float = 0.0
+    spent: float = 0.0
+    odd_diagonals: bool = False
+    avoids: tuple[str, ...] = ()
+    """The reactions that its steps do not provoke."""
+
+
+@dataclass(frozen=True)
+class Token(Generic[SheetT, StatusT]):
+    id: str
+    name: str
+    side: str
+    cell: Cell
+    sheet: SheetT
+    status: StatusT
+    """The rule set's running values: a frozen dataclass of its own."""
+    size: int = 1
+    icon: str = "account"
+    fixed_initiative: float | None = None
+    hidden: bool = False
+    asleep: bool = False
+    conditions: tuple[Condition, ...] = ()
+    budget: Budget = field(default_factory=dict)
+    pace: Pace = Pace()
+    has_used_door: bool = False
+
+    def has(self, *conditions: str) -> bool:
+        """Whether it has any of these conditions."""
+        return any(condition.id in conditions for condition in self.conditions)
+
+    def condition(self, id: str) -> Condition | None:
+        return next((condition for condition in self.conditions if condition.id == id), None)
+
+    def gaining(self, condition: Condition | str) -> Self:
+        gained = Condition(condition) if isinstance(condition, str) else condition
+        return replace(self, conditions=(*self.losing(gained.id).conditions, gained))
+
+    def losing(self, *conditions: str) -> Self:
+        return replace(self, conditions=tuple(kept for kept in self.conditions if kept.id not in conditions))
+
+    def paying(self, cost: Budget) -> Self:
+        return replace(self, budget={slot: left - cost.get(slot, 0) for slot, left in self.budget.items()})
+
+    def with_status(self, **changes: Any) -> Self:
+        status: Any = self.status
+        return replace(self, status=replace(status, **changes))
+
+    def with_pace(self, **changes: Any) -> Self:
+        return replace(self, pace=replace(self.pace, **changes))
+
+
+@dataclass(frozen=True)
+class Door:
+    state: DoorState
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Thing:
+    """Something on the map that is not a token, such as a dropped weapon."""
+
+    id: str
+    name: str
+    icon: str
+    cell: Cell
+    content: Any = None
+    """What it is to the rule set."""
+
+
+@dataclass(frozen=True)
+class Combat:
+    initiative: Mapping[str, float]
+    """The score of each token that takes part, in turn order."""
+    round: int = 1
+    turn: str | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    tokens: Mapping[str, Token]
+    doors: Mapping[str, Door]
+    seed: int
+    things: Mapping[str, Thing] = field(default_factory=dict)
+    combat: Combat | None = None
+    """None while the map is at peace."""
+    dice_rolled: int = 0
+    ids_issued: int = 0
+
+    def with_token(self, token: Token) -> Self:
+        return replace(self, tokens={**self.tokens, token.id: token})

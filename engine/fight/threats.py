@@ -1,0 +1,60 @@
+"""Which reactions a token's steps would provoke, as far as it knows."""
+
+from engine.fight.actions import Provocation, Reaction
+from engine.fight.moments import Entered, Leaving
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.space.routes import Route
+from engine.space.units import TOUCH, Cell
+
+
+class Threats:
+    def __init__(self, situation: Situation, mover: Token, avoids: tuple[str, ...] = ()) -> None:
+        self._situation = situation
+        self._mover = mover
+        self._watchers: list[tuple[Token, Reaction, float]] = [
+            (foe, reaction, radius)
+            for foe in situation.foes_of(mover)
+            if situation.can_react(foe) and situation.knows_of(mover, foe)
+            for reaction in situation.rules.reactions
+            if reaction.id not in avoids
+            and (radius := reaction.watch_radius(situation, foe)) is not None
+            and situation.can_afford(foe, reaction.cost(situation, foe))
+        ]
+        self._near: dict[Cell, list[int]] = {}
+
+    def reactors(self, origin: Cell, to: Cell) -> frozenset[str]:
+        return frozenset(provocation.reactor for provocation in self._provoked(origin, to))
+
+    def along(self, route: Route) -> tuple[Provocation, ...]:
+        """Each foe's first chance to react."""
+        first: dict[str, Provocation] = {}
+        for origin, step in zip(route.cells, route.steps, strict=False):
+            for provocation in self._provoked(origin, step.to):
+                first.setdefault(provocation.reactor, provocation)
+        return tuple(first.values())
+
+    def is_threatened(self, cell: Cell) -> bool:
+        return any(
+            reaction.threatens(self._situation, foe, (cell,))
+            for foe, reaction, _ in (self._watchers[number] for number in self._watching(cell))
+        )
+
+    def _watching(self, cell: Cell) -> list[int]:
+        if cell not in self._near:
+            situation, cells = self._situation, self._situation.cells(self._mover, cell)
+            self._near[cell] = [
+                number
+                for number, (foe, _, radius) in enumerate(self._watchers)
+                if situation.grid.gap(situation.cells(foe), cells) <= radius + TOUCH
+            ]
+        return self._near[cell]
+
+    def _provoked(self, origin: Cell, to: Cell) -> list[Provocation]:
+        provoked = []
+        for number in dict.fromkeys(self._watching(origin) + self._watching(to)):
+            foe, reaction, _ = self._watchers[number]
+            for kind, cell in ((Leaving, origin), (Entered, to)):
+                if reaction.is_triggered(self._situation, foe, kind(self._mover.id, origin, to)):
+                    provoked.append(Provocation(foe.id, reaction.label, cell))
+        return provoked

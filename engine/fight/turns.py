@@ -1,0 +1,137 @@
+"""Combats, rounds and turns."""
+
+from dataclasses import replace
+
+from engine.fight.actions import Action, Directive, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.log import Entry
+from engine.fight.moments import RoundStarted, TurnEnding, TurnStarted
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Combat, Pace, Token, TurnEdge
+
+
+def start_combat(context: Context, ids: list[str]) -> None:
+    context.change(combat=Combat({}, round=0))
+    for id in ids:
+        _join(context, id)
+    _pass_turn(context)
+
+
+class EndTurn(Action):
+    id, label, icon, slot, intent = "end-turn", "End turn", "skip-next", "", "pass"
+    help = "Pass the turn to the next token in the order."
+    while_down = True
+
+    def cost(self, situation: Situation, actor: Token) -> Budget:
+        return {}
+
+    def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> Plan:
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, actor: Token, plan: Plan) -> None:
+        _end_turn(context, actor.id)
+        _pass_turn(context)
+
+
+class Wake(Directive):
+    id, label, icon = "wake", "Wake", "alarm"
+    help = "Bring sleeping tokens into the turn order."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (Need("targets", "tokens", "The tokens to wake", most=len(situation.tokens)),)
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token.asleep else f"{token.name} is already awake"
+
+    def perform(self, context: Context, arguments: Arguments) -> None:
+        for id in arguments["targets"]:
+            context.put(replace(context.token(id), asleep=False))
+            context.log(Entry(f"{context.token(id).name} wakes", about=(id,)))
+            _join(context, id)
+        if context.active is None:
+            _pass_turn(context)
+
+
+def _combat(context: Context) -> Combat:
+    assert context.state.combat is not None
+    return context.state.combat
+
+
+def _join(context: Context, id: str) -> None:
+    token = context.token(id)
+    context.put(replace(token, budget=context.rules.full_budget(token)))
+    _take_initiative(context, id)
+
+
+def _take_initiative(context: Context, id: str) -> None:
+    """Ties go to the token that the scenario lists first."""
+    token = context.token(id)
+    score = token.fixed_initiative
+    scores = {
+        **_combat(context).initiative,
+        id: context.rules.roll_initiative(context, token) if score is None else score,
+    }
+    order = sorted(
+        (other for other in context.state.tokens if other in scores), key=lambda other: -scores[other]
+    )
+    context.change(combat=replace(_combat(context), initiative={other: scores[other] for other in order}))
+
+
+def _pass_turn(context: Context) -> None:
+    """The turns of those who are down are settled and skipped, unless nobody is left to stop at."""
+    for skips_left in reversed(range(len(_combat(context).initiative))):
+        id = _next_in_order(context)
+        context.change(combat=replace(_combat(context), turn=id))
+        _start_turn(context, id)
+        if not context.rules.is_down(context.token(id)) or not skips_left:
+            return
+        _end_turn(context, id)
+
+
+def _next_in_order(context: Context) -> str:
+    combat = _combat(context)
+    order = list(combat.initiative)
+    if combat.turn is not None and combat.turn != order[-1]:
+        return order[order.index(combat.turn) + 1]
+    context.change(combat=replace(combat, round=combat.round + 1))
+    context.log(Entry(f"Round {combat.round + 1}", tone="heading"))
+    if context.rules.rolls_initiative_each_round and combat.round:
+        for id in order:
+            _take_initiative(context, id)
+    context.announce(RoundStarted(combat.round + 1))
+    return next(iter(_combat(context).initiative))
+
+
+def _start_turn(context: Context, id: str) -> None:
+    _run_down_durations(context, id, "start")
+    token = context.token(id)
+    context.put(
+        replace(token, budget=context.rules.budget_at_turn_start(token), pace=Pace(), has_used_door=False)
+    )
+    if not context.rules.is_gone(token):
+        context.announce(TurnStarted(id))
+
+
+def _end_turn(context: Context, id: str) -> None:
+    if not context.rules.is_gone(context.token(id)):
+        context.announce(TurnEnding(id))
+    _run_down_durations(context, id, "end")
+    context.put(replace(context.token(id), pace=Pace()))
+
+
+def _run_down_durations(context: Context, turn_of: str, edge: TurnEdge) -> None:
+    for token in context.tokens:
+        for condition in token.conditions:
+            duration = condition.duration
+            if duration is None or (duration.token, duration.edge) != (turn_of, edge):
+                continue
+            bearer = context.token(token.id)
+            if duration.turns > 1:
+                context.put(
+                    bearer.gaining(replace(condition, duration=replace(duration, turns=duration.turns - 1)))
+                )
+            else:
+                context.put(bearer.losing(condition.id))
+                context.log(Entry(f"{token.name}: {condition.id.replace('-', ' ')} ends", about=(token.id,)))

@@ -1,0 +1,128 @@
+"""From a scenario file to a stage and its first state, or to every problem that prevents them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from engine.fight.ruleset import RuleSet
+from engine.fight.situation import Situation, Stage
+from engine.fight.state import Condition, Door, State, Token
+from engine.files.checks import placement_problems, structural_problems
+from engine.files.problems import BadFile, Place, Problem, problems_in
+from engine.files.text import read_json
+from engine.rules import installed_ids, rule_set
+from engine.scenario.layout import layout_of
+from engine.scenario.model import DEFAULT_RULES, FORMAT, VERSION, Scenario, TokenSpec
+from engine.scenario.wording import quoted, sentence, unknown
+from engine.space.space import Geometry
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Setup:
+    stage: Stage
+    state: State
+    warnings: tuple[Problem, ...]
+
+
+def load(path: Path, seed: int = 0) -> Setup:
+    """Raises BadFile, with all the problems that could be found."""
+    return set_up(read_json(path), seed, path)
+
+
+def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
+    if problem := _wrong_kind_of_file(document):
+        raise BadFile(file, [problem])
+    problems: list[Problem] = []
+    scenario = _validated(Scenario, document, (), problems)
+    rules, sheets = _rules_and_sheets(document, problems)
+    if scenario:
+        problems += structural_problems(scenario)
+    if scenario is None or rules is None or any(problem.place == "walls" for problem in problems):
+        raise BadFile(file, problems)
+
+    layout = layout_of(scenario, rules.diagonals)
+    stage = Stage(scenario, rules, Geometry(layout))
+    tokens = {
+        spec.id: _token(spec, sheet, rules, f"tokens[{number}]", problems)
+        for number, (spec, sheet) in enumerate(zip(scenario.tokens, sheets, strict=True))
+    }
+    doors = {
+        wall.id: Door(spec.state, spec.secret)
+        for wall, spec in zip(layout.walls, scenario.walls, strict=True)
+        if wall.kind == "door" and wall.id
+    }
+    state = State(tokens, doors, seed)
+    problems += placement_problems(Situation(stage, state))
+    if any(problem.severity == "error" for problem in problems):
+        raise BadFile(file, problems)
+    return Setup(stage, state, tuple(problems))
+
+
+def _wrong_kind_of_file(document: Any) -> Problem | None:
+    """One clear message, in place of a page of unknown keys."""
+    if not isinstance(document, dict):
+        return Problem("", "this is not a scenario: it should hold one JSON object")
+    if not {"format", "version"} & set(document):
+        return Problem(
+            "", f'this is not a scenario: it lacks "format": {quoted(FORMAT)} and "version": {VERSION}'
+        )
+    version = document.get("version")
+    if str(document.get("format")).lower() == FORMAT and isinstance(version, int) and version > VERSION:
+        return Problem("version", f"the file has version {version}, and needs a newer Enfilade than this one")
+    return None
+
+
+def _validated(model: type[ModelT], data: Any, place: Place, problems: list[Problem]) -> ModelT | None:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems += problems_in(error, model, place)
+        return None
+
+
+def _rules_and_sheets(document: dict[str, Any], problems: list[Problem]) -> tuple[RuleSet | None, list[Any]]:
+    """Works on the raw document, so that sheets are checked even when something else is malformed."""
+    id = document.get("rules", DEFAULT_RULES)
+    if not isinstance(id, str) or not id:
+        return None, []
+    if id.strip().lower() not in installed_ids():
+        problems.append(Problem("rules", unknown("rule set", id, installed_ids())))
+        return None, []
+    rules = rule_set(id.strip().lower())
+
+    def part(model: type[ModelT], holder: Any, place: Place) -> ModelT:
+        data = holder.get(place[-1], {}) if isinstance(holder, dict) else {}
+        return (isinstance(data, dict) and _validated(model, data, place, problems)) or model()
+
+    settings = part(rules.settings_model, document, ("settings",))
+    tokens = document.get("tokens")
+    return rules(settings), [
+        part(rules.sheet_model, token, ("tokens", number, "sheet"))
+        for number, token in enumerate(tokens if isinstance(tokens, list) else ())
+    ]
+
+
+def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: list[Problem]) -> Token:
+    known = [condition.id for condition in rules.conditions]
+    for number, id in enumerate(spec.conditions):
+        if id not in known and not rules.takes_any_condition:
+            problems.append(Problem(f"{place}.conditions[{number}]", unknown("condition", id, known)))
+    token = Token(
+        id=spec.id,
+        name=spec.name or sentence(spec.id),
+        side=spec.side,
+        cell=spec.cell,
+        sheet=sheet,
+        status=None,
+        size=spec.size,
+        icon=spec.icon or Token.icon,
+        fixed_initiative=spec.initiative,
+        hidden=spec.hidden,
+        asleep=spec.asleep,
+        conditions=tuple(Condition(id) for id in dict.fromkeys(spec.conditions)),
+    )
+    return rules.muster(token)

@@ -1,0 +1,40 @@
+"""The building blocks of every model that is read from a file."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+_T = TypeVar("_T")
+_FARTHEST = 100_000
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    return value
+
+
+def _folded(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _a_pair(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError("should be a pair of numbers, such as [3, 4]")
+    return value
+
+
+Whole = Annotated[int, Field(ge=-_FARTHEST, le=_FARTHEST), BeforeValidator(_not_a_flag)]
+Count = Annotated[int, Field(ge=0, le=_FARTHEST), BeforeValidator(_not_a_flag)]
+Number = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST), BeforeValidator(_not_a_flag)]
+Length = Annotated[float, Field(ge=0, le=_FARTHEST), BeforeValidator(_not_a_flag)]
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Text = Annotated[str, Field(max_length=20_000)]
+Keyword = Annotated[_T, BeforeValidator(_folded)]
+"""A word from a fixed vocabulary, in any case."""
+CellField = Annotated[tuple[Whole, Whole], BeforeValidator(_a_pair)]
+PointField = Annotated[tuple[Number, Number], BeforeValidator(_a_pair)]

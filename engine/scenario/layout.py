@@ -1,0 +1,44 @@
+"""From the document to the geometry that it describes."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from engine.scenario.model import Scenario, TerrainSpec
+from engine.space.grids import Diagonals, make_grid
+from engine.space.layout import OPEN_GROUND, Ground, Layout, Wall
+from engine.space.units import Cell
+
+TERRAIN_KINDS: dict[str, dict[str, Any]] = {
+    "open": {},
+    "difficult": {"cost": 2.0},
+    "solid": {"solid": True},
+    "impassable": {"impassable": True},
+    "obscured": {"obscured": True},
+}
+
+
+def layout_of(scenario: Scenario, usual_diagonals: Diagonals) -> Layout:
+    spec = scenario.grid
+    grid = make_grid(spec.shape, spec.columns, spec.rows, spec.diagonals or usual_diagonals)
+    terrain: dict[Cell, Ground] = {}
+    for patch in scenario.terrain:
+        fresh = _painted(OPEN_GROUND, patch)
+        for cell in patch.cells:
+            terrain[cell] = _painted(terrain[cell], patch) if cell in terrain else fresh
+    return Layout(grid, _walls_of(scenario), terrain)
+
+
+def _painted(ground: Ground, patch: TerrainSpec) -> Ground:
+    """Patches add up; where two set the same thing, the later one wins."""
+    given: dict[str, Any] = patch.model_dump(include={"cost", "elevation"}, exclude_none=True)
+    return replace(ground, **{**TERRAIN_KINDS.get(patch.kind, {}), **given})
+
+
+def _walls_of(scenario: Scenario) -> tuple[Wall, ...]:
+    taken = {wall.id for wall in scenario.walls}
+    spare_ids = (name for number in count(1) if (name := f"door-{number}") not in taken)
+    return tuple(
+        Wall(wall.kind, wall.points, wall.id or (next(spare_ids) if wall.kind == "door" else None))
+        for wall in scenario.walls
+    )

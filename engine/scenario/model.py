@@ -1,0 +1,87 @@
+"""The scenario file, format version 1."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from engine.scenario.fields import CellField, Keyword, Length, Model, Name, Number, PointField, Text, Whole
+from engine.space.grids import Diagonals, Shape
+from engine.space.layout import WallKind
+
+FORMAT = "enfilade-scenario"
+VERSION = 1
+PLAYERS = "players"
+NEUTRAL = "neutral"
+DEFAULT_RULES = "freeform"
+
+DoorState = Literal["open", "closed", "locked"]
+Material = Literal[
+    "dirt", "grass", "sand", "snow", "cobbles", "flagstones", "planks", "metal",
+    "rubble", "brush", "mud", "water", "rock", "crates", "trees", "chasm", "smoke",
+]  # fmt: skip
+
+
+class GridSpec(Model):
+    shape: Keyword[Shape]
+    columns: Annotated[Whole, Field(ge=1, le=1000)]
+    rows: Annotated[Whole, Field(ge=1, le=1000)]
+    diagonals: Keyword[Diagonals] | None = None
+
+
+class WallSpec(Model):
+    id: Name | None = None
+    kind: Keyword[WallKind] = "wall"
+    state: Keyword[DoorState] = "closed"
+    secret: bool = False
+    points: Annotated[tuple[PointField, ...], Field(min_length=2)]
+
+
+class TerrainSpec(Model):
+    kind: Keyword[Name] = "open"
+    cost: Annotated[Length, Field(ge=0.1, le=1000)] | None = None
+    elevation: Number | None = None
+    look: Keyword[Material] | None = None
+    cells: tuple[CellField, ...] = ()
+
+
+class FloorSpec(Model):
+    """A patch of ground that only changes how the map looks."""
+
+    look: Keyword[Material]
+    points: Annotated[tuple[PointField, ...], Field(min_length=3)]
+
+
+class TokenSpec(Model):
+    id: Name
+    name: Name | None = None
+    side: Keyword[Name] = "foes"
+    icon: Keyword[Name] | None = None
+    cell: CellField
+    size: Annotated[Whole, Field(ge=1)] = 1
+    initiative: Number | None = None
+    conditions: tuple[Keyword[Name], ...] = ()
+    hidden: bool = False
+    asleep: bool = False
+    sheet: dict[str, Any] = Field(default_factory=dict)
+
+
+class Scenario(Model):
+    format: Keyword[Literal["enfilade-scenario"]]
+    version: Annotated[Whole, Field(ge=1, le=VERSION)]
+    name: Name = "Untitled"
+    description: Text = ""
+    rules: Keyword[Name] = DEFAULT_RULES
+    settings: dict[str, Any] = Field(default_factory=dict)
+    grid: GridSpec
+    ground: Keyword[Material] = "dirt"
+    floors: tuple[FloorSpec, ...] = ()
+    walls: tuple[WallSpec, ...] = ()
+    terrain: tuple[TerrainSpec, ...] = ()
+    alliances: tuple[tuple[Keyword[Name], ...], ...] = ()
+    tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
+
+    def are_allied(self, side: str, other: str) -> bool:
+        return side == other or any(side in group and other in group for group in self.alliances)
+
+    def are_hostile(self, side: str, other: str) -> bool:
+        return NEUTRAL not in (side, other) and not self.are_allied(side, other)

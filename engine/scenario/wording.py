@@ -1,0 +1,35 @@
+"""Small phrases that messages share."""
+
+import difflib
+import json
+from collections.abc import Iterable, Sequence
+
+_LONGEST_QUOTE = 60
+
+
+def quoted(value: object) -> str:
+    """A value as it would stand in a JSON file, cut short if need be."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(str(name)[:200].lower(), list(known), n=1, cutoff=0)
+    hint = f"; the nearest known one is {quoted(nearest[0])}" if nearest else "; there are none"
+    return f"unknown {what} {quoted(name)}{hint}"
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}" + ("" if number == 1 else "s")
+
+
+def signed(number: float) -> str:
+    return f"{number:+g}".replace("-", "−")
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

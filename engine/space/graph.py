@@ -1,0 +1,105 @@
+"""The networkx graph of one mover's steps, unfolded only as far as a search goes."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import networkx as nx
+
+from engine.space.steps import Link, Steps
+from engine.space.units import TOUCH, Cell
+
+Node = tuple[Cell, bool]
+"""A cell, and whether an odd number of alternating diagonals led there."""
+
+CLIMB_FACTOR = 3
+
+
+@dataclass(frozen=True)
+class Mover:
+    size: int = 1
+    blocked: frozenset[Cell] = frozenset()
+    """Cells that it cannot enter."""
+    crowded: frozenset[Cell] = frozenset()
+    """Cells that it can pass through but not stop on."""
+    cost_factor: int = 1
+    climbs: bool = False
+    jumps: bool = False
+
+
+class Moves:
+    """The steps open to one mover, and what each costs it."""
+
+    def __init__(self, steps: Steps, open_doors: frozenset[str], mover: Mover) -> None:
+        self.steps = steps
+        self.grid = steps.layout.grid
+        self.mover = mover
+        self._open_doors = open_doors
+
+    def without_tokens(self) -> "Moves":
+        return Moves(
+            self.steps, self._open_doors, replace(self.mover, blocked=frozenset(), crowded=frozenset())
+        )
+
+    def can_stand(self, cell: Cell) -> bool:
+        doors = self.steps.doors_straddled(cell, self.mover.size)
+        return doors is not None and doors <= self._open_doors
+
+    def can_stop(self, cell: Cell) -> bool:
+        return not self._overlaps(cell, self.mover.crowded) and not self._overlaps(cell, self.mover.blocked)
+
+    def open_links(self, cell: Cell) -> list[Link]:
+        """The steps that no shut door or token is in the way of."""
+        blocked = self.mover.blocked
+        return [
+            link
+            for link in self.steps.links(cell, self.mover.size)
+            if link.doors <= self._open_doors and not (blocked and self._overlaps(link.to, blocked))
+        ]
+
+    def effort(self, link: Link) -> int | None:
+        """What the step's cost is multiplied by for climbing, or None if the mover cannot take it."""
+        if not (link.barricade or link.rise):
+            return 1
+        if link.needs_climb or (link.is_fall and not self.mover.jumps):
+            return CLIMB_FACTOR * max(1, math.ceil(abs(link.rise) - TOUCH)) if self.mover.climbs else None
+        return 1
+
+    def successors(self, node: Node) -> dict[Node, int]:
+        cell, odd = node
+        return {
+            (link.to, odd != link.flips_parity): link.costs[odd] * effort * self.mover.cost_factor
+            for link in self.open_links(cell)
+            if (effort := self.effort(link))
+        }
+
+    def _overlaps(self, cell: Cell, cells: frozenset[Cell]) -> bool:
+        if self.mover.size == 1:
+            return cell in cells
+        return not cells.isdisjoint(self.grid.footprint(cell, self.mover.size))
+
+
+class _Adjacency(dict[Any, Any]):
+    def __init__(self, successors: Callable[[Any], dict[Any, int]]) -> None:
+        super().__init__()
+        self._successors = successors
+
+    def __missing__(self, node: Any) -> dict[Any, int]:
+        return self._successors(node)
+
+
+class UnfoldingGraph(nx.DiGraph):  # type: ignore[type-arg]
+    """A graph given by a function from a node to its successors. An edge's data is its weight."""
+
+    def __init__(self, successors: Callable[[Any], dict[Any, int]]) -> None:
+        super().__init__()
+        # networkx's own graph views swap in their adjacency the same way.
+        self._adj = _Adjacency(successors)
+
+    def __contains__(self, node: object) -> bool:
+        return True
+
+
+def edge_weight(start: Any, end: Any, weight: Any) -> Any:
+    return weight

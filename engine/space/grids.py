@@ -1,0 +1,216 @@
+"""Square and hex grids. No other module asks which one it has."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Literal, TypeVar
+
+import numpy as np
+
+from engine.space.units import Box, Cell, Floats, Ints, Point
+
+Shape = Literal["square", "hex-pointy", "hex-flat"]
+Diagonals = Literal["equal", "alternating", "exact", "none"]
+
+_T = TypeVar("_T")
+_ROW_PITCH = math.sqrt(3) / 2
+_HEX_RADIUS = 1 / math.sqrt(3)
+
+
+@dataclass(frozen=True)
+class Grid(ABC):
+    columns: int
+    rows: int
+
+    largest_token: ClassVar[int]
+
+    def __contains__(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
+
+    @property
+    @abstractmethod
+    def extent(self) -> Point:
+        """The width and height of the rectangle that bounds all cells."""
+
+    @property
+    @abstractmethod
+    def corner_offsets(self) -> Floats:
+        """From a cell's centre to each corner, in order. Corners i and i + 1 end side i."""
+
+    @abstractmethod
+    def centres(self, cells: Ints) -> Floats: ...
+
+    @abstractmethod
+    def around(self, cell: Cell) -> list[Cell]:
+        """Every cell that touches this one, on the map or not, indexed by direction.
+
+        The cell across side i comes at index i; those that share only a corner follow.
+        """
+
+    @abstractmethod
+    def step_cost(self, direction: int, odd: bool) -> float | None:
+        """The cost of a step, or None if it is not allowed. `odd`: the next diagonal is a dear one."""
+
+    @abstractmethod
+    def distance(self, start: Cell, end: Cell, odd: bool = False) -> float: ...
+
+    @abstractmethod
+    def spans(self, origin: Point, cells: Ints) -> Floats:
+        """How far each cell lies from a point, as areas and lights measure it."""
+
+    @abstractmethod
+    def footprint(self, cell: Cell, size: int) -> tuple[Cell, ...]:
+        """The cells of a token, in an order that is the same wherever it stands."""
+
+    @abstractmethod
+    def cell_at(self, point: Point) -> Cell:
+        """The cell that holds a point; it may lie off the map."""
+
+    def centre(self, cell: Cell) -> Point:
+        x, y = self.centres(np.array([cell]))[0].tolist()
+        return x, y
+
+    def middle(self, cell: Cell, size: int) -> Point:
+        """The point at the middle of a token."""
+        x, y = self.centres(np.array(self.footprint(cell, size))).mean(axis=0).tolist()
+        return x, y
+
+    def outlines(self, cells: Ints) -> Floats:
+        """The corners of each cell, with shape (cells, corners, 2)."""
+        return self.centres(cells)[:, None, :] + self.corner_offsets
+
+    def gap(self, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> float:
+        """The distance between two tokens, given their cells."""
+        return min(self.distance(a, b) for a in first for b in second)
+
+    def cells_near(self, box: Box) -> Ints:
+        """The map's cells that overlap a box, and a margin of others."""
+        width, height = self.extent
+        low = self.cell_at((min(max(box[0], 0), width), min(max(box[1], 0), height)))
+        high = self.cell_at((min(max(box[2], 0), width), min(max(box[3], 0), height)))
+        columns = np.arange(max(low[0] - 1, 0), min(high[0] + 2, self.columns))
+        rows = np.arange(max(low[1] - 1, 0), min(high[1] + 2, self.rows))
+        return np.stack(np.meshgrid(columns, rows, indexing="ij"), axis=-1).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class SquareGrid(Grid):
+    diagonals: Diagonals = "equal"
+
+    largest_token: ClassVar[int] = 12
+    _STEPS: ClassVar = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+
+    @property
+    def extent(self) -> Point:
+        return float(self.columns), float(self.rows)
+
+    @property
+    def corner_offsets(self) -> Floats:
+        return np.array([(0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)])
+
+    def centres(self, cells: Ints) -> Floats:
+        return cells.astype(np.float64) + 0.5
+
+    def around(self, cell: Cell) -> list[Cell]:
+        return [(cell[0] + across, cell[1] + down) for across, down in self._STEPS]
+
+    def step_cost(self, direction: int, odd: bool) -> float | None:
+        if direction < 4:
+            return 1.0
+        return None if self.diagonals == "none" else self.distance((0, 0), (1, 1), odd)
+
+    def distance(self, start: Cell, end: Cell, odd: bool = False) -> float:
+        short, long = sorted((abs(start[0] - end[0]), abs(start[1] - end[1])))
+        match self.diagonals:
+            case "equal":
+                return float(long)
+            case "alternating":
+                return float(long + (short + odd) // 2)
+            case "exact":
+                return long - short + short * math.sqrt(2)
+            case "none":
+                return float(long + short)
+
+    def spans(self, origin: Point, cells: Ints) -> Floats:
+        offsets = self.centres(cells) - origin
+        return np.hypot(offsets[:, 0], offsets[:, 1])
+
+    def footprint(self, cell: Cell, size: int) -> tuple[Cell, ...]:
+        return tuple((cell[0] + across, cell[1] + down) for down in range(size) for across in range(size))
+
+    def cell_at(self, point: Point) -> Cell:
+        return math.floor(point[0]), math.floor(point[1])
+
+
+@dataclass(frozen=True)
+class HexGrid(Grid):
+    """Pointy-topped hexes with odd rows shifted right or, if `flat`, the same with x and y exchanged."""
+
+    flat: bool = False
+
+    largest_token: ClassVar[int] = 3
+    # East first, then clockwise, for a pointy grid's even and odd rows.
+    _STEPS: ClassVar = (
+        ((1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1)),
+        ((1, 0), (1, 1), (0, 1), (-1, 0), (0, -1), (1, -1)),
+    )
+
+    @property
+    def _axes(self) -> slice:
+        """Turns an array of pairs into those of the pointy grid, and back."""
+        return slice(None, None, -1 if self.flat else 1)
+
+    def _turned(self, first: _T, second: _T) -> tuple[_T, _T]:
+        return (second, first) if self.flat else (first, second)
+
+    @property
+    def extent(self) -> Point:
+        columns, rows = self._turned(self.columns, self.rows)
+        return self._turned(columns + 0.5 * (rows > 1), (rows - 1) * _ROW_PITCH + 2 * _HEX_RADIUS)
+
+    @property
+    def corner_offsets(self) -> Floats:
+        half = _HEX_RADIUS / 2
+        right = np.array([(0.5, -half), (0.5, half), (0.0, _HEX_RADIUS)])
+        return np.concatenate([right, -right])[:, self._axes]
+
+    def centres(self, cells: Ints) -> Floats:
+        column, row = cells[:, self._axes].T
+        pointy = np.stack([column + 0.5 + (row % 2) / 2, row * _ROW_PITCH + _HEX_RADIUS], axis=1)
+        return np.ascontiguousarray(pointy[:, self._axes], dtype=np.float64)
+
+    def around(self, cell: Cell) -> list[Cell]:
+        column, row = cell
+        if self.flat:
+            return [(column + across, row + down) for down, across in self._STEPS[column % 2]]
+        return [(column + across, row + down) for across, down in self._STEPS[row % 2]]
+
+    def step_cost(self, direction: int, odd: bool) -> float | None:
+        return 1.0
+
+    def distance(self, start: Cell, end: Cell, odd: bool = False) -> float:
+        (column, row), (to_column, to_row) = self._turned(*start), self._turned(*end)
+        along, down = (to_column - to_row // 2) - (column - row // 2), to_row - row
+        return float(max(abs(along), abs(down), abs(along + down)))
+
+    def spans(self, origin: Point, cells: Ints) -> Floats:
+        x, y = (self.centres(cells) - origin)[:, self._axes].T
+        down = y / _ROW_PITCH
+        along = x - down / 2
+        steps: Floats = (np.abs(along) + np.abs(down) + np.abs(along + down)) / 2
+        return steps
+
+    def footprint(self, cell: Cell, size: int) -> tuple[Cell, ...]:
+        return (cell,) if size == 1 else (cell, *self.around(cell)[: 2 if size == 2 else 6])
+
+    def cell_at(self, point: Point) -> Cell:
+        x, y = self._turned(*point)
+        above = math.floor((y - _HEX_RADIUS) / _ROW_PITCH)
+        candidates = [self._turned(math.floor(x - (row % 2) / 2), row) for row in (above, above + 1)]
+        return min(candidates, key=lambda cell: math.dist(self.centre(cell), point))
+
+
+def make_grid(shape: Shape, columns: int, rows: int, diagonals: Diagonals = "equal") -> Grid:
+    if shape == "square":
+        return SquareGrid(columns, rows, diagonals)
+    return HexGrid(columns, rows, flat=shape == "hex-flat")

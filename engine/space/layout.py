@@ -1,0 +1,49 @@
+"""What is fixed about a map: its grid, walls and ground."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from engine.space.grids import Grid
+from engine.space.units import Cell, Point
+
+WallKind = Literal["wall", "door", "window", "curtain", "low", "barricade"]
+
+
+@dataclass(frozen=True)
+class Wall:
+    kind: WallKind
+    points: tuple[Point, ...]
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Ground:
+    """What terrain makes of one cell."""
+
+    cost: float = 1.0
+    solid: bool = False
+    impassable: bool = False
+    obscured: bool = False
+    elevation: float = 0.0
+
+    @property
+    def can_be_entered(self) -> bool:
+        return not (self.solid or self.impassable)
+
+
+OPEN_GROUND = Ground()
+
+
+@dataclass(frozen=True)
+class Layout:
+    grid: Grid
+    walls: tuple[Wall, ...] = ()
+    terrain: Mapping[Cell, Ground] = field(default_factory=dict)
+
+    def ground(self, cell: Cell) -> Ground:
+        return self.terrain.get(cell, OPEN_GROUND)
+
+    def elevation(self, cells: tuple[Cell, ...]) -> float:
+        """The height at which a token on these cells stands."""
+        return max(self.ground(cell).elevation for cell in cells)

@@ -1,0 +1,40 @@
+"""What stands in the way of straight lines, for one state of the doors."""
+
+import numpy as np
+
+from engine.space.layout import Layout
+from engine.space.segments import STOPS_SIGHT, Segments
+from engine.space.units import Cell, Flags, Floats, Point
+
+_CORNER_SHARE = 0.9
+
+
+class Obstacles:
+    def __init__(self, layout: Layout, segments: Segments, open_doors: frozenset[str]) -> None:
+        self.layout = layout
+        self.segments = segments
+        self.kinds = segments.kinds_with(open_doors)
+
+    def are_stopped(self, lines: Floats, stoppers: Flags) -> Flags:
+        """For each line, whether it touches a kind of segment that the table `stoppers` marks."""
+        line, segment = self.segments.touching(lines)
+        stopped = np.zeros(len(lines), dtype=bool)
+        stopped[line[stoppers[self.kinds[segment]]]] = True
+        return stopped
+
+    def are_stopped_from(self, origin: Point, ends: Floats, stoppers: Flags) -> Flags:
+        if self.is_in_rock(origin):
+            return np.asarray((ends != origin).any(axis=1))
+        return self.are_stopped(np.stack([np.broadcast_to(origin, ends.shape), ends], axis=1), stoppers)
+
+    def is_in_rock(self, point: Point) -> bool:
+        """Sides that two solid cells share are not indexed, so lines from inside one need this test."""
+        return self.layout.ground(self.layout.grid.cell_at(point)).solid
+
+    def points_of(self, cells: tuple[Cell, ...]) -> Floats:
+        """The centres of these cells, then the corners that each centre sees, drawn in a little."""
+        grid = self.layout.grid
+        centres = grid.centres(np.array(cells))
+        corners = (centres[:, None, :] + grid.corner_offsets * _CORNER_SHARE).reshape(-1, 2)
+        spokes = np.stack([np.repeat(centres, len(grid.corner_offsets), axis=0), corners], axis=1)
+        return np.concatenate([centres, corners[~self.are_stopped(spokes, STOPS_SIGHT)]])

@@ -1,0 +1,202 @@
+"""Reach, and the best route to a cell: cheapest, then least provoking, then straightest."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from engine.space.graph import Moves, Node, UnfoldingGraph, edge_weight
+from engine.space.steps import UNIT, Link
+from engine.space.units import TOUCH, Cell
+
+Provokes = Callable[[Cell, Cell], frozenset[str]]
+"""Names those who may react to a step from one cell to the next."""
+
+_ARRIVED = "arrived"
+_LARGEST_POCKET = 600
+_MOST_RIVALS = 16
+
+
+@dataclass(frozen=True)
+class Step:
+    link: Link
+    cost: float
+    odd_after: bool
+    climbed: bool
+
+    @property
+    def to(self) -> Cell:
+        return self.link.to
+
+
+@dataclass(frozen=True)
+class Route:
+    start: Cell
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        return (self.start, *(step.to for step in self.steps))
+
+    @property
+    def end(self) -> Cell:
+        return self.steps[-1].to if self.steps else self.start
+
+    @property
+    def cost(self) -> float:
+        return math.fsum(step.cost for step in self.steps)
+
+
+class _Candidate(NamedTuple):
+    length: float
+    drift: float
+    node: Node
+    previous: "_Candidate | None"
+
+
+class Reach:
+    """All cheapest ways out from one place. One search serves every route that is then asked for."""
+
+    def __init__(
+        self, moves: Moves, start: Node, previous: dict[Node, list[Node]], costs: dict[Node, int]
+    ) -> None:
+        self._moves = moves
+        self._start = start
+        self._previous = previous
+        self._costs = costs
+
+    @property
+    def costs(self) -> dict[Cell, float]:
+        """The cost of each cell that the mover can stop on, the start included."""
+        cheapest: dict[Cell, float] = {}
+        for (cell, _), cost in self._costs.items():
+            if cell not in cheapest and (cell == self._start[0] or self._moves.can_stop(cell)):
+                cheapest[cell] = cost / UNIT
+        return cheapest
+
+    def route(self, goal: Cell, provokes: Provokes | None = None) -> Route | None:
+        arrivals = [node for node in ((goal, False), (goal, True)) if node in self._costs]
+        if not arrivals:
+            return None
+        least = min(self._costs[node] for node in arrivals)
+        arrivals = [node for node in arrivals if self._costs[node] == least]
+        found = self._candidates(arrivals, provokes)
+        _, last = min(
+            (item for node in arrivals for item in found[node].items()),
+            key=lambda item: (len(item[0]), item[1].length, item[1].node[1], item[1].drift),
+        )
+        nodes = []
+        way: _Candidate | None = last
+        while way:
+            nodes.append(way.node)
+            way = way.previous
+        return Route(self._start[0], tuple(self._step(*pair) for pair in pairwise(reversed(nodes))))
+
+    def _candidates(
+        self, arrivals: list[Node], provokes: Provokes | None
+    ) -> dict[Node, dict[frozenset[str], _Candidate]]:
+        """For each node on a cheapest way, the straightest way there for each set of foes provoked."""
+        on_the_way = dict.fromkeys(arrivals)
+        waiting = list(arrivals)
+        while waiting:
+            fresh = [node for node in self._previous[waiting.pop()] if node not in on_the_way]
+            on_the_way.update(dict.fromkeys(fresh))
+            waiting += fresh
+        nodes = sorted(on_the_way, key=lambda node: (self._costs[node], node))
+        centres = self._moves.grid.centres(np.array([cell for cell, _ in nodes]))
+        offsets, heading = centres - centres[0], centres[-1] - centres[0]
+        drifts = np.abs(offsets[:, 0] * heading[1] - offsets[:, 1] * heading[0]).tolist()
+        places = dict(zip(nodes, centres.tolist(), strict=True))
+
+        found = {self._start: {frozenset[str](): _Candidate(0.0, 0.0, self._start, None)}}
+        for node, drift in zip(nodes[1:], drifts[1:], strict=True):
+            best: dict[frozenset[str], _Candidate] = {}
+            for before in self._previous[node]:
+                stride = round(math.dist(places[before], places[node]), 6)
+                newly = provokes(before[0], node[0]) if provokes else frozenset()
+                for provoked, way in found[before].items():
+                    longer = _Candidate(round(way.length + stride, 6), round(way.drift + drift, 6), node, way)
+                    rival = best.get(provoked | newly)
+                    if rival is None or longer[:2] < rival[:2]:
+                        best[provoked | newly] = longer
+            if len(best) > _MOST_RIVALS:
+                best = dict(sorted(best.items(), key=lambda item: len(item[0]))[:_MOST_RIVALS])
+            found[node] = best
+        return found
+
+    def _step(self, before: Node, node: Node) -> Step:
+        link = next(link for link in self._moves.open_links(before[0]) if link.to == node[0])
+        cost = (self._costs[node] - self._costs[before]) / UNIT
+        return Step(link, cost, node[1], climbed=self._moves.effort(link) != 1)
+
+
+def reach_from(moves: Moves, start: Node, budget: float) -> Reach:
+    cutoff = (budget + TOUCH) * UNIT
+    previous, costs = _search(moves.successors, start, cutoff)
+    return Reach(moves, start, previous, costs)
+
+
+def route_through(
+    moves: Moves, start: Node, stops: tuple[Cell, ...], provokes: Provokes | None
+) -> Route | None:
+    """The best route through each stop in turn, at any cost. Diagonals are counted across the stops."""
+    steps: tuple[Step, ...] = ()
+    place = start
+    for stop in stops:
+        leg = _route_to(moves, place, stop, provokes)
+        if leg is None:
+            return None
+        steps += leg.steps
+        place = (stop, steps[-1].odd_after) if steps else place
+    return Route(start[0], steps)
+
+
+def _route_to(moves: Moves, start: Node, goal: Cell, provokes: Provokes | None) -> Route | None:
+    if not moves.can_stand(goal) or _is_sealed_off(moves, start[0], goal):
+        return None
+    # A shade under the true bound, so that rounding cannot make an estimate too high.
+    scale = UNIT * moves.steps.cheapest_terrain * moves.mover.cost_factor * (1 - 1e-7)
+
+    def estimate(node: Any, _: object = None) -> int:
+        return 0 if node == _ARRIVED else int(moves.grid.distance(node[0], goal, node[1]) * scale)
+
+    def onward(node: Node) -> dict[Any, int]:
+        return {_ARRIVED: 0} if node[0] == goal else moves.successors(node)
+
+    def detours(node: Node) -> dict[Node, int]:
+        here = estimate(node)
+        return {to: cost + estimate(to) - here for to, cost in moves.successors(node).items()}
+
+    try:
+        cost = nx.astar_path_length(UnfoldingGraph(onward), start, _ARRIVED, estimate, weight=edge_weight)
+    except nx.NetworkXNoPath:
+        return None
+    # A* gives one cheapest route. Searching by detour then gives them all, over the same few cells.
+    previous, extra = _search(detours, start, cost - estimate(start))
+    costs = {node: detour - estimate(node) + estimate(start) for node, detour in extra.items()}
+    return Reach(moves, start, previous, costs).route(goal, provokes)
+
+
+def _search(
+    successors: Callable[[Node], dict[Node, int]], start: Node, cutoff: float
+) -> tuple[dict[Node, list[Node]], dict[Node, int]]:
+    found: Any = nx.dijkstra_predecessor_and_distance(UnfoldingGraph(successors), start, cutoff, edge_weight)
+    return found[0], found[1]
+
+
+def _is_sealed_off(moves: Moves, start: Cell, goal: Cell) -> bool:
+    """Spares a search of the whole map when the goal lies in a small closed room."""
+    # Walls stop a step both ways, but tokens do not: the mover may start on one.
+    unhindered = moves.without_tokens()
+    pocket, waiting = {goal}, deque([goal])
+    while waiting and start not in pocket and len(pocket) < _LARGEST_POCKET:
+        for link in unhindered.open_links(waiting.popleft()):
+            if link.to not in pocket and (moves.mover.climbs or not link.barricade):
+                pocket.add(link.to)
+                waiting.append(link.to)
+    return not waiting and start not in pocket and moves.can_stand(start)

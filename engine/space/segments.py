@@ -1,0 +1,105 @@
+"""Walls and the outlines of blocked cells, as indexed straight segments."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from engine.space.grids import Grid
+from engine.space.layout import Layout
+from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints
+
+
+class Kind(IntEnum):
+    WALL = 0
+    DOOR = 1
+    OPEN_DOOR = 2
+    WINDOW = 3
+    CURTAIN = 4
+    LOW = 5
+    BARRICADE = 6
+    SOLID = 7
+    IMPASSABLE = 8
+
+
+def _any_of(*kinds: Kind) -> Flags:
+    return np.isin(np.arange(len(Kind)), kinds)
+
+
+# Tables indexed by Kind.
+STOPS_AREAS = _any_of(Kind.WALL, Kind.DOOR, Kind.SOLID)
+STOPS_SIGHT = STOPS_AREAS | _any_of(Kind.CURTAIN)
+STOPS_MOVEMENT = STOPS_AREAS | _any_of(Kind.WINDOW, Kind.IMPASSABLE, Kind.BARRICADE)
+
+
+def shapes_of(ends: Floats) -> NDArray[Any]:
+    """Segments with shape (n, 2, 2) as shapely geometries."""
+    shapes = np.asarray(shapely.linestrings(ends))
+    # GEOS treats a line of no length as invalid, and its predicates may then miss it.
+    dots = (ends[:, 0] == ends[:, 1]).all(axis=1)
+    if dots.any():
+        shapes[dots] = shapely.points(ends[dots, 0])
+    return shapes
+
+
+def outline_of(grid: Grid, cells: Iterable[Cell]) -> Floats:
+    """The sides of these cells that no two of them share, with shape (n, 2, 2)."""
+    members = dict.fromkeys(cells)
+    count = len(grid.corner_offsets)
+    exposed = [
+        (*cell, side)
+        for cell in members
+        for side, other in enumerate(grid.around(cell)[:count])
+        if other not in members
+    ]
+    table = np.array(exposed, dtype=np.intp).reshape(-1, 3)
+    corners = np.stack([table[:, 2], (table[:, 2] + 1) % count], axis=1)
+    sides: Floats = grid.centres(table[:, :2])[:, None, :] + grid.corner_offsets[corners]
+    return sides
+
+
+class Segments:
+    """Every segment of a layout, with doors shut. One index serves all door states."""
+
+    def __init__(self, layout: Layout) -> None:
+        pairs = [pair for wall in layout.walls for pair in pairwise(wall.points)]
+        lengths = [len(wall.points) - 1 for wall in layout.walls]
+        solid = outline_of(layout.grid, (cell for cell, ground in layout.terrain.items() if ground.solid))
+        chasms = outline_of(
+            layout.grid, (cell for cell, ground in layout.terrain.items() if ground.impassable)
+        )
+        kinds = [*(Kind[wall.kind.upper()] for wall in layout.walls), Kind.SOLID, Kind.IMPASSABLE]
+        counts = [*lengths, len(solid), len(chasms)]
+
+        self.ends: Floats = np.concatenate(
+            [np.array(pairs, dtype=np.float64).reshape(-1, 2, 2), solid, chasms]
+        )
+        self.kinds = np.repeat(np.array(kinds, dtype=np.uint8), counts)
+        self.wall_numbers: Ints = np.repeat([*range(len(layout.walls)), -1, -1], counts)
+        starts = np.cumsum([0, *lengths]).tolist()
+        self._doors = {
+            wall.id: slice(starts[number], starts[number + 1])
+            for number, wall in enumerate(layout.walls)
+            if wall.kind == "door"
+        }
+        self._tree = shapely.STRtree(shapes_of(self.ends))
+
+    def kinds_with(self, open_doors: Iterable[str]) -> NDArray[np.uint8]:
+        kinds = self.kinds.copy()
+        for door in open_doors:
+            kinds[self._doors[door]] = Kind.OPEN_DOOR
+        return kinds
+
+    def touching(self, lines: Floats) -> tuple[Ints, Ints]:
+        """Each pair of a line and a segment that touch, as two arrays of indices."""
+        line, segment = self._tree.query(shapes_of(lines), predicate="dwithin", distance=TOUCH)
+        return line, segment
+
+    def near(self, box: Box) -> Ints:
+        """The segments whose bounding boxes meet a box."""
+        found: Ints = self._tree.query(shapely.box(*box))
+        return found

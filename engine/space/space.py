@@ -1,0 +1,116 @@
+"""Every question about a map, with the indexes and caches that answer them."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+import shapely
+
+from engine.space.areas import Area, cells_of
+from engine.space.cover import Cover, Terms, cover_between, cover_from
+from engine.space.doors import doors_within
+from engine.space.graph import Mover, Moves
+from engine.space.layout import Layout
+from engine.space.obstacles import Obstacles
+from engine.space.routes import Provokes, Reach, Route, reach_from, route_through
+from engine.space.segments import STOPS_SIGHT, Segments
+from engine.space.steps import Steps
+from engine.space.units import TOUCH, Cell, Flags, Point
+from engine.space.vision import Occluders
+
+_PLAIN_MOVER = Mover()
+_PLAIN_TERMS = Terms()
+
+
+class Geometry:
+    """The indexes of one layout, shared by every state of a fight on it."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.segments = Segments(layout)
+        self.steps = Steps(layout, self.segments)
+        self._space_with = lru_cache(8)(lambda open_doors: Space(self, open_doors))
+
+    @cached_property
+    def occluders(self) -> Occluders:
+        return Occluders(self.segments, self.layout.grid.extent)
+
+    def space(self, open_doors: frozenset[str] = frozenset()) -> "Space":
+        return self._space_with(open_doors)
+
+
+class Space:
+    """A layout with certain doors open."""
+
+    def __init__(self, geometry: Geometry, open_doors: frozenset[str]) -> None:
+        self.geometry = geometry
+        self.layout = geometry.layout
+        self.grid = geometry.layout.grid
+        self.open_doors = open_doors
+        self.obstacles = Obstacles(geometry.layout, geometry.segments, open_doors)
+        self._cover = lru_cache(4096)(cover_between)
+        self._reach = lru_cache(16)(lambda start, budget, mover: reach_from(self.moves(mover), start, budget))
+        self.vision = lru_cache(256)(self.look_from)
+
+    def moves(self, mover: Mover = _PLAIN_MOVER) -> Moves:
+        return Moves(self.geometry.steps, self.open_doors, mover)
+
+    def reach(self, start: Cell, budget: float, mover: Mover = _PLAIN_MOVER, odd: bool = False) -> Reach:
+        return self._reach((start, odd), budget, mover)
+
+    def route(
+        self,
+        start: Cell,
+        stops: tuple[Cell, ...],
+        mover: Mover = _PLAIN_MOVER,
+        odd: bool = False,
+        provokes: Provokes | None = None,
+    ) -> Route | None:
+        return route_through(self.moves(mover), (start, odd), stops, provokes)
+
+    def cover(
+        self, attacker: tuple[Cell, ...], target: tuple[Cell, ...], terms: Terms = _PLAIN_TERMS
+    ) -> Cover:
+        return self._cover(self.obstacles, attacker, target, terms)
+
+    def can_touch(self, attacker: tuple[Cell, ...], target: tuple[Cell, ...]) -> bool:
+        """Whether a blow could pass between two tokens: windows stop it, as well as what stops sight."""
+        return self.cover(attacker, target, Terms(windows_count=True)).sees
+
+    def doors_within(self, cells: tuple[Cell, ...], reach: float) -> list[str]:
+        """The doors that a token on these cells can lay a hand on."""
+        return doors_within(self.obstacles, cells, reach)
+
+    def doors_across(self, cell: Cell, size: int) -> set[str]:
+        """The doors that would shut on a token here."""
+        straddled = self.geometry.steps.doors_straddled(cell, size) or frozenset()
+        return {*straddled, *doors_within(self.obstacles, self.grid.footprint(cell, size), 0.0)}
+
+    def cells_in(self, area: Area) -> tuple[Cell, ...]:
+        return cells_of(self.obstacles, area)
+
+    def cover_against(self, area: Area, target: tuple[Cell, ...], target_is_low: bool = False) -> Cover:
+        terms = Terms(target_is_low, curtains_count=False)
+        cell = self.grid.cell_at(area.origin)
+        if math.dist(self.grid.centre(cell), area.origin) <= TOUCH:
+            return self.cover((cell,), target, terms)
+        meeting = tuple(
+            other
+            for other in (cell, *self.grid.around(cell))
+            if math.dist(self.grid.centre(other), area.origin) < 0.75
+        )
+        return cover_from(
+            self.obstacles, np.array([area.origin]), self.layout.elevation(meeting), target, terms
+        )
+
+    def look_from(self, eye: Point, limit: float = math.inf) -> shapely.Polygon:
+        """The region visible from a point, uncached. It is empty if the point touches a wall."""
+        if self.obstacles.are_stopped(np.array([(eye, eye)]), STOPS_SIGHT)[0]:
+            return shapely.Polygon()
+        if self.obstacles.is_in_rock(eye):
+            return shapely.Polygon(self.grid.outlines(np.array([self.grid.cell_at(eye)]))[0])
+        return self.geometry.occluders.visible_from(eye, self._occluders_in_place, limit)
+
+    @cached_property
+    def _occluders_in_place(self) -> Flags:
+        return STOPS_SIGHT[self.obstacles.kinds[self.geometry.occluders.segment_numbers]]

@@ -1,0 +1,179 @@
+"""The exact region visible from a point.
+
+Walls are split where they cross, once. Seen from the eye, their ends then cut the circle into wedges in
+each of which one wall is nearest throughout. Near walls are swept first, and farther ones are fetched
+only for the wedges that are still open, so the cost follows the view and not the map.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from engine.space.segments import STOPS_SIGHT, Segments, shapes_of
+from engine.space.units import Flags, Floats, Ints, Point
+
+_THINNEST_WEDGE = 1e-8
+"""In radians. Thinner wedges are the cracks that rounding leaves between walls that touch."""
+_SAME_VERTEX = 1e-9
+_FIRST_RADIUS = 12.0
+_WIDENING = 3.0
+
+
+class _Wedges(NamedTuple):
+    """The view as a fan, in order of angle: each wedge's wall, and the angle and depth of its two sides."""
+
+    walls: Floats
+    start: Floats
+    end: Floats
+    start_depth: Floats
+    end_depth: Floats
+
+
+class Occluders:
+    """Whatever can stop sight, split so that no two pieces cross."""
+
+    def __init__(self, segments: Segments, extent: Point) -> None:
+        width, height = self._extent = extent
+        corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], dtype=np.float64)
+        border = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)
+        has_length = (segments.ends[:, 0] != segments.ends[:, 1]).any(axis=1)
+        opaque = np.flatnonzero(STOPS_SIGHT[segments.kinds] & has_length)
+        pieces, parents = _split_at_crossings(segments.ends[opaque], border)
+        self._border = border.reshape(-1, 4)
+        self._pieces = pieces.reshape(-1, 4)
+        self.segment_numbers: Ints = opaque[parents]
+        self._tree = shapely.STRtree(shapes_of(pieces))
+
+    def visible_from(self, eye: Point, in_place: Flags, limit: float = math.inf) -> shapely.Polygon:
+        """`in_place` marks the pieces that count. Beyond `limit` the region may be too large."""
+        x, y = eye
+        shift = np.array([x, y, x, y])
+        border = _anticlockwise(self._border - shift)
+        radius = min(_FIRST_RADIUS, limit)
+        box = (x - radius, y - radius, x + radius, y + radius)
+        wedges: _Wedges | None = None
+        still_open = np.empty(0, dtype=np.intp)
+        while True:
+            near = self._tree.query(shapely.box(*box))
+            fetched = _anticlockwise(self._pieces[near[in_place[near]]] - shift)
+            if wedges is None:
+                wedges = _sweep(np.concatenate([border, fetched]))
+            elif len(fetched := fetched[_overlap(fetched, wedges, still_open)]):
+                wedges = _sweep(np.concatenate([wedges.walls, fetched]))
+            still_open = np.flatnonzero(np.maximum(wedges.start_depth, wedges.end_depth) > radius)
+            if not len(still_open) or radius >= limit:
+                return _polygon(wedges, eye)
+            radius = min(radius * _WIDENING, limit)
+            xs, ys = _corners(wedges)[still_open].reshape(-1, 2).T
+            box = (
+                x + max(min(xs.min(), 0), -radius),
+                y + max(min(ys.min(), 0), -radius),
+                x + min(max(xs.max(), 0), radius),
+                y + min(max(ys.max(), 0), radius),
+            )
+
+
+def _split_at_crossings(ends: Floats, border: Floats) -> tuple[Floats, Ints]:
+    """The pieces of these segments between crossings, and the segment that each came from."""
+    cutters = np.concatenate([ends, border])
+    shapes = shapes_of(cutters)
+    cut, cutter = shapely.STRtree(shapes).query(shapes[: len(ends)], predicate="crosses")
+    along, across = ends[cut, 1] - ends[cut, 0], cutters[cutter, 1] - cutters[cutter, 0]
+    apart = cutters[cutter, 0] - ends[cut, 0]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shares = (apart[:, 0] * across[:, 1] - apart[:, 1] * across[:, 0]) / (
+            along[:, 0] * across[:, 1] - along[:, 1] * across[:, 0]
+        )
+    inside = (shares > 0) & (shares < 1)
+    everyone = np.arange(len(ends))
+    parents = np.concatenate([everyone, cut[inside], everyone])
+    shares = np.concatenate([np.zeros(len(ends)), shares[inside], np.ones(len(ends))])
+    order = np.lexsort((shares, parents))
+    parents, shares = parents[order], shares[order, None]
+    points = ends[parents, 0] * (1 - shares) + ends[parents, 1] * shares
+    joined = np.flatnonzero(parents[:-1] == parents[1:])
+    return np.stack([points[joined], points[joined + 1]], axis=1), parents[joined]
+
+
+def _anticlockwise(walls: Floats) -> Floats:
+    """Rows of (x, y, x, y) about the eye, each turned to run towards higher angles."""
+    backwards = walls[:, 0] * walls[:, 3] < walls[:, 1] * walls[:, 2]
+    return np.where(backwards[:, None], walls[:, [2, 3, 0, 1]], walls)
+
+
+def _angles(walls: Floats) -> Floats:
+    """The angle of each wall's start, then of its end, interleaved."""
+    points = walls.reshape(-1, 2)
+    return np.arctan2(points[:, 1], points[:, 0])
+
+
+def _sweep(walls: Floats) -> _Wedges:
+    angles = _angles(walls)
+    order = angles.argsort()
+    ordered = angles[order]
+    following = np.append(ordered[1:], ordered[0] + 2 * math.pi)
+    opens_wedge = following - ordered > _THINNEST_WEDGE
+    start, end = ordered[opens_wedge], following[opens_wedge]
+    count = len(start)
+    wedge_after = np.empty(len(angles), dtype=np.intp)
+    wedge_after[order] = opens_wedge.cumsum() - opens_wedge
+    first = wedge_after[0::2]
+    spans = (wedge_after[1::2] - first) % count
+
+    wall = np.repeat(np.arange(len(walls)), spans)
+    wedge = (np.arange(len(wall)) + np.repeat(first - spans.cumsum() + spans, spans)) % count
+    middle = (start + end) / 2
+    # The inverse of the depth along a ray (cos, sin) is linear in it, with these coefficients.
+    moment = walls[:, 0] * walls[:, 3] - walls[:, 1] * walls[:, 2]
+    moment[spans == 0] = 1.0
+    by_cos, by_sin = (walls[:, 3] - walls[:, 1]) / moment, (walls[:, 0] - walls[:, 2]) / moment
+    nearness = by_cos[wall] * np.cos(middle)[wedge] + by_sin[wall] * np.sin(middle)[wedge]
+    greatest = np.full(count, -np.inf)
+    np.maximum.at(greatest, wedge, nearness)
+    is_nearest = nearness == greatest[wedge]
+    nearest = np.empty(count, dtype=np.intp)
+    nearest[wedge[is_nearest]] = wall[is_nearest]
+
+    changes = np.flatnonzero(nearest[1:] != nearest[:-1])
+    firsts, lasts = np.append(0, changes + 1), np.append(changes, count - 1)
+    nearest, start, end = nearest[firsts], start[firsts], end[lasts]
+    by_cos, by_sin = by_cos[nearest], by_sin[nearest]
+    start_depth = 1 / (by_cos * np.cos(start) + by_sin * np.sin(start))
+    end_depth = 1 / (by_cos * np.cos(end) + by_sin * np.sin(end))
+    return _Wedges(walls[nearest], start, end, start_depth, end_depth)
+
+
+def _overlap(walls: Floats, wedges: _Wedges, chosen: Ints) -> Flags:
+    """Whether each wall reaches into any of the chosen wedges."""
+    angles = _angles(walls)
+    # The wedges cover one turn from the first one's start, so the last may end beyond pi.
+    angles[angles < wedges.start[0]] += 2 * math.pi
+    first, last = angles[0::2], angles[1::2]
+    ended_before = wedges.end[chosen].searchsorted(first)
+    begun_by = wedges.start[chosen].searchsorted(last, side="right")
+    overlaps: Flags = begun_by + len(chosen) * (last < first) > ended_before
+    return overlaps
+
+
+def _corners(wedges: _Wedges) -> Floats:
+    """The two far corners of each wedge, about the eye, with shape (wedges, 2, 2)."""
+    corners = np.empty((len(wedges.start), 2, 2))
+    corners[:, 0, 0] = wedges.start_depth * np.cos(wedges.start)
+    corners[:, 0, 1] = wedges.start_depth * np.sin(wedges.start)
+    corners[:, 1, 0] = wedges.end_depth * np.cos(wedges.end)
+    corners[:, 1, 1] = wedges.end_depth * np.sin(wedges.end)
+    return corners
+
+
+def _polygon(wedges: _Wedges, eye: Point) -> shapely.Polygon:
+    points = _corners(wedges).reshape(-1, 2)
+    strides = np.abs(points - np.roll(points, 1, axis=0))
+    polygon = shapely.Polygon(points[strides[:, 0] + strides[:, 1] > _SAME_VERTEX] + eye)
+    if polygon.is_valid:
+        return polygon
+    # With a wall a hair from the eye, rounding can pinch the outline.
+    parts = shapely.get_parts(shapely.make_valid(polygon, method="structure", keep_collapsed=False))
+    largest: shapely.Polygon = max(parts, key=shapely.area, default=shapely.Polygon())
+    return largest

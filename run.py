@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Run Enfilade from a clone. The first run makes an environment of its own in .venv.
+
+python3 run.py           open the application
+python3 run.py test      run the tests; further arguments go to pytest
+python3 run.py ARGS      run `enfilade ARGS`
+"""
+
+# This file keeps to syntax that old Pythons can read, so that they get as far as the message in main().
+from __future__ import annotations
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = ENVIRONMENT / "enfilade-installed"
+OLDEST_PYTHON = (3, 11)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        sys.exit(f"Enfilade needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    is_test = arguments[:1] == ["test"]
+    prepare(with_tests=is_test)
+    if is_test:
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    # -P keeps a folder named `app` in the working directory from shadowing ours.
+    command = [str(PYTHON), "-P", "-m", "app", *arguments]
+    if os.name == "posix":
+        os.execv(command[0], command)
+    return subprocess.call(command)
+
+
+def prepare(with_tests: bool) -> None:
+    """Install again only if the project's requirements have changed, or the clone has moved."""
+    plain = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    wanted = f"{plain} test" if with_tests else plain
+    if PYTHON.exists() and STAMP.exists() and STAMP.read_text().startswith(wanted):
+        return
+    if not has_pip():
+        step(
+            "Making an environment in .venv",
+            [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
+            "Check that this folder can be written to. On Debian or Ubuntu: sudo apt install python3-venv",
+        )
+    step(
+        "Installing Enfilade and its libraries. This needs the network, and happens once",
+        [
+            str(PYTHON),
+            "-m",
+            "pip",
+            "install",
+            "--disable-pip-version-check",
+            "-e",
+            ".[test]" if with_tests else ".",
+        ],
+        "pip's message above gives the cause. Run this again to go on from where it stopped.",
+    )
+    STAMP.write_text(wanted)
+    print("Ready.", file=sys.stderr)
+
+
+def has_pip() -> bool:
+    return (
+        PYTHON.exists()
+        and subprocess.run([str(PYTHON), "-c", "import pip"], capture_output=True).returncode == 0
+    )
+
+
+def step(title: str, command: list[str], advice: str) -> None:
+    """Progress goes to standard error, and standard input is left alone: both belong to `script`."""
+    print(f"{title}...", file=sys.stderr, flush=True)
+    if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+        sys.exit(f"That failed. {advice}")
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
