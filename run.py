@@ -28,6 +28,8 @@ def main(arguments: list[str]) -> int:
     is_test = arguments[:1] == ["test"]
     prepare(with_tests=is_test)
     if is_test:
+        if subprocess.call([str(PYTHON), "-m", "app.system"], cwd=ROOT):
+            return 1
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     # -P keeps a folder named `app` in the working directory from shadowing ours.
     command = [str(PYTHON), "-P", "-m", "app", *arguments]

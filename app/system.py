@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -32,6 +33,16 @@ def has_display() -> bool:
     return any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
 
 
+def load_qt() -> None:
+    # PySide inspects each module imported after it. That is slow, and breaks pydantic's lazy imports.
+    import_module("engine.files.loading")
+    try:
+        import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        missing = missing_libraries("xcb" if has_display() else "offscreen")
+        raise Unavailable(advice_on(missing) if missing else f"Qt cannot be loaded: {error}") from None
+
+
 def missing_libraries(platform: str) -> list[str]:
     """The system libraries that one of Qt's platform plug-ins needs and cannot find."""
     package = find_spec("PySide6")
@@ -53,3 +64,10 @@ def advice_on(libraries: list[str]) -> str:
 def _debian_package(library: str) -> str:
     name, _, version = library.lower().partition(".so.")
     return _DEBIAN_PACKAGES.get(library) or f"{name}{'-' if name[-1].isdigit() else ''}{version}"
+
+
+if __name__ == "__main__":
+    try:
+        load_qt()
+    except Unavailable as problem:
+        sys.exit(f"enfilade: {problem}")

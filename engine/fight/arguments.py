@@ -69,7 +69,7 @@ def _value(situation: Situation, need: Need, value: Any) -> Any:
             return value
         case "option":
             return _option(need, value)
-        case "number":
+        case "number" | "direction":
             return number_from(need.key, value)
         case "text":
             if not isinstance(value, str) or len(value) > _LONGEST_TEXT:

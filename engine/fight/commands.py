@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from engine.fight.questions import Option
 
-NeedKind = Literal["cell", "cells", "route", "tokens", "door", "option", "number", "text"]
+NeedKind = Literal["cell", "cells", "route", "tokens", "door", "direction", "option", "number", "text"]
 
 
 @dataclass(frozen=True)

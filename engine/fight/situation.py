@@ -79,6 +79,9 @@ class Situation:
         terms = Terms(target_is_low=self.rules.is_low(target))
         return self.space.cover(self.cells(attacker, attacker_at), self.cells(target), terms)
 
+    def sees(self, token: Token, other: Token) -> bool:
+        return self.cover(token, other).sees
+
     def reaches(self, token: Token, cells: tuple[Cell, ...], reach: float) -> bool:
         """Whether a token could strike or touch something on these cells."""
         own = self.cells(token)

@@ -32,6 +32,8 @@ class Travel(Action[Journey]):
     jumps: ClassVar[bool] = False
     is_limited: ClassVar[bool] = True
     """If not, the allowance is shown but not enforced."""
+    is_plain: ClassVar[bool] = False
+    """Whether a click on a cell may use it without its being chosen."""
     has_band: ClassVar[bool] = False
     """Whether its reach is lit without being asked for."""
 

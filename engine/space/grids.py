@@ -22,6 +22,7 @@ class Grid(ABC):
     columns: int
     rows: int
 
+    cell_name: ClassVar[str]
     largest_token: ClassVar[int]
 
     def __contains__(self, cell: Cell) -> bool:
@@ -97,6 +98,7 @@ class Grid(ABC):
 class SquareGrid(Grid):
     diagonals: Diagonals = "equal"
 
+    cell_name: ClassVar[str] = "squares"
     largest_token: ClassVar[int] = 12
     _STEPS: ClassVar = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
@@ -148,6 +150,7 @@ class HexGrid(Grid):
 
     flat: bool = False
 
+    cell_name: ClassVar[str] = "hexes"
     largest_token: ClassVar[int] = 3
     # East first, then clockwise, for a pointy grid's even and odd rows.
     _STEPS: ClassVar = (

@@ -31,7 +31,7 @@ def cost_of_moving(fighter: Fighter) -> Budget:
 class Move(Travel):
     id, label, icon, slot = "move", "Move", "walk", "movement"
     help = "Move up to your speed. It may be split around other actions."
-    is_common = has_band = True
+    is_common = is_plain = has_band = True
 
     def cost(self, situation: Situation, actor: Fighter) -> Budget:
         return cost_of_moving(actor)
@@ -43,7 +43,7 @@ class Move(Travel):
 class Run(Travel):
     id, label, icon, slot, verb = "run", "Run", "run-fast", "full", "runs"
     help = "Move up to twice your speed, and make no attacks."
-    is_common = has_band = True
+    is_common = is_plain = has_band = True
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
         return 2 * speed_of(actor)

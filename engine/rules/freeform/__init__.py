@@ -30,7 +30,7 @@ class Settings(Model):
 class Move(Travel):
     id, label, icon, slot = "move", "Move", "walk", "any"
     help = "Move along a route. Speed is shown, but not enforced."
-    is_common = has_band = True
+    is_common = is_plain = has_band = True
     is_limited = False
 
     def allowance(self, situation: Situation, actor: Token[Sheet]) -> float:

@@ -1,0 +1,47 @@
+"""The layers that never change, painted once for each zoom and kept as tiles."""
+
+import math
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter, QPixmap
+
+from app.canvas.camera import Camera
+from app.canvas.ground import GroundLayer
+from app.canvas.walls import WallLayer
+from app.theme import INK
+from engine.fight.situation import Stage
+
+SMOOTH = (
+    QPainter.RenderHint.Antialiasing
+    | QPainter.RenderHint.SmoothPixmapTransform
+    | QPainter.RenderHint.TextAntialiasing
+)
+_TILE = 512
+_TILES_KEPT = 96
+
+
+class Backdrop:
+    def __init__(self, stage: Stage) -> None:
+        self._layers = (GroundLayer(stage), WallLayer(stage.geometry.layout.walls))
+        self._tile = lru_cache(_TILES_KEPT)(self._paint_tile)
+
+    def paint(self, painter: QPainter, camera: Camera, size: QSizeF, pixel_ratio: float) -> None:
+        """`painter` works in the view's pixels."""
+        left, top = round(camera.left * pixel_ratio), round(camera.top * pixel_ratio)
+        for row in range(-top // _TILE, math.ceil((size.height() * pixel_ratio - top) / _TILE)):
+            for column in range(-left // _TILE, math.ceil((size.width() * pixel_ratio - left) / _TILE)):
+                corner = QPointF(left + column * _TILE, top + row * _TILE) / pixel_ratio
+                painter.drawPixmap(corner, self._tile(camera.scale, pixel_ratio, column, row))
+
+    def _paint_tile(self, scale: float, pixel_ratio: float, column: int, row: int) -> QPixmap:
+        tile = QPixmap(_TILE, _TILE)
+        tile.fill(INK)
+        camera = Camera(scale * pixel_ratio, -column * _TILE, -row * _TILE)
+        with QPainter(tile) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.setTransform(camera.transform)
+            for layer in self._layers:
+                layer.paint(painter, camera.box_of(QRectF(tile.rect())), camera.scale)
+        tile.setDevicePixelRatio(pixel_ratio)
+        return tile

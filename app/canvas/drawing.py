@@ -1,0 +1,76 @@
+"""Shapes and strokes that the layers share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from app.theme import glyph
+from engine.space.grids import Grid
+from engine.space.segments import outline_of
+from engine.space.units import Box, Cell, Floats
+
+SHADOW = QColor(0, 0, 0, 70)
+_SNAP = 9
+
+
+@contextmanager
+def saved(painter: QPainter) -> Iterator[None]:
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
+def pen(colour: QColor | QBrush, width: float, dashes: Sequence[float] = (), flat: bool = False) -> QPen:
+    cap = Qt.PenCapStyle.FlatCap if flat else Qt.PenCapStyle.RoundCap
+    result = QPen(QBrush(colour), width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        result.setDashPattern(list(dashes))
+    return result
+
+
+def polygon_of(points: Iterable[Sequence[float]]) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points])
+
+
+def polyline(points: Iterable[Sequence[float]]) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(polygon_of(points))
+    return path
+
+
+def lines_of(segments: Floats) -> list[QLineF]:
+    return [QLineF(*row) for row in segments.reshape(-1, 4).tolist()]
+
+
+def path_of(geometry: shapely.Geometry) -> QPainterPath:
+    path = QPainterPath()
+    for part in shapely.get_parts(shapely.get_parts(geometry)):
+        is_area = isinstance(part, shapely.Polygon)
+        for line in shapely.get_rings(part) if is_area else [part]:
+            path.addPolygon(polygon_of(shapely.get_coordinates(line).tolist()))
+            if is_area:
+                path.closeSubpath()
+    return path
+
+
+def region_of(grid: Grid, cells: Iterable[Cell]) -> shapely.Geometry:
+    """The ground that some cells cover, as one shape."""
+    sides = np.round(outline_of(grid, cells), _SNAP)
+    return shapely.build_area(shapely.MultiLineString(list(sides)))
+
+
+def grown(box: Box, by: float) -> Box:
+    return box[0] - by, box[1] - by, box[2] + by, box[3] + by
+
+
+def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: float, colour: QColor) -> None:
+    with saved(painter):
+        painter.translate(centre)
+        painter.scale(size, size)
+        painter.fillPath(glyph(name), colour)

@@ -1,0 +1,136 @@
+"""Turns the mouse, touch and the keyboard into pans, zooms and calls on the view's tool."""
+
+import math
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QInputDevice, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from app.canvas.view import MapView
+from engine.space.units import Cell, Point
+
+_ZOOM_A_NOTCH = 1.2
+_ARROWS: dict[int, Cell] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_WAYPOINT_KEYS = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+class Gestures(QObject):
+    menu_wanted = Signal(object)
+    """A right click, with its point on the map."""
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self._view = view
+        self._pressed_at: QPointF | None = None
+        self._last = QPointF()
+        self._is_dragging = self._is_tool_drag = False
+        self._pointer: Point | None = None
+        self._tapped: Point | None = None
+        view.setMouseTracking(True)
+        view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        view.installEventFilter(self)
+
+    def point_at(self, point: Point | None) -> None:
+        self._pointer = point
+        self._view.tool.hover(point)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QMouseEvent):
+            if kind == QEvent.Type.MouseMove:
+                self._move(event)
+            elif kind == QEvent.Type.MouseButtonPress:
+                self._press(event)
+            elif kind == QEvent.Type.MouseButtonRelease:
+                self._release(event)
+            elif kind == QEvent.Type.MouseButtonDblClick and _is_touch(event):
+                # With a mouse, the second half of a double click would spend a second action.
+                self._press(event)
+            return True
+        if isinstance(event, QWheelEvent):
+            self._view.zoom(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), event.position())
+            return True
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self._view.zoom(1 + event.value(), event.position())
+            return True
+        if isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
+            return self._key(event)
+        if kind == QEvent.Type.Leave and self._tapped is None:
+            self.point_at(None)
+        return False
+
+    def _on_map(self, event: QMouseEvent) -> Point:
+        return self._view.camera.to_map(event.position())
+
+    def _press(self, event: QMouseEvent) -> None:
+        self._view.setFocus()
+        self._pressed_at = self._last = event.position()
+        self._is_dragging = False
+        self._is_tool_drag = event.button() == Qt.MouseButton.LeftButton and self._view.tool.grabs(
+            self._on_map(event)
+        )
+
+    def _move(self, event: QMouseEvent) -> None:
+        if self._pressed_at is not None and not self._is_dragging:
+            moved = (event.position() - self._pressed_at).manhattanLength()
+            self._is_dragging = moved >= QApplication.startDragDistance()
+            if self._is_dragging and self._is_tool_drag:
+                self._view.tool.start_drag(self._view.camera.to_map(self._pressed_at))
+        if self._is_dragging and not self._is_tool_drag:
+            self._view.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._view.look_through(self._view.camera.panned(event.position() - self._last))
+            self._last = event.position()
+        elif self._is_dragging or not _is_touch(event):
+            self._tapped = None
+            self.point_at(self._on_map(event))
+
+    def _release(self, event: QMouseEvent) -> None:
+        was_pressed, was_dragging = self._pressed_at is not None, self._is_dragging
+        self._pressed_at, self._is_dragging = None, False
+        self._view.unsetCursor()
+        if not was_pressed or (was_dragging and not self._is_tool_drag):
+            return
+        point = self._on_map(event)
+        if event.button() == Qt.MouseButton.RightButton:
+            self.menu_wanted.emit(point)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            is_first_tap = _is_touch(event) and not was_dragging and not self._is_second_tap(point)
+            point = self._tapped if self._tapped and _is_touch(event) and not is_first_tap else point
+            self._tapped = point if is_first_tap else None
+            self.point_at(point)
+            if not is_first_tap:
+                self._commit(point, event.modifiers())
+
+    def _is_second_tap(self, point: Point) -> bool:
+        return self._tapped is not None and math.dist(self._tapped, point) < 0.45
+
+    def _commit(self, point: Point, modifiers: Qt.KeyboardModifier) -> None:
+        tool = self._view.tool
+        (tool.add_waypoint if modifiers & _WAYPOINT_KEYS else tool.click)(point)
+
+    def _key(self, event: QKeyEvent) -> bool:
+        situation, key = self._view.situation, event.key()
+        if key in _ARROWS:
+            grid, active = situation.grid, situation.active
+            column, row = grid.cell_at(self._pointer) if self._pointer else active.cell if active else (0, 0)
+            across, down = _ARROWS[key]
+            cell = (min(max(column + across, 0), grid.columns - 1), min(max(row + down, 0), grid.rows - 1))
+            self.point_at(grid.centre(cell))
+            self._view.bring_into_view(grid.centre(cell))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._pointer:
+            self._commit(self._pointer, event.modifiers())
+        else:
+            return False
+        return True
+
+
+def _is_touch(event: QMouseEvent) -> bool:
+    return event.deviceType() == QInputDevice.DeviceType.TouchScreen

@@ -1,0 +1,126 @@
+"""The ground: its texture, floors, terrain, heights and grid lines."""
+
+from collections import defaultdict
+
+import numpy as np
+import shapely
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from app.canvas.drawing import SHADOW, grown, lines_of, path_of, pen, region_of, saved
+from app.canvas.props import PROPS
+from app.canvas.textures import mottling, texture
+from engine.fight.situation import Stage
+from engine.space.units import Box, Cell
+
+_USUAL_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm", "obscured": "smoke"}
+_SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
+_SUNKEN = {"water": QColor(24, 26, 22, 150), "chasm": QColor(52, 44, 38)}
+_SMALLEST_CELL_WITH_LINES = 9
+
+
+class GroundLayer:
+    def __init__(self, stage: Stage) -> None:
+        scenario, layout = stage.scenario, stage.geometry.layout
+        self._grid = layout.grid
+        self._base = scenario.ground
+        self._patches: list[tuple[str, shapely.Geometry]] = [
+            (floor.look, shapely.make_valid(shapely.Polygon(floor.points))) for floor in scenario.floors
+        ]
+        self._props: dict[Cell, str] = {}
+        solid: dict[str, list[Cell]] = defaultdict(list)
+        for patch in scenario.terrain:
+            look = patch.look or _USUAL_LOOKS.get(patch.kind) or ("mud" if (patch.cost or 1) > 1 else None)
+            if look in PROPS:
+                self._props.update(dict.fromkeys(patch.cells, look))
+            elif look and patch.kind == "solid":
+                solid[look] += patch.cells
+            elif look and patch.cells:
+                region = region_of(self._grid, patch.cells)
+                self._patches.append((look, _rounded(region) if look in _SOFT_EDGED else region))
+        self._blocks = [(look, region_of(self._grid, cells)) for look, cells in solid.items()]
+        heights = sorted({ground.elevation for ground in layout.terrain.values()} - {0})
+        self._terraces = [
+            (
+                height,
+                region_of(
+                    self._grid,
+                    (cell for cell, ground in layout.terrain.items() if ground.elevation / height >= 1),
+                ),
+            )
+            for height in heights
+        ]
+
+    def paint(self, painter: QPainter, box: Box, scale: float) -> None:
+        whole = QRectF(0, 0, *self._grid.extent)
+        with saved(painter):
+            painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
+            painter.fillRect(whole, texture(self._base, scale))
+            for look, region in self._patches:
+                _paint_patch(painter, look, _visible(region, box), scale)
+            painter.fillRect(whole, mottling())
+            for height, region in self._terraces:
+                _paint_terrace(painter, _visible(region, box), height)
+            if scale >= _SMALLEST_CELL_WITH_LINES:
+                self._paint_grid(painter, box, scale)
+            for look, region in self._blocks:
+                _paint_block(painter, look, _visible(region, box), scale)
+            left, top, right, bottom = grown(box, 2)
+            for cell, centre in self._prop_centres():
+                if left <= centre[0] <= right and top <= centre[1] <= bottom:
+                    PROPS[self._props[cell]](painter, cell, centre, scale)
+
+    def _prop_centres(self) -> list[tuple[Cell, tuple[float, float]]]:
+        centres = self._grid.centres(np.array(list(self._props), dtype=np.intp).reshape(-1, 2)).tolist()
+        return [(cell, (x, y)) for cell, (x, y) in zip(self._props, centres, strict=True)]
+
+    def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
+        corners = self._grid.outlines(self._grid.cells_near(box))
+        sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
+        # Neighbours share sides, and a faint line drawn twice shows.
+        _, once = np.unique(np.round(sides.sum(axis=1), 3) @ (1, 1j), return_index=True)
+        painter.setPen(pen(QColor(8, 10, 14, 52), max(1 / scale, 0.016), flat=True))
+        painter.drawLines(lines_of(sides[once]))
+
+
+def _rounded(region: shapely.Geometry) -> shapely.Geometry:
+    return shapely.buffer(shapely.buffer(shapely.buffer(region, 0.2, 4), -0.52, 4), 0.3, 4)
+
+
+def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:
+    return path_of(shapely.clip_by_rect(region, *grown(box, 1)))
+
+
+def _paint_patch(painter: QPainter, look: str, path: QPainterPath, scale: float) -> None:
+    if path.isEmpty():
+        return
+    brush = texture(look, scale)
+    if look in _SUNKEN:
+        painter.strokePath(path, pen(_SUNKEN[look], 0.12))
+    elif look in _SOFT_EDGED:
+        with saved(painter):
+            painter.setOpacity(0.3)
+            for width in (0.26, 0.17, 0.08):
+                painter.strokePath(path, pen(brush, width))
+    painter.fillPath(path, brush)
+
+
+def _paint_terrace(painter: QPainter, path: QPainterPath, height: float) -> None:
+    outside = QPainterPath(path)
+    outside.addRect(path.boundingRect().adjusted(-1, -1, 1, 1))
+    with saved(painter):
+        painter.setClipPath(outside if height > 0 else path, Qt.ClipOperation.IntersectClip)
+        for width in (0.5, 0.3, 0.14):
+            painter.strokePath(path.translated(0.03, 0.05), pen(QColor(0, 0, 0, 48), width))
+    painter.fillPath(path, QColor(255, 244, 220, 30) if height > 0 else QColor(0, 0, 10, 50))
+    painter.strokePath(path, pen(QColor(240, 228, 200, 150), 0.04))
+
+
+def _paint_block(painter: QPainter, look: str, path: QPainterPath, scale: float) -> None:
+    for offset in (0.16, 0.08):
+        painter.fillPath(path.translated(offset * 0.7, offset), SHADOW)
+    painter.fillPath(path, texture(look, scale))
+    with saved(painter):
+        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+        painter.strokePath(path.translated(0.03, 0.04), pen(QColor(255, 255, 255, 46), 0.1))
+    painter.strokePath(path, pen(QColor(20, 21, 26), 0.05))

@@ -1,0 +1,140 @@
+"""Animation. It only ever trails the state: nothing waits for it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QElapsedTimer, QLineF, QObject, QPointF, QTimer, Signal
+from PySide6.QtGui import QPainter, QPainterPath
+
+from app.canvas.camera import Camera
+from app.canvas.drawing import pen
+from app.theme import GOLD, INK, TEXT, TONES, faded, font
+from engine.fight.log import Callout, Cue, Slide, Strike
+from engine.fight.situation import Situation
+from engine.space.units import Point
+
+_SECONDS_A_STEP = 0.07
+_LONGEST_SLIDE = 0.6
+_STRIKE = 0.24
+_CALLOUT = 1.1
+_CALLOUT_STAGGER = 0.3
+
+
+@dataclass(frozen=True)
+class _Timed:
+    cue: Cue
+    start: float
+    length: float
+    points: tuple[Point, ...]
+
+    def progress(self, now: float) -> float:
+        return (now - self.start) / self.length
+
+
+class Motion(QObject):
+    advanced = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.is_enabled = True
+        self._playing: list[_Timed] = []
+        self._clock = QElapsedTimer()
+        self._timer = QTimer(self, interval=16)
+        self._timer.timeout.connect(self._advance)
+
+    @property
+    def is_running(self) -> bool:
+        return self._timer.isActive()
+
+    def play(self, before: Situation, cues: Iterable[Cue]) -> None:
+        """Drop what is playing, and play these cues in turn from how things stood before."""
+        self._playing = _schedule(before, cues) if self.is_enabled else []
+        self._clock.start()
+        if self._playing:
+            self._timer.start()
+
+    def places(self) -> dict[str, Point]:
+        """Where to draw the tokens that have not yet arrived."""
+        now, places = self._now, {}
+        for timed in reversed(self._playing):
+            if isinstance(timed.cue, Slide) and (progress := max(timed.progress(now), 0.0)) < 1:
+                along = progress * progress * (3 - 2 * progress) * (len(timed.points) - 1)
+                (x, y), (to_x, to_y) = (
+                    timed.points[int(along)],
+                    timed.points[min(int(along) + 1, len(timed.points) - 1)],
+                )
+                places[timed.cue.token] = (x + (to_x - x) * (along % 1), y + (to_y - y) * (along % 1))
+        return places
+
+    def paint(self, painter: QPainter, camera: Camera) -> None:
+        """`painter` works in the view's pixels."""
+        for timed in self._playing:
+            progress = timed.progress(self._now)
+            if not 0 <= progress < 1:
+                continue
+            points = [camera.to_view(point) for point in timed.points]
+            if isinstance(timed.cue, Strike):
+                _paint_strike(painter, QLineF(*points), timed.cue.hit, progress, camera.scale)
+            elif isinstance(timed.cue, Callout):
+                _paint_callout(painter, points[0], timed.cue, progress, camera.scale)
+
+    @property
+    def _now(self) -> float:
+        return self._clock.elapsed() / 1000
+
+    def _advance(self) -> None:
+        self._playing = [timed for timed in self._playing if timed.progress(self._now) < 1]
+        if not self._playing:
+            self._timer.stop()
+        self.advanced.emit()
+
+
+def _schedule(before: Situation, cues: Iterable[Cue]) -> list[_Timed]:
+    cells = {token.id: token.cell for token in before.tokens}
+
+    def middle(id: str) -> Point:
+        return before.grid.middle(cells[id], before.token(id).size)
+
+    timeline, now = [], 0.0
+    for cue in cues:
+        match cue:
+            case Slide(id, route):
+                # After a question, part of the route has been shown already.
+                ahead = route[route.index(cells[id]) :] if cells[id] in route else route
+                points = tuple(before.grid.middle(cell, before.token(id).size) for cell in ahead)
+                length = min(_SECONDS_A_STEP * len(points), _LONGEST_SLIDE)
+                timeline.append(_Timed(cue, now, length, points))
+                cells[id], now = route[-1], now + length
+            case Strike(attacker, target):
+                timeline.append(_Timed(cue, now, _STRIKE * 1.5, (middle(attacker), middle(target))))
+                now += _STRIKE * 0.6
+            case Callout(id):
+                earlier = [t.start for t in timeline if isinstance(t.cue, Callout) and t.cue.token == id]
+                start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])
+                timeline.append(_Timed(cue, start, _CALLOUT, (middle(id),)))
+    return timeline
+
+
+def _paint_strike(painter: QPainter, line: QLineF, is_hit: bool, progress: float, scale: float) -> None:
+    if not is_hit and line.length():
+        line.setAngle(line.angle() + min(28 * scale / line.length(), 25))
+        line.setLength(line.length() + scale * 0.6)
+    tracer = QLineF(line.pointAt(max(progress * 2 - 1, 0)), line.pointAt(min(progress * 2.5, 1)))
+    for colour, width in ((faded(GOLD, 0.4), 7), (TEXT, 2.5)):
+        painter.setPen(pen(colour, width))
+        painter.drawLine(tracer)
+    if is_hit and progress > 0.4:
+        painter.setPen(pen(faded(GOLD, 1 - progress), 3))
+        painter.setBrush(faded(TEXT, 0.8 * (1 - progress)))
+        painter.drawEllipse(line.p2(), scale * 0.7 * progress, scale * 0.7 * progress)
+
+
+def _paint_callout(painter: QPainter, origin: QPointF, cue: Callout, progress: float, scale: float) -> None:
+    size = min(max(scale * 0.42, 17), 34)
+    text = QPainterPath()
+    text.addText(0, 0, font(size, bold=True), cue.text)
+    rise = scale * 0.35 + size * 3.4 * progress
+    text.translate(origin - QPointF(text.boundingRect().center().x(), rise))
+    opacity = min((1 - progress) * 3, 1)
+    painter.strokePath(text, pen(faded(INK, opacity), 4.5))
+    painter.fillPath(text, faded(TONES[cue.tone], opacity))

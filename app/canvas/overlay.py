@@ -1,0 +1,34 @@
+"""What a tool asks the view to show. Plain data, so that it can be tested without painting."""
+
+from dataclasses import dataclass
+
+from engine.fight.actions import Plan, Row
+from engine.space.units import Cell, Point
+
+
+@dataclass(frozen=True)
+class Bands:
+    """Where the token whose turn it is can go, nearest band first, and where it would be threatened."""
+
+    cells: tuple[frozenset[Cell], ...] = ()
+    threatened: frozenset[Cell] = frozenset()
+
+
+@dataclass(frozen=True)
+class Card:
+    anchor: Point
+    title: str
+    rows: tuple[Row, ...] = ()
+    chance: float | None = None
+    is_refusal: bool = False
+
+
+@dataclass(frozen=True)
+class Overlay:
+    actor: str | None = None
+    plans: tuple[Plan, ...] = ()
+    card: Card | None = None
+    pointer: Cell | None = None
+    picked: tuple[Cell, ...] = ()
+    """Waypoints, or cells chosen so far."""
+    door: str | None = None

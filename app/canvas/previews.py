@@ -1,0 +1,108 @@
+"""What a click would do: the route, who it provokes, and the lines of an attack."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from app.canvas.drawing import draw_glyph, path_of, pen, polygon_of, polyline, region_of, saved
+from app.canvas.overlay import Overlay
+from app.canvas.tokens import paint_emblem, paint_ring, radius_of
+from app.theme import BAD, GOLD, GOOD, INK, TEXT, faded
+from engine.fight.actions import Aim, Plan
+from engine.fight.situation import Situation
+from engine.space.cover import Cover
+from engine.space.units import Point
+
+_OUTLINE = QColor(0, 0, 0, 170)
+
+
+def paint_under_tokens(painter: QPainter, situation: Situation, overlay: Overlay) -> None:
+    grid = situation.grid
+    if overlay.picked:
+        picked = path_of(region_of(grid, overlay.picked))
+        painter.fillPath(picked, faded(GOLD, 0.3))
+        painter.strokePath(picked, pen(GOLD, 0.04))
+    if overlay.pointer is not None and overlay.pointer in grid:
+        is_refused = overlay.card is not None and overlay.card.is_refusal
+        painter.setPen(pen(faded(BAD if is_refused else TEXT, 0.85), 0.035))
+        painter.setBrush(faded(TEXT, 0.08))
+        painter.drawPolygon(polygon_of(grid.outlines(np.array([overlay.pointer]))[0].tolist()))
+    for wall in situation.space.layout.walls if overlay.door else ():
+        if wall.id == overlay.door:
+            painter.strokePath(polyline(wall.points), pen(faded(TEXT, 0.45), 0.4))
+    origin = None
+    if overlay.actor:
+        actor = situation.token(overlay.actor)
+        origin = grid.middle(actor.cell, actor.size)
+    for plan in overlay.plans:
+        end = _paint_route(painter, situation, plan)
+        origin = end if end and plan.traveller == overlay.actor else origin
+        for aim in plan.aims:
+            _paint_aim(painter, situation, origin, aim)
+
+
+def paint_over_tokens(painter: QPainter, situation: Situation, overlay: Overlay) -> None:
+    for plan in overlay.plans:
+        for aim in plan.aims:
+            target = situation.token(aim.target)
+            centre = QPointF(*situation.grid.middle(target.cell, target.size))
+            paint_ring(painter, centre, radius_of(situation, target) + 0.12, GOLD)
+        for provocation in plan.provocations:
+            reactor = situation.token(provocation.reactor)
+            centre = QPointF(*situation.grid.middle(reactor.cell, reactor.size))
+            paint_ring(painter, centre, radius_of(situation, reactor) + 0.12, BAD)
+            size = situation.token(plan.traveller).size if plan.traveller else 1
+            between = (centre + QPointF(*situation.grid.middle(provocation.cell, size))) / 2
+            painter.setPen(pen(INK, 0.03))
+            painter.setBrush(BAD)
+            painter.drawEllipse(between, 0.18, 0.18)
+            draw_glyph(painter, "exclamation-thick", between, 0.3, INK)
+
+
+def paint_cover(painter: QPainter, cover: Cover) -> None:
+    """Each line is solid while it is clear, and dotted beyond what it meets. That wall is lit up."""
+    for line in cover.lines:
+        if line.blocker:
+            painter.strokePath(polyline(_near(line.blocker.ends, line.stop)), pen(faded(GOLD, 0.4), 0.4))
+    for line in cover.lines:
+        colour, stop = (GOOD if not line.score else GOLD if line.score < 1 else BAD), line.stop
+        painter.strokePath(polyline((line.start, stop)), pen(faded(colour, 0.85), 0.025))
+        painter.strokePath(polyline((stop, line.end)), pen(faded(colour, 0.8), 0.025, (0.5, 3)))
+        painter.setPen(pen(INK, 0.015))
+        painter.setBrush(colour)
+        painter.drawEllipse(QPointF(*stop), 0.055, 0.055)
+
+
+def _near(ends: tuple[Point, Point], spot: Point, extent: float = 0.4) -> list[Point]:
+    """The part of a wall around a spot on it."""
+    offsets = np.array(ends) - spot
+    shares = extent / np.maximum(np.hypot(*offsets.T), extent)
+    return [(x, y) for x, y in (offsets * shares[:, None] + spot).tolist()]
+
+
+def _paint_route(painter: QPainter, situation: Situation, plan: Plan) -> Point | None:
+    if plan.route is None or plan.traveller is None:
+        return None
+    traveller = situation.token(plan.traveller)
+    points = [situation.grid.middle(cell, traveller.size) for cell in plan.route.cells]
+    painter.strokePath(polyline(points), pen(_OUTLINE, 0.15))
+    painter.strokePath(polyline(points), pen(TEXT, 0.075))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(TEXT)
+    for point in points[1:-1]:
+        painter.drawEllipse(QPointF(*point), 0.07, 0.07)
+    with saved(painter):
+        painter.setOpacity(0.7)
+        paint_emblem(painter, situation, traveller, QPointF(*points[-1]), radius_of(situation, traveller))
+    return points[-1]
+
+
+def _paint_aim(painter: QPainter, situation: Situation, origin: Point | None, aim: Aim) -> None:
+    target = situation.token(aim.target)
+    if aim.cover.level != "none":
+        paint_cover(painter, aim.cover)
+    elif origin:
+        start = aim.cover.lines[0].start if aim.cover.lines else origin
+        line = polyline((start, situation.grid.middle(target.cell, target.size)))
+        painter.strokePath(line, pen(faded(INK, 0.4), 0.08))
+        painter.strokePath(line, pen(GOLD, 0.045, (3, 2.5)))

@@ -1,0 +1,204 @@
+"""Seamless ground textures, computed from noise."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QBrush, QImage, QTransform
+
+Field = NDArray[np.float32]
+Colour = tuple[int, int, int]
+
+_PERIOD = 8
+"""A texture repeats after this many cells."""
+_MOTTLE_PERIOD = 37
+
+
+class _Loom:
+    """Makes square fields that wrap at their edges, and look the same at any size."""
+
+    def __init__(self, size: int) -> None:
+        self.along = ((np.arange(size) + 0.5) / size).astype(np.float32)
+        self.x, self.y = np.meshgrid(self.along, self.along)
+        self._size = size
+        self._random = np.random.default_rng(7)
+
+    def lattice(self, rows: int, columns: int) -> Field:
+        return self._random.random((rows, columns), dtype=np.float32)
+
+    def noise(self, across: int, down: int = 0) -> Field:
+        """Smooth values from -1 to 1, with so many features each way."""
+        down = down or across
+        smooth: Field = self._blend(down) @ (self.lattice(down, across) * 2 - 1) @ self._blend(across).T
+        return smooth * min(1.0, self._size / (2 * max(across, down)))
+
+    def clouds(self, coarsest: int, octaves: int = 4) -> Field:
+        return np.sum([self.noise(coarsest * 2**n + n) * 0.72**n for n in range(octaves)], axis=0) / 2  # type: ignore[no-any-return]
+
+    def stones(self, count: int, jitter: float = 0.8) -> tuple[Field, Field, Field, Field]:
+        """For each pixel: how far from its stone's edge and middle, the stone's shade, its lighting."""
+        x, y = self.x * count, self.y * count
+        column, row = x.astype(int), y.astype(int)
+        dx, dy, shades = (self.lattice(count, count) - 0.5 for _ in range(3))
+        nearest, second = np.full_like(x, 9), np.full_like(x, 9)
+        shade, slope = np.zeros_like(x), np.zeros_like(x)
+        inside_x, inside_y = x % 1 - 0.5, y % 1 - 0.5
+        for across in (-1, 0, 1):
+            for down in (-1, 0, 1):
+                at = ((row + down) % count) * count + (column + across) % count
+                off_x = across + dx.take(at) * jitter - inside_x
+                off_y = down + dy.take(at) * jitter - inside_y
+                distance = np.sqrt(off_x * off_x + off_y * off_y)
+                closer = distance < nearest
+                second = np.minimum(second, np.maximum(nearest, distance))
+                nearest = np.minimum(nearest, distance)
+                shade, slope = (
+                    np.where(closer, shades.take(at), shade),
+                    np.where(closer, off_x + off_y, slope),
+                )
+        return second - nearest, nearest, shade, slope
+
+    def courses(self, rows: int, columns: int, staggered: bool = True) -> tuple[Field, Field]:
+        """Slabs laid in rows. For each pixel: its distance from a joint in cells, and its slab's shade."""
+        y = self.y * rows
+        row = y.astype(int)
+        x = (self.x + self.lattice(rows, 1)[row, 0] * staggered) % 1 * columns
+        joint = np.minimum((0.5 - abs(x % 1 - 0.5)) / columns, (0.5 - abs(y % 1 - 0.5)) / rows) * _PERIOD
+        return joint, self.lattice(rows, columns)[row, x.astype(int) % columns] - 0.5
+
+    def _blend(self, count: int) -> Field:
+        apart = np.abs((self.along[:, None] * count - np.arange(count) + count / 2) % count - count / 2)
+        weight = np.clip(1 - apart, 0, 1).astype(np.float32)
+        smooth: Field = weight * weight * (3 - 2 * weight)
+        return smooth
+
+
+def _ramp(field: Field, low: float, high: float) -> Field:
+    return np.clip((field - low) / (high - low), 0, 1)
+
+
+def _paint(colour: Colour, light: Field, opacity: Field | float = 1.0) -> Field:
+    rgb = np.array(colour, dtype=np.float32) * (1 + light[..., None])
+    return np.dstack([rgb, np.broadcast_to(np.float32(255) * opacity, light.shape)])
+
+
+def _earth(colour: Colour, roughness: float) -> Callable[[_Loom], Field]:
+    def weave(loom: _Loom) -> Field:
+        grit = loom.noise(190)
+        light = loom.clouds(6, 5) * 0.13 + grit * 0.04 + _ramp(grit, 0.8, 0.95) * 0.14
+        return _paint(colour, light * roughness)
+
+    return weave
+
+
+def _grass(loom: _Loom) -> Field:
+    lush = _paint((76, 102, 58), loom.clouds(8, 5) * 0.16 + loom.noise(230, 90) * 0.1)
+    lush[..., 0] += loom.clouds(4, 3) * 16
+    return lush
+
+
+def _cobbles(loom: _Loom) -> Field:
+    edge, _, shade, slope = loom.stones(26, 0.7)
+    return _paint(
+        (112, 108, 103),
+        shade * 0.16 + slope * 0.09 + loom.clouds(8) * 0.1 - (1 - _ramp(edge, 0.02, 0.2)) * 0.28,
+    )
+
+
+def _flagstones(loom: _Loom) -> Field:
+    joint, shade = loom.courses(16, 11)
+    return _paint(
+        (96, 101, 112), shade * 0.13 + loom.clouds(12, 5) * 0.12 - (1 - _ramp(joint, 0, 0.035)) * 0.3
+    )
+
+
+def _planks(loom: _Loom) -> Field:
+    joint, shade = loom.courses(32, 4)
+    grain = loom.noise(9, 210) * 0.08 + loom.clouds(5) * 0.07
+    return _paint((116, 86, 60), shade * 0.2 + grain - (1 - _ramp(joint, 0, 0.025)) * 0.42)
+
+
+def _metal(loom: _Loom) -> Field:
+    joint, shade = loom.courses(8, 4, staggered=False)
+    tread = _ramp(np.sin(loom.x * np.pi * 96) * np.sin(loom.y * np.pi * 96), 0.6, 0.9) * (joint > 0.08)
+    return _paint(
+        (74, 84, 98), shade * 0.1 + tread * 0.09 + loom.clouds(6) * 0.09 - (1 - _ramp(joint, 0, 0.03)) * 0.35
+    )
+
+
+def _rubble(loom: _Loom) -> Field:
+    edge, middle, shade, slope = loom.stones(34)
+    stone = _ramp(edge, 0.08, 0.2) * (1 - _ramp(middle - shade * 0.5, 0.4, 0.5))
+    return _paint(
+        (138, 131, 122), (shade * 0.3 + slope * 0.45) * stone - (1 - stone) * 0.68, _ramp(stone, -1, 1)
+    )
+
+
+def _brush(loom: _Loom) -> Field:
+    _, middle, shade, slope = loom.stones(22)
+    return _paint((62, 98, 50), slope * 0.25 + shade * 0.25 - middle * 0.4 + 0.12 + loom.noise(150) * 0.24)
+
+
+def _water(loom: _Loom) -> Field:
+    ripples = 1 - _ramp(abs(loom.noise(14, 34) + loom.noise(31, 60) * 0.4), 0, 0.13)
+    return _paint((50, 92, 114), loom.clouds(5) * 0.16 + ripples * 0.14, 0.93)
+
+
+def _rock(loom: _Loom) -> Field:
+    edge, _, shade, slope = loom.stones(11)
+    return _paint(
+        (104, 102, 104),
+        shade * 0.2 + slope * 0.2 + loom.clouds(30, 3) * 0.16 - (1 - _ramp(edge, 0, 0.09)) * 0.4,
+    )
+
+
+def _smoke(loom: _Loom) -> Field:
+    billows = loom.clouds(9)
+    return _paint((196, 200, 206), billows * 0.14, np.clip(0.55 + billows * 0.35, 0, 1))
+
+
+def _mottle(loom: _Loom) -> Field:
+    patches = loom.clouds(6, 3)
+    return _paint((10, 10, 16), patches * 0, np.clip(0.1 + patches * 0.16, 0, 1))
+
+
+_WEAVES: dict[str, Callable[[_Loom], Field]] = {
+    "dirt": _earth((130, 111, 83), 1.0),
+    "sand": _earth((172, 148, 106), 0.7),
+    "snow": _earth((196, 206, 218), 0.4),
+    "mud": _earth((78, 62, 46), 2.0),
+    "chasm": _earth((13, 14, 20), 3.0),
+    "grass": _grass,
+    "cobbles": _cobbles,
+    "flagstones": _flagstones,
+    "planks": _planks,
+    "crates": _planks,
+    "metal": _metal,
+    "rubble": _rubble,
+    "brush": _brush,
+    "trees": _brush,
+    "water": _water,
+    "rock": _rock,
+    "smoke": _smoke,
+}
+
+
+def texture(material: str, pixels_per_cell: float) -> QBrush:
+    """A brush for a painter that works in cells, as fine as it needs to be."""
+    fineness = next((step for step in (8, 24, 64) if pixels_per_cell <= step * 1.25), 128)
+    return _woven(_WEAVES[material], fineness * _PERIOD, _PERIOD)
+
+
+def mottling() -> QBrush:
+    """Broad, faint shade that hides the textures' repeats."""
+    return _woven(_mottle, 256, _MOTTLE_PERIOD)
+
+
+@lru_cache(40)
+def _woven(weave: Callable[[_Loom], Field], size: int, period: int) -> QBrush:
+    pixels = np.clip(weave(_Loom(size)), 0, 255).astype(np.uint8)
+    image = QImage(pixels.tobytes(), size, size, QImage.Format.Format_RGBA8888)
+    brush = QBrush(image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+    brush.setTransform(QTransform.fromScale(period / size, period / size))
+    return brush

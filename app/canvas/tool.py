@@ -1,0 +1,33 @@
+"""What the view forwards the pointer to."""
+
+from PySide6.QtCore import QObject, Signal
+
+from app.canvas.overlay import Bands, Overlay
+from engine.space.units import Point
+
+
+class Tool(QObject):
+    """Points are in cells. The view pans and zooms by itself, and draws `bands` and `overlay`."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.bands = Bands()
+        self.overlay = Overlay()
+
+    def hover(self, point: Point | None) -> None:
+        """None when the pointer has left the map."""
+
+    def grabs(self, point: Point) -> bool:
+        """Whether a drag from here is the tool's, ending in a click, and not a pan."""
+        return False
+
+    def start_drag(self, point: Point) -> None: ...
+
+    def click(self, point: Point) -> None: ...
+
+    def add_waypoint(self, point: Point) -> None:
+        self.click(point)
+
+    def cancel(self) -> None: ...

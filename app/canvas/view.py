@@ -1,0 +1,153 @@
+"""The map widget: paints the layers, and keeps the camera."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from app.canvas import cards, previews
+from app.canvas.backdrop import SMOOTH, Backdrop
+from app.canvas.camera import Camera
+from app.canvas.drawing import saved
+from app.canvas.motion import Motion
+from app.canvas.overlay import Bands
+from app.canvas.reach import paint_bands, paint_shade
+from app.canvas.tokens import paint_things, paint_tokens
+from app.canvas.tool import Tool
+from app.canvas.walls import paint_doors
+from engine.fight.log import Cue
+from engine.fight.sightings import vision_of
+from engine.fight.situation import Situation
+from engine.space.units import Point
+
+_UNSEEN = QColor(8, 10, 20, 112)
+_FIT_MARGIN = 14
+_LARGEST_FITTED_CELL = 110
+_SMALLEST_OPENING_CELL = 20
+_PLAYABLE_CELL = 40
+_EDGE_ROOM = 70
+
+
+class MapView(QWidget):
+    camera_moved = Signal()
+
+    def __init__(self, situation: Situation, tool: Tool) -> None:
+        super().__init__()
+        self.situation = situation
+        self.camera = Camera()
+        self.motion = Motion(self)
+        self.tool = tool
+        self._backdrop = Backdrop(situation.stage)
+        self._shows_sight = True
+        self._is_fitted = True
+        self._is_opening = True
+        self._still: tuple[Bands, QPixmap] | None = None
+        self.setAccessibleName("Battle map")
+        self.setMinimumSize(320, 240)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.motion.advanced.connect(self.update)
+        tool.changed.connect(self.update)
+
+    def use(self, tool: Tool) -> None:
+        self.tool.changed.disconnect(self.update)
+        self.tool = tool
+        tool.changed.connect(self.update)
+        self.update()
+
+    def show_situation(self, situation: Situation, cues: Iterable[Cue] = ()) -> None:
+        self.motion.play(self.situation, cues)
+        self.situation = situation
+        self._repaint_all()
+
+    def show_sight(self, is_shown: bool) -> None:
+        self._shows_sight = is_shown
+        self._repaint_all()
+
+    def look_through(self, camera: Camera) -> None:
+        """Some of the map always stays in view."""
+        size, (width, height) = QSizeF(self.size()), self.situation.grid.extent
+        left = min(max(camera.left, _EDGE_ROOM - width * camera.scale), size.width() - _EDGE_ROOM)
+        top = min(max(camera.top, _EDGE_ROOM - height * camera.scale), size.height() - _EDGE_ROOM)
+        self.camera, self._is_fitted = Camera(camera.scale, left, top), False
+        self._repaint_all()
+        self.camera_moved.emit()
+
+    def fit(self) -> None:
+        whole = (0, 0, *self.situation.grid.extent)
+        self.look_through(Camera.fitting(whole, QSizeF(self.size()), _FIT_MARGIN, _LARGEST_FITTED_CELL))
+        self._is_fitted = True
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        self.look_through(
+            self.camera.zoomed(factor, QRectF(self.rect()).center() if about is None else about)
+        )
+
+    def bring_into_view(self, point: Point) -> None:
+        room = QRectF(self.rect()).adjusted(_EDGE_ROOM, _EDGE_ROOM, -_EDGE_ROOM, -_EDGE_ROOM)
+        if not self._is_fitted and not room.contains(self.camera.to_view(point)):
+            self.look_through(self.camera.centred_on(point, QSizeF(self.size())))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._is_fitted:
+            self.fit()
+        else:
+            growth = event.size() - event.oldSize()
+            self.look_through(self.camera.panned(QPointF(growth.width(), growth.height()) / 2))
+        active = self.situation.active
+        if self._is_opening and active and self.camera.scale < _SMALLEST_OPENING_CELL:
+            centre = self.situation.grid.centre(active.cell)
+            self.look_through(Camera(_PLAYABLE_CELL).centred_on(centre, QSizeF(self.size())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._is_opening = False
+        situation, overlay = self.situation, self.tool.overlay
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._still_layers())
+            painter.setRenderHints(SMOOTH)
+            with saved(painter):
+                painter.setTransform(self.camera.transform)
+                previews.paint_under_tokens(painter, situation, overlay)
+                paint_tokens(painter, situation, situation.tokens, self.motion.places())
+                paint_things(painter, situation, situation.state.things.values())
+                previews.paint_over_tokens(painter, situation, overlay)
+            if overlay.card:
+                place = self.place_beside(overlay.card.anchor, cards.size_of(overlay.card))
+                cards.paint_card(painter, overlay.card, place)
+            self.motion.paint(painter, self.camera)
+
+    def place_beside(self, point: Point, size: QSizeF) -> QRectF:
+        """Where something of this size can stand next to a point, and hide as little as may be."""
+        grid, overlay = self.situation.grid, self.tool.overlay
+        avoid = [grid.middle(token.cell, token.size) for token in self.situation.tokens] * 2
+        for plan in overlay.plans:
+            avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else ())]
+        if overlay.actor:
+            x, y = grid.centre(self.situation.token(overlay.actor).cell)
+            avoid += [(x + (point[0] - x) * part / 8, y + (point[1] - y) * part / 8) for part in range(8)]
+        gap, within = max(self.camera.scale * 0.8, 24), QRectF(self.rect()).adjusted(6, 6, -6, -6)
+        return cards.place_beside(
+            self.camera.to_view(point), size, gap, within, [*map(self.camera.to_view, avoid)]
+        )
+
+    def _repaint_all(self) -> None:
+        self._still = None
+        self.update()
+
+    def _still_layers(self) -> QPixmap:
+        """All that a hover or a frame of animation leaves as it was."""
+        ratio, bands = self.devicePixelRatioF(), self.tool.bands
+        if self._still and self._still[0] == bands and self._still[1].devicePixelRatio() == ratio:
+            return self._still[1]
+        situation, still = self.situation, QPixmap(self.size() * ratio)
+        still.setDevicePixelRatio(ratio)
+        with QPainter(still) as painter:
+            self._backdrop.paint(painter, self.camera, QSizeF(self.size()), ratio)
+            painter.setRenderHints(SMOOTH)
+            painter.setTransform(self.camera.transform)
+            if self._shows_sight and situation.active:
+                paint_shade(painter, situation.grid, vision_of(situation, situation.active), _UNSEEN)
+            paint_bands(painter, situation.grid, bands, self.camera.scale)
+            paint_doors(painter, situation.space.layout.walls, situation.state.doors, self.camera.scale)
+        self._still = (bands, still)
+        return still

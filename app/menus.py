@@ -1,0 +1,164 @@
+"""The window's menus and shortcuts, declared as data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow
+
+from app.play.screen import PlayScreen
+from app.theme import MUTED, TEXT, icon
+from app.widgets import tooltip
+
+Keys = tuple[str | QKeySequence.StandardKey, ...]
+_STANDARD = QKeySequence.StandardKey
+_ZOOM_STEP = 1.25
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    text: str
+    icon: str = ""
+    keys: Keys = ()
+    in_fight: Callable[[PlayScreen], object] | None = None
+    """What it does to the fight on screen. The window itself connects those without."""
+    setting: Callable[[PlayScreen, bool], object] | None = None
+    """Makes it a switch that starts on and is remembered."""
+
+
+MENUS: dict[str, tuple[Item, ...]] = {
+    "&File": (
+        Item("open", "&Open…", "folder-open-outline", (_STANDARD.Open,)),
+        Item("home", "&Scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
+        Item("restart", "Fight &again", "restart"),
+        Item("quit", "&Quit", keys=("Ctrl+Q",)),
+    ),
+    "&Edit": (
+        Item("undo", "&Undo", "undo", (_STANDARD.Undo,), lambda screen: screen.session.undo()),
+        Item(
+            "redo",
+            "&Redo",
+            "redo",
+            (_STANDARD.Redo, "Ctrl+Y", "Ctrl+Shift+Z"),
+            lambda screen: screen.session.redo(),
+        ),
+    ),
+    "&Play": (
+        Item("end-turn", "&End turn", "skip-next", ("E",), lambda screen: screen.action_bar.end_turn()),
+        Item("next-foe", "Point at the next &foe", "target", ("F",), PlayScreen.point_at_next_foe),
+        Item("escape", "&Cancel or decline", "close", ("Esc",), PlayScreen.escape),
+    ),
+    "&View": (
+        Item(
+            "zoom-in",
+            "Zoom &in",
+            "magnify-plus-outline",
+            (_STANDARD.ZoomIn, "+", "="),
+            lambda screen: screen.view.zoom(_ZOOM_STEP),
+        ),
+        Item(
+            "zoom-out",
+            "Zoom &out",
+            "magnify-minus-outline",
+            (_STANDARD.ZoomOut, "-"),
+            lambda screen: screen.view.zoom(1 / _ZOOM_STEP),
+        ),
+        Item(
+            "fit", "&Fit the map", "fit-to-screen-outline", ("Ctrl+0", "0"), lambda screen: screen.view.fit()
+        ),
+        Item(
+            "sight",
+            "Shade what is out of &sight",
+            "eye-outline",
+            ("V",),
+            setting=lambda screen, on: screen.view.show_sight(on),
+        ),
+        Item(
+            "turn-order",
+            "&Turn order",
+            "dock-left",
+            ("[",),
+            setting=lambda screen, on: screen.left_panel.setVisible(on),
+        ),
+        Item(
+            "sheet",
+            "Sheet and &log",
+            "dock-right",
+            ("]",),
+            setting=lambda screen, on: screen.right_panel.setVisible(on),
+        ),
+        Item(
+            "animate", "&Animation", setting=lambda screen, on: setattr(screen.view.motion, "is_enabled", on)
+        ),
+    ),
+}
+TOOLBAR = (("home",), ("undo", "redo", "sight", "fit"), ("turn-order", "sheet"))
+
+
+class Menus:
+    def __init__(
+        self, window: QMainWindow, settings: QSettings, current: Callable[[], PlayScreen | None]
+    ) -> None:
+        self._settings, self._current = settings, current
+        self._items = [item for items in MENUS.values() for item in items]
+        self.actions = {item.id: self._action(window, item) for item in self._items}
+        self.menus = {title: window.menuBar().addMenu(title) for title in MENUS}
+        for title, items in MENUS.items():
+            self.menus[title].addActions([self.actions[item.id] for item in items])
+        for number in range(1, 10):
+            key = QAction(window)
+            key.setShortcut(str(number))
+            key.triggered.connect(lambda _=False, number=number: self._press(number))
+            window.addAction(key)
+
+    @property
+    def toolbar(self) -> list[list[QAction]]:
+        return [[self.actions[id] for id in group] for group in TOOLBAR]
+
+    def apply_settings(self, screen: PlayScreen) -> None:
+        for item in self._items:
+            if item.setting:
+                item.setting(screen, self.actions[item.id].isChecked())
+
+    def refresh(self) -> None:
+        screen = self._current()
+        for item in self._items:
+            if item.in_fight or item.id in ("home", "restart"):
+                self.actions[item.id].setEnabled(screen is not None)
+        self.actions["undo"].setEnabled(screen is not None and screen.session.fight.can_undo)
+        self.actions["redo"].setEnabled(screen is not None and screen.session.fight.can_redo)
+
+    def _action(self, window: QMainWindow, item: Item) -> QAction:
+        action = QAction(item.text, window)
+        keys = [
+            sequence
+            for key in item.keys
+            for sequence in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+        ]
+        # A sequence listed twice is ambiguous to Qt, and then does nothing.
+        action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+        hint = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(tooltip(action.iconText(), hint))
+        if item.icon:
+            action.setIcon(icon(item.icon, MUTED if item.setting else TEXT))
+        if item.setting:
+            action.setCheckable(True)
+            action.setIconVisibleInMenu(False)
+            action.setChecked(bool(self._settings.value(f"view/{item.id}", True, bool)))
+        action.triggered.connect(lambda: self._run(item))
+        return action
+
+    def _press(self, number: int) -> None:
+        if screen := self._current():
+            screen.action_bar.press(number)
+
+    def _run(self, item: Item) -> None:
+        screen = self._current()
+        if item.setting:
+            self._settings.setValue(f"view/{item.id}", self.actions[item.id].isChecked())
+        if screen and item.setting:
+            self.apply_settings(screen)
+        elif screen and item.in_fight:
+            item.in_fight(screen)

@@ -1,0 +1,181 @@
+"""The actions of the token whose turn it is, grouped by slot. It is built from their own descriptions."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from app.play.command_tool import CommandTool
+from app.play.session import Session
+from app.theme import FAINT, GOOD, TEXT, font, icon
+from app.widgets import ElidedLabel, button, clear, label, tooltip, without_mnemonics
+from engine.fight.actions import Action
+from engine.fight.resolution import why_unavailable
+from engine.fight.ruleset import Slot
+
+_BUTTON = QSize(74, 62)
+_MORE_WIDTH = 30
+_SPACING = 4
+_GROUP_SPACING = 12
+_END_TURN_WIDTH = 112
+_MARGIN = 12
+
+
+class ActionBar(QFrame):
+    def __init__(self, session: Session, tool: CommandTool) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setAccessibleName("Actions")
+        self._session, self._tool = session, tool
+        self._shown: list[Action[Any]] = []
+        self._groups = QHBoxLayout()
+        self._groups.setSpacing(_GROUP_SPACING)
+        self._end_turn = button("End turn", "primary")
+        self._end_turn.setFixedSize(_END_TURN_WIDTH, _BUTTON.height())
+        self._end_turn.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._end_turn.setToolTip(tooltip("End turn (E)"))
+        self._end_turn.clicked.connect(self.end_turn)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(_MARGIN, 6, _MARGIN, 10)
+        layout.addLayout(self._groups)
+        layout.addStretch()
+        layout.addWidget(self._end_turn, alignment=Qt.AlignmentFlag.AlignBottom)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(_BUTTON.height() + 38)
+        tool.armed_changed.connect(self._rebuild)
+
+    def end_turn(self) -> None:
+        self._tool.choose(
+            next(action for action in self._session.situation.rules.actions if action.intent == "pass")
+        )
+
+    def press(self, number: int) -> None:
+        """Take the button at this place, counted from 1."""
+        if number <= len(self._shown):
+            self._tool.choose(self._shown[number - 1])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        clear(self._groups)
+        situation, actor = self._session.situation, self._session.situation.active
+        self._end_turn.setEnabled(self._tool.actor is not None)
+        self._shown = []
+        if actor is None:
+            return
+        reasons = {
+            action: why_unavailable(situation, actor, action) if self._tool.actor else "A question is waiting"
+            for action in situation.rules.actions
+        }
+        groups = {
+            slot.id: sorted(
+                members,
+                key=lambda action: (not action.is_common, bool(reasons[action]) and not action.is_common),
+            )
+            for slot in situation.rules.slots
+            if (members := [action for action in reasons if action.slot == slot.id])
+        }
+        for id, count in self._share_out({id: len(actions) for id, actions in groups.items()}).items():
+            slot = situation.rules.slot(id)
+            is_left = situation.can_afford(actor, slot.cost)
+            self._groups.addWidget(self._group(slot, is_left, groups[id], count, reasons))
+
+    def _share_out(self, sizes: dict[str, int]) -> dict[str, int]:
+        """How many buttons each group gets: one each in turn, while there is room."""
+        room = self.width() - 2 * _MARGIN - _END_TURN_WIDTH - len(sizes) * (_GROUP_SPACING + _MORE_WIDTH)
+        counts = dict.fromkeys(sizes, 0)
+        turns = [id for rank in range(max(sizes.values(), default=0)) for id in sizes if rank < sizes[id]]
+        for id in turns[: max(room // (_BUTTON.width() + _SPACING), 0)]:
+            counts[id] += 1
+        return counts
+
+    def _group(
+        self,
+        slot: Slot,
+        is_left: bool,
+        actions: list[Action[Any]],
+        count: int,
+        reasons: dict[Action[Any], str | None],
+    ) -> QWidget:
+        pip = label()
+        pip.setPixmap(
+            icon("circle" if is_left else "circle-outline", GOOD if is_left else FAINT).pixmap(11, 11)
+        )
+        heading = QHBoxLayout()
+        heading.addWidget(pip)
+        name = ElidedLabel(slot.label.upper(), "heading")
+        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        heading.addWidget(name, 1)
+        buttons = QHBoxLayout()
+        for action in actions[:count]:
+            self._shown.append(action)
+            buttons.addWidget(self._button(action, reasons[action]))
+        if actions[count:]:
+            buttons.addWidget(self._more(slot, actions[count:], reasons))
+        group = QWidget()
+        group.setAccessibleName(f"{slot.label}: {'available' if is_left else 'spent'}")
+        column = QVBoxLayout(group)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(_SPACING)
+        column.addLayout(heading)
+        column.addLayout(buttons)
+        return group
+
+    def _button(self, action: Action[Any], reason: str | None) -> QToolButton:
+        """One that is unavailable stays clickable, so that it can say why."""
+        result = _tool_button(action.label, action.icon, _BUTTON.width(), is_available=not reason)
+        fitted = QFontMetrics(font(11)).elidedText(
+            action.label, Qt.TextElideMode.ElideRight, _BUTTON.width() - 4
+        )
+        result.setText(without_mnemonics(fitted))
+        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        result.setCheckable(action is self._tool.armed)
+        result.setChecked(action is self._tool.armed)
+        key = f" ({len(self._shown)})" if len(self._shown) < 10 else ""
+        result.setToolTip(
+            tooltip(action.label + key, action.help, f"Unavailable: {reason}" if reason else "")
+        )
+        result.setAccessibleDescription(reason or action.help)
+        result.clicked.connect(lambda: self._tool.choose(action))
+        return result
+
+    def _more(
+        self, slot: Slot, actions: list[Action[Any]], reasons: dict[Action[Any], str | None]
+    ) -> QToolButton:
+        is_available = not all(reasons[action] for action in actions)
+        result = _tool_button(f"More {slot.label} actions", "dots-vertical", _MORE_WIDTH, is_available)
+        result.setToolTip(tooltip(result.accessibleName()))
+        menu = QMenu(result)
+        menu.setToolTipsVisible(True)
+
+        def fill() -> None:
+            menu.clear()
+            for action in actions:
+                text = f"{action.label}\t{reasons[action] or ''}"
+                item = menu.addAction(icon(action.icon), without_mnemonics(text))
+                item.setEnabled(not reasons[action])
+                item.setToolTip(tooltip(action.label, action.help))
+                item.triggered.connect(lambda _=False, action=action: self._tool.choose(action))
+
+        def pop_up() -> None:
+            fill()
+            corner = result.mapToGlobal(result.rect().topLeft())
+            corner.setY(corner.y() - menu.sizeHint().height() - _SPACING)
+            menu.popup(corner)
+
+        result.clicked.connect(pop_up)
+        return result
+
+
+def _tool_button(name: str, icon_name: str, width: int, is_available: bool) -> QToolButton:
+    result = QToolButton()
+    result.setAccessibleName(name)
+    result.setProperty("role", "action")
+    result.setProperty("available", is_available)
+    result.setIcon(icon(icon_name, TEXT if is_available else FAINT))
+    result.setIconSize(QSize(26, 26))
+    result.setFixedSize(width, _BUTTON.height())
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return result

@@ -1,0 +1,278 @@
+"""The usual tool: previews a command under the pointer, and gives it on a click.
+
+With no action chosen it does the common thing: move to a cell, attack a foe, use a door. A chosen action
+is filled in from what it says it needs.
+"""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from app.canvas.overlay import Bands, Card, Overlay
+from app.canvas.tool import Tool
+from app.play import proposals
+from app.play.proposals import Proposal, propose
+from app.play.session import Session
+from engine.fight.actions import Action
+from engine.fight.commands import Command, Need
+from engine.fight.resolution import why_unavailable
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.fight.travel import Journey, Travel
+from engine.space.units import Cell, Point
+
+_POINTED = ("cell", "cells", "route", "tokens", "door", "direction")
+_WIDE_DOOR_GRIP = 0.6
+
+
+class CommandTool(Tool):
+    armed_changed = Signal()
+    token_picked = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.armed: Action[Any] | None = None
+        self.arguments: dict[str, Any] = {}
+        self._gathered: list[Any] = []
+        self._pointer: Point | None = None
+        self._is_dragging = False
+        self._waits_for_pointer = False
+        session.changed.connect(self._start_afresh)
+        self.cancel()
+
+    @property
+    def actor(self) -> Token | None:
+        return None if self._session.fight.question else self._session.situation.active
+
+    @property
+    def needs(self) -> list[Need]:
+        if not self.armed or not self.actor:
+            return []
+        return [
+            need
+            for need in self.armed.needs(self._session.situation, self.actor)
+            if need.applies(self.arguments)
+        ]
+
+    @property
+    def wanted(self) -> Need | None:
+        """What the next click on the map supplies."""
+        return next(
+            (need for need in self.needs if need.kind in _POINTED and need.key not in self.arguments), None
+        )
+
+    @property
+    def can_confirm(self) -> bool:
+        """Whether a button, and not a click on the map, may finish the present need."""
+        wanted = self.wanted
+        return wanted is None or wanted.optional or _takes_several(wanted)
+
+    def choose(self, action: Action[Any]) -> None:
+        """Take an action at once if it needs nothing more, or else wait for its arguments."""
+        situation, actor = self._session.situation, self.actor
+        if actor is None:
+            self._session.refused.emit(
+                "Answer the question on the map first" if situation.active else "Nobody can act"
+            )
+        elif action is self.armed:
+            self.cancel()
+        elif reason := why_unavailable(situation, actor, action):
+            self._session.refused.emit(reason)
+        else:
+            self._arm(action)
+            if all(need.kind == "option" and len(need.options) < 2 for need in self.needs):
+                self.confirm()
+            else:
+                self._refresh()
+
+    def set_argument(self, key: str, value: Any) -> None:
+        self.arguments[key] = value
+        self._gathered.clear()
+        self._refresh()
+
+    def confirm(self) -> None:
+        if self.armed is None:
+            return
+        if wanted := self.wanted:
+            if not self._gathered and not wanted.optional:
+                self._session.refused.emit(f"Pick on the map first: {wanted.label.lower()}")
+                return
+            self._supply(wanted, tuple(self._gathered) or None)
+        else:
+            self._carry_out(propose(self._session.situation, self._command({})))
+
+    def cancel(self) -> None:
+        self._arm(None)
+        self._refresh()
+
+    def grabs(self, point: Point) -> bool:
+        situation, actor = self._session.situation, self.actor
+        return actor is not None and situation.grid.cell_at(point) in situation.cells(actor)
+
+    def start_drag(self, point: Point) -> None:
+        self._is_dragging = True
+
+    def hover(self, point: Point | None) -> None:
+        self._pointer, self._waits_for_pointer = point, False
+        self._show_preview()
+
+    def add_waypoint(self, point: Point) -> None:
+        actor, wanted = self.actor, self.wanted
+        if actor is None or (self.armed and (wanted is None or wanted.kind != "route")):
+            self.click(point)
+            return
+        cell = proposals.destination(self._session.situation, actor, point)
+        if cell in self._session.situation.grid:
+            self._toggle(cell)
+
+    def click(self, point: Point) -> None:
+        situation, wanted = self._session.situation, self.wanted
+        proposal, token = self._proposal_at(point), proposals.token_at(situation, point)
+        self._is_dragging = False
+        if wanted and (value := self._value_at(wanted, point)) is not None:
+            if _takes_several(wanted):
+                self._toggle(value[0])
+            else:
+                self._supply(wanted, value)
+        elif wanted:
+            self._session.refused.emit(f"Pick on the map: {wanted.label.lower()}")
+        elif not self.armed:
+            if token and not proposal.commands:
+                self.token_picked.emit(token.id)
+            self._carry_out(proposal)
+
+    def _start_afresh(self) -> None:
+        # The card of the next possible command would hide the result of this one.
+        self._waits_for_pointer = True
+        self.cancel()
+
+    def _arm(self, action: Action[Any] | None) -> None:
+        self.armed, self.arguments, self._gathered = action, {}, []
+        for need in self.needs:
+            if need.options:
+                self.arguments[need.key] = need.options[0].id
+
+    def _toggle(self, item: Any) -> None:
+        (self._gathered.remove if item in self._gathered else self._gathered.append)(item)
+        self._show_preview()
+
+    def _supply(self, need: Need, value: Any) -> None:
+        if any(
+            other.kind in _POINTED and other.key not in (*self.arguments, need.key) for other in self.needs
+        ):
+            self.set_argument(need.key, value)
+        else:
+            self._carry_out(propose(self._session.situation, self._command({need.key: value})))
+
+    def _carry_out(self, proposal: Proposal) -> None:
+        if proposal.refusal:
+            self._session.refused.emit(proposal.refusal)
+        elif proposal.commands:
+            self._session.perform(*proposal.commands)
+
+    def _command(self, pointed: dict[str, Any]) -> Command:
+        assert self.armed and self.actor
+        keys = {need.key: need for need in self.needs}
+        arguments = {key: value for key, value in {**self.arguments, **pointed}.items() if key in keys}
+        if any(keys[key].kind == "route" for key in pointed):
+            arguments["via"] = tuple(self._gathered)
+        return Command(self.armed.id, self.actor.id, arguments)
+
+    def _value_at(self, need: Need, point: Point) -> Any:
+        situation, actor = self._session.situation, self.actor
+        assert actor
+        cell = situation.grid.cell_at(point)
+        match need.kind:
+            case "tokens":
+                token = proposals.token_at(situation, point)
+                return (token.id,) if token else None
+            case "door":
+                return proposals.door_at(situation, point, _WIDE_DOOR_GRIP)
+            case "direction":
+                x, y = situation.grid.middle(actor.cell, actor.size)
+                return round(math.degrees(math.atan2(point[1] - y, point[0] - x))) % 360
+            case "route":
+                cell = proposals.destination(situation, actor, point)
+        return None if cell not in situation.grid else (cell,) if need.kind == "cells" else cell
+
+    def _proposal_at(self, point: Point) -> Proposal:
+        situation, actor, wanted = self._session.situation, self.actor, self.wanted
+        if actor is None:
+            return Proposal()
+        if self.armed is None:
+            return self._common_thing(situation, actor, point)
+        value = self._value_at(wanted, point) if wanted else None
+        last = [need for need in self.needs if need.kind in _POINTED][-1:]
+        if wanted is None or value is None or [wanted] != last:
+            return Proposal()
+        if _takes_several(wanted):
+            value = tuple(dict.fromkeys((*self._gathered, *value)))
+        return propose(situation, self._command({wanted.key: value}))
+
+    def _common_thing(self, situation: Situation, actor: Token, point: Point) -> Proposal:
+        token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
+        if not self._is_dragging and (door := proposals.door_at(situation, point)):
+            return proposals.propose_door(situation, actor, door)
+        if token and token.id != actor.id and not situation.rules.is_down(token):
+            is_foe = situation.are_enemies(actor, token)
+            return proposals.propose_attack(situation, actor, token) if is_foe else Proposal()
+        is_on_itself = token is not None and token.id == actor.id and not self._is_dragging
+        if goal not in situation.grid or ((goal == actor.cell or is_on_itself) and not self._gathered):
+            return Proposal()
+        return proposals.propose_travel(situation, actor, goal, tuple(self._gathered))
+
+    def _refresh(self) -> None:
+        situation, actor = self._session.situation, self.actor
+        self.bands = Bands()
+        if actor and self.armed is None:
+            banded = [action for action in proposals.travels(situation, actor) if action.has_band]
+            self.bands = proposals.bands_of(situation, actor, banded)
+        elif actor and isinstance(self.armed, Travel):
+            self.bands = proposals.bands_of(situation, actor, [self.armed])
+        self.armed_changed.emit()
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        situation, actor = self._session.situation, self.actor
+        point = None if self._waits_for_pointer else self._pointer
+        picked: list[Cell] = []
+        for item in self._gathered:
+            picked += situation.cells(situation.token(item)) if isinstance(item, str) else [item]
+        overlay = Overlay(picked=tuple(picked))
+        if actor and point:
+            proposal = self._proposal_at(point)
+            door = (
+                proposals.door_at(situation, point) if self.armed is None and not self._is_dragging else None
+            )
+            door = next((command.arguments.get("door") for command in proposal.commands), door)
+            cell = None if door else situation.grid.cell_at(point)
+            card = _card(situation, actor, proposal, point if door else None, point)
+            overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door)
+        if overlay != self.overlay:
+            self.overlay = overlay
+            self.changed.emit()
+
+
+def _takes_several(need: Need) -> bool:
+    return need.kind == "cells" or need.most > 1
+
+
+def _card(
+    situation: Situation, actor: Token, proposal: Proposal, anchor: Point | None, point: Point
+) -> Card | None:
+    anchor = anchor or situation.grid.centre(situation.grid.cell_at(point))
+    if proposal.refusal:
+        return Card(anchor, proposal.refusal, is_refusal=True)
+    if not proposal.plans:
+        token = proposals.token_at(situation, point)
+        gauges = situation.rules.summary(token).gauges if token else ()
+        return (
+            Card(anchor, token.name, tuple((gauge.label, gauge.text) for gauge in gauges)) if token else None
+        )
+    *approach, plan = proposal.plans
+    rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
+    if isinstance(plan, Journey):
+        rows += proposals.cover_rows(situation, actor, plan.route.end)
+    return Card(anchor, plan.title, rows, plan.chance)

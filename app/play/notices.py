@@ -1,0 +1,127 @@
+"""What the fight says on the map itself: questions, refusals and its outcome."""
+
+from PySide6.QtCore import QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+
+from app.canvas.view import MapView
+from app.play.session import Session
+from app.theme import GOLD, INK, icon
+from app.widgets import ElidedLabel, Floating, button, clear, label
+from engine.fight.questions import Choice
+from engine.fight.resolution import verdict
+
+_TOAST_MILLISECONDS = 4000
+
+
+class Prompt(Floating):
+    """A waiting question, beside the token that must answer it."""
+
+    def __init__(self, view: MapView, session: Session) -> None:
+        super().__init__(view, "question")
+        self.setAccessibleName("Question")
+        self.setFixedWidth(300)
+        self._view, self._session = view, session
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(14, 12, 14, 14)
+        view.camera_moved.connect(self._take_place)
+
+    def refresh(self) -> None:
+        clear(self._column)
+        question = self._session.fight.question
+        if not isinstance(question, Choice):
+            if self.isVisible():
+                self._view.setFocus()
+            self.hide()
+            return
+        self._column.addWidget(ElidedLabel(self._session.situation.token(question.token).name, "title"))
+        self._column.addWidget(label(question.prompt, "muted", wrap=True))
+        answers = [
+            (option.id, f"{option.label}\n{option.note}".strip(), option.icon) for option in question.options
+        ]
+        choices = []
+        for id, text, icon_name in [*answers, *([(None, "Decline", "")] if question.optional else [])]:
+            choice = button(text, "primary" if id else "")
+            choice.setMinimumHeight(52 if id else 44)
+            choice.setAutoDefault(True)
+            if icon_name:
+                choice.setIcon(icon(icon_name, INK))
+                choice.setIconSize(QSize(24, 24))
+            choice.clicked.connect(lambda _=False, id=id: self._session.answer(id))
+            self._column.addWidget(choice)
+            choices.append(choice)
+        self.reveal()
+        self._take_place()
+        choices[0].setFocus()
+
+    def _take_place(self) -> None:
+        if question := self._session.fight.question:
+            situation = self._session.situation
+            token = situation.token(question.token)
+            place = self._view.place_beside(
+                situation.grid.middle(token.cell, token.size), QSizeF(self.size())
+            )
+            self.move(place.topLeft().toPoint())
+
+
+class Toast(Floating):
+    """Why something was refused."""
+
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view, "refusal")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._view = view
+        self.message = label(wrap=True)
+        QHBoxLayout(self).addWidget(self.message)
+        self._timer = QTimer(self, singleShot=True, interval=_TOAST_MILLISECONDS)
+        self._timer.timeout.connect(self.hide)
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        wanted = self.message.fontMetrics().horizontalAdvance(text) + 8
+        self.message.setFixedWidth(min(wanted, self._view.width() - 60))
+        self.setAccessibleName(text)
+        self.reveal()
+        self.move((self._view.width() - self.width()) // 2, 14)
+        self._timer.start()
+
+
+class Outcome(Floating):
+    restart_wanted = Signal()
+    leave_wanted = Signal()
+
+    def __init__(self, view: MapView, session: Session) -> None:
+        super().__init__(view, "question")
+        self.setAccessibleName("Outcome")
+        self.setMaximumWidth(720)
+        self._view, self._session = view, session
+        self._victors: tuple[str, ...] | None = None
+        self.title = ElidedLabel(role="title")
+        laurel = label()
+        laurel.setPixmap(icon("flag-variant", GOLD).pixmap(28, 28))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(16, 10, 10, 10)
+        row.addWidget(laurel)
+        row.addWidget(self.title)
+        row.addSpacing(16)
+        for text, role, slot in (
+            ("Play on", "", self.hide),
+            ("Fight again", "", self.restart_wanted),
+            ("Scenarios", "primary", self.leave_wanted),
+        ):
+            choice = button(text, role)
+            choice.clicked.connect(slot)
+            row.addWidget(choice)
+        view.camera_moved.connect(self._take_place)
+
+    def refresh(self) -> None:
+        victors = None if self._session.fight.question else self._session.situation.victors
+        if victors is None:
+            self.hide()
+        elif victors != self._victors:
+            self.title.setText(verdict(victors))
+            self.reveal()
+            self._take_place()
+        self._victors = victors
+
+    def _take_place(self) -> None:
+        self.move((self._view.width() - self.width()) // 2, 14)

@@ -1,0 +1,145 @@
+"""What a click at a point would do. No widgets here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from app.canvas.overlay import Bands
+from engine.fight.actions import Action, Plan, Row
+from engine.fight.commands import Command, NeedKind
+from engine.fight.questions import Refusal
+from engine.fight.resolution import plan_of, why_unavailable
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.fight.threats import Threats
+from engine.fight.travel import Travel
+from engine.space.segments import Kind, shapes_of
+from engine.space.units import Cell, Point
+
+_DOOR_GRIP = 0.2
+_FARTHEST_APPROACH = 2
+_FOES_CONSIDERED = 8
+_FARTHEST_SEARCH = 3
+"""Beyond so many times its allowance, a hover does not search the map for a route."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    commands: tuple[Command, ...] = ()
+    plans: tuple[Plan, ...] = ()
+    refusal: str = ""
+
+
+def propose(situation: Situation, command: Command) -> Proposal:
+    try:
+        return Proposal((command,), (plan_of(situation, command),))
+    except Refusal as refusal:
+        return Proposal(refusal=str(refusal))
+
+
+def token_at(situation: Situation, point: Point) -> Token | None:
+    here = situation.tokens_on((situation.grid.cell_at(point),))
+    return min(here, key=situation.rules.is_down, default=None)
+
+
+def door_at(situation: Situation, point: Point, grip: float = _DOOR_GRIP) -> str | None:
+    segments = situation.stage.geometry.segments
+    near = segments.near((point[0] - grip, point[1] - grip, point[0] + grip, point[1] + grip))
+    near = near[segments.kinds[near] == Kind.DOOR]
+    distances = shapely.distance(shapely.Point(point), shapes_of(segments.ends[near]))
+    if not len(near) or distances.min() > grip:
+        return None
+    return situation.space.layout.walls[int(segments.wall_numbers[near[np.argmin(distances)]])].id
+
+
+def destination(situation: Situation, actor: Token, point: Point) -> Cell:
+    """The cell that puts the middle of a token, however large, under a point."""
+    (x, y), (middle_x, middle_y) = (
+        situation.grid.centre(actor.cell),
+        situation.grid.middle(actor.cell, actor.size),
+    )
+    return situation.grid.cell_at((point[0] + x - middle_x, point[1] + y - middle_y))
+
+
+def travels(situation: Situation, actor: Token) -> list[Travel]:
+    """The ways of moving that a plain click may use now, in the rule set's order."""
+    return [
+        action
+        for action in situation.rules.actions
+        if isinstance(action, Travel) and action.is_plain and not why_unavailable(situation, actor, action)
+    ]
+
+
+def bands_of(situation: Situation, actor: Token, actions: list[Travel]) -> Bands:
+    if not actions:
+        return Bands()
+    bands = []
+    for action in actions:
+        reach = action.reach(situation, actor)
+        bands.append(frozenset(cell for anchor in reach.costs for cell in situation.cells(actor, anchor)))
+    threats = Threats(situation, actor, actor.pace.avoids + actions[0].avoids)
+    return Bands(tuple(bands), frozenset(filter(threats.is_threatened, frozenset[Cell]().union(*bands))))
+
+
+def propose_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Cell, ...]) -> Proposal:
+    """By the first way of moving that gets there."""
+    actions = travels(situation, actor) or [a for a in situation.rules.actions if isinstance(a, Travel)][:1]
+    longest = max(actions, key=lambda action: action.allowance(situation, actor))
+    allowance = longest.allowance(situation, actor)
+    if longest.is_limited and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0:
+        return Proposal(refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}")
+    for action in actions:
+        if via or not action.is_limited or goal in action.reach(situation, actor).costs:
+            proposal = propose(situation, Command(action.id, actor.id, {"to": goal, "via": via}))
+            if not proposal.refusal:
+                return proposal
+    return propose(situation, Command(longest.id, actor.id, {"to": goal, "via": via}))
+
+
+def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposal:
+    """The rule set's first attack, after walking up to the target if that is what it takes."""
+    action = next(_actions_needing(situation, actor, "tokens", "attack"), None)
+    if action is None:
+        return Proposal()
+    command = Command(action.id, actor.id, {"targets": (target.id,)})
+    direct = propose(situation, command)
+    if not direct.refusal or why_unavailable(situation, actor, action):
+        return direct
+    for travel in travels(situation, actor)[:1]:
+        paid = actor.paying(travel.cost(situation, actor))
+        for cell in travel.reach(situation, actor).costs:
+            if situation.grid.gap(situation.cells(actor, cell), situation.cells(target)) > _FARTHEST_APPROACH:
+                continue
+            strike = propose(situation.supposing(replace(paid, cell=cell)), command)
+            if not strike.refusal:
+                approach = propose(situation, Command(travel.id, actor.id, {"to": cell}))
+                return Proposal(approach.commands + strike.commands, approach.plans + strike.plans)
+    return direct
+
+
+def propose_door(situation: Situation, actor: Token, door: str) -> Proposal:
+    wanted = "close-door" if situation.state.doors[door].state == "open" else "open-door"
+    return propose(situation, Command(wanted, actor.id, {"door": door}))
+
+
+def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...]:
+    """The cover that a token would have on a cell, against the nearest foes that it knows of."""
+    there = replace(actor, cell=cell)
+    foes = [foe for foe in situation.foes_of(actor) if situation.knows_of(actor, foe)]
+    names: dict[str, list[str]] = {"none": [], "half": [], "three-quarters": [], "full": []}
+    for foe in sorted(foes, key=lambda foe: situation.distance(there, foe))[:_FOES_CONSIDERED]:
+        names[situation.cover(foe, there).level].append(foe.name)
+    labels = {"none": "Exposed to", "half": "Half cover from", "three-quarters": "¾ cover from"}
+    rows = tuple((label, ", ".join(names[level])) for level, label in labels.items() if names[level])
+    return rows or ((("Cover", "out of sight"),) if foes else ())
+
+
+def _actions_needing(
+    situation: Situation, actor: Token, kind: NeedKind, intent: str
+) -> Iterator[Action[Any]]:
+    for action in situation.rules.actions:
+        if action.intent == intent and any(need.kind == kind for need in action.needs(situation, actor)):
+            yield action

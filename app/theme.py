@@ -1,0 +1,93 @@
+"""Colours, type and icons."""
+
+from functools import cache
+from pathlib import Path
+from string import Template
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QIcon, QPainterPath, QPalette, QTransform
+from PySide6.QtWidgets import QApplication
+
+from engine.scenario.model import NEUTRAL, PLAYERS, Scenario
+
+_ASSETS = Path(__file__).resolve().parents[1] / "assets"
+_FALLBACK_ICON = "help-circle-outline"
+
+_COLOURS = {
+    "ink": "#0e1116",
+    "panel": "#1b1f27",
+    "card": "#252b36",
+    "raised": "#323a49",
+    "line": "#3b4454",
+    "faint": "#6b7588",
+    "muted": "#9ba6b9",
+    "text": "#e9edf3",
+    "accent": "#56b4e9",
+    "accent_light": "#82c9f1",
+    "gold": "#f4b850",
+    "good": "#78d88f",
+    "bad": "#ff8266",
+}
+INK, PANEL, CARD, RAISED, LINE, FAINT, MUTED, TEXT, ACCENT, ACCENT_LIGHT, GOLD, GOOD, BAD = map(
+    QColor, _COLOURS.values()
+)
+TONES = {"plain": TEXT, "good": GOOD, "bad": BAD, "heading": GOLD}
+
+# After Okabe and Ito's palette for colour-blind readers.
+_OTHER_SIDES = tuple(map(QColor, ("#f0743e", "#d98cc0", "#f0e442", "#2bc49a")))
+
+
+def apply_theme(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    palette = QPalette(CARD, PANEL)
+    palette.setColor(QPalette.ColorRole.Highlight, ACCENT)
+    palette.setColor(QPalette.ColorRole.HighlightedText, INK)
+    palette.setColor(QPalette.ColorRole.PlaceholderText, FAINT)
+    application.setPalette(palette)
+    application.setFont(font(13))
+    application.setStyleSheet(Template((_ASSETS / "theme.qss").read_text("utf-8")).substitute(_COLOURS))
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    result = QFont(QApplication.font())
+    result.setPixelSize(max(round(pixels), 1))
+    result.setBold(bold)
+    return result
+
+
+def faded(colour: QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(min(max(opacity, 0.0), 1.0))
+    return result
+
+
+def side_colour(scenario: Scenario, side: str) -> QColor:
+    if side in (PLAYERS, NEUTRAL):
+        return ACCENT if side == PLAYERS else MUTED
+    others = list(
+        dict.fromkeys(token.side for token in scenario.tokens if token.side not in (PLAYERS, NEUTRAL))
+    )
+    return _OTHER_SIDES[(others.index(side) if side in others else len(others)) % len(_OTHER_SIDES)]
+
+
+def icon(name: str, colour: QColor = TEXT) -> QIcon:
+    result: QIcon = qtawesome.icon(_known(name), color=colour, color_disabled=FAINT.darker(125))
+    return result
+
+
+@cache
+def glyph(name: str) -> QPainterPath:
+    """An icon's outline, centred on the origin, in a box of side 1."""
+    character = qtawesome.charmap(_known(name))
+    path = QPainterPath()
+    path.addText(0, 0, qtawesome.font("mdi6", 240), character)
+    centre = path.boundingRect().center()
+    return QTransform.fromScale(1 / 240, 1 / 240).map(path.translated(-centre))
+
+
+def _known(name: str) -> str:
+    try:
+        qtawesome.charmap(f"mdi6.{name}")
+    except (KeyError, ValueError):
+        return f"mdi6.{_FALLBACK_ICON}"
+    return f"mdi6.{name}"

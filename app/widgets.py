@@ -1,0 +1,86 @@
+"""Small widgets and helpers. They keep whatever users typed as plain text."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+
+from app.canvas.cards import draw_elided
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setProperty("role", role)
+    result.setWordWrap(wrap)
+    return result
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way, so that a long name cannot stretch the window."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+        self.setMinimumWidth(1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            draw_elided(painter, self.contentsRect().toRectF().adjusted(0, 0, 1, 0), self.text())
+
+
+def button(text: str, role: str = "") -> QPushButton:
+    result = QPushButton(without_mnemonics(text))
+    result.setProperty("role", role)
+    result.setAccessibleName(text.partition("\n")[0])
+    return result
+
+
+def without_mnemonics(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def tooltip(title: str, *lines: str) -> str:
+    """Qt guesses whether a tooltip is markup, so every one is made markup, with its text escaped."""
+    return f"<b>{html.escape(title)}</b>" + "".join(f"<br>{html.escape(line)}" for line in lines if line)
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()
+
+
+class Floating(QFrame):
+    """A panel that lies over the map, and keeps clicks from falling through to it."""
+
+    def __init__(self, parent: QWidget, role: str = "") -> None:
+        super().__init__(parent)
+        self.setObjectName("floating")
+        self.setProperty("role", role)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.hide()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def reveal(self) -> None:
+        # Children added since the last event are still hidden, and a layout leaves those out.
+        for child in self.findChildren(QWidget):
+            if (
+                not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
+                and not child.isWindow()
+            ):
+                child.show()
+        self.show()
+        self.adjustSize()
+        self.raise_()
