@@ -64,9 +64,9 @@ def faded(colour: QColor, opacity: float) -> QColor:
 def side_colour(scenario: Scenario, side: str) -> QColor:
     if side in (PLAYERS, NEUTRAL):
         return ACCENT if side == PLAYERS else MUTED
-    others = list(
-        dict.fromkeys(token.side for token in scenario.tokens if token.side not in (PLAYERS, NEUTRAL))
-    )
+    # Hidden tokens come last, so that the colours of the rest give nothing away.
+    sides = dict.fromkeys(token.side for token in sorted(scenario.tokens, key=lambda token: token.hidden))
+    others = [other for other in sides if other not in (PLAYERS, NEUTRAL)]
     return _OTHER_SIDES[(others.index(side) if side in others else len(others)) % len(_OTHER_SIDES)]
 
 

@@ -1,16 +1,14 @@
-"""The layers that never change, painted once for each zoom and kept as tiles."""
+"""A layer that never changes, painted once for each zoom and kept as tiles."""
 
 import math
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from app.canvas.camera import Camera
 from app.canvas.ground import GroundLayer
 from app.canvas.walls import WallLayer
-from app.theme import INK
-from engine.fight.situation import Stage
 
 SMOOTH = (
     QPainter.RenderHint.Antialiasing
@@ -22,8 +20,8 @@ _TILES_KEPT = 96
 
 
 class Backdrop:
-    def __init__(self, stage: Stage) -> None:
-        self._layers = (GroundLayer(stage), WallLayer(stage.geometry.layout.walls))
+    def __init__(self, layer: GroundLayer | WallLayer, background: QColor) -> None:
+        self._layer, self._background = layer, background
         self._tile = lru_cache(_TILES_KEPT)(self._paint_tile)
 
     def paint(self, painter: QPainter, camera: Camera, size: QSizeF, pixel_ratio: float) -> None:
@@ -36,12 +34,11 @@ class Backdrop:
 
     def _paint_tile(self, scale: float, pixel_ratio: float, column: int, row: int) -> QPixmap:
         tile = QPixmap(_TILE, _TILE)
-        tile.fill(INK)
+        tile.fill(self._background)
         camera = Camera(scale * pixel_ratio, -column * _TILE, -row * _TILE)
         with QPainter(tile) as painter:
             painter.setRenderHints(SMOOTH)
             painter.setTransform(camera.transform)
-            for layer in self._layers:
-                layer.paint(painter, camera.box_of(QRectF(tile.rect())), camera.scale)
+            self._layer.paint(painter, camera.box_of(QRectF(tile.rect())), camera.scale)
         tile.setDevicePixelRatio(pixel_ratio)
         return tile

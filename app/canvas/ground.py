@@ -1,6 +1,7 @@
 """The ground: its texture, floors, terrain, heights and grid lines."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 import shapely
@@ -20,7 +21,8 @@ _SMALLEST_CELL_WITH_LINES = 9
 
 
 class GroundLayer:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, is_known: Callable[[Cell], bool] = lambda cell: True) -> None:
+        """Terrain spills a little beyond its cells, so clipping alone would not keep it secret."""
         scenario, layout = stage.scenario, stage.geometry.layout
         self._grid = layout.grid
         self._base = scenario.ground
@@ -30,26 +32,27 @@ class GroundLayer:
         self._props: dict[Cell, str] = {}
         solid: dict[str, list[Cell]] = defaultdict(list)
         for patch in scenario.terrain:
+            cells = list(filter(is_known, patch.cells))
             look = patch.look or _USUAL_LOOKS.get(patch.kind) or ("mud" if (patch.cost or 1) > 1 else None)
             if look in PROPS:
-                self._props.update(dict.fromkeys(patch.cells, look))
+                self._props.update(dict.fromkeys(cells, look))
             elif look and patch.kind == "solid":
-                solid[look] += patch.cells
-            elif look and patch.cells:
-                region = region_of(self._grid, patch.cells)
+                solid[look] += cells
+            elif look and cells:
+                region = region_of(self._grid, cells)
                 self._patches.append((look, _rounded(region) if look in _SOFT_EDGED else region))
         self._blocks = [(look, region_of(self._grid, cells)) for look, cells in solid.items()]
-        heights = sorted({ground.elevation for ground in layout.terrain.values()} - {0})
+        heights = {
+            cell: ground.elevation
+            for cell, ground in layout.terrain.items()
+            if ground.elevation and is_known(cell)
+        }
         self._terraces = [
-            (
-                height,
-                region_of(
-                    self._grid,
-                    (cell for cell, ground in layout.terrain.items() if ground.elevation / height >= 1),
-                ),
-            )
-            for height in heights
+            (level, region_of(self._grid, (cell for cell, height in heights.items() if height / level >= 1)))
+            for level in sorted(set(heights.values()))
         ]
+        self._prop_cells = list(self._props)
+        self._prop_centres = self._grid.centres(np.array(self._prop_cells, dtype=np.intp).reshape(-1, 2))
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
         whole = QRectF(0, 0, *self._grid.extent)
@@ -65,14 +68,10 @@ class GroundLayer:
                 self._paint_grid(painter, box, scale)
             for look, region in self._blocks:
                 _paint_block(painter, look, _visible(region, box), scale)
-            left, top, right, bottom = grown(box, 2)
-            for cell, centre in self._prop_centres():
-                if left <= centre[0] <= right and top <= centre[1] <= bottom:
-                    PROPS[self._props[cell]](painter, cell, centre, scale)
-
-    def _prop_centres(self) -> list[tuple[Cell, tuple[float, float]]]:
-        centres = self._grid.centres(np.array(list(self._props), dtype=np.intp).reshape(-1, 2)).tolist()
-        return [(cell, (x, y)) for cell, (x, y) in zip(self._props, centres, strict=True)]
+            around = grown(box, 2)
+            is_near = ((self._prop_centres >= around[:2]) & (self._prop_centres <= around[2:])).all(axis=1)
+            for cell in (self._prop_cells[number] for number in np.flatnonzero(is_near)):
+                PROPS[self._props[cell]](painter, cell, self._grid.centre(cell), scale)
 
     def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
         corners = self._grid.outlines(self._grid.cells_near(box))
@@ -84,7 +83,9 @@ class GroundLayer:
 
 
 def _rounded(region: shapely.Geometry) -> shapely.Geometry:
-    return shapely.buffer(shapely.buffer(shapely.buffer(region, 0.2, 4), -0.52, 4), 0.3, 4)
+    for distance in (0.2, -0.52, 0.3):
+        region = shapely.buffer(region, distance, quad_segs=4)
+    return region
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:

@@ -19,6 +19,7 @@ from engine.fight.situation import Situation
 from engine.scenario.model import PLAYERS
 from engine.space.layout import Wall
 from engine.space.segments import Kind, shapes_of
+from engine.space.units import Box, Cell
 
 _PIXELS_A_CELL = 72
 _LONGEST_SIDE = 4096
@@ -34,12 +35,13 @@ def picture_of(situation: Situation, size: QSize, camera: Camera, for_players: b
         painter.setTransform(camera.transform)
         box, walls = camera.box_of(QRectF(image.rect())), situation.space.layout.walls
         sighting = sighting_of(situation, PLAYERS) if for_players else None
-        with saved(painter):
-            if sighting:
-                walls = _walls_in_sight(situation, sighting.region)
-                painter.setClipPath(path_of(_with_rock_faces(situation, sighting.region)))
-            if not sighting or not shapely.is_empty(sighting.region):
-                GroundLayer(situation.stage).paint(painter, box, camera.scale)
+        if sighting:
+            walls = _walls_in_sight(situation, sighting.region)
+            _paint_seen_ground(
+                painter, situation, _with_rock_faces(situation, sighting.region), box, camera.scale
+            )
+        else:
+            GroundLayer(situation.stage).paint(painter, box, camera.scale)
         WallLayer(walls).paint(painter, box, camera.scale)
         paint_doors(painter, walls, situation.state.doors, camera.scale, shows_locks=not for_players)
         paint_things(painter, situation, sighting.things if sighting else situation.state.things.values())
@@ -78,9 +80,27 @@ def _whole_map(situation: Situation, for_players: bool) -> QImage:
     return picture_of(situation, size, Camera(scale, _MARGIN * scale, _MARGIN * scale), for_players)
 
 
+def _paint_seen_ground(
+    painter: QPainter, situation: Situation, seen: shapely.Geometry, box: Box, scale: float
+) -> None:
+    if shapely.is_empty(seen):
+        return
+    well_inside = shapely.buffer(seen, -10 * _HAIR, quad_segs=1)
+    shapely.prepare(well_inside)
+
+    def is_seen(cell: Cell) -> bool:
+        return bool(
+            shapely.intersects(well_inside, shapely.Polygon(situation.grid.outlines(np.array([cell]))[0]))
+        )
+
+    with saved(painter):
+        painter.setClipPath(path_of(seen))
+        GroundLayer(situation.stage, is_seen).paint(painter, box, scale)
+
+
 def _walls_in_sight(situation: Situation, region: shapely.Geometry) -> tuple[Wall, ...]:
     """Only the parts that are seen, with secret doors made part of their walls."""
-    seen = shapely.buffer(region, _HAIR, 1)
+    seen = shapely.buffer(region, _HAIR, quad_segs=1)
     shapely.prepare(seen)
     masonry, others = [], []
     for wall in situation.space.layout.walls:
@@ -108,10 +128,11 @@ def _with_rock_faces(situation: Situation, region: shapely.Geometry) -> shapely.
     segments, grid = situation.stage.geometry.segments, situation.grid
     sides = segments.ends[segments.kinds == Kind.SOLID]
     faces = (
-        shapely.length(shapely.intersection(shapes_of(sides), shapely.buffer(region, _HAIR, 1))) > 100 * _HAIR
+        shapely.length(shapely.intersection(shapes_of(sides), shapely.buffer(region, _HAIR, quad_segs=1)))
+        > 100 * _HAIR
     )
     across = (sides[faces, 1] - sides[faces, 0])[:, ::-1] * (0.1, -0.1)
     beside = np.concatenate([sides[faces].mean(axis=1) + across, sides[faces].mean(axis=1) - across])
     cells = [grid.cell_at((x, y)) for x, y in beside.tolist()]
     rock = region_of(grid, (cell for cell in cells if situation.space.layout.ground(cell).solid))
-    return shapely.union(shapely.buffer(rock, _HAIR, 1), region)
+    return shapely.union(shapely.buffer(rock, _HAIR, quad_segs=1), region)

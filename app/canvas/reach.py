@@ -9,7 +9,7 @@ from app.canvas.overlay import Bands
 from app.theme import ACCENT, BAD, GOLD, faded
 from engine.space.grids import Grid
 
-_BAND_STYLES = ((ACCENT, 0.2), (GOLD, 0.07))
+_BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
 _HATCH_PITCH = 0.2
 
 

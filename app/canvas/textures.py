@@ -165,7 +165,7 @@ def _mottle(loom: _Loom) -> Field:
 
 _WEAVES: dict[str, Callable[[_Loom], Field]] = {
     "dirt": _earth((130, 111, 83), 1.0),
-    "sand": _earth((172, 148, 106), 0.7),
+    "sand": _earth((154, 134, 98), 0.9),
     "snow": _earth((196, 206, 218), 0.4),
     "mud": _earth((78, 62, 46), 2.0),
     "chasm": _earth((13, 14, 20), 3.0),

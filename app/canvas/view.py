@@ -10,12 +10,14 @@ from app.canvas import cards, previews
 from app.canvas.backdrop import SMOOTH, Backdrop
 from app.canvas.camera import Camera
 from app.canvas.drawing import saved
+from app.canvas.ground import GroundLayer
 from app.canvas.motion import Motion
 from app.canvas.overlay import Bands
 from app.canvas.reach import paint_bands, paint_shade
 from app.canvas.tokens import paint_things, paint_tokens
 from app.canvas.tool import Tool
-from app.canvas.walls import paint_doors
+from app.canvas.walls import WallLayer, paint_doors
+from app.theme import INK
 from engine.fight.log import Cue
 from engine.fight.sightings import vision_of
 from engine.fight.situation import Situation
@@ -38,7 +40,8 @@ class MapView(QWidget):
         self.camera = Camera()
         self.motion = Motion(self)
         self.tool = tool
-        self._backdrop = Backdrop(situation.stage)
+        self._ground = Backdrop(GroundLayer(situation.stage), INK)
+        self._walls = Backdrop(WallLayer(situation.space.layout.walls), QColor(0, 0, 0, 0))
         self._shows_sight = True
         self._is_fitted = True
         self._is_opening = True
@@ -142,12 +145,15 @@ class MapView(QWidget):
         situation, still = self.situation, QPixmap(self.size() * ratio)
         still.setDevicePixelRatio(ratio)
         with QPainter(still) as painter:
-            self._backdrop.paint(painter, self.camera, QSizeF(self.size()), ratio)
+            self._ground.paint(painter, self.camera, QSizeF(self.size()), ratio)
             painter.setRenderHints(SMOOTH)
             painter.setTransform(self.camera.transform)
             if self._shows_sight and situation.active:
                 paint_shade(painter, situation.grid, vision_of(situation, situation.active), _UNSEEN)
             paint_bands(painter, situation.grid, bands, self.camera.scale)
+            with saved(painter):
+                painter.resetTransform()
+                self._walls.paint(painter, self.camera, QSizeF(self.size()), ratio)
             paint_doors(painter, situation.space.layout.walls, situation.state.doors, self.camera.scale)
         self._still = (bands, still)
         return still

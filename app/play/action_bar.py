@@ -69,10 +69,10 @@ class ActionBar(QFrame):
             action: why_unavailable(situation, actor, action) if self._tool.actor else "A question is waiting"
             for action in situation.rules.actions
         }
+        # Ranked by whether they apply, not by whether they can be paid for, so that buttons stay put.
         groups = {
             slot.id: sorted(
-                members,
-                key=lambda action: (not action.is_common, bool(reasons[action]) and not action.is_common),
+                members, key=lambda a: 0 if a.is_common else 2 if a.obstacle(situation, actor) else 1
             )
             for slot in situation.rules.slots
             if (members := [action for action in reasons if action.slot == slot.id])
@@ -104,6 +104,7 @@ class ActionBar(QFrame):
             icon("circle" if is_left else "circle-outline", GOOD if is_left else FAINT).pixmap(11, 11)
         )
         heading = QHBoxLayout()
+        heading.setSpacing(_SPACING)
         heading.addWidget(pip)
         name = ElidedLabel(slot.label.upper(), "heading")
         name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -12,7 +12,8 @@ from app.theme import CARD, FAINT, GOLD, INK, MUTED, TEXT, TONES, font
 from engine.fight.log import Die, Entry
 
 _PADDING = 8
-_DIE = 27
+_GAP = 5
+_DIE = 28
 _SCROLL_BAR = 10
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 _CORNERS = {4: 3, 6: 4, 8: 4, 10: 5, 12: 5, 20: 6}
@@ -53,44 +54,51 @@ class _Cards(QStyledItemDelegate):
         return self._view.width() - _SCROLL_BAR - 2 * _PADDING
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        entry = self._view.entries[index.row()]
-        rows_of_dice = math.ceil(len(entry.dice) / max(self._width // _DIE, 1))
-        text = sum(self._height(text, font) for text, font in _paragraphs(entry))
-        return QSize(0, math.ceil(text + rows_of_dice * (_DIE + 2) + 2 * _PADDING + 3))
+        texts, dice = self._lay_out(self._view.entries[index.row()])
+        bottom = max([texts[-1].bottom(), *(centre.y() + _DIE / 2 for centre in dice)])
+        return QSize(0, math.ceil(bottom + _PADDING + _GAP - 2))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         entry = self._view.entries[index.row()]
-        card = QRectF(
-            option.rect.left(), option.rect.top(), self._width + 2 * _PADDING, option.rect.height() - 5
-        )
+        texts, dice = self._lay_out(entry)
         with saved(painter):
             painter.setRenderHints(SMOOTH)
+            painter.translate(option.rect.topLeft())
             if entry.tone != "heading":
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(CARD)
-                painter.drawRoundedRect(card, 7, 7)
-            top = card.top() + _PADDING - 1
-            for (text, face), colour in zip(_paragraphs(entry), (TONES[entry.tone], MUTED), strict=False):
+                painter.drawRoundedRect(
+                    QRectF(0, 0, self._width + 2 * _PADDING, option.rect.height() - _GAP), 7, 7
+                )
+            for (text, face), place, colour in zip(
+                _paragraphs(entry), texts, (TONES[entry.tone], MUTED), strict=False
+            ):
                 painter.setFont(face)
                 painter.setPen(colour)
-                painter.drawText(QRectF(card.left() + _PADDING, top, self._width, card.height()), _WRAP, text)
-                top += self._height(text, face)
-            for number, die in enumerate(entry.dice):
-                row, column = divmod(number, max(int(self._width // _DIE), 1))
-                centre = QPointF(
-                    card.left() + _PADDING + (column + 0.5) * _DIE, top + (row + 0.5) * (_DIE + 2) + 1
-                )
+                painter.drawText(place, _WRAP, text)
+            for die, centre in zip(entry.dice, dice, strict=True):
                 _paint_die(painter, die, centre)
 
-    def _height(self, text: str, face: QFont) -> float:
-        key = (text, face.pixelSize(), self._width)
-        if key not in self._heights:
-            self._heights[key] = (
-                QFontMetricsF(face).boundingRect(QRectF(0, 0, key[2], 9999), _WRAP, text).height() + 1
-            )
-        return self._heights[key]
+    def _lay_out(self, entry: Entry) -> tuple[list[QRectF], list[QPointF]]:
+        """One die stands beside the text, and several under it."""
+        is_beside = len(entry.dice) == 1
+        width, top, texts = self._width - _DIE * is_beside, _PADDING - 1.0, []
+        for text, face in _paragraphs(entry):
+            key = (text, face.pixelSize(), width)
+            if key not in self._heights:
+                self._heights[key] = (
+                    QFontMetricsF(face).boundingRect(QRectF(0, 0, width, 9999), _WRAP, text).height()
+                )
+            texts.append(QRectF(_PADDING, top, width, self._heights[key] + 1))
+            top = texts[-1].bottom()
+        if is_beside:
+            return texts, [QPointF(_PADDING + width + _DIE / 2 + 2, _PADDING + _DIE / 2)]
+        places = (divmod(number, max(int(width // _DIE), 1)) for number in range(len(entry.dice)))
+        return texts, [
+            QPointF(_PADDING + (column + 0.5) * _DIE, top + 2 + (row + 0.5) * _DIE) for row, column in places
+        ]
 
 
 def _paragraphs(entry: Entry) -> list[tuple[str, QFont]]:

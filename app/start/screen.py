@@ -82,6 +82,7 @@ class StartScreen(QScrollArea):
             self._grid.addWidget(card, *divmod(number, columns))
 
     def _load_next(self) -> None:
-        self._unloaded.pop(0).load()
+        card = self._unloaded.pop(0)
         if not self._unloaded:
             self._loader.stop()
+        card.load()

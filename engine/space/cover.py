@@ -13,7 +13,7 @@ from engine.space.units import TOUCH, Cell, Floats, Ints, Point
 Level = Literal["none", "half", "three-quarters", "full"]
 
 _SHELTER_DEPTH = 1.5
-_NAMES = {Kind.LOW: "low wall", Kind.SOLID: "solid ground"}
+_NAMES = {Kind.LOW: "low wall", Kind.SOLID: "solid obstacle"}
 
 
 @dataclass(frozen=True)

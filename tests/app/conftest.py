@@ -1,0 +1,42 @@
+import json
+
+import pytest
+from PySide6.QtCore import QSettings
+
+from app.qt import application
+from app.window import MainWindow
+from tests.app.driver import Driver
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    return application(needs_screen=True)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+
+
+@pytest.fixture
+def window(qtbot, settings):
+    window = MainWindow(settings, seed=1)
+    qtbot.addWidget(window)
+    window.resize(1366, 768)
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    return window
+
+
+@pytest.fixture
+def play(window, tmp_path):
+    """Opens a scenario, and returns a hand to play it with."""
+
+    def open_(document):
+        path = tmp_path / "scenario.json"
+        path.write_text(json.dumps(document))
+        assert window.open(path) is None
+        return Driver(window)
+
+    return open_

@@ -1,0 +1,92 @@
+"""Plays the window as a person does. Events go in at the window, so they hit whatever is on top."""
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class Driver:
+    def __init__(self, window):
+        self.window = window
+        self.settle()
+
+    @property
+    def screen(self):
+        return self.window.play
+
+    @property
+    def situation(self):
+        return self.screen.session.situation
+
+    @property
+    def overlay(self):
+        return self.screen.view.tool.overlay
+
+    def token(self, id):
+        return self.situation.token(id)
+
+    def settle(self):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QCoreApplication.processEvents()
+
+    def spot(self, place):
+        """A cell, given in whole numbers, or else a point."""
+        view = self.screen.view
+        point = self.situation.grid.centre(place) if isinstance(place[0], int) else place
+        return view.mapTo(self.window, view.camera.to_view(point).toPoint())
+
+    def hover(self, place):
+        for nudge in (QPoint(1, 0), QPoint()):
+            QTest.mouseMove(self.window.windowHandle(), self.spot(place) + nudge)
+        self.settle()
+        return self.overlay.card
+
+    def click(self, place, modifier=PLAIN, button=LEFT):
+        self.hover(place)
+        self._click(self.spot(place), modifier, button)
+
+    def drag(self, start, end):
+        handle, start, end = self.window.windowHandle(), self.spot(start), self.spot(end)
+        QTest.mousePress(handle, LEFT, PLAIN, start)
+        QTest.mouseMove(handle, (start + end) / 2)
+        QTest.mouseMove(handle, end)
+        QTest.mouseRelease(handle, LEFT, PLAIN, end)
+        self.settle()
+
+    def find(self, name):
+        buttons = self.window.findChildren(QAbstractButton)
+        return next((each for each in buttons if each.accessibleName() == name and each.isVisible()), None)
+
+    def press(self, name):
+        button = self.find(name)
+        assert button, f"no button {name!r} is showing"
+        self._click(button.mapTo(self.window, button.rect().center()), PLAIN, LEFT)
+
+    def pick(self, text):
+        """From the menu that is open."""
+        menu = QApplication.activePopupWidget()
+        item = next(item for item in menu.actions() if item.text().partition("\t")[0] == text)
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
+        self.window.activateWindow()
+        self.settle()
+
+    def choose(self, id):
+        """An action, from its button or from its group's menu."""
+        rules = self.situation.rules
+        action = next(action for action in rules.actions if action.id == id)
+        if self.find(action.label):
+            self.press(action.label)
+        else:
+            self.press(f"More {rules.slot(action.slot).label} actions")
+            self.pick(action.label)
+
+    def key(self, key, modifier=PLAIN):
+        QTest.keyClick(self.window.windowHandle(), key, modifier)
+        self.settle()
+
+    def _click(self, spot, modifier, button):
+        QTest.mouseClick(self.window.windowHandle(), button, modifier, spot)
+        self.settle()

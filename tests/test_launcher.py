@@ -1,0 +1,39 @@
+import pytest
+
+import run
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    """A clone in a temporary folder, and the set-up steps that are taken in it."""
+    (tmp_path / "pyproject.toml").write_text("first")
+    taken = []
+
+    def step(title, command, advice):
+        (tmp_path / "python").touch()
+        taken.append("venv" if "venv" in command else command[-1])
+
+    for name, value in {
+        "ROOT": tmp_path,
+        "PYTHON": tmp_path / "python",
+        "STAMP": tmp_path / "stamp",
+        "step": step,
+    }.items():
+        monkeypatch.setattr(run, name, value)
+    monkeypatch.setattr(run, "has_pip", (tmp_path / "python").exists)
+    return taken
+
+
+def test_it_installs_once_and_again_only_when_needed(steps, tmp_path):
+    for with_tests in (False, False, True, False, True):
+        run.prepare(with_tests)
+    assert steps == ["venv", ".", ".[test]"]
+    (tmp_path / "pyproject.toml").write_text("second")
+    run.prepare(with_tests=False)
+    assert steps[3:] == ["."]
+
+
+def test_a_failed_step_stops_with_its_advice(monkeypatch):
+    monkeypatch.setattr(run.subprocess, "call", lambda *arguments, **options: 1)
+    with pytest.raises(SystemExit, match="Try this"):
+        run.step("Working", ["anything"], "Try this")
