@@ -3,6 +3,7 @@
 
 python3 run.py           open the application
 python3 run.py test      run the tests; further arguments go to pytest
+python3 run.py bench     run the benchmarks
 python3 run.py ARGS      run `enfilade ARGS`
 """
 
@@ -20,17 +21,18 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = ENVIRONMENT / "enfilade-installed"
 OLDEST_PYTHON = (3, 11)
+EXTRAS = {"test": "pytest", "bench": "benchmarks"}
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info[:2] < OLDEST_PYTHON:
         sys.exit(f"Enfilade needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    is_test = arguments[:1] == ["test"]
-    prepare(with_tests=is_test)
-    if is_test:
-        if subprocess.call([str(PYTHON), "-m", "app.system"], cwd=ROOT):
-            return 1
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    extra = arguments[0] if arguments and arguments[0] in EXTRAS else ""
+    prepare(extra)
+    if extra == "test" and subprocess.call([str(PYTHON), "-m", "app.system"], cwd=ROOT):
+        return 1
+    if extra:
+        return subprocess.call([str(PYTHON), "-m", EXTRAS[extra], *arguments[1:]], cwd=ROOT)
     # -P keeps a folder named `app` in the working directory from shadowing ours.
     command = [str(PYTHON), "-P", "-m", "app", *arguments]
     if os.name == "posix":
@@ -38,11 +40,13 @@ def main(arguments: list[str]) -> int:
     return subprocess.call(command)
 
 
-def prepare(with_tests: bool) -> None:
+def prepare(extra: str) -> None:
     """Install again only if the project's requirements have changed, or the clone has moved."""
-    plain = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    wanted = f"{plain} test" if with_tests else plain
-    if PYTHON.exists() and STAMP.exists() and STAMP.read_text().startswith(wanted):
+    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    installed = STAMP.read_text().split() if PYTHON.exists() and STAMP.exists() else []
+    if project not in installed:
+        installed = []
+    elif not extra or extra in installed:
         return
     if not has_pip():
         step(
@@ -59,11 +63,11 @@ def prepare(with_tests: bool) -> None:
             "install",
             "--disable-pip-version-check",
             "-e",
-            ".[test]" if with_tests else ".",
+            f".[{extra}]" if extra else ".",
         ],
         "pip's message above gives the cause. Run this again to go on from where it stopped.",
     )
-    STAMP.write_text(wanted)
+    STAMP.write_text(" ".join([*(installed or [project]), extra]))
     print("Ready.", file=sys.stderr)
 
 

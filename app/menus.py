@@ -26,6 +26,8 @@ class Item:
     """What it does to the fight on screen. The window itself connects those without."""
     setting: Callable[[PlayScreen, bool], object] | None = None
     """Makes it a switch that starts on and is remembered."""
+    is_tool: bool = False
+    """Whether it picks the screen's tool of the same name."""
 
 
 MENUS: dict[str, tuple[Item, ...]] = {
@@ -49,6 +51,13 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("end-turn", "&End turn", "skip-next", ("E",), lambda screen: screen.action_bar.end_turn()),
         Item("next-foe", "Point at the next &foe", "target", ("F",), PlayScreen.point_at_next_foe),
         Item("escape", "&Cancel or decline", "close", ("Esc",), PlayScreen.escape),
+    ),
+    "&Tools": (
+        Item("ruler", "&Ruler and cover", "ruler", ("R",), is_tool=True),
+        Item("burst", "&Burst", "circle-double", ("B",), is_tool=True),
+        Item("cone", "&Cone", "angle-acute", ("C",), is_tool=True),
+        Item("line", "&Line", "ray-start-arrow", ("L",), is_tool=True),
+        Item("push", "&Push a token", "arrow-expand-right", ("P",), is_tool=True),
     ),
     "&View": (
         Item(
@@ -94,7 +103,11 @@ MENUS: dict[str, tuple[Item, ...]] = {
         ),
     ),
 }
-TOOLBAR = (("home",), ("undo", "redo", "sight", "fit"), ("turn-order", "sheet"))
+TOOLBAR = (
+    ("home",),
+    ("undo", "redo", "ruler", "burst", "cone", "line", "push", "sight", "fit"),
+    ("turn-order", "sheet"),
+)
 
 
 class Menus:
@@ -125,7 +138,9 @@ class Menus:
     def refresh(self) -> None:
         screen = self._current()
         for item in self._items:
-            if item.in_fight or item.id in ("home", "restart"):
+            if item.is_tool:
+                self.actions[item.id].setChecked(screen is not None and screen.tool_in_use == item.id)
+            if item.in_fight or item.is_tool or item.id in ("home", "restart"):
                 self.actions[item.id].setEnabled(screen is not None)
         self.actions["undo"].setEnabled(screen is not None and screen.session.fight.can_undo)
         self.actions["redo"].setEnabled(screen is not None and screen.session.fight.can_redo)
@@ -147,6 +162,8 @@ class Menus:
             action.setCheckable(True)
             action.setIconVisibleInMenu(False)
             action.setChecked(bool(self._settings.value(f"view/{item.id}", True, bool)))
+        if item.is_tool:
+            action.setCheckable(True)
         action.triggered.connect(lambda: self._run(item))
         return action
 
@@ -160,5 +177,7 @@ class Menus:
             self._settings.setValue(f"view/{item.id}", self.actions[item.id].isChecked())
         if screen and item.setting:
             self.apply_settings(screen)
+        elif screen and item.is_tool:
+            screen.use_tool(item.id)
         elif screen and item.in_fight:
             item.in_fight(screen)

@@ -106,6 +106,7 @@ class MainWindow(QMainWindow):
     def _add_screen(self, fight: Fight) -> PlayScreen:
         screen = PlayScreen(fight, self.menus.toolbar)
         screen.session.changed.connect(lambda _: self.menus.refresh())
+        screen.tool_changed.connect(self.menus.refresh)
         screen.outcome.restart_wanted.connect(self._restart)
         screen.outcome.leave_wanted.connect(self.show_start)
         self._pages.addWidget(screen)

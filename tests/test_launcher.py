@@ -25,12 +25,12 @@ def steps(tmp_path, monkeypatch):
 
 
 def test_it_installs_once_and_again_only_when_needed(steps, tmp_path):
-    for with_tests in (False, False, True, False, True):
-        run.prepare(with_tests)
-    assert steps == ["venv", ".", ".[test]"]
+    for extra in ("", "", "test", "", "bench", "test"):
+        run.prepare(extra)
+    assert steps == ["venv", ".", ".[test]", ".[bench]"]
     (tmp_path / "pyproject.toml").write_text("second")
-    run.prepare(with_tests=False)
-    assert steps[3:] == ["."]
+    run.prepare("")
+    assert steps[4:] == ["."]
 
 
 def test_a_failed_step_stops_with_its_advice(monkeypatch):

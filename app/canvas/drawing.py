@@ -74,3 +74,9 @@ def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: float, colou
         painter.translate(centre)
         painter.scale(size, size)
         painter.fillPath(glyph(name), colour)
+
+
+def rounded(region: shapely.Geometry) -> shapely.Geometry:
+    for distance in (0.2, -0.52, 0.3):
+        region = shapely.buffer(region, distance, quad_segs=4)
+    return region

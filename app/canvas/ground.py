@@ -8,7 +8,7 @@ import shapely
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.canvas.drawing import SHADOW, grown, lines_of, path_of, pen, region_of, saved
+from app.canvas.drawing import SHADOW, grown, lines_of, path_of, pen, region_of, rounded, saved
 from app.canvas.props import PROPS
 from app.canvas.textures import mottling, texture
 from engine.fight.situation import Stage
@@ -40,7 +40,7 @@ class GroundLayer:
                 solid[look] += cells
             elif look and cells:
                 region = region_of(self._grid, cells)
-                self._patches.append((look, _rounded(region) if look in _SOFT_EDGED else region))
+                self._patches.append((look, rounded(region) if look in _SOFT_EDGED else region))
         self._blocks = [(look, region_of(self._grid, cells)) for look, cells in solid.items()]
         heights = {
             cell: ground.elevation
@@ -80,12 +80,6 @@ class GroundLayer:
         _, once = np.unique(np.round(sides.sum(axis=1), 3) @ (1, 1j), return_index=True)
         painter.setPen(pen(QColor(8, 10, 14, 52), max(1 / scale, 0.016), flat=True))
         painter.drawLines(lines_of(sides[once]))
-
-
-def _rounded(region: shapely.Geometry) -> shapely.Geometry:
-    for distance in (0.2, -0.52, 0.3):
-        region = shapely.buffer(region, distance, quad_segs=4)
-    return region
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:

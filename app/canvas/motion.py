@@ -1,21 +1,22 @@
 """Animation. It only ever trails the state: nothing waits for it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QElapsedTimer, QLineF, QObject, QPointF, QTimer, Signal
 from PySide6.QtGui import QPainter, QPainterPath
 
 from app.canvas.camera import Camera
-from app.canvas.drawing import pen
+from app.canvas.drawing import path_of, pen, region_of
 from app.theme import GOLD, INK, TEXT, TONES, faded, font
-from engine.fight.log import Callout, Cue, Slide, Strike
+from engine.fight.log import Callout, Cue, Flash, Slide, Strike
 from engine.fight.situation import Situation
 from engine.space.units import Point
 
 _SECONDS_A_STEP = 0.07
 _LONGEST_SLIDE = 0.6
 _STRIKE = 0.24
+_FLASH = 0.5
 _CALLOUT = 1.1
 _CALLOUT_STAGGER = 0.3
 
@@ -25,7 +26,8 @@ class _Timed:
     cue: Cue
     start: float
     length: float
-    points: tuple[Point, ...]
+    points: tuple[Point, ...] = ()
+    shape: QPainterPath = field(default_factory=QPainterPath)
 
     def progress(self, now: float) -> float:
         return (now - self.start) / self.length
@@ -73,7 +75,11 @@ class Motion(QObject):
             if not 0 <= progress < 1:
                 continue
             points = [camera.to_view(point) for point in timed.points]
-            if isinstance(timed.cue, Strike):
+            if isinstance(timed.cue, Flash):
+                painter.fillPath(
+                    camera.transform.map(timed.shape), faded(GOLD.lighter(130), 0.8 * (1 - progress) ** 2)
+                )
+            elif isinstance(timed.cue, Strike):
                 _paint_strike(painter, QLineF(*points), timed.cue.hit, progress, camera.scale)
             elif isinstance(timed.cue, Callout):
                 _paint_callout(painter, points[0], timed.cue, progress, camera.scale)
@@ -108,6 +114,9 @@ def _schedule(before: Situation, cues: Iterable[Cue]) -> list[_Timed]:
             case Strike(attacker, target):
                 timeline.append(_Timed(cue, now, _STRIKE * 1.5, (middle(attacker), middle(target))))
                 now += _STRIKE * 0.6
+            case Flash(lit):
+                timeline.append(_Timed(cue, now, _FLASH, shape=path_of(region_of(before.grid, lit))))
+                now += _FLASH / 3
             case Callout(id):
                 earlier = [t.start for t in timeline if isinstance(t.cue, Callout) and t.cue.token == id]
                 start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.fight.actions import Plan, Row
+from engine.space.cover import Cover
 from engine.space.units import Cell, Point
 
 
@@ -32,3 +33,8 @@ class Overlay:
     picked: tuple[Cell, ...] = ()
     """Waypoints, or cells chosen so far."""
     door: str | None = None
+    cover: Cover | None = None
+    """Lines to draw beside those of the plans."""
+    ruler: tuple[Point, ...] = ()
+    origin: Point | None = None
+    """Where an area would start."""

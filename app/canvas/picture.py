@@ -11,6 +11,7 @@ from app.canvas.backdrop import SMOOTH
 from app.canvas.camera import Camera
 from app.canvas.drawing import grown, path_of, region_of, saved
 from app.canvas.ground import GroundLayer
+from app.canvas.lighting import paint_lighting
 from app.canvas.tokens import paint_things, paint_tokens
 from app.canvas.walls import WallLayer, paint_doors
 from app.theme import INK
@@ -24,6 +25,7 @@ from engine.space.units import Box, Cell
 _PIXELS_A_CELL = 72
 _LONGEST_SIDE = 4096
 _MARGIN = 0.25
+_DARKNESS = 0.55
 _HAIR = 1e-4
 
 
@@ -42,6 +44,7 @@ def picture_of(situation: Situation, size: QSize, camera: Camera, for_players: b
             )
         else:
             GroundLayer(situation.stage).paint(painter, box, camera.scale)
+            paint_lighting(painter, situation, _DARKNESS)
         WallLayer(walls).paint(painter, box, camera.scale)
         paint_doors(painter, walls, situation.state.doors, camera.scale, shows_locks=not for_players)
         paint_things(painter, situation, sighting.things if sighting else situation.state.things.values())
@@ -96,6 +99,7 @@ def _paint_seen_ground(
     with saved(painter):
         painter.setClipPath(path_of(seen))
         GroundLayer(situation.stage, is_seen).paint(painter, box, scale)
+        paint_lighting(painter, situation, _DARKNESS)
 
 
 def _walls_in_sight(situation: Situation, region: shapely.Geometry) -> tuple[Wall, ...]:

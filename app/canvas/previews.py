@@ -7,12 +7,13 @@ from PySide6.QtGui import QColor, QPainter
 from app.canvas.drawing import draw_glyph, path_of, pen, polygon_of, polyline, region_of, saved
 from app.canvas.overlay import Overlay
 from app.canvas.tokens import paint_emblem, paint_ring, radius_of
-from app.theme import BAD, GOLD, GOOD, INK, TEXT, faded
+from app.theme import ACCENT_LIGHT, BAD, GOLD, GOOD, INK, TEXT, faded
 from engine.fight.actions import Aim, Plan
 from engine.fight.situation import Situation
 from engine.space.cover import Cover
 from engine.space.units import Point
 
+_SHIELDS = {"half": "shield-half-full", "three-quarters": "security", "full": "shield"}
 _OUTLINE = QColor(0, 0, 0, 170)
 
 
@@ -34,22 +35,39 @@ def paint_under_tokens(painter: QPainter, situation: Situation, overlay: Overlay
     if overlay.actor:
         actor = situation.token(overlay.actor)
         origin = grid.middle(actor.cell, actor.size)
+    if overlay.cover:
+        paint_cover(painter, overlay.cover)
     for plan in overlay.plans:
+        if plan.cells:
+            region = path_of(region_of(grid, plan.cells))
+            painter.fillPath(region, faded(BAD, 0.3))
+            painter.strokePath(region, pen(BAD, 0.045))
         end = _paint_route(painter, situation, plan)
         origin = end if end and plan.traveller == overlay.actor else origin
         for aim in plan.aims:
-            _paint_aim(painter, situation, origin, aim)
+            _paint_aim(painter, situation, origin, aim, is_direct=plan.area is None)
 
 
 def paint_over_tokens(painter: QPainter, situation: Situation, overlay: Overlay) -> None:
+    painter.strokePath(polyline(overlay.ruler), pen(_OUTLINE, 0.12))
+    painter.strokePath(polyline(overlay.ruler), pen(ACCENT_LIGHT, 0.06))
+    origins = [overlay.origin, *(plan.area.origin for plan in overlay.plans if plan.area)]
+    painter.setPen(pen(INK, 0.035))
+    painter.setBrush(TEXT)
+    for point in (*overlay.ruler, *filter(None, origins)):
+        painter.drawEllipse(QPointF(*point), 0.1, 0.1)
     for plan in overlay.plans:
         for aim in plan.aims:
             target = situation.token(aim.target)
-            centre = QPointF(*situation.grid.middle(target.cell, target.size))
+            centre = QPointF(*situation.middle(target))
             paint_ring(painter, centre, radius_of(situation, target) + 0.12, GOLD)
+            if aim.cover.level != "none":
+                badge = centre + QPointF(-0.75, -0.75) * (radius_of(situation, target) + 0.1)
+                draw_glyph(painter, "shield", badge, 0.5, INK)
+                draw_glyph(painter, _SHIELDS[aim.cover.level], badge, 0.4, GOLD)
         for provocation in plan.provocations:
             reactor = situation.token(provocation.reactor)
-            centre = QPointF(*situation.grid.middle(reactor.cell, reactor.size))
+            centre = QPointF(*situation.middle(reactor))
             paint_ring(painter, centre, radius_of(situation, reactor) + 0.12, BAD)
             size = situation.token(plan.traveller).size if plan.traveller else 1
             between = (centre + QPointF(*situation.grid.middle(provocation.cell, size))) / 2
@@ -97,12 +115,14 @@ def _paint_route(painter: QPainter, situation: Situation, plan: Plan) -> Point |
     return points[-1]
 
 
-def _paint_aim(painter: QPainter, situation: Situation, origin: Point | None, aim: Aim) -> None:
+def _paint_aim(
+    painter: QPainter, situation: Situation, origin: Point | None, aim: Aim, is_direct: bool
+) -> None:
     target = situation.token(aim.target)
     if aim.cover.level != "none":
         paint_cover(painter, aim.cover)
-    elif origin:
+    elif origin and is_direct:
         start = aim.cover.lines[0].start if aim.cover.lines else origin
-        line = polyline((start, situation.grid.middle(target.cell, target.size)))
+        line = polyline((start, situation.middle(target)))
         painter.strokePath(line, pen(faded(INK, 0.4), 0.08))
         painter.strokePath(line, pen(GOLD, 0.045, (3, 2.5)))

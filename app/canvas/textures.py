@@ -158,6 +158,14 @@ def _smoke(loom: _Loom) -> Field:
     return _paint((196, 200, 206), billows * 0.14, np.clip(0.55 + billows * 0.35, 0, 1))
 
 
+def _fire(loom: _Loom) -> Field:
+    heat = _ramp(loom.clouds(16) + loom.noise(60, 26) * 0.35, -0.5, 0.7)
+    flames = _paint((255, 70, 14), heat * 0, _ramp(heat, -0.9, 1.2))
+    flames[..., 1] += heat * 140
+    flames[..., 2] += heat**4 * 110
+    return flames
+
+
 def _mottle(loom: _Loom) -> Field:
     patches = loom.clouds(6, 3)
     return _paint((10, 10, 16), patches * 0, np.clip(0.1 + patches * 0.16, 0, 1))
@@ -181,6 +189,7 @@ _WEAVES: dict[str, Callable[[_Loom], Field]] = {
     "water": _water,
     "rock": _rock,
     "smoke": _smoke,
+    "fire": _fire,
 }
 
 

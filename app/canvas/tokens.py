@@ -7,8 +7,8 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
-from app.canvas.drawing import draw_glyph, pen, polyline, saved
-from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, side_colour
+from app.canvas.drawing import draw_glyph, path_of, pen, polyline, region_of, saved
+from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
 from engine.fight.situation import Situation
 from engine.fight.state import Thing, Token
 from engine.scenario.model import NEUTRAL, PLAYERS
@@ -74,10 +74,12 @@ def paint_tokens(
     """`places` overrides where tokens are drawn. With `health_of`, only that side's health is shown."""
     rules, active = situation.rules, situation.active
     for token in sorted(tokens, key=lambda token: (not rules.is_down(token), token is active)):
-        centre = QPointF(*((places or {}).get(token.id) or situation.grid.middle(token.cell, token.size)))
+        centre = QPointF(*((places or {}).get(token.id) or situation.middle(token)))
         radius = radius_of(situation, token) * (0.8 if rules.is_gone(token) else 1)
         with saved(painter):
             painter.setOpacity(0.62 if token.hidden or rules.is_gone(token) else 1)
+            if token.size > 1:
+                _paint_footprint(painter, situation, token, centre)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(0, 0, 0, 80))
             painter.drawEllipse(centre + QPointF(0.04, 0.07), radius * 1.13, radius * 1.13)
@@ -88,6 +90,14 @@ def paint_tokens(
             if health_of in (None, token.side):
                 _paint_health(painter, situation, token, centre, radius)
             _paint_badges(painter, situation, token, centre, radius)
+
+
+def _paint_footprint(painter: QPainter, situation: Situation, token: Token, centre: QPointF) -> None:
+    colour = side_colour(situation.stage.scenario, token.side)
+    cells = path_of(region_of(situation.grid, situation.cells(token)))
+    cells.translate(centre - QPointF(*situation.middle(token)))
+    painter.fillPath(cells, faded(colour, 0.22))
+    painter.strokePath(cells, pen(faded(colour, 0.7), 0.03))
 
 
 def paint_ring(painter: QPainter, centre: QPointF, radius: float, colour: QColor) -> None:

@@ -31,3 +31,8 @@ class Tool(QObject):
         self.click(point)
 
     def cancel(self) -> None: ...
+
+    def show(self, overlay: Overlay) -> None:
+        if overlay != self.overlay:
+            self.overlay = overlay
+            self.changed.emit()

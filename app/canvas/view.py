@@ -11,9 +11,11 @@ from app.canvas.backdrop import SMOOTH, Backdrop
 from app.canvas.camera import Camera
 from app.canvas.drawing import saved
 from app.canvas.ground import GroundLayer
+from app.canvas.lighting import paint_lighting
 from app.canvas.motion import Motion
 from app.canvas.overlay import Bands
 from app.canvas.reach import paint_bands, paint_shade
+from app.canvas.templates import paint_templates
 from app.canvas.tokens import paint_things, paint_tokens
 from app.canvas.tool import Tool
 from app.canvas.walls import WallLayer, paint_doors
@@ -24,6 +26,8 @@ from engine.fight.situation import Situation
 from engine.space.units import Point
 
 _UNSEEN = QColor(8, 10, 20, 112)
+_UNSEEN_IN_THE_DARK = QColor(8, 10, 20, 64)
+_GMS_DARKNESS = 0.42
 _FIT_MARGIN = 14
 _LARGEST_FITTED_CELL = 110
 _SMALLEST_OPENING_CELL = 20
@@ -124,7 +128,8 @@ class MapView(QWidget):
         grid, overlay = self.situation.grid, self.tool.overlay
         avoid = [grid.middle(token.cell, token.size) for token in self.situation.tokens] * 2
         for plan in overlay.plans:
-            avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else ())]
+            avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]
+        avoid += overlay.ruler
         if overlay.actor:
             x, y = grid.centre(self.situation.token(overlay.actor).cell)
             avoid += [(x + (point[0] - x) * part / 8, y + (point[1] - y) * part / 8) for part in range(8)]
@@ -148,8 +153,11 @@ class MapView(QWidget):
             self._ground.paint(painter, self.camera, QSizeF(self.size()), ratio)
             painter.setRenderHints(SMOOTH)
             painter.setTransform(self.camera.transform)
+            paint_lighting(painter, situation, _GMS_DARKNESS)
             if self._shows_sight and situation.active:
-                paint_shade(painter, situation.grid, vision_of(situation, situation.active), _UNSEEN)
+                shade = _UNSEEN_IN_THE_DARK if situation.stage.scenario.dark else _UNSEEN
+                paint_shade(painter, situation.grid, vision_of(situation, [situation.active]), shade)
+            paint_templates(painter, situation, self.camera.scale)
             paint_bands(painter, situation.grid, bands, self.camera.scale)
             with saved(painter):
                 painter.resetTransform()

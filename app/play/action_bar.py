@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
@@ -23,6 +23,8 @@ _MARGIN = 12
 
 
 class ActionBar(QFrame):
+    resized = Signal()
+
     def __init__(self, session: Session, tool: CommandTool) -> None:
         super().__init__()
         self.setObjectName("panel")
@@ -43,7 +45,7 @@ class ActionBar(QFrame):
         layout.addWidget(self._end_turn, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(_BUTTON.height() + 38)
-        tool.armed_changed.connect(self._rebuild)
+        tool.form_changed.connect(self._rebuild)
 
     def end_turn(self) -> None:
         self._tool.choose(
@@ -57,6 +59,7 @@ class ActionBar(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rebuild()
+        self.resized.emit()
 
     def _rebuild(self) -> None:
         clear(self._groups)
@@ -132,8 +135,6 @@ class ActionBar(QFrame):
         )
         result.setText(without_mnemonics(fitted))
         result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        result.setCheckable(action is self._tool.armed)
-        result.setChecked(action is self._tool.armed)
         key = f" ({len(self._shown)})" if len(self._shown) < 10 else ""
         result.setToolTip(
             tooltip(action.label + key, action.help, f"Unavailable: {reason}" if reason else "")

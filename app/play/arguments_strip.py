@@ -1,98 +1,121 @@
-"""The strip over the map that asks for what the chosen action still needs."""
+"""Asks for what a tool or a chosen action still needs. It lies over the action bar, to keep the map clear."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import QRegularExpression, Qt
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from app.play.command_tool import CommandTool
+from app.play.form_tool import FormTool
 from app.theme import icon
-from app.widgets import Floating, button, clear, label
+from app.widgets import ElidedLabel, Floating, button, clear, label
 from engine.fight.commands import Need
 
-_MOST_BUTTONS = 4
-_LONGEST_BUTTON_TEXT = 24
+_MOST_BUTTON_TEXT = 30
+"""Options with more text than this in all go in a drop-down list."""
+_NEEDS_A_ROW = 4
 
 
 class ArgumentsStrip(Floating):
-    def __init__(self, parent: QWidget, tool: CommandTool) -> None:
+    def __init__(self, parent: QWidget, over: QWidget) -> None:
         super().__init__(parent)
-        self.setAccessibleName("Options for the chosen action")
-        self._tool = tool
+        self.setAccessibleName("Options")
+        self._over = over
         self._rows = QVBoxLayout(self)
-        self._rows.setContentsMargins(14, 8, 8, 8)
-        self._rows.setSpacing(5)
-        tool.armed_changed.connect(self._rebuild)
+        self._rows.setContentsMargins(14, 6, 8, 6)
+        self._rows.setSpacing(4)
 
-    def _rebuild(self) -> None:
+    def show_form(self, tool: FormTool) -> None:
         clear(self._rows)
-        tool = self._tool
-        if tool.armed is None:
+        if not tool.title:
             self.hide()
             return
-        heading = QHBoxLayout()
-        heading.addWidget(label(tool.armed.label, "title"))
-        wanted = tool.wanted
-        heading.addWidget(label(f"Pick on the map: {wanted.label.lower()}" if wanted else "", "muted"), 1)
-        if tool.can_confirm:
-            confirm = button("Confirm", "primary")
-            confirm.clicked.connect(tool.confirm)
-            heading.addWidget(confirm)
-        cancel = button("Cancel")
-        cancel.clicked.connect(tool.cancel)
-        heading.addWidget(cancel)
-        self._rows.addLayout(heading)
-        for need in tool.needs:
-            if editors := self._editors(need):
-                row = QHBoxLayout()
-                row.addWidget(label(need.label, "muted"))
-                for editor in editors:
-                    row.addWidget(editor, 1 if need.kind == "text" else 0)
-                row.addStretch()
-                self._rows.addLayout(row)
+        self._rows.addLayout(_heading(tool))
+        fields = [(need, editors) for need in tool.needs if (editors := _editors(tool, need))]
+        for start in range(0, len(fields), _NEEDS_A_ROW):
+            row = QHBoxLayout()
+            for need, editors in fields[start : start + _NEEDS_A_ROW]:
+                for widget in (label(need.label, "muted"), *editors):
+                    row.addWidget(widget, 9 if need.kind == "text" and widget in editors else 0)
+                row.addSpacing(10)
+            row.addStretch(1)
+            self._rows.addLayout(row)
         self.reveal()
         self.take_place()
-        for field in self.findChildren(QLineEdit):
-            if field.isVisible():
-                field.setFocus()
+        for need, editors in fields:
+            if need.kind == "text":
+                editors[0].setFocus()
 
     def take_place(self) -> None:
-        parent = self.parentWidget()
-        assert parent
-        self.move((parent.width() - self.width()) // 2, parent.height() - self.height() - 10)
+        place = self._over.geometry().adjusted(6, 3, -6, -4)
+        place.setTop(min(place.top(), place.bottom() + 1 - self.sizeHint().height()))
+        self.setGeometry(place)
 
-    def _editors(self, need: Need) -> list[QWidget]:
-        tool = self._tool
-        if need.kind == "text":
-            field = QLineEdit(tool.arguments.get(need.key, ""))
-            field.setAccessibleName(need.label)
-            field.setMinimumWidth(280)
-            field.textChanged.connect(lambda text: tool.arguments.update({need.key: text}))
-            field.returnPressed.connect(tool.confirm)
-            return [field]
-        if need.kind == "number":
-            spinner = QDoubleSpinBox(minimum=-999, maximum=9999, decimals=0)
-            spinner.setAccessibleName(need.label)
-            spinner.setValue(tool.arguments.setdefault(need.key, 0))
-            spinner.valueChanged.connect(lambda value: tool.arguments.update({need.key: value}))
-            return [spinner]
-        if len(need.options) > _MOST_BUTTONS or any(
-            len(each.label) > _LONGEST_BUTTON_TEXT for each in need.options
-        ):
-            box = QComboBox()
-            box.setAccessibleName(need.label)
-            box.setMaximumWidth(360)
-            for option in need.options:
-                box.addItem(option.label, option.id)
-            box.setCurrentIndex(max(box.findData(tool.arguments.get(need.key)), 0))
-            box.activated.connect(lambda index: tool.set_argument(need.key, box.itemData(index)))
-            return [box]
-        chips: list[QWidget] = []
-        for option in need.options if len(need.options) > 1 else ():
-            chip = button(option.label)
-            chip.setCheckable(True)
-            chip.setChecked(tool.arguments.get(need.key) == option.id)
-            chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            if option.icon:
-                chip.setIcon(icon(option.icon))
-            chip.clicked.connect(lambda _=False, id=option.id: tool.set_argument(need.key, id))
-            chips.append(chip)
-        return chips
+
+def _heading(tool: FormTool) -> QHBoxLayout:
+    heading = QHBoxLayout()
+    heading.addWidget(label(tool.title, "title"))
+    heading.addSpacing(8)
+    heading.addWidget(ElidedLabel(tool.hint, "muted"), 1)
+    if tool.can_confirm:
+        confirm = button("Confirm", "primary")
+        confirm.clicked.connect(tool.confirm)
+        heading.addWidget(confirm)
+    way_out = button(tool.way_out)
+    way_out.clicked.connect(tool.close)
+    heading.addWidget(way_out)
+    return heading
+
+
+def _editors(tool: FormTool, need: Need) -> list[QWidget]:
+    if need.kind == "text":
+        return [_text_field(tool, need)]
+    if need.kind in ("number", "whole"):
+        return [_number_field(tool, need)]
+    if len(need.options) < 2:
+        return []
+    if sum(len(option.label) + 3 for option in need.options) > _MOST_BUTTON_TEXT:
+        return [_drop_down(tool, need)]
+    chips: list[QWidget] = []
+    for option in need.options:
+        chip = button(option.label)
+        chip.setCheckable(True)
+        chip.setChecked(tool.arguments.get(need.key) == option.id)
+        chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if option.icon:
+            chip.setIcon(icon(option.icon))
+        chip.clicked.connect(lambda _=False, id=option.id: tool.set_argument(need.key, id))
+        chips.append(chip)
+    return chips
+
+
+def _text_field(tool: FormTool, need: Need) -> QWidget:
+    field = QLineEdit(tool.arguments.get(need.key) or "")
+    field.setAccessibleName(need.label)
+    field.textChanged.connect(lambda text: tool.arguments.update({need.key: text or None}))
+    field.returnPressed.connect(tool.confirm)
+    return field
+
+
+def _number_field(tool: FormTool, need: Need) -> QWidget:
+    """Left empty, it gives no argument."""
+    value = tool.arguments.get(need.key)
+    field = QLineEdit("" if value is None else f"{value:g}")
+    field.setAccessibleName(need.label)
+    field.setPlaceholderText(need.if_absent)
+    field.setFixedWidth(72)
+    pattern = r"\d{0,5}" if need.kind == "whole" else r"(\d{1,5}([.,]\d{0,3})?)?"
+    field.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), field))
+    field.textChanged.connect(
+        lambda text: tool.arguments.update({need.key: float(text.replace(",", ".")) if text else None})
+    )
+    return field
+
+
+def _drop_down(tool: FormTool, need: Need) -> QWidget:
+    box = QComboBox()
+    box.setAccessibleName(need.label)
+    box.setMaximumWidth(240)
+    for option in need.options:
+        box.addItem(option.label, option.id)
+    box.setCurrentIndex(max(box.findData(tool.arguments.get(need.key)), 0))
+    box.activated.connect(lambda index: tool.set_argument(need.key, box.itemData(index)))
+    return box

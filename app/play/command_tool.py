@@ -4,15 +4,14 @@ With no action chosen it does the common thing: move to a cell, attack a foe, us
 is filled in from what it says it needs.
 """
 
-import math
 from typing import Any
 
 from PySide6.QtCore import Signal
 
 from app.canvas.overlay import Bands, Card, Overlay
-from app.canvas.tool import Tool
 from app.play import proposals
-from app.play.proposals import Proposal, propose
+from app.play.form_tool import FormTool
+from app.play.proposals import Proposal, aim_point, propose
 from app.play.session import Session
 from engine.fight.actions import Action
 from engine.fight.commands import Command, Need
@@ -20,21 +19,19 @@ from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.fight.travel import Journey, Travel
-from engine.space.units import Cell, Point
+from engine.space.units import Cell, Point, degrees_towards
 
 _POINTED = ("cell", "cells", "route", "tokens", "door", "direction")
 _WIDE_DOOR_GRIP = 0.6
 
 
-class CommandTool(Tool):
-    armed_changed = Signal()
+class CommandTool(FormTool):
     token_picked = Signal(str)
+    way_out = "Cancel"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session = session
         self.armed: Action[Any] | None = None
-        self.arguments: dict[str, Any] = {}
         self._gathered: list[Any] = []
         self._pointer: Point | None = None
         self._is_dragging = False
@@ -45,6 +42,14 @@ class CommandTool(Tool):
     @property
     def actor(self) -> Token | None:
         return None if self._session.fight.question else self._session.situation.active
+
+    @property
+    def title(self) -> str:
+        return self.armed.label if self.armed else ""
+
+    @property
+    def hint(self) -> str:
+        return f"Pick on the map: {self.wanted.label.lower()}" if self.wanted else ""
 
     @property
     def needs(self) -> list[Need]:
@@ -104,6 +109,12 @@ class CommandTool(Tool):
             self._carry_out(propose(self._session.situation, self._command({})))
 
     def cancel(self) -> None:
+        self.reset()
+
+    def close(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self._arm(None)
         self._refresh()
 
@@ -191,8 +202,7 @@ class CommandTool(Tool):
             case "door":
                 return proposals.door_at(situation, point, _WIDE_DOOR_GRIP)
             case "direction":
-                x, y = situation.grid.middle(actor.cell, actor.size)
-                return round(math.degrees(math.atan2(point[1] - y, point[0] - x))) % 360
+                return degrees_towards(situation.middle(actor), aim_point(situation, point))
             case "route":
                 cell = proposals.destination(situation, actor, point)
         return None if cell not in situation.grid else (cell,) if need.kind == "cells" else cell
@@ -231,8 +241,9 @@ class CommandTool(Tool):
             self.bands = proposals.bands_of(situation, actor, banded)
         elif actor and isinstance(self.armed, Travel):
             self.bands = proposals.bands_of(situation, actor, [self.armed])
-        self.armed_changed.emit()
+        self.form_changed.emit()
         self._show_preview()
+        self.changed.emit()
 
     def _show_preview(self) -> None:
         situation, actor = self._session.situation, self.actor
@@ -249,10 +260,8 @@ class CommandTool(Tool):
             door = next((command.arguments.get("door") for command in proposal.commands), door)
             cell = None if door else situation.grid.cell_at(point)
             card = _card(situation, actor, proposal, point if door else None, point)
-            overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door)
-        if overlay != self.overlay:
-            self.overlay = overlay
-            self.changed.emit()
+            overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door, proposal.cover)
+        self.show(overlay)
 
 
 def _takes_several(need: Need) -> bool:
@@ -275,4 +284,5 @@ def _card(
     rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
     if isinstance(plan, Journey):
         rows += proposals.cover_rows(situation, actor, plan.route.end)
+        rows += proposals.ground_rows(situation, plan.route.end)
     return Card(anchor, plan.title, rows, plan.chance)

@@ -57,9 +57,7 @@ class Prompt(Floating):
         if question := self._session.fight.question:
             situation = self._session.situation
             token = situation.token(question.token)
-            place = self._view.place_beside(
-                situation.grid.middle(token.cell, token.size), QSizeF(self.size())
-            )
+            place = self._view.place_beside(situation.middle(token), QSizeF(self.size()))
             self.move(place.topLeft().toPoint())
 
 

@@ -1,5 +1,6 @@
 """What a click at a point would do. No widgets here."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,15 +12,18 @@ from app.canvas.overlay import Bands
 from engine.fight.actions import Action, Plan, Row
 from engine.fight.commands import Command, NeedKind
 from engine.fight.questions import Refusal
-from engine.fight.resolution import plan_of, why_unavailable
+from engine.fight.resolution import DIRECTIVES, plan_of, why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.fight.templates import RemoveTemplate
 from engine.fight.threats import Threats
 from engine.fight.travel import Travel
+from engine.space.cover import Cover
 from engine.space.segments import Kind, shapes_of
 from engine.space.units import Cell, Point
 
 _DOOR_GRIP = 0.2
+_CENTRE_PULL = 0.25
 _FARTHEST_APPROACH = 2
 _FOES_CONSIDERED = 8
 _FARTHEST_SEARCH = 3
@@ -31,6 +35,8 @@ class Proposal:
     commands: tuple[Command, ...] = ()
     plans: tuple[Plan, ...] = ()
     refusal: str = ""
+    cover: Cover | None = None
+    """The cover that is the reason for the refusal."""
 
 
 def propose(situation: Situation, command: Command) -> Proposal:
@@ -59,9 +65,15 @@ def destination(situation: Situation, actor: Token, point: Point) -> Cell:
     """The cell that puts the middle of a token, however large, under a point."""
     (x, y), (middle_x, middle_y) = (
         situation.grid.centre(actor.cell),
-        situation.grid.middle(actor.cell, actor.size),
+        situation.middle(actor),
     )
     return situation.grid.cell_at((point[0] + x - middle_x, point[1] + y - middle_y))
+
+
+def aim_point(situation: Situation, point: Point) -> Point:
+    """Near a cell's centre, aim exactly at it: edges that fall on cells are then decided as on paper."""
+    centre = situation.grid.centre(situation.grid.cell_at(point))
+    return centre if math.dist(centre, point) < _CENTRE_PULL else point
 
 
 def travels(situation: Situation, actor: Token) -> list[Travel]:
@@ -117,12 +129,34 @@ def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposa
             if not strike.refusal:
                 approach = propose(situation, Command(travel.id, actor.id, {"to": cell}))
                 return Proposal(approach.commands + strike.commands, approach.plans + strike.plans)
-    return direct
+    cover = situation.cover(actor, target)
+    return direct if cover.sees else replace(direct, cover=cover)
 
 
 def propose_door(situation: Situation, actor: Token, door: str) -> Proposal:
     wanted = "close-door" if situation.state.doors[door].state == "open" else "open-door"
     return propose(situation, Command(wanted, actor.id, {"door": door}))
+
+
+def gm_commands_at(situation: Situation, point: Point) -> list[tuple[str, Command]]:
+    """The GM's commands that need nothing but what lies at a point, each with its label."""
+    offers = []
+    if token := token_at(situation, point):
+        for directive in DIRECTIVES.values():
+            is_for_tokens = [need.key for need in directive.needs(situation)] == ["targets"]
+            if is_for_tokens and not directive.obstacle(situation, token):
+                offers.append(
+                    (
+                        f"{directive.label}: {token.name}",
+                        Command(directive.id, None, {"targets": (token.id,)}),
+                    )
+                )
+    for template in situation.state.templates.values():
+        if situation.grid.cell_at(point) in template.cells:
+            offers.append(
+                (f"Remove the {template.effect}", Command(RemoveTemplate.id, None, {"template": template.id}))
+            )
+    return offers
 
 
 def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...]:
@@ -135,6 +169,17 @@ def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...
     labels = {"none": "Exposed to", "half": "Half cover from", "three-quarters": "¾ cover from"}
     rows = tuple((label, ", ".join(names[level])) for level, label in labels.items() if names[level])
     return rows or ((("Cover", "out of sight"),) if foes else ())
+
+
+def ground_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
+    """Whatever about a cell is out of the ordinary."""
+    ground, brightness = situation.space.layout.ground(cell), situation.brightness((cell,))
+    rows = (
+        ("Height", situation.rules.length(ground.elevation) if ground.elevation else ""),
+        ("Light", brightness if situation.stage.scenario.dark else ""),
+        ("Air", "obscured" if ground.obscured or cell in situation.cells_under("smoke") else ""),
+    )
+    return tuple(row for row in rows if row[1])
 
 
 def _actions_needing(

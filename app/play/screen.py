@@ -1,9 +1,10 @@
 """One fight on screen: the map, with the turn order, the actions, the sheet and the log around it."""
 
 from collections.abc import Sequence
+from typing import get_args
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from app.canvas.gestures import Gestures
@@ -11,19 +12,23 @@ from app.canvas.view import MapView
 from app.play.action_bar import ActionBar
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.command_tool import CommandTool
+from app.play.form_tool import FormTool
 from app.play.log_view import LogView
 from app.play.notices import Outcome, Prompt, Toast
-from app.play.proposals import token_at
+from app.play.proposals import gm_commands_at, token_at
+from app.play.push_tool import PushTool
+from app.play.ruler import Ruler
 from app.play.session import Session
 from app.play.sheet import SheetPanel
+from app.play.template_tool import TemplateTool
 from app.play.turn_order import TurnOrder
 from app.theme import icon
 from app.widgets import ElidedLabel, label, without_mnemonics
-from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.log import Entry
 from engine.fight.questions import Choice
 from engine.fight.resolution import DIRECTIVES
+from engine.space.areas import AreaShape
 from engine.space.units import Point
 
 Toolbar = Sequence[Sequence[QAction]]
@@ -31,10 +36,19 @@ Toolbar = Sequence[Sequence[QAction]]
 
 
 class PlayScreen(QWidget):
+    tool_changed = Signal()
+
     def __init__(self, fight: Fight, toolbar: Toolbar) -> None:
         super().__init__()
         self.session = Session(fight, self)
         self.tool = CommandTool(self.session)
+        self.tools: dict[str, FormTool] = {
+            "command": self.tool,
+            "ruler": Ruler(self.session),
+            "push": PushTool(self.session),
+            **{shape: TemplateTool(self.session, shape) for shape in get_args(AreaShape)},
+        }
+        self.tool_in_use = "command"
         self.view = MapView(fight.situation, self.tool)
         self.gestures = Gestures(self.view)
         self.action_bar = ActionBar(self.session, self.tool)
@@ -44,7 +58,7 @@ class PlayScreen(QWidget):
         self.prompt = Prompt(self.view, self.session)
         self.outcome = Outcome(self.view, self.session)
         self.toast = Toast(self.view)
-        self.strip = ArgumentsStrip(self.view, self.tool)
+        self.strip = ArgumentsStrip(self, self.action_bar)
         self.left_panel = _panel(204, label("TURN ORDER", "heading"), self.turn_order)
         self.right_panel = _panel(300, self.sheet, label("LOG", "heading"), self.log)
         self._round = label(role="muted")
@@ -67,8 +81,34 @@ class PlayScreen(QWidget):
         self.tool.token_picked.connect(self._show_sheet)
         self.turn_order.token_picked.connect(self._show_token)
         self.gestures.menu_wanted.connect(self._offer_menu)
-        self.view.camera_moved.connect(self.strip.take_place)
+        self.action_bar.resized.connect(self.strip.take_place)
+        for name, tool in self.tools.items():
+            tool.form_changed.connect(lambda name=name: self._show_form(name))
+            tool.closed.connect(lambda: self.use_tool("command"))
         self._refresh([])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.strip.take_place()
+
+    def use_tool(self, name: str) -> None:
+        """Picking the tool that is in use puts it away."""
+        name = "command" if name == self.tool_in_use else name
+        self.tools[self.tool_in_use].reset()
+        self._switch_to(name)
+
+    def _switch_to(self, name: str) -> None:
+        self.tool_in_use = name
+        self.view.use(self.tools[name])
+        self.view.setFocus()
+        self.strip.show_form(self.tools[name])
+        self.tool_changed.emit()
+
+    def _show_form(self, name: str) -> None:
+        if name == self.tool_in_use:
+            self.strip.show_form(self.tools[name])
+        elif name == "command" and self.tool.armed:
+            self.tools[self.tool_in_use].reset()
+            self._switch_to(name)
 
     def escape(self) -> None:
         """Decline a waiting question, or else drop what was being prepared."""
@@ -144,25 +184,21 @@ class PlayScreen(QWidget):
 
     def _offer_menu(self, point: Point) -> None:
         situation = self.session.situation
-        token = token_at(situation, point)
-        if token is None or self.tool.armed or self.view.tool is not self.tool:
+        if self.tools[self.tool_in_use].title:
             self.view.tool.cancel()
             return
-        self._show_sheet(token.id)
+        if token := token_at(situation, point):
+            self._show_sheet(token.id)
+        offers = gm_commands_at(situation, point)
+        if not offers:
+            self.tool.cancel()
+            return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for directive in DIRECTIVES.values():
-            is_for_tokens = [need.key for need in directive.needs(situation)] == ["targets"]
-            if is_for_tokens and not directive.obstacle(situation, token):
-                command = Command(directive.id, None, {"targets": (token.id,)})
-                item = menu.addAction(
-                    icon(directive.icon), without_mnemonics(f"{directive.label}: {token.name}")
-                )
-                item.triggered.connect(lambda _=False, command=command: self.session.perform(command))
-        if menu.isEmpty():
-            menu.deleteLater()
-        else:
-            menu.popup(self.view.mapToGlobal(self.view.camera.to_view(point)).toPoint())
+        for text, command in offers:
+            item = menu.addAction(icon(DIRECTIVES[command.action].icon), without_mnemonics(text))
+            item.triggered.connect(lambda _=False, command=command: self.session.perform(command))
+        menu.popup(self.view.mapToGlobal(self.view.camera.to_view(point)).toPoint())
 
 
 def _panel(width: int, *parts: QWidget) -> QFrame:

@@ -1,16 +1,16 @@
-"""The `ask` lines about the map. They are in cells, and ignore tokens."""
+"""The `ask` lines about the map. They are in cells, and ignore tokens but for the lights that they carry."""
 
 from collections.abc import Callable
 from typing import Any, get_args
 
 import shapely
 
-from engine.fight.arguments import cell_from, number_from
+from engine.fight.arguments import cell_from, number_from, whole_from
 from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
 from engine.scenario.wording import listed, quoted, sentence, unknown
 from engine.space.areas import Area, AreaShape
 from engine.space.graph import Mover
-from engine.space.space import Space
 from engine.space.units import Cell
 
 Reply = dict[str, Any]
@@ -19,11 +19,11 @@ Reply = dict[str, Any]
 class Fields:
     """The fields of one line, each checked as it is read."""
 
-    def __init__(self, space: Space, line: dict[str, Any], known: tuple[str, ...]) -> None:
+    def __init__(self, situation: Situation, line: dict[str, Any], known: tuple[str, ...]) -> None:
         for key in line:
             if key not in ("ask", *known):
                 raise Refusal(sentence(unknown("key", key, known)))
-        self._grid, self._line = space.grid, line
+        self._grid, self._line = situation.grid, line
 
     def get(self, key: str, default: Any = None) -> Any:
         value = self._line.get(key)
@@ -44,55 +44,63 @@ class Fields:
         return number_from(key, self.get(key, default), least=0)
 
     def mover(self) -> Mover:
-        size = number_from("size", self.get("size", 1), 1, self._grid.largest_token)
-        if size != int(size):
-            raise Refusal(f'"size" should be a whole number, not {size:g}')
-        return Mover(int(size))
+        return Mover(whole_from("size", self.get("size", 1), 1, self._grid.largest_token))
 
 
-def _distance(space: Space, fields: Fields) -> Reply:
-    return {"distance": space.grid.distance(fields.cell("from"), fields.cell("to"))}
+def _distance(situation: Situation, fields: Fields) -> Reply:
+    return {"distance": situation.grid.distance(fields.cell("from"), fields.cell("to"))}
 
 
-def _path(space: Space, fields: Fields) -> Reply:
-    route = space.route(fields.cell("from"), (*fields.waypoints(), fields.cell("to")), fields.mover())
+def _path(situation: Situation, fields: Fields) -> Reply:
+    route = situation.space.route(
+        fields.cell("from"), (*fields.waypoints(), fields.cell("to")), fields.mover()
+    )
     return {"cost": round(route.cost, 10), "cells": route.cells} if route else {"cost": None, "cells": []}
 
 
-def _reach(space: Space, fields: Fields) -> Reply:
-    return {"cells": sorted(space.reach(fields.cell("from"), fields.length("budget"), fields.mover()).costs)}
+def _reach(situation: Situation, fields: Fields) -> Reply:
+    return {
+        "cells": sorted(
+            situation.space.reach(fields.cell("from"), fields.length("budget"), fields.mover()).costs
+        )
+    }
 
 
-def _cover(space: Space, fields: Fields) -> Reply:
-    cover = space.cover((fields.cell("from"),), (fields.cell("to"),))
+def _cover(situation: Situation, fields: Fields) -> Reply:
+    cover = situation.space.cover((fields.cell("from"),), (fields.cell("to"),))
     return {"cover": cover.level, "sees": cover.sees}
 
 
-def _vision(space: Space, fields: Fields) -> Reply:
-    region = space.vision(space.grid.centre(fields.cell("from")))
+def _vision(situation: Situation, fields: Fields) -> Reply:
+    region = situation.space.vision(situation.grid.centre(fields.cell("from")))
     return {"area": region.area, "polygon": shapely.get_coordinates(region)[:-1].tolist()}
 
 
-def _area(space: Space, fields: Fields) -> Reply:
+def _area(situation: Situation, fields: Fields) -> Reply:
     shape = fields.get("shape")
     if shape not in get_args(AreaShape):
         raise Refusal(f'"shape" should be {listed(get_args(AreaShape), "or")}, not {quoted(shape)}')
     area = Area(
         shape,
-        space.grid.centre(fields.cell("from")),
+        situation.grid.centre(fields.cell("from")),
         fields.length("length"),
         number_from("direction", fields.get("direction", 0 if shape == "burst" else None)),
         number_from("angle", fields.get("angle", Area.angle), 0, 360),
         fields.length("width", Area.width),
     )
-    return {"cells": space.cells_in(area)}
+    return {"cells": situation.space.cells_in(area)}
 
 
-QUESTIONS: dict[str, tuple[Callable[[Space, Fields], Reply], tuple[str, ...]]] = {
+def _light(situation: Situation, fields: Fields) -> Reply:
+    return {"light": situation.brightness((fields.cell("at"),))}
+
+
+QUESTIONS: dict[str, tuple[Callable[[Situation, Fields], Reply], tuple[str, ...]]] = {
     "distance": (_distance, ("from", "to")),
     "path": (_path, ("from", "to", "via", "size")),
     "reach": (_reach, ("from", "budget", "size")),
     "cover": (_cover, ("from", "to")),
     "vision": (_vision, ("from",)),
+    "light": (_light, ("at",)),
     "area": (_area, ("shape", "from", "length", "direction", "angle", "width")),
 }

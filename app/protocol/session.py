@@ -41,16 +41,16 @@ class ScriptSession:
         return self._fight or Fight(self._setup.stage, self._setup.state, source)
 
     def _ask(self, line: dict[str, Any]) -> Reply:
-        name, space = line["ask"], self._situation.space
+        name, situation = line["ask"], self._situation
         if name == "state":
-            Fields(space, line, ())
+            Fields(situation, line, ())
             # Once a script has been told whose turn it is, that must stand.
             self._fight = self._started(Scripted())
             return _state(self._fight.situation)
         if not isinstance(name, str) or name not in QUESTIONS:
             raise Refusal(sentence(unknown("question", name, [*QUESTIONS, "state"])))
         answer, keys = QUESTIONS[name]
-        return answer(space, Fields(space, line, keys))
+        return answer(situation, Fields(situation, line, keys))
 
     def _do(self, line: dict[str, Any]) -> Reply:
         if not isinstance(line["do"], str):
@@ -80,6 +80,8 @@ class ScriptSession:
         if plan.route:
             provokes = [provocation.reactor for provocation in plan.provocations]
             reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}
+        if plan.area:
+            reply |= {"cells": plan.cells, "caught": {aim.target: aim.cover.level for aim in plan.aims}}
         return reply
 
     def _travel_in_time(self, line: dict[str, Any]) -> Reply:
@@ -122,6 +124,10 @@ def _state(situation: Situation, log: Iterable[Entry] | None = None) -> Reply:
         **({} if log is None else {"log": [str(entry) for entry in log]}),
         "round": combat.round if combat else 0,
         "turn": combat.turn if combat else None,
+        "templates": {
+            id: {"effect": each.effect, "cells": each.cells, "rounds": each.duration and each.duration.turns}
+            for id, each in situation.state.templates.items()
+        },
         "tokens": {
             token.id: {
                 "cell": token.cell,

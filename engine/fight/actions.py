@@ -13,6 +13,7 @@ from engine.fight.moments import Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
+from engine.space.areas import Area
 from engine.space.cover import Cover
 from engine.space.routes import Route
 from engine.space.units import Cell
@@ -46,6 +47,9 @@ class Plan:
     traveller: str | None = None
     """Who goes along the route."""
     provocations: tuple[Provocation, ...] = ()
+    area: Area | None = None
+    cells: tuple[Cell, ...] = ()
+    """The cells that it affects."""
 
 
 PlanT = TypeVar("PlanT", bound=Plan, default=Plan)
@@ -126,5 +130,8 @@ class Directive(Described, ABC):
         """Why it cannot be aimed at this token."""
         return None
 
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        return Plan(title=self.label)
+
     @abstractmethod
-    def perform(self, context: Context, arguments: Arguments) -> None: ...
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None: ...

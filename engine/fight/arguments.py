@@ -9,7 +9,7 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.scenario.wording import counted, listed, quoted, sentence, unknown
 from engine.space.grids import Grid
-from engine.space.units import Cell
+from engine.space.units import TOUCH, Cell, Point
 
 Arguments = Mapping[str, Any]
 
@@ -46,9 +46,24 @@ def number_from(key: str, value: Any, least: float = -math.inf, most: float = ma
     if not _is_number(value):
         raise Refusal(f"{quoted(key)} should be a number, not {quoted(value)}")
     if not least <= value <= most:
-        bound = f"at least {least:g}" if value < least else f"at most {most:g}"
+        bound = f"at least {round(least, 6) + 0:g}" if value < least else f"at most {most:g}"
         raise Refusal(f"{quoted(key)} should be {bound}, not {quoted(value)}")
     return float(value)
+
+
+def whole_from(key: str, value: Any, least: float, most: float) -> int:
+    if number_from(key, value, least, most) != int(value):
+        raise Refusal(f"{quoted(key)} should be a whole number, not {quoted(value)}")
+    return int(value)
+
+
+def _point(grid: Grid, key: str, value: Any) -> Point:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise Refusal(f"{quoted(key)} should be a point, such as [3, 4], not {quoted(value)}")
+    width, height = grid.extent
+    return number_from(key, value[0], -TOUCH, width + TOUCH), number_from(
+        key, value[1], -TOUCH, height + TOUCH
+    )
 
 
 def _is_number(value: Any) -> bool:
@@ -70,7 +85,11 @@ def _value(situation: Situation, need: Need, value: Any) -> Any:
         case "option":
             return _option(need, value)
         case "number" | "direction":
-            return number_from(need.key, value)
+            return number_from(need.key, value, *need.bounds)
+        case "whole":
+            return whole_from(need.key, value, *need.bounds)
+        case "point":
+            return _point(situation.grid, need.key, value)
         case "text":
             if not isinstance(value, str) or len(value) > _LONGEST_TEXT:
                 raise Refusal(f"{quoted(need.key)} should be text of at most {_LONGEST_TEXT} characters")

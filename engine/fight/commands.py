@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 from engine.fight.questions import Option
 
-NeedKind = Literal["cell", "cells", "route", "tokens", "door", "direction", "option", "number", "text"]
+NeedKind = Literal[
+    "cell", "cells", "route", "tokens", "door", "direction", "option", "number", "whole", "point", "text"
+]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Need:
     """For `tokens`: how many it takes at most."""
     options: tuple[Option, ...] = ()
     """For `option`: the choices, in the window's order of preference."""
+    bounds: tuple[float, float] = (-1e9, 1e9)
+    """For `number` and `whole`: the least and the most."""
+    if_absent: str = ""
+    """For an optional number: what leaving it out means, in a word or two."""
     when: tuple[str, str] | None = None
     """It applies only if the option with this key has this value."""
 

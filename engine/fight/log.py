@@ -37,7 +37,12 @@ class Callout:
     tone: Tone = "plain"
 
 
-Cue = Slide | Strike | Callout
+@dataclass(frozen=True)
+class Flash:
+    cells: tuple[Cell, ...]
+
+
+Cue = Slide | Strike | Callout | Flash
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,13 @@ class Fell(Moment):
 
 
 @dataclass(frozen=True)
+class Scorched(Moment):
+    """A token has stepped into fire, or starts its turn there."""
+
+    token: str
+
+
+@dataclass(frozen=True)
 class Attacking(Moment):
     token: str
     target: str | None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.fight.context import Context
 from engine.fight.log import Entry, Slide
-from engine.fight.moments import Entered, Fell, Leaving
+from engine.fight.moments import Entered, Fell, Leaving, Scorched
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.scenario.wording import counted
@@ -82,12 +82,25 @@ def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = 
         )
         context.log(leg_entry)
 
-        if step.link.is_fall and not step.climbed:
-            context.announce(Fell(id, -step.link.rise))
-        context.announce(Entered(id, origin, step.to))
+        arrive(context, id, origin, step)
         if _is_stopped(context, id, step.to, factor):
             break
     _make_room(context, id, trodden)
+
+
+def arrive(context: Context, id: str, origin: Cell, step: Step, forced: bool = False) -> None:
+    """Announce all that comes of a step that has just been taken."""
+    if step.is_fall:
+        context.announce(Fell(id, -step.link.rise))
+    if context.is_in_fire(context.token(id)) and not context.is_in_fire(context.token(id), origin):
+        scorch(context, id)
+    context.announce(Entered(id, origin, step.to, forced))
+
+
+def scorch(context: Context, id: str) -> None:
+    if not context.rules.is_gone(context.token(id)):
+        context.log(Entry(f"{context.token(id).name} is in the fire", about=(id,), tone="bad"))
+        context.announce(Scorched(id))
 
 
 def _is_stopped(context: Context, id: str, expected: Cell, factor: int) -> bool:

@@ -3,18 +3,22 @@
 from typing import Any
 
 from engine.fight.actions import Action, Directive, Plan
-from engine.fight.arguments import checked
+from engine.fight.arguments import Arguments, checked
 from engine.fight.commands import Command
 from engine.fight.context import Context
+from engine.fight.forcing import Push
 from engine.fight.log import Entry
 from engine.fight.moments import Resolved
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.fight.templates import PlaceTemplate, RemoveTemplate
 from engine.fight.turns import Wake
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
-DIRECTIVES: dict[str, Directive] = {directive.id: directive for directive in (Wake(),)}
+DIRECTIVES: dict[str, Directive] = {
+    directive.id: directive for directive in (Wake(), Push(), PlaceTemplate(), RemoveTemplate())
+}
 
 
 def why_unavailable(situation: Situation, actor: Token, action: Action[Any]) -> str | None:
@@ -37,8 +41,7 @@ def plan_of(situation: Situation, command: Command) -> Plan:
     """What a command would do. Raises Refusal if it cannot be done."""
     if command.action in DIRECTIVES:
         directive = DIRECTIVES[command.action]
-        _directive_arguments(situation, directive, command)
-        return Plan(title=directive.label)
+        return directive.plan(situation, _directive_arguments(situation, directive, command))
     action, actor = _action_and_actor(situation, command)
     if reason := why_unavailable(situation, actor, action):
         raise Refusal(reason)
@@ -52,7 +55,8 @@ def resolve(context: Context, command: Command) -> None:
     was_undecided = context.victors is None
     if command.action in DIRECTIVES:
         directive = DIRECTIVES[command.action]
-        directive.perform(context, _directive_arguments(context, directive, command))
+        arguments = _directive_arguments(context, directive, command)
+        directive.perform(context, arguments, directive.plan(context, arguments))
     else:
         plan = plan_of(context, command)
         action, actor = _action_and_actor(context, command)
@@ -82,7 +86,7 @@ def _action_and_actor(situation: Situation, command: Command) -> tuple[Action[An
     return actions[command.action], situation.token_named(command.actor)
 
 
-def _directive_arguments(situation: Situation, directive: Directive, command: Command) -> Any:
+def _directive_arguments(situation: Situation, directive: Directive, command: Command) -> Arguments:
     if command.actor is not None:
         raise Refusal(f'{quoted(directive.id)} is a command of the GM\'s, and takes no "actor"')
     arguments = checked(situation, directive.needs(situation), command.arguments)

@@ -1,11 +1,15 @@
 """What one side can see right now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import shapely
 
 from engine.fight.situation import Situation
 from engine.fight.state import Thing, Token
+
+_UNDERFOOT = 0.55
 
 
 @dataclass(frozen=True)
@@ -15,16 +19,33 @@ class Sighting:
     things: tuple[Thing, ...]
 
 
-def vision_of(situation: Situation, token: Token) -> shapely.Geometry:
+def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
+    """The ground that lights and fires light on a dark map."""
+    radii = [(light.point, light.bright if bright_only else light.radius) for light in situation.lights]
+    burning = np.array(sorted(situation.cells_under("fire")), dtype=np.intp).reshape(-1, 2)
+    flames = map(shapely.Polygon, situation.grid.outlines(burning).round(9))
     return shapely.union_all(
-        [situation.space.vision(situation.grid.centre(cell)) for cell in situation.cells(token)]
+        [*(situation.space.lit_by(point, radius) for point, radius in radii if radius), *flames]
     )
+
+
+def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry:
+    """The ground that any of these tokens sees. In the dark, each knows at least its own cells."""
+    space = situation.space
+    eyes = [
+        (situation.grid.centre(cell), token.darkvision) for token in tokens for cell in situation.cells(token)
+    ]
+    in_sight = shapely.union_all([space.vision(eye) for eye, _ in eyes])
+    if not situation.stage.scenario.dark:
+        return in_sight
+    by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT)) for eye, darkvision in eyes]
+    return shapely.union_all([shapely.intersection(in_sight, lit_region(situation)), *by_darkvision])
 
 
 def sighting_of(situation: Situation, side: str) -> Sighting:
     present = [token for token in situation.tokens if not token.hidden]
     eyes = [token for token in present if token.side == side and not situation.rules.is_down(token)]
-    region = shapely.union_all([vision_of(situation, token) for token in eyes])
+    region = vision_of(situation, eyes)
     return Sighting(
         region,
         tuple(
@@ -35,6 +56,6 @@ def sighting_of(situation: Situation, side: str) -> Sighting:
         tuple(
             thing
             for thing in situation.state.things.values()
-            if region.intersects(shapely.Point(situation.grid.centre(thing.cell)))
+            if shapely.intersects(region, shapely.Point(situation.grid.centre(thing.cell)))
         ),
     )

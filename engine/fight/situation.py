@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.fight.questions import Refusal
-from engine.fight.state import Budget, State, Token
+from engine.fight.state import Budget, Effect, State, Token
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
 from engine.space.cover import Cover, Terms
+from engine.space.light import Brightness, Light, brightness_on
 from engine.space.space import Geometry, Space
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH, Cell, Point
 
 if TYPE_CHECKING:
     from engine.fight.ruleset import RuleSet
@@ -68,6 +70,9 @@ class Situation:
     def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
         return self.grid.footprint(at or token.cell, token.size)
 
+    def middle(self, token: Token) -> Point:
+        return self.grid.middle(token.cell, token.size)
+
     def tokens_on(self, cells: tuple[Cell, ...]) -> list[Token]:
         wanted = set(cells)
         return [token for token in self.tokens if not wanted.isdisjoint(self.cells(token))]
@@ -80,7 +85,44 @@ class Situation:
         return self.space.cover(self.cells(attacker, attacker_at), self.cells(target), terms)
 
     def sees(self, token: Token, other: Token) -> bool:
-        return self.cover(token, other).sees
+        return self.can_make_out(token, other) and self.cover(token, other).sees
+
+    def can_make_out(self, token: Token, other: Token, other_at: Cell | None = None) -> bool:
+        """Whether there is light enough for one token to see another, walls aside."""
+        if not self.stage.scenario.dark or (other.lamp and other.lamp.is_lit):
+            return True
+        cells = self.cells(other, other_at)
+        nearest = min(
+            math.dist(self.grid.centre(a), self.grid.centre(b)) for a in self.cells(token) for b in cells
+        )
+        return nearest <= token.darkvision + TOUCH or self.brightness(cells) != "dark"
+
+    @property
+    def lights(self) -> list[Light]:
+        fixed = [Light(light.point, *light.radii) for light in self.stage.scenario.lights]
+        return [light for light in fixed if self.grid.encloses(light.point)] + [
+            Light(self.middle(token), token.lamp.bright, token.lamp.dim)
+            for token in self.tokens
+            if token.lamp and token.lamp.is_lit and not token.hidden
+        ]
+
+    def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
+        if not self.stage.scenario.dark or not self.cells_under("fire").isdisjoint(cells):
+            return "bright"
+        return brightness_on(self.space.obstacles, self.lights, cells)
+
+    def cells_under(self, effect: Effect) -> set[Cell]:
+        templates = self.state.templates.values()
+        return {cell for template in templates if template.effect == effect for cell in template.cells}
+
+    def is_in_fire(self, token: Token, at: Cell | None = None) -> bool:
+        return not self.cells_under("fire").isdisjoint(self.cells(token, at))
+
+    def is_obscured(self, token: Token) -> bool:
+        """Whether smoke or poor light would let it hide where it stands."""
+        cells, smoke = self.cells(token), self.cells_under("smoke")
+        in_smoke = all(cell in smoke or self.space.layout.ground(cell).obscured for cell in cells)
+        return in_smoke or self.brightness(cells) != "bright"
 
     def reaches(self, token: Token, cells: tuple[Cell, ...], reach: float) -> bool:
         """Whether a token could strike or touch something on these cells."""

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Self
 from typing_extensions import TypeVar
 
 from engine.scenario.model import DoorState
+from engine.space.areas import Area
 from engine.space.units import Cell
 
 SheetT = TypeVar("SheetT", default=Any)
@@ -14,6 +15,7 @@ StatusT = TypeVar("StatusT", default=Any)
 
 Budget = Mapping[str, int]
 """Amounts by slot id: what a token has left, or what an action costs."""
+Effect = Literal["marker", "smoke", "fire"]
 TurnEdge = Literal["start", "end"]
 
 
@@ -24,6 +26,9 @@ class Duration:
     token: str
     edge: TurnEdge = "start"
     turns: int = 1
+
+    def shortened(self) -> "Duration | None":
+        return replace(self, turns=self.turns - 1) if self.turns > 1 else None
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,13 @@ class Pace:
 
 
 @dataclass(frozen=True)
+class Lamp:
+    bright: float
+    dim: float
+    is_lit: bool = True
+
+
+@dataclass(frozen=True)
 class Token(Generic[SheetT, StatusT]):
     id: str
     name: str
@@ -59,6 +71,8 @@ class Token(Generic[SheetT, StatusT]):
     fixed_initiative: float | None = None
     hidden: bool = False
     asleep: bool = False
+    lamp: Lamp | None = None
+    darkvision: float = 0.0
     conditions: tuple[Condition, ...] = ()
     budget: Budget = field(default_factory=dict)
     pace: Pace = Pace()
@@ -108,6 +122,17 @@ class Thing:
 
 
 @dataclass(frozen=True)
+class Template:
+    """An area left on the map. It keeps the cells that it had when it was laid."""
+
+    id: str
+    area: Area
+    cells: tuple[Cell, ...]
+    effect: Effect = "marker"
+    duration: Duration | None = None
+
+
+@dataclass(frozen=True)
 class Combat:
     initiative: Mapping[str, float]
     """The score of each token that takes part, in turn order."""
@@ -121,6 +146,7 @@ class State:
     doors: Mapping[str, Door]
     seed: int
     things: Mapping[str, Thing] = field(default_factory=dict)
+    templates: Mapping[str, Template] = field(default_factory=dict)
     combat: Combat | None = None
     """None while the map is at peace."""
     dice_rolled: int = 0

@@ -7,6 +7,9 @@ from engine.fight.state import Token
 from engine.space.routes import Route
 from engine.space.units import TOUCH, Cell
 
+_FIRE = ""
+"""No token has this id."""
+
 
 class Threats:
     def __init__(self, situation: Situation, mover: Token, avoids: tuple[str, ...] = ()) -> None:
@@ -21,10 +24,16 @@ class Threats:
             and (radius := reaction.watch_radius(situation, foe)) is not None
             and situation.can_afford(foe, reaction.cost(situation, foe))
         ]
+        self._fire = situation.cells_under("fire")
         self._near: dict[Cell, list[int]] = {}
 
-    def reactors(self, origin: Cell, to: Cell) -> frozenset[str]:
-        return frozenset(provocation.reactor for provocation in self._provoked(origin, to))
+    def dangers(self, origin: Cell, to: Cell) -> frozenset[str]:
+        """A name for each thing that a step risks. Routes avoid fire as they would one more foe."""
+        reactors = frozenset(provocation.reactor for provocation in self._provoked(origin, to))
+        return reactors | {_FIRE} if self.is_burning(to) else reactors
+
+    def is_burning(self, cell: Cell) -> bool:
+        return bool(self._fire) and not self._fire.isdisjoint(self._situation.cells(self._mover, cell))
 
     def along(self, route: Route) -> tuple[Provocation, ...]:
         """Each foe's first chance to react."""

@@ -63,9 +63,9 @@ class Travel(Action[Journey]):
         mover = self.mover(situation, actor)
         self._check_destination(situation, actor, mover, goal, waypoints)
         threats = Threats(situation, actor, actor.pace.avoids + self.avoids)
-        route = None if waypoints else self.reach(situation, actor).route(goal, threats.reactors)
+        route = None if waypoints else self.reach(situation, actor).route(goal, threats.dangers)
         route = route or situation.space.route(
-            actor.cell, (*waypoints, goal), mover, actor.pace.odd_diagonals, threats.reactors
+            actor.cell, (*waypoints, goal), mover, actor.pace.odd_diagonals, threats.dangers
         )
         if route is None:
             raise Refusal("There is no way there")
@@ -74,11 +74,9 @@ class Travel(Action[Journey]):
             raise Refusal(f"Too far: it takes {length(route.cost)}, and {actor.name} has {length(allowance)}")
         provocations = threats.along(route)
         rows: list[Row] = [(f"Provokes {situation.token(p.reactor).name}", p.reaction) for p in provocations]
-        rows += [
-            ("Falls", length(-step.link.rise))
-            for step in route.steps
-            if step.link.is_fall and not step.climbed
-        ]
+        rows += [("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall]
+        if any(map(threats.is_burning, route.cells[1:])):
+            rows.append(("Passes through", "fire"))
         return Journey(
             title=f"{self.label} {length(route.cost)} of {length(allowance)}",
             rows=tuple(rows),

@@ -8,8 +8,10 @@ from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.log import Entry
 from engine.fight.moments import RoundStarted, TurnEnding, TurnStarted
+from engine.fight.movement import scorch
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Combat, Pace, Token, TurnEdge
+from engine.fight.templates import run_down_templates
 
 
 def start_combat(context: Context, ids: list[str]) -> None:
@@ -45,7 +47,7 @@ class Wake(Directive):
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         return None if token.asleep else f"{token.name} is already awake"
 
-    def perform(self, context: Context, arguments: Arguments) -> None:
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         for id in arguments["targets"]:
             context.put(replace(context.token(id), asleep=False))
             context.log(Entry(f"{context.token(id).name} wakes", about=(id,)))
@@ -106,12 +108,15 @@ def _next_in_order(context: Context) -> str:
 
 def _start_turn(context: Context, id: str) -> None:
     _run_down_durations(context, id, "start")
+    run_down_templates(context, id)
     token = context.token(id)
     context.put(
         replace(token, budget=context.rules.budget_at_turn_start(token), pace=Pace(), has_used_door=False)
     )
     if not context.rules.is_gone(token):
         context.announce(TurnStarted(id))
+    if context.is_in_fire(context.token(id)):
+        scorch(context, id)
 
 
 def _end_turn(context: Context, id: str) -> None:
@@ -128,10 +133,8 @@ def _run_down_durations(context: Context, turn_of: str, edge: TurnEdge) -> None:
             if duration is None or (duration.token, duration.edge) != (turn_of, edge):
                 continue
             bearer = context.token(token.id)
-            if duration.turns > 1:
-                context.put(
-                    bearer.gaining(replace(condition, duration=replace(duration, turns=duration.turns - 1)))
-                )
+            if shorter := duration.shortened():
+                context.put(bearer.gaining(replace(condition, duration=shorter)))
             else:
                 context.put(bearer.losing(condition.id))
                 context.log(Entry(f"{token.name}: {condition.id.replace('-', ' ')} ends", about=(token.id,)))

@@ -26,6 +26,14 @@ def structural_problems(scenario: Scenario) -> Iterator[Problem]:
 
 def placement_problems(situation: Situation) -> Iterator[Problem]:
     grid = situation.grid
+    for number, light in enumerate(situation.stage.scenario.lights):
+        obstacles = situation.space.obstacles
+        if not grid.encloses(light.point):
+            yield Problem(
+                f"lights[{number}].point", f"{quoted(light.point)} is not inside the map", "warning"
+            )
+        elif obstacles.is_in_rock(light.point) or obstacles.is_on_wall(light.point):
+            yield Problem(f"lights[{number}].point", "it is in a wall, and lights nothing", "warning")
     holders: dict[Cell, str] = {}
     for number, spec in enumerate(situation.stage.scenario.tokens):
         place, name = f"tokens[{number}]", quoted(spec.id)

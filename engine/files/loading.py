@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from engine.fight.ruleset import RuleSet
 from engine.fight.situation import Situation, Stage
-from engine.fight.state import Condition, Door, State, Token
+from engine.fight.state import Condition, Door, Lamp, State, Token
 from engine.files.checks import placement_problems, structural_problems
 from engine.files.problems import BadFile, Place, Problem, problems_in
 from engine.files.text import read_json
@@ -123,6 +123,8 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
         fixed_initiative=spec.initiative,
         hidden=spec.hidden,
         asleep=spec.asleep,
+        lamp=Lamp(*spec.light.radii, spec.light.lit) if spec.light else None,
+        darkvision=spec.darkvision,
         conditions=tuple(Condition(id) for id in dict.fromkeys(spec.conditions)),
     )
     return rules.muster(token)

@@ -51,6 +51,25 @@ class FloorSpec(Model):
     points: Annotated[tuple[PointField, ...], Field(min_length=3)]
 
 
+class LampSpec(Model):
+    """`dim` is how far the light goes in all: twice `bright` unless it is given."""
+
+    bright: Length = 4
+    dim: Length | None = None
+
+    @property
+    def radii(self) -> tuple[float, float]:
+        return self.bright, 2 * self.bright if self.dim is None else self.dim
+
+
+class LightSpec(LampSpec):
+    point: PointField
+
+
+class CarriedLightSpec(LampSpec):
+    lit: bool = True
+
+
 class TokenSpec(Model):
     id: Name
     name: Name | None = None
@@ -62,6 +81,8 @@ class TokenSpec(Model):
     conditions: tuple[Keyword[Name], ...] = ()
     hidden: bool = False
     asleep: bool = False
+    light: CarriedLightSpec | None = None
+    darkvision: Length = 0
     sheet: dict[str, Any] = Field(default_factory=dict)
 
 
@@ -77,6 +98,8 @@ class Scenario(Model):
     floors: tuple[FloorSpec, ...] = ()
     walls: tuple[WallSpec, ...] = ()
     terrain: tuple[TerrainSpec, ...] = ()
+    dark: bool = False
+    lights: Annotated[tuple[LightSpec, ...], Field(max_length=5000)] = ()
     alliances: tuple[tuple[Keyword[Name], ...], ...] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
 

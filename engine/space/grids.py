@@ -2,12 +2,14 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
-from engine.space.units import Box, Cell, Floats, Ints, Point
+from engine.space.units import TOUCH, Box, Cell, Floats, Ints, Point
 
 Shape = Literal["square", "hex-pointy", "hex-flat"]
 Diagonals = Literal["equal", "alternating", "exact", "none"]
@@ -57,7 +59,7 @@ class Grid(ABC):
 
     @abstractmethod
     def spans(self, origin: Point, cells: Ints) -> Floats:
-        """How far each cell lies from a point, as areas and lights measure it."""
+        """How far each cell lies from a point, as areas measure it."""
 
     @abstractmethod
     def footprint(self, cell: Cell, size: int) -> tuple[Cell, ...]:
@@ -66,6 +68,10 @@ class Grid(ABC):
     @abstractmethod
     def cell_at(self, point: Point) -> Cell:
         """The cell that holds a point; it may lie off the map."""
+
+    def encloses(self, point: Point) -> bool:
+        """Whether a point is clear inside the map's bounding rectangle."""
+        return all(TOUCH < part < whole - TOUCH for part, whole in zip(point, self.extent, strict=True))
 
     def centre(self, cell: Cell) -> Point:
         x, y = self.centres(np.array([cell]))[0].tolist()
@@ -79,6 +85,22 @@ class Grid(ABC):
     def outlines(self, cells: Ints) -> Floats:
         """The corners of each cell, with shape (cells, corners, 2)."""
         return self.centres(cells)[:, None, :] + self.corner_offsets
+
+    def corner_near(self, point: Point) -> Point:
+        corners = self.outlines(np.array([self.cell_at(point)]))[0]
+        x, y = corners[np.hypot(*(corners - point).T).argmin()].tolist()
+        return x, y
+
+    def distance_through(self, stops: Sequence[Cell]) -> float:
+        """Alternating diagonals are counted across the stops."""
+        total, odd = 0.0, False
+        for start, end in pairwise(stops):
+            total += self.distance(start, end, odd)
+            odd ^= self.distance(start, end, True) != self.distance(start, end, False)
+        return total
+
+    def steps_between(self, start: Cell, end: Cell) -> int:
+        return round(self.distance(start, end))
 
     def gap(self, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> float:
         """The distance between two tokens, given their cells."""
@@ -132,6 +154,10 @@ class SquareGrid(Grid):
                 return long - short + short * math.sqrt(2)
             case "none":
                 return float(long + short)
+
+    def steps_between(self, start: Cell, end: Cell) -> int:
+        across, down = abs(start[0] - end[0]), abs(start[1] - end[1])
+        return across + down if self.diagonals == "none" else max(across, down)
 
     def spans(self, origin: Point, cells: Ints) -> Floats:
         offsets = self.centres(cells) - origin

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from engine.space.grids import Grid
@@ -40,6 +41,14 @@ class Layout:
     grid: Grid
     walls: tuple[Wall, ...] = ()
     terrain: Mapping[Cell, Ground] = field(default_factory=dict)
+
+    @cached_property
+    def has_heights(self) -> bool:
+        return any(ground.elevation for ground in self.terrain.values())
+
+    @cached_property
+    def has_barricades(self) -> bool:
+        return any(wall.kind == "barricade" for wall in self.walls)
 
     def ground(self, cell: Cell) -> Ground:
         return self.terrain.get(cell, OPEN_GROUND)

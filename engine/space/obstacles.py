@@ -27,6 +27,10 @@ class Obstacles:
             return np.asarray((ends != origin).any(axis=1))
         return self.are_stopped(np.stack([np.broadcast_to(origin, ends.shape), ends], axis=1), stoppers)
 
+    def is_on_wall(self, point: Point) -> bool:
+        """Whether it touches something that stops sight, as every line from it then does."""
+        return bool(self.are_stopped(np.array([(point, point)]), STOPS_SIGHT)[0])
+
     def is_in_rock(self, point: Point) -> bool:
         """Sides that two solid cells share are not indexed, so lines from inside one need this test."""
         return self.layout.ground(self.layout.grid.cell_at(point)).solid

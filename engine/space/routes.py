@@ -33,6 +33,10 @@ class Step:
     def to(self) -> Cell:
         return self.link.to
 
+    @property
+    def is_fall(self) -> bool:
+        return self.link.is_fall and not self.climbed
+
 
 @dataclass(frozen=True)
 class Route:

@@ -11,6 +11,7 @@ from engine.space.cover import Cover, Terms, cover_between, cover_from
 from engine.space.doors import doors_within
 from engine.space.graph import Mover, Moves
 from engine.space.layout import Layout
+from engine.space.light import disc
 from engine.space.obstacles import Obstacles
 from engine.space.routes import Provokes, Reach, Route, reach_from, route_through
 from engine.space.segments import STOPS_SIGHT, Segments
@@ -51,6 +52,7 @@ class Space:
         self._cover = lru_cache(4096)(cover_between)
         self._reach = lru_cache(16)(lambda start, budget, mover: reach_from(self.moves(mover), start, budget))
         self.vision = lru_cache(256)(self.look_from)
+        self.lit_by = lru_cache(1024)(self._lit_by)
 
     def moves(self, mover: Mover = _PLAIN_MOVER) -> Moves:
         return Moves(self.geometry.steps, self.open_doors, mover)
@@ -104,12 +106,15 @@ class Space:
         )
 
     def look_from(self, eye: Point, limit: float = math.inf) -> shapely.Polygon:
-        """The region visible from a point, uncached. It is empty if the point touches a wall."""
-        if self.obstacles.are_stopped(np.array([(eye, eye)]), STOPS_SIGHT)[0]:
+        """The region visible from a point, uncached. It is empty if the point is on a wall or off the map."""
+        if self.obstacles.is_on_wall(eye) or not self.grid.encloses(eye):
             return shapely.Polygon()
         if self.obstacles.is_in_rock(eye):
             return shapely.Polygon(self.grid.outlines(np.array([self.grid.cell_at(eye)]))[0])
         return self.geometry.occluders.visible_from(eye, self._occluders_in_place, limit)
+
+    def _lit_by(self, point: Point, radius: float) -> shapely.Geometry:
+        return self.look_from(point, radius).intersection(disc(point, radius))
 
     @cached_property
     def _occluders_in_place(self) -> Flags:

@@ -1,5 +1,7 @@
 """The types and the tolerance that all geometry shares."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,3 +15,8 @@ Flags = NDArray[np.bool_]
 
 TOUCH = 1e-9
 """Two things this close touch, and every "at most" has this much slack."""
+
+
+def degrees_towards(start: Point, end: Point) -> float:
+    """0 is east and 90 is south."""
+    return math.degrees(math.atan2(end[1] - start[1], end[0] - start[0])) % 360

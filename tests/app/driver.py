@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -57,8 +57,7 @@ class Driver:
         self.settle()
 
     def find(self, name):
-        buttons = self.window.findChildren(QAbstractButton)
-        return next((each for each in buttons if each.accessibleName() == name and each.isVisible()), None)
+        return self._showing(QAbstractButton, name)
 
     def press(self, name):
         button = self.find(name)
@@ -82,6 +81,29 @@ class Driver:
         else:
             self.press(f"More {rules.slot(action.slot).label} actions")
             self.pick(action.label)
+
+    def type_into(self, name, text):
+        field = self._showing(QLineEdit, name)
+        self._click(field.mapTo(self.window, field.rect().center()), PLAIN, LEFT)
+        for character in text:
+            self.key(character)
+
+    def select(self, name, text):
+        """An option, from its button or from the drop-down list of this name."""
+        if box := self._showing(QComboBox, name):
+            assert box.findText(text) >= 0
+            box.setCurrentText(text)
+            box.activated.emit(box.currentIndex())
+            self.settle()
+        else:
+            self.press(text)
+
+    def _showing(self, kind, name):
+        """The strip lies over the action bar, so it is searched first."""
+        widgets = (self.screen.strip.findChildren(kind) if self.screen else []) + self.window.findChildren(
+            kind
+        )
+        return next((each for each in widgets if each.accessibleName() == name and each.isVisible()), None)
 
     def key(self, key, modifier=PLAIN):
         QTest.keyClick(self.window.windowHandle(), key, modifier)

@@ -92,6 +92,7 @@ class OpportunityAttack(Reaction):
             and situation.knows_of(reactor, mover)
             and self.threatens(situation, reactor, situation.cells(mover, moment.origin))
             and not self.threatens(situation, reactor, situation.cells(mover, moment.to))
+            and situation.can_make_out(reactor, mover, moment.origin)
         )
 
     def prompt(self, situation: Situation, reactor: Fighter, moment: Moment) -> str:

@@ -39,7 +39,7 @@ def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow
     defence = [Modifier("Armour Class", target.sheet.ac)]
     if cover.level in COVER_BONUS:
         defence.append(Modifier(cover.describe(), COVER_BONUS[cover.level]))
-    advantages, disadvantages = _edges(wielding, target, distance)
+    advantages, disadvantages = _edges(situation, wielding, target, distance)
     roll = AttackRoll(attacker.id, "an attack", wielding.modifiers, tuple(defence), advantages, disadvantages)
     span = () if wielding.is_melee else (("Range", f"{length(distance)} of {length(wielding.range)}"),)
     return Blow(
@@ -68,13 +68,17 @@ def _check_target(situation: Situation, wielding: Wielding, target: Fighter, dis
         raise Refusal(f"{target.name} is behind a {situation.cover(attacker, target).cause or 'window'}")
 
 
-def _edges(wielding: Wielding, target: Fighter, distance: float) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _edges(
+    situation: Situation, wielding: Wielding, target: Fighter, distance: float
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
     attacker, is_ranged = wielding.fighter, not wielding.is_melee
     advantages = {
+        "Attacker unseen": not situation.can_make_out(target, attacker),
         "Target off-balance": target.has("off-balance"),
         "Target prone": target.has("prone") and not is_ranged,
     }
     disadvantages = {
+        "Target unseen": not situation.can_make_out(attacker, target),
         "Attacker prone": attacker.has("prone"),
         "Target prone": target.has("prone") and is_ranged,
         "Within 5 ft": is_ranged and distance <= 1 + TOUCH,

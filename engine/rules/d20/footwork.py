@@ -6,6 +6,7 @@ from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.travel import Travel
 from engine.rules.common.deeds import Deed, record
+from engine.rules.common.heights import Climbing, JumpingDown
 from engine.rules.d20.economy import MOVEMENT
 from engine.rules.d20.sheet import FEET_PER_CELL
 from engine.rules.d20.status import Fighter
@@ -38,6 +39,14 @@ class Move(Travel):
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
         return movement_left(actor)
+
+
+class Climb(Climbing, Move):
+    pass
+
+
+class JumpDown(JumpingDown, Move):
+    pass
 
 
 class Run(Travel):

@@ -8,12 +8,12 @@ from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.doors import CloseDoor, OpenDoor
 from engine.fight.log import Entry
-from engine.fight.moments import Moment, TurnEnding, TurnStarted
+from engine.fight.moments import Fell, Moment, Scorched, TurnEnding, TurnStarted
 from engine.fight.ruleset import ConditionInfo, RuleSet, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.turns import EndTurn
-from engine.rules.d20 import attacks, dying, economy, footwork, handling
+from engine.rules.d20 import attacks, dying, economy, footwork, handling, hazards
 from engine.rules.d20.sheet import FEET_PER_CELL, Settings, Sheet
 from engine.rules.d20.status import Fighter, Flurry, arm_in_hand, first_status, with_arm
 from engine.rules.d20.summary import summary_of
@@ -34,6 +34,8 @@ class D20(RuleSet):
         handling.PickUp(),
         handling.Draw(),
         handling.Sheathe(),
+        footwork.Climb(),
+        footwork.JumpDown(),
         footwork.Run(),
         attacks.FullAttack(),
         footwork.Disengage(),
@@ -80,6 +82,10 @@ class D20(RuleSet):
         match moment:
             case TurnStarted(id) if dying.is_dying(context.token(id)):
                 dying.roll_death_save(context, context.token(id))
+            case Fell(id, height):
+                hazards.fall(context, id, height)
+            case Scorched(id):
+                hazards.scorch(context, id)
             case TurnEnding(id):
                 context.put(context.token(id).with_status(flurry=Flurry()))
 

@@ -107,3 +107,4 @@ class Sheet(Model):
 class Settings(Model):
     foes_die_at_zero: bool = True
     clearing_a_jam: Keyword[Literal["movement", "full"]] = "movement"
+    fire_damage: DiceField = Dice(1, 6)

@@ -9,11 +9,13 @@ from pydantic import Field
 from engine.fight.context import Context
 from engine.fight.doors import CloseDoor, OpenDoor
 from engine.fight.log import Die, Entry
+from engine.fight.moments import Fell, Moment
 from engine.fight.ruleset import Gauge, RuleSet, Slot, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
 from engine.fight.travel import Travel
 from engine.fight.turns import EndTurn
+from engine.rules.common.heights import Climbing, JumpingDown
 from engine.scenario.fields import Count, Length, Model, Name
 
 
@@ -37,12 +39,27 @@ class Move(Travel):
         return max(actor.sheet.speed / situation.rules.units_per_cell - actor.pace.spent, 0.0)
 
 
+class Climb(Climbing, Move):
+    pass
+
+
+class JumpDown(JumpingDown, Move):
+    pass
+
+
 class Freeform(RuleSet):
     id, name = "freeform", "Freeform"
     sheet_model, settings_model = Sheet, Settings
     takes_any_condition = True
     slots = (Slot("any", "Actions"),)
-    actions = (Move(), OpenDoor("any", once_a_turn=False), CloseDoor("any", once_a_turn=False), EndTurn())
+    actions = (
+        Move(),
+        Climb(),
+        JumpDown(),
+        OpenDoor("any", once_a_turn=False),
+        CloseDoor("any", once_a_turn=False),
+        EndTurn(),
+    )
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -58,6 +75,11 @@ class Freeform(RuleSet):
         (face,) = context.roll(token.id, "initiative", (20,))
         context.log(Entry(f"{token.name} has initiative {face}", dice=(Die(20, face),), about=(token.id,)))
         return face
+
+    def observe(self, context: Context, moment: Moment) -> None:
+        if isinstance(moment, Fell):
+            text = f"{context.token(moment.token).name} falls {self.length(moment.height)}"
+            context.log(Entry(text, about=(moment.token,), tone="bad"))
 
     def is_down(self, token: Token) -> bool:
         return token.has("unconscious", "dead")

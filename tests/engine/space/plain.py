@@ -108,7 +108,7 @@ class Plain:
         }
 
     def visible_area(self, eye):
-        """Between two neighbouring ends or crossings, as seen from the eye, one wall is nearest throughout."""
+        """Between two neighbouring ends or crossings, as the eye sees them, one wall is the nearest."""
         if self.touched(eye, eye) & OPAQUE:
             return 0
         width, height = self.grid.extent

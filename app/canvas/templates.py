@@ -1,0 +1,44 @@
+"""Templates that have been left on the map."""
+
+import shapely
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+
+from app.canvas.drawing import draw_glyph, path_of, pen, region_of, rounded
+from app.canvas.textures import texture
+from app.theme import BAD, INK, TEXT, faded, font
+from engine.fight.situation import Situation
+from engine.fight.state import Template
+
+_STYLES = {
+    "marker": (QColor(200, 160, 255), "map-marker"),
+    "smoke": (TEXT, "weather-fog"),
+    "fire": (BAD, "fire"),
+}
+
+
+def paint_templates(painter: QPainter, situation: Situation, scale: float) -> None:
+    for template in situation.state.templates.values():
+        region = region_of(situation.grid, template.cells)
+        outline, colour = path_of(region), _STYLES[template.effect][0]
+        if template.effect == "marker":
+            painter.fillPath(outline, faded(colour, 0.24))
+        else:
+            painter.fillPath(path_of(rounded(region)), texture(template.effect, scale))
+        painter.strokePath(outline, pen(faded(colour, 0.85), 0.035, (1, 2.5)))
+        _paint_tag(painter, template, QPointF(*min(shapely.get_coordinates(region).tolist(), key=sum)))
+
+
+def _paint_tag(painter: QPainter, template: Template, place: QPointF) -> None:
+    """Its kind, and the rounds that it has left."""
+    colour, icon = _STYLES[template.effect]
+    digits = QPainterPath()
+    if template.duration:
+        digits.addText(0, 0, font(100, bold=True), str(template.duration.turns))
+        digits = QTransform.fromScale(0.003, 0.003).map(digits)
+    width = 0.44 + (digits.boundingRect().width() + 0.1 if template.duration else 0)
+    painter.setPen(pen(colour, 0.025))
+    painter.setBrush(INK)
+    painter.drawRoundedRect(QRectF(place.x() - 0.22, place.y() - 0.22, width, 0.44), 0.22, 0.22)
+    draw_glyph(painter, icon, place, 0.3, colour)
+    painter.fillPath(digits.translated(place + QPointF(0.16, 0.11)), TEXT)

@@ -1,0 +1,59 @@
+"""A tool with a few settings, which the strip over the map shows."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from app.canvas.overlay import Overlay
+from app.canvas.tool import Tool
+from app.play.session import Session
+from engine.fight.commands import Need
+
+
+class FormTool(Tool):
+    form_changed = Signal()
+    closed = Signal()
+    way_out = "Done"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.arguments: dict[str, Any] = {}
+
+    @property
+    def title(self) -> str:
+        """With none, no strip is shown."""
+        return ""
+
+    @property
+    def hint(self) -> str:
+        return ""
+
+    @property
+    def needs(self) -> list[Need]:
+        return []
+
+    @property
+    def can_confirm(self) -> bool:
+        return False
+
+    @property
+    def is_under_way(self) -> bool:
+        return False
+
+    def set_argument(self, key: str, value: Any) -> None:
+        self.arguments[key] = value
+        self.form_changed.emit()
+
+    def confirm(self) -> None: ...
+
+    def reset(self) -> None:
+        """Forget the gesture that is under way."""
+        self.show(Overlay())
+        self.form_changed.emit()
+
+    def cancel(self) -> None:
+        (self.reset if self.is_under_way else self.close)()
+
+    def close(self) -> None:
+        self.closed.emit()

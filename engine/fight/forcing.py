@@ -1,0 +1,68 @@
+"""Forced movement. It costs nothing, provokes nothing, and stops at whatever is in the way."""
+
+from dataclasses import replace
+
+from engine.fight.actions import Directive, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.log import Entry, Slide
+from engine.fight.movement import arrive, mover_of
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.space.routes import Route
+from engine.space.sliding import slide
+from engine.space.units import degrees_towards
+
+
+def bearing(situation: Situation, token: Token, other: Token) -> float:
+    """The direction from one token straight through another, in degrees."""
+    return degrees_towards(situation.middle(token), situation.middle(other))
+
+
+def forced_route(situation: Situation, token: Token, direction: float, steps: int) -> Route:
+    mover = mover_of(situation, token, omniscient=True)
+    moves = situation.space.moves(replace(mover, blocked=mover.blocked | mover.crowded, jumps=True))
+    return slide(moves, token.cell, direction, steps)
+
+
+def force(context: Context, id: str, route: Route) -> None:
+    name, length = context.token(id).name, context.rules.length(len(route.steps))
+    if not route.steps:
+        context.log(Entry(f"{name} has no room to be pushed", about=(id,)))
+        return
+    context.log(Entry(f"{name} is pushed {length}", about=(id,), cues=(Slide(id, route.cells),)))
+    for origin, step in zip(route.cells, route.steps, strict=False):
+        context.put(replace(context.token(id), cell=step.to))
+        arrive(context, id, origin, step, forced=True)
+        if context.take_halt(id) or context.token(id).cell != step.to:
+            break
+    context.halt(id)
+
+
+class Push(Directive):
+    id, label, icon = "push", "Push", "arrow-expand-right"
+    help = "Force a token along a straight line. It provokes nothing, stops at walls, and can fall."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (
+            TARGET,
+            Need("direction", "direction", "Direction"),
+            Need("steps", "whole", "Steps", bounds=(1, 1000)),
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        token, length = situation.token(arguments["targets"][0]), situation.rules.length
+        route = forced_route(situation, token, arguments["direction"], arguments["steps"])
+        if not route.steps:
+            raise Refusal(f"{token.name} has no room to be pushed that way")
+        rows = [("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall]
+        if len(route.steps) < arguments["steps"]:
+            rows.append(("Stopped short of", length(arguments["steps"])))
+        title = f"Push {token.name} {length(len(route.steps))}"
+        return Plan(title=title, rows=tuple(rows), route=route, traveller=token.id)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        assert plan.route and plan.traveller
+        force(context, plan.traveller, plan.route)

@@ -1,0 +1,28 @@
+"""Falls and flames."""
+
+from engine.fight.context import Context
+from engine.rules.common.deeds import record
+from engine.rules.common.notation import Dice
+from engine.rules.d20.damage import Damage, roll_damage, suffer
+from engine.rules.d20.sheet import FEET_PER_CELL
+from engine.space.units import TOUCH
+
+_FEET_A_DIE = 10
+_MOST_DICE = 20
+
+
+def fall(context: Context, id: str, height: float) -> None:
+    fighter = context.token(id)
+    if fighter.has("dead"):
+        return
+    record(
+        context,
+        fighter.losing("kneeling").gaining("prone"),
+        f"falls {context.rules.length(height)}, and lands prone",
+    )
+    if count := min(int(height * FEET_PER_CELL / _FEET_A_DIE + TOUCH), _MOST_DICE):
+        suffer(context, id, roll_damage(context, id, Damage(Dice(count, 6), "bludgeoning")))
+
+
+def scorch(context: Context, id: str) -> None:
+    suffer(context, id, roll_damage(context, id, Damage(context.rules.settings.fire_damage, "fire")))

@@ -1,0 +1,51 @@
+"""Light: which cells it reaches, and the region that it fills."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import shapely
+
+from engine.space.obstacles import Obstacles
+from engine.space.segments import STOPS_SIGHT
+from engine.space.units import TOUCH, Cell, Point
+
+Brightness = Literal["dark", "dim", "bright"]
+
+_ARCS_A_QUARTER = 24
+
+
+@dataclass(frozen=True)
+class Light:
+    """Both radii are straight distances from `point`, on every grid."""
+
+    point: Point
+    bright: float
+    dim: float
+
+    @property
+    def radius(self) -> float:
+        return max(self.bright, self.dim)
+
+
+def brightness_on(obstacles: Obstacles, lights: Sequence[Light], cells: tuple[Cell, ...]) -> Brightness:
+    """The best light that falls on the centre of any of these cells."""
+    centres = obstacles.layout.grid.centres(np.array(cells))
+    best: Brightness = "dark"
+    for light in lights:
+        distances = np.hypot(*(centres - light.point).T)
+        near = distances <= light.radius + TOUCH
+        if not near.any():
+            continue
+        reached = distances[near][~obstacles.are_stopped_from(light.point, centres[near], STOPS_SIGHT)]
+        if light.bright and (reached <= light.bright + TOUCH).any():
+            return "bright"
+        if len(reached):
+            best = "dim"
+    return best
+
+
+def disc(centre: Point, radius: float) -> shapely.Polygon:
+    """For drawing only: rulings measure distances, since a polygon loses what lies on the radius."""
+    return shapely.Point(centre).buffer(radius, quad_segs=_ARCS_A_QUARTER)

@@ -1,0 +1,76 @@
+import math
+
+import pytest
+import shapely
+
+from engine.fight.sightings import sighting_of, vision_of
+from tests.support import RIFLE, Table, wall
+
+LANTERN = {"token": {"light": {"bright": 1, "dim": 3}}}
+
+
+def brightness(table):
+    return [table.situation.brightness(((column, 0),)) for column in range(table.situation.grid.columns)]
+
+
+def sees(table, id, other):
+    return table.situation.sees(table[id], table[other])
+
+
+def test_a_map_is_lit_unless_it_says_otherwise():
+    assert brightness(Table("A.")) == ["bright", "bright"]
+    assert brightness(Table("A.", dark=True)) == ["dark", "dark"]
+
+
+def test_a_light_is_bright_then_dim_up_to_its_radii():
+    table = Table("A.....", dark=True, lights=[{"point": [0.5, 0.5], "bright": 2}])
+    assert brightness(table) == ["bright"] * 3 + ["dim"] * 2 + ["dark"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "beyond"), [("wall", "dark"), ("curtain", "dark"), ("window", "dim"), ("low", "dim")]
+)
+def test_light_stops_where_sight_does(kind, beyond):
+    assert brightness(Table("A..", wall(kind, (2, 0), (2, 1)), dark=True, A=LANTERN))[2] == beyond
+
+
+def test_light_spills_through_a_door_that_is_opened():
+    table = Table("A.", wall("door", (1, 0), (1, 1), id="gate"), dark=True, A=LANTERN)
+    table.do("open-door", "A", door="gate")
+    assert brightness(table) == ["bright", "bright"]
+
+
+def test_a_carried_light_moves_and_gives_its_bearer_away():
+    table = Table("A.....b", dark=True, A=LANTERN)
+    assert (sees(table, "A", "b"), sees(table, "b", "A")) == (False, True)
+    table.do("move", "A", to=(3, 0))
+    assert sees(table, "A", "b")
+
+
+def test_darkvision_has_a_range_and_does_not_pass_walls():
+    owl = {"token": {"darkvision": 3}}
+    table = Table("A..bc", dark=True, A=owl)
+    assert [sees(table, "A", "b"), sees(table, "A", "c"), sees(table, "b", "A")] == [True, False, False]
+    assert not sees(Table("A#b", dark=True, A=owl), "A", "b")
+
+
+def test_in_the_dark_only_lit_ground_is_seen():
+    rows = " ".join(["A" + "." * 11] + ["." * 12] * 11)
+    table = Table(rows, dark=True, lights=[{"point": [7, 7], "bright": 1, "dim": 3}])
+    region = vision_of(table.situation, [table["A"]])
+    assert shapely.intersection(region, shapely.box(2, 2, 12, 12)).area == pytest.approx(
+        math.pi * 9, rel=1e-3
+    )
+
+
+def test_a_side_sees_neither_the_unlit_nor_the_hidden():
+    table = Table("Abd..c", dark=True, A=LANTERN, d={"token": {"hidden": True, "light": {"bright": 9}}})
+    assert [token.id for token in sighting_of(table.situation, "players").tokens] == ["A", "b"]
+
+
+def test_d20_in_the_dark():
+    table = Table("A....b", dark=True, A={"weapons": [RIFLE]}, b=LANTERN | {"weapons": [RIFLE]})
+    assert table.plan("attack", "A", targets=["b"]).roll.advantages == ("Attacker unseen",)
+    table.end_turns()
+    assert table.plan("attack", "b", targets=["A"]).roll.disadvantages == ("Target unseen",)
+    assert Table(".Ab", dark=True).plan("move", "A", to=(0, 0)).provocations == ()
