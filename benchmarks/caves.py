@@ -12,6 +12,8 @@ from engine.space.units import Cell
 
 _SIDES = {"large": 100, "huge": 300}
 _VIEWPOINTS = 100
+_ROCK_SHARE = 0.47
+"""Gives a median view of about 300 cells, as in the caves that the targets were set on."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def read_cave(folder: Path, name: str) -> Cave:
 
 def grow_cave(folder: Path, name: str) -> Cave:
     side, random = _SIDES[name], np.random.default_rng(1)
-    is_rock = random.random((side, side)) < 0.42
+    is_rock = random.random((side, side)) < _ROCK_SHARE
     for _ in range(4):
         around = np.sum([np.roll(is_rock, (x, y), (0, 1)) for x in (-1, 0, 1) for y in (-1, 0, 1)], axis=0)
         is_rock = around >= 5

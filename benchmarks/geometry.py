@@ -69,6 +69,7 @@ class _Bench:
         for name in ("first reach", "later reach"):
             self.times[name].append(seconds(lambda: reach_from(moves, (cell, False), _BUDGET).costs))
         target = self._random.choice(list(reach_from(moves, (cell, False), _BUDGET).costs)[1:] or [cell])
+        self.space.obstacles.points_of.cache_clear()
         self.times["cover"].append(
             seconds(lambda: cover_between(self.space.obstacles, (cell,), (target,), Terms()))
         )

@@ -1,14 +1,14 @@
 """Cover: how much of a target the walls hide from an attacker, and which walls."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import shapely
 
 from engine.space.obstacles import Obstacles
-from engine.space.segments import STOPS_SIGHT, Kind, shapes_of
-from engine.space.units import TOUCH, Cell, Floats, Ints, Point
+from engine.space.segments import STOPS_SIGHT, Kind, do_touch
+from engine.space.units import TOUCH, Cell, Flags, Floats, Ints, Point
 
 Level = Literal["none", "half", "three-quarters", "full"]
 
@@ -47,9 +47,12 @@ class SightLine:
         """Where the line meets its blocker, or else its end."""
         if self.blocker is None:
             return self.end
-        line, wall = shapes_of(np.array([(self.start, self.end), self.blocker.ends]))
-        x, y = shapely.get_coordinates(shapely.shortest_line(line, wall))[0].tolist()
-        return x, y
+        (x, y), (to_x, to_y), share = (
+            self.start,
+            self.end,
+            _share_to(self.start, self.end, *self.blocker.ends),
+        )
+        return x + (to_x - x) * share, y + (to_y - y) * share
 
 
 @dataclass(frozen=True)
@@ -137,12 +140,12 @@ def _scores_by_kind(terms: Terms, attacker_is_above: bool) -> Floats:
     return scores
 
 
-def _shelters(lines: Floats, walls: Floats) -> Floats:
-    """1 where the wall touches its line near the target's end, else 0."""
+def _shelters(lines: Floats, walls: Floats) -> Flags:
+    """Whether each wall touches its line near the target's end."""
     back = lines[:, 0] - lines[:, 1]
     share = _SHELTER_DEPTH / np.maximum(np.hypot(back[:, 0], back[:, 1]), _SHELTER_DEPTH)
     tails = np.stack([lines[:, 1] + back * share[:, None], lines[:, 1]], axis=1)
-    return np.asarray(shapely.dwithin(shapes_of(tails), shapes_of(walls), TOUCH), dtype=np.float64)
+    return do_touch(tails, walls)
 
 
 def _first_met(obstacles: Obstacles, start: Point, end: Point, segments: Ints) -> Blocker:
@@ -150,11 +153,23 @@ def _first_met(obstacles: Obstacles, start: Point, end: Point, segments: Ints) -
         return Blocker(Kind.SOLID, (start, start))
     first = segments[0]
     if len(segments) > 1:
-        line = shapes_of(np.array([(start, end)]))
-        meetings = shapely.shortest_line(line, shapes_of(obstacles.segments.ends[segments]))
-        first = segments[np.argmin(shapely.distance(shapely.points(start), meetings))]
+        first = min(
+            segments, key=lambda number: _share_to(start, end, *obstacles.segments.ends[number].tolist())
+        )
     ends = obstacles.segments.ends[first]
     return Blocker(Kind(obstacles.kinds[first]), (_point(ends[0]), _point(ends[1])))
+
+
+def _share_to(start: Point, end: Point, a: Point, b: Point) -> float:
+    """How far along a line it meets a segment that it is known to touch."""
+    along, across = (end[0] - start[0], end[1] - start[1]), (b[0] - a[0], b[1] - a[1])
+    skew = along[0] * across[1] - along[1] * across[0]
+    if abs(skew) > TOUCH:
+        share = ((a[0] - start[0]) * across[1] - (a[1] - start[1]) * across[0]) / skew
+    else:
+        ahead = min((x - start[0]) * along[0] + (y - start[1]) * along[1] for x, y in (a, b))
+        share = ahead / (math.hypot(*along) ** 2 or 1)
+    return min(max(share, 0.0), 1.0)
 
 
 def _point(pair: Floats) -> Point:

@@ -1,10 +1,12 @@
 """What stands in the way of straight lines, for one state of the doors."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from engine.space.layout import Layout
 from engine.space.segments import STOPS_SIGHT, Segments
-from engine.space.units import Cell, Flags, Floats, Point
+from engine.space.units import TOUCH, Cell, Flags, Floats, Point
 
 _CORNER_SHARE = 0.9
 
@@ -14,6 +16,7 @@ class Obstacles:
         self.layout = layout
         self.segments = segments
         self.kinds = segments.kinds_with(open_doors)
+        self.points_of = lru_cache(2048)(self._points_of)
 
     def are_stopped(self, lines: Floats, stoppers: Flags) -> Flags:
         """For each line, whether it touches a kind of segment that the table `stoppers` marks."""
@@ -29,13 +32,17 @@ class Obstacles:
 
     def is_on_wall(self, point: Point) -> bool:
         """Whether it touches something that stops sight, as every line from it then does."""
+        if not len(
+            self.segments.near((point[0] - TOUCH, point[1] - TOUCH, point[0] + TOUCH, point[1] + TOUCH))
+        ):
+            return False
         return bool(self.are_stopped(np.array([(point, point)]), STOPS_SIGHT)[0])
 
     def is_in_rock(self, point: Point) -> bool:
         """Sides that two solid cells share are not indexed, so lines from inside one need this test."""
         return self.layout.ground(self.layout.grid.cell_at(point)).solid
 
-    def points_of(self, cells: tuple[Cell, ...]) -> Floats:
+    def _points_of(self, cells: tuple[Cell, ...]) -> Floats:
         """The centres of these cells, then the corners that each centre sees, drawn in a little."""
         grid = self.layout.grid
         centres = grid.centres(np.array(cells))

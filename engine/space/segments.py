@@ -13,6 +13,9 @@ from engine.space.grids import Grid
 from engine.space.layout import Layout
 from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints
 
+_CLOSE_CALL = 1e-6
+_MOST_PAIRS_AT_ONCE = 500_000
+
 
 class Kind(IntEnum):
     WALL = 0
@@ -44,6 +47,25 @@ def shapes_of(ends: Floats) -> NDArray[Any]:
     if dots.any():
         shapes[dots] = shapely.points(ends[dots, 0])
     return shapes
+
+
+def do_touch(first: Floats, second: Floats) -> Flags:
+    """For pairs of segments. Plain crossings and plain misses are settled here, and close calls by GEOS."""
+    (astride, aside), (other_astride, other_aside) = _sides(first, second), _sides(second, first)
+    touch = astride & other_astride
+    close = np.flatnonzero(~(touch | aside | other_aside))
+    if len(close):
+        touch[close] = shapely.dwithin(shapes_of(first[close]), shapes_of(second[close]), TOUCH)
+    return touch
+
+
+def _sides(lines: Floats, segments: Floats) -> tuple[Flags, Flags]:
+    """Whether each segment plainly has an end on either side of its line, and whether both on one side."""
+    along, offsets = lines[:, 1] - lines[:, 0], segments - lines[:, :1]
+    turns = along[:, :1] * offsets[:, :, 1] - along[:, 1:] * offsets[:, :, 0]
+    margin = np.abs(along).sum(axis=1) * _CLOSE_CALL
+    least, most = np.minimum(turns[:, 0], turns[:, 1]), np.maximum(turns[:, 0], turns[:, 1])
+    return (least < -margin) & (most > margin), (least > margin) | (most < -margin)
 
 
 def outline_of(grid: Grid, cells: Iterable[Cell]) -> Floats:
@@ -96,8 +118,21 @@ class Segments:
 
     def touching(self, lines: Floats) -> tuple[Ints, Ints]:
         """Each pair of a line and a segment that touch, as two arrays of indices."""
-        line, segment = self._tree.query(shapes_of(lines), predicate="dwithin", distance=TOUCH)
-        return line, segment
+        if not len(lines):
+            return np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp)
+        low, high = lines.min(axis=1) - 2 * TOUCH, lines.max(axis=1) + 2 * TOUCH
+        near = self.near((*low.min(axis=0), *high.max(axis=0)))
+        if not len(near):
+            return near, near
+        if len(lines) * len(near) > _MOST_PAIRS_AT_ONCE:
+            line, segment = self._tree.query(shapes_of(lines), predicate="dwithin", distance=TOUCH)
+            return line, segment
+        (left, top), (right, bottom) = self.ends[near].min(axis=1).T, self.ends[near].max(axis=1).T
+        line, nearby = np.nonzero(
+            (low[:, :1] <= right) & (high[:, :1] >= left) & (low[:, 1:] <= bottom) & (high[:, 1:] >= top)
+        )
+        touch = do_touch(lines[line], self.ends[near[nearby]])
+        return line[touch], near[nearby[touch]]
 
     def near(self, box: Box) -> Ints:
         """The segments whose bounding boxes meet a box."""

@@ -1,11 +1,12 @@
 """The single steps that a token can take from a cell, worked out a chunk at a time as searches arrive."""
 
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.space.layout import Layout
+from engine.space.layout import OPEN_GROUND, Layout
 from engine.space.segments import STOPS_MOVEMENT, Kind, Segments
 from engine.space.units import TOUCH, Cell
 
@@ -27,13 +28,14 @@ class Crossing(NamedTuple):
     doors: frozenset[str] = frozenset()
 
 
-_CLEAR = Crossing()
+_CLEAR, _BLOCKED = Crossing(), Crossing(blocked=True)
 
 
 class Link(NamedTuple):
     """A step that is possible when its `doors` are open, so opening one invalidates nothing."""
 
     to: Cell
+    direction: int
     costs: tuple[int, int]
     """The cost after an even and after an odd number of diagonals."""
     flips_parity: bool
@@ -56,7 +58,7 @@ class Steps:
     def __init__(self, layout: Layout, segments: Segments) -> None:
         self.layout = layout
         self._segments = segments
-        self._chunks: dict[Cell, dict[tuple[Cell, int], Crossing]] = {}
+        self._chunks: dict[Cell, dict[Cell, dict[int, Crossing]]] = {}
         grid = layout.grid
         self._prices = [
             (direction, round(even * UNIT), round(odd * UNIT))
@@ -79,51 +81,63 @@ class Steps:
         for own in cells if size > 1 else ():
             for direction, other in enumerate(grid.around(own)):
                 if other in cells:
-                    crossing = self._crossing(own, direction)
+                    crossing = self._crossings(own).get(direction, _CLEAR)
                     if crossing.blocked or crossing.barricade:
                         return None
                     doors |= crossing.doors
         return doors
 
     def _links(self, cell: Cell, size: int) -> tuple[Link, ...]:
-        layout, grid = self.layout, self.layout.grid
-        cells = grid.footprint(cell, size)
-        if not all(own in grid and layout.ground(own).can_be_entered for own in cells):
+        return self._links_of_one(cell) if size == 1 else self._links_of_large(cell, size)
+
+    def _links_of_one(self, cell: Cell) -> tuple[Link, ...]:
+        grid, terrain = self.layout.grid, self.layout.terrain
+        here = terrain.get(cell, OPEN_GROUND)
+        if cell not in grid or not here.can_be_entered:
             return ()
-        surroundings = [grid.around(own) for own in cells]
-        height = layout.elevation(cells)
-        links = []
+        crossings, around, links = self._crossings(cell), grid.around(cell), []
         for direction, even, odd in self._prices:
-            to = surroundings[0][direction]
-            doors = self.doors_straddled(to, size)
-            if doors is None:
+            blocked, barricade, low, doors = crossings.get(direction, _CLEAR)
+            to = around[direction]
+            if blocked or to not in grid:
                 continue
-            even_cost = odd_cost = 0
-            barricade = low = False
-            terrain_cost, top = 0.0, -np.inf
-            for own, around in zip(cells, surroundings, strict=True):
-                crossing, ground = self._crossing(own, direction), layout.ground(around[direction])
-                if crossing.blocked:
-                    break
-                even_cost = max(even_cost, round(even * ground.cost) + crossing.low * UNIT)
-                odd_cost = max(odd_cost, round(odd * ground.cost) + crossing.low * UNIT)
-                barricade, low = barricade or crossing.barricade, low or crossing.low
-                terrain_cost, top = max(terrain_cost, ground.cost), max(top, ground.elevation)
-                if crossing.doors:
-                    doors |= crossing.doors
-            else:
-                costs = (even_cost, odd_cost)
-                links.append(Link(to, costs, even != odd, doors, barricade, low, terrain_cost, top - height))
+            ground, rise = terrain.get(to, OPEN_GROUND), -here.elevation
+            if ground is not OPEN_GROUND:
+                if not ground.can_be_entered:
+                    continue
+                even, odd, rise = round(even * ground.cost), round(odd * ground.cost), rise + ground.elevation
+            costs = (even + UNIT, odd + UNIT) if low else (even, odd)
+            links.append(Link(to, direction, costs, even != odd, doors, barricade, low, ground.cost, rise))
         return tuple(links)
 
-    def _crossing(self, cell: Cell, direction: int) -> Crossing:
-        key = (cell[0] // _CHUNK, cell[1] // _CHUNK)
-        chunk = self._chunks.get(key)
-        if chunk is None:
-            chunk = self._chunks[key] = self._survey(key)
-        return chunk.get((cell, direction), _CLEAR)
+    def _links_of_large(self, cell: Cell, size: int) -> tuple[Link, ...]:
+        """All its cells step at once: each must be able to, and the dearest step is paid."""
+        layout, cells = self.layout, self.layout.grid.footprint(cell, size)
+        by_direction: dict[int, list[Link]] = defaultdict(list)
+        for own in cells:
+            for link in self.links(own, 1):
+                by_direction[link.direction].append(link)
+        return tuple(
+            parts[0]._replace(
+                costs=(max(part.costs[0] for part in parts), max(part.costs[1] for part in parts)),
+                doors=straddled.union(*(part.doors for part in parts)),
+                barricade=any(part.barricade for part in parts),
+                low=any(part.low for part in parts),
+                terrain_cost=max(part.terrain_cost for part in parts),
+                rise=layout.elevation(tuple(part.to for part in parts)) - layout.elevation(cells),
+            )
+            for parts in by_direction.values()
+            if len(parts) == len(cells) and (straddled := self.doors_straddled(parts[0].to, size)) is not None
+        )
 
-    def _survey(self, chunk: Cell) -> dict[tuple[Cell, int], Crossing]:
+    def _crossings(self, cell: Cell) -> dict[int, Crossing]:
+        """By direction, for the steps from a cell that touch anything."""
+        key = (cell[0] // _CHUNK, cell[1] // _CHUNK)
+        if key not in self._chunks:
+            self._chunks[key] = self._survey(key)
+        return self._chunks[key].get(cell, {})
+
+    def _survey(self, chunk: Cell) -> dict[Cell, dict[int, Crossing]]:
         """Test all the steps out of one chunk's cells against the walls at once."""
         grid, segments = self.layout.grid, self._segments
         columns, rows = (range(start * _CHUNK, (start + 1) * _CHUNK) for start in chunk)
@@ -134,19 +148,21 @@ class Steps:
             return {}
         directions = len(grid.around(cells[0]))
         ends = grid.centres(np.array([other for cell in cells for other in grid.around(cell)]))
-        touched = segments.touching(np.stack([np.repeat(centres, directions, axis=0), ends], axis=1))
+        lines, touched = segments.touching(np.stack([np.repeat(centres, directions, axis=0), ends], axis=1))
 
-        crossings: dict[tuple[Cell, int], Crossing] = {}
-        for line, segment in zip(touched[0].tolist(), touched[1].tolist(), strict=True):
-            key = (cells[line // directions], line % directions)
-            so_far, kind = crossings.get(key, _CLEAR), int(segments.kinds[segment])
+        crossings: dict[Cell, dict[int, Crossing]] = defaultdict(dict)
+        for line, segment, kind in zip(
+            lines.tolist(), touched.tolist(), segments.kinds[touched].tolist(), strict=True
+        ):
+            own, direction = crossings[cells[line // directions]], line % directions
+            so_far = own.get(direction, _CLEAR)
             if kind == Kind.DOOR:
                 door = self.layout.walls[segments.wall_numbers[segment]].id or ""
-                crossings[key] = so_far._replace(doors=so_far.doors | {door})
+                own[direction] = so_far._replace(doors=so_far.doors | {door})
             elif kind == Kind.BARRICADE:
-                crossings[key] = so_far._replace(barricade=True)
+                own[direction] = so_far._replace(barricade=True)
             elif kind == Kind.LOW:
-                crossings[key] = so_far._replace(low=True)
-            elif STOPS_MOVEMENT[kind] and not so_far.blocked:
-                crossings[key] = so_far._replace(blocked=True)
+                own[direction] = so_far._replace(low=True)
+            elif STOPS_MOVEMENT[kind]:
+                own[direction] = _BLOCKED
         return crossings

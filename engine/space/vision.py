@@ -6,7 +6,7 @@ only for the wedges that are still open, so the cost follows the view and not th
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -17,7 +17,7 @@ from engine.space.units import Flags, Floats, Ints, Point
 _THINNEST_WEDGE = 1e-8
 """In radians. Thinner wedges are the cracks that rounding leaves between walls that touch."""
 _SAME_VERTEX = 1e-9
-_FIRST_RADIUS = 12.0
+_FIRST_RADIUS = 15.0
 _WIDENING = 3.0
 
 
@@ -48,31 +48,29 @@ class Occluders:
 
     def visible_from(self, eye: Point, in_place: Flags, limit: float = math.inf) -> shapely.Polygon:
         """`in_place` marks the pieces that count. Beyond `limit` the region may be too large."""
-        x, y = eye
-        shift = np.array([x, y, x, y])
-        border = _anticlockwise(self._border - shift)
+        shift = np.array([*eye, *eye])
         radius = min(_FIRST_RADIUS, limit)
-        box = (x - radius, y - radius, x + radius, y + radius)
-        wedges: _Wedges | None = None
-        still_open = np.empty(0, dtype=np.intp)
-        while True:
-            near = self._tree.query(shapely.box(*box))
-            fetched = _anticlockwise(self._pieces[near[in_place[near]]] - shift)
-            if wedges is None:
-                wedges = _sweep(np.concatenate([border, fetched]))
-            elif len(fetched := fetched[_overlap(fetched, wedges, still_open)]):
-                wedges = _sweep(np.concatenate([wedges.walls, fetched]))
-            still_open = np.flatnonzero(np.maximum(wedges.start_depth, wedges.end_depth) > radius)
-            if not len(still_open) or radius >= limit:
-                return _polygon(wedges, eye)
+        near = self._fetch(eye, np.array([-radius, -radius, radius, radius]), in_place)
+        wedges = _sweep(_anticlockwise(np.concatenate([self._border, near]) - shift))
+        while radius < limit:
+            still_open = (np.maximum(wedges.start_depth, wedges.end_depth) > radius).nonzero()[0]
+            if not len(still_open):
+                break
             radius = min(radius * _WIDENING, limit)
-            xs, ys = _corners(wedges)[still_open].reshape(-1, 2).T
-            box = (
-                x + max(min(xs.min(), 0), -radius),
-                y + max(min(ys.min(), 0), -radius),
-                x + min(max(xs.max(), 0), radius),
-                y + min(max(ys.max(), 0), radius),
-            )
+            corners = _corners(wedges)[still_open].reshape(-1, 2)
+            low, high = corners.min(axis=0, initial=0), corners.max(axis=0, initial=0)
+            farther = self._fetch(eye, np.concatenate([low, high]).clip(-radius, radius), in_place) - shift
+            farther = _anticlockwise(farther)
+            farther = farther[_overlap(farther, wedges, still_open)]
+            if len(farther):
+                wedges = _sweep(np.concatenate([wedges.walls, farther]))
+        return _polygon(wedges, eye)
+
+    def _fetch(self, eye: Point, box: Floats, in_place: Flags) -> Floats:
+        """The pieces near a box that is given about the eye."""
+        # The tree compares bounding boxes only, and a diagonal is the cheapest shape that has this one.
+        found = self._tree.query(shapely.linestrings(box.reshape(2, 2) + eye))
+        return self._pieces.take(found[in_place[found]], axis=0)
 
 
 def _split_at_crossings(ends: Floats, border: Floats) -> tuple[Floats, Ints]:
@@ -100,7 +98,10 @@ def _split_at_crossings(ends: Floats, border: Floats) -> tuple[Floats, Ints]:
 def _anticlockwise(walls: Floats) -> Floats:
     """Rows of (x, y, x, y) about the eye, each turned to run towards higher angles."""
     backwards = walls[:, 0] * walls[:, 3] < walls[:, 1] * walls[:, 2]
-    return np.where(backwards[:, None], walls[:, [2, 3, 0, 1]], walls)
+    # As complex numbers a wall is just two values, which numpy swaps several times faster than four.
+    ends = walls.view(np.complex128)
+    turned: Floats = np.where(backwards[:, None], ends[:, ::-1], ends).view(np.float64)
+    return turned
 
 
 def _angles(walls: Floats) -> Floats:
@@ -113,7 +114,7 @@ def _sweep(walls: Floats) -> _Wedges:
     angles = _angles(walls)
     order = angles.argsort()
     ordered = angles[order]
-    following = np.append(ordered[1:], ordered[0] + 2 * math.pi)
+    following = np.concatenate([ordered[1:], ordered[:1] + math.tau])
     opens_wedge = following - ordered > _THINNEST_WEDGE
     start, end = ordered[opens_wedge], following[opens_wedge]
     count = len(start)
@@ -122,8 +123,9 @@ def _sweep(walls: Floats) -> _Wedges:
     first = wedge_after[0::2]
     spans = (wedge_after[1::2] - first) % count
 
-    wall = np.repeat(np.arange(len(walls)), spans)
-    wedge = (np.arange(len(wall)) + np.repeat(first - spans.cumsum() + spans, spans)) % count
+    wall = np.arange(len(walls)).repeat(spans)
+    wedge = np.arange(len(wall)) + (first - spans.cumsum() + spans).repeat(spans)
+    wedge[wedge >= count] -= count
     middle = (start + end) / 2
     # The inverse of the depth along a ray (cos, sin) is linear in it, with these coefficients.
     moment = walls[:, 0] * walls[:, 3] - walls[:, 1] * walls[:, 2]
@@ -136,20 +138,20 @@ def _sweep(walls: Floats) -> _Wedges:
     nearest = np.empty(count, dtype=np.intp)
     nearest[wedge[is_nearest]] = wall[is_nearest]
 
-    changes = np.flatnonzero(nearest[1:] != nearest[:-1])
-    firsts, lasts = np.append(0, changes + 1), np.append(changes, count - 1)
-    nearest, start, end = nearest[firsts], start[firsts], end[lasts]
+    changes = np.ones(count + 1, dtype=bool)
+    changes[1:-1] = nearest[1:] != nearest[:-1]
+    nearest, start, end = nearest[changes[:-1]], start[changes[:-1]], end[changes[1:]]
     by_cos, by_sin = by_cos[nearest], by_sin[nearest]
     start_depth = 1 / (by_cos * np.cos(start) + by_sin * np.sin(start))
     end_depth = 1 / (by_cos * np.cos(end) + by_sin * np.sin(end))
-    return _Wedges(walls[nearest], start, end, start_depth, end_depth)
+    return _Wedges(walls.take(nearest, axis=0), start, end, start_depth, end_depth)
 
 
 def _overlap(walls: Floats, wedges: _Wedges, chosen: Ints) -> Flags:
     """Whether each wall reaches into any of the chosen wedges."""
     angles = _angles(walls)
     # The wedges cover one turn from the first one's start, so the last may end beyond pi.
-    angles[angles < wedges.start[0]] += 2 * math.pi
+    angles[angles < wedges.start[0]] += math.tau
     first, last = angles[0::2], angles[1::2]
     ended_before = wedges.end[chosen].searchsorted(first)
     begun_by = wedges.start[chosen].searchsorted(last, side="right")
@@ -169,8 +171,9 @@ def _corners(wedges: _Wedges) -> Floats:
 
 def _polygon(wedges: _Wedges, eye: Point) -> shapely.Polygon:
     points = _corners(wedges).reshape(-1, 2)
-    strides = np.abs(points - np.roll(points, 1, axis=0))
-    polygon = shapely.Polygon(points[strides[:, 0] + strides[:, 1] > _SAME_VERTEX] + eye)
+    strides = np.abs(points - np.concatenate([points[-1:], points[:-1]]))
+    outline = points.compress(strides[:, 0] + strides[:, 1] > _SAME_VERTEX, axis=0) + eye
+    polygon = cast(shapely.Polygon, shapely.polygons(outline))
     if polygon.is_valid:
         return polygon
     # With a wall a hair from the eye, rounding can pinch the outline.
