@@ -78,7 +78,7 @@ class GroundLayer:
         sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
         # Neighbours share sides, and a faint line drawn twice shows.
         _, once = np.unique(np.round(sides.sum(axis=1), 3) @ (1, 1j), return_index=True)
-        painter.setPen(pen(QColor(8, 10, 14, 52), max(1 / scale, 0.016), flat=True))
+        painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
         painter.drawLines(lines_of(sides[once]))
 
 

@@ -84,8 +84,8 @@ def paint_cover(painter: QPainter, cover: Cover) -> None:
             painter.strokePath(polyline(_near(line.blocker.ends, line.stop)), pen(faded(GOLD, 0.4), 0.4))
     for line in cover.lines:
         colour, stop = (GOOD if not line.score else GOLD if line.score < 1 else BAD), line.stop
-        painter.strokePath(polyline((line.start, stop)), pen(faded(colour, 0.85), 0.025))
-        painter.strokePath(polyline((stop, line.end)), pen(faded(colour, 0.8), 0.025, (0.5, 3)))
+        painter.strokePath(polyline((line.start, stop)), pen(faded(colour, 0.9), 0.032))
+        painter.strokePath(polyline((stop, line.end)), pen(faded(colour, 0.9), 0.032, (0.5, 3)))
         painter.setPen(pen(INK, 0.015))
         painter.setBrush(colour)
         painter.drawEllipse(QPointF(*stop), 0.055, 0.055)

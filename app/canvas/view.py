@@ -129,7 +129,8 @@ class MapView(QWidget):
         avoid = [grid.middle(token.cell, token.size) for token in self.situation.tokens] * 2
         for plan in overlay.plans:
             avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]
-        avoid += overlay.ruler
+        covers = [overlay.cover, *(aim.cover for plan in overlay.plans for aim in plan.aims)]
+        avoid += [*overlay.ruler, *(line.stop for cover in filter(None, covers) for line in cover.lines)]
         if overlay.actor:
             x, y = grid.centre(self.situation.token(overlay.actor).cell)
             avoid += [(x + (point[0] - x) * part / 8, y + (point[1] - y) * part / 8) for part in range(8)]
