@@ -12,7 +12,8 @@ from app.canvas.camera import Camera
 from app.canvas.drawing import grown, path_of, region_of, saved
 from app.canvas.ground import GroundLayer
 from app.canvas.lighting import paint_lighting
-from app.canvas.tokens import paint_things, paint_tokens
+from app.canvas.things import paint_dangers, paint_things
+from app.canvas.tokens import paint_tokens
 from app.canvas.walls import WallLayer, paint_doors
 from app.theme import INK
 from engine.fight.sightings import sighting_of
@@ -47,7 +48,9 @@ def picture_of(situation: Situation, size: QSize, camera: Camera, for_players: b
             paint_lighting(painter, situation, _DARKNESS)
         WallLayer(walls).paint(painter, box, camera.scale)
         paint_doors(painter, walls, situation.state.doors, camera.scale, shows_locks=not for_players)
-        paint_things(painter, situation, sighting.things if sighting else situation.state.things.values())
+        things = sighting.things if sighting else tuple(situation.state.things.values())
+        paint_dangers(painter, situation, things)
+        paint_things(painter, situation, things)
         tokens = sighting.tokens if sighting else situation.tokens
         paint_tokens(painter, situation, tokens, health_of=PLAYERS if for_players else None)
     return image

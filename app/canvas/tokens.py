@@ -1,4 +1,4 @@
-"""Tokens, and the things that lie on the map."""
+"""Tokens."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 from app.canvas.drawing import draw_glyph, path_of, pen, polyline, region_of, saved
 from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
 from engine.fight.situation import Situation
-from engine.fight.state import Thing, Token
+from engine.fight.state import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.space.units import Point
 
@@ -73,11 +73,15 @@ def paint_tokens(
 ) -> None:
     """`places` overrides where tokens are drawn. With `health_of`, only that side's health is shown."""
     rules, active = situation.rules, situation.active
-    for token in sorted(tokens, key=lambda token: (not rules.is_down(token), token is active)):
+    for token in sorted(
+        tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
+    ):
         centre = QPointF(*((places or {}).get(token.id) or situation.middle(token)))
+        if token.seat and (carried_to := (places or {}).get(token.seat.carrier)):
+            centre += QPointF(*carried_to) - QPointF(*situation.middle(situation.token(token.seat.carrier)))
         radius = radius_of(situation, token) * (0.8 if rules.is_gone(token) else 1)
         with saved(painter):
-            painter.setOpacity(0.62 if token.hidden or rules.is_gone(token) else 1)
+            painter.setOpacity(0.62 if token.hidden or token.has("hidden") or rules.is_gone(token) else 1)
             if token.size > 1:
                 _paint_footprint(painter, situation, token, centre)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -124,9 +128,9 @@ def paint_bar(painter: QPainter, bar: QRectF, share: float, colour: QColor, bord
 def _paint_health(
     painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
 ) -> None:
-    for gauge in situation.rules.summary(token).gauges[:1]:
-        bar = QRectF(centre.x() - radius * 0.85, centre.y() + radius - 0.02, radius * 1.7, 0.085)
-        paint_bar(painter, bar, gauge.share, health_colour(gauge.share), 0.025)
+    share = situation.rules.health(token).share
+    bar = QRectF(centre.x() - radius * 0.85, centre.y() + radius - 0.02, radius * 1.7, 0.085)
+    paint_bar(painter, bar, share, health_colour(share), 0.025)
 
 
 def _paint_badges(
@@ -143,16 +147,3 @@ def _paint_badges(
         painter.setBrush(GOLD)
         painter.drawEllipse(place, 0.14, 0.14)
         draw_glyph(painter, icon, place, 0.21, INK)
-
-
-def paint_things(painter: QPainter, situation: Situation, things: Iterable[Thing]) -> None:
-    corners = situation.grid.corner_offsets * 0.55
-    counts: dict[tuple[int, int], int] = {}
-    for thing in things:
-        # In a corner, so that it shows from under a token.
-        number = counts[thing.cell] = counts.get(thing.cell, 1) + 1
-        place = QPointF(*situation.grid.centre(thing.cell)) + QPointF(*corners[number % len(corners)])
-        painter.setPen(pen(GOLD, 0.025))
-        painter.setBrush(INK)
-        painter.drawRoundedRect(QRectF(place.x() - 0.19, place.y() - 0.19, 0.38, 0.38), 0.08, 0.08)
-        draw_glyph(painter, thing.icon, place, 0.29, GOLD)

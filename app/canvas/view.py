@@ -16,7 +16,8 @@ from app.canvas.motion import Motion
 from app.canvas.overlay import Bands
 from app.canvas.reach import paint_bands, paint_shade
 from app.canvas.templates import paint_templates
-from app.canvas.tokens import paint_things, paint_tokens
+from app.canvas.things import paint_dangers, paint_things
+from app.canvas.tokens import paint_tokens
 from app.canvas.tool import Tool
 from app.canvas.walls import WallLayer, paint_doors
 from app.theme import INK
@@ -159,6 +160,7 @@ class MapView(QWidget):
                 shade = _UNSEEN_IN_THE_DARK if situation.stage.scenario.dark else _UNSEEN
                 paint_shade(painter, situation.grid, vision_of(situation, [situation.active]), shade)
             paint_templates(painter, situation, self.camera.scale)
+            paint_dangers(painter, situation, situation.state.things.values())
             paint_bands(painter, situation.grid, bands, self.camera.scale)
             with saved(painter):
                 painter.resetTransform()

@@ -58,6 +58,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     render.add_argument("-o", "--output", required=True, metavar="OUT", help="a .png or .pdf file to write")
     render.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to draw")
 
+    rules = commands.add_parser("rules", help="describe a rule set, or list them")
+    rules.add_argument("id", metavar="ID", nargs="?", help="a rule set's id")
+    rules.add_argument("--json", action="store_true", help="answer in JSON")
+
     if arguments and (arguments[0] in commands.choices or arguments[0] in ("-h", "--help", "--version")):
         return parser.parse_args(arguments)
     window = argparse.ArgumentParser(prog="enfilade", usage=parser.usage)

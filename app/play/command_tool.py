@@ -8,17 +8,18 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
-from app.canvas.overlay import Bands, Card, Overlay
+from app.canvas.overlay import Bands, Overlay
 from app.play import proposals
 from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, aim_point, propose
 from app.play.session import Session
+from app.play.tips import card_for
 from engine.fight.actions import Action
 from engine.fight.commands import Command, Need
 from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
-from engine.fight.travel import Journey, Travel
+from engine.fight.travel import Travel
 from engine.space.units import Cell, Point, degrees_towards
 
 _POINTED = ("cell", "cells", "route", "tokens", "door", "direction")
@@ -32,6 +33,7 @@ class CommandTool(FormTool):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.armed: Action[Any] | None = None
+        self._out_of_turn: str | None = None
         self._gathered: list[Any] = []
         self._pointer: Point | None = None
         self._is_dragging = False
@@ -41,15 +43,25 @@ class CommandTool(FormTool):
 
     @property
     def actor(self) -> Token | None:
-        return None if self._session.fight.question else self._session.situation.active
+        situation = self._session.situation
+        if self._session.fight.question:
+            return None
+        return situation.token(self._out_of_turn) if self._out_of_turn else situation.active
 
     @property
     def title(self) -> str:
-        return self.armed.label if self.armed else ""
+        whose = f"{self.actor.name}: " if self._out_of_turn and self.actor else ""
+        return whose + self.armed.label if self.armed else ""
 
     @property
     def hint(self) -> str:
-        return f"Pick on the map: {self.wanted.label.lower()}" if self.wanted else ""
+        return (
+            f"Pick on the map: {self.wanted.label.lower()}"
+            if self.wanted
+            else self.armed.help
+            if self.armed
+            else ""
+        )
 
     @property
     def needs(self) -> list[Need]:
@@ -74,16 +86,18 @@ class CommandTool(FormTool):
         wanted = self.wanted
         return wanted is None or wanted.optional or _takes_several(wanted)
 
-    def choose(self, action: Action[Any]) -> None:
+    def choose(self, action: Action[Any], actor_id: str | None = None) -> None:
         """Take an action at once if it needs nothing more, or else wait for its arguments."""
+        was_armed, self._out_of_turn = self.armed, actor_id
         situation, actor = self._session.situation, self.actor
         if actor is None:
             self._session.refused.emit(
                 "Answer the question on the map first" if situation.active else "Nobody can act"
             )
-        elif action is self.armed:
-            self.cancel()
+        elif action is was_armed:
+            self.reset()
         elif reason := why_unavailable(situation, actor, action):
+            self.reset()
             self._session.refused.emit(reason)
         else:
             self._arm(action)
@@ -95,6 +109,7 @@ class CommandTool(FormTool):
     def set_argument(self, key: str, value: Any) -> None:
         self.arguments[key] = value
         self._gathered.clear()
+        self._fill_in_options()
         self._refresh()
 
     def confirm(self) -> None:
@@ -120,7 +135,9 @@ class CommandTool(FormTool):
 
     def grabs(self, point: Point) -> bool:
         situation, actor = self._session.situation, self.actor
-        return actor is not None and situation.grid.cell_at(point) in situation.cells(actor)
+        return actor is not None and situation.grid.cell_at(point) in situation.cells(
+            situation.steered_by(actor)
+        )
 
     def start_drag(self, point: Point) -> None:
         self._is_dragging = True
@@ -161,18 +178,28 @@ class CommandTool(FormTool):
 
     def _arm(self, action: Action[Any] | None) -> None:
         self.armed, self.arguments, self._gathered = action, {}, []
-        for need in self.needs:
-            if need.options:
-                self.arguments[need.key] = need.options[0].id
+        self._out_of_turn = self._out_of_turn if action else None
+        self._fill_in_options()
+
+    def _fill_in_options(self) -> None:
+        """One choice can bring on another, or change what it may be."""
+        for need in (
+            self.armed.needs(self._session.situation, self.actor) if self.armed and self.actor else ()
+        ):
+            ids = [option.id for option in need.options]
+            if ids and need.applies(self.arguments) and self.arguments.get(need.key) not in ids:
+                self.arguments[need.key] = ids[0]
 
     def _toggle(self, item: Any) -> None:
         (self._gathered.remove if item in self._gathered else self._gathered.append)(item)
         self._show_preview()
 
+    def _has_more_to_point_at(self, need: Need) -> bool:
+        missing = (other for other in self.needs if other.key not in (*self.arguments, need.key))
+        return any(other.kind in _POINTED and not other.optional for other in missing)
+
     def _supply(self, need: Need, value: Any) -> None:
-        if any(
-            other.kind in _POINTED and other.key not in (*self.arguments, need.key) for other in self.needs
-        ):
+        if self._has_more_to_point_at(need):
             self.set_argument(need.key, value)
         else:
             self._carry_out(propose(self._session.situation, self._command({need.key: value})))
@@ -214,8 +241,7 @@ class CommandTool(FormTool):
         if self.armed is None:
             return self._common_thing(situation, actor, point)
         value = self._value_at(wanted, point) if wanted else None
-        last = [need for need in self.needs if need.kind in _POINTED][-1:]
-        if wanted is None or value is None or [wanted] != last:
+        if wanted is None or value is None or self._has_more_to_point_at(wanted):
             return Proposal()
         if _takes_several(wanted):
             value = tuple(dict.fromkeys((*self._gathered, *value)))
@@ -225,11 +251,13 @@ class CommandTool(FormTool):
         token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
         if not self._is_dragging and (door := proposals.door_at(situation, point)):
             return proposals.propose_door(situation, actor, door)
-        if token and token.id != actor.id and not situation.rules.is_down(token):
+        traveller = situation.steered_by(actor)
+        is_own = token is not None and token.id in (actor.id, traveller.id)
+        if token and not is_own and not situation.rules.is_down(token):
             is_foe = situation.are_enemies(actor, token)
             return proposals.propose_attack(situation, actor, token) if is_foe else Proposal()
-        is_on_itself = token is not None and token.id == actor.id and not self._is_dragging
-        if goal not in situation.grid or ((goal == actor.cell or is_on_itself) and not self._gathered):
+        is_on_itself = is_own and not self._is_dragging
+        if goal not in situation.grid or ((goal == traveller.cell or is_on_itself) and not self._gathered):
             return Proposal()
         return proposals.propose_travel(situation, actor, goal, tuple(self._gathered))
 
@@ -259,30 +287,10 @@ class CommandTool(FormTool):
             )
             door = next((command.arguments.get("door") for command in proposal.commands), door)
             cell = None if door else situation.grid.cell_at(point)
-            card = _card(situation, actor, proposal, point if door else None, point)
+            card = card_for(situation, proposal, point, is_on_a_cell=not door)
             overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door, proposal.cover)
         self.show(overlay)
 
 
 def _takes_several(need: Need) -> bool:
     return need.kind == "cells" or need.most > 1
-
-
-def _card(
-    situation: Situation, actor: Token, proposal: Proposal, anchor: Point | None, point: Point
-) -> Card | None:
-    anchor = anchor or situation.grid.centre(situation.grid.cell_at(point))
-    if proposal.refusal:
-        return Card(anchor, proposal.refusal, is_refusal=True)
-    if not proposal.plans:
-        token = proposals.token_at(situation, point)
-        gauges = situation.rules.summary(token).gauges if token else ()
-        return (
-            Card(anchor, token.name, tuple((gauge.label, gauge.text) for gauge in gauges)) if token else None
-        )
-    *approach, plan = proposal.plans
-    rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
-    if isinstance(plan, Journey):
-        rows += proposals.cover_rows(situation, actor, plan.route.end)
-        rows += proposals.ground_rows(situation, plan.route.end)
-    return Card(anchor, plan.title, rows, plan.chance)

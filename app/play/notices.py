@@ -11,6 +11,7 @@ from engine.fight.questions import Choice
 from engine.fight.resolution import verdict
 
 _TOAST_MILLISECONDS = 4000
+_TEXT_WIDTH = 230
 
 
 class Prompt(Floating):
@@ -19,7 +20,7 @@ class Prompt(Floating):
     def __init__(self, view: MapView, session: Session) -> None:
         super().__init__(view, "question")
         self.setAccessibleName("Question")
-        self.setFixedWidth(300)
+        self.setFixedWidth(_TEXT_WIDTH + 120)
         self._view, self._session = view, session
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(14, 12, 14, 14)
@@ -40,7 +41,11 @@ class Prompt(Floating):
         ]
         choices = []
         for id, text, icon_name in [*answers, *([(None, "Decline", "")] if question.optional else [])]:
-            choice = button(text, "primary" if id else "")
+            lines = (
+                self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, _TEXT_WIDTH)
+                for line in text.splitlines()
+            )
+            choice = button("\n".join(lines), "primary" if id else "")
             choice.setMinimumHeight(52 if id else 44)
             choice.setAutoDefault(True)
             if icon_name:

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from app.canvas.overlay import Bands
-from engine.fight.actions import Action, Plan, Row
+from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
 from engine.fight.questions import Refusal
 from engine.fight.resolution import DIRECTIVES, plan_of, why_unavailable
@@ -25,7 +25,6 @@ from engine.space.units import Cell, Point
 _DOOR_GRIP = 0.2
 _CENTRE_PULL = 0.25
 _FARTHEST_APPROACH = 2
-_FOES_CONSIDERED = 8
 _FARTHEST_SEARCH = 3
 """Beyond so many times its allowance, a hover does not search the map for a route."""
 
@@ -48,7 +47,7 @@ def propose(situation: Situation, command: Command) -> Proposal:
 
 def token_at(situation: Situation, point: Point) -> Token | None:
     here = situation.tokens_on((situation.grid.cell_at(point),))
-    return min(here, key=situation.rules.is_down, default=None)
+    return min(here, key=lambda token: (situation.rules.is_down(token), not token.seat), default=None)
 
 
 def door_at(situation: Situation, point: Point, grip: float = _DOOR_GRIP) -> str | None:
@@ -63,6 +62,7 @@ def door_at(situation: Situation, point: Point, grip: float = _DOOR_GRIP) -> str
 
 def destination(situation: Situation, actor: Token, point: Point) -> Cell:
     """The cell that puts the middle of a token, however large, under a point."""
+    actor = situation.steered_by(actor)
     (x, y), (middle_x, middle_y) = (
         situation.grid.centre(actor.cell),
         situation.middle(actor),
@@ -88,11 +88,11 @@ def travels(situation: Situation, actor: Token) -> list[Travel]:
 def bands_of(situation: Situation, actor: Token, actions: list[Travel]) -> Bands:
     if not actions:
         return Bands()
-    bands = []
+    bands, traveller = [], situation.steered_by(actor)
     for action in actions:
         reach = action.reach(situation, actor)
-        bands.append(frozenset(cell for anchor in reach.costs for cell in situation.cells(actor, anchor)))
-    threats = Threats(situation, actor, actor.pace.avoids + actions[0].avoids)
+        bands.append(frozenset(cell for anchor in reach.costs for cell in situation.cells(traveller, anchor)))
+    threats = Threats(situation, traveller, actor.pace.avoids + actions[0].avoids)
     return Bands(tuple(bands), frozenset(filter(threats.is_threatened, frozenset[Cell]().union(*bands))))
 
 
@@ -120,8 +120,8 @@ def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposa
     direct = propose(situation, command)
     if not direct.refusal or why_unavailable(situation, actor, action):
         return direct
-    for travel in travels(situation, actor)[:1]:
-        paid = actor.paying(travel.cost(situation, actor))
+    for travel in [] if actor.seat else travels(situation, actor)[:1]:
+        paid = actor.paying(situation.rules.cost_of(situation, actor, travel))
         for cell in travel.reach(situation, actor).costs:
             if situation.grid.gap(situation.cells(actor, cell), situation.cells(target)) > _FARTHEST_APPROACH:
                 continue
@@ -157,29 +157,6 @@ def gm_commands_at(situation: Situation, point: Point) -> list[tuple[str, Comman
                 (f"Remove the {template.effect}", Command(RemoveTemplate.id, None, {"template": template.id}))
             )
     return offers
-
-
-def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...]:
-    """The cover that a token would have on a cell, against the nearest foes that it knows of."""
-    there = replace(actor, cell=cell)
-    foes = [foe for foe in situation.foes_of(actor) if situation.knows_of(actor, foe)]
-    names: dict[str, list[str]] = {"none": [], "half": [], "three-quarters": [], "full": []}
-    for foe in sorted(foes, key=lambda foe: situation.distance(there, foe))[:_FOES_CONSIDERED]:
-        names[situation.cover(foe, there).level].append(foe.name)
-    labels = {"none": "Exposed to", "half": "Half cover from", "three-quarters": "¾ cover from"}
-    rows = tuple((label, ", ".join(names[level])) for level, label in labels.items() if names[level])
-    return rows or ((("Cover", "out of sight"),) if foes else ())
-
-
-def ground_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
-    """Whatever about a cell is out of the ordinary."""
-    ground, brightness = situation.space.layout.ground(cell), situation.brightness((cell,))
-    rows = (
-        ("Height", situation.rules.length(ground.elevation) if ground.elevation else ""),
-        ("Light", brightness if situation.stage.scenario.dark else ""),
-        ("Air", "obscured" if ground.obscured or cell in situation.cells_under("smoke") else ""),
-    )
-    return tuple(row for row in rows if row[1])
 
 
 def _actions_needing(

@@ -1,11 +1,13 @@
-"""Lets the GM force a token along a straight line."""
+"""Lets the GM move a token against its will: by force, or by compulsion."""
 
-from app.canvas.overlay import Card, Overlay
+from app.canvas.overlay import Overlay
 from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, destination, propose, token_at
 from app.play.session import Session
-from engine.fight.commands import Command
-from engine.fight.forcing import Push
+from app.play.tips import card_for
+from engine.fight.commands import Command, Need
+from engine.fight.forcing import Compel, Push
+from engine.fight.questions import Option
 from engine.space.units import Point, degrees_towards
 
 
@@ -13,6 +15,18 @@ class PushTool(FormTool):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._token: str | None = None
+        self.arguments = {"how": Push.id}
+
+    @property
+    def needs(self) -> list[Need]:
+        return [
+            Need(
+                "how",
+                "option",
+                "Movement",
+                options=(Option(Push.id, "Forced"), Option(Compel.id, "Compelled")),
+            )
+        ]
 
     @property
     def title(self) -> str:
@@ -41,11 +55,14 @@ class PushTool(FormTool):
     def hover(self, point: Point | None) -> None:
         if point is None:
             return
-        grid, proposal = self._session.situation.grid, self._proposal(point)
-        cell = grid.cell_at(point)
-        cards = [Card(grid.centre(cell), plan.title, plan.rows) for plan in proposal.plans]
-        cards += [Card(grid.centre(cell), proposal.refusal, is_refusal=True)] if proposal.refusal else []
-        self.show(Overlay(plans=proposal.plans, card=next(iter(cards), None), pointer=cell))
+        situation, proposal = self._session.situation, self._proposal(point)
+        self.show(
+            Overlay(
+                plans=proposal.plans,
+                card=card_for(situation, proposal, point),
+                pointer=situation.grid.cell_at(point),
+            )
+        )
 
     def click(self, point: Point) -> None:
         proposal = self._proposal(point)
@@ -62,6 +79,8 @@ class PushTool(FormTool):
         token = situation.token(self._token) if self._token else None
         if token is None or (goal := destination(situation, token, point)) == token.cell:
             return Proposal()
+        if self.arguments["how"] == Compel.id:
+            return propose(situation, Command(Compel.id, None, {"targets": (token.id,), "to": goal}))
         direction = degrees_towards(situation.grid.centre(token.cell), situation.grid.centre(goal))
         steps = situation.grid.steps_between(token.cell, goal)
         return propose(

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from app.canvas.overlay import Card, Overlay
 from app.play.form_tool import FormTool
-from app.play.proposals import ground_rows, token_at
+from app.play.proposals import token_at
 from app.play.session import Session
+from app.play.tips import ground_rows
 from engine.space.cover import Cover, Terms
 from engine.space.units import Cell, Point
 

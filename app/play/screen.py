@@ -27,7 +27,7 @@ from app.widgets import ElidedLabel, label, without_mnemonics
 from engine.fight.fight import Fight
 from engine.fight.log import Entry
 from engine.fight.questions import Choice
-from engine.fight.resolution import DIRECTIVES
+from engine.fight.resolution import DIRECTIVES, why_unavailable
 from engine.space.areas import AreaShape
 from engine.space.units import Point
 
@@ -189,16 +189,22 @@ class PlayScreen(QWidget):
             return
         if token := token_at(situation, point):
             self._show_sheet(token.id)
-        offers = gm_commands_at(situation, point)
-        if not offers:
-            self.tool.cancel()
-            return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, command in offers:
+        for text, command in gm_commands_at(situation, point):
             item = menu.addAction(icon(DIRECTIVES[command.action].icon), without_mnemonics(text))
             item.triggered.connect(lambda _=False, command=command: self.session.perform(command))
-        menu.popup(self.view.mapToGlobal(self.view.camera.to_view(point)).toPoint())
+        for action in situation.rules.actions:
+            if token and action.at_any_time and not why_unavailable(situation, token, action):
+                item = menu.addAction(icon(action.icon), without_mnemonics(f"{action.label}: {token.name}"))
+                item.triggered.connect(
+                    lambda _=False, action=action, id=token.id: self.tool.choose(action, id)
+                )
+        if menu.isEmpty():
+            menu.deleteLater()
+            self.tool.cancel()
+        else:
+            menu.popup(self.view.mapToGlobal(self.view.camera.to_view(point)).toPoint())
 
 
 def _panel(width: int, *parts: QWidget) -> QFrame:

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from app.canvas.overlay import Card, Overlay
+from app.canvas.overlay import Overlay
 from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, aim_point, propose
 from app.play.session import Session
+from app.play.tips import card_for
 from engine.fight.commands import Command, Need
 from engine.fight.templates import PlaceTemplate
 from engine.space.areas import Area, AreaShape
 from engine.space.units import Point, degrees_towards
 
 _CORNER_PULL = 0.22
-_MOST_ROWS = 12
 
 
 class TemplateTool(FormTool):
@@ -74,11 +74,7 @@ class TemplateTool(FormTool):
         if point is None:
             return
         proposal = self._proposal(point)
-        rows = [row for plan in proposal.plans for row in plan.rows or [("Catches", "nobody")]]
-        if len(rows) > _MOST_ROWS:
-            rows[_MOST_ROWS - 1 :] = [("And", f"{len(rows) - _MOST_ROWS + 1} more")]
-        card = Card(point, proposal.plans[0].title, tuple(rows)) if proposal.plans else None
-        card = Card(point, proposal.refusal, is_refusal=True) if proposal.refusal else card
+        card = card_for(self._session.situation, proposal, point, is_on_a_cell=False)
         self.show(Overlay(plans=proposal.plans, card=card, origin=self._origin or self._snapped(point)))
 
     def click(self, point: Point) -> None:

@@ -45,9 +45,7 @@ def _status(situation: Situation, token: Token) -> str:
     words = ["acting"] * (token is situation.active) + ["asleep"] * token.asleep + ["hidden"] * token.hidden
     words += [condition.replace("-", " ") for condition in rules.conditions_of(token)]
     if token is not situation.active and situation.can_react(token) and rules.reactions:
-        is_ready = any(
-            situation.can_afford(token, reaction.cost(situation, token)) for reaction in rules.reactions
-        )
+        is_ready = any(reaction.is_ready(situation, token) for reaction in rules.reactions)
         words.append("reaction ready" if is_ready else "reaction spent")
     return " · ".join(words)
 
@@ -87,6 +85,7 @@ class _Cards(QStyledItemDelegate):
                 painter.drawText(
                     text.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignRight, f"{combat.initiative[token.id]:g}"
                 )
-            for gauge in situation.rules.summary(token).gauges[:1]:
-                bar = QRectF(text.left(), card.bottom() - 12, text.width(), 4)
-                paint_bar(painter, bar, gauge.share, health_colour(gauge.share))
+            share = situation.rules.health(token).share
+            paint_bar(
+                painter, QRectF(text.left(), card.bottom() - 12, text.width(), 4), share, health_colour(share)
+            )

@@ -124,6 +124,7 @@ def _state(situation: Situation, log: Iterable[Entry] | None = None) -> Reply:
         **({} if log is None else {"log": [str(entry) for entry in log]}),
         "round": combat.round if combat else 0,
         "turn": combat.turn if combat else None,
+        "things": {id: {"name": each.name, "cell": each.cell} for id, each in situation.state.things.items()},
         "templates": {
             id: {"effect": each.effect, "cells": each.cells, "rounds": each.duration and each.duration.turns}
             for id, each in situation.state.templates.items()

@@ -50,6 +50,8 @@ class Plan:
     area: Area | None = None
     cells: tuple[Cell, ...] = ()
     """The cells that it affects."""
+    cost: Budget | None = None
+    """Set where the cost depends on the arguments."""
 
 
 PlanT = TypeVar("PlanT", bound=Plan, default=Plan)
@@ -96,6 +98,9 @@ class Reaction(Described, ABC):
 
     def cost(self, situation: Situation, reactor: Token) -> Budget:
         return situation.rules.slot(self.slot).cost
+
+    def is_ready(self, situation: Situation, reactor: Token) -> bool:
+        return situation.can_afford(reactor, self.cost(situation, reactor))
 
     def watch_radius(self, situation: Situation, reactor: Token) -> float | None:
         """How far off a step can trigger it, in cells. None if no step can."""

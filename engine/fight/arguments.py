@@ -20,16 +20,28 @@ _LONGEST_TEXT = 2000
 
 def checked(situation: Situation, needs: tuple[Need, ...], given: Arguments) -> Arguments:
     """The arguments in their plain forms: cells and lists as tuples, options by their exact ids."""
-    wanted = {need.key: need for need in needs if need.applies(given)}
-    if any(need.kind == "route" for need in needs):
-        wanted[_WAYPOINTS.key] = _WAYPOINTS
+    arguments: dict[str, Any] = {}
+    wanted: dict[str, Need] = {}
+    for need in (*needs, *([_WAYPOINTS] if any(need.kind == "route" for need in needs) else [])):
+        if not need.applies(arguments):
+            continue
+        wanted[need.key] = need
+        if given.get(need.key) is not None:
+            arguments[need.key] = _value(situation, need, given[need.key])
+        elif need.optional and need.options:
+            arguments[need.key] = need.options[0].id
     for key in given:
         if key not in wanted:
-            raise Refusal(sentence(unknown("argument", key, wanted)))
+            is_known = any(need.key == key for need in needs)
+            raise Refusal(
+                f"{quoted(key)} does not go with the other arguments"
+                if is_known
+                else sentence(unknown("argument", key, wanted))
+            )
     for key, need in wanted.items():
-        if given.get(key) is None and not need.optional:
+        if key not in arguments and not need.optional:
             raise Refusal(f"{quoted(key)} is missing: {need.label.lower()}")
-    return {key: _value(situation, wanted[key], value) for key, value in given.items() if value is not None}
+    return arguments
 
 
 def cell_from(grid: Grid, key: str, value: Any) -> Cell:

@@ -22,16 +22,16 @@ class Need:
     most: int = 1
     """For `tokens`: how many it takes at most."""
     options: tuple[Option, ...] = ()
-    """For `option`: the choices, in the window's order of preference."""
+    """For `option`: the choices. If it is optional and left out, the first is taken."""
     bounds: tuple[float, float] = (-1e9, 1e9)
     """For `number` and `whole`: the least and the most."""
     if_absent: str = ""
     """For an optional number: what leaving it out means, in a word or two."""
-    when: tuple[str, str] | None = None
-    """It applies only if the option with this key has this value."""
+    when: tuple[tuple[str, str], ...] = ()
+    """It applies only if each of these earlier options has the value beside its key."""
 
     def applies(self, arguments: Mapping[str, Any]) -> bool:
-        return self.when is None or arguments.get(self.when[0]) == self.when[1]
+        return all(arguments.get(key) == value for key, value in self.when)
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,11 @@ class Context(Situation):
         self.state = replace(self.state, **changes)
 
     def put(self, token: Token) -> None:
+        """Keep a changed token. Its riders go where it goes."""
+        has_moved = token.cell != self.token(token.id).cell
         self.state = self.state.with_token(token)
+        for rider in self.riders_of(token) if has_moved else ():
+            self.put(replace(rider, cell=self.seat_cell(rider)))
 
     def put_thing(self, thing: Thing) -> None:
         self.change(things={**self.state.things, thing.id: thing})
@@ -89,7 +93,7 @@ class Context(Situation):
             reaction.id: reaction
             for reaction in self.rules.reactions
             if reaction.id not in avoided
-            and self.can_afford(reactor, reaction.cost(self, reactor))
+            and reaction.is_ready(self, reactor)
             and reaction.is_triggered(self, reactor, moment)
         }
         if not offered:

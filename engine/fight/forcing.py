@@ -1,16 +1,17 @@
-"""Forced movement. It costs nothing, provokes nothing, and stops at whatever is in the way."""
+"""Movement against a token's will: forced, which provokes nothing, and compelled, which does."""
 
 from dataclasses import replace
 
 from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
-from engine.fight.commands import TARGET, Need
+from engine.fight.commands import ROUTE, TARGET, Need
 from engine.fight.context import Context
 from engine.fight.log import Entry, Slide
-from engine.fight.movement import arrive, mover_of
+from engine.fight.movement import arrive, mover_of, walk
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Pace, Token
+from engine.fight.travel import plan_journey
 from engine.space.routes import Route
 from engine.space.sliding import slide
 from engine.space.units import degrees_towards
@@ -66,3 +67,28 @@ class Push(Directive):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         assert plan.route and plan.traveller
         force(context, plan.traveller, plan.route)
+
+
+class Compel(Directive):
+    id, label, icon = "compel", "Compel", "account-arrow-right"
+    help = "Make a token walk a route, in or out of its turn. It provokes as usual, and spends no movement."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return TARGET, ROUTE
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        if token.seat or situation.rules.is_down(token):
+            return f"{token.name} is {'riding' if token.seat else 'down'}, and cannot walk"
+        return situation.rules.movement_obstacle(situation, token)
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        token = replace(situation.token(arguments["targets"][0]), pace=Pace())
+        journey = plan_journey(situation, token, mover_of(situation, token), arguments)
+        return replace(journey, title=f"Compel {token.name} to walk {journey.title}")
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        assert plan.route and plan.traveller
+        token = context.token(plan.traveller)
+        context.put(replace(token, pace=Pace()))
+        walk(context, token.id, plan.route, "is compelled to walk", is_limited=False)
+        context.put(replace(context.token(token.id), pace=token.pace))

@@ -77,5 +77,12 @@ class DoorOpened(Moment):
 
 
 @dataclass(frozen=True)
+class TriggerFired(Moment):
+    """The GM says that what this token was waiting for has happened."""
+
+    token: str
+
+
+@dataclass(frozen=True)
 class Resolved(Moment):
     """A command has run its course: the time to settle whatever follows from where things now are."""

@@ -16,10 +16,16 @@ from engine.space.units import TOUCH, Cell
 def mover_of(situation: Situation, token: Token, omniscient: bool = False) -> Mover:
     """Enemies block. Others can be passed, but only the fallen stood on, and no ally who may yet rise."""
     rules = situation.rules
-    blocked: set[Cell] = set()
+    blocked = {thing.cell for thing in situation.state.things.values() if thing.blocks}
     crowded: set[Cell] = set()
     for other in situation.tokens:
-        if other.id == token.id or not (omniscient or situation.knows_of(token, other)):
+        is_own_mount = token.seat is not None and token.seat.carrier == other.id
+        if (
+            other.id == token.id
+            or other.seat
+            or is_own_mount
+            or not (omniscient or situation.knows_of(token, other))
+        ):
             continue
         is_enemy = situation.are_enemies(token, other)
         if not rules.is_down(other):

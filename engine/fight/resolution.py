@@ -6,18 +6,20 @@ from engine.fight.actions import Action, Directive, Plan
 from engine.fight.arguments import Arguments, checked
 from engine.fight.commands import Command
 from engine.fight.context import Context
-from engine.fight.forcing import Push
+from engine.fight.forcing import Compel, Push
 from engine.fight.log import Entry
 from engine.fight.moments import Resolved
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Budget, Token
 from engine.fight.templates import PlaceTemplate, RemoveTemplate
+from engine.fight.triggers import FireTrigger
 from engine.fight.turns import Wake
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
 DIRECTIVES: dict[str, Directive] = {
-    directive.id: directive for directive in (Wake(), Push(), PlaceTemplate(), RemoveTemplate())
+    directive.id: directive
+    for directive in (Wake(), FireTrigger(), Push(), Compel(), PlaceTemplate(), RemoveTemplate())
 }
 
 
@@ -30,11 +32,13 @@ def why_unavailable(situation: Situation, actor: Token, action: Action[Any]) -> 
         return f"{actor.name} is down"
     if active and active.id != actor.id and not action.at_any_time:
         return f"It is {active.name}'s turn, not {actor.name}'s"
-    cost = action.cost(situation, actor)
+    cost = situation.rules.cost_of(situation, actor, action)
+    return _shortfall(situation, actor, cost) or action.obstacle(situation, actor)
+
+
+def _shortfall(situation: Situation, actor: Token, cost: Budget) -> str | None:
     short = [situation.rules.slot(slot).label for slot in cost if actor.budget.get(slot, 0) < cost[slot]]
-    if short:
-        return f"{actor.name} has no {listed(short, 'or')} action left"
-    return action.obstacle(situation, actor)
+    return f"{actor.name} has no {listed(short, 'or')} action left" if short else None
 
 
 def plan_of(situation: Situation, command: Command) -> Plan:
@@ -48,6 +52,8 @@ def plan_of(situation: Situation, command: Command) -> Plan:
     plan: Plan = action.plan(
         situation, actor, checked(situation, action.needs(situation, actor), command.arguments)
     )
+    if reason := _shortfall(situation, actor, plan.cost or {}):
+        raise Refusal(reason)
     return plan
 
 
@@ -60,7 +66,9 @@ def resolve(context: Context, command: Command) -> None:
     else:
         plan = plan_of(context, command)
         action, actor = _action_and_actor(context, command)
-        context.put(actor.paying(action.cost(context, actor)))
+        context.put(
+            actor.paying(context.rules.cost_of(context, actor, action) if plan.cost is None else plan.cost)
+        )
         action.perform(context, context.token(actor.id), plan)
     context.announce(Resolved())
     if was_undecided and context.victors is not None:

@@ -1,7 +1,7 @@
 """What a game must offer the engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
@@ -9,8 +9,8 @@ from engine.fight.actions import Action, Reaction, Row
 from engine.fight.context import Context
 from engine.fight.moments import Moment
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Token
-from engine.scenario.fields import Model
+from engine.fight.state import Budget, Thing, Token
+from engine.scenario.fields import CellField, Model, Name
 from engine.space.grids import Diagonals
 
 
@@ -52,6 +52,21 @@ class Summary:
     sections: tuple[tuple[str, tuple[Row, ...]], ...] = ()
 
 
+class Placement(Model):
+    """Something that a scenario puts on the map."""
+
+    id: Name | None = None
+    cell: CellField
+
+    @abstractmethod
+    def thing(self, id: str, situation: Situation) -> Thing: ...
+
+    def faults(self, situation: Situation) -> Iterator[tuple[str, str]]:
+        """A key and a cause for each thing that is wrong with it, once everything is on the map."""
+        if self.cell not in situation.grid:
+            yield "cell", f"{list(self.cell)} is off the map"
+
+
 class RuleSet(ABC):
     id: ClassVar[str]
     name: ClassVar[str]
@@ -66,11 +81,19 @@ class RuleSet(ABC):
     reactions: ClassVar[tuple[Reaction, ...]] = ()
     conditions: ClassVar[tuple[ConditionInfo, ...]] = ()
 
+    placements: ClassVar[Mapping[str, type[Placement]]] = {}
+    """The models of the scenario's `items` and `traps`, for those that this game has."""
+
     unit: str
     units_per_cell: float
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings
+
+    @classmethod
+    def library(cls) -> Mapping[str, Mapping[str, Any]]:
+        """Ready-made weapons, creatures and the like, by shelf and name, that a sheet may refer to."""
+        return {}
 
     def slot(self, id: str) -> Slot:
         return next(slot for slot in self.slots if slot.id == id)
@@ -85,6 +108,10 @@ class RuleSet(ABC):
 
     @abstractmethod
     def full_budget(self, token: Token) -> Budget: ...
+
+    def cost_of(self, situation: Situation, actor: Token, action: Action[Any]) -> Budget:
+        """Where a token's own perks can change what an action costs."""
+        return action.cost(situation, actor)
 
     def budget_at_turn_start(self, token: Token) -> Budget:
         return self.full_budget(token)
@@ -121,6 +148,10 @@ class RuleSet(ABC):
     @abstractmethod
     def running_values(self, token: Token) -> Mapping[str, Any]:
         """What a script's reply says of a token."""
+
+    @abstractmethod
+    def health(self, token: Token) -> Gauge:
+        """For the bar under a token."""
 
     @abstractmethod
     def summary(self, token: Token) -> Summary: ...

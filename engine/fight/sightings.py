@@ -56,6 +56,7 @@ def sighting_of(situation: Situation, side: str) -> Sighting:
         tuple(
             thing
             for thing in situation.state.things.values()
-            if shapely.intersects(region, shapely.Point(situation.grid.centre(thing.cell)))
+            if thing.is_known_to(side)
+            and shapely.intersects(region, shapely.Point(situation.grid.centre(thing.cell)))
         ),
     )

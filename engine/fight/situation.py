@@ -73,6 +73,16 @@ class Situation:
     def middle(self, token: Token) -> Point:
         return self.grid.middle(token.cell, token.size)
 
+    def riders_of(self, carrier: Token) -> list[Token]:
+        return [token for token in self.tokens if token.seat and token.seat.carrier == carrier.id]
+
+    def seat_cell(self, rider: Token) -> Cell:
+        return self.cells(self.token(rider.seat.carrier))[rider.seat.number] if rider.seat else rider.cell
+
+    def steered_by(self, token: Token) -> Token:
+        """What moves when this token does: its mount if it holds the reins, or else itself."""
+        return self.token(token.seat.carrier) if token.seat and token.seat.number == 0 else token
+
     def tokens_on(self, cells: tuple[Cell, ...]) -> list[Token]:
         wanted = set(cells)
         return [token for token in self.tokens if not wanted.isdisjoint(self.cells(token))]
@@ -88,7 +98,9 @@ class Situation:
         return self.can_make_out(token, other) and self.cover(token, other).sees
 
     def can_make_out(self, token: Token, other: Token, other_at: Cell | None = None) -> bool:
-        """Whether there is light enough for one token to see another, walls aside."""
+        """Whether one token could see another, walls aside: there is light enough, and it is not hiding."""
+        if other.has("hidden") and self.are_enemies(token, other):
+            return False
         if not self.stage.scenario.dark or (other.lamp and other.lamp.is_lit):
             return True
         cells = self.cells(other, other_at)
@@ -100,11 +112,12 @@ class Situation:
     @property
     def lights(self) -> list[Light]:
         fixed = [Light(light.point, *light.radii) for light in self.stage.scenario.lights]
-        return [light for light in fixed if self.grid.encloses(light.point)] + [
-            Light(self.middle(token), token.lamp.bright, token.lamp.dim)
-            for token in self.tokens
-            if token.lamp and token.lamp.is_lit and not token.hidden
+        lamps = [(self.middle(token), token.lamp) for token in self.tokens if token.lamp and not token.hidden]
+        lamps += [
+            (self.grid.centre(thing.cell), thing.lamp) for thing in self.state.things.values() if thing.lamp
         ]
+        lit = [Light(point, lamp.bright, lamp.dim) for point, lamp in lamps if lamp.is_lit]
+        return [light for light in fixed if self.grid.encloses(light.point)] + lit
 
     def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
         if not self.stage.scenario.dark or not self.cells_under("fire").isdisjoint(cells):
@@ -140,6 +153,8 @@ class Situation:
 
     def knows_of(self, token: Token, other: Token) -> bool:
         """Whether a token's plans may take another into account."""
+        if other.has("hidden") and self.are_enemies(token, other):
+            return False
         return not (other.hidden and token.side == PLAYERS and other.side != PLAYERS)
 
     def can_afford(self, token: Token, cost: Budget) -> bool:

@@ -16,6 +16,7 @@ StatusT = TypeVar("StatusT", default=Any)
 Budget = Mapping[str, int]
 """Amounts by slot id: what a token has left, or what an action costs."""
 Effect = Literal["marker", "smoke", "fire"]
+TriggerKind = Literal["sight", "reach", "enters", "attacks", "door", "text"]
 TurnEdge = Literal["start", "end"]
 
 
@@ -58,6 +59,33 @@ class Lamp:
 
 
 @dataclass(frozen=True)
+class Seat:
+    """A rider stands on the cell of its carrier's footprint that has this number. Seat 0 steers."""
+
+    carrier: str
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Trigger:
+    kind: TriggerKind
+    who: str | None = None
+    """None for any enemy."""
+    cells: tuple[Cell, ...] = ()
+    door: str | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Held:
+    """An action that waits for its trigger."""
+
+    action: str
+    arguments: Mapping[str, Any]
+    trigger: Trigger
+
+
+@dataclass(frozen=True)
 class Token(Generic[SheetT, StatusT]):
     id: str
     name: str
@@ -76,6 +104,8 @@ class Token(Generic[SheetT, StatusT]):
     conditions: tuple[Condition, ...] = ()
     budget: Budget = field(default_factory=dict)
     pace: Pace = Pace()
+    seat: Seat | None = None
+    held: Held | None = None
     has_used_door: bool = False
 
     def has(self, *conditions: str) -> bool:
@@ -119,6 +149,15 @@ class Thing:
     cell: Cell
     content: Any = None
     """What it is to the rule set."""
+    blocks: bool = False
+    lamp: Lamp | None = None
+    danger: tuple[Cell, ...] = ()
+    """The cells that routes avoid, where they know of it and it costs nothing."""
+    known_to: tuple[str, ...] | None = None
+    """The sides that have found it; None if it lies in plain sight."""
+
+    def is_known_to(self, side: str) -> bool:
+        return self.known_to is None or side in self.known_to
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,6 @@ from engine.fight.state import Token
 from engine.space.routes import Route
 from engine.space.units import TOUCH, Cell
 
-_FIRE = ""
-"""No token has this id."""
-
 
 class Threats:
     def __init__(self, situation: Situation, mover: Token, avoids: tuple[str, ...] = ()) -> None:
@@ -22,18 +19,24 @@ class Threats:
             for reaction in situation.rules.reactions
             if reaction.id not in avoids
             and (radius := reaction.watch_radius(situation, foe)) is not None
-            and situation.can_afford(foe, reaction.cost(situation, foe))
+            and reaction.is_ready(situation, foe)
         ]
-        self._fire = situation.cells_under("fire")
+        self._hazards = [("fire", situation.cells_under("fire"))] if situation.state.templates else []
+        self._hazards += [
+            (thing.name, set(thing.danger))
+            for thing in situation.state.things.values()
+            if thing.danger and thing.is_known_to(mover.side)
+        ]
         self._near: dict[Cell, list[int]] = {}
 
     def dangers(self, origin: Cell, to: Cell) -> frozenset[str]:
-        """A name for each thing that a step risks. Routes avoid fire as they would one more foe."""
+        """A name for each thing that a step risks. Routes avoid a hazard as they would one more foe."""
         reactors = frozenset(provocation.reactor for provocation in self._provoked(origin, to))
-        return reactors | {_FIRE} if self.is_burning(to) else reactors
+        return reactors.union(f"hazard: {name}" for name in self.hazards_at(to))
 
-    def is_burning(self, cell: Cell) -> bool:
-        return bool(self._fire) and not self._fire.isdisjoint(self._situation.cells(self._mover, cell))
+    def hazards_at(self, cell: Cell) -> list[str]:
+        cells = self._situation.cells(self._mover, cell) if self._hazards else ()
+        return [name for name, zone in self._hazards if not zone.isdisjoint(cells)]
 
     def along(self, route: Route) -> tuple[Provocation, ...]:
         """Each foe's first chance to react."""

@@ -4,14 +4,14 @@ from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from engine.fight.actions import Action, Plan, Row
+from engine.fight.actions import Action, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import ROUTE, Need
 from engine.fight.context import Context
 from engine.fight.movement import mover_of, walk
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Pace, Seat, Token
 from engine.fight.threats import Threats
 from engine.space.graph import Mover
 from engine.space.routes import Reach, Route
@@ -21,7 +21,7 @@ from engine.space.units import TOUCH, Cell
 @dataclass(frozen=True, kw_only=True)
 class Journey(Plan):
     route: Route
-    allowance: float
+    allowance: float = 0.0
 
 
 class Travel(Action[Journey]):
@@ -45,61 +45,91 @@ class Travel(Action[Journey]):
         return (ROUTE,)
 
     def obstacle(self, situation: Situation, actor: Token) -> str | None:
-        if hindrance := situation.rules.movement_obstacle(situation, actor):
+        traveller = situation.steered_by(actor)
+        if traveller.seat:
+            return f"{actor.name} is a passenger"
+        if traveller is actor and (
+            rider := next((r for r in situation.riders_of(actor) if r.seat == Seat(actor.id)), None)
+        ):
+            return f"{actor.name} moves on {rider.name}'s turn"
+        if hindrance := situation.rules.movement_obstacle(situation, traveller):
             return hindrance
         if self.is_limited and self.allowance(situation, actor) <= TOUCH:
             return f"{actor.name} has no movement left"
         return None
 
     def mover(self, situation: Situation, actor: Token) -> Mover:
-        return replace(mover_of(situation, actor), climbs=self.climbs, jumps=self.jumps)
+        return replace(mover_of(situation, situation.steered_by(actor)), climbs=self.climbs, jumps=self.jumps)
 
     def reach(self, situation: Situation, actor: Token) -> Reach:
         allowance, mover = self.allowance(situation, actor), self.mover(situation, actor)
-        return situation.space.reach(actor.cell, allowance, mover, actor.pace.odd_diagonals)
+        return situation.space.reach(
+            situation.steered_by(actor).cell, allowance, mover, actor.pace.odd_diagonals
+        )
 
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> Journey:
-        goal, waypoints = arguments["to"], arguments.get("via", ())
-        mover = self.mover(situation, actor)
-        self._check_destination(situation, actor, mover, goal, waypoints)
-        threats = Threats(situation, actor, actor.pace.avoids + self.avoids)
-        route = None if waypoints else self.reach(situation, actor).route(goal, threats.dangers)
-        route = route or situation.space.route(
-            actor.cell, (*waypoints, goal), mover, actor.pace.odd_diagonals, threats.dangers
+        traveller = replace(situation.steered_by(actor), pace=self._pace(actor))
+        journey = plan_journey(
+            situation, traveller, self.mover(situation, actor), arguments, self.reach(situation, actor)
         )
-        if route is None:
-            raise Refusal("There is no way there")
-        allowance, length = self.allowance(situation, actor), situation.rules.length
-        if self.is_limited and route.cost > allowance + TOUCH:
-            raise Refusal(f"Too far: it takes {length(route.cost)}, and {actor.name} has {length(allowance)}")
-        provocations = threats.along(route)
-        rows: list[Row] = [(f"Provokes {situation.token(p.reactor).name}", p.reaction) for p in provocations]
-        rows += [("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall]
-        if any(map(threats.is_burning, route.cells[1:])):
-            rows.append(("Passes through", "fire"))
-        return Journey(
-            title=f"{self.label} {length(route.cost)} of {length(allowance)}",
-            rows=tuple(rows),
-            route=route,
-            traveller=actor.id,
-            provocations=provocations,
-            allowance=allowance,
+        cost, allowance, length = journey.route.cost, self.allowance(situation, actor), situation.rules.length
+        if self.is_limited and cost > allowance + TOUCH:
+            raise Refusal(f"Too far: it takes {length(cost)}, and {actor.name} has {length(allowance)}")
+        return replace(
+            journey, title=f"{self.label} {length(cost)} of {length(allowance)}", allowance=allowance
         )
 
     def perform(self, context: Context, actor: Token, plan: Journey) -> None:
-        avoids = tuple(dict.fromkeys(actor.pace.avoids + self.avoids))
-        context.put(actor.with_pace(left=plan.allowance, avoids=avoids))
-        walk(context, actor.id, plan.route, self.verb, self.is_limited)
+        traveller = context.steered_by(actor)
+        context.put(replace(traveller, pace=replace(self._pace(actor), left=plan.allowance)))
+        walk(context, traveller.id, plan.route, self.verb, self.is_limited)
+        # A mount walks on its rider's movement, so the account goes back to the rider.
+        pace = context.token(traveller.id).pace
+        context.put(replace(context.token(traveller.id), pace=Pace()))
+        context.put(replace(context.token(actor.id), pace=pace))
 
-    def _check_destination(
-        self, situation: Situation, actor: Token, mover: Mover, goal: Cell, waypoints: tuple[Cell, ...]
-    ) -> None:
-        moves = situation.space.moves(mover)
-        if goal == actor.cell and not any(stop != goal for stop in waypoints):
-            raise Refusal(f"{actor.name} is already there")
-        if not moves.can_stand(goal):
-            raise Refusal(f"{actor.name} cannot stand there")
-        if not moves.can_stop(goal):
-            there = situation.tokens_on(situation.cells(actor, goal))
-            other = min((token for token in there if token.id != actor.id), key=situation.rules.is_down)
-            raise Refusal(f"{other.name} is in the way")
+    def _pace(self, actor: Token) -> Pace:
+        return replace(actor.pace, avoids=tuple(dict.fromkeys(actor.pace.avoids + self.avoids)))
+
+
+def plan_journey(
+    situation: Situation, traveller: Token, mover: Mover, arguments: Arguments, reach: Reach | None = None
+) -> Journey:
+    """The best route at any cost, and what it risks. A `reach` that is at hand spares a search."""
+    goal, waypoints = arguments["to"], arguments.get("via", ())
+    _check_destination(situation, traveller, mover, goal, waypoints)
+    threats, pace, length = (
+        Threats(situation, traveller, traveller.pace.avoids),
+        traveller.pace,
+        situation.rules.length,
+    )
+    route = reach.route(goal, threats.dangers) if reach and not waypoints else None
+    route = route or situation.space.route(
+        traveller.cell, (*waypoints, goal), mover, pace.odd_diagonals, threats.dangers
+    )
+    if route is None:
+        raise Refusal("There is no way there")
+    provocations = threats.along(route)
+    hazards = dict.fromkeys(name for cell in route.cells[1:] for name in threats.hazards_at(cell))
+    rows = (
+        *((f"Provokes {situation.token(each.reactor).name}", each.reaction) for each in provocations),
+        *(("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall),
+        *(("Passes through", name) for name in hazards),
+    )
+    return Journey(
+        title=length(route.cost), rows=rows, route=route, traveller=traveller.id, provocations=provocations
+    )
+
+
+def _check_destination(
+    situation: Situation, traveller: Token, mover: Mover, goal: Cell, waypoints: tuple[Cell, ...]
+) -> None:
+    moves = situation.space.moves(mover)
+    if goal == traveller.cell and not any(stop != goal for stop in waypoints):
+        raise Refusal(f"{traveller.name} is already there")
+    if not moves.can_stand(goal):
+        raise Refusal(f"{traveller.name} cannot stand there")
+    if not moves.can_stop(goal):
+        there = sorted(situation.tokens_on(situation.cells(traveller, goal)), key=situation.rules.is_gone)
+        names = [token.name for token in there if token.id != traveller.id and not token.seat]
+        raise Refusal(f"{next(iter(names), 'Something')} is in the way")

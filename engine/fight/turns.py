@@ -108,6 +108,9 @@ def _next_in_order(context: Context) -> str:
 
 def _start_turn(context: Context, id: str) -> None:
     _run_down_durations(context, id, "start")
+    if context.token(id).held:
+        context.put(replace(context.token(id), held=None))
+        context.log(Entry(f"{context.token(id).name} stops waiting", about=(id,)))
     run_down_templates(context, id)
     token = context.token(id)
     context.put(

@@ -34,23 +34,25 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
             )
         elif obstacles.is_in_rock(light.point) or obstacles.is_on_wall(light.point):
             yield Problem(f"lights[{number}].point", "it is in a wall, and lights nothing", "warning")
-    holders: dict[Cell, str] = {}
+    holders: dict[Cell, str] = {
+        thing.cell: thing.name for thing in situation.state.things.values() if thing.blocks
+    }
     for number, spec in enumerate(situation.stage.scenario.tokens):
         place, name = f"tokens[{number}]", quoted(spec.id)
-        if spec.size > grid.largest_token:
+        token = situation.token(spec.id)
+        if token.size > grid.largest_token:
             yield Problem(
-                f"{place}.size", f"should be at most {grid.largest_token} on this grid, not {spec.size}"
+                f"{place}.size", f"should be at most {grid.largest_token} on this grid, not {token.size}"
             )
             continue
-        cells = grid.footprint(spec.cell, spec.size)
+        cells = grid.footprint(spec.cell, token.size)
         if not all(cell in grid for cell in cells):
             yield Problem(f"{place}.cell", f"{name} at {_off_the_map(situation.stage.scenario, spec.cell)}")
-        elif not situation.space.moves(Mover(spec.size)).can_stand(spec.cell):
+        elif not situation.space.moves(Mover(token.size)).can_stand(spec.cell):
             yield Problem(f"{place}.cell", f"{name} stands in a wall, or on ground that cannot be entered")
-        elif not situation.space.moves(Mover(spec.size, climbs=True)).open_links(spec.cell):
+        elif not situation.space.moves(Mover(token.size, climbs=True)).open_links(spec.cell):
             yield Problem(f"{place}.cell", f"{name} cannot take a step from {quoted(spec.cell)}", "warning")
-        token = situation.state.tokens.get(spec.id)
-        if token and not situation.rules.is_down(token):
+        if not situation.rules.is_down(token):
             if other := next((holders[cell] for cell in cells if cell in holders), None):
                 yield Problem(f"{place}.cell", f"{name} stands on {quoted(other)}")
             holders.update(dict.fromkeys(cells, spec.id))

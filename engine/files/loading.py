@@ -1,14 +1,14 @@
 """From a scenario file to a stage and its first state, or to every problem that prevents them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from engine.fight.ruleset import RuleSet
+from engine.fight.ruleset import Placement, RuleSet
 from engine.fight.situation import Situation, Stage
-from engine.fight.state import Condition, Door, Lamp, State, Token
+from engine.fight.state import Condition, Door, Lamp, State, Thing, Token
 from engine.files.checks import placement_problems, structural_problems
 from engine.files.problems import BadFile, Place, Problem, problems_in
 from engine.files.text import read_json
@@ -55,11 +55,36 @@ def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
         for wall, spec in zip(layout.walls, scenario.walls, strict=True)
         if wall.kind == "door" and wall.id
     }
-    state = State(tokens, doors, seed)
+    state = _furnished(Situation(stage, State(tokens, doors, seed)), problems)
     problems += placement_problems(Situation(stage, state))
     if any(problem.severity == "error" for problem in problems):
         raise BadFile(file, problems)
     return Setup(stage, state, tuple(problems))
+
+
+def _furnished(situation: Situation, problems: list[Problem]) -> State:
+    """The state with the scenario's items and traps, which only the rule set can read."""
+    scenario, rules = situation.stage.scenario, situation.rules
+    placed: dict[str, Placement] = {}
+    for key, entries in (("items", scenario.items), ("traps", scenario.traps)):
+        if entries and key not in rules.placements:
+            problems.append(Problem(key, f"the rule set {quoted(rules.id)} has none"))
+            continue
+        for number, entry in enumerate(entries):
+            if placement := _validated(rules.placements[key], entry, (key, number), problems):
+                placed[f"{key}[{number}]"] = placement
+    things: dict[str, Thing] = {}
+    for place, placement in placed.items():
+        if placement.id in things:
+            problems.append(
+                Problem(f"{place}.id", f"{quoted(placement.id)} is already the id of an item or trap")
+            )
+        elif placement.cell in situation.grid:
+            things[placement.id or place] = placement.thing(placement.id or place, situation)
+    furnished = Situation(situation.stage, replace(situation.state, things=things))
+    for place, placement in placed.items():
+        problems += [Problem(f"{place}.{key}", cause) for key, cause in placement.faults(furnished)]
+    return furnished.state
 
 
 def _wrong_kind_of_file(document: Any) -> Problem | None:

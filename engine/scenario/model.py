@@ -100,6 +100,8 @@ class Scenario(Model):
     terrain: tuple[TerrainSpec, ...] = ()
     dark: bool = False
     lights: Annotated[tuple[LightSpec, ...], Field(max_length=5000)] = ()
+    items: Annotated[tuple[dict[str, Any], ...], Field(max_length=5000)] = ()
+    traps: Annotated[tuple[dict[str, Any], ...], Field(max_length=5000)] = ()
     alliances: tuple[tuple[Keyword[Name], ...], ...] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
 

@@ -25,6 +25,8 @@ class Grid(ABC):
     rows: int
 
     cell_name: ClassVar[str]
+    usual_cone: ClassVar[float]
+    """The angle, in degrees, of a cone that is as wide as it is long."""
     largest_token: ClassVar[int]
 
     def __contains__(self, cell: Cell) -> bool:
@@ -121,6 +123,7 @@ class SquareGrid(Grid):
     diagonals: Diagonals = "equal"
 
     cell_name: ClassVar[str] = "squares"
+    usual_cone: ClassVar[float] = 53
     largest_token: ClassVar[int] = 12
     _STEPS: ClassVar = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
@@ -177,6 +180,7 @@ class HexGrid(Grid):
     flat: bool = False
 
     cell_name: ClassVar[str] = "hexes"
+    usual_cone: ClassVar[float] = 60
     largest_token: ClassVar[int] = 3
     # East first, then clockwise, for a pointy grid's even and odd rows.
     _STEPS: ClassVar = (

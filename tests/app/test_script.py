@@ -46,7 +46,13 @@ def test_a_command_with_a_reaction_then_undo_and_redo():
             "dice": {"b": [15, 5]},
         }
     )
-    assert after["tokens"]["A"] == {"cell": [0, 0], "conditions": [], "hp": 23}
+    assert after["tokens"]["A"] == {
+        "cell": [0, 0],
+        "conditions": [],
+        "hp": 23,
+        "in_hand": "sword",
+        "ammo": None,
+    }
     assert (after["round"], after["turn"], len(after["log"])) == (1, "A", 3)
     assert send({"do": "undo"})["tokens"] == before["tokens"]
     assert send({"do": "undo"})["reason"] == "There is nothing to undo"

@@ -1,14 +1,20 @@
 """The base of actions that need no preview beyond their name."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.fight.actions import Action, Plan
+from engine.fight.actions import Action, Aim, Plan, Row
 from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.log import Entry
+from engine.fight.log import Die, Entry
+from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.rules.common.notation import Dice
+from engine.scenario.wording import sentence, signed
+from engine.space.cover import Cover
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,27 +23,53 @@ class Errand(Plan):
 
 
 class Deed(Action[Errand]):
-    def check(self, situation: Situation, actor: Token, arguments: Arguments) -> None:
-        """Raise Refusal if it cannot be done with these arguments."""
+    def foresee(self, situation: Situation, actor: Token, arguments: Arguments) -> tuple[Row, ...]:
+        """Rows for the preview. Raises Refusal if it cannot be done with these arguments."""
+        return ()
 
     @abstractmethod
     def do(self, context: Context, actor: Token, arguments: Arguments) -> None: ...
 
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> Errand:
-        arguments = {**self._defaults(situation, actor), **arguments}
-        self.check(situation, actor, arguments)
-        names = ", ".join(situation.token(id).name for id in arguments.get("targets", ()))
-        return Errand(title=f"{self.label} → {names}" if names else self.label, arguments=arguments)
+        targets = arguments.get("targets", ())
+        names = ", ".join(situation.token(id).name for id in targets)
+        return Errand(
+            title=f"{self.label} → {names}" if names else self.label,
+            rows=self.foresee(situation, actor, arguments),
+            aims=tuple(Aim(id, Cover()) for id in targets),
+            cells=(arguments["to"],) if "to" in arguments else (),
+            arguments=arguments,
+        )
 
     def perform(self, context: Context, actor: Token, plan: Errand) -> None:
         self.do(context, actor, plan.arguments)
 
-    def _defaults(self, situation: Situation, actor: Token) -> Arguments:
-        """An option that is left out is the first one offered."""
-        return {need.key: need.options[0].id for need in self.needs(situation, actor) if need.options}
+
+def option_need(key: str, label: str, names: Iterable[str], when: tuple[tuple[str, str], ...] = ()) -> Need:
+    options = tuple(Option(name, sentence(name)) for name in dict.fromkeys(names))
+    return Need(key, "option", label, optional=True, options=options, when=when)
+
+
+def within_touch(situation: Situation, actor: Token, arguments: Arguments) -> Token:
+    """The target, who must be within one cell; with none given, the actor itself."""
+    target = situation.token(arguments.get("targets", (actor.id,))[0])
+    if not situation.reaches(actor, situation.cells(target), 1):
+        raise Refusal(f"{target.name} is out of {actor.name}'s reach")
+    return target
 
 
 def record(context: Context, token: Token, deed: str, *details: str) -> None:
     """Keep a changed token, and log what it did."""
     context.put(token)
     context.log(Entry(f"{token.name} {deed}", details, about=(token.id,)))
+
+
+def roll_aloud(context: Context, token: Token, purpose: str, dice: Dice) -> None:
+    """A roll whose meaning is the GM's to give."""
+    faces = context.roll(token.id, purpose, dice.to_roll)
+    working = f"{dice}: {' + '.join(map(str, faces))}" + (f" {signed(dice.bonus)}" if dice.bonus else "")
+    text, shown = (
+        f"{token.name} rolls {sum(faces) + dice.bonus} for {purpose}",
+        tuple(Die(dice.sides, face) for face in faces),
+    )
+    context.log(Entry(text, (working,) if faces else (), shown, (token.id,)))

@@ -4,21 +4,28 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions import Aim, Plan
 from engine.fight.context import Context
-from engine.fight.dice import Modifier
-from engine.fight.log import Callout, Die, Entry, Strike
+from engine.fight.dice import Modifier, total
+from engine.fight.log import Callout, Cue, Entry, Flash, Strike
 from engine.fight.moments import Attacking
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
+from engine.fight.templates import area_plan
+from engine.rules.d20.belongings import let_go
 from engine.rules.d20.damage import Damage, roll_damage, suffer
-from engine.rules.d20.handling import let_go
-from engine.rules.d20.status import Fighter, arm_named, with_arm
+from engine.rules.d20.equipment import FEET_PER_CELL
+from engine.rules.d20.fumbles import fumble
+from engine.rules.d20.poisons import deliver_poison
+from engine.rules.d20.rolls import shelter
+from engine.rules.d20.status import Fighter, arm_named, has_arm, with_arm
 from engine.rules.d20.trials import AttackRoll, Outcome
 from engine.rules.d20.wielding import Wielding
 from engine.scenario.wording import sentence
+from engine.space.areas import Area
 from engine.space.cover import Cover
 from engine.space.units import TOUCH
 
-COVER_BONUS = {"half": 2, "three-quarters": 5}
+_SHIELD_BONUS = 2
+Edges = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,89 +33,164 @@ class Blow(Plan):
     wielding: Wielding
     target: str
     roll: AttackRoll
-    damage: Damage
+    damages: tuple[Damage, ...]
+    splashed: tuple[str, ...] = ()
 
 
 def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow:
-    attacker, length = wielding.fighter, situation.rules.length
-    distance = situation.distance(attacker, target)
-    _check_target(situation, wielding, target, distance)
+    attacker, weapon, length = wielding.fighter, wielding.weapon, situation.rules.length
+    if wielding.obstacle:
+        raise Refusal(wielding.obstacle)
+    check_target(situation, attacker, target, wielding.reach if wielding.is_melee else None)
     cover = Cover() if wielding.is_melee else situation.cover(attacker, target)
     if not cover.sees:
         raise Refusal(f"{target.name} is in full cover: {cover.cause}")
-    defence = [Modifier("Armour Class", target.sheet.ac)]
-    if cover.level in COVER_BONUS:
-        defence.append(Modifier(cover.describe(), COVER_BONUS[cover.level]))
-    advantages, disadvantages = _edges(situation, wielding, target, distance)
-    roll = AttackRoll(attacker.id, "an attack", wielding.modifiers, tuple(defence), advantages, disadvantages)
+    distance = situation.distance(attacker, target)
+    is_far = not wielding.is_melee and distance > wielding.range + TOUCH
+    advantages, disadvantages = edges(situation, attacker, target, wielding.is_melee)
+    disadvantages += _those_that_hold(
+        {
+            "Within 5 ft": not wielding.is_melee and distance <= 1 + TOUCH,
+            "Beyond range": is_far and not wielding.scatters,
+            f"Needs Physique {weapon.physique}": wielding.is_too_heavy,
+        }
+    )
+    shield = [Modifier("Shield", _SHIELD_BONUS)] * target.has("shielded")
+    defence = (Modifier("Armour Class", target.sheet.armour_class), *shield, *shelter(target, cover))
+    critical = min(weapon.critical, attacker.sheet.critical)
+    roll = AttackRoll(
+        attacker.id,
+        "an attack",
+        wielding.modifiers,
+        defence,
+        advantages,
+        disadvantages,
+        critical,
+        weapon.fumble,
+    )
+    main, *extras = wielding.damages
+    if is_far and wielding.scatters and main.dice.count:
+        main = replace(main, dice=replace(main.dice, count=max(main.dice.count // 2, 1)))
     span = () if wielding.is_melee else (("Range", f"{length(distance)} of {length(wielding.range)}"),)
-    return Blow(
-        title=f"{sentence(wielding.arm.name)} → {target.name}",
-        rows=(*roll.rows, *span, ("Damage", str(wielding.damage))),
+    blow = Blow(
+        title=f"{sentence(weapon.name)} → {target.name}",
+        rows=(*roll.rows, *span, ("Damage", " + ".join(map(str, (main, *extras))))),
         chance=roll.chance,
         aims=(Aim(target.id, cover),),
         wielding=wielding,
         target=target.id,
         roll=roll,
-        damage=wielding.damage,
+        damages=(main, *extras),
     )
+    return _with_splash(situation, blow) if weapon.kind == "launcher" and wielding.mode == "shoot" else blow
 
 
-def _check_target(situation: Situation, wielding: Wielding, target: Fighter, distance: float) -> None:
-    attacker, length = wielding.fighter, situation.rules.length
+def check_target(situation: Situation, attacker: Fighter, target: Fighter, reach: float | None) -> None:
+    """With no `reach`, any distance will do."""
     if target.id == attacker.id:
         raise Refusal(f"{attacker.name} cannot be its own target")
     if target.has("dead"):
         raise Refusal(f"{target.name} is already dead")
-    if wielding.obstacle:
-        raise Refusal(wielding.obstacle)
-    if wielding.is_melee and distance > wielding.reach + TOUCH:
-        raise Refusal(f"{target.name} is {length(distance)} away, beyond a reach of {length(wielding.reach)}")
-    if wielding.is_melee and not situation.reaches(attacker, situation.cells(target), wielding.reach):
-        raise Refusal(f"{target.name} is behind a {situation.cover(attacker, target).cause or 'window'}")
+    if reach is None or situation.reaches(attacker, situation.cells(target), reach):
+        return
+    distance, length = situation.distance(attacker, target), situation.rules.length
+    if distance > reach + TOUCH:
+        raise Refusal(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
+    cover = situation.cover(attacker, target)
+    raise Refusal(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
 
 
-def _edges(
-    situation: Situation, wielding: Wielding, target: Fighter, distance: float
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    attacker, is_ranged = wielding.fighter, not wielding.is_melee
+def edges(situation: Situation, attacker: Fighter, target: Fighter, is_melee: bool) -> Edges:
+    """The reasons for Advantage and for Disadvantage that do not depend on the weapon."""
     advantages = {
         "Attacker unseen": not situation.can_make_out(target, attacker),
         "Target off-balance": target.has("off-balance"),
-        "Target prone": target.has("prone") and not is_ranged,
+        "Target prone": target.has("prone") and is_melee,
     }
     disadvantages = {
         "Target unseen": not situation.can_make_out(attacker, target),
         "Attacker prone": attacker.has("prone"),
-        "Target prone": target.has("prone") and is_ranged,
-        "Within 5 ft": is_ranged and distance <= 1 + TOUCH,
-        "Beyond range": is_ranged and distance > wielding.range + TOUCH,
+        "Poisoned": attacker.has("poisoned"),
+        "Target prone": target.has("prone") and not is_melee,
     }
     return _those_that_hold(advantages), _those_that_hold(disadvantages)
 
 
-def _those_that_hold(reasons: dict[str, bool]) -> tuple[str, ...]:
-    return tuple(reason for reason, holds in reasons.items() if holds)
+def declare(context: Context, id: str, target: str | None) -> bool:
+    """Announce an attack. Returns whether the attacker is still there to make it."""
+    context.announce(Attacking(id, target))
+    return not context.rules.is_down(context.token(id))
 
 
-def land(context: Context, blow: Blow, occasion: str = "") -> None:
-    id, wielding = blow.roll.roller, blow.wielding
-    context.announce(Attacking(id, blow.target))
-    if context.rules.is_down(context.token(id)):
+def commit(context: Context, id: str, target: str | None = None) -> None:
+    """End what an attack ends, once its modifiers are settled."""
+    context.put(context.token(id).losing("hidden", "defensive-posture"))
+    if target:
+        context.put(context.token(target).losing("off-balance"))
+
+
+def land(context: Context, planned: Blow, occasion: str = "") -> None:
+    id, name = planned.roll.roller, planned.wielding.arm.name
+    blow = _planned_again(context, planned) if declare(context, id, planned.target) else None
+    if blow is None:
         return
-    outcome = context.attempt(blow.roll)
-    context.put(context.token(blow.target).losing("off-balance"))
+    outcome, wielding = context.attempt(blow.roll), blow.wielding
+    commit(context, id, blow.target)
     if wielding.mode == "shoot" and wielding.arm.rounds:
         context.put(with_arm(context.token(id), replace(wielding.arm, rounds=wielding.arm.rounds - 1)))
     _log_roll(context, blow, outcome, occasion)
     if outcome.succeeded:
-        damage = blow.damage.critical() if outcome.is_critical else blow.damage
-        suffer(context, blow.target, roll_damage(context, id, damage))
-    elif outcome.is_fumble:
-        _fumble(context, blow)
-    still_held = any(arm.name == wielding.arm.name for arm in context.token(id).status.arms)
-    if wielding.mode == "throw" and still_held:
-        let_go(context, context.token(id), wielding.arm.name, context.token(blow.target).cell)
+        harms = [
+            roll_damage(context, id, each.critical() if outcome.is_critical else each)
+            for each in blow.damages
+        ]
+        suffer(context, blow.target, *harms)
+        for other in blow.splashed:
+            suffer(context, other, *harms, halved="Being beside the target")
+    deliver_poison(context, wielding, blow.target, outcome.succeeded)
+    if outcome.is_fumble:
+        fumble(context, wielding, blow.damages)
+    if wielding.mode == "throw" and _is_still_held(context.token(id), wielding):
+        let_go(context, context.token(id), name, context.token(blow.target).cell)
+
+
+def _is_still_held(fighter: Fighter, wielding: Wielding) -> bool:
+    """A fumble may already have dropped the weapon that was being thrown."""
+    name = wielding.arm.name
+    return has_arm(fighter, name) and arm_named(fighter, name).rounds == wielding.arm.rounds
+
+
+def _planned_again(context: Context, blow: Blow) -> Blow | None:
+    """A reaction to the attack may have moved, floored or disarmed somebody."""
+    attacker, name = context.token(blow.roll.roller), blow.wielding.arm.name
+    try:
+        if not has_arm(attacker, name):
+            raise Refusal(f"The {name} is gone")
+        return plan_blow(
+            context,
+            Wielding(attacker, arm_named(attacker, name), blow.wielding.mode),
+            context.token(blow.target),
+        )
+    except Refusal as refusal:
+        context.log(Entry(f"{attacker.name}'s attack is spoilt", (str(refusal),), about=(attacker.id,)))
+        return None
+
+
+def _with_splash(situation: Situation, blow: Blow) -> Blow:
+    attacker, grid = blow.wielding.fighter, situation.grid
+    struck = min(
+        situation.cells(situation.token(blow.target)), key=lambda cell: grid.distance(attacker.cell, cell)
+    )
+    blast = area_plan(
+        situation, Area("burst", grid.centre(struck), blow.wielding.weapon.radius / FEET_PER_CELL)
+    )
+    others = tuple(aim.target for aim in blast.aims if aim.target != blow.target)
+    rows = tuple((situation.token(id).name, "half damage") for id in others)
+    return replace(blow, rows=blow.rows + rows, cells=blast.cells, splashed=others)
+
+
+def _those_that_hold(reasons: dict[str, bool]) -> tuple[str, ...]:
+    return tuple(reason for reason, holds in reasons.items() if holds)
 
 
 def _log_roll(context: Context, blow: Blow, outcome: Outcome, occasion: str) -> None:
@@ -119,45 +201,14 @@ def _log_roll(context: Context, blow: Blow, outcome: Outcome, occasion: str) -> 
         details += (
             f"a natural {outcome.natural}" if outcome.natural >= blow.roll.critical_from else "by 10 or more",
         )
-    elif outcome.total == sum(part.value for part in blow.roll.against) and not outcome.is_fumble:
+    elif outcome.total == total(blow.roll.against) and not outcome.is_fumble:
         details += ("the defender wins a tie",)
     means = ", unarmed" if blow.wielding.arm.is_unarmed else f" with the {blow.wielding.arm.name}"
     word = "Critical" if outcome.is_critical else "" if outcome.succeeded else "Miss"
-    context.log(
-        Entry(
-            f"{occasion}{attacker.name} {verb} {target.name}{means}",
-            details,
-            outcome.dice,
-            (attacker.id, target.id),
-            cues=(
-                Strike(attacker.id, target.id, outcome.succeeded),
-                *([Callout(target.id, word)] if word else []),
-            ),
-        )
+    cues: tuple[Cue, ...] = (
+        Strike(attacker.id, target.id, outcome.succeeded),
+        *([Flash(blow.cells)] if blow.cells and outcome.succeeded else []),
+        *([Callout(target.id, word)] if word else []),
     )
-
-
-def _fumble(context: Context, blow: Blow) -> None:
-    fighter: Fighter = context.token(blow.roll.roller)
-    arm, mode = arm_named(fighter, blow.wielding.arm.name), blow.wielding.mode
-    (face,) = context.roll(fighter.id, "the critical miss table", (100,))
-
-    def report(result: str) -> None:
-        text, cue = f"Critical miss: {fighter.name}, {result.lower()}", Callout(fighter.id, result, "bad")
-        context.log(Entry(text, (f"d100 {face}",), (Die(100, face),), (fighter.id,), "bad", (cue,)))
-
-    if face <= 33 and mode == "shoot" and arm.weapon.is_gun:
-        report("Misfire")
-        context.put(with_arm(fighter, replace(arm, fault="jammed")))
-    elif face <= 33 and mode == "strike":
-        report("Stuck")
-        context.put(with_arm(fighter, replace(arm, fault="stuck")))
-    elif face <= 66:
-        report("Off-balance")
-        context.put(fighter.gaining("off-balance"))
-    elif arm.is_unarmed:
-        report("Self-inflicted")
-        suffer(context, fighter.id, roll_damage(context, fighter.id, blow.damage))
-    else:
-        report("Weapon dropped")
-        let_go(context, fighter, arm.name, fighter.cell)
+    text = f"{occasion}{attacker.name} {verb} {target.name}{means}"
+    context.log(Entry(text, details, outcome.dice, (attacker.id, target.id), cues=cues))

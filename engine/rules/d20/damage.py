@@ -7,8 +7,9 @@ from engine.fight.dice import Modifier, total
 from engine.fight.log import Callout, Die, Entry
 from engine.fight.moments import Damaged
 from engine.rules.common.notation import Dice
+from engine.rules.d20.conditions import GENERIC_POISON_DC, afflict
 from engine.rules.d20.dying import lose_hit_points
-from engine.rules.d20.sheet import DamageType
+from engine.rules.d20.protection import DamageType, Reduction
 from engine.rules.d20.status import Fighter
 from engine.scenario.wording import signed
 
@@ -21,6 +22,10 @@ class Damage:
     type: DamageType
     modifiers: tuple[Modifier, ...] = ()
     is_critical: bool = False
+    is_many_hits: bool = False
+    """Whether Damage Reduction counts once for each die, as it always does against explosive damage."""
+    burns: bool = False
+    poison_dc: int = GENERIC_POISON_DC
 
     def critical(self) -> "Damage":
         return replace(self, dice=replace(self.dice, count=self.dice.count * 2), is_critical=True)
@@ -52,30 +57,63 @@ def roll_damage(context: Context, roller: str, damage: Damage) -> Harm:
     return Harm(damage, context.roll(roller, "damage", damage.dice.to_roll))
 
 
-def suffer(context: Context, id: str, harm: Harm) -> None:
+def reduction_of(fighter: Fighter) -> Reduction:
+    whole = fighter.sheet.reduction
+    return replace(whole, amount=max(whole.amount - fighter.status.corrosion, 0))
+
+
+def suffer(context: Context, id: str, *harms: Harm, halved: str = "") -> None:
+    """One hit, of one or more types. `halved` says why only half is taken, if so."""
     victim: Fighter = context.token(id)
-    amount, workings = _taken(victim, harm)
-    left = max(victim.status.hp - amount, 0)
-    context.log(
-        Entry(
-            f"{victim.name} takes {amount} {harm.damage.type}",
-            (harm.explain(), *workings, f"hit points {victim.status.hp} → {left}"),
-            tuple(Die(harm.damage.dice.sides, face) for face in harm.faces),
-            (id,),
-            cues=(Callout(id, signed(-amount) if amount else "0", "bad" if amount else "plain"),),
+    if victim.has("dead"):
+        return
+    left, amounts = victim.status.hp, []
+    for harm in harms:
+        amount, workings = _taken(victim, harm, halved)
+        details = (harm.explain(), *workings, f"hit points {left} → {max(left - amount, 0)}")
+        dice = tuple(Die(harm.damage.dice.sides, face) for face in harm.faces)
+        cue = Callout(id, signed(-amount) if amount else "0", "bad" if amount else "plain")
+        context.log(
+            Entry(f"{victim.name} takes {amount} {harm.damage.type}", details, dice, (id,), cues=(cue,))
         )
-    )
-    lose_hit_points(context, victim, amount, harm.damage.is_critical)
-    if amount:
-        context.announce(Damaged(id, amount))
+        left = max(left - amount, 0)
+        amounts.append(amount)
+    lose_hit_points(context, victim, sum(amounts), harms[0].damage.is_critical)
+    for harm, amount in zip(harms, amounts, strict=True):
+        _leave_its_mark(context, id, harm.damage, amount, is_square_hit=not halved)
+    if sum(amounts):
+        context.announce(Damaged(id, sum(amounts)))
 
 
-def _taken(victim: Fighter, harm: Harm) -> tuple[int, list[str]]:
+def _leave_its_mark(context: Context, id: str, damage: Damage, amount: int, is_square_hit: bool) -> None:
+    victim: Fighter = context.token(id)
+    if damage.type == "acid" and (left := reduction_of(victim).amount) and not victim.has("dead"):
+        context.put(victim.with_status(corrosion=victim.status.corrosion + 1))
+        context.log(
+            Entry(
+                f"Acid eats at {victim.name}'s armour",
+                (f"Damage Reduction {left} → {left - 1}",),
+                about=(id,),
+            )
+        )
+    if damage.type == "poison" and amount:
+        afflict(context, id, "poisoned", damage.poison_dc)
+    if damage.burns and is_square_hit:
+        afflict(context, id, "burning")
+
+
+def _taken(victim: Fighter, harm: Harm, halved: str) -> tuple[int, list[str]]:
     amount, type, workings = harm.amount, harm.damage.type, []
-    if type != "poison" and (reduction := victim.sheet.dr.against(type)):
-        amount = max(amount - reduction, 0)
-        workings.append(f"Damage Reduction {reduction} leaves {amount}")
-    if type in victim.sheet.resistant:
+    if halved:
+        amount //= 2
+        workings.append(f"{halved} halves it to {amount}")
+    if type != "poison" and (reduction := reduction_of(victim).against(type)):
+        times = max(len(harm.faces), 1) if harm.damage.is_many_hits or type == "explosive" else 1
+        amount = max(amount - reduction * times, 0)
+        workings.append(
+            f"Damage Reduction {reduction}{f' × {times} dice' if times > 1 else ''} leaves {amount}"
+        )
+    if type in victim.sheet.resistances:
         amount //= 2
         workings.append(f"Resistance halves it to {amount}")
     if type in victim.sheet.vulnerable:

@@ -35,7 +35,9 @@ def lose_hit_points(context: Context, fighter: Fighter, amount: int, is_critical
 def regain_hit_points(fighter: Fighter, amount: int) -> Fighter:
     hp = min(fighter.status.hp + amount, fighter.sheet.hp)
     healed = fighter.with_status(hp=hp, saves_made=0, saves_failed=0)
-    return healed.losing("unconscious", "stable") if amount > 0 else fighter
+    return (
+        (healed if fighter.status.hp else healed.losing("unconscious", "stable")) if amount > 0 else fighter
+    )
 
 
 def stabilize(context: Context, fighter: Fighter) -> None:

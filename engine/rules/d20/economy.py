@@ -26,7 +26,5 @@ def attack_cost(fighter: Fighter, rate: int) -> Budget:
 
 
 def after_one_attack(fighter: Fighter, rate: int) -> Fighter:
-    flurry = fighter.status.flurry
-    return fighter.with_status(
-        flurry=Flurry(flurry.actions or 1, flurry.made + 1, min(rate, flurry.rate or rate))
-    )
+    flurry = fighter.status.flurry if attacks_left(fighter, rate) else Flurry(actions=1)
+    return fighter.with_status(flurry=Flurry(flurry.actions, flurry.made + 1, min(rate, flurry.rate or rate)))

@@ -1,32 +1,64 @@
 """Moving, and changes of posture."""
 
+from dataclasses import dataclass
+
 from engine.fight.arguments import Arguments
 from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.travel import Travel
-from engine.rules.common.deeds import Deed, record
+from engine.rules.common.deeds import Deed, Errand, record
 from engine.rules.common.heights import Climbing, JumpingDown
 from engine.rules.d20.economy import MOVEMENT
-from engine.rules.d20.sheet import FEET_PER_CELL
+from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.status import Fighter
 from engine.space.units import TOUCH
 
-_STANDING_UP = 20 / FEET_PER_CELL
+
+def speed_of(situation: Situation, fighter: Fighter) -> float:
+    """In cells: its own, or that of what it steers."""
+    steered: Fighter = situation.steered_by(fighter)
+    return steered.sheet.speed / FEET_PER_CELL
 
 
-def speed_of(fighter: Fighter) -> float:
-    """In cells."""
-    return fighter.sheet.speed / FEET_PER_CELL
-
-
-def movement_left(fighter: Fighter) -> float:
-    """All its speed while the Movement action is unspent, and then what that action has left over."""
-    return speed_of(fighter) if fighter.budget.get(MOVEMENT.id) else fighter.pace.left
+def movement_left(situation: Situation, fighter: Fighter) -> float:
+    """What earlier actions have left over, and all its speed while the Movement action is unspent."""
+    return fighter.pace.left + (speed_of(situation, fighter) if fighter.budget.get(MOVEMENT.id) else 0)
 
 
 def cost_of_moving(fighter: Fighter) -> Budget:
     return MOVEMENT.cost if fighter.budget.get(MOVEMENT.id) else {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Exertion(Errand):
+    left: float
+
+
+class PartOfAMove(Deed):
+    """Takes some feet of movement, and leaves the rest for moving."""
+
+    slot, intent = "movement", "prepare"
+    feet: int
+
+    def cost(self, situation: Situation, actor: Fighter) -> Budget:
+        return cost_of_moving(actor)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        left = movement_left(situation, actor)
+        if left < self.feet / FEET_PER_CELL - TOUCH:
+            return (
+                f"That takes {self.feet} ft of movement, and {actor.name} has {situation.rules.length(left)}"
+            )
+        return None
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
+        left = movement_left(situation, actor) - self.feet / FEET_PER_CELL
+        return _Exertion(**vars(super().plan(situation, actor, arguments)), left=max(left, 0.0))
+
+    def perform(self, context: Context, actor: Fighter, plan: Errand) -> None:
+        assert isinstance(plan, _Exertion)
+        super().perform(context, actor.with_pace(left=plan.left), plan)
 
 
 class Move(Travel):
@@ -38,7 +70,7 @@ class Move(Travel):
         return cost_of_moving(actor)
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
-        return movement_left(actor)
+        return movement_left(situation, actor)
 
 
 class Climb(Climbing, Move):
@@ -55,7 +87,7 @@ class Run(Travel):
     is_common = is_plain = has_band = True
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
-        return 2 * speed_of(actor)
+        return actor.pace.left + 2 * speed_of(situation, actor)
 
 
 class Disengage(Travel):
@@ -64,32 +96,31 @@ class Disengage(Travel):
     avoids = ("opportunity-attack",)
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
-        return speed_of(actor)
+        return actor.pace.left + speed_of(situation, actor)
 
 
-class Stand(Deed):
-    id, label, icon, slot, intent = "stand", "Stand", "human-handsup", "movement", "prepare"
+class Stand(PartOfAMove):
+    id, label, icon, feet = "stand", "Stand", "human-handsup", 20
     help = "Rise from prone for 20 ft of movement, or from kneeling for the whole Movement action."
 
     def cost(self, situation: Situation, actor: Fighter) -> Budget:
-        return cost_of_moving(actor) if actor.has("prone") else MOVEMENT.cost
+        return super().cost(situation, actor) if actor.has("prone") else MOVEMENT.cost
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        if not actor.has("prone", "kneeling"):
-            return f"{actor.name} is already standing"
-        if actor.has("prone") and movement_left(actor) < _STANDING_UP - TOUCH:
-            return (
-                f"Standing takes 20 ft, and {actor.name} has {situation.rules.length(movement_left(actor))}"
-            )
-        return None
+        if not actor.has("prone"):
+            return None if actor.has("kneeling") else f"{actor.name} is already standing"
+        if actor.has("grappled", "restrained"):
+            return f"{actor.name} is held, and has no movement to stand with"
+        return super().obstacle(situation, actor)
+
+    def perform(self, context: Context, actor: Fighter, plan: Errand) -> None:
+        if actor.has("prone"):
+            super().perform(context, actor, plan)
+        else:
+            record(context, actor.losing("kneeling"), "rises")
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        standing = actor.losing("prone", "kneeling")
-        if actor.has("prone"):
-            before = actor.pace.left or speed_of(actor)
-            record(context, standing.with_pace(left=before - _STANDING_UP), "stands up", "20 ft of movement")
-        else:
-            record(context, standing, "rises")
+        record(context, actor.losing("prone", "kneeling"), "stands up", f"{self.feet} ft of movement")
 
 
 class GoProne(Deed):
@@ -110,7 +141,7 @@ class Kneel(Deed):
     help = "Kneel: a low wall gives three-quarters cover, but you must rise to move."
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return f"{actor.name} is not standing" if actor.has("prone", "kneeling") else None
+        return f"{actor.name} is not standing" if actor.has("prone", "kneeling") or actor.seat else None
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         record(context, actor.gaining("kneeling"), "kneels")

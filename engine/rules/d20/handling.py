@@ -1,48 +1,38 @@
-"""Drawing, reloading, fixing, dropping and picking up weapons."""
+"""Drawing, reloading, fixing and modifying weapons."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
 
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Thing
+from engine.fight.state import Budget
 from engine.rules.common.deeds import Deed, record
-from engine.rules.d20.sheet import UNARMED
-from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, with_arm, without_arm
+from engine.rules.d20.belongings import icon_of, less_one_gear, taking
+from engine.rules.d20.equipment import UNARMED, Gear, GearKind
+from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, gear_at_hand, gear_named, with_arm
 from engine.scenario.wording import counted, sentence
-from engine.space.units import Cell
-
-_ICONS = {
-    "melee": "sword",
-    "thrown": "knife-military",
-    "firearm": "pistol",
-    "crossbow": "bow-arrow",
-    "bow": "bow-arrow",
-}
 
 
-def icon_of(arm: Arm) -> str:
-    return "boxing-glove" if arm.is_unarmed else _ICONS[arm.weapon.kind]
+def options_of(items: Iterable[Arm | Gear]) -> tuple[Option, ...]:
+    return tuple(Option(item.name, sentence(item.name), icon=icon_of(item)) for item in items)
 
 
 def weapon_need(arms: Iterable[Arm]) -> Need:
-    options = tuple(Option(arm.name, sentence(arm.name), icon=icon_of(arm)) for arm in arms)
-    return Need("weapon", "option", "Weapon", optional=True, options=options)
+    return Need("weapon", "option", "Weapon", optional=True, options=options_of(arms))
 
 
-def let_go(context: Context, fighter: Fighter, name: str, cell: Cell) -> None:
-    """Leave a weapon on the map, or one of a bundle of throwing weapons."""
-    arm = arm_named(fighter, name)
-    if arm.weapon.kind == "thrown" and arm.rounds and arm.rounds > 1:
-        context.put(with_arm(fighter, replace(arm, rounds=arm.rounds - 1)))
-        arm = replace(arm, rounds=1)
-    else:
-        context.put(without_arm(fighter, name))
-    context.put_thing(Thing(context.new_id("item"), name, icon_of(arm), cell, arm))
+def item_need(items: Iterable[Arm | Gear]) -> Need:
+    return Need("item", "option", "Item", optional=True, options=options_of(items))
+
+
+def lacking(fighter: Fighter, what: str, *kinds: GearKind) -> str:
+    stowed = next((gear for gear in fighter.status.gear if gear.stowed and gear.kind in kinds), None)
+    return (
+        f"{fighter.name} must take out the {stowed.name} first" if stowed else f"{fighter.name} has no {what}"
+    )
 
 
 class _WeaponDeed(Deed):
@@ -63,13 +53,22 @@ class _WeaponDeed(Deed):
 class Draw(_WeaponDeed):
     id, label, icon = "draw", "Draw", "swap-horizontal"
     help = "Take a weapon in hand, and put away the one that was there."
-    nothing_fits = "has no other weapon"
+    nothing_fits = "has no other weapon within easy reach"
+    is_for_concealed = False
 
     def fits(self, actor: Fighter, arm: Arm) -> bool:
-        return arm.name != actor.status.in_hand and not arm.is_unarmed
+        is_away = arm.name != actor.status.in_hand and not arm.is_unarmed
+        return is_away and ("concealed" in arm.weapon.properties) == self.is_for_concealed
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         record(context, actor.with_status(in_hand=arguments["weapon"]), f"draws the {arguments['weapon']}")
+
+
+class DrawConcealed(Draw):
+    id, label, icon, slot = "draw-concealed", "Draw hidden", "incognito", "standard"
+    help = "Take a concealed weapon in hand, and put away the one that was there."
+    nothing_fits = "has no concealed weapon"
+    is_for_concealed = True
 
 
 class Sheathe(_WeaponDeed):
@@ -83,11 +82,11 @@ class Sheathe(_WeaponDeed):
 
 class Reload(_WeaponDeed):
     id, label, icon = "reload", "Reload", "ammunition"
-    help = "Fill the firearm or crossbow in hand."
+    help = "Fill the firearm, crossbow or launcher in hand."
     nothing_fits = "has nothing in hand that needs reloading"
 
     def fits(self, actor: Fighter, arm: Arm) -> bool:
-        return super().fits(actor, arm) and arm.weapon.is_gun and arm.rounds != arm.weapon.ammo
+        return super().fits(actor, arm) and arm.weapon.reloads and arm.rounds != arm.weapon.ammo
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         arm = arm_in_hand(actor)
@@ -112,46 +111,29 @@ class FixWeapon(_WeaponDeed):
         record(context, with_arm(actor, replace(arm, fault=None)), deed)
 
 
-class Drop(_WeaponDeed):
-    id, label, icon, slot = "drop", "Drop", "hand-back-right-off", "free"
-    help = "Leave the weapon in hand on the ground."
-    nothing_fits = "has nothing in hand"
-
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        record(context, actor, f"drops the {arguments['weapon']}")
-        let_go(context, actor, arguments["weapon"], actor.cell)
-
-
-class PickUp(Deed):
-    id, label, icon, slot, intent = "pick-up", "Pick up", "hand-extended", "movement", "interact"
-    help = "Pick up something within 5 ft. A weapon goes to an empty hand."
+class ModifyWeapon(Deed):
+    id, label, icon, slot, intent = "modify-weapon", "Modify", "cog", "standard", "prepare"
+    help = "Attach a modification to the ranged weapon in hand, or remove one that is on it."
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        options = tuple(
-            Option(thing.id, sentence(thing.name), icon=thing.icon)
-            for thing in situation.state.things.values()
-            if situation.reaches(actor, (thing.cell,), 1)
-        )
-        return (Need("item", "option", "Item", optional=True, options=options),)
+        attached = {part.name: part for part in arm_in_hand(actor).weapon.modifications}
+        spare = [gear for gear in gear_at_hand(actor, "modification") if gear.name not in attached]
+        options = [Option(gear.name, f"Attach {gear.name}") for gear in spare]
+        options += [Option(name, f"Remove {name}") for name in attached]
+        return (Need("item", "option", "Change", optional=True, options=tuple(options)),)
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return (
-            None if self.needs(situation, actor)[0].options else f"Nothing lies within {actor.name}'s reach"
-        )
+        if not self.needs(situation, actor)[0].options:
+            return lacking(actor, "modification to attach or remove", "modification")
+        return None if arm_in_hand(actor).weapon.shoots else f"{actor.name} has no ranged weapon in hand"
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        thing = context.state.things[arguments["item"]]
-        context.remove_thing(thing.id)
-        record(context, _taking(actor, thing.content), f"picks up the {thing.name}")
-
-
-def _taking(fighter: Fighter, arm: Arm) -> Fighter:
-    own = {own.name: own for own in fighter.status.arms}
-    twin = own.get(arm.name)
-    if twin and twin.weapon == arm.weapon and arm.weapon.kind == "thrown":
-        return with_arm(fighter, replace(twin, rounds=(twin.rounds or 1) + (arm.rounds or 1)))
-    if twin:
-        name = next(name for number in count(2) if (name := f"{arm.name} {number}") not in own)
-        arm = replace(arm, weapon=arm.weapon.model_copy(update={"name": name}))
-    in_hand = arm.name if arm_in_hand(fighter).is_unarmed else fighter.status.in_hand
-    return fighter.with_status(arms=(*fighter.status.arms, arm), in_hand=in_hand)
+        arm, name = arm_in_hand(actor), arguments["item"]
+        parts = {part.name: part for part in arm.weapon.modifications}
+        if name in parts:
+            changed, deed = taking(actor, parts.pop(name)), f"takes the {name} off"
+        else:
+            parts[name] = gear_named(actor, name).model_copy(update={"count": 1})
+            changed, deed = less_one_gear(actor, name), f"fits the {name} to"
+        weapon = arm.weapon.model_copy(update={"modifications": tuple(parts.values())})
+        record(context, with_arm(changed, replace(arm, weapon=weapon)), f"{deed} the {arm.name}")

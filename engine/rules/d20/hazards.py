@@ -4,7 +4,7 @@ from engine.fight.context import Context
 from engine.rules.common.deeds import record
 from engine.rules.common.notation import Dice
 from engine.rules.d20.damage import Damage, roll_damage, suffer
-from engine.rules.d20.sheet import FEET_PER_CELL
+from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.space.units import TOUCH
 
 _FEET_A_DIE = 10
@@ -26,3 +26,8 @@ def fall(context: Context, id: str, height: float) -> None:
 
 def scorch(context: Context, id: str) -> None:
     suffer(context, id, roll_damage(context, id, Damage(context.rules.settings.fire_damage, "fire")))
+
+
+def burn(context: Context, id: str) -> None:
+    record(context, context.token(id), "is burning")
+    suffer(context, id, roll_damage(context, id, Damage(Dice(1, 4), "fire")))

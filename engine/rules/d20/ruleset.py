@@ -2,92 +2,128 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
+from engine.fight.actions import Action
 from engine.fight.context import Context
-from engine.fight.dice import Modifier
 from engine.fight.doors import CloseDoor, OpenDoor
 from engine.fight.log import Entry
-from engine.fight.moments import Fell, Moment, Scorched, TurnEnding, TurnStarted
-from engine.fight.ruleset import ConditionInfo, RuleSet, Summary
+from engine.fight.moments import Moment
+from engine.fight.ruleset import Gauge, RuleSet, Summary
 from engine.fight.situation import Situation
-from engine.fight.state import Budget
+from engine.fight.state import Budget, Token
 from engine.fight.turns import EndTurn
-from engine.rules.d20 import attacks, dying, economy, footwork, handling, hazards
-from engine.rules.d20.sheet import FEET_PER_CELL, Settings, Sheet
-from engine.rules.d20.status import Fighter, Flurry, arm_in_hand, first_status, with_arm
-from engine.rules.d20.summary import summary_of
+from engine.rules.common.grips import victims_of
+from engine.rules.common.library import library_of, look_up
+from engine.rules.common.speech import Speak
+from engine.rules.d20 import (
+    abilities,
+    aid,
+    attacks,
+    blasts,
+    economy,
+    footwork,
+    handling,
+    kit,
+    mounts,
+    objects,
+    poisons,
+    readying,
+    skills,
+    traps,
+    wrestling,
+)
+from engine.rules.d20.belongings import taking
+from engine.rules.d20.conditions import CONDITIONS
+from engine.rules.d20.consequences import follow_up
+from engine.rules.d20.equipment import FEET_PER_CELL, Gear
+from engine.rules.d20.opportunity import OpportunityAttack
+from engine.rules.d20.placements import ItemPlacement, TrapPlacement
+from engine.rules.d20.rolls import stat
+from engine.rules.d20.sheet import Settings, Sheet
+from engine.rules.d20.status import Fighter, arm_in_hand, first_status, gear_at_hand, with_arm
+from engine.rules.d20.summary import health_of, summary_of
 from engine.rules.d20.trials import Check
 
 
 class D20(RuleSet):
     id, name = "d20", "d20"
     sheet_model, settings_model = Sheet, Settings
+    placements: ClassVar = {"items": ItemPlacement, "traps": TrapPlacement}
     unit, units_per_cell = "ft", FEET_PER_CELL
     slots = economy.SLOTS
+    conditions = CONDITIONS
+    reactions = (OpportunityAttack(), readying.ReadiedAction())
+    # Within a slot, those that apply least often come first: the action bar shows the first that apply.
     actions = (
-        attacks.Attack(),
-        footwork.Move(),
-        footwork.Stand(),
-        handling.FixWeapon(),
-        handling.Reload(),
-        handling.PickUp(),
-        handling.Draw(),
-        handling.Sheathe(),
-        footwork.Climb(),
-        footwork.JumpDown(),
-        footwork.Run(),
-        attacks.FullAttack(),
-        footwork.Disengage(),
-        OpenDoor("free"),
-        CloseDoor("free"),
-        footwork.Kneel(),
-        footwork.GoProne(),
-        handling.Drop(),
+        *(attacks.Attack(), wrestling.Escape(), aid.Extinguish(), blasts.ThrowExplosive(), aid.Heal()),
+        *(
+            traps.PlaceTrap(),
+            attacks.DefensivePosture(),
+            wrestling.Shove(),
+            wrestling.Grapple(),
+            skills.Hide(),
+        ),
+        *(skills.Search(), aid.Stabilize(), aid.UseItem(), handling.DrawConcealed(), handling.ModifyWeapon()),
+        *(poisons.SynthesisePoison(), skills.UseSkill()),
+        *(footwork.Move(), footwork.Stand(), handling.FixWeapon(), handling.Reload(), kit.PickUp()),
+        *(mounts.Mount(), mounts.Dismount(), objects.MoveObject(), kit.ReadyShield(), kit.LightLantern()),
+        *(
+            handling.Draw(),
+            footwork.Climb(),
+            footwork.JumpDown(),
+            kit.TakeOut(),
+            handling.Sheathe(),
+            kit.DropShield(),
+        ),
+        *(footwork.Run(), blasts.BurstFire(), attacks.FullAttack(), readying.Ready(), footwork.Disengage()),
+        *(abilities.UseAbility(), poisons.ApplyPoison()),
+        *(
+            OpenDoor("free"),
+            CloseDoor("free"),
+            objects.OpenContainer(),
+            wrestling.Release(),
+            footwork.Kneel(),
+        ),
+        *(footwork.GoProne(), kit.DouseLantern(), kit.Drop(), Speak()),
         EndTurn(),
     )
-    reactions = (attacks.OpportunityAttack(),)
-    conditions = (
-        ConditionInfo("prone", "arrow-collapse-down", "Moves at double cost and attacks with Disadvantage. "
-                      "Blows at it have Advantage, and shots Disadvantage."),
-        ConditionInfo("kneeling", "human-handsdown", "Low walls give three-quarters cover. Cannot move."),
-        ConditionInfo("off-balance", "rotate-right", "The next attack against it has Advantage."),
-        ConditionInfo("jammed", "wrench", "Its gun cannot shoot until it is fixed."),
-        ConditionInfo("stuck", "wrench", "Its weapon cannot be used until it is wrenched free."),
-        ConditionInfo("unconscious", "sleep", "Takes no actions. At 0 hit points, rolls death saves."),
-        ConditionInfo("stable", "medical-bag", "At 0 hit points, but rolls no death saves."),
-        ConditionInfo("dead", "skull", "Out of the fight."),
-    )  # fmt: skip
+
+    @classmethod
+    def library(cls) -> Mapping[str, Mapping[str, Any]]:
+        return library_of(cls.id)
 
     def muster(self, token: Fighter) -> Fighter:
         fighter = replace(token, status=first_status(token.sheet))
+        usual = look_up(self.id, "creatures", token.sheet.base).get("token", {}) if token.sheet.base else {}
+        fighter = replace(
+            fighter, **{key: usual[key] for key in usual if getattr(token, key) == getattr(Token, key)}
+        )
         for fault in ("jammed", "stuck"):
             if fighter.has(fault):
                 fighter = with_arm(fighter.losing(fault), replace(arm_in_hand(fighter), fault=fault))
+        if fighter.has("shielded") and not gear_at_hand(fighter, "shield"):
+            fighter = taking(fighter, Gear(name="shield", kind="shield"))
         if fighter.has("stable"):
             fighter = fighter.gaining("unconscious")
+        fighter = fighter.losing("readied", "mounted")
         return fighter.with_status(hp=0) if fighter.has("dead", "stable") else fighter
 
     def full_budget(self, token: Fighter) -> Budget:
         return economy.FULL_BUDGET
 
+    def cost_of(self, situation: Situation, actor: Fighter, action: Action[Any]) -> Budget:
+        return abilities.cost_with_perks(situation, actor, action)
+
     def roll_initiative(self, context: Context, token: Fighter) -> float:
-        check = Check(token.id, "initiative", (Modifier("Agility", token.sheet.agility),))
+        check = Check(token.id, "initiative", (stat(token, "agility"),))
         outcome = context.attempt(check)
         text = f"{token.name} has initiative {outcome.total}"
         context.log(Entry(text, check.explain(outcome), outcome.dice, (token.id,)))
         return outcome.total
 
     def observe(self, context: Context, moment: Moment) -> None:
-        match moment:
-            case TurnStarted(id) if dying.is_dying(context.token(id)):
-                dying.roll_death_save(context, context.token(id))
-            case Fell(id, height):
-                hazards.fall(context, id, height)
-            case Scorched(id):
-                hazards.scorch(context, id)
-            case TurnEnding(id):
-                context.put(context.token(id).with_status(flurry=Flurry()))
+        follow_up(context, moment)
 
     def is_down(self, token: Fighter) -> bool:
         return token.has("unconscious", "dead")
@@ -96,17 +132,29 @@ class D20(RuleSet):
         return token.has("dead")
 
     def movement_obstacle(self, situation: Situation, token: Fighter) -> str | None:
+        if token.has("grappled", "restrained"):
+            return f"{token.name} is {'grappled' if token.has('grappled') else 'restrained'}"
         return f"{token.name} is kneeling, and must rise to move" if token.has("kneeling") else None
 
     def step_cost_factor(self, situation: Situation, token: Fighter) -> int:
-        return 2 if token.has("prone") else 1
+        load = token.status.hauling
+        hauling = (objects.hauling_factor(token, situation.state.things[load]) or 1) if load else 1
+        return hauling * (2 if token.has("prone") else 1) * (2 if victims_of(situation, token) else 1)
 
     def conditions_of(self, token: Fighter) -> tuple[str, ...]:
         faults = dict.fromkeys(arm.fault for arm in token.status.arms if arm.fault)
-        return (*super().conditions_of(token), *faults)
+        return (
+            *super().conditions_of(token),
+            *faults,
+            *["readied"] * bool(token.held),
+            *["mounted"] * bool(token.seat),
+        )
 
     def running_values(self, token: Fighter) -> Mapping[str, Any]:
-        return {"hp": token.status.hp}
+        return {"hp": token.status.hp, "in_hand": token.status.in_hand, "ammo": arm_in_hand(token).rounds}
+
+    def health(self, token: Fighter) -> Gauge:
+        return health_of(token)
 
     def summary(self, token: Fighter) -> Summary:
         return summary_of(token)

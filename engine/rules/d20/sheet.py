@@ -1,110 +1,101 @@
 """What a scenario says of a d20 token, and the settings that it may change."""
 
-import re
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainSerializer, PlainValidator, field_validator
+from pydantic import Field, field_validator, model_validator
 
+from engine.rules.common.library import look_up
 from engine.rules.common.notation import Dice, DiceField
+from engine.rules.d20.equipment import Armour, Gear, Natural, Weapon
+from engine.rules.d20.protection import DamageType, Reduction, ReductionField
 from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
-from engine.scenario.wording import listed, quoted
+from engine.scenario.wording import quoted, unknown
 
-FEET_PER_CELL = 5
-
-DamageType = Literal["piercing", "slashing", "bludgeoning", "fire", "explosive", "poison", "acid", "energy"]
-WeaponKind = Literal["melee", "thrown", "firearm", "crossbow", "bow"]
-Property = Literal["light"]
-
-_TYPE_CODES: dict[str, DamageType] = {
-    "pi": "piercing",
-    "s": "slashing",
-    "b": "bludgeoning",
-    "f": "fire",
-    "ex": "explosive",
-    "po": "poison",
-    "a": "acid",
-    "en": "energy",
-}
+OFF_HAND = "off-hand-attack"
+GUARD = "attack-on-entering"
 
 
-@dataclass(frozen=True)
-class Reduction:
-    amount: int = 0
-    codes: tuple[str, ...] = ()
+class Ability(Model):
+    name: Name = "ability"
+    cost: Keyword[Literal["standard", "movement", "full", "bonus", "free", "reaction"]] = "standard"
+    roll: DiceField | None = None
+    grants: Keyword[Name] | None = None
+    """`OFF_HAND`, `GUARD`, or the id of an action that may then be taken at this cost."""
 
+    @field_validator("grants")
     @classmethod
-    def parse(cls, text: Any) -> "Reduction":
-        if isinstance(text, Reduction):
-            return text
-        compact = re.sub(r"[\s\[\]]", "", "" if text is None else str(text).lower())
-        if compact in ("", "0"):
-            return cls()
-        match = re.fullmatch(r"(\d{1,4})/([a-z-]+)", compact)
-        if not match or not set(match[2].split("-")) <= set(_TYPE_CODES):
-            raise ValueError(f'should be like "5/pi-s", with the codes {listed(list(_TYPE_CODES))}')
-        return cls(int(match[1]), tuple(match[2].split("-")))
+    def _is_known(cls, grant: str | None) -> str | None:
+        # The actions are built on this module, so they can only be imported once it is complete.
+        from engine.rules.d20.ruleset import D20
 
-    def against(self, type: DamageType) -> int:
-        return self.amount if any(_TYPE_CODES[code] == type for code in self.codes) else 0
-
-    def __str__(self) -> str:
-        return f"{self.amount}/{'-'.join(self.codes)}" if self.codes else ""
-
-
-ReductionField = Annotated[
-    Reduction, PlainValidator(Reduction.parse, json_schema_input_type=str), PlainSerializer(str)
-]
-
-
-class Weapon(Model):
-    name: Name = "weapon"
-    kind: Keyword[WeaponKind] = "melee"
-    damage: DiceField = Dice(1, 6)
-    type: Keyword[DamageType] = "piercing"
-    accuracy: Whole = 0
-    range: Length | None = None
-    reach: Length = 5
-    fire_rate: Keyword[Literal["manual", "semi-auto", "full-auto"]] = "manual"
-    ammo: Count | None = None
-    properties: tuple[Keyword[Property], ...] = ()
-
-    @property
-    def is_gun(self) -> bool:
-        return self.kind in ("firearm", "crossbow")
-
-    @property
-    def shoots(self) -> bool:
-        return self.is_gun or self.kind == "bow"
-
-
-UNARMED = Weapon(name="unarmed", damage=Dice(bonus=1), type="bludgeoning")
+        known = [OFF_HAND, GUARD, *(action.id for action in D20.actions)]
+        if grant is not None and grant not in known:
+            raise ValueError(unknown("grant", grant, known))
+        return grant
 
 
 class Sheet(Model):
+    base: Keyword[Name] | None = None
     physique: Whole = 0
     agility: Whole = 0
     perception: Whole = 0
     intelligence: Whole = 0
-    ac: Count = 10
     hp: Annotated[Count, Field(ge=1)] = 10
     speed: Length = 30
-    dr: ReductionField = Reduction()
+    armour: Armour = Armour()
+    ac: Count | None = None
+    dr: ReductionField | None = None
     resistant: tuple[Keyword[DamageType], ...] = ()
     vulnerable: tuple[Keyword[DamageType], ...] = ()
+    skills: dict[Keyword[Name], Whole] = Field(default_factory=dict)
+    proficiencies: tuple[Keyword[Name], ...] = ("simple", "martial")
+    critical: Natural = 20
+    extra_attacks: Annotated[Count, Field(le=20)] = 0
+    seats: Count = 1
     weapons: tuple[Weapon, ...] = ()
+    gear: tuple[Gear, ...] = ()
+    abilities: tuple[Ability, ...] = ()
 
-    @field_validator("weapons")
+    @property
+    def armour_class(self) -> int:
+        return self.armour.ac if self.ac is None else self.ac
+
+    @property
+    def reduction(self) -> Reduction:
+        return self.armour.dr if self.dr is None else self.dr
+
+    @property
+    def resistances(self) -> tuple[DamageType, ...]:
+        return tuple(dict.fromkeys(self.resistant + self.armour.resistant))
+
+    @model_validator(mode="before")
     @classmethod
-    def _names_differ(cls, weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
-        names = [weapon.name.casefold() for weapon in weapons]
+    def _from_the_library(cls, data: Any) -> Any:
+        has_base = isinstance(data, dict) and data.get("base") is not None
+        return look_up("d20", "creatures", data["base"])["sheet"] | data if has_base else data
+
+    @field_validator("weapons", "gear", "abilities")
+    @classmethod
+    def _names_differ(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        names = [entry.name.casefold() for entry in entries]
         for name in names:
             if names.count(name) > 1:
-                raise ValueError(f"has two weapons named {quoted(name)}")
-        return weapons
+                raise ValueError(f"has two entries named {quoted(name)}")
+        return entries
 
 
 class Settings(Model):
-    foes_die_at_zero: bool = True
-    clearing_a_jam: Keyword[Literal["movement", "full"]] = "movement"
-    fire_damage: DiceField = Dice(1, 6)
+    foes_die_at_zero: bool = Field(True, description="Tokens not on the players' side die at 0 hit points.")
+    clearing_a_jam: Keyword[Literal["movement", "full"]] = Field(
+        "movement", description="The action that fixing a jammed or stuck weapon takes: movement or full."
+    )
+    explosive_dc: Count = Field(
+        10, description="The DC against an explosive, before the thrower's Intelligence."
+    )
+    burst_angle: Annotated[Length, Field(le=360)] | None = Field(
+        None, description="Burst Fire's cone, in degrees. If null, 53 on squares and 60 on hexes."
+    )
+    secret_door_dc: Count = Field(15, description="What a search must meet to find a secret door.")
+    fire_damage: DiceField = Field(
+        Dice(1, 6), description="Taken on entering fire, and at a turn's start in it."
+    )

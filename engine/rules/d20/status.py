@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.fight.state import Token
-from engine.rules.d20.sheet import UNARMED, Sheet, Weapon
+from engine.rules.d20.equipment import UNARMED, Gear, GearKind, Poison, Weapon
+from engine.rules.d20.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Coating:
+    poison: Poison
+    doses: int
+    rounds: int
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,11 @@ class Arm:
     rounds: int | None = None
     """None if its ammunition is not counted."""
     fault: Literal["jammed", "stuck"] | None = None
+    coating: Coating | None = None
+
+    @classmethod
+    def loaded(cls, weapon: Weapon) -> "Arm":
+        return cls(weapon, weapon.ammo)
 
     @property
     def name(self) -> str:
@@ -40,8 +53,11 @@ class Status:
     hp: int
     arms: tuple[Arm, ...]
     """`unarmed` is always among them."""
+    gear: tuple[Gear, ...] = ()
     in_hand: str = UNARMED.name
     flurry: Flurry = Flurry()
+    corrosion: int = 0
+    hauling: str | None = None
     saves_made: int = 0
     saves_failed: int = 0
 
@@ -50,14 +66,18 @@ Fighter = Token[Sheet, Status]
 
 
 def first_status(sheet: Sheet) -> Status:
-    arms = [Arm(weapon, weapon.ammo) for weapon in sheet.weapons]
+    arms = [Arm.loaded(weapon) for weapon in sheet.weapons if weapon.ammo != 0 or not weapon.comes_in_bundles]
     if not any(arm.is_unarmed for arm in arms):
         arms.append(Arm(UNARMED))
-    return Status(sheet.hp, tuple(arms), arms[0].name)
+    return Status(sheet.hp, tuple(arms), sheet.gear, arms[0].name)
 
 
 def arm_named(fighter: Fighter, name: str) -> Arm:
     return next(arm for arm in fighter.status.arms if arm.name == name)
+
+
+def has_arm(fighter: Fighter, name: str) -> bool:
+    return any(arm.name == name for arm in fighter.status.arms)
 
 
 def arm_in_hand(fighter: Fighter) -> Arm:
@@ -70,8 +90,9 @@ def with_arm(fighter: Fighter, arm: Arm) -> Fighter:
     )
 
 
-def without_arm(fighter: Fighter, name: str) -> Fighter:
-    in_hand = UNARMED.name if fighter.status.in_hand == name else fighter.status.in_hand
-    return fighter.with_status(
-        arms=tuple(arm for arm in fighter.status.arms if arm.name != name), in_hand=in_hand
-    )
+def gear_at_hand(fighter: Fighter, *kinds: GearKind) -> list[Gear]:
+    return [gear for gear in fighter.status.gear if not gear.stowed and (not kinds or gear.kind in kinds)]
+
+
+def gear_named(fighter: Fighter, name: str) -> Gear:
+    return next(gear for gear in fighter.status.gear if gear.name == name)

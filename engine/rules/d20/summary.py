@@ -2,44 +2,64 @@
 
 from engine.fight.actions import Row
 from engine.fight.ruleset import Gauge, Summary
+from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.dying import is_dying
+from engine.rules.d20.economy import attacks_left
 from engine.rules.d20.status import Arm, Fighter
-from engine.rules.d20.wielding import Wielding, usual_mode
+from engine.rules.d20.wielding import Wielding, usual_mode, usual_wielding
 from engine.scenario.wording import sentence, signed
+
+
+def health_of(fighter: Fighter) -> Gauge:
+    return Gauge(
+        "Hit points", fighter.status.hp / fighter.sheet.hp, f"{fighter.status.hp} of {fighter.sheet.hp}"
+    )
 
 
 def summary_of(fighter: Fighter) -> Summary:
     sheet, status = fighter.sheet, fighter.status
     figures = (
-        ("AC", str(sheet.ac)),
+        ("AC", str(sheet.armour_class)),
         ("Speed", f"{sheet.speed:g}"),
         ("Phy", signed(sheet.physique)),
         ("Agi", signed(sheet.agility)),
         ("Per", signed(sheet.perception)),
         ("Int", signed(sheet.intelligence)),
     )
-    weapons = tuple(
+    weapons = [
         _weapon_row(fighter, arm) for arm in status.arms if not arm.is_unarmed or arm.name == status.in_hand
-    )
+    ]
+    if left := attacks_left(fighter, usual_wielding(fighter).rate):
+        weapons.append(("Attacks left", str(left)))
     defences = (
         (
             "Death saves",
             f"{status.saves_made} made, {status.saves_failed} failed" if is_dying(fighter) else "",
         ),
-        ("Damage Reduction", str(sheet.dr)),
-        ("Resistant", ", ".join(sheet.resistant)),
+        ("Damage Reduction", str(reduction_of(fighter))),
+        ("Resistant", ", ".join(sheet.resistances)),
         ("Vulnerable", ", ".join(sheet.vulnerable)),
     )
-    sections = (("Weapons", weapons), ("Defences", tuple(row for row in defences if row[1])))
-    health = Gauge("Hit points", status.hp / sheet.hp, f"{status.hp} of {sheet.hp}")
-    return Summary((health,), figures, tuple(section for section in sections if section[1]))
+    sections = (
+        ("Weapons", tuple(weapons)),
+        ("Defences", tuple(row for row in defences if row[1])),
+        (
+            "Gear",
+            tuple((sentence(gear.name), f"{'stowed · ' * gear.stowed}×{gear.count}") for gear in status.gear),
+        ),
+        ("Abilities", tuple((sentence(ability.name), sentence(ability.cost)) for ability in sheet.abilities)),
+    )
+    return Summary((health_of(fighter),), figures, tuple(section for section in sections if section[1]))
 
 
 def _weapon_row(fighter: Fighter, arm: Arm) -> Row:
-    damage = Wielding(fighter, arm, usual_mode(arm, is_adjacent=False)).damage
-    rounds = f"{arm.rounds}/{arm.weapon.ammo}" if arm.weapon.is_gun else f"×{arm.rounds}"
-    parts = (str(damage), "" if arm.rounds is None else rounds, arm.fault)
-    name = sentence(arm.name) + (
-        " (in hand)" if arm.name == fighter.status.in_hand and not arm.is_unarmed else ""
+    weapon, damage = arm.weapon, Wielding(fighter, arm, usual_mode(arm)).damages[0]
+    rounds = f"{arm.rounds}/{weapon.ammo}" if weapon.reloads else f"×{arm.rounds}"
+    parts = (
+        str(damage) if weapon.damage.count or weapon.damage.bonus else weapon.leaves,
+        "" if arm.rounds is None else rounds,
+        arm.fault,
+        "poisoned" if arm.coating else "",
     )
-    return name, " · ".join(part for part in parts if part)
+    name = " + ".join([sentence(arm.name), *(part.name for part in weapon.modifications)])
+    return ("▸ " if arm.name == fighter.status.in_hand else "") + name, " · ".join(filter(None, parts))

@@ -1,14 +1,13 @@
 """d20 rolls: checks, saves and attacks, scored the same way for the odds and for the roll."""
 
 from dataclasses import dataclass
-from itertools import product
 
 from engine.fight.actions import Row
 from engine.fight.dice import Faces, Modifier, Trial, total
 from engine.fight.log import Die
 from engine.scenario.wording import signed
 
-_CRITICAL_MARGIN = 10
+CRITICAL_MARGIN = 10
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,16 @@ class Check(Trial[Outcome]):
         return margin >= 0, False, False
 
     @property
+    def naturals(self) -> dict[int, float]:
+        """The chance that each face is the one kept."""
+        return {face: (20 + self.edge * (2 * face - 21)) / 400 for face in range(1, 21)}
+
+    @property
     def chance(self) -> float:
-        rolls = list(product(range(1, 21), repeat=len(self.dice)))
-        return sum(self.score(faces).succeeded for faces in rolls) / len(rolls)
+        hits = (
+            chance for face, chance in self.naturals.items() if self.score((face,) * len(self.dice)).succeeded
+        )
+        return round(sum(hits), 12)
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -84,7 +90,7 @@ class AttackRoll(Check):
     def _judge(self, natural: int, margin: int) -> tuple[bool, bool, bool]:
         if natural <= self.fumble_up_to:
             return False, False, True
-        is_critical = natural >= self.critical_from or margin >= _CRITICAL_MARGIN
+        is_critical = natural >= self.critical_from or margin >= CRITICAL_MARGIN
         return is_critical or margin > 0, is_critical, False
 
 

@@ -1,13 +1,15 @@
 """How a weapon is used for one attack, and the numbers that follow from that alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.fight.dice import Modifier
 from engine.rules.common.notation import Dice
+from engine.rules.d20.conditions import GENERIC_POISON_DC
 from engine.rules.d20.damage import Damage
-from engine.rules.d20.sheet import FEET_PER_CELL
-from engine.rules.d20.status import Arm, Fighter
+from engine.rules.d20.equipment import FEET_PER_CELL, UNARMED, Weapon
+from engine.rules.d20.rolls import stat
+from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named
 
 Mode = Literal["strike", "shoot", "throw"]
 
@@ -22,35 +24,63 @@ class Wielding:
     mode: Mode
 
     @property
+    def weapon(self) -> Weapon:
+        return self.arm.weapon
+
+    @property
     def is_melee(self) -> bool:
         return self.mode == "strike"
 
     @property
     def is_improvised(self) -> bool:
-        return self.arm.weapon.shoots and self.mode != "shoot"
+        weapon = self.weapon
+        if weapon.category == "improvised":
+            return True
+        if weapon.shoots:
+            return self.mode != "shoot" and self._bayonet is None
+        return self.mode == "throw" and weapon.kind == "melee" and "thrown" not in weapon.properties
+
+    @property
+    def is_proficient(self) -> bool:
+        known = self.fighter.sheet.proficiencies
+        return self.arm.is_unarmed or self.weapon.category in known or self.weapon.name.lower() in known
+
+    @property
+    def is_too_heavy(self) -> bool:
+        return self.weapon.physique is not None and self.fighter.sheet.physique < self.weapon.physique
+
+    @property
+    def scatters(self) -> bool:
+        return self.mode == "shoot" and "scattershot" in self.weapon.properties
 
     @property
     def rate(self) -> int:
         """Attacks for each Standard action."""
-        weapon = self.arm.weapon
-        return 2 if self.mode == "shoot" and weapon.is_gun and weapon.fire_rate != "manual" else 1
+        weapon = self.weapon
+        is_quick = self.mode == "shoot" and weapon.is_gun and weapon.fire_rate != "manual"
+        own = None if self.is_improvised else weapon.attacks
+        return (own or 1 + is_quick) + self.fighter.sheet.extra_attacks
 
     @property
     def reach(self) -> float:
         """In cells."""
-        return self.arm.weapon.reach / FEET_PER_CELL
+        return self.weapon.reach / FEET_PER_CELL
 
     @property
     def range(self) -> float:
         """In cells."""
-        if self.mode == "throw":
-            return max(20 + 10 * self.fighter.sheet.physique, 0) / FEET_PER_CELL
-        feet = self.arm.weapon.range
-        return (_USUAL_RANGE if feet is None else feet) / FEET_PER_CELL
+        weapon, by_strength = self.weapon, max(20 + 10 * self.fighter.sheet.physique, 0)
+        if self.mode == "throw" and (weapon.kind != "explosive" or weapon.range is None):
+            return by_strength / FEET_PER_CELL
+        return (_USUAL_RANGE if weapon.range is None else weapon.range) / FEET_PER_CELL
 
     @property
     def obstacle(self) -> str | None:
         arm, whose = self.arm, f"{self.fighter.name}'s"
+        if self.weapon.kind == "explosive":
+            return f"The {arm.name} is thrown at a place, with Throw explosive"
+        if arm.is_unarmed and self.mode == "throw":
+            return f"{self.fighter.name} has nothing in hand to throw"
         if arm.fault == "stuck":
             return f"{whose} fists are stuck" if arm.is_unarmed else f"{whose} {arm.name} is stuck"
         if self.mode == "shoot" and arm.fault == "jammed":
@@ -61,29 +91,69 @@ class Wielding:
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
-        if self.is_improvised:
-            return (Modifier("Improvised", 0),)
-        stat = Modifier("Perception", self.fighter.sheet.perception) if self.mode == "shoot" else self._stat
-        accuracy = self.arm.weapon.accuracy
-        return (stat, Modifier("Accuracy", accuracy)) if accuracy else (stat,)
+        if self.is_improvised or not self.is_proficient:
+            return (Modifier("Improvised" if self.is_improvised else "Not proficient", 0),)
+        if self._bayonet:
+            return (self._stat,)
+        parts = [Modifier("Accuracy", self.weapon.accuracy)]
+        parts += [
+            Modifier(part.name.capitalize(), part.fitting.accuracy) for part in self.weapon.modifications
+        ]
+        first = stat(self.fighter, "perception") if self.mode == "shoot" else self._stat
+        return (first, *(part for part in parts if part.value))
 
     @property
-    def damage(self) -> Damage:
-        weapon, physique = self.arm.weapon, Modifier("Physique", self.fighter.sheet.physique)
-        if self.is_improvised:
-            return Damage(_IMPROVISED_DICE, "bludgeoning", (physique,))
-        if self.mode == "shoot":
-            return Damage(weapon.damage, weapon.type, (physique,) if weapon.kind == "bow" else ())
-        return Damage(weapon.damage, weapon.type, (self._stat,))
+    def damages(self) -> tuple[Damage, ...]:
+        """The main damage, then any of other types."""
+        weapon, physique = self.weapon, (stat(self.fighter, "physique"),)
+        if self._bayonet:
+            return (Damage(self._bayonet, "piercing", physique),)
+        if weapon.category == "improvised":
+            return (Damage(_IMPROVISED_DICE, weapon.type, physique),)
+        if self.is_improvised and weapon.shoots:
+            return (Damage(_IMPROVISED_DICE, "bludgeoning", physique),)
+        if self.is_improvised or weapon.kind == "bow":
+            return self.damages_of(weapon.damage, physique)
+        return self.damages_of(
+            weapon.damage, () if weapon.shoots or weapon.kind == "explosive" else (self._stat,)
+        )
+
+    def damages_of(self, dice: Dice, modifiers: tuple[Modifier, ...] = ()) -> tuple[Damage, ...]:
+        weapon = self.weapon
+        poison_dc = GENERIC_POISON_DC + self.fighter.sheet.intelligence
+        is_many_hits = not {"scattershot", "multi-shot"}.isdisjoint(weapon.properties)
+        main = Damage(dice, weapon.type, modifiers, is_many_hits=is_many_hits, poison_dc=poison_dc)
+        extras = (Damage(extra.damage, extra.type, poison_dc=poison_dc) for extra in weapon.extra)
+        return (replace(main, burns="burning" in weapon.properties), *extras)
+
+    @property
+    def _bayonet(self) -> Dice | None:
+        blades = (part.fitting.bayonet for part in self.weapon.modifications)
+        return next(filter(None, blades), None) if self.is_melee and self.weapon.shoots else None
 
     @property
     def _stat(self) -> Modifier:
-        sheet = self.fighter.sheet
-        is_light = "light" in self.arm.weapon.properties
-        return Modifier("Agility", sheet.agility) if is_light else Modifier("Physique", sheet.physique)
+        return stat(self.fighter, "agility" if "light" in self.weapon.properties else "physique")
 
 
-def usual_mode(arm: Arm, is_adjacent: bool) -> Mode:
+def usual_mode(arm: Arm, is_in_reach: bool = False) -> Mode:
     if arm.weapon.shoots:
         return "shoot"
-    return "throw" if arm.weapon.kind == "thrown" and not is_adjacent else "strike"
+    return (
+        "throw"
+        if arm.weapon.kind == "explosive" or (arm.weapon.kind == "thrown" and not is_in_reach)
+        else "strike"
+    )
+
+
+def usual_wielding(fighter: Fighter) -> Wielding:
+    return Wielding(fighter, arm_in_hand(fighter), usual_mode(arm_in_hand(fighter)))
+
+
+def melee_wielding(fighter: Fighter) -> Wielding | None:
+    """What it would strike with at once: the weapon in hand or, failing that, its fists."""
+    choices = (
+        Wielding(fighter, arm_named(fighter, name), "strike")
+        for name in (fighter.status.in_hand, UNARMED.name)
+    )
+    return next((wielding for wielding in choices if not wielding.obstacle), None)

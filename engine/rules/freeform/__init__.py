@@ -25,8 +25,8 @@ class Sheet(Model):
 
 
 class Settings(Model):
-    unit: Name = "ft"
-    units_per_cell: Annotated[Length, Field(ge=0.001)] = 5
+    unit: Name = Field("ft", description="The name of the unit of length.")
+    units_per_cell: Annotated[Length, Field(ge=0.001)] = Field(5, description="How many of them make a cell.")
 
 
 class Move(Travel):
@@ -87,6 +87,8 @@ class Freeform(RuleSet):
     def running_values(self, token: Token) -> Mapping[str, Any]:
         return {"hp": token.status}
 
+    def health(self, token: Token[Sheet, int]) -> Gauge:
+        return Gauge("Hit points", token.status / token.sheet.hp, f"{token.status} of {token.sheet.hp}")
+
     def summary(self, token: Token[Sheet, int]) -> Summary:
-        health = Gauge("Hit points", token.status / token.sheet.hp, f"{token.status} of {token.sheet.hp}")
-        return Summary((health,), (("Speed", f"{token.sheet.speed:g} {self.unit}"),))
+        return Summary((self.health(token),), (("Speed", f"{token.sheet.speed:g} {self.unit}"),))

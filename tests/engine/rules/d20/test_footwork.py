@@ -80,7 +80,7 @@ def test_prone_crawls_at_double_cost_and_standing_takes_twenty_feet():
     table.do("stand", "A")
     table.refuses("no movement left", "move", "A", to=(2, 0))
     table.do("go-prone", "A")
-    table.refuses("Standing takes 20 ft, and A has 0 ft", "stand", "A")
+    table.refuses("takes 20 ft of movement, and A has 0 ft", "stand", "A")
 
 
 def test_what_standing_leaves_is_only_for_moving():

@@ -1,0 +1,189 @@
+"""Healing, stabilizing, using items, and putting out flames."""
+
+from dataclasses import replace
+
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.log import Callout, Die, Entry
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.rules.common.deeds import Deed, record, roll_aloud, within_touch
+from engine.rules.common.notation import Dice
+from engine.rules.d20.belongings import less_one_gear
+from engine.rules.d20.damage import Damage, Harm
+from engine.rules.d20.dying import is_dying, regain_hit_points, stabilize
+from engine.rules.d20.equipment import Gear
+from engine.rules.d20.handling import item_need, lacking
+from engine.rules.d20.poisons import expose, purged
+from engine.rules.d20.rolls import stat
+from engine.rules.d20.status import Fighter, gear_at_hand, gear_named
+from engine.scenario.wording import signed
+
+_USUAL_DICE = {"healers-kit": Dice(1, 6), "poultice": Dice(2, 4)}
+_WHICHEVER = Option("", "Whichever fits")
+_SELF_OR_OTHER = replace(TARGET, label="Whom, unless it is yourself", optional=True)
+
+
+def _living(situation: Situation, actor: Fighter, arguments: Arguments) -> Fighter:
+    target = within_touch(situation, actor, arguments)
+    if target.has("dead"):
+        raise Refusal(f"{target.name} is dead")
+    return target
+
+
+def _remedy(healer: Fighter, gear: Gear) -> Damage:
+    """Hit points are regained by the same arithmetic as they are lost."""
+    modifiers = (stat(healer, "intelligence"),) if gear.kind == "healers-kit" else ()
+    return Damage(gear.heals or _USUAL_DICE[gear.kind], "energy", modifiers)
+
+
+def _restore(context: Context, healer: Fighter, id: str, gear: Gear) -> None:
+    remedy, patient = _remedy(healer, gear), context.token(id)
+    rolled = Harm(remedy, context.roll(healer.id, "healing", remedy.dice.to_roll))
+    healed = regain_hit_points(patient, rolled.amount)
+    gain = healed.status.hp - patient.status.hp
+    context.put(healed)
+    details = (rolled.explain(), f"hit points {patient.status.hp} → {healed.status.hp}")
+    dice = tuple(Die(remedy.dice.sides, face) for face in rolled.faces)
+    context.log(
+        Entry(
+            f"{patient.name} regains {gain}",
+            details,
+            dice,
+            (id,),
+            "good",
+            (Callout(id, signed(gain), "good"),),
+        )
+    )
+
+
+class _FirstAid(Deed):
+    slot, intent = "standard", "aid"
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        items = item_need(gear_at_hand(actor, "healers-kit", "poultice"))
+        return _SELF_OR_OTHER, replace(
+            items, options=(_WHICHEVER,) * (len(items.options) > 1) + items.options
+        )
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if gear_at_hand(actor, "healers-kit", "poultice"):
+            return None
+        return lacking(actor, "healer's kit or poultice", "healers-kit", "poultice")
+
+    def _supplies(self, actor: Fighter, patient: Fighter, arguments: Arguments) -> Gear:
+        chosen = (
+            [gear_named(actor, arguments["item"])]
+            if arguments["item"]
+            else gear_at_hand(actor, "healers-kit", "poultice")
+        )
+        fitting = [gear for gear in chosen if gear.kind == "poultice" or patient.id != actor.id]
+        if not fitting:
+            raise Refusal("A healer's kit can only be used on someone else")
+        return fitting[0]
+
+
+class Heal(_FirstAid):
+    id, label, icon = "heal", "Heal", "medical-bag"
+    help = (
+        "A healer's kit restores 1d6 + Intelligence to an ally. A poultice restores 2d4, to you or an ally."
+    )
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        patient = _living(situation, actor, arguments)
+        if patient.status.hp == patient.sheet.hp:
+            raise Refusal(f"{patient.name} is unhurt")
+        gear = self._supplies(actor, patient, arguments)
+        return ((gear.name.capitalize(), str(_remedy(actor, gear)).partition(" ")[0]),)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        patient = _living(context, actor, arguments)
+        gear = self._supplies(actor, patient, arguments)
+        record(context, less_one_gear(actor, gear.name), f"uses the {gear.name} on {patient.name}")
+        _restore(context, actor, patient.id, gear)
+
+
+class Stabilize(_FirstAid):
+    id, label, icon = "stabilize", "Stabilize", "heart-pulse"
+    help = "Use a healer's kit or a poultice to end a dying ally's death saves."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return TARGET, super().needs(situation, actor)[1]
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        patient = _living(situation, actor, arguments)
+        if not is_dying(patient):
+            raise Refusal(f"{patient.name} is not dying")
+        return (("Uses", self._supplies(actor, patient, arguments).name),)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        patient = _living(context, actor, arguments)
+        gear = self._supplies(actor, patient, arguments)
+        record(context, less_one_gear(actor, gear.name), f"uses the {gear.name} on {patient.name}")
+        stabilize(context, patient)
+
+
+class UseItem(Deed):
+    id, label, icon, slot, intent = "use-item", "Use item", "bottle-tonic-plus", "standard", "aid"
+    help = "Activate an item: drink a potion, or give it or an ingested poison to someone who cannot refuse."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return _SELF_OR_OTHER, item_need(self._usable(actor))
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if self._usable(actor) else lacking(actor, "item to use", "potion", "other")
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        target, gear = _living(situation, actor, arguments), gear_named(actor, arguments["item"])
+        is_helpless = situation.rules.is_down(target) or target.asleep or target.has("grappled", "restrained")
+        if gear.kind != "other" and situation.are_enemies(actor, target) and not is_helpless:
+            raise Refusal(f"{target.name} will not swallow that")
+        return (("Uses", gear.name),)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        id, gear = _living(context, actor, arguments).id, gear_named(actor, arguments["item"])
+        on = "" if id == actor.id else f" on {context.token(id).name}"
+        spent = (
+            actor
+            if gear.kind == "other" and not (gear.heals or gear.cures)
+            else less_one_gear(actor, gear.name)
+        )
+        record(context, spent, f"uses the {gear.name}{on}")
+        if gear.kind == "poison":
+            expose(context, actor, id, gear.poison)
+        if gear.heals:
+            _restore(context, actor, id, gear)
+        for condition in gear.cures:
+            patient = context.token(id)
+            if patient.has(condition) and (condition != "unconscious" or patient.status.hp):
+                cured = purged(patient) if condition == "poisoned" else patient.losing(condition)
+                record(context, cured, f"is no longer {condition}")
+        if gear.roll:
+            roll_aloud(context, actor, gear.name, gear.roll)
+
+    def _usable(self, actor: Fighter) -> list[Gear]:
+        carried = gear_at_hand(actor, "potion", "other", "poison")
+        return [gear for gear in carried if gear.kind != "poison" or gear.poison.method == "ingested"]
+
+
+class Extinguish(Deed):
+    id, label, icon, slot, intent = "extinguish", "Put out", "fire-off", "standard", "aid"
+    help = "End Burning, on yourself or on someone within 5 ft."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (_SELF_OR_OTHER,)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        burning = (token for token in situation.tokens if token.has("burning"))
+        is_any_near = any(situation.reaches(actor, situation.cells(token), 1) for token in burning)
+        return None if is_any_near else "Nobody within reach is burning"
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        if not (target := _living(situation, actor, arguments)).has("burning"):
+            raise Refusal(f"{target.name} is not burning")
+        return ()
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        record(context, _living(context, actor, arguments).losing("burning"), "is no longer burning")

@@ -1,0 +1,101 @@
+"""Gaining, using up and letting go of weapons and gear."""
+
+from dataclasses import replace
+from itertools import count
+
+from engine.fight.context import Context
+from engine.fight.state import Thing
+from engine.rules.d20.equipment import UNARMED, Gear
+from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, gear_named, with_arm
+from engine.space.units import Cell
+
+_ICONS = {
+    "melee": "sword",
+    "thrown": "knife-military",
+    "firearm": "pistol",
+    "crossbow": "bow-arrow",
+    "bow": "bow-arrow",
+    "explosive": "bomb",
+    "launcher": "rocket",
+    "healers-kit": "medical-bag",
+    "poultice": "bandage",
+    "potion": "bottle-tonic-plus",
+    "poison": "bottle-tonic-skull",
+    "venom": "water",
+    "poisoners-kit": "flask",
+    "shield": "shield",
+    "lantern": "coach-lamp",
+    "modification": "cog",
+    "trap": "mine",
+    "other": "bag-personal",
+}
+
+
+def icon_of(item: Arm | Gear) -> str:
+    if isinstance(item, Gear):
+        return _ICONS[item.kind]
+    return "boxing-glove" if item.is_unarmed else _ICONS[item.weapon.kind]
+
+
+def lying(id: str, item: Arm | Gear, cell: Cell) -> Thing:
+    return Thing(id, item.name, icon_of(item), cell, item)
+
+
+def less_one_arm(fighter: Fighter, name: str) -> Fighter:
+    """Without a weapon, or without one of a bundle."""
+    arm = arm_named(fighter, name)
+    if arm.weapon.comes_in_bundles and arm.rounds and arm.rounds > 1:
+        return with_arm(fighter, replace(arm, rounds=arm.rounds - 1, coating=None))
+    in_hand = UNARMED.name if fighter.status.in_hand == name else fighter.status.in_hand
+    return fighter.with_status(
+        arms=tuple(own for own in fighter.status.arms if own is not arm), in_hand=in_hand
+    )
+
+
+def let_go(context: Context, fighter: Fighter, name: str, cell: Cell) -> None:
+    arm = arm_named(fighter, name)
+    context.put(less_one_arm(fighter, name))
+    context.put_thing(
+        lying(context.new_id("item"), replace(arm, rounds=1) if arm.weapon.comes_in_bundles else arm, cell)
+    )
+
+
+def with_gear(fighter: Fighter, name: str, gear: Gear | None) -> Fighter:
+    kept = (gear if own.name == name else own for own in fighter.status.gear)
+    return fighter.with_status(gear=tuple(filter(None, kept)))
+
+
+def less_one_gear(fighter: Fighter, name: str) -> Fighter:
+    gear = gear_named(fighter, name)
+    return with_gear(
+        fighter, name, gear.model_copy(update={"count": gear.count - 1}) if gear.count > 1 else None
+    )
+
+
+def taking(fighter: Fighter, item: Arm | Gear) -> Fighter:
+    return _taking_gear(fighter, item) if isinstance(item, Gear) else _taking_arm(fighter, item)
+
+
+def _taking_gear(fighter: Fighter, gear: Gear) -> Fighter:
+    own = {own.name: own for own in fighter.status.gear}
+    twin, incidental = own.get(gear.name), {"count", "stowed"}
+    if twin and twin.model_dump(exclude=incidental) == gear.model_dump(exclude=incidental):
+        return with_gear(
+            fighter, twin.name, twin.model_copy(update={"count": twin.count + gear.count, "stowed": False})
+        )
+    gear = gear.model_copy(update={"name": _unused(gear.name, set(own)), "stowed": False})
+    return fighter.with_status(gear=(*fighter.status.gear, gear))
+
+
+def _taking_arm(fighter: Fighter, arm: Arm) -> Fighter:
+    own = {own.name: own for own in fighter.status.arms}
+    twin = own.get(arm.name)
+    if twin and twin.weapon == arm.weapon and arm.weapon.comes_in_bundles:
+        return with_arm(fighter, replace(twin, rounds=(twin.rounds or 1) + (arm.rounds or 1)))
+    arm = replace(arm, weapon=arm.weapon.model_copy(update={"name": _unused(arm.name, set(own))}))
+    in_hand = arm.name if arm_in_hand(fighter).is_unarmed else fighter.status.in_hand
+    return fighter.with_status(arms=(*fighter.status.arms, arm), in_hand=in_hand)
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    return name if name not in taken else next(new for n in count(2) if (new := f"{name} {n}") not in taken)

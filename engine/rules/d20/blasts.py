@@ -1,0 +1,175 @@
+"""Burst Fire and thrown explosives: one roll for damage, and a save for everyone caught."""
+
+import math
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Action, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, total
+from engine.fight.log import Entry, Flash
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.templates import area_plan, lay_template
+from engine.rules.common.notation import Dice
+from engine.rules.d20.belongings import less_one_arm
+from engine.rules.d20.blows import commit, declare
+from engine.rules.d20.damage import Damage, Harm, roll_damage, suffer
+from engine.rules.d20.equipment import FEET_PER_CELL
+from engine.rules.d20.handling import weapon_need
+from engine.rules.d20.rolls import agility_save, dodges, stat
+from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, has_arm, with_arm
+from engine.rules.d20.wielding import Wielding, usual_wielding
+from engine.scenario.wording import counted, sentence
+from engine.space.areas import Area
+from engine.space.cover import Terms
+from engine.space.units import TOUCH
+
+_BURST_ROUNDS = 10
+_BURST_DC = 10
+_LINGERING_ROUNDS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Blast(Plan):
+    area: Area
+    weapon: str
+    damages: tuple[Damage, ...]
+    dc: tuple[Modifier, ...]
+    spared: str | None = None
+
+
+def save_or_suffer(
+    context: Context, area: Area, harms: list[Harm], dc: tuple[Modifier, ...], spared: str | None
+) -> None:
+    for aim in area_plan(context, area).aims:
+        victim = context.token(aim.target)
+        if victim.id != spared and not victim.has("dead"):
+            is_saved = dodges(context, agility_save(victim, dc, aim.cover))
+            suffer(context, victim.id, *harms, halved="The save" if is_saved else "")
+
+
+def _previewed(situation: Situation, actor: Fighter, blast: Blast) -> Blast:
+    caught = area_plan(situation, blast.area)
+    aims = tuple(aim for aim in caught.aims if aim.target != blast.spared)
+    rows = [
+        ("Damage", " + ".join(map(str, blast.damages))),
+        ("Agility save for half", f"DC {total(blast.dc)}"),
+    ]
+    for aim in aims:
+        victim = situation.token(aim.target)
+        chance = 0 if situation.rules.is_down(victim) else agility_save(victim, blast.dc, aim.cover).chance
+        who = victim.name if situation.are_enemies(actor, victim) else f"{victim.name} (no enemy)"
+        cover = "" if aim.cover.level == "none" else f"{aim.cover.level} cover, "
+        rows.append((who, f"{cover}{chance:.0%} to save"))
+    return replace(blast, rows=tuple(rows) if blast.damages else (), aims=aims, cells=caught.cells)
+
+
+def _set_off(context: Context, id: str, blast: Blast, deed: str) -> None:
+    commit(context, id)
+    context.log(Entry(f"{context.token(id).name} {deed}", about=(id,), cues=(Flash(blast.cells),)))
+    if blast.damages and any(aim.target != blast.spared for aim in area_plan(context, blast.area).aims):
+        harms = [roll_damage(context, id, damage) for damage in blast.damages]
+        save_or_suffer(context, blast.area, harms, blast.dc, blast.spared)
+
+
+class BurstFire(Action[Blast]):
+    id, label, icon, slot, intent = "burst-fire", "Burst fire", "flare", "full", "attack"
+    help = (
+        "Spend 10 rounds on a cone out to the weapon's range. Everyone in it makes an Agility save for half."
+    )
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return Need("direction", "direction", "The way to fire"), weapon_need([arm_in_hand(actor)])
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        arm = arm_in_hand(actor)
+        if not arm.weapon.is_gun or arm.weapon.fire_rate != "full-auto":
+            return f"{actor.name} has no full-auto weapon in hand"
+        if arm.rounds is not None and arm.rounds < _BURST_ROUNDS:
+            return f"A burst takes {_BURST_ROUNDS} rounds, and the {arm.name} has {arm.rounds}"
+        return usual_wielding(actor).obstacle
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Blast:
+        wielding, heading = usual_wielding(actor), math.radians(arguments["direction"])
+        weapon, angle = wielding.weapon, situation.rules.settings.burst_angle
+        centres = map(situation.grid.centre, situation.cells(actor))
+        muzzle = max(centres, key=lambda point: point[0] * math.cos(heading) + point[1] * math.sin(heading))
+        cone = Area(
+            "cone",
+            muzzle,
+            wielding.range,
+            arguments["direction"],
+            situation.grid.usual_cone if angle is None else angle,
+        )
+        main, *extras = wielding.damages_of(
+            weapon.burst or replace(weapon.damage, count=3 * weapon.damage.count)
+        )
+        dc = (
+            Modifier("DC", _BURST_DC),
+            stat(actor, "perception"),
+            Modifier("Accuracy", weapon.full_accuracy),
+        )
+        damages = (replace(main, is_many_hits=True), *extras)
+        blast = Blast(
+            title=self.label, area=cone, weapon=weapon.name, damages=damages, dc=dc, spared=actor.id
+        )
+        return _previewed(situation, actor, blast)
+
+    def perform(self, context: Context, actor: Fighter, plan: Blast) -> None:
+        if declare(context, actor.id, None) and has_arm(context.token(actor.id), plan.weapon):
+            arm = arm_named(context.token(actor.id), plan.weapon)
+            context.put(
+                with_arm(
+                    context.token(actor.id), replace(arm, rounds=arm.rounds and arm.rounds - _BURST_ROUNDS)
+                )
+            )
+            _set_off(
+                context,
+                actor.id,
+                plan,
+                f"fires a burst of {counted(_BURST_ROUNDS, 'round')} from the {arm.name}",
+            )
+
+
+class ThrowExplosive(Action[Blast]):
+    id, label, icon, slot, intent = "throw-explosive", "Throw bomb", "bomb", "standard", "attack"
+    help = "Throw an explosive at a cell in range. Everyone in the blast makes an Agility save for half."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return Need("to", "cell", "Where it lands"), weapon_need(self._explosives(actor))
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if self._explosives(actor) else f"{actor.name} has no explosive"
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Blast:
+        wielding, cell = Wielding(actor, arm_named(actor, arguments["weapon"]), "throw"), arguments["to"]
+        adapters = [
+            (part.fitting.launches or 0) / FEET_PER_CELL for part in arm_in_hand(actor).weapon.modifications
+        ]
+        own, limit, length = situation.cells(actor), max([wielding.range, *adapters]), situation.rules.length
+        if (distance := situation.grid.gap(own, (cell,))) > limit + TOUCH:
+            raise Refusal(f"That is {length(distance)} away, beyond a range of {length(limit)}")
+        if not (cover := situation.space.cover(own, (cell,), Terms(curtains_count=False))).sees:
+            raise Refusal(f"A {cover.cause} is in the way")
+        weapon = wielding.weapon
+        blast = Blast(
+            title=f"{sentence(weapon.name)} · {length(distance)} of {length(limit)}",
+            area=Area("burst", situation.grid.centre(cell), weapon.radius / FEET_PER_CELL),
+            weapon=weapon.name,
+            damages=tuple(damage for damage in wielding.damages if damage.dice != Dice()),
+            dc=(Modifier("DC", situation.rules.settings.explosive_dc), stat(actor, "intelligence")),
+        )
+        return _previewed(situation, actor, blast)
+
+    def perform(self, context: Context, actor: Fighter, plan: Blast) -> None:
+        if declare(context, actor.id, None) and has_arm(context.token(actor.id), plan.weapon):
+            context.put(less_one_arm(context.token(actor.id), plan.weapon))
+            _set_off(context, actor.id, plan, f"throws the {plan.weapon}")
+            if leaves := arm_named(actor, plan.weapon).weapon.leaves:
+                lay_template(context, plan.area, leaves, _LINGERING_ROUNDS)
+
+    def _explosives(self, actor: Fighter) -> list[Arm]:
+        explosives = (arm for arm in actor.status.arms if arm.weapon.kind == "explosive")
+        return sorted(explosives, key=lambda arm: arm.name != actor.status.in_hand)

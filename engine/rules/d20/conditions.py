@@ -1,0 +1,57 @@
+"""The conditions of d20, and gaining them."""
+
+from engine.fight.context import Context
+from engine.fight.log import Callout, Entry
+from engine.fight.ruleset import ConditionInfo
+from engine.fight.state import Condition, Duration
+
+GENERIC_POISON_DC = 12
+POISON_ROUNDS = 10
+FROM_POISON = "poison"
+"""The source of a condition that ends when Poisoned does."""
+
+CONDITIONS = tuple(
+    ConditionInfo(id, icon, help)
+    for id, icon, help in (
+        (
+            "prone",
+            "arrow-collapse-down",
+            "Crawls at double cost, attacks with Disadvantage, and is easier to strike but harder to shoot.",
+        ),
+        ("kneeling", "human-handsdown", "Low walls give it three-quarters cover. Must rise to move."),
+        ("grappled", "hand-back-right", "Cannot move until it escapes or is let go."),
+        ("restrained", "link-variant", "Cannot move until it escapes."),
+        (
+            "poisoned",
+            "bottle-tonic-skull",
+            "Disadvantage on attacks and checks. Saves at the end of each turn.",
+        ),
+        ("burning", "fire", "Takes 1d4 fire at the start of each turn, until it is put out."),
+        ("off-balance", "rotate-right", "The next attack against it has Advantage."),
+        ("defensive-posture", "shield-account", "+4 to Armour Class and Agility saves, until it attacks."),
+        ("shielded", "shield", "+2 to Armour Class."),
+        ("readied", "timer-sand", "Holds an action, and its Reaction, for a trigger."),
+        ("mounted", "horse-human", "Rides another token."),
+        ("hidden", "eye-off", "Its enemies do not see it."),
+        ("jammed", "wrench", "Its gun cannot shoot until it is fixed."),
+        ("stuck", "wrench", "Its weapon cannot be used until it is wrenched free."),
+        ("unconscious", "sleep", "Takes no actions. At 0 hit points, rolls death saves."),
+        ("stable", "medical-bag", "At 0 hit points, but rolls no death saves."),
+        ("dead", "skull", "Out of the fight."),
+    )
+)
+
+
+def afflict(context: Context, id: str, condition: str, dc: int = 0, by_poison: bool = False) -> None:
+    """`dc` is what it takes to shake the condition off, where that is rolled for."""
+    victim = context.token(id)
+    is_timed = condition == "poisoned" or (by_poison and condition != "prone")
+    if victim.has("dead") or (victim.has(condition) and condition != "poisoned"):
+        return
+    duration = Duration(id, "end", POISON_ROUNDS) if is_timed else None
+    afflicted = victim.gaining(Condition(condition, FROM_POISON if is_timed else None, duration, dc))
+    context.put(
+        afflicted.losing("kneeling").gaining("prone") if condition in ("prone", "unconscious") else afflicted
+    )
+    cue = Callout(id, condition.capitalize(), "bad")
+    context.log(Entry(f"{victim.name} is {condition}", about=(id,), tone="bad", cues=(cue,)))

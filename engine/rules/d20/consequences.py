@@ -1,0 +1,52 @@
+"""What follows from a moment without anyone's choosing."""
+
+from dataclasses import replace
+
+from engine.fight.context import Context
+from engine.fight.moments import (
+    DoorOpened,
+    Entered,
+    Fell,
+    Moment,
+    Resolved,
+    Scorched,
+    TurnEnding,
+    TurnStarted,
+)
+from engine.rules.common import grips, riding
+from engine.rules.d20 import dying, hazards, objects, poisons, skills, traps
+from engine.rules.d20.status import Flurry
+
+
+def follow_up(context: Context, moment: Moment) -> None:
+    match moment:
+        case TurnStarted(id):
+            poisons.dry_coatings(context, id)
+            if dying.is_dying(context.token(id)):
+                dying.roll_death_save(context, context.token(id))
+            if context.token(id).has("burning"):
+                hazards.burn(context, id)
+        case TurnEnding(id):
+            context.put(context.token(id).with_status(flurry=Flurry()))
+            poisons.fight_off_poison(context, id)
+        case Entered(id):
+            if not moment.forced:
+                objects.pull_load(context, moment)
+                grips.drag_along(context, moment)
+            traps.tread(context, moment)
+            skills.uncover(context, context.token(id))
+        case DoorOpened(id, door):
+            traps.disturb(context, id, "door", door)
+            skills.uncover(context, context.token(id))
+        case objects.ContainerOpened(id, container):
+            traps.disturb(context, id, "container", container)
+        case Fell(id, height):
+            hazards.fall(context, id, height)
+        case Scorched(id):
+            hazards.scorch(context, id)
+        case Resolved():
+            riding.unseat_the_fallen(context)
+            grips.loosen_grips(context)
+            for token in context.tokens:
+                if token.held and context.rules.is_down(token):
+                    context.put(replace(token, held=None))

@@ -1,0 +1,137 @@
+"""Weapons, armour and gear, as files describe them. Lengths are in feet."""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from engine.rules.common.library import Stocked
+from engine.rules.common.notation import Dice, DiceField
+from engine.rules.d20.protection import DamageType, Reduction, ReductionField
+from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
+
+FEET_PER_CELL = 5
+
+WeaponKind = Literal["melee", "thrown", "firearm", "crossbow", "bow", "explosive", "launcher"]
+Property = Literal["light", "thrown", "scattershot", "multi-shot", "concealed", "burning"]
+Affliction = Literal["prone", "restrained", "poisoned", "burning", "off-balance", "unconscious"]
+GearKind = Literal[
+    "healers-kit", "poultice", "potion", "poison", "venom", "poisoners-kit",
+    "shield", "lantern", "modification", "trap", "other",
+]  # fmt: skip
+TrapTrigger = Literal["step", "tripwire", "sensor", "door", "container"]
+Natural = Annotated[Whole, Field(ge=1, le=20)]
+
+
+class Poison(Model):
+    """The defaults make a generic poison, whose DC is 12 + its user's Intelligence."""
+
+    dc: Count | None = None
+    method: Keyword[Literal["contact", "ingested"]] = "contact"
+    damage: DiceField = Dice(1, 8)
+    effects: tuple[Keyword[Affliction], ...] = ()
+
+
+class Fitting(Model):
+    """What a modification does for the weapon that it is on."""
+
+    accuracy: Whole = 0
+    bayonet: DiceField | None = None
+    launches: Length | None = None
+
+
+class Trap(Model):
+    trigger: Keyword[TrapTrigger] = "step"
+    dc: Count = 13
+    damage: DiceField = Dice(2, 6)
+    type: Keyword[DamageType] = "piercing"
+    radius: Length = 0
+    senses: Length = 10
+    effects: tuple[Keyword[Affliction], ...] = ()
+
+
+class Gear(Stocked):
+    shelf: ClassVar = ("d20", "gear")
+
+    name: Name = "gear"
+    kind: Keyword[GearKind] = "other"
+    count: Annotated[Count, Field(ge=1)] = 1
+    stowed: bool = False
+    heals: DiceField | None = None
+    cures: tuple[Keyword[Affliction], ...] = ()
+    roll: DiceField | None = None
+    bright: Length = 15
+    poison: Poison = Poison()
+    fitting: Fitting = Fitting()
+    trap: Trap = Trap()
+
+    @model_validator(mode="after")
+    def _parts_fit_the_kind(self) -> Self:
+        parts = {"poison": ("poison", "venom"), "fitting": ("modification",), "trap": ("trap",)}
+        for part, kinds in parts.items():
+            if getattr(self, part) != type(self).model_fields[part].default and self.kind not in kinds:
+                raise ValueError(f'has "{part}", so its "kind" must be "{kinds[0]}"')
+        return self
+
+
+class ExtraDamage(Model):
+    damage: DiceField = Dice(1, 4)
+    type: Keyword[DamageType] = "fire"
+
+
+class Weapon(Stocked):
+    shelf: ClassVar = ("d20", "weapons")
+
+    name: Name = "weapon"
+    kind: Keyword[WeaponKind] = "melee"
+    category: Keyword[Literal["simple", "martial", "improvised"]] = "simple"
+    damage: DiceField = Dice(1, 6)
+    type: Keyword[DamageType] = "piercing"
+    extra: tuple[ExtraDamage, ...] = ()
+    poison: Poison | None = None
+    accuracy: Whole = 0
+    range: Length | None = None
+    radius: Length = 10
+    reach: Length = 5
+    fire_rate: Keyword[Literal["manual", "semi-auto", "full-auto"]] = "manual"
+    attacks: Annotated[Count, Field(ge=1, le=20)] | None = None
+    burst: DiceField | None = None
+    ammo: Count | None = None
+    critical: Natural = 20
+    fumble: Annotated[Count, Field(le=19)] = 1
+    physique: Whole | None = None
+    properties: tuple[Keyword[Property], ...] = ()
+    modifications: tuple[Gear, ...] = ()
+    leaves: Keyword[Literal["smoke", "fire"]] | None = None
+
+    @property
+    def is_gun(self) -> bool:
+        return self.kind in ("firearm", "crossbow")
+
+    @property
+    def reloads(self) -> bool:
+        return self.is_gun or self.kind == "launcher"
+
+    @property
+    def shoots(self) -> bool:
+        return self.reloads or self.kind == "bow"
+
+    @property
+    def comes_in_bundles(self) -> bool:
+        """Whether `ammo` counts the weapons themselves."""
+        return self.kind in ("thrown", "explosive")
+
+    @property
+    def full_accuracy(self) -> int:
+        return self.accuracy + sum(part.fitting.accuracy for part in self.modifications)
+
+
+UNARMED = Weapon(name="unarmed", damage=Dice(bonus=1), type="bludgeoning")
+
+
+class Armour(Stocked):
+    shelf: ClassVar = ("d20", "armour")
+
+    name: Name = "armour"
+    ac: Count = 10
+    dr: ReductionField = Reduction()
+    resistant: tuple[Keyword[DamageType], ...] = ()

@@ -1,0 +1,152 @@
+"""Taking out, dropping and picking up; shields and lanterns."""
+
+from dataclasses import replace
+
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.fight.state import Lamp, Thing
+from engine.rules.common.deeds import Deed, record
+from engine.rules.d20.belongings import less_one_gear, let_go, lying, taking, with_gear
+from engine.rules.d20.equipment import FEET_PER_CELL, Gear
+from engine.rules.d20.handling import item_need, lacking, weapon_need
+from engine.rules.d20.status import Arm, Fighter, arm_in_hand, gear_at_hand, gear_named
+from engine.scenario.wording import sentence
+
+
+def things_in_reach(situation: Situation, fighter: Fighter, *kinds: type) -> list[Thing]:
+    things = (thing for thing in situation.state.things.values() if isinstance(thing.content, kinds))
+    return [thing for thing in things if situation.reaches(fighter, (thing.cell,), 1)]
+
+
+def thing_need(key: str, label: str, things: list[Thing]) -> Need:
+    options = tuple(Option(thing.id, sentence(thing.name), icon=thing.icon) for thing in things)
+    return Need(key, "option", label, optional=True, options=options)
+
+
+def _put_down(context: Context, fighter: Fighter, gear: Gear) -> None:
+    """A lantern that is put down goes on shining there."""
+    thing = lying(context.new_id("item"), gear.model_copy(update={"count": 1}), fighter.cell)
+    fighter = less_one_gear(fighter, gear.name)
+    if gear.kind == "lantern" and not gear_at_hand(fighter, "lantern"):
+        thing, fighter = replace(thing, lamp=fighter.lamp), replace(fighter, lamp=None)
+    context.put_thing(thing)
+    record(
+        context, fighter.losing("shielded") if gear.kind == "shield" else fighter, f"drops the {gear.name}"
+    )
+
+
+class TakeOut(Deed):
+    id, label, icon, slot, intent = "take-out", "Take out", "bag-personal", "movement", "prepare"
+    help = "Take something that is stowed out of your pack, so that it can be used."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (item_need(gear for gear in actor.status.gear if gear.stowed),)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if any(gear.stowed for gear in actor.status.gear) else f"{actor.name} has nothing stowed"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        gear = gear_named(actor, arguments["item"]).model_copy(update={"stowed": False})
+        record(context, with_gear(actor, gear.name, gear), f"takes out the {gear.name}")
+
+
+class Drop(Deed):
+    id, label, icon, slot, intent = "drop", "Drop", "hand-back-right-off", "free", "interact"
+    help = "Leave the weapon in hand, or something that is not stowed, on the ground."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        in_hand = [] if arm_in_hand(actor).is_unarmed else [arm_in_hand(actor)]
+        gear = [gear for gear in gear_at_hand(actor) if gear.kind != "shield" or not actor.has("shielded")]
+        return item_need([*in_hand, *gear]), weapon_need(in_hand)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if self.needs(situation, actor)[0].options else f"{actor.name} has nothing to drop"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        if arguments["item"] == arguments.get("weapon"):
+            record(context, actor, f"drops the {arguments['item']}")
+            let_go(context, actor, arguments["item"], actor.cell)
+        else:
+            _put_down(context, actor, gear_named(actor, arguments["item"]))
+
+
+class PickUp(Deed):
+    id, label, icon, slot, intent = "pick-up", "Pick up", "hand-extended", "movement", "interact"
+    help = "Pick up something within 5 ft. A weapon goes to an empty hand."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (thing_need("item", "Item", things_in_reach(situation, actor, Arm, Gear)),)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return (
+            None
+            if things_in_reach(situation, actor, Arm, Gear)
+            else f"Nothing lies within {actor.name}'s reach"
+        )
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        thing = context.state.things[arguments["item"]]
+        context.remove_thing(thing.id)
+        record(
+            context,
+            replace(taking(actor, thing.content), lamp=thing.lamp or actor.lamp),
+            f"picks up the {thing.name}",
+        )
+
+
+class ReadyShield(Deed):
+    id, label, icon, slot, intent = "ready-shield", "Shield", "shield", "movement", "defend"
+    help = "Ready a shield, for +2 to Armour Class."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if actor.has("shielded"):
+            return f"{actor.name}'s shield is already up"
+        return None if gear_at_hand(actor, "shield") else lacking(actor, "shield", "shield")
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        record(context, actor.gaining("shielded"), "readies a shield", "+2 to Armour Class")
+
+
+class DropShield(Deed):
+    id, label, icon, slot, intent = "drop-shield", "Drop shield", "shield-off", "movement", "interact"
+    help = "Unstrap a readied shield and leave it on the ground."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if actor.has("shielded") else f"{actor.name} has no shield up"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        _put_down(context, actor, gear_at_hand(actor, "shield")[0])
+
+
+class LightLantern(Deed):
+    id, label, icon, slot, intent = "light-lantern", "Lantern", "coach-lamp", "movement", "prepare"
+    help = "Light a lantern, or the light that the token carries."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if actor.lamp:
+            return f"{actor.name}'s lantern is already lit" if actor.lamp.is_lit else None
+        return None if gear_at_hand(actor, "lantern") else lacking(actor, "lantern", "lantern")
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        bright = next((gear.bright for gear in gear_at_hand(actor, "lantern")), 0) / FEET_PER_CELL
+        lamp, length = replace(actor.lamp or Lamp(bright, 2 * bright), is_lit=True), context.rules.length
+        radii = f"bright for {length(lamp.bright)}, dim to {length(lamp.dim)}"
+        record(context, replace(actor, lamp=lamp), "lights a lantern", radii)
+
+
+class DouseLantern(Deed):
+    id, label, icon, slot, intent = "douse-lantern", "Douse", "lightbulb-off", "free", "prepare"
+    help = "Put out the light that you carry."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if actor.lamp and actor.lamp.is_lit else f"{actor.name} carries no light"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        record(
+            context,
+            replace(actor, lamp=actor.lamp and replace(actor.lamp, is_lit=False)),
+            "puts out the lantern",
+        )

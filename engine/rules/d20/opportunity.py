@@ -1,0 +1,68 @@
+"""The opportunity attack."""
+
+from typing import cast
+
+from engine.fight.actions import Reaction
+from engine.fight.context import Context
+from engine.fight.moments import Entered, Leaving, Moment, Stepping
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.rules.common.grips import holder_of
+from engine.rules.d20.blows import Blow, land, plan_blow
+from engine.rules.d20.sheet import GUARD
+from engine.rules.d20.status import Fighter
+from engine.rules.d20.wielding import Wielding, melee_wielding
+from engine.space.units import Cell
+
+
+class OpportunityAttack(Reaction):
+    id, label, icon, slot = "opportunity-attack", "Opportunity attack", "sword", "reaction"
+    help = "One melee attack, just before an enemy walks out of reach. A gun in hand is used to bash."
+
+    def is_ready(self, situation: Situation, reactor: Fighter) -> bool:
+        return reactor.held is None and super().is_ready(situation, reactor)
+
+    def watch_radius(self, situation: Situation, reactor: Fighter) -> float | None:
+        wielding = melee_wielding(reactor)
+        return wielding.reach if wielding else None
+
+    def threatens(self, situation: Situation, reactor: Fighter, cells: tuple[Cell, ...]) -> bool:
+        wielding = melee_wielding(reactor)
+        return wielding is not None and situation.reaches(reactor, cells, wielding.reach)
+
+    def is_triggered(self, situation: Situation, reactor: Fighter, moment: Moment) -> bool:
+        is_guarding = isinstance(moment, Entered) and any(
+            each.grants == GUARD for each in reactor.sheet.abilities
+        )
+        if (
+            not isinstance(moment, Stepping)
+            or moment.forced
+            or not (is_guarding or isinstance(moment, Leaving))
+        ):
+            return False
+        mover = situation.token(moment.token)
+        near, far = (moment.to, moment.origin) if is_guarding else (moment.origin, moment.to)
+        return (
+            situation.are_enemies(reactor, mover)
+            and not situation.rules.is_down(mover)
+            and situation.knows_of(reactor, mover)
+            and self.threatens(situation, reactor, situation.cells(mover, near))
+            and not self.threatens(situation, reactor, situation.cells(mover, far))
+            and situation.can_make_out(reactor, mover, near)
+            and holder_of(situation, reactor) is not mover
+        )
+
+    def prompt(self, situation: Situation, reactor: Fighter, moment: Moment) -> str:
+        doing = "is leaving" if isinstance(moment, Leaving) else "has come into"
+        return f"{situation.token(cast(Stepping, moment).token).name} {doing} {reactor.name}'s reach."
+
+    def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
+        blow = self._blow(situation, reactor, moment)
+        return Option(self.id, self.label, f"{blow.roll.chance:.0%} to hit · {blow.damages[0]}", self.icon)
+
+    def perform(self, context: Context, reactor: Fighter, moment: Moment) -> None:
+        land(context, self._blow(context, reactor, moment), "Opportunity attack: ")
+
+    def _blow(self, situation: Situation, reactor: Fighter, moment: Moment) -> Blow:
+        mover = situation.token(cast(Stepping, moment).token)
+        return plan_blow(situation, cast(Wielding, melee_wielding(reactor)), mover)

@@ -1,0 +1,93 @@
+"""The items and traps that a scenario puts on the map."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from engine.fight.ruleset import Placement
+from engine.fight.situation import Situation
+from engine.fight.state import Thing
+from engine.rules.common.library import look_up
+from engine.rules.d20.belongings import lying
+from engine.rules.d20.equipment import Gear, Trap, Weapon
+from engine.rules.d20.objects import Container, Load
+from engine.rules.d20.status import Arm
+from engine.rules.d20.traps import Snare, set_trap
+from engine.scenario.fields import CellField, Keyword, Length, Model, Name
+from engine.scenario.wording import quoted, unknown
+
+
+class Contents(Model):
+    weapons: tuple[Weapon, ...] = ()
+    gear: tuple[Gear, ...] = ()
+
+
+class ItemPlacement(Placement):
+    name: Name | None = None
+    icon: Keyword[Name] | None = None
+    weapon: Weapon | None = None
+    gear: Gear | None = None
+    holds: Contents | None = None
+    weight: Length | None = None
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        if sum(part is not None for part in (self.weapon, self.gear, self.holds, self.weight)) != 1:
+            raise ValueError('needs exactly one of "weapon", "gear", "holds" and "weight"')
+        return self
+
+    def thing(self, id: str, situation: Situation) -> Thing:
+        if item := (Arm.loaded(self.weapon) if self.weapon else self.gear):
+            thing = lying(id, item, self.cell)
+        elif self.holds:
+            contents = Container((*map(Arm.loaded, self.holds.weapons), *self.holds.gear))
+            thing = Thing(id, "chest", "treasure-chest", self.cell, contents)
+        else:
+            thing = Thing(
+                id, "heavy object", "package-variant-closed", self.cell, Load(self.weight or 0), blocks=True
+            )
+        return replace(thing, name=self.name or thing.name, icon=self.icon or thing.icon)
+
+
+class TrapPlacement(Placement, Trap):
+    name: Name = "trap"
+    cells: tuple[CellField, ...] = ()
+    door: Name | None = None
+    container: Name | None = None
+    side: Keyword[Name] | None = None
+    hidden: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_the_library(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "base" not in data:
+            return data
+        entry = look_up("d20", "gear", data["base"])
+        if entry["kind"] != "trap":
+            raise ValueError(f"{quoted(data['base'])} is in the library, but is no trap")
+        return {"name": entry["name"], **entry["trap"], **{key: data[key] for key in data if key != "base"}}
+
+    def thing(self, id: str, situation: Situation) -> Thing:
+        trap = Trap(**{key: getattr(self, key) for key in Trap.model_fields})
+        snare = Snare(trap, self.door or self.container, self.side)
+        thing = set_trap(situation, id, self.name, (self.cell, *self.cells), snare)
+        return thing if self.hidden else replace(thing, known_to=None)
+
+    def faults(self, situation: Situation) -> Iterator[tuple[str, str]]:
+        yield from super().faults(situation)
+        yield from (
+            ("cells", f"{quoted(cell)} is off the map") for cell in self.cells if cell not in situation.grid
+        )
+        containers = [
+            id for id, thing in situation.state.things.items() if isinstance(thing.content, Container)
+        ]
+        for key, id, known in (
+            ("door", self.door, list(situation.state.doors)),
+            ("container", self.container, containers),
+        ):
+            if (self.trigger == key) != (id is not None):
+                yield key, f'it is given exactly when the "trigger" is "{key}"'
+            elif id is not None and id not in known:
+                yield key, unknown(key, id, known)

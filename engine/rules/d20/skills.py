@@ -1,0 +1,154 @@
+"""Using skills: any check, hiding, searching, and sizing up a foe."""
+
+import math
+from dataclasses import replace
+
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, total
+from engine.fight.log import Entry
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Condition
+from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.d20.damage import reduction_of
+from engine.rules.d20.rolls import SKILLS, dc, roll, skill_check, stat
+from engine.rules.d20.status import Fighter
+from engine.rules.d20.traps import reveal, traps_on
+from engine.space.units import TOUCH
+
+_SEARCH_RADIUS = 6
+_PASSIVE = 10
+
+
+def _watchers(situation: Situation, fighter: Fighter) -> list[Fighter]:
+    return [foe for foe in situation.foes_of(fighter) if not foe.asleep]
+
+
+def _in_plain_view_of(situation: Situation, fighter: Fighter) -> Fighter | None:
+    if situation.is_obscured(fighter):
+        return None
+    return next(
+        (foe for foe in _watchers(situation, fighter) if situation.cover(foe, fighter).level == "none"), None
+    )
+
+
+def uncover(context: Context, stirred: Fighter) -> None:
+    """After a token moves or opens a door: whoever of it and its enemies now hides in the open is seen."""
+    for fighter in (stirred, *context.foes_of(stirred)):
+        if fighter.has("hidden") and (foe := _in_plain_view_of(context, fighter)):
+            record(context, fighter.losing("hidden"), "is seen", f"in the open before {foe.name}")
+
+
+class UseSkill(Deed):
+    id, label, icon, slot, intent = "use-skill", "Use skill", "dice-d20", "standard", "interact"
+    help = "Roll a skill, against a DC if one is given. Insight on a foe in sight tells you its defences."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (
+            option_need("skill", "Skill", (*SKILLS, *actor.sheet.skills)),
+            Need("dc", "whole", "DC", optional=True, bounds=(0, 999), if_absent="none"),
+            replace(TARGET, label="The foe to examine, if any", optional=True, when=(("skill", "insight"),)),
+        )
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        for target in map(situation.token, arguments.get("targets", ())):
+            if not situation.sees(actor, target):
+                raise Refusal(f"{actor.name} cannot see {target.name}")
+        return skill_check(actor, arguments["skill"], self._against(situation, arguments)).rows
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        outcome = roll(context, skill_check(actor, arguments["skill"], self._against(context, arguments)))
+        if outcome.natural in (1, 20):
+            kind = "success" if outcome.natural == 20 else "failure"
+            context.log(
+                Entry(
+                    f"A natural {outcome.natural}: a critical {kind}, for the GM to tell", about=(actor.id,)
+                )
+            )
+        for target in map(context.token, arguments.get("targets", ()) if outcome.succeeded else ()):
+            sheet = target.sheet
+            facts = {
+                "Armour Class": sheet.armour_class,
+                "hit points": f"{target.status.hp} of {sheet.hp}",
+                "Damage Reduction": str(reduction_of(target)),
+                "resistant to": ", ".join(sheet.resistances),
+                "vulnerable to": ", ".join(sheet.vulnerable),
+            }
+            record(
+                context,
+                actor,
+                f"sizes up {target.name}",
+                *(f"{name} {fact}" for name, fact in facts.items() if fact),
+            )
+
+    def _against(self, situation: Situation, arguments: Arguments) -> tuple[Modifier, ...]:
+        if "dc" in arguments or "targets" not in arguments:
+            return dc(arguments["dc"]) if "dc" in arguments else ()
+        return (*dc(_PASSIVE), stat(situation.token(arguments["targets"][0]), "intelligence"))
+
+
+class Hide(Deed):
+    id, label, icon, slot, intent = "hide", "Hide", "eye-off", "standard", "defend"
+    help = "From cover, smoke or poor light, roll Sneak against 10 + the best Perception among your enemies."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if actor.has("hidden"):
+            return f"{actor.name} is already hidden"
+        foe = _in_plain_view_of(situation, actor)
+        return f"{actor.name} is in plain view of {foe.name}" if foe else None
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        keenest = max((foe.sheet.perception for foe in _watchers(context, actor)), default=0)
+        outcome = roll(
+            context, skill_check(actor, "sneak", (*dc(_PASSIVE), Modifier("their Perception", keenest)))
+        )
+        if outcome.succeeded:
+            record(context, actor.gaining(Condition("hidden", value=outcome.total)), "is hidden")
+
+
+class Search(Deed):
+    id, label, icon, slot, intent = "search", "Search", "magnify", "standard", "interact"
+    help = "Roll Perception or Investigate to find traps, secret doors and hiding foes within 30 ft."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        skills = sorted(
+            ("perception", "investigate"), key=lambda skill: -total(skill_check(actor, skill).modifiers)
+        )
+        return (option_need("skill", "Skill", skills),)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        result, before = roll(context, skill_check(actor, arguments["skill"])).total, context.state
+        own, space = context.cells(actor), context.space
+        for thing in traps_on(context):
+            is_lit = context.brightness((thing.cell,)) != "dark"
+            is_in_sight = space.cover(own, (thing.cell,)).sees and (
+                is_lit
+                or math.dist(context.middle(actor), context.grid.centre(thing.cell))
+                <= max(actor.darkvision, 1.5)
+            )
+            if (
+                context.grid.gap(own, (thing.cell,)) <= _SEARCH_RADIUS + TOUCH
+                and is_in_sight
+                and result >= thing.content.trap.dc
+            ):
+                reveal(context, thing, actor)
+        for id in space.doors_within(own, _SEARCH_RADIUS):
+            door = context.state.doors[id]
+            if door.secret and result >= context.rules.settings.secret_door_dc:
+                context.change(doors={**context.state.doors, id: replace(door, secret=False)})
+                record(context, actor, "finds a secret door")
+        for foe in context.foes_of(actor):
+            hiding = foe.condition("hidden")
+            is_near = context.distance(actor, foe) <= _SEARCH_RADIUS + TOUCH
+            if (
+                hiding
+                and is_near
+                and context.sees(actor, foe.losing("hidden"))
+                and result >= (hiding.value or _PASSIVE + foe.sheet.agility)
+            ):
+                record(context, foe.losing("hidden"), f"is found by {actor.name}")
+        if context.state == before:
+            record(context, actor, "finds nothing")

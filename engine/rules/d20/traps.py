@@ -1,0 +1,170 @@
+"""Traps: setting them, noticing them and springing them."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.log import Callout, Entry, Flash
+from engine.fight.moments import Entered
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Thing
+from engine.rules.common.deeds import Deed, record
+from engine.rules.d20.belongings import less_one_gear
+from engine.rules.d20.blasts import save_or_suffer
+from engine.rules.d20.conditions import afflict
+from engine.rules.d20.damage import Damage, roll_damage, suffer
+from engine.rules.d20.equipment import FEET_PER_CELL, Trap
+from engine.rules.d20.handling import item_need, lacking
+from engine.rules.d20.objects import Container
+from engine.rules.d20.rolls import agility_save, dc, dodges, roll, skill_check
+from engine.rules.d20.status import Fighter, gear_at_hand, gear_named
+from engine.space.areas import Area
+from engine.space.units import Cell
+
+_ICONS = {
+    "step": "mine",
+    "tripwire": "vector-line",
+    "sensor": "motion-sensor",
+    "door": "alert-octagram",
+    "container": "alert-octagram",
+}
+
+
+@dataclass(frozen=True)
+class Snare:
+    """A trap that is set."""
+
+    trap: Trap
+    fixed_to: str | None = None
+    """The id of its door or container."""
+    side: str | None = None
+    """Those who set it know their way past it."""
+    setter: str | None = None
+
+
+def set_trap(situation: Situation, id: str, name: str, cells: tuple[Cell, ...], snare: Snare) -> Thing:
+    trap = snare.trap
+    if trap.trigger == "sensor":
+        cells = (
+            cells[0],
+            *situation.space.cells_in(
+                Area("burst", situation.grid.centre(cells[0]), trap.senses / FEET_PER_CELL)
+            ),
+        )
+    danger = () if snare.fixed_to else tuple(dict.fromkeys(cells))
+    known_to = (snare.side,) if snare.side else ()
+    return Thing(id, name, _ICONS[trap.trigger], cells[0], snare, danger=danger, known_to=known_to)
+
+
+def traps_on(situation: Situation) -> list[Thing]:
+    return [thing for thing in situation.state.things.values() if isinstance(thing.content, Snare)]
+
+
+def reveal(context: Context, thing: Thing, finder: Fighter) -> None:
+    if not thing.is_known_to(finder.side):
+        context.put_thing(replace(thing, known_to=(*(thing.known_to or ()), finder.side)))
+        cue = Callout(finder.id, "Trap!", "heading")
+        context.log(Entry(f"{finder.name} spots the {thing.name}", about=(finder.id,), cues=(cue,)))
+
+
+def tread(context: Context, step: Entered) -> None:
+    for thing in traps_on(context):
+        walker, zone = context.token(step.token), set(thing.danger)
+        is_on = not zone.isdisjoint(context.cells(walker, step.to))
+        was_on = not zone.isdisjoint(context.cells(walker, step.origin))
+        if is_on and not was_on and (step.forced or thing.content.side != walker.side):
+            _risk(context, thing, walker)
+
+
+def disturb(context: Context, id: str, trigger: str, opened: str) -> None:
+    """A token has opened a door or a container."""
+    for thing in traps_on(context):
+        snare = thing.content
+        if (snare.trap.trigger, snare.fixed_to) == (trigger, opened) and snare.side != context.token(id).side:
+            _risk(context, thing, context.token(id))
+
+
+def _risk(context: Context, thing: Thing, fighter: Fighter) -> None:
+    trap = thing.content.trap
+    if fighter.has("dead") or thing.id not in context.state.things:
+        return
+    if trap.trigger in ("step", "tripwire"):
+        is_safe = dodges(context, agility_save(fighter, dc(trap.dc)))
+    else:
+        is_safe = (
+            not context.rules.is_down(fighter)
+            and roll(context, skill_check(fighter, "perception", dc(trap.dc))).succeeded
+        )
+    if is_safe:
+        reveal(context, thing, fighter)
+    else:
+        _spring(context, thing, fighter)
+
+
+def _spring(context: Context, thing: Thing, victim: Fighter) -> None:
+    trap = thing.content.trap
+    blast = Area("burst", context.grid.centre(thing.cell), trap.radius / FEET_PER_CELL)
+    context.remove_thing(thing.id)
+    context.halt(victim.id)
+    flash = Flash(context.space.cells_in(blast))
+    context.log(
+        Entry(f"{victim.name} sets off the {thing.name}", about=(victim.id,), tone="bad", cues=(flash,))
+    )
+    if trap.damage.count or trap.damage.bonus:
+        harm = roll_damage(
+            context, thing.content.setter or victim.id, Damage(trap.damage, trap.type, poison_dc=trap.dc)
+        )
+        suffer(context, victim.id, harm)
+        if trap.radius:
+            save_or_suffer(context, blast, [harm], dc(trap.dc), spared=victim.id)
+    for effect in trap.effects:
+        afflict(context, victim.id, effect, trap.dc)
+
+
+class PlaceTrap(Deed):
+    id, label, icon, slot, intent = "place-trap", "Set trap", "mine", "standard", "prepare"
+    help = (
+        "Set a trap within 5 ft. Only your side knows of it. A door or container trap needs one at that cell."
+    )
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return Need("to", "cell", "Where to set it"), item_need(gear_at_hand(actor, "trap"))
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if gear_at_hand(actor, "trap") else lacking(actor, "trap", "trap")
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        cell, trap = arguments["to"], gear_named(actor, arguments["item"]).trap
+        if not situation.reaches(actor, (cell,), 1) or not situation.space.layout.ground(cell).can_be_entered:
+            raise Refusal(f"That is out of {actor.name}'s reach")
+        if any(token.id != actor.id and not token.has("dead") for token in situation.tokens_on((cell,))):
+            raise Refusal("Somebody is standing there")
+        self._fixed_to(situation, trap, cell)
+        return ("Trigger", trap.trigger), ("DC", str(trap.dc)), ("Damage", f"{trap.damage} {trap.type}")
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        gear, cell = gear_named(actor, arguments["item"]), arguments["to"]
+        snare = Snare(gear.trap, self._fixed_to(context, gear.trap, cell), actor.side, actor.id)
+        context.put_thing(set_trap(context, context.new_id("trap"), gear.name, (cell,), snare))
+        record(context, less_one_gear(actor, gear.name), f"sets the {gear.name}")
+
+    def _fixed_to(self, situation: Situation, trap: Trap, cell: Cell) -> str | None:
+        if trap.trigger == "door":
+            found = [
+                door
+                for door in situation.space.doors_within((cell,), 1)
+                if situation.state.doors[door].state != "open"
+            ]
+        elif trap.trigger == "container":
+            things = situation.state.things.values()
+            found = [
+                thing.id for thing in things if thing.cell == cell and isinstance(thing.content, Container)
+            ]
+        else:
+            return None
+        if not found:
+            raise Refusal(f"There is no closed {trap.trigger} there")
+        return found[0]

@@ -1,0 +1,220 @@
+"""Shoves, grapples and escapes."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from itertools import product
+
+from engine.fight.actions import Action, Aim, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.dice import total
+from engine.fight.forcing import bearing, force, forced_route
+from engine.fight.log import Entry
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition
+from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.common.grips import GRAPPLED, holder_of, set_free, victims_of
+from engine.rules.d20.blows import check_target, commit, declare, edges
+from engine.rules.d20.conditions import afflict
+from engine.rules.d20.economy import after_one_attack, attack_cost
+from engine.rules.d20.equipment import Trap
+from engine.rules.d20.rolls import best_of_body, check, dc, roll
+from engine.rules.d20.status import Fighter
+from engine.rules.d20.trials import CRITICAL_MARGIN, Check
+from engine.rules.d20.wielding import usual_wielding
+from engine.scenario.wording import signed
+from engine.space.cover import Cover
+
+
+@dataclass(frozen=True)
+class Contest:
+    attempt: Check
+    resistance: Check | None
+    """None if the other side is down, and loses with no roll."""
+    twenty_wins: bool = False
+
+    def judge(self, natural: int, resisting: int) -> tuple[bool, bool]:
+        """Whether the attempt wins with these kept dice, and whether critically. A tie changes nothing."""
+        if self.resistance is None:
+            return True, natural == 20
+        margin = natural + total(self.attempt.modifiers) - resisting - total(self.resistance.modifiers)
+        is_critical = margin >= CRITICAL_MARGIN or (self.twenty_wins and natural == 20)
+        return margin > 0 or is_critical, is_critical
+
+    @property
+    def chance(self) -> float:
+        pairs = product(self.attempt.naturals.items(), (self.resistance or self.attempt).naturals.items())
+        return sum(mine * theirs for (a, mine), (b, theirs) in pairs if self.judge(a, b)[0])
+
+    def hold(self, context: Context) -> tuple[bool, bool]:
+        natural = roll(context, self.attempt).natural
+        return self.judge(natural, roll(context, self.resistance).natural if self.resistance else 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bout(Plan):
+    target: str
+    contest: Contest
+    knocks_prone: bool = False
+
+
+def _resistance(situation: Situation, fighter: Fighter) -> Check | None:
+    return None if situation.rules.is_down(fighter) else check(fighter, "to resist", (best_of_body(fighter),))
+
+
+def _bout(label: str, target: Fighter, contest: Contest) -> Bout:
+    resists = (
+        [(f"{target.name} resists", signed(total(contest.resistance.modifiers)))]
+        if contest.resistance
+        else []
+    )
+    return Bout(
+        title=f"{label} → {target.name}",
+        rows=(*contest.attempt.rows, *resists),
+        chance=contest.chance,
+        aims=(Aim(target.id, Cover()),),
+        target=target.id,
+        contest=contest,
+    )
+
+
+class _InPlaceOfAnAttack(Action[Bout]):
+    slot, intent = "standard", "attack"
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (TARGET,)
+
+    def cost(self, situation: Situation, actor: Fighter) -> Budget:
+        return attack_cost(actor, usual_wielding(actor).rate)
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
+        target = situation.token(arguments["targets"][0])
+        check_target(situation, actor, target, reach=1)
+        if target.size > actor.size + 1:
+            raise Refusal(f"{target.name} is too large for {actor.name} to {self.id}")
+        attempt = Check(
+            actor.id, f"to {self.id}", (best_of_body(actor),), (), *edges(situation, actor, target, True)
+        )
+        return _bout(
+            self.label, target, Contest(attempt, _resistance(situation, target), self.id == Shove.id)
+        )
+
+    def perform(self, context: Context, actor: Fighter, plan: Bout) -> None:
+        context.put(after_one_attack(actor, usual_wielding(actor).rate))
+        if not declare(context, actor.id, plan.target):
+            return
+        commit(context, actor.id, plan.target)
+        target = context.token(plan.target)
+        is_near = context.reaches(context.token(actor.id), context.cells(target), 1) and not target.has(
+            "dead"
+        )
+        has_won, is_critical = plan.contest.hold(context) if is_near else (False, False)
+        if has_won:
+            self.prevail(context, context.token(actor.id), target, plan, is_critical)
+        else:
+            context.log(Entry(f"{actor.name} fails to {self.id} {target.name}", about=(actor.id, target.id)))
+
+    @abstractmethod
+    def prevail(
+        self, context: Context, actor: Fighter, target: Fighter, plan: Bout, is_critical: bool
+    ) -> None: ...
+
+
+class Shove(_InPlaceOfAnAttack):
+    id, label, icon = "shove", "Shove", "arrow-expand-right"
+    help = "In place of one attack, win a contest to push a foe 5 ft (10 ft on a critical) or knock it prone."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return TARGET, option_need("effect", "Effect", ("push", "prone"))
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
+        bout = super().plan(situation, actor, arguments)
+        if arguments["effect"] == "prone":
+            return replace(bout, rows=(*bout.rows, ("Effect", "knocks it prone")), knocks_prone=True)
+        target, length = situation.token(bout.target), situation.rules.length
+        route = forced_route(situation, target, bearing(situation, actor, target), 1)
+        rows = [("Effect", "pushes it 5 ft, or 10 on a critical" if route.steps else "none: it has no room")]
+        rows += [("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall]
+        return replace(
+            bout, rows=(*bout.rows, *rows), route=route if route.steps else None, traveller=target.id
+        )
+
+    def prevail(
+        self, context: Context, actor: Fighter, target: Fighter, plan: Bout, is_critical: bool
+    ) -> None:
+        record(context, actor, f"shoves {target.name}" + (", critically" if is_critical else ""))
+        if plan.knocks_prone:
+            afflict(context, target.id, "prone")
+        else:
+            force(
+                context,
+                target.id,
+                forced_route(context, target, bearing(context, actor, target), 1 + is_critical),
+            )
+
+
+class Grapple(_InPlaceOfAnAttack):
+    id, label, icon = "grapple", "Grapple", "hand-back-right"
+    help = "In place of one attack, win a contest to hold a foe still. You can drag it at half speed."
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
+        bout = super().plan(situation, actor, arguments)
+        target = situation.token(bout.target)
+        if target.has(GRAPPLED):
+            raise Refusal(f"{target.name} is already grappled")
+        if target.seat or actor.seat:
+            raise Refusal("Nobody can grapple or be grappled while mounted")
+        return bout
+
+    def prevail(
+        self, context: Context, actor: Fighter, target: Fighter, plan: Bout, is_critical: bool
+    ) -> None:
+        record(context, target.gaining(Condition(GRAPPLED, actor.id)), f"is grappled by {actor.name}")
+
+
+class Escape(Deed):
+    id, label, icon, slot, intent = "escape", "Escape", "link-variant-off", "standard", "defend"
+    help = "Win a contest against whoever grapples you, or meet the DC of your restraints."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if actor.has(GRAPPLED, "restrained") else f"Nothing holds {actor.name}"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        bond, holder = actor.condition(GRAPPLED) or actor.condition("restrained"), holder_of(context, actor)
+        assert bond
+        attempt = check(actor, "to escape", (best_of_body(actor),))
+        if holder:
+            is_free, _ = Contest(attempt, _resistance(context, holder)).hold(context)
+        else:
+            is_free = roll(
+                context, replace(attempt, purpose="a check to escape", against=dc(bond.value or Trap().dc))
+            ).succeeded
+        record(
+            context,
+            actor.losing(bond.id) if is_free else actor,
+            "breaks free" if is_free else "is still held",
+        )
+
+
+class Release(Deed):
+    id, label, icon, slot, intent = "release", "Release", "hand-wave", "free", "interact"
+    help = "Let go of those that you grapple, or of one of them."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (replace(TARGET, label="Whom, unless it is all", optional=True),)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if victims_of(situation, actor) else f"{actor.name} is holding nobody"
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[()]:
+        for target in map(situation.token, arguments.get("targets", ())):
+            if target not in victims_of(situation, actor):
+                raise Refusal(f"{actor.name} is not holding {target.name}")
+        return ()
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        for victim in victims_of(context, actor):
+            if victim.id in arguments.get("targets", (victim.id,)):
+                set_free(context, victim, f"{actor.name} lets go")
