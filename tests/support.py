@@ -127,3 +127,7 @@ class Table:
         with pytest.raises(Refusal, match=reason):
             self.do(action, actor, **arguments)
         assert (self.situation.state, self.fight.log) == before
+
+
+def armed(drawing, weapon, *walls, **fields):
+    return Table(drawing, *walls, A={"weapons": [weapon], **fields.pop("A", {})}, **fields)

@@ -12,6 +12,8 @@ from engine.space.graph import Mover
 from engine.space.routes import Route, Step
 from engine.space.units import TOUCH, Cell
 
+_FARTHEST_ROLL = 12
+
 
 def mover_of(situation: Situation, token: Token, omniscient: bool = False) -> Mover:
     """Enemies block. Others can be passed, but only the fallen stood on, and no ally who may yet rise."""
@@ -142,3 +144,20 @@ def _make_room(context: Context, id: str, trodden: list[Cell]) -> None:
         context.put(replace(token, cell=back[free]))
         slide = Slide(id, tuple(back[: free + 1]))
         context.log(Entry(f"{token.name} falls back to a free cell", about=(id,), cues=(slide,)))
+
+
+def step_out_from_under(context: Context, id: str) -> None:
+    """One who comes round with another standing on it goes to the nearest free cell."""
+    token = context.token(id)
+    mover = mover_of(context, token, omniscient=True)
+    if token.seat or context.space.moves(mover).can_stop(token.cell):
+        return
+    passing = replace(
+        mover, blocked=frozenset(), crowded=mover.blocked | mover.crowded, cost_factor=1, climbs=True
+    )
+    free = [
+        cell for cell in context.space.reach(token.cell, _FARTHEST_ROLL, passing).costs if cell != token.cell
+    ]
+    if free:
+        context.put(replace(token, cell=free[0]))
+        context.log(Entry(f"{token.name} rolls clear", about=(id,), cues=(Slide(id, (token.cell, free[0])),)))

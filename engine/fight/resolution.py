@@ -9,6 +9,7 @@ from engine.fight.context import Context
 from engine.fight.forcing import Compel, Push
 from engine.fight.log import Entry
 from engine.fight.moments import Resolved
+from engine.fight.movement import step_out_from_under
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
@@ -59,6 +60,7 @@ def plan_of(situation: Situation, command: Command) -> Plan:
 
 def resolve(context: Context, command: Command) -> None:
     was_undecided = context.victors is None
+    were_down = [token.id for token in context.tokens if context.rules.is_down(token)]
     if command.action in DIRECTIVES:
         directive = DIRECTIVES[command.action]
         arguments = _directive_arguments(context, directive, command)
@@ -70,6 +72,9 @@ def resolve(context: Context, command: Command) -> None:
             actor.paying(context.rules.cost_of(context, actor, action) if plan.cost is None else plan.cost)
         )
         action.perform(context, context.token(actor.id), plan)
+    for id in were_down:
+        if not context.rules.is_down(context.token(id)):
+            step_out_from_under(context, id)
     context.announce(Resolved())
     if was_undecided and context.victors is not None:
         context.log(Entry(verdict(context.victors), tone="heading"))

@@ -49,7 +49,7 @@ def skill_check(fighter: Fighter, skill: str, against: tuple[Modifier, ...] = ()
     modifiers = [stat(fighter, SKILLS[skill])] if skill in SKILLS else []
     if skill in fighter.sheet.skills:
         modifiers.append(Modifier(f"{skill.capitalize()} skill", fighter.sheet.skills[skill]))
-    return check(fighter, f"a {skill.capitalize()} check", tuple(modifiers), against)
+    return check(fighter, f"a check of {skill.capitalize()}", tuple(modifiers), against)
 
 
 def dc(value: int) -> tuple[Modifier, ...]:

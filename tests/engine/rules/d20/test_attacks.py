@@ -2,14 +2,10 @@
 
 import pytest
 
-from tests.support import PISTOL, RIFLE, SWORD, Table, wall
+from tests.support import PISTOL, RIFLE, SWORD, Table, armed, wall
 
 GUNNER = {"weapons": [RIFLE, SWORD]}
 PRONE = {"token": {"conditions": ["prone"]}}
-
-
-def armed(drawing, weapon, *walls, **fields):
-    return Table(drawing, *walls, A={"weapons": [weapon], **fields.pop("A", {})}, **fields)
 
 
 @pytest.mark.parametrize(

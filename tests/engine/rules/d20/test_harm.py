@@ -66,3 +66,10 @@ def test_damage_while_down_fails_a_save_and_a_critical_two():
     assert table.conditions("B") == {"dead"}
     table.end_turns()
     table.refuses("already dead", "attack", "a", targets=["B"])
+
+
+def test_one_who_comes_round_under_a_foe_rolls_clear():
+    table = downed()
+    table.do("move", "a", to=(1, 0))
+    table.end_turns(dice={"B": [20]})
+    assert (table["a"].cell, table["B"].cell) == ((1, 0), (0, 0))
