@@ -7,7 +7,7 @@ import shapely
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 
-from app.canvas.backdrop import SMOOTH
+from app.canvas.backdrop import SMOOTH, Backdrop
 from app.canvas.camera import Camera
 from app.canvas.drawing import grown, path_of, region_of, saved
 from app.canvas.ground import GroundLayer
@@ -46,7 +46,10 @@ def picture_of(situation: Situation, size: QSize, camera: Camera, for_players: b
         else:
             GroundLayer(situation.stage).paint(painter, box, camera.scale)
             paint_lighting(painter, situation, _DARKNESS)
-        WallLayer(walls).paint(painter, box, camera.scale)
+        with saved(painter):
+            # In tiles, as one stroke along all of a large map's walls takes ten times as long.
+            painter.resetTransform()
+            Backdrop(WallLayer(walls), QColor(0, 0, 0, 0)).paint(painter, camera, QSizeF(size), 1.0)
         paint_doors(painter, walls, situation.state.doors, camera.scale, shows_locks=not for_players)
         things = sighting.things if sighting else tuple(situation.state.things.values())
         paint_dangers(painter, situation, things)

@@ -73,24 +73,28 @@ class ActionBar(QFrame):
             for action in situation.rules.actions
         }
         # Ranked by whether they apply, not by whether they can be paid for, so that buttons stay put.
+        ranks = {a: 0 if a.is_common else 2 if a.obstacle(situation, actor) else 1 for a in reasons}
         groups = {
-            slot.id: sorted(
-                members, key=lambda a: 0 if a.is_common else 2 if a.obstacle(situation, actor) else 1
-            )
+            slot.id: sorted(members, key=ranks.__getitem__)
             for slot in situation.rules.slots
             if (members := [action for action in reasons if action.slot == slot.id])
         }
-        for id, count in self._share_out({id: len(actions) for id, actions in groups.items()}).items():
+        applying = {id: [ranks[action] < 2 for action in actions] for id, actions in groups.items()}
+        for id, count in self._share_out(applying).items():
             slot = situation.rules.slot(id)
             is_left = situation.can_afford(actor, slot.cost)
             self._groups.addWidget(self._group(slot, is_left, groups[id], count, reasons))
 
-    def _share_out(self, sizes: dict[str, int]) -> dict[str, int]:
-        """How many buttons each group gets: one each in turn, while there is room."""
-        room = self.width() - 2 * _MARGIN - _END_TURN_WIDTH - len(sizes) * (_GROUP_SPACING + _MORE_WIDTH)
-        counts = dict.fromkeys(sizes, 0)
-        turns = [id for rank in range(max(sizes.values(), default=0)) for id in sizes if rank < sizes[id]]
-        for id in turns[: max(room // (_BUTTON.width() + _SPACING), 0)]:
+    def _share_out(self, applying: dict[str, list[bool]]) -> dict[str, int]:
+        """How many buttons each group gets: one each, then those that apply, in turn, while there is room."""
+        room = self.width() - 2 * _MARGIN - _END_TURN_WIDTH - len(applying) * (_GROUP_SPACING + _MORE_WIDTH)
+        turns = sorted(
+            (place > 0 and not applies, place, number, id)
+            for number, (id, flags) in enumerate(applying.items())
+            for place, applies in enumerate(flags)
+        )
+        counts = dict.fromkeys(applying, 0)
+        for *_, id in turns[: max(room // (_BUTTON.width() + _SPACING), 0)]:
             counts[id] += 1
         return counts
 

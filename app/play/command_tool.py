@@ -121,7 +121,7 @@ class CommandTool(FormTool):
                 return
             self._supply(wanted, tuple(self._gathered) or None)
         else:
-            self._carry_out(propose(self._session.situation, self._command({})))
+            self.settle(propose(self._session.situation, self._command({})))
 
     def cancel(self) -> None:
         self.reset()
@@ -169,7 +169,7 @@ class CommandTool(FormTool):
         elif not self.armed:
             if token and not proposal.commands:
                 self.token_picked.emit(token.id)
-            self._carry_out(proposal)
+            self.settle(proposal)
 
     def _start_afresh(self) -> None:
         # The card of the next possible command would hide the result of this one.
@@ -202,13 +202,7 @@ class CommandTool(FormTool):
         if self._has_more_to_point_at(need):
             self.set_argument(need.key, value)
         else:
-            self._carry_out(propose(self._session.situation, self._command({need.key: value})))
-
-    def _carry_out(self, proposal: Proposal) -> None:
-        if proposal.refusal:
-            self._session.refused.emit(proposal.refusal)
-        elif proposal.commands:
-            self._session.perform(*proposal.commands)
+            self.settle(propose(self._session.situation, self._command({need.key: value})))
 
     def _command(self, pointed: dict[str, Any]) -> Command:
         assert self.armed and self.actor

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 
 from app.canvas.overlay import Overlay
 from app.canvas.tool import Tool
+from app.play.proposals import Proposal
 from app.play.session import Session
 from engine.fight.commands import Need
 
@@ -46,6 +47,15 @@ class FormTool(Tool):
         self.form_changed.emit()
 
     def confirm(self) -> None: ...
+
+    def settle(self, proposal: Proposal) -> bool:
+        """Carry it out and close, or say why not. Returns whether it held either a command or a refusal."""
+        if proposal.refusal:
+            self._session.refused.emit(proposal.refusal)
+        elif proposal.commands:
+            self._session.perform(*proposal.commands)
+            self.close()
+        return bool(proposal.refusal or proposal.commands)
 
     def reset(self) -> None:
         """Forget the gesture that is under way."""

@@ -27,6 +27,7 @@ _CENTRE_PULL = 0.25
 _FARTHEST_APPROACH = 2
 _FARTHEST_SEARCH = 3
 """Beyond so many times its allowance, a hover does not search the map for a route."""
+_LONGEST_MOVE = 100
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ def propose_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Ce
     allowance = longest.allowance(situation, actor)
     if longest.is_limited and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0:
         return Proposal(refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}")
+    if situation.grid.distance_through((actor.cell, *via, goal)) > _LONGEST_MOVE:
+        return Proposal(refusal=f"Too far: go at most {situation.rules.length(_LONGEST_MOVE)} at a time")
     for action in actions:
         if via or not action.is_limited or goal in action.reach(situation, actor).costs:
             proposal = propose(situation, Command(action.id, actor.id, {"to": goal, "via": via}))

@@ -65,13 +65,7 @@ class PushTool(FormTool):
         )
 
     def click(self, point: Point) -> None:
-        proposal = self._proposal(point)
-        if proposal.refusal:
-            self._session.refused.emit(proposal.refusal)
-        elif proposal.commands:
-            self._session.perform(*proposal.commands)
-            self.close()
-        else:
+        if not self.settle(self._proposal(point)):
             self.start_drag(point)
 
     def _proposal(self, point: Point) -> Proposal:

@@ -17,6 +17,7 @@ from engine.space.areas import Area, AreaShape
 from engine.space.units import Point, degrees_towards
 
 _CORNER_PULL = 0.22
+_LARGEST_BY_POINTER = 100
 
 
 class TemplateTool(FormTool):
@@ -78,13 +79,7 @@ class TemplateTool(FormTool):
         self.show(Overlay(plans=proposal.plans, card=card, origin=self._origin or self._snapped(point)))
 
     def click(self, point: Point) -> None:
-        proposal = self._proposal(point)
-        if proposal.refusal:
-            self._session.refused.emit(proposal.refusal)
-        elif proposal.commands:
-            self._session.perform(*proposal.commands)
-            self.close()
-        else:
+        if not self.settle(self._proposal(point)):
             self._origin = self._snapped(point)
             self.form_changed.emit()
             self.hover(point)
@@ -113,7 +108,7 @@ class TemplateTool(FormTool):
             **self.arguments,
             **({"from": cell} if grid.centre(cell) == origin else {"corner": origin}),
             "shape": self._shape,
-            "length": (self.arguments["length"] or 0) / per_cell or span,
+            "length": (self.arguments["length"] or 0) / per_cell or min(span, _LARGEST_BY_POINTER),
             "width": (self.arguments["width"] or per_cell) / per_cell,
             "direction": degrees_towards(origin, aim_point(situation, point)),
         }

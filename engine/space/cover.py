@@ -12,6 +12,7 @@ from engine.space.units import TOUCH, Cell, Flags, Floats, Ints, Point
 
 Level = Literal["none", "half", "three-quarters", "full"]
 
+_FIRST_STRETCH = 12.0
 _SHELTER_DEPTH = 1.5
 _NAMES = {Kind.LOW: "low wall", Kind.SOLID: "solid obstacle"}
 
@@ -107,9 +108,10 @@ def cover_from(
     """Cover against the best of some points at a height."""
     marks = obstacles.points_of(target)
     lines = np.stack([np.repeat(eyes, len(marks), axis=0), np.tile(marks, (len(eyes), 1))], axis=1)
-    line, segment = obstacles.segments.touching(lines)
     is_above = elevation - obstacles.layout.elevation(target) >= 1 - TOUCH
-    touch_scores = _scores_by_kind(terms, is_above)[obstacles.kinds[segment]]
+    scores_by_kind = _scores_by_kind(terms, is_above)
+    line, segment = _touches(obstacles, lines, scores_by_kind >= 1)
+    touch_scores = scores_by_kind[obstacles.kinds[segment]]
     partial = np.flatnonzero((touch_scores > 0) & (touch_scores < 1))
     if len(partial):
         touch_scores[partial] *= _shelters(lines[line[partial]], obstacles.segments.ends[segment[partial]])
@@ -128,6 +130,20 @@ def cover_from(
             SightLine(start, end, score, _first_met(obstacles, start, end, culprits) if score else None)
         )
     return Cover(tuple(result))
+
+
+def _touches(obstacles: Obstacles, lines: Floats, stoppers: Flags) -> tuple[Ints, Ints]:
+    """Long lines that are all stopped early need not be followed across the map."""
+    along = lines[:, 1] - lines[:, 0]
+    share = _FIRST_STRETCH / max(float(np.abs(along).max()), TOUCH)
+    while share < 0.5:
+        line, segment = obstacles.segments.touching(
+            np.stack([lines[:, 0], lines[:, 0] + along * share], axis=1)
+        )
+        if len(np.unique(line[stoppers[obstacles.kinds[segment]]])) == len(lines):
+            return line, segment
+        share *= 4
+    return obstacles.segments.touching(lines)
 
 
 def _scores_by_kind(terms: Terms, attacker_is_above: bool) -> Floats:

@@ -1,5 +1,6 @@
 """What stands in the way of straight lines, for one state of the doors."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,8 @@ from engine.space.segments import STOPS_SIGHT, Segments
 from engine.space.units import TOUCH, Cell, Flags, Floats, Point
 
 _CORNER_SHARE = 0.9
+_FIRST_EXTENT = 8.0
+_LINES_AT_ONCE = 2000
 
 
 class Obstacles:
@@ -28,7 +31,18 @@ class Obstacles:
     def are_stopped_from(self, origin: Point, ends: Floats, stoppers: Flags) -> Flags:
         if self.is_in_rock(origin):
             return np.asarray((ends != origin).any(axis=1))
-        return self.are_stopped(np.stack([np.broadcast_to(origin, ends.shape), ends], axis=1), stoppers)
+        # Most long lines end at a near wall. Whole, each would be tested against every wall in its box.
+        offsets, stopped = ends - origin, np.zeros(len(ends), dtype=bool)
+        lengths, extent = np.hypot(*offsets.T), _FIRST_EXTENT
+        waiting = np.arange(len(ends))
+        while len(waiting):
+            for batch in np.array_split(waiting, math.ceil(len(waiting) / _LINES_AT_ONCE)):
+                tips, is_long = ends[batch], lengths[batch] > extent
+                tips[is_long] = origin + offsets[batch[is_long]] * (extent / lengths[batch[is_long], None])
+                lines = np.stack([np.broadcast_to(origin, tips.shape), tips], axis=1)
+                stopped[batch] = self.are_stopped(lines, stoppers)
+            waiting, extent = waiting[~stopped[waiting] & (lengths[waiting] > extent)], 2 * extent
+        return stopped
 
     def is_on_wall(self, point: Point) -> bool:
         """Whether it touches something that stops sight, as every line from it then does."""

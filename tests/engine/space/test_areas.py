@@ -54,3 +54,10 @@ def test_cover_against_an_area_ignores_curtains_and_is_none_at_the_origin():
             "half",
         ]
     assert space.cover_against(Area("burst", (4.5, 0.5), 1), ((4, 0),)).level == "none"
+
+
+def test_a_far_wall_stops_a_long_area_just_as_a_near_one_does():
+    space = open_space(70, 60, wall("wall", (40, 0), (40, 60)))
+    assert set(space.cells_in(Area("burst", (0.5, 0.5), 999))) == {
+        (x, y) for x in range(40) for y in range(60)
+    }
