@@ -35,6 +35,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("open", "&Open…", "folder-open-outline", (_STANDARD.Open,)),
         Item("home", "&Scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
         Item("restart", "Fight &again", "restart"),
+        Item("go-back", "&Back to the fight before", "history"),
         Item("quit", "&Quit", keys=("Ctrl+Q",)),
     ),
     "&Edit": (
@@ -48,7 +49,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
         ),
     ),
     "&Play": (
-        Item("end-turn", "&End turn", "skip-next", ("E",), lambda screen: screen.action_bar.end_turn()),
+        Item("end-turn", "&End turn", "skip-next", ("E",), PlayScreen.end_turn),
         Item("next-foe", "Point at the next &foe", "target", ("F",), PlayScreen.point_at_next_foe),
         Item("escape", "&Cancel or decline", "close", ("Esc",), PlayScreen.escape),
     ),
@@ -169,7 +170,7 @@ class Menus:
 
     def _press(self, number: int) -> None:
         if screen := self._current():
-            screen.action_bar.press(number)
+            screen.press(number)
 
     def _run(self, item: Item) -> None:
         screen = self._current()

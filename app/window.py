@@ -16,8 +16,10 @@ from app.widgets import without_mnemonics
 from engine.fight.fight import Fight
 from engine.files.loading import load
 from engine.files.problems import BadFile
+from engine.scenario.wording import sentence
 
 _FIRST_SIZE = QSize(1600, 900)
+_FRAME = QSize(16, 48)
 _MOST_RECENT_FILES = 8
 _MOST_PROBLEMS_SHOWN = 8
 
@@ -27,6 +29,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings, self._seed = settings, seed
         self._fights: dict[Path, PlayScreen] = {}
+        self._abandoned: dict[Path, PlayScreen] = {}
+        self._seeds: dict[Path, int] = {}
+        self.fills_small_screen = False
         self.start = StartScreen()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start)
@@ -35,7 +40,9 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("target", ACCENT))
         self.setMinimumSize(900, 560)
         if not self.restoreGeometry(cast(QByteArray, settings.value("window/geometry", QByteArray()))):
-            self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+            room = self.screen().availableSize() - _FRAME
+            self.resize(room.boundedTo(_FIRST_SIZE))
+            self.fills_small_screen = room.boundedTo(_FIRST_SIZE) != _FIRST_SIZE
 
         self.menus = Menus(self, settings, lambda: self.play)
         actions = self.menus.actions
@@ -45,6 +52,7 @@ class MainWindow(QMainWindow):
         actions["open"].triggered.connect(self._browse)
         actions["home"].triggered.connect(self.show_start)
         actions["restart"].triggered.connect(self._restart)
+        actions["go-back"].triggered.connect(self._go_back)
         actions["quit"].triggered.connect(self.close)
         self.start.scenario_picked.connect(self.open)
         self.start.browse_wanted.connect(self._browse)
@@ -60,16 +68,22 @@ class MainWindow(QMainWindow):
         path = path.resolve()
         earlier = self._fights.get(path)
         if afresh or earlier is None or not _is_under_way(earlier):
+            if afresh or path not in self._seeds:
+                self._seeds[path] = secrets.randbits(48) if self._seed is None else self._seed
             try:
-                setup = load(path, secrets.randbits(48) if self._seed is None else self._seed)
+                setup = load(path, self._seeds[path])
             except BadFile as error:
                 self._report(path, error)
                 return str(error)
             self._fights[path] = self._add_screen(Fight(setup.stage, setup.state))
+            if earlier and _is_under_way(earlier):
+                forgotten = self._abandoned.get(path)
+                self._abandoned[path], earlier = earlier, forgotten
             if earlier:
                 self._pages.removeWidget(earlier)
                 earlier.deleteLater()
         screen = self._fights[path]
+        self.menus.actions["go-back"].setEnabled(path in self._abandoned)
         self.menus.apply_settings(screen)
         self._pages.setCurrentWidget(screen)
         screen.setFocus()
@@ -91,6 +105,7 @@ class MainWindow(QMainWindow):
         )
         self._pages.setCurrentWidget(self.start)
         self.setWindowTitle("Enfilade")
+        self.menus.actions["go-back"].setEnabled(False)
         self.menus.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -112,8 +127,17 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(screen)
         return screen
 
+    @property
+    def _path(self) -> Path:
+        return next(path for path, screen in self._fights.items() if screen is self.play)
+
     def _restart(self) -> None:
-        self.open(next(path for path, screen in self._fights.items() if screen is self.play), afresh=True)
+        self.open(self._path, afresh=True)
+
+    def _go_back(self) -> None:
+        path = self._path
+        self._fights[path], self._abandoned[path] = self._abandoned[path], self._fights[path]
+        self.open(path)
 
     def _browse(self) -> None:
         folder = str(Path(next(iter(self._recent_files()), ".")).parent)
@@ -136,8 +160,13 @@ class MainWindow(QMainWindow):
             self._recent.addAction("Nothing yet").setEnabled(False)
 
     def _report(self, path: Path, error: BadFile) -> None:
-        lines = [": ".join(filter(None, (problem.place, problem.cause))) for problem in error.problems]
-        box = QMessageBox(QMessageBox.Icon.Warning, "Cannot open the scenario", "", parent=self)
+        lines = [
+            ": ".join(
+                filter(None, (problem.place, problem.cause if problem.place else sentence(problem.cause)))
+            )
+            for problem in error.problems
+        ]
+        box = QMessageBox(QMessageBox.Icon.Warning, "Enfilade", "", parent=self)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText("\n\n".join([f"{path.name} cannot be opened.", *lines[:_MOST_PROBLEMS_SHOWN]]))
         if len(lines) > _MOST_PROBLEMS_SHOWN:

@@ -38,7 +38,7 @@ def test_the_example_sheet_loads():
 def test_every_action_and_setting_is_on_its_rule_sets_page(id, capsys):
     assert main(["rules", id, "--json"]) == 0
     described = json.loads(capsys.readouterr().out)
-    for entry in described["actions"] + described["settings"]:
+    for entry in described["actions"] + described["settings"] + described["choices"]:
         assert f"`{entry['id']}`" in page(f"rules/{id}.md")
     for entry in described["gm_commands"]:
         assert f"`{entry['id']}`" in page("command-line.md")

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from app.canvas.drawing import pen
 from app.canvas.overlay import Card
 from app.theme import BAD, GOLD, LINE, MUTED, PANEL, TEXT, faded, font
+from engine.fight.actions import Row
 
 _PADDING = 11
 _ROW = 19
@@ -15,6 +16,7 @@ _WIDEST = 400
 _GUTTER = 18
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_WRAPPED = _RIGHT | Qt.TextFlag.TextWordWrap
 
 
 def place_beside(
@@ -51,7 +53,18 @@ def size_of(card: Card) -> QSizeF:
     title, body = QFontMetricsF(font(14, not card.is_refusal)), QFontMetricsF(font(12))
     widths = [title.horizontalAdvance(card.title) + (72 if card.chance is not None else 2)]
     widths += [body.horizontalAdvance(label + value) + _GUTTER + 2 for label, value in card.rows]
-    return QSizeF(min(max(widths), _WIDEST) + 2 * _PADDING, _heading(card) + _ROW * len(card.rows) + 14)
+    width = min(max(widths), _WIDEST)
+    return QSizeF(
+        width + 2 * _PADDING, _heading(card) + sum(_room(row, width).height() for row in card.rows) + 14
+    )
+
+
+def _room(row: Row, width: float) -> QSizeF:
+    """For a row's value, which wraps if it must."""
+    metrics = QFontMetricsF(font(12))
+    room = max(width - metrics.horizontalAdvance(row[0]) - _GUTTER, width * 0.55)
+    text = metrics.boundingRect(QRectF(0, 0, room, 999), _WRAPPED, row[1]).height()
+    return QSizeF(room, min(text + _ROW - metrics.height(), 4 * _ROW))
 
 
 def _heading(card: Card) -> float:
@@ -77,14 +90,14 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
     else:
         draw_elided(painter, line.adjusted(0, 0, -68 * (card.chance is not None), 0), card.title)
     painter.setFont(font(12))
-    line = QRectF(line.left(), line.bottom(), line.width(), _ROW)
-    for label, value in card.rows:
-        taken = min(QFontMetricsF(painter.font()).horizontalAdvance(value) + 1, line.width() * 0.68)
+    top = line.bottom()
+    for row in card.rows:
+        room = _room(row, line.width())
         painter.setPen(MUTED)
-        draw_elided(painter, line.adjusted(0, 0, -taken - 8, 0), label)
+        draw_elided(painter, QRectF(line.left(), top, line.width() - room.width() - 8, _ROW), row[0])
         painter.setPen(TEXT)
-        draw_elided(painter, line.adjusted(line.width() - taken, 0, 0, 0), value)
-        line.translate(0, _ROW)
+        painter.drawText(QRectF(QPointF(line.right() - room.width(), top), room), _WRAPPED, row[1])
+        top += room.height()
 
 
 def draw_elided(painter: QPainter, line: QRectF, text: str) -> None:

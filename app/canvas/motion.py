@@ -28,6 +28,8 @@ class _Timed:
     length: float
     points: tuple[Point, ...] = ()
     shape: QPainterPath = field(default_factory=QPainterPath)
+    lane: int = 0
+    """How many callouts on the same token are still showing when this one starts."""
 
     def progress(self, now: float) -> float:
         return (now - self.start) / self.length
@@ -82,7 +84,7 @@ class Motion(QObject):
             elif isinstance(timed.cue, Strike):
                 _paint_strike(painter, QLineF(*points), timed.cue.hit, progress, camera.scale)
             elif isinstance(timed.cue, Callout):
-                _paint_callout(painter, points[0], timed.cue, progress, camera.scale)
+                _paint_callout(painter, points[0], timed.cue, timed.lane, progress, camera.scale)
 
     @property
     def _now(self) -> float:
@@ -120,7 +122,8 @@ def _schedule(before: Situation, cues: Iterable[Cue]) -> list[_Timed]:
             case Callout(id):
                 earlier = [t.start for t in timeline if isinstance(t.cue, Callout) and t.cue.token == id]
                 start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])
-                timeline.append(_Timed(cue, start, _CALLOUT, (middle(id),)))
+                lane = sum(other + _CALLOUT > start for other in earlier)
+                timeline.append(_Timed(cue, start, _CALLOUT, (middle(id),), lane=lane))
     return timeline
 
 
@@ -138,11 +141,13 @@ def _paint_strike(painter: QPainter, line: QLineF, is_hit: bool, progress: float
         painter.drawEllipse(line.p2(), scale * 0.7 * progress, scale * 0.7 * progress)
 
 
-def _paint_callout(painter: QPainter, origin: QPointF, cue: Callout, progress: float, scale: float) -> None:
+def _paint_callout(
+    painter: QPainter, origin: QPointF, cue: Callout, lane: int, progress: float, scale: float
+) -> None:
     size = min(max(scale * 0.42, 17), 34)
     text = QPainterPath()
     text.addText(0, 0, font(size, bold=True), cue.text)
-    rise = scale * 0.35 + size * 3.4 * progress
+    rise = size * (0.5 * progress + lane - 0.2)
     text.translate(origin - QPointF(text.boundingRect().center().x(), rise))
     opacity = min((1 - progress) * 3, 1)
     painter.strokePath(text, pen(faded(INK, opacity), 4.5))

@@ -15,6 +15,7 @@ from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.space.units import Point
 
 RADIUS = 0.4
+_INSIDE_RADIUS = 0.24
 _MOST_BADGES = 3
 
 
@@ -40,7 +41,19 @@ def _shape(situation: Situation, token: Token) -> QPainterPath:
 
 
 def radius_of(situation: Situation, token: Token) -> float:
+    if token.seat and token.seat.is_inside:
+        return _INSIDE_RADIUS
     return RADIUS if token.size == 1 else 0.48 * math.sqrt(len(situation.cells(token)))
+
+
+def place_of(situation: Situation, token: Token) -> Point:
+    """Those inside a vehicle stand along its left rim."""
+    if token.seat is None or not token.seat.is_inside:
+        return situation.middle(token)
+    carrier = situation.token(token.seat.carrier)
+    (x, y), radius = situation.middle(carrier), radius_of(situation, carrier) * 0.85
+    angle = math.radians(160) + (token.seat.number - 1) * 2.1 * _INSIDE_RADIUS / radius
+    return x + radius * math.cos(angle), y + radius * math.sin(angle)
 
 
 def paint_emblem(
@@ -76,7 +89,7 @@ def paint_tokens(
     for token in sorted(
         tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
     ):
-        centre = QPointF(*((places or {}).get(token.id) or situation.middle(token)))
+        centre = QPointF(*((places or {}).get(token.id) or place_of(situation, token)))
         if token.seat and (carried_to := (places or {}).get(token.seat.carrier)):
             centre += QPointF(*carried_to) - QPointF(*situation.middle(situation.token(token.seat.carrier)))
         radius = radius_of(situation, token) * (0.8 if rules.is_gone(token) else 1)
@@ -93,7 +106,8 @@ def paint_tokens(
         if not rules.is_gone(token):
             if health_of in (None, token.side):
                 _paint_health(painter, situation, token, centre, radius)
-            _paint_badges(painter, situation, token, centre, radius)
+            if radius > _INSIDE_RADIUS:
+                _paint_badges(painter, situation, token, centre, radius)
 
 
 def _paint_footprint(painter: QPainter, situation: Situation, token: Token, centre: QPointF) -> None:

@@ -45,6 +45,7 @@ def describe(rules: type[RuleSet]) -> dict[str, Any]:
                 for reaction in rules.reactions
             ),
         ],
+        "choices": [{"id": id, "help": help} for id, help in rules.choices.items()],
         "gm_commands": [_entry(directive) for directive in DIRECTIVES.values()],
         "conditions": [{"id": condition.id, "help": condition.help} for condition in rules.conditions],
         "settings": [
@@ -63,6 +64,7 @@ def _as_text(description: dict[str, Any]) -> str:
     sections: dict[str, list[tuple[str, str]]] = {}
     for action in description["actions"]:
         sections.setdefault(action["slot"], []).append((action["id"], action["help"]))
+    sections["Other choices"] = [(each["id"], each["help"]) for each in description["choices"]]
     sections["The GM's commands"] = [(each["id"], each["help"]) for each in description["gm_commands"]]
     sections["Conditions"] = [(each["id"], each["help"]) for each in description["conditions"]]
     sections["Settings"] = [

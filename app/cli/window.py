@@ -22,7 +22,7 @@ def run(options: Namespace) -> int:
     # Python handles Ctrl+C only between its own instructions, and an idle window runs none.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(QSettings(), options.seed)
-    window.show()
+    window.showMaximized() if window.fills_small_screen else window.show()
     if path and (problem := window.open(path)):
         print(problem, file=sys.stderr)
     return running.exec()

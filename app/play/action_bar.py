@@ -106,10 +106,10 @@ class ActionBar(QFrame):
         count: int,
         reasons: dict[Action[Any], str | None],
     ) -> QWidget:
+        has_remainder = any(action.is_common and not reasons[action] for action in actions)
+        shape = "circle" if is_left else "circle-half-full" if has_remainder else "circle-outline"
         pip = label()
-        pip.setPixmap(
-            icon("circle" if is_left else "circle-outline", GOOD if is_left else FAINT).pixmap(11, 11)
-        )
+        pip.setPixmap(icon(shape, GOOD if is_left or has_remainder else FAINT).pixmap(11, 11))
         heading = QHBoxLayout()
         heading.setSpacing(_SPACING)
         heading.addWidget(pip)

@@ -55,6 +55,12 @@ def _heading(tool: FormTool) -> QHBoxLayout:
     heading.addWidget(label(tool.title, "title"))
     heading.addSpacing(8)
     heading.addWidget(ElidedLabel(tool.hint, "muted"), 1)
+    if tool.gathers is not None:
+        several = button("Several targets")
+        several.setCheckable(True)
+        several.setChecked(tool.gathers)
+        several.clicked.connect(tool.gather)
+        heading.addWidget(several)
     if tool.can_confirm:
         confirm = button("Confirm", "primary")
         confirm.clicked.connect(tool.confirm)
@@ -71,7 +77,7 @@ def _editors(tool: FormTool, need: Need) -> list[QWidget]:
     if need.kind in ("number", "whole"):
         return [_number_field(tool, need)]
     if len(need.options) < 2:
-        return []
+        return [label(option.label) for option in need.options]
     if sum(len(option.label) + 3 for option in need.options) > _MOST_BUTTON_TEXT:
         return [_drop_down(tool, need)]
     chips: list[QWidget] = []
@@ -104,6 +110,7 @@ def _number_field(tool: FormTool, need: Need) -> QWidget:
     field.setFixedWidth(72)
     pattern = r"\d{0,5}" if need.kind == "whole" else r"(\d{1,5}([.,]\d{0,3})?)?"
     field.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), field))
+    field.returnPressed.connect(lambda: tool.confirm() if tool.can_confirm else None)
     field.textChanged.connect(
         lambda text: tool.arguments.update({need.key: float(text.replace(",", ".")) if text else None})
     )

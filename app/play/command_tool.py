@@ -14,12 +14,14 @@ from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, aim_point, propose
 from app.play.session import Session
 from app.play.tips import card_for
-from engine.fight.actions import Action
+from engine.fight.actions import Action, Aim, Plan
 from engine.fight.commands import Command, Need
+from engine.fight.questions import Choice, Option
 from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.fight.travel import Travel
+from engine.space.cover import Cover
 from engine.space.units import Cell, Point, degrees_towards
 
 _POINTED = ("cell", "cells", "route", "tokens", "door", "direction")
@@ -35,6 +37,7 @@ class CommandTool(FormTool):
         self.armed: Action[Any] | None = None
         self._out_of_turn: str | None = None
         self._gathered: list[Any] = []
+        self._gathers = False
         self._pointer: Point | None = None
         self._is_dragging = False
         self._waits_for_pointer = False
@@ -84,7 +87,16 @@ class CommandTool(FormTool):
     def can_confirm(self) -> bool:
         """Whether a button, and not a click on the map, may finish the present need."""
         wanted = self.wanted
-        return wanted is None or wanted.optional or _takes_several(wanted)
+        return wanted is None or wanted.optional or self._takes_several(wanted)
+
+    @property
+    def gathers(self) -> bool | None:
+        wanted = self.wanted
+        return self._gathers if wanted and wanted.least == 1 < wanted.most else None
+
+    def gather(self, is_on: bool) -> None:
+        self._gathers, self._gathered = is_on, []
+        self._refresh()
 
     def choose(self, action: Action[Any], actor_id: str | None = None) -> None:
         """Take an action at once if it needs nothing more, or else wait for its arguments."""
@@ -148,6 +160,8 @@ class CommandTool(FormTool):
 
     def add_waypoint(self, point: Point) -> None:
         actor, wanted = self.actor, self.wanted
+        if self.gathers is False:
+            self.gather(True)
         if actor is None or (self.armed and (wanted is None or wanted.kind != "route")):
             self.click(point)
             return
@@ -159,8 +173,10 @@ class CommandTool(FormTool):
         situation, wanted = self._session.situation, self.wanted
         proposal, token = self._proposal_at(point), proposals.token_at(situation, point)
         self._is_dragging = False
-        if wanted and (value := self._value_at(wanted, point)) is not None:
-            if _takes_several(wanted):
+        if answer := self._answers.get(situation.grid.cell_at(point)):
+            self._session.answer(answer.id)
+        elif wanted and (value := self._value_at(wanted, point)) is not None:
+            if self._takes_several(wanted):
                 self._toggle(value[0])
             else:
                 self._supply(wanted, value)
@@ -177,7 +193,7 @@ class CommandTool(FormTool):
         self.cancel()
 
     def _arm(self, action: Action[Any] | None) -> None:
-        self.armed, self.arguments, self._gathered = action, {}, []
+        self.armed, self.arguments, self._gathered, self._gathers = action, {}, [], False
         self._out_of_turn = self._out_of_turn if action else None
         self._fill_in_options()
 
@@ -189,6 +205,19 @@ class CommandTool(FormTool):
             ids = [option.id for option in need.options]
             if ids and need.applies(self.arguments) and self.arguments.get(need.key) not in ids:
                 self.arguments[need.key] = ids[0]
+
+    @property
+    def _answers(self) -> dict[Cell, Option]:
+        """The options of the waiting question that are picked on the map."""
+        question = self._session.fight.question
+        return (
+            {each.cell: each for each in question.options if each.cell}
+            if isinstance(question, Choice)
+            else {}
+        )
+
+    def _takes_several(self, need: Need) -> bool:
+        return need.kind == "cells" or need.least > 1 or (need.most > 1 and self._gathers)
 
     def _toggle(self, item: Any) -> None:
         (self._gathered.remove if item in self._gathered else self._gathered.append)(item)
@@ -237,20 +266,24 @@ class CommandTool(FormTool):
         value = self._value_at(wanted, point) if wanted else None
         if wanted is None or value is None or self._has_more_to_point_at(wanted):
             return Proposal()
-        if _takes_several(wanted):
+        if self._takes_several(wanted):
             value = tuple(dict.fromkeys((*self._gathered, *value)))
+            if len(value) < wanted.least:
+                return Proposal()
         return propose(situation, self._command({wanted.key: value}))
 
     def _common_thing(self, situation: Situation, actor: Token, point: Point) -> Proposal:
         token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
         if not self._is_dragging and (door := proposals.door_at(situation, point)):
-            return proposals.propose_door(situation, actor, door)
+            return proposals.propose_door(situation, actor, door, point)
         traveller = situation.steered_by(actor)
         is_own = token is not None and token.id in (actor.id, traveller.id)
         if token and not is_own and not situation.rules.is_down(token):
             is_foe = situation.are_enemies(actor, token)
             return proposals.propose_attack(situation, actor, token) if is_foe else Proposal()
         is_on_itself = is_own and not self._is_dragging
+        if not self._is_dragging and (handling := proposals.propose_handling(situation, actor, point)):
+            return handling
         if goal not in situation.grid or ((goal == traveller.cell or is_on_itself) and not self._gathered):
             return Proposal()
         return proposals.propose_travel(situation, actor, goal, tuple(self._gathered))
@@ -270,11 +303,16 @@ class CommandTool(FormTool):
     def _show_preview(self) -> None:
         situation, actor = self._session.situation, self.actor
         point = None if self._waits_for_pointer else self._pointer
-        picked: list[Cell] = []
+        picked, question = list(self._answers), self._session.fight.question
         for item in self._gathered:
             picked += situation.cells(situation.token(item)) if isinstance(item, str) else [item]
         overlay = Overlay(picked=tuple(picked))
-        if actor and point:
+        if isinstance(question, Choice):
+            is_between_two = question.about not in (None, question.token)
+            aims = (Aim(question.about, Cover()),) if question.about and is_between_two else ()
+            cell = situation.grid.cell_at(point) if point and picked else None
+            overlay = Overlay(question.token, (Plan(title="", aims=aims),), None, cell, tuple(picked))
+        elif actor and point:
             proposal = self._proposal_at(point)
             door = (
                 proposals.door_at(situation, point) if self.armed is None and not self._is_dragging else None
@@ -284,7 +322,3 @@ class CommandTool(FormTool):
             card = card_for(situation, proposal, point, is_on_a_cell=not door)
             overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door, proposal.cover)
         self.show(overlay)
-
-
-def _takes_several(need: Need) -> bool:
-    return need.kind == "cells" or need.most > 1

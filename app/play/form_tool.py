@@ -39,6 +39,13 @@ class FormTool(Tool):
         return False
 
     @property
+    def gathers(self) -> bool | None:
+        """Whether clicks gather several targets; None if there is no such choice to make."""
+        return None
+
+    def gather(self, is_on: bool) -> None: ...
+
+    @property
     def is_under_way(self) -> bool:
         return False
 

@@ -12,6 +12,7 @@ from engine.fight.resolution import verdict
 
 _TOAST_MILLISECONDS = 4000
 _TEXT_WIDTH = 230
+_MOST_LARGE_BUTTONS = 4
 
 
 class Prompt(Floating):
@@ -37,16 +38,18 @@ class Prompt(Floating):
         self._column.addWidget(ElidedLabel(self._session.situation.token(question.token).name, "title"))
         self._column.addWidget(label(question.prompt, "muted", wrap=True))
         answers = [
-            (option.id, f"{option.label}\n{option.note}".strip(), option.icon) for option in question.options
+            (option.id, f"{option.label}\n{option.note}".strip(), option.icon)
+            for option in question.options
+            if not option.cell
         ]
-        choices = []
+        choices, is_crowded = [], len(answers) > _MOST_LARGE_BUTTONS
         for id, text, icon_name in [*answers, *([(None, "Decline", "")] if question.optional else [])]:
             lines = (
                 self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, _TEXT_WIDTH)
                 for line in text.splitlines()
             )
             choice = button("\n".join(lines), "primary" if id else "")
-            choice.setMinimumHeight(52 if id else 44)
+            choice.setMinimumHeight(34 if is_crowded else 52 if id else 44)
             choice.setAutoDefault(True)
             if icon_name:
                 choice.setIcon(icon(icon_name, INK))
@@ -56,7 +59,7 @@ class Prompt(Floating):
             choices.append(choice)
         self.reveal()
         self._take_place()
-        choices[0].setFocus()
+        (choices[0] if answers else self._view).setFocus()
 
     def _take_place(self) -> None:
         if question := self._session.fight.question:

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from app.canvas.overlay import Bands
+from app.canvas.tokens import place_of, radius_of
 from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
 from engine.fight.questions import Refusal
@@ -47,7 +48,17 @@ def propose(situation: Situation, command: Command) -> Proposal:
 
 
 def token_at(situation: Situation, point: Point) -> Token | None:
-    here = situation.tokens_on((situation.grid.cell_at(point),))
+    """One who is inside a vehicle is drawn small, and is picked only there."""
+    cell = situation.grid.cell_at(point)
+    here = [
+        token
+        for token in situation.tokens
+        if (
+            math.dist(place_of(situation, token), point) <= radius_of(situation, token)
+            if token.seat and token.seat.is_inside
+            else cell in situation.cells(token)
+        )
+    ]
     return min(here, key=lambda token: (situation.rules.is_down(token), not token.seat), default=None)
 
 
@@ -123,22 +134,53 @@ def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposa
     direct = propose(situation, command)
     if not direct.refusal or why_unavailable(situation, actor, action):
         return direct
-    for travel in [] if actor.seat else travels(situation, actor)[:1]:
-        paid = actor.paying(situation.rules.cost_of(situation, actor, travel))
-        for cell in travel.reach(situation, actor).costs:
-            if situation.grid.gap(situation.cells(actor, cell), situation.cells(target)) > _FARTHEST_APPROACH:
-                continue
-            strike = propose(situation.supposing(replace(paid, cell=cell)), command)
-            if not strike.refusal:
-                approach = propose(situation, Command(travel.id, actor.id, {"to": cell}))
-                return Proposal(approach.commands + strike.commands, approach.plans + strike.plans)
+    if approach := _after_walking_up(situation, actor, command, situation.cells(target)):
+        return approach
     cover = situation.cover(actor, target)
     return direct if cover.sees else replace(direct, cover=cover)
 
 
-def propose_door(situation: Situation, actor: Token, door: str) -> Proposal:
+def propose_door(situation: Situation, actor: Token, door: str, point: Point) -> Proposal:
     wanted = "close-door" if situation.state.doors[door].state == "open" else "open-door"
-    return propose(situation, Command(wanted, actor.id, {"door": door}))
+    command = Command(wanted, actor.id, {"door": door})
+    direct = propose(situation, command)
+    is_far = door not in situation.space.doors_within(situation.cells(actor), 1)
+    if direct.refusal and is_far:
+        if situation.state.doors[door].state == "locked":
+            return Proposal(refusal="That door is locked")
+        return _after_walking_up(situation, actor, command, (situation.grid.cell_at(point),)) or direct
+    return direct
+
+
+def propose_handling(situation: Situation, actor: Token, point: Point) -> Proposal | None:
+    """What the actor can do at once with the thing under a point, such as pick it up."""
+    cell = situation.grid.cell_at(point)
+    things = [thing for thing in situation.state.things.values() if thing.cell == cell]
+    if not things or math.dist(situation.grid.centre(cell), point) > _CENTRE_PULL:
+        return None
+    for action in situation.rules.actions:
+        for need in action.needs(situation, actor) if action.intent == "interact" else ():
+            for thing in (thing for thing in things if any(option.id == thing.id for option in need.options)):
+                proposal = propose(situation, Command(action.id, actor.id, {need.key: thing.id}))
+                if not proposal.refusal:
+                    return proposal
+    return None
+
+
+def _after_walking_up(
+    situation: Situation, actor: Token, command: Command, cells: tuple[Cell, ...]
+) -> Proposal | None:
+    """The command from the nearest place by some cells that allows it."""
+    for travel in [] if actor.seat else travels(situation, actor)[:1]:
+        paid = actor.paying(situation.rules.cost_of(situation, actor, travel))
+        for cell in travel.reach(situation, actor).costs:
+            if situation.grid.gap(situation.cells(actor, cell), cells) > _FARTHEST_APPROACH:
+                continue
+            deed = propose(situation.supposing(replace(paid, cell=cell)), command)
+            if not deed.refusal:
+                approach = propose(situation, Command(travel.id, actor.id, {"to": cell}))
+                return Proposal(approach.commands + deed.commands, approach.plans + deed.plans)
+    return None
 
 
 def gm_commands_at(situation: Situation, point: Point) -> list[tuple[str, Command]]:

@@ -59,7 +59,7 @@ class PlayScreen(QWidget):
         self.outcome = Outcome(self.view, self.session)
         self.toast = Toast(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
-        self.left_panel = _panel(204, label("TURN ORDER", "heading"), self.turn_order)
+        self.left_panel = _panel(216, label("TURN ORDER", "heading"), self.turn_order)
         self.right_panel = _panel(300, self.sheet, label("LOG", "heading"), self.log)
         self._round = label(role="muted")
         self._followed: str | None = None
@@ -109,6 +109,15 @@ class PlayScreen(QWidget):
         elif name == "command" and self.tool.armed:
             self.tools[self.tool_in_use].reset()
             self._switch_to(name)
+
+    def press(self, number: int) -> None:
+        """A button of the action bar, unless the strip hides it."""
+        if not self.strip.isVisible():
+            self.action_bar.press(number)
+
+    def end_turn(self) -> None:
+        self.use_tool("command")
+        self.action_bar.end_turn()
 
     def escape(self) -> None:
         """Decline a waiting question, or else drop what was being prepared."""

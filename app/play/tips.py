@@ -10,7 +10,6 @@ from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.fight.travel import Journey
 from engine.scenario.model import PLAYERS
-from engine.scenario.wording import sentence
 from engine.space.units import Cell, Point
 
 _FOES_CONSIDERED = 8
@@ -46,7 +45,7 @@ def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
 def _thing_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
     here = (thing for thing in situation.state.things.values() if cell == thing.cell or cell in thing.danger)
     return tuple(
-        (sentence(thing.name), "here" if thing.is_known_to(PLAYERS) else "unknown to the players")
+        ("Here", thing.name + ("" if thing.is_known_to(PLAYERS) else ", unknown to the players"))
         for thing in here
     )
 

@@ -56,29 +56,29 @@ class _Cards(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(0, 60)
+        return QSize(0, 52)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         situation = self._view.situation
         token, combat = situation.token(index.data(_ID)), situation.state.combat
-        card = QRectF(option.rect).adjusted(1, 1, -1, -5)
-        text = card.adjusted(50, 4, -9, 0)
+        card = QRectF(option.rect).adjusted(1, 1, -1, -3)
+        text = card.adjusted(48, 2, -9, 0)
         with saved(painter):
             painter.setRenderHints(SMOOTH)
             painter.setOpacity(0.55 if situation.rules.is_down(token) or token.asleep else 1)
             painter.setPen(pen(ACCENT, 1.5) if token is situation.active else Qt.PenStyle.NoPen)
             painter.setBrush(RAISED if option.state & QStyle.StateFlag.State_Selected else CARD)
             painter.drawRoundedRect(card, 8, 8)
-            paint_emblem(painter, situation, token, QPointF(card.left() + 26, card.center().y()), 16)
+            paint_emblem(painter, situation, token, QPointF(card.left() + 24, card.center().y()), 15)
             painter.setFont(font(13, bold=True))
             painter.setPen(TEXT)
             draw_elided(painter, QRectF(text.left(), text.top(), text.width() - 18, 19), token.name)
             painter.setFont(font(11))
             painter.setPen(MUTED)
             draw_elided(
-                painter, QRectF(text.left(), text.top() + 18, text.width(), 16), _status(situation, token)
+                painter, QRectF(text.left(), text.top() + 17, text.width(), 16), _status(situation, token)
             )
             if combat and token.id in combat.initiative:
                 painter.setPen(FAINT.lighter(120))
@@ -87,5 +87,5 @@ class _Cards(QStyledItemDelegate):
                 )
             share = situation.rules.health(token).share
             paint_bar(
-                painter, QRectF(text.left(), card.bottom() - 12, text.width(), 4), share, health_colour(share)
+                painter, QRectF(text.left(), card.bottom() - 10, text.width(), 4), share, health_colour(share)
             )

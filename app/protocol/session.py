@@ -78,7 +78,7 @@ class ScriptSession:
         if plan.chance is not None:
             reply["chance"] = plan.chance
         if plan.route:
-            provokes = [provocation.reactor for provocation in plan.provocations]
+            provokes = list(dict.fromkeys(provocation.reactor for provocation in plan.provocations))
             reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}
         if plan.area:
             reply |= {"cells": plan.cells, "caught": {aim.target: aim.cover.level for aim in plan.aims}}
@@ -102,8 +102,9 @@ class ScriptSession:
         if line.get("react") is None:
             return None
         react = self._lists_by_token(line, "react", str, '{"guard": ["opportunity-attack"]}')
-        known = [reaction.id for reaction in self._setup.stage.rules.reactions]
-        for id in (id for ids in react.values() for id in ids if id not in known):
+        rules = self._setup.stage.rules
+        known = [*(reaction.id for reaction in rules.reactions), *rules.choices]
+        for id in (id for ids in react.values() for id in ids if id.partition(":")[0] not in known):
             raise Refusal(sentence(unknown("reaction", id, known)))
         return react
 

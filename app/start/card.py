@@ -17,8 +17,8 @@ from engine.files.loading import load
 from engine.files.problems import BadFile
 from engine.scenario.wording import counted
 
-SIZE = QSize(380, 372)
-_PICTURE = QSize(380, 240)
+SIZE = QSize(304, 292)
+_PICTURE = QSize(304, 160)
 
 
 class ScenarioCard(QAbstractButton):
@@ -66,7 +66,7 @@ class ScenarioCard(QAbstractButton):
                     painter.setClipPath(outline)
                     painter.drawImage(QRectF(0, 0, _PICTURE.width(), _PICTURE.height()), self.thumbnail)
             painter.strokePath(outline, pen(ACCENT if is_lit else LINE, 2))
-            painter.setFont(font(18, bold=True))
+            painter.setFont(font(16, bold=True))
             painter.setPen(TEXT)
             draw_elided(painter, text, self._title)
             painter.setFont(font(12))

@@ -50,6 +50,8 @@ class Plan:
     area: Area | None = None
     cells: tuple[Cell, ...] = ()
     """The cells that it affects."""
+    alerts: tuple[Cell, ...] = ()
+    """The cells of the route at which something is lost."""
     cost: Budget | None = None
     """Set where the cost depends on the arguments."""
 
@@ -95,12 +97,17 @@ class Action(Described, ABC, Generic[PlanT]):
 
 class Reaction(Described, ABC):
     slot: str
+    is_offered_once: ClassVar[bool] = False
+    """Whether, once declined, it is not offered again until the next command."""
+    is_secret: ClassVar[bool] = False
+    """Whether its enemies cannot know of it, so that their routes do not avoid it."""
 
     def cost(self, situation: Situation, reactor: Token) -> Budget:
         return situation.rules.slot(self.slot).cost
 
     def is_ready(self, situation: Situation, reactor: Token) -> bool:
-        return situation.can_afford(reactor, self.cost(situation, reactor))
+        is_affordable = situation.can_afford(reactor, self.cost(situation, reactor))
+        return is_affordable and not situation.rules.prohibition(situation, reactor, self)
 
     def watch_radius(self, situation: Situation, reactor: Token) -> float | None:
         """How far off a step can trigger it, in cells. None if no step can."""

@@ -116,8 +116,12 @@ def _list(need: Need, value: Any, of: str) -> list[Any]:
 
 def _tokens(situation: Situation, need: Need, value: Any) -> tuple[str, ...]:
     ids = tuple(situation.token_named(id).id for id in _list(need, value, "token ids"))
-    if not 1 <= len(ids) <= need.most:
-        bound = counted(need.most, "token") if need.most == 1 or ids else "at least 1 token"
+    if not need.least <= len(ids) <= need.most:
+        bound = (
+            f"at least {counted(need.least, 'token')}"
+            if len(ids) < need.least
+            else f"at most {counted(need.most, 'token')}"
+        )
         raise Refusal(f"{quoted(need.key)} takes {bound}, not {len(ids)}")
     if len(set(ids)) < len(ids):
         raise Refusal(f"{quoted(need.key)} names a token twice")

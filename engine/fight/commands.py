@@ -20,7 +20,8 @@ class Need:
     label: str
     optional: bool = False
     most: int = 1
-    """For `tokens`: how many it takes at most."""
+    least: int = 1
+    """For `tokens`: how many it takes, at most and at least."""
     options: tuple[Option, ...] = ()
     """For `option`: the choices. If it is optional and left out, the first is taken."""
     bounds: tuple[float, float] = (-1e9, 1e9)

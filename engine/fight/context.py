@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from engine.fight.dice import Faces, OutcomeT, Trial, seeded_face
 from engine.fight.log import Entry
-from engine.fight.moments import Moment, Stepping
+from engine.fight.moments import Moment, Reacting, Stepping
 from engine.fight.questions import Answer, Choice, Question, Roll, Source
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import State, Thing, Token
@@ -30,6 +30,7 @@ class Context(Situation):
         self._source = source
         self._on_record = list(on_record)
         self._halted: set[str] = set()
+        self._declined: set[tuple[str, str]] = set()
 
     def change(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
@@ -93,6 +94,7 @@ class Context(Situation):
             reaction.id: reaction
             for reaction in self.rules.reactions
             if reaction.id not in avoided
+            and not (reaction.is_offered_once and (reactor.id, reaction.id) in self._declined)
             and reaction.is_ready(self, reactor)
             and reaction.is_triggered(self, reactor, moment)
         }
@@ -100,10 +102,12 @@ class Context(Situation):
             return moment
         prompt = next(iter(offered.values())).prompt(self, reactor, moment)
         options = tuple(reaction.option(self, reactor, moment) for reaction in offered.values())
-        chosen = self.choose(Choice(reactor.id, prompt, options))
+        chosen = self.choose(Choice(reactor.id, prompt, options, about=getattr(moment, "token", None)))
         if chosen is None:
+            self._declined.update((reactor.id, id) for id in offered)
             return moment
         self.put(reactor.paying(offered[chosen].cost(self, reactor)))
+        self.rules.observe(self, Reacting(reactor.id, chosen))
         return cast(MomentT, offered[chosen].perform(self, self.token(reactor.id), moment) or moment)
 
     def _ask(self, question: Question) -> Answer:

@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from engine.scenario.wording import signed
+
 OutcomeT = TypeVar("OutcomeT")
 Faces = tuple[int, ...]
 
@@ -23,6 +25,11 @@ class Modifier:
 
 def total(modifiers: tuple[Modifier, ...]) -> int:
     return sum(modifier.value for modifier in modifiers)
+
+
+def explain_sum(parts: tuple[Modifier, ...]) -> str:
+    terms = [f"{part.name} {signed(part.value) if n else part.value}" for n, part in enumerate(parts)]
+    return ", ".join(terms) + (f" = {total(parts)}" if len(parts) > 1 else "")
 
 
 @dataclass(frozen=True)

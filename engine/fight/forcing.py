@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.fight.actions import Directive, Plan
+from engine.fight.actions import Directive, Plan, Row
 from engine.fight.arguments import Arguments
 from engine.fight.commands import ROUTE, TARGET, Need
 from engine.fight.context import Context
@@ -11,6 +11,7 @@ from engine.fight.movement import arrive, mover_of, walk
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Pace, Token
+from engine.fight.threats import hazard_rows
 from engine.fight.travel import plan_journey
 from engine.space.routes import Route
 from engine.space.sliding import slide
@@ -28,18 +29,31 @@ def forced_route(situation: Situation, token: Token, direction: float, steps: in
     return slide(moves, token.cell, direction, steps)
 
 
-def force(context: Context, id: str, route: Route) -> None:
-    name, length = context.token(id).name, context.rules.length(len(route.steps))
+def force(context: Context, id: str, route: Route, verb: str = "pushed") -> int:
+    """Returns how many steps it was carried."""
+    name, place, count = context.token(id).name, len(context.entries), 0
     if not route.steps:
-        context.log(Entry(f"{name} has no room to be pushed", about=(id,)))
-        return
-    context.log(Entry(f"{name} is pushed {length}", about=(id,), cues=(Slide(id, route.cells),)))
-    for origin, step in zip(route.cells, route.steps, strict=False):
+        context.log(Entry(f"{name} has no room to be {verb}", about=(id,)))
+        return 0
+
+    def account(steps: int) -> Entry:
+        slide = Slide(id, route.cells[: steps + 1])
+        return Entry(f"{name} is {verb} {context.rules.length(steps)}", about=(id,), cues=(slide,))
+
+    context.log(account(1))
+    for count, (origin, step) in enumerate(zip(route.cells, route.steps, strict=False), 1):
+        context.entries[place] = account(count)
         context.put(replace(context.token(id), cell=step.to))
         arrive(context, id, origin, step, forced=True)
         if context.take_halt(id) or context.token(id).cell != step.to:
             break
     context.halt(id)
+    return count
+
+
+def forcing_rows(situation: Situation, token: Token, route: Route) -> tuple[Row, ...]:
+    falls = (("Falls", situation.rules.length(-step.link.rise)) for step in route.steps if step.is_fall)
+    return (*falls, *hazard_rows(situation, token, route, is_forced=True))
 
 
 class Push(Directive):
@@ -58,7 +72,7 @@ class Push(Directive):
         route = forced_route(situation, token, arguments["direction"], arguments["steps"])
         if not route.steps:
             raise Refusal(f"{token.name} has no room to be pushed that way")
-        rows = [("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall]
+        rows = list(forcing_rows(situation, token, route))
         if len(route.steps) < arguments["steps"]:
             rows.append(("Stopped short of", length(arguments["steps"])))
         title = f"Push {token.name} {length(len(route.steps))}"

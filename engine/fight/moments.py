@@ -26,6 +26,22 @@ class TurnEnding(Moment):
 
 
 @dataclass(frozen=True)
+class Acting(Moment):
+    """A token has paid for an action and is about to take it. If it goes down now, the action is lost."""
+
+    token: str
+    action: str
+
+
+@dataclass(frozen=True)
+class Reacting(Moment):
+    """A token has paid for a reaction. Only the rule set hears of this."""
+
+    token: str
+    reaction: str
+
+
+@dataclass(frozen=True)
 class Stepping(Moment):
     """Route previews test these too, so take the mover's place from here and not from the state."""
 

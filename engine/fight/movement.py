@@ -47,7 +47,7 @@ def cost_notes(situation: Situation, steps: tuple[Step, ...], factor: int) -> tu
     if dear := sum(step.link.flips_parity and not step.odd_after for step in steps):
         notes.append(f"{counted(dear, 'second diagonal')} at double cost")
     if low := sum(step.link.low for step in steps):
-        notes.append(f"{counted(low, 'low wall')}, {situation.rules.length(1)} more each")
+        notes.append(f"{situation.rules.length(low)} more for crossing {counted(low, 'low wall')}")
     if climbed := sum(step.climbed for step in steps):
         notes.append(f"{climbed} climbed at ×3 for each cell of height")
     if factor != 1:
@@ -72,9 +72,8 @@ def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = 
         left = max(token.pace.left - step.cost, 0.0)
         if is_limited and step.cost > token.pace.left + TOUCH:
             break
-        pace = replace(
-            token.pace, left=left, spent=token.pace.spent + step.cost, odd_diagonals=step.odd_after
-        )
+        spent, steps = token.pace.spent + step.cost, token.pace.steps + 1
+        pace = replace(token.pace, left=left, spent=spent, steps=steps, odd_diagonals=step.odd_after)
         context.put(replace(token, cell=step.to, pace=pace))
         trodden.append(step.to)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engine.fight.dice import Faces
 from engine.scenario.wording import counted, listed
+from engine.space.units import Cell
 
 
 class Refusal(Exception):
@@ -18,6 +19,13 @@ class Option:
     label: str
     note: str = ""
     icon: str = ""
+    cell: Cell | None = None
+    """In a choice: the option is picked on the map, at this cell."""
+
+    @property
+    def kind(self) -> str:
+        """An id may be `kind:detail`. A script that names only the kind takes the first such option."""
+        return self.id.partition(":")[0]
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,8 @@ class Choice:
     prompt: str
     options: tuple[Option, ...]
     optional: bool = True
+    about: str | None = None
+    """The other token concerned."""
 
     @property
     def key(self) -> str:
@@ -105,9 +115,13 @@ class Scripted(Source):
         return tuple(left.popleft() for _ in roll.dice)
 
     def choose(self, choice: Choice) -> str | None:
-        offered = [option.id for option in choice.options]
-        fallback = None if choice.optional else offered[0]
-        return next((wanted for wanted in self._react.get(choice.token, ()) if wanted in offered), fallback)
+        taken = (
+            option.id
+            for wanted in self._react.get(choice.token, ())
+            for option in choice.options
+            if wanted in (option.id, option.kind)
+        )
+        return next(taken, None if choice.optional else choice.options[0].id)
 
     def finish(self) -> None:
         unused = [f"{token} has {list(faces)} left" for token, faces in (self._dice or {}).items() if faces]

@@ -8,11 +8,11 @@ from engine.fight.commands import Command
 from engine.fight.context import Context
 from engine.fight.forcing import Compel, Push
 from engine.fight.log import Entry
-from engine.fight.moments import Resolved
+from engine.fight.moments import Acting, Resolved
 from engine.fight.movement import step_out_from_under
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Token
+from engine.fight.state import Token
 from engine.fight.templates import PlaceTemplate, RemoveTemplate
 from engine.fight.triggers import FireTrigger
 from engine.fight.turns import Wake
@@ -34,12 +34,11 @@ def why_unavailable(situation: Situation, actor: Token, action: Action[Any]) -> 
     if active and active.id != actor.id and not action.at_any_time:
         return f"It is {active.name}'s turn, not {actor.name}'s"
     cost = situation.rules.cost_of(situation, actor, action)
-    return _shortfall(situation, actor, cost) or action.obstacle(situation, actor)
-
-
-def _shortfall(situation: Situation, actor: Token, cost: Budget) -> str | None:
-    short = [situation.rules.slot(slot).label for slot in cost if actor.budget.get(slot, 0) < cost[slot]]
-    return f"{actor.name} has no {listed(short, 'or')} action left" if short else None
+    return (
+        situation.rules.prohibition(situation, actor, action)
+        or situation.rules.shortfall(actor, cost)
+        or action.obstacle(situation, actor)
+    )
 
 
 def plan_of(situation: Situation, command: Command) -> Plan:
@@ -53,7 +52,7 @@ def plan_of(situation: Situation, command: Command) -> Plan:
     plan: Plan = action.plan(
         situation, actor, checked(situation, action.needs(situation, actor), command.arguments)
     )
-    if reason := _shortfall(situation, actor, plan.cost or {}):
+    if reason := situation.rules.shortfall(actor, plan.cost or {}):
         raise Refusal(reason)
     return plan
 
@@ -71,7 +70,9 @@ def resolve(context: Context, command: Command) -> None:
         context.put(
             actor.paying(context.rules.cost_of(context, actor, action) if plan.cost is None else plan.cost)
         )
-        action.perform(context, context.token(actor.id), plan)
+        context.announce(Acting(actor.id, action.id))
+        if action.while_down or not context.rules.is_down(context.token(actor.id)):
+            action.perform(context, context.token(actor.id), plan)
     for id in were_down:
         if not context.rules.is_down(context.token(id)):
             step_out_from_under(context, id)
@@ -88,7 +89,7 @@ def verdict(victors: tuple[str, ...]) -> str:
 
 def _action_and_actor(situation: Situation, command: Command) -> tuple[Action[Any], Token]:
     actions = {action.id: action for action in situation.rules.actions}
-    if any(reaction.id == command.action for reaction in situation.rules.reactions):
+    if command.action not in actions and any(each.id == command.action for each in situation.rules.reactions):
         raise Refusal(
             f'{quoted(command.action)} is a reaction: list it under "react" in the command that provokes it'
         )

@@ -9,8 +9,9 @@ from engine.fight.actions import Action, Reaction, Row
 from engine.fight.context import Context
 from engine.fight.moments import Moment
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Thing, Token
+from engine.fight.state import Budget, Seat, Thing, Token
 from engine.scenario.fields import CellField, Model, Name
+from engine.scenario.wording import listed
 from engine.space.grids import Diagonals
 
 
@@ -80,6 +81,8 @@ class RuleSet(ABC):
     actions: ClassVar[tuple[Action[Any], ...]]
     reactions: ClassVar[tuple[Reaction, ...]] = ()
     conditions: ClassVar[tuple[ConditionInfo, ...]] = ()
+    choices: ClassVar[Mapping[str, str]] = {}
+    """Help by id, for the optional choices that are not reactions. Scripts list them under `react` too."""
 
     placements: ClassVar[Mapping[str, type[Placement]]] = {}
     """The models of the scenario's `items` and `traps`, for those that this game has."""
@@ -113,6 +116,15 @@ class RuleSet(ABC):
         """Where a token's own perks can change what an action costs."""
         return action.cost(situation, actor)
 
+    def shortfall(self, token: Token, cost: Budget) -> str | None:
+        """Why a token cannot pay."""
+        short = [self.slot(slot).label for slot in cost if token.budget.get(slot, 0) < cost[slot]]
+        return f"{token.name} has no {listed(short, 'or')} action left" if short else None
+
+    def prohibition(self, situation: Situation, token: Token, deed: Action[Any] | Reaction) -> str | None:
+        """Why a token's state rules out an action or a reaction that it could otherwise take."""
+        return None
+
     def budget_at_turn_start(self, token: Token) -> Budget:
         return self.full_budget(token)
 
@@ -140,6 +152,10 @@ class RuleSet(ABC):
 
     def step_cost_factor(self, situation: Situation, token: Token) -> int:
         return 1
+
+    def seats_on(self, situation: Situation, carrier: Token) -> tuple[Seat, ...]:
+        """The places that it has for riders, in the order that they fill."""
+        return ()
 
     def conditions_of(self, token: Token) -> tuple[str, ...]:
         """Those that it holds, and any that follow from its status."""

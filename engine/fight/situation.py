@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.fight.questions import Refusal
-from engine.fight.state import Budget, Effect, State, Token
+from engine.fight.state import Budget, Effect, Seat, State, Token
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
 from engine.space.cover import Cover, Terms
@@ -76,8 +76,15 @@ class Situation:
     def riders_of(self, carrier: Token) -> list[Token]:
         return [token for token in self.tokens if token.seat and token.seat.carrier == carrier.id]
 
+    def free_seat(self, carrier: Token) -> Seat | None:
+        taken = [rider.seat for rider in self.riders_of(carrier)]
+        return next((seat for seat in self.rules.seats_on(self, carrier) if seat not in taken), None)
+
     def seat_cell(self, rider: Token) -> Cell:
-        return self.cells(self.token(rider.seat.carrier))[rider.seat.number] if rider.seat else rider.cell
+        if rider.seat is None:
+            return rider.cell
+        cells = self.cells(self.token(rider.seat.carrier))
+        return cells[rider.seat.number % len(cells)]
 
     def steered_by(self, token: Token) -> Token:
         """What moves when this token does: its mount if it holds the reins, or else itself."""
@@ -140,7 +147,13 @@ class Situation:
     def reaches(self, token: Token, cells: tuple[Cell, ...], reach: float) -> bool:
         """Whether a token could strike or touch something on these cells."""
         own = self.cells(token)
-        return self.grid.gap(own, cells) <= reach + TOUCH and self.space.can_touch(own, cells)
+        return self.gap_with_height(own, cells) <= reach + TOUCH and self.space.can_touch(own, cells)
+
+    def gap_with_height(self, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> float:
+        """The distance across or the difference in height, whichever is more."""
+        layout = self.space.layout
+        drop = abs(layout.elevation(first) - layout.elevation(second)) if layout.has_heights else 0.0
+        return max(self.grid.gap(first, second), drop)
 
     def are_enemies(self, token: Token, other: Token) -> bool:
         return self.stage.scenario.are_hostile(token.side, other.side)

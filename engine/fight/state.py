@@ -46,6 +46,7 @@ class Pace:
 
     left: float = 0.0
     spent: float = 0.0
+    steps: int = 0
     odd_diagonals: bool = False
     avoids: tuple[str, ...] = ()
     """The reactions that its steps do not provoke."""
@@ -64,6 +65,7 @@ class Seat:
 
     carrier: str
     number: int = 0
+    is_inside: bool = False
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,8 @@ class Thing:
     lamp: Lamp | None = None
     danger: tuple[Cell, ...] = ()
     """The cells that routes avoid, where they know of it and it costs nothing."""
+    spares: str | None = None
+    """The side that can walk through its danger unharmed."""
     known_to: tuple[str, ...] | None = None
     """The sides that have found it; None if it lies in plain sight."""
 
@@ -177,6 +181,8 @@ class Combat:
     """The score of each token that takes part, in turn order."""
     round: int = 1
     turn: str | None = None
+    interrupted: tuple[str, ...] = ()
+    """Those whose turns go on, the last first, once the turn that cut in has ended."""
 
 
 @dataclass(frozen=True)

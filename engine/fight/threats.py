@@ -1,11 +1,23 @@
 """Which reactions a token's steps would provoke, as far as it knows."""
 
-from engine.fight.actions import Provocation, Reaction
+from engine.fight.actions import Provocation, Reaction, Row
 from engine.fight.moments import Entered, Leaving
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.space.routes import Route
 from engine.space.units import TOUCH, Cell
+
+
+def hazard_rows(situation: Situation, mover: Token, route: Route, is_forced: bool = False) -> tuple[Row, ...]:
+    """The fire and the traps on a route, whether the mover knows of them or not."""
+    trodden = {cell for step in route.steps for cell in situation.cells(mover, step.to)}
+    names = ["fire"] * (not trodden.isdisjoint(situation.cells_under("fire")))
+    names += [
+        thing.name if thing.is_known_to(mover.side) else f"{thing.name}, unawares"
+        for thing in situation.state.things.values()
+        if not trodden.isdisjoint(thing.danger) and (is_forced or thing.spares != mover.side)
+    ]
+    return tuple(("Passes through", name) for name in names)
 
 
 class Threats:
@@ -25,25 +37,22 @@ class Threats:
         self._hazards += [
             (thing.name, set(thing.danger))
             for thing in situation.state.things.values()
-            if thing.danger and thing.is_known_to(mover.side)
+            if thing.danger and thing.is_known_to(mover.side) and thing.spares != mover.side
         ]
         self._near: dict[Cell, list[int]] = {}
 
     def dangers(self, origin: Cell, to: Cell) -> frozenset[str]:
         """A name for each thing that a step risks. Routes avoid a hazard as they would one more foe."""
-        reactors = frozenset(provocation.reactor for provocation in self._provoked(origin, to))
-        return reactors.union(f"hazard: {name}" for name in self.hazards_at(to))
-
-    def hazards_at(self, cell: Cell) -> list[str]:
-        cells = self._situation.cells(self._mover, cell) if self._hazards else ()
-        return [name for name, zone in self._hazards if not zone.isdisjoint(cells)]
+        reactors = frozenset(each.reactor for each in self._provoked(origin, to, with_secrets=False))
+        cells = self._situation.cells(self._mover, to) if self._hazards else ()
+        return reactors.union(f"hazard: {name}" for name, zone in self._hazards if not zone.isdisjoint(cells))
 
     def along(self, route: Route) -> tuple[Provocation, ...]:
-        """Each foe's first chance to react."""
-        first: dict[str, Provocation] = {}
+        """Each foe's first chance to take each reaction."""
+        first: dict[tuple[str, str], Provocation] = {}
         for origin, step in zip(route.cells, route.steps, strict=False):
             for provocation in self._provoked(origin, step.to):
-                first.setdefault(provocation.reactor, provocation)
+                first.setdefault((provocation.reactor, provocation.reaction), provocation)
         return tuple(first.values())
 
     def is_threatened(self, cell: Cell) -> bool:
@@ -62,10 +71,12 @@ class Threats:
             ]
         return self._near[cell]
 
-    def _provoked(self, origin: Cell, to: Cell) -> list[Provocation]:
+    def _provoked(self, origin: Cell, to: Cell, with_secrets: bool = True) -> list[Provocation]:
         provoked = []
         for number in dict.fromkeys(self._watching(origin) + self._watching(to)):
             foe, reaction, _ = self._watchers[number]
+            if reaction.is_secret and not with_secrets:
+                continue
             for kind, cell in ((Leaving, origin), (Entered, to)):
                 if reaction.is_triggered(self._situation, foe, kind(self._mover.id, origin, to)):
                     provoked.append(Provocation(foe.id, reaction.label, cell))

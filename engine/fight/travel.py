@@ -12,7 +12,7 @@ from engine.fight.movement import mover_of, walk
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Pace, Seat, Token
-from engine.fight.threats import Threats
+from engine.fight.threats import Threats, hazard_rows
 from engine.space.graph import Mover
 from engine.space.routes import Reach, Route
 from engine.space.units import TOUCH, Cell
@@ -28,6 +28,9 @@ class Travel(Action[Journey]):
     intent = "move"
     verb: ClassVar[str] = "moves"
     avoids: ClassVar[tuple[str, ...]] = ()
+    """The reactions that no step provokes for the rest of the turn."""
+    slips_past: ClassVar[tuple[str, ...]] = ()
+    """Those that only its own steps do not provoke."""
     climbs: ClassVar[bool] = False
     jumps: ClassVar[bool] = False
     is_limited: ClassVar[bool] = True
@@ -85,11 +88,14 @@ class Travel(Action[Journey]):
         walk(context, traveller.id, plan.route, self.verb, self.is_limited)
         # A mount walks on its rider's movement, so the account goes back to the rider.
         pace = context.token(traveller.id).pace
+        pace = replace(pace, avoids=tuple(id for id in pace.avoids if id not in self.slips_past))
         context.put(replace(context.token(traveller.id), pace=Pace()))
         context.put(replace(context.token(actor.id), pace=pace))
 
     def _pace(self, actor: Token) -> Pace:
-        return replace(actor.pace, avoids=tuple(dict.fromkeys(actor.pace.avoids + self.avoids)))
+        return replace(
+            actor.pace, avoids=tuple(dict.fromkeys(actor.pace.avoids + self.avoids + self.slips_past))
+        )
 
 
 def plan_journey(
@@ -110,11 +116,10 @@ def plan_journey(
     if route is None:
         raise Refusal("There is no way there")
     provocations = threats.along(route)
-    hazards = dict.fromkeys(name for cell in route.cells[1:] for name in threats.hazards_at(cell))
     rows = (
         *((f"Provokes {situation.token(each.reactor).name}", each.reaction) for each in provocations),
         *(("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall),
-        *(("Passes through", name) for name in hazards),
+        *hazard_rows(situation, traveller, route),
     )
     return Journey(
         title=length(route.cost), rows=rows, route=route, traveller=traveller.id, provocations=provocations

@@ -21,6 +21,21 @@ def start_combat(context: Context, ids: list[str]) -> None:
     _pass_turn(context)
 
 
+def cut_in(context: Context, id: str) -> None:
+    """Give a token a turn now. The present one, whose move is halted, goes on afterwards."""
+    combat = _combat(context)
+    if combat.turn is not None and combat.turn != id:
+        context.halt(combat.turn)
+        context.change(combat=replace(combat, turn=id, interrupted=(*combat.interrupted, combat.turn)))
+    context.put(replace(context.token(id), pace=Pace(), has_used_door=False))
+
+
+def skip_turn(context: Context) -> None:
+    """Pass the present turn on without ending it, so that nothing that waits for its end runs out."""
+    if not _go_back(context):
+        _pass_turn(context)
+
+
 class EndTurn(Action):
     id, label, icon, slot, intent = "end-turn", "End turn", "skip-next", "", "pass"
     help = "Pass the turn to the next token in the order."
@@ -34,7 +49,7 @@ class EndTurn(Action):
 
     def perform(self, context: Context, actor: Token, plan: Plan) -> None:
         _end_turn(context, actor.id)
-        _pass_turn(context)
+        skip_turn(context)
 
 
 class Wake(Directive):
@@ -79,6 +94,18 @@ def _take_initiative(context: Context, id: str) -> None:
         (other for other in context.state.tokens if other in scores), key=lambda other: -scores[other]
     )
     context.change(combat=replace(_combat(context), initiative={other: scores[other] for other in order}))
+
+
+def _go_back(context: Context) -> bool:
+    """Return to an interrupted turn, if one is left whose owner can go on."""
+    while (combat := _combat(context)).interrupted:
+        *earlier, id = combat.interrupted
+        context.change(combat=replace(combat, turn=id, interrupted=tuple(earlier)))
+        if not context.rules.is_down(context.token(id)):
+            context.log(Entry(f"{context.token(id).name}'s turn goes on", about=(id,)))
+            return True
+        _end_turn(context, id)
+    return False
 
 
 def _pass_turn(context: Context) -> None:

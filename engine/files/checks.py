@@ -45,6 +45,8 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
                 f"{place}.size", f"should be at most {grid.largest_token} on this grid, not {token.size}"
             )
             continue
+        if spec.rides is not None:
+            continue
         cells = grid.footprint(spec.cell, token.size)
         if not all(cell in grid for cell in cells):
             yield Problem(f"{place}.cell", f"{name} at {_off_the_map(situation.stage.scenario, spec.cell)}")

@@ -55,11 +55,30 @@ def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
         for wall, spec in zip(layout.walls, scenario.walls, strict=True)
         if wall.kind == "door" and wall.id
     }
-    state = _furnished(Situation(stage, State(tokens, doors, seed)), problems)
+    state = _seated(Situation(stage, State(tokens, doors, seed)), problems)
+    state = _furnished(Situation(stage, state), problems)
     problems += placement_problems(Situation(stage, state))
     if any(problem.severity == "error" for problem in problems):
         raise BadFile(file, problems)
     return Setup(stage, state, tuple(problems))
+
+
+def _seated(situation: Situation, problems: list[Problem]) -> State:
+    """The state with each token that `rides` in its seat."""
+    specs = situation.stage.scenario.tokens
+    carriers = [spec.id for spec in specs if spec.rides is None and spec.size <= situation.grid.largest_token]
+    for number, spec in enumerate(specs):
+        if spec.rides is None:
+            continue
+        place = f"tokens[{number}].rides"
+        if spec.rides not in carriers:
+            problems.append(Problem(place, unknown("mount or vehicle", spec.rides, carriers)))
+        elif seat := situation.free_seat(situation.token(spec.rides)):
+            rider = replace(situation.token(spec.id), seat=seat)
+            situation = situation.supposing(replace(rider, cell=situation.seat_cell(rider)))
+        else:
+            problems.append(Problem(place, f"{quoted(spec.rides)} has no seat free"))
+    return situation.state
 
 
 def _furnished(situation: Situation, problems: list[Problem]) -> State:

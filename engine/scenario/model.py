@@ -81,6 +81,7 @@ class TokenSpec(Model):
     conditions: tuple[Keyword[Name], ...] = ()
     hidden: bool = False
     asleep: bool = False
+    rides: Name | None = None
     light: CarriedLightSpec | None = None
     darkvision: Length = 0
     sheet: dict[str, Any] = Field(default_factory=dict)

@@ -19,7 +19,10 @@ def settings(tmp_path):
 
 
 @pytest.fixture
-def window(qtbot, settings):
+def window(qtbot, settings, request, monkeypatch):
+    if "play" in request.fixturenames:
+        # Thumbnails take longer to paint than such a test takes to run.
+        monkeypatch.setattr("app.start.screen.bundled_scenarios", dict)
     window = MainWindow(settings, seed=1)
     qtbot.addWidget(window)
     window.resize(1366, 768)

@@ -82,6 +82,21 @@ class Driver:
             self.press(f"More {rules.slot(action.slot).label} actions")
             self.pick(action.label)
 
+    def take(self, id, *places):
+        """Choose an action, click on these places, confirm if need be, and check that it was taken."""
+        fight, given = self.screen.session.fight, []
+        perform = fight.perform
+        fight.perform = lambda command: (perform(command), given.append(command.action))[0]
+        self.choose(id)
+        for place in places:
+            card = self.hover(place)
+            assert not (card and card.is_refusal), card.title
+            self.click(place)
+        if not given and self.screen.strip.isVisible():
+            self.press("Confirm")
+        del fight.perform
+        assert given == [id], self.screen.toast.message.text()
+
     def type_into(self, name, text):
         field = self._showing(QLineEdit, name)
         self._click(field.mapTo(self.window, field.rect().center()), PLAIN, LEFT)

@@ -68,20 +68,11 @@ FIRST = {
 
 
 @pytest.mark.parametrize("action", [action.id for action in D20.actions if action.intent != "pass"])
-def test_it_can_be_taken_from_the_action_bar(play, monkeypatch, action):
+def test_it_can_be_taken_from_the_action_bar(play, action):
     sheet = SHEETS.get(action, {"friend": "burning"} if action == "stabilize" else {})
     hand = play(room([CONDITIONS[action]] if action in CONDITIONS else [], **sheet))
     FIRST.get(action, lambda hand: None)(hand)
-    fight, given = hand.screen.session.fight, []
-    perform = fight.perform
-    monkeypatch.setattr(fight, "perform", lambda command: (perform(command), given.append(command.action))[0])
-    hand.choose(action)
-    if action in CLICKS:
-        assert not hand.hover(CLICKS[action]).is_refusal
-        hand.click(CLICKS[action])
-    elif hand.screen.strip.isVisible():
-        hand.press("Confirm")
-    assert given == [action], hand.screen.toast.message.text()
+    hand.take(action, *([CLICKS[action]] if action in CLICKS else []))
 
 
 def test_previews_fit_the_action(play):

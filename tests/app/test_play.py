@@ -199,3 +199,22 @@ def test_folded_panels_are_remembered(qtbot, play, settings, tmp_path):
     qtbot.addWidget(again)
     again.open(tmp_path / "scenario.json")
     assert again.play.left_panel.isHidden()
+
+
+def test_fighting_again_keeps_the_fight_before(play):
+    hand = play(drawn("A...b"))
+    hand.click((1, 0))
+    hand.window.menus.actions["restart"].trigger()
+    assert hand.token("A").cell == (0, 0)
+    hand.window.menus.actions["go-back"].trigger()
+    assert hand.token("A").cell == (1, 0)
+
+
+def test_a_click_walks_up_to_a_door_and_picks_up_what_is_in_reach(play):
+    door = wall("door", (4, 0), (4, 1), id="gate")
+    hand = play(drawn("A...... #......", door, items=[{"cell": [3, 1], "gear": "poultice"}]))
+    hand.click((4.0, 0.5))
+    assert (hand.token("A").cell[0], hand.situation.state.doors["gate"].state) == (3, "open")
+    hand.press("End turn")
+    hand.click((3, 1))
+    assert [gear.name for gear in hand.token("A").status.gear] == ["poultice"]

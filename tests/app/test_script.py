@@ -96,7 +96,7 @@ def test_the_first_commands_dice_begin_with_initiative():
             'Unknown argument "target"; the nearest known one is "targets"',
         ),
         ({"do": "attack", "actor": "A", "targets": "b"}, '"targets" should be a list'),
-        ({"do": "attack", "actor": "A", "targets": []}, '"targets" takes 1 token, not 0'),
+        ({"do": "attack", "actor": "A", "targets": []}, '"targets" takes at least 1 token, not 0'),
         ({"do": "attack", "actor": "A", "targets": ["b"], "weapon": "axe"}, 'it can be "sword" or "unarmed"'),
         ({"do": "end-turn", "actor": "A", "dice": [1]}, '"dice" should be like'),
         ({"do": "end-turn", "actor": "A", "dice": {"z": [1]}}, 'Unknown token "z"'),

@@ -9,7 +9,8 @@ def flee_and_think_again(hand):
     before = hand.situation.state
     if not hand.screen.tool.bands.cells:
         return False
-    for cell in sorted(hand.screen.tool.bands.cells[0]):
+    here, grid = hand.situation.active.cell, hand.situation.grid
+    for cell in sorted(cell for cell in hand.screen.tool.bands.cells[0] if grid.distance(here, cell) == 2):
         hand.hover(cell)
         plans = hand.overlay.plans
         if len(plans) == 1 and plans[0].provocations:

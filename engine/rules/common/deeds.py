@@ -8,13 +8,14 @@ from engine.fight.actions import Action, Aim, Plan, Row
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.log import Die, Entry
+from engine.fight.log import Callout, Die, Entry, Tone
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.rules.common.notation import Dice
 from engine.scenario.wording import sentence, signed
 from engine.space.cover import Cover
+from engine.space.units import TOUCH
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +51,25 @@ def option_need(key: str, label: str, names: Iterable[str], when: tuple[tuple[st
     return Need(key, "option", label, optional=True, options=options, when=when)
 
 
+def check_reach(situation: Situation, actor: Token, target: Token, reach: float) -> None:
+    """Raises Refusal, with the reason, unless the actor could strike or touch the target."""
+    if situation.reaches(actor, situation.cells(target), reach):
+        return
+    distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
+    length = situation.rules.length
+    if distance > reach + TOUCH:
+        raise Refusal(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
+    cover = situation.cover(actor, target)
+    raise Refusal(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
+
+
+def check_other(actor: Token, target: Token) -> None:
+    if target.id == actor.id:
+        raise Refusal(f"{actor.name} cannot be its own target")
+    if target.has("dead"):
+        raise Refusal(f"{target.name} is already dead")
+
+
 def within_touch(situation: Situation, actor: Token, arguments: Arguments) -> Token:
     """The target, who must be within one cell; with none given, the actor itself."""
     target = situation.token(arguments.get("targets", (actor.id,))[0])
@@ -62,6 +82,13 @@ def record(context: Context, token: Token, deed: str, *details: str) -> None:
     """Keep a changed token, and log what it did."""
     context.put(token)
     context.log(Entry(f"{token.name} {deed}", details, about=(token.id,)))
+
+
+def report(context: Context, token: Token, event: str, callout: str, tone: Tone, *details: str) -> None:
+    """As `record`, for something that floats up from the token too."""
+    context.put(token)
+    cue = Callout(token.id, callout, tone)
+    context.log(Entry(f"{token.name} {event}", details, about=(token.id,), tone=tone, cues=(cue,)))
 
 
 def roll_aloud(context: Context, token: Token, purpose: str, dice: Dice) -> None:

@@ -3,15 +3,22 @@
 import math
 from dataclasses import replace
 
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.log import Entry
 from engine.fight.moments import Entered
 from engine.fight.movement import arrive, mover_of
+from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.rules.common.deeds import Deed
 from engine.space.routes import Step
 
 GRAPPLED = "grappled"
+PINNED = "pinned"
+"""A tighter grip, which ends with the grapple."""
 
 
 def holder_of(situation: Situation, victim: Token) -> Token | None:
@@ -28,7 +35,7 @@ def victims_of(situation: Situation, holder: Token) -> list[Token]:
 
 
 def set_free(context: Context, victim: Token, why: str) -> None:
-    context.put(victim.losing(GRAPPLED))
+    context.put(victim.losing(GRAPPLED, PINNED))
     context.log(Entry(f"{victim.name} is free", (why,), about=(victim.id,)))
 
 
@@ -65,3 +72,25 @@ def _is_in_hand(situation: Situation, holder: Token, victim: Token) -> bool:
     cells = situation.cells(victim)
     neighbours = {other for cell in situation.cells(holder) for other in (cell, *situation.grid.around(cell))}
     return not neighbours.isdisjoint(cells) and situation.space.can_touch(situation.cells(holder), cells)
+
+
+class Release(Deed):
+    id, label, icon, slot, intent = "release", "Release", "hand-wave", "free", "interact"
+    help = "Let go of those that you grapple, or of one of them."
+
+    def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
+        return (replace(TARGET, label="Whom to let go, or confirm for all", optional=True),)
+
+    def obstacle(self, situation: Situation, actor: Token) -> str | None:
+        return None if victims_of(situation, actor) else f"{actor.name} is holding nobody"
+
+    def foresee(self, situation: Situation, actor: Token, arguments: Arguments) -> tuple[Row, ...]:
+        for target in map(situation.token, arguments.get("targets", ())):
+            if target not in victims_of(situation, actor):
+                raise Refusal(f"{actor.name} is not holding {target.name}")
+        return ()
+
+    def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
+        for victim in victims_of(context, actor):
+            if victim.id in arguments.get("targets", (victim.id,)):
+                set_free(context, victim, f"{actor.name} lets go")

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
-from engine.scenario.fields import Model
-from engine.scenario.wording import unknown
+from engine.fight.state import Token
+from engine.scenario.fields import Keyword, Model, Name
+from engine.scenario.wording import quoted, unknown
 
 _ASSETS = Path(__file__).resolve().parents[3] / "assets"
 
@@ -44,3 +46,33 @@ class Stocked(Model):
         return look_up(*cls.shelf, data["base"]) | {
             key: value for key, value in data.items() if key != "base"
         }
+
+
+class Character(Model):
+    """A sheet. It may be given as changes to the library's creature that `base` names."""
+
+    game: ClassVar[str]
+
+    base: Keyword[Name] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_the_library(cls, data: Any) -> Any:
+        has_base = isinstance(data, dict) and data.get("base") is not None
+        return look_up(cls.game, "creatures", data["base"])["sheet"] | data if has_base else data
+
+    @field_validator("weapons", "gear", "abilities", "spells", "devices", check_fields=False)
+    @classmethod
+    def _names_differ(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
+        names = [entry.name.casefold() for entry in entries]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"has two entries named {quoted(name)}")
+        return entries
+
+
+def with_usual_looks(token: Token) -> Token:
+    """With the library creature's icon, size and senses, where the scenario gives none."""
+    sheet: Character = token.sheet
+    usual = look_up(sheet.game, "creatures", sheet.base).get("token", {}) if sheet.base else {}
+    return replace(token, **{key: usual[key] for key in usual if getattr(token, key) == getattr(Token, key)})

@@ -10,18 +10,12 @@ from engine.fight.state import Seat, Token
 from engine.space.units import Cell
 
 
-def free_seat(situation: Situation, carrier: Token, seats: int) -> Seat | None:
-    taken = {rider.seat for rider in situation.riders_of(carrier)}
-    every = (Seat(carrier.id, number) for number in range(min(seats, len(situation.cells(carrier)))))
-    return next((seat for seat in every if seat not in taken), None)
-
-
-def take_seat(context: Context, rider: Token, seat: Seat) -> None:
+def take_seat(context: Context, rider: Token, seat: Seat, verb: str = "mounts") -> None:
     seated = replace(rider, seat=seat)
     context.put(replace(seated, cell=context.seat_cell(seated)))
     slide = Slide(rider.id, (rider.cell, context.seat_cell(seated)))
     context.log(
-        Entry(f"{rider.name} mounts {context.token(seat.carrier).name}", about=(rider.id,), cues=(slide,))
+        Entry(f"{rider.name} {verb} {context.token(seat.carrier).name}", about=(rider.id,), cues=(slide,))
     )
 
 

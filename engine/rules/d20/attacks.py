@@ -1,19 +1,24 @@
 """Attack, Full Attack, and standing on the defensive."""
 
+from dataclasses import replace
+
 from engine.fight.actions import Action
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
-from engine.fight.questions import Refusal
+from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration
-from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.common.deeds import Deed, record
 from engine.rules.d20.blows import Blow, land, plan_blow
-from engine.rules.d20.economy import after_one_attack, attack_cost, attacks_left
+from engine.rules.d20.economy import after_one_attack, attack_cost, attacks_left, perk_cost
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.status import Arm, Fighter, Flurry, arm_in_hand, arm_named
 from engine.rules.d20.wielding import Mode, Wielding, usual_mode, usual_wielding
 from engine.scenario.wording import counted
+
+_MODES = (Option("usual", "As made"), Option("strike", "To strike"), Option("throw", "To throw"))
+_MODE = Need("mode", "option", "Use it", optional=True, options=_MODES)
 
 
 def wielding_against(
@@ -31,7 +36,7 @@ class Attack(Action[Blow]):
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
         in_hand = arm_in_hand(actor)
         arms = sorted(actor.status.arms, key=lambda arm: (arm is not in_hand, not arm.is_unarmed))
-        return TARGET, weapon_need(arms), option_need("mode", "Use", ("usual", "strike", "throw"))
+        return TARGET, weapon_need(arms), _MODE
 
     def cost(self, situation: Situation, actor: Fighter) -> Budget:
         return attack_cost(actor, usual_wielding(actor).rate)
@@ -42,12 +47,17 @@ class Attack(Action[Blow]):
             raise Refusal(f"{actor.name} must draw the {arm.name} first")
         mode = None if arguments["mode"] == "usual" else arguments["mode"]
         wielding = wielding_against(situation, actor, arm, target, mode)
+        if perk_cost(situation, actor, self.id) is not None:
+            return replace(plan_blow(situation, wielding, target), is_extra=True)
         if not self.cost(situation, actor) and not attacks_left(actor, wielding.rate):
             raise Refusal(f"{actor.name} has no attack left with that weapon")
+        if actor.status.flurry.is_melee_only and not wielding.is_melee:
+            raise Refusal(f"The {arm.name} is full-auto: this Full Attack is for its bayonet")
         return plan_blow(situation, wielding, target)
 
     def perform(self, context: Context, actor: Fighter, plan: Blow) -> None:
-        context.put(after_one_attack(actor, plan.wielding.rate))
+        if not plan.is_extra:
+            context.put(after_one_attack(actor, plan.wielding.rate))
         land(context, plan)
 
 
@@ -57,13 +67,18 @@ class FullAttack(Deed):
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         weapon = arm_in_hand(actor).weapon
-        if weapon.is_gun and weapon.fire_rate == "full-auto":
+        if weapon.is_full_auto and not any(part.fitting.bayonet for part in weapon.modifications):
             return f"The {weapon.name} is full-auto: its Full action is Burst Fire"
         return None
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        opened = counted(2 * usual_wielding(actor).rate, "attack")
-        record(context, actor.with_status(flurry=Flurry(actions=2)), f"goes all out, with {opened}")
+        wielding = usual_wielding(actor)
+        flurry = Flurry(actions=2, is_melee_only=wielding.weapon.is_full_auto)
+        if flurry.is_melee_only:
+            wielding = replace(wielding, mode="strike")
+            flurry = replace(flurry, rate=wielding.rate)
+        opened = counted(2 * wielding.rate, "attack")
+        record(context, actor.with_status(flurry=flurry), f"goes all out, with {opened}")
 
 
 class DefensivePosture(Deed):

@@ -1,10 +1,10 @@
 """Gaining, using up and letting go of weapons and gear."""
 
 from dataclasses import replace
-from itertools import count
 
 from engine.fight.context import Context
 from engine.fight.state import Thing
+from engine.rules.common.kits import unused_name
 from engine.rules.d20.equipment import UNARMED, Gear
 from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, gear_named, with_arm
 from engine.space.units import Cell
@@ -83,7 +83,7 @@ def _taking_gear(fighter: Fighter, gear: Gear) -> Fighter:
         return with_gear(
             fighter, twin.name, twin.model_copy(update={"count": twin.count + gear.count, "stowed": False})
         )
-    gear = gear.model_copy(update={"name": _unused(gear.name, set(own)), "stowed": False})
+    gear = gear.model_copy(update={"name": unused_name(gear.name, set(own)), "stowed": False})
     return fighter.with_status(gear=(*fighter.status.gear, gear))
 
 
@@ -91,11 +91,10 @@ def _taking_arm(fighter: Fighter, arm: Arm) -> Fighter:
     own = {own.name: own for own in fighter.status.arms}
     twin = own.get(arm.name)
     if twin and twin.weapon == arm.weapon and arm.weapon.comes_in_bundles:
-        return with_arm(fighter, replace(twin, rounds=(twin.rounds or 1) + (arm.rounds or 1)))
-    arm = replace(arm, weapon=arm.weapon.model_copy(update={"name": _unused(arm.name, set(own))}))
+        return with_arm(
+            fighter,
+            replace(twin, rounds=(twin.rounds or 1) + (arm.rounds or 1), coating=twin.coating or arm.coating),
+        )
+    arm = replace(arm, weapon=arm.weapon.model_copy(update={"name": unused_name(arm.name, set(own))}))
     in_hand = arm.name if arm_in_hand(fighter).is_unarmed else fighter.status.in_hand
     return fighter.with_status(arms=(*fighter.status.arms, arm), in_hand=in_hand)
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    return name if name not in taken else next(new for n in count(2) if (new := f"{name} {n}") not in taken)

@@ -15,13 +15,13 @@ from engine.fight.templates import area_plan, lay_template
 from engine.rules.common.notation import Dice
 from engine.rules.d20.belongings import less_one_arm
 from engine.rules.d20.blows import commit, declare
-from engine.rules.d20.damage import Damage, Harm, roll_damage, suffer
+from engine.rules.d20.damage import Damage, Harm, protection_notes, roll_damage, suffer
 from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.rolls import agility_save, dodges, stat
 from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, has_arm, with_arm
 from engine.rules.d20.wielding import Wielding, usual_wielding
-from engine.scenario.wording import counted, sentence
+from engine.scenario.wording import sentence
 from engine.space.areas import Area
 from engine.space.cover import Terms
 from engine.space.units import TOUCH
@@ -62,14 +62,19 @@ def _previewed(situation: Situation, actor: Fighter, blast: Blast) -> Blast:
         chance = 0 if situation.rules.is_down(victim) else agility_save(victim, blast.dc, aim.cover).chance
         who = victim.name if situation.are_enemies(actor, victim) else f"{victim.name} (no enemy)"
         cover = "" if aim.cover.level == "none" else f"{aim.cover.level} cover, "
-        rows.append((who, f"{cover}{chance:.0%} to save"))
+        rows.append(
+            (who, ", ".join([f"{cover}{chance:.0%} to save", *protection_notes(victim, blast.damages)]))
+        )
+    rows += [] if aims else [("Catches", "nobody")]
     return replace(blast, rows=tuple(rows) if blast.damages else (), aims=aims, cells=caught.cells)
 
 
 def _set_off(context: Context, id: str, blast: Blast, deed: str) -> None:
     commit(context, id)
-    context.log(Entry(f"{context.token(id).name} {deed}", about=(id,), cues=(Flash(blast.cells),)))
-    if blast.damages and any(aim.target != blast.spared for aim in area_plan(context, blast.area).aims):
+    is_wasted = all(aim.target == blast.spared for aim in area_plan(context, blast.area).aims)
+    details = ("it catches nobody",) if is_wasted and blast.damages else ()
+    context.log(Entry(f"{context.token(id).name} {deed}", details, about=(id,), cues=(Flash(blast.cells),)))
+    if blast.damages and not is_wasted:
         harms = [roll_damage(context, id, damage) for damage in blast.damages]
         save_or_suffer(context, blast.area, harms, blast.dc, blast.spared)
 
@@ -85,7 +90,7 @@ class BurstFire(Action[Blast]):
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         arm = arm_in_hand(actor)
-        if not arm.weapon.is_gun or arm.weapon.fire_rate != "full-auto":
+        if not arm.weapon.is_full_auto:
             return f"{actor.name} has no full-auto weapon in hand"
         if arm.rounds is not None and arm.rounds < _BURST_ROUNDS:
             return f"A burst takes {_BURST_ROUNDS} rounds, and the {arm.name} has {arm.rounds}"
@@ -118,19 +123,13 @@ class BurstFire(Action[Blast]):
         return _previewed(situation, actor, blast)
 
     def perform(self, context: Context, actor: Fighter, plan: Blast) -> None:
-        if declare(context, actor.id, None) and has_arm(context.token(actor.id), plan.weapon):
-            arm = arm_named(context.token(actor.id), plan.weapon)
-            context.put(
-                with_arm(
-                    context.token(actor.id), replace(arm, rounds=arm.rounds and arm.rounds - _BURST_ROUNDS)
-                )
-            )
-            _set_off(
-                context,
-                actor.id,
-                plan,
-                f"fires a burst of {counted(_BURST_ROUNDS, 'round')} from the {arm.name}",
-            )
+        if not declare(context, actor.id, None) or self.obstacle(context, context.token(actor.id)):
+            return
+        # A reaction may have moved the gunner.
+        gunner = context.token(actor.id)
+        blast, arm = self.plan(context, gunner, {"direction": plan.area.direction}), arm_in_hand(gunner)
+        context.put(with_arm(gunner, replace(arm, rounds=arm.rounds and arm.rounds - _BURST_ROUNDS)))
+        _set_off(context, actor.id, blast, f"fires a burst of {_BURST_ROUNDS} rounds from the {arm.name}")
 
 
 class ThrowExplosive(Action[Blast]):

@@ -10,8 +10,9 @@ from engine.fight.moments import Attacking
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
+from engine.rules.common.deeds import check_other, check_reach
 from engine.rules.d20.belongings import let_go
-from engine.rules.d20.damage import Damage, roll_damage, suffer
+from engine.rules.d20.damage import Damage, protection_rows, roll_damage, suffer
 from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.fumbles import fumble
 from engine.rules.d20.poisons import deliver_poison
@@ -35,6 +36,8 @@ class Blow(Plan):
     roll: AttackRoll
     damages: tuple[Damage, ...]
     splashed: tuple[str, ...] = ()
+    is_extra: bool = False
+    """Whether an ability pays for it, so that it is none of the attacks that an action opens."""
 
 
 def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow:
@@ -50,7 +53,8 @@ def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow
     advantages, disadvantages = edges(situation, attacker, target, wielding.is_melee)
     disadvantages += _those_that_hold(
         {
-            "Within 5 ft": not wielding.is_melee and distance <= 1 + TOUCH,
+            "Within 5 ft": not wielding.is_melee
+            and situation.gap_with_height(situation.cells(attacker), situation.cells(target)) <= 1 + TOUCH,
             "Beyond range": is_far and not wielding.scatters,
             f"Needs Physique {weapon.physique}": wielding.is_too_heavy,
         }
@@ -71,10 +75,21 @@ def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow
     main, *extras = wielding.damages
     if is_far and wielding.scatters and main.dice.count:
         main = replace(main, dice=replace(main.dice, count=max(main.dice.count // 2, 1)))
-    span = () if wielding.is_melee else (("Range", f"{length(distance)} of {length(wielding.range)}"),)
+    span = (
+        ()
+        if wielding.is_melee
+        else (
+            ("Distance", f"{length(distance)}, {'beyond' if is_far else 'within'} {length(wielding.range)}"),
+        )
+    )
     blow = Blow(
         title=f"{sentence(weapon.name)} → {target.name}",
-        rows=(*roll.rows, *span, ("Damage", " + ".join(map(str, (main, *extras))))),
+        rows=(
+            *roll.rows,
+            *span,
+            ("Damage", " + ".join(map(str, (main, *extras)))),
+            *protection_rows(target, (main, *extras)),
+        ),
         chance=roll.chance,
         aims=(Aim(target.id, cover),),
         wielding=wielding,
@@ -87,17 +102,9 @@ def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow
 
 def check_target(situation: Situation, attacker: Fighter, target: Fighter, reach: float | None) -> None:
     """With no `reach`, any distance will do."""
-    if target.id == attacker.id:
-        raise Refusal(f"{attacker.name} cannot be its own target")
-    if target.has("dead"):
-        raise Refusal(f"{target.name} is already dead")
-    if reach is None or situation.reaches(attacker, situation.cells(target), reach):
-        return
-    distance, length = situation.distance(attacker, target), situation.rules.length
-    if distance > reach + TOUCH:
-        raise Refusal(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
-    cover = situation.cover(attacker, target)
-    raise Refusal(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
+    check_other(attacker, target)
+    if reach is not None:
+        check_reach(situation, attacker, target, reach)
 
 
 def edges(situation: Situation, attacker: Fighter, target: Fighter, is_melee: bool) -> Edges:
@@ -199,7 +206,9 @@ def _log_roll(context: Context, blow: Blow, outcome: Outcome, occasion: str) -> 
     details = blow.roll.explain(outcome)
     if outcome.is_critical:
         details += (
-            f"a natural {outcome.natural}" if outcome.natural >= blow.roll.critical_from else "by 10 or more",
+            f"critical on a natural {outcome.natural}"
+            if outcome.natural >= blow.roll.critical_from
+            else "critical for beating it by 10 or more",
         )
     elif outcome.total == total(blow.roll.against) and not outcome.is_fumble:
         details += ("the defender wins a tie",)

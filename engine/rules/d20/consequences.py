@@ -4,22 +4,29 @@ from dataclasses import replace
 
 from engine.fight.context import Context
 from engine.fight.moments import (
+    Acting,
     DoorOpened,
     Entered,
     Fell,
     Moment,
     Resolved,
+    RoundStarted,
     Scorched,
     TurnEnding,
     TurnStarted,
 )
-from engine.rules.common import grips, riding
-from engine.rules.d20 import dying, hazards, objects, poisons, skills, traps
+from engine.rules.common import grips, hiding, riding
+from engine.rules.d20 import dying, hazards, objects, poisons, traps
+from engine.rules.d20.economy import note_free_perk
 from engine.rules.d20.status import Flurry
 
 
 def follow_up(context: Context, moment: Moment) -> None:
     match moment:
+        case RoundStarted():
+            poisons.dry_dropped_coatings(context)
+        case Acting(id, action):
+            note_free_perk(context, id, action)
         case TurnStarted(id):
             poisons.dry_coatings(context, id)
             if dying.is_dying(context.token(id)):
@@ -27,17 +34,17 @@ def follow_up(context: Context, moment: Moment) -> None:
             if context.token(id).has("burning"):
                 hazards.burn(context, id)
         case TurnEnding(id):
-            context.put(context.token(id).with_status(flurry=Flurry()))
+            context.put(context.token(id).with_status(flurry=Flurry(), has_run=False, perks_used=()))
             poisons.fight_off_poison(context, id)
         case Entered(id):
             if not moment.forced:
                 objects.pull_load(context, moment)
                 grips.drag_along(context, moment)
             traps.tread(context, moment)
-            skills.uncover(context, context.token(id))
+            hiding.uncover(context, context.token(id))
         case DoorOpened(id, door):
             traps.disturb(context, id, "door", door)
-            skills.uncover(context, context.token(id))
+            hiding.uncover(context, context.token(id))
         case objects.ContainerOpened(id, container):
             traps.disturb(context, id, "container", container)
         case Fell(id, height):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from engine.fight.actions import Row
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, total
 from engine.fight.log import Callout, Die, Entry
@@ -62,6 +63,27 @@ def reduction_of(fighter: Fighter) -> Reduction:
     return replace(whole, amount=max(whole.amount - fighter.status.corrosion, 0))
 
 
+def protection_notes(victim: Fighter, damages: tuple[Damage, ...]) -> list[str]:
+    """What will lessen or worsen some damage."""
+    notes = []
+    for damage in damages:
+        reduction, times = _reduction_against(victim, damage)
+        notes += [f"reduces {damage.type} by {reduction * times}"] * bool(reduction)
+        notes += [f"resists {damage.type}"] * (damage.type in victim.sheet.resistances)
+        notes += [f"vulnerable to {damage.type}"] * (damage.type in victim.sheet.vulnerable)
+    return notes
+
+
+def protection_rows(victim: Fighter, damages: tuple[Damage, ...]) -> tuple[Row, ...]:
+    return tuple((victim.name, note) for note in protection_notes(victim, damages))
+
+
+def _reduction_against(victim: Fighter, damage: Damage) -> tuple[int, int]:
+    """The amount, and how many times it counts."""
+    reduction = 0 if damage.type == "poison" else reduction_of(victim).against(damage.type)
+    return reduction, max(damage.dice.count, 1) if damage.is_many_hits or damage.type == "explosive" else 1
+
+
 def suffer(context: Context, id: str, *harms: Harm, halved: str = "") -> None:
     """One hit, of one or more types. `halved` says why only half is taken, if so."""
     victim: Fighter = context.token(id)
@@ -107,8 +129,8 @@ def _taken(victim: Fighter, harm: Harm, halved: str) -> tuple[int, list[str]]:
     if halved:
         amount //= 2
         workings.append(f"{halved} halves it to {amount}")
-    if type != "poison" and (reduction := reduction_of(victim).against(type)):
-        times = max(len(harm.faces), 1) if harm.damage.is_many_hits or type == "explosive" else 1
+    reduction, times = _reduction_against(victim, harm.damage)
+    if reduction:
         amount = max(amount - reduction * times, 0)
         workings.append(
             f"Damage Reduction {reduction}{f' × {times} dice' if times > 1 else ''} leaves {amount}"

@@ -2,7 +2,8 @@
 
 from engine.fight.context import Context
 from engine.fight.dice import Modifier
-from engine.fight.log import Callout, Entry, Tone
+from engine.fight.log import Entry
+from engine.rules.common.deeds import report
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.trials import Check
 from engine.scenario.model import PLAYERS
@@ -28,8 +29,13 @@ def lose_hit_points(context: Context, fighter: Fighter, amount: int, is_critical
     elif fighter.side != PLAYERS and context.rules.settings.foes_die_at_zero:
         _die(context, fighter.with_status(hp=0))
     else:
-        fallen = fighter.with_status(hp=0).losing("kneeling").gaining("unconscious").gaining("prone")
-        _report(context, fallen, "falls unconscious", "Down", "bad")
+        fallen = (
+            fighter.with_status(hp=0)
+            .losing("kneeling", "defensive-posture")
+            .gaining("unconscious")
+            .gaining("prone")
+        )
+        report(context, fallen, "falls unconscious", "Down", "bad")
 
 
 def regain_hit_points(fighter: Fighter, amount: int) -> Fighter:
@@ -41,7 +47,7 @@ def regain_hit_points(fighter: Fighter, amount: int) -> Fighter:
 
 
 def stabilize(context: Context, fighter: Fighter) -> None:
-    _report(
+    report(
         context,
         fighter.with_status(saves_made=0, saves_failed=0).gaining("stable"),
         "is stable",
@@ -57,7 +63,7 @@ def roll_death_save(context: Context, fighter: Fighter) -> None:
     details = save.explain(outcome) + (("a 1 counts twice",) if outcome.natural == 1 else ())
     context.log(Entry(f"{fighter.name} {verb} a death save", details, outcome.dice, (fighter.id,)))
     if outcome.natural == 20:
-        _report(context, regain_hit_points(fighter, 1), "comes round with 1 hit point", "+1", "good")
+        report(context, regain_hit_points(fighter, 1), "comes round with 1 hit point", "+1", "good")
     elif outcome.succeeded:
         _tally(context, fighter, made=1)
     else:
@@ -78,16 +84,10 @@ def _tally(context: Context, fighter: Fighter, made: int = 0, failed: int = 0) -
 
 
 def _die(context: Context, fighter: Fighter) -> None:
-    _report(
+    report(
         context,
         fighter.losing(*(held.id for held in fighter.conditions)).gaining("dead"),
         "dies",
         "Dead",
         "bad",
     )
-
-
-def _report(context: Context, fighter: Fighter, event: str, callout: str, tone: Tone) -> None:
-    context.put(fighter)
-    cue = Callout(fighter.id, callout, tone)
-    context.log(Entry(f"{fighter.name} {event}", about=(fighter.id,), tone=tone, cues=(cue,)))

@@ -1,6 +1,10 @@
 """The actions that a turn holds, and the attacks that they buy."""
 
+from dataclasses import replace
+
+from engine.fight.context import Context
 from engine.fight.ruleset import Slot
+from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.rules.d20.status import Fighter, Flurry
 
@@ -27,4 +31,26 @@ def attack_cost(fighter: Fighter, rate: int) -> Budget:
 
 def after_one_attack(fighter: Fighter, rate: int) -> Fighter:
     flurry = fighter.status.flurry if attacks_left(fighter, rate) else Flurry(actions=1)
-    return fighter.with_status(flurry=Flurry(flurry.actions, flurry.made + 1, min(rate, flurry.rate or rate)))
+    return fighter.with_status(
+        flurry=replace(flurry, made=flurry.made + 1, rate=min(rate, flurry.rate or rate))
+    )
+
+
+def perk_cost(situation: Situation, fighter: Fighter, action: str) -> Budget | None:
+    """What an ability makes an action cost, if the token has one that it can pay for."""
+    active = situation.active
+    if fighter.status.flurry.is_readied or active is None or active.id != fighter.id:
+        return None
+    costs = (
+        situation.rules.slot(each.cost).cost for each in fighter.sheet.abilities if each.grants == action
+    )
+    is_spent = action in fighter.status.perks_used
+    return next(
+        (cost for cost in costs if situation.can_afford(fighter, cost) and (cost or not is_spent)), None
+    )
+
+
+def note_free_perk(context: Context, id: str, action: str) -> None:
+    fighter: Fighter = context.token(id)
+    if any(each.grants == action and each.cost == FREE.id for each in fighter.sheet.abilities):
+        context.put(fighter.with_status(perks_used=(*fighter.status.perks_used, action)))

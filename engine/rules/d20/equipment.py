@@ -108,6 +108,10 @@ class Weapon(Stocked):
         return self.kind in ("firearm", "crossbow")
 
     @property
+    def is_full_auto(self) -> bool:
+        return self.is_gun and self.fire_rate == "full-auto"
+
+    @property
     def reloads(self) -> bool:
         return self.is_gun or self.kind == "launcher"
 

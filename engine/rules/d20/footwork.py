@@ -6,10 +6,10 @@ from engine.fight.arguments import Arguments
 from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
-from engine.fight.travel import Travel
+from engine.fight.travel import Journey, Travel
 from engine.rules.common.deeds import Deed, Errand, record
 from engine.rules.common.heights import Climbing, JumpingDown
-from engine.rules.d20.economy import MOVEMENT
+from engine.rules.d20.economy import MOVEMENT, perk_cost
 from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.status import Fighter
 from engine.space.units import TOUCH
@@ -46,7 +46,7 @@ class PartOfAMove(Deed):
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         left = movement_left(situation, actor)
-        if left < self.feet / FEET_PER_CELL - TOUCH:
+        if perk_cost(situation, actor, self.id) is None and left < self.feet / FEET_PER_CELL - TOUCH:
             return (
                 f"That takes {self.feet} ft of movement, and {actor.name} has {situation.rules.length(left)}"
             )
@@ -54,6 +54,8 @@ class PartOfAMove(Deed):
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
         left = movement_left(situation, actor) - self.feet / FEET_PER_CELL
+        if perk_cost(situation, actor, self.id) is not None:
+            left = actor.pace.left
         return _Exertion(**vars(super().plan(situation, actor, arguments)), left=max(left, 0.0))
 
     def perform(self, context: Context, actor: Fighter, plan: Errand) -> None:
@@ -70,6 +72,8 @@ class Move(Travel):
         return cost_of_moving(actor)
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
+        if perk_cost(situation, actor, self.id) is not None:
+            return actor.pace.left + speed_of(situation, actor)
         return movement_left(situation, actor)
 
 
@@ -88,6 +92,10 @@ class Run(Travel):
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
         return actor.pace.left + 2 * speed_of(situation, actor)
+
+    def perform(self, context: Context, actor: Fighter, plan: Journey) -> None:
+        context.put(actor.with_status(has_run=True))
+        super().perform(context, context.token(actor.id), plan)
 
 
 class Disengage(Travel):

@@ -24,7 +24,7 @@ def fumble(context: Context, wielding: Wielding, damages: tuple[Damage, ...]) ->
         context.put(with_arm(fighter, replace(arm, fault="jammed")))
     elif face <= 33 and wielding.is_melee:
         report("Stuck")
-        context.put(with_arm(fighter, replace(arm, fault="stuck")))
+        context.put(with_arm(fighter, replace(arm, fault="stuck", is_jammed_too=arm.fault == "jammed")))
     elif face <= 66:
         report("Off-balance")
         context.put(fighter.gaining("off-balance"))

@@ -38,6 +38,7 @@ def lacking(fighter: Fighter, what: str, *kinds: GearKind) -> str:
 class _WeaponDeed(Deed):
     slot, intent = "movement", "prepare"
     nothing_fits: str
+    frees_the_hand = False
 
     def fits(self, actor: Fighter, arm: Arm) -> bool:
         return arm.name == actor.status.in_hand and not arm.is_unarmed
@@ -47,6 +48,8 @@ class _WeaponDeed(Deed):
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         fitting = any(self.fits(actor, arm) for arm in actor.status.arms)
+        if fitting and self.frees_the_hand and arm_in_hand(actor).fault == "stuck":
+            return f"{actor.name} must wrench free first"
         return None if fitting else f"{actor.name} {self.nothing_fits}"
 
 
@@ -55,6 +58,7 @@ class Draw(_WeaponDeed):
     help = "Take a weapon in hand, and put away the one that was there."
     nothing_fits = "has no other weapon within easy reach"
     is_for_concealed = False
+    frees_the_hand = True
 
     def fits(self, actor: Fighter, arm: Arm) -> bool:
         is_away = arm.name != actor.status.in_hand and not arm.is_unarmed
@@ -75,6 +79,7 @@ class Sheathe(_WeaponDeed):
     id, label, icon = "sheathe", "Sheathe", "tray-arrow-down"
     help = "Put away the weapon in hand."
     nothing_fits = "has no weapon in hand"
+    frees_the_hand = True
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         record(context, actor.with_status(in_hand=UNARMED.name), f"puts away the {arguments['weapon']}")
@@ -108,7 +113,11 @@ class FixWeapon(_WeaponDeed):
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         arm = arm_named(actor, arguments["weapon"])
         deed = f"clears the {arm.name}" if arm.fault == "jammed" else "wrenches free"
-        record(context, with_arm(actor, replace(arm, fault=None)), deed)
+        record(
+            context,
+            with_arm(actor, replace(arm, fault="jammed" if arm.is_jammed_too else None, is_jammed_too=False)),
+            deed,
+        )
 
 
 class ModifyWeapon(Deed):

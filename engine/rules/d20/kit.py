@@ -5,25 +5,14 @@ from dataclasses import replace
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Lamp, Thing
+from engine.rules.common import handling
 from engine.rules.common.deeds import Deed, record
 from engine.rules.d20.belongings import less_one_gear, let_go, lying, taking, with_gear
 from engine.rules.d20.equipment import FEET_PER_CELL, Gear
 from engine.rules.d20.handling import item_need, lacking, weapon_need
 from engine.rules.d20.status import Arm, Fighter, arm_in_hand, gear_at_hand, gear_named
-from engine.scenario.wording import sentence
-
-
-def things_in_reach(situation: Situation, fighter: Fighter, *kinds: type) -> list[Thing]:
-    things = (thing for thing in situation.state.things.values() if isinstance(thing.content, kinds))
-    return [thing for thing in things if situation.reaches(fighter, (thing.cell,), 1)]
-
-
-def thing_need(key: str, label: str, things: list[Thing]) -> Need:
-    options = tuple(Option(thing.id, sentence(thing.name), icon=thing.icon) for thing in things)
-    return Need(key, "option", label, optional=True, options=options)
 
 
 def _put_down(context: Context, fighter: Fighter, gear: Gear) -> None:
@@ -73,28 +62,11 @@ class Drop(Deed):
             _put_down(context, actor, gear_named(actor, arguments["item"]))
 
 
-class PickUp(Deed):
-    id, label, icon, slot, intent = "pick-up", "Pick up", "hand-extended", "movement", "interact"
-    help = "Pick up something within 5 ft. A weapon goes to an empty hand."
+class PickUp(handling.PickUp):
+    slot, kinds = "movement", (Arm, Gear)
 
-    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        return (thing_need("item", "Item", things_in_reach(situation, actor, Arm, Gear)),)
-
-    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return (
-            None
-            if things_in_reach(situation, actor, Arm, Gear)
-            else f"Nothing lies within {actor.name}'s reach"
-        )
-
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        thing = context.state.things[arguments["item"]]
-        context.remove_thing(thing.id)
-        record(
-            context,
-            replace(taking(actor, thing.content), lamp=thing.lamp or actor.lamp),
-            f"picks up the {thing.name}",
-        )
+    def taking(self, actor: Fighter, thing: Thing) -> Fighter:
+        return replace(taking(actor, thing.content), lamp=thing.lamp or actor.lamp)
 
 
 class ReadyShield(Deed):

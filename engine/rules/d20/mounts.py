@@ -10,7 +10,7 @@ from engine.fight.moments import Entered
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import within_touch
-from engine.rules.common.riding import free_seat, landings, leave_seat, take_seat
+from engine.rules.common.riding import landings, leave_seat, take_seat
 from engine.rules.d20.footwork import PartOfAMove
 from engine.rules.d20.status import Fighter
 
@@ -38,13 +38,13 @@ class Mount(PartOfAMove):
             raise Refusal(f"{carrier.name} cannot carry {actor.name}")
         if situation.are_enemies(actor, carrier) or situation.rules.is_down(carrier) or carrier.has("prone"):
             raise Refusal(f"{carrier.name} will not take a rider")
-        if (seat := free_seat(situation, carrier, carrier.sheet.seats)) is None:
+        if (seat := situation.free_seat(carrier)) is None:
             raise Refusal(f"{carrier.name} has no seat free")
         return (("Speed", f"{carrier.sheet.speed:g} ft"),) if seat.number == 0 else (("Seat", "passenger"),)
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         carrier = context.token(arguments["targets"][0])
-        seat = free_seat(context, carrier, carrier.sheet.seats)
+        seat = context.free_seat(carrier)
         assert seat
         take_seat(context, actor, seat)
 

@@ -11,10 +11,10 @@ from engine.fight.situation import Situation
 from engine.fight.state import Thing
 from engine.fight.travel import Journey
 from engine.rules.common.deeds import Deed, record
+from engine.rules.common.kits import thing_need, things_in_reach
 from engine.rules.d20.belongings import lying
 from engine.rules.d20.equipment import Gear
 from engine.rules.d20.footwork import Move
-from engine.rules.d20.kit import thing_need, things_in_reach
 from engine.rules.d20.status import Arm, Fighter
 from engine.scenario.wording import listed
 from engine.space.graph import Mover

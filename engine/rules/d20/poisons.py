@@ -61,21 +61,24 @@ def deliver_poison(context: Context, wielding: Wielding, target: str, has_hit: b
             expose(context, fighter, target, poison)
 
 
+def _drier(arm: Arm) -> Arm:
+    coating = arm.coating
+    return replace(
+        arm, coating=replace(coating, rounds=coating.rounds - 1) if coating and coating.rounds > 1 else None
+    )
+
+
 def dry_coatings(context: Context, id: str) -> None:
-    for arm in context.token(id).status.arms:
-        if arm.coating and arm.coating.rounds > 1:
-            context.put(
-                with_arm(
-                    context.token(id),
-                    replace(arm, coating=replace(arm.coating, rounds=arm.coating.rounds - 1)),
-                )
-            )
-        elif arm.coating:
-            record(
-                context,
-                with_arm(context.token(id), replace(arm, coating=None)),
-                f"finds the poison on the {arm.name} dry",
-            )
+    for arm in (_drier(arm) for arm in context.token(id).status.arms if arm.coating):
+        context.put(with_arm(context.token(id), arm))
+        if arm.coating is None:
+            record(context, context.token(id), f"finds the poison on the {arm.name} dry")
+
+
+def dry_dropped_coatings(context: Context) -> None:
+    for thing in context.state.things.values():
+        if isinstance(thing.content, Arm) and thing.content.coating:
+            context.put_thing(replace(thing, content=_drier(thing.content)))
 
 
 def purged(fighter: Fighter) -> Fighter:

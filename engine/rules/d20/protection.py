@@ -42,6 +42,10 @@ class Reduction:
     def against(self, type: DamageType) -> int:
         return self.amount if any(_TYPE_CODES[code] == type for code in self.codes) else 0
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.amount} {', '.join(_TYPE_CODES[code] for code in self.codes)}" if self.codes else ""
+
     def __str__(self) -> str:
         return f"{self.amount}/{'-'.join(self.codes)}" if self.codes else ""
 

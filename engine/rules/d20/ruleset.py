@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from engine.fight.actions import Action
+from engine.fight.actions import Action, Reaction
 from engine.fight.context import Context
 from engine.fight.doors import CloseDoor, OpenDoor
 from engine.fight.log import Entry
 from engine.fight.moments import Moment
 from engine.fight.ruleset import Gauge, RuleSet, Summary
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Token
+from engine.fight.state import Budget, Seat
 from engine.fight.turns import EndTurn
-from engine.rules.common.grips import victims_of
-from engine.rules.common.library import library_of, look_up
+from engine.rules.common.grips import Release, victims_of
+from engine.rules.common.library import library_of, with_usual_looks
 from engine.rules.common.speech import Speak
 from engine.rules.d20 import (
     abilities,
@@ -76,13 +76,13 @@ class D20(RuleSet):
             handling.Sheathe(),
             kit.DropShield(),
         ),
-        *(footwork.Run(), blasts.BurstFire(), attacks.FullAttack(), readying.Ready(), footwork.Disengage()),
+        *(footwork.Run(), blasts.BurstFire(), readying.Ready(), attacks.FullAttack(), footwork.Disengage()),
         *(abilities.UseAbility(), poisons.ApplyPoison()),
         *(
             OpenDoor("free"),
             CloseDoor("free"),
             objects.OpenContainer(),
-            wrestling.Release(),
+            Release(),
             footwork.Kneel(),
         ),
         *(footwork.GoProne(), kit.DouseLantern(), kit.Drop(), Speak()),
@@ -94,11 +94,7 @@ class D20(RuleSet):
         return library_of(cls.id)
 
     def muster(self, token: Fighter) -> Fighter:
-        fighter = replace(token, status=first_status(token.sheet))
-        usual = look_up(self.id, "creatures", token.sheet.base).get("token", {}) if token.sheet.base else {}
-        fighter = replace(
-            fighter, **{key: usual[key] for key in usual if getattr(token, key) == getattr(Token, key)}
-        )
+        fighter = with_usual_looks(replace(token, status=first_status(token.sheet)))
         for fault in ("jammed", "stuck"):
             if fighter.has(fault):
                 fighter = with_arm(fighter.losing(fault), replace(arm_in_hand(fighter), fault=fault))
@@ -113,7 +109,16 @@ class D20(RuleSet):
         return economy.FULL_BUDGET
 
     def cost_of(self, situation: Situation, actor: Fighter, action: Action[Any]) -> Budget:
-        return abilities.cost_with_perks(situation, actor, action)
+        perk = economy.perk_cost(situation, actor, action.id)
+        return action.cost(situation, actor) if perk is None else perk
+
+    def prohibition(self, situation: Situation, token: Fighter, deed: Action[Any] | Reaction) -> str | None:
+        is_attack = isinstance(deed, Action) and deed.intent == "attack"
+        return f"{token.name} has run, and can make no attack" if is_attack and token.status.has_run else None
+
+    def seats_on(self, situation: Situation, carrier: Fighter) -> tuple[Seat, ...]:
+        count = min(carrier.sheet.seats, len(situation.cells(carrier))) if carrier.size > 1 else 0
+        return tuple(Seat(carrier.id, number) for number in range(count))
 
     def roll_initiative(self, context: Context, token: Fighter) -> float:
         check = Check(token.id, "initiative", (stat(token, "agility"),))

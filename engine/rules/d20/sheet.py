@@ -1,24 +1,23 @@
 """What a scenario says of a d20 token, and the settings that it may change."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
-from engine.rules.common.library import look_up
+from engine.rules.common import abilities
+from engine.rules.common.library import Character
 from engine.rules.common.notation import Dice, DiceField
 from engine.rules.d20.equipment import Armour, Gear, Natural, Weapon
 from engine.rules.d20.protection import DamageType, Reduction, ReductionField
 from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
-from engine.scenario.wording import quoted, unknown
+from engine.scenario.wording import unknown
 
 OFF_HAND = "off-hand-attack"
 GUARD = "attack-on-entering"
 
 
-class Ability(Model):
-    name: Name = "ability"
+class Ability(abilities.Ability):
     cost: Keyword[Literal["standard", "movement", "full", "bonus", "free", "reaction"]] = "standard"
-    roll: DiceField | None = None
     grants: Keyword[Name] | None = None
     """`OFF_HAND`, `GUARD`, or the id of an action that may then be taken at this cost."""
 
@@ -34,8 +33,9 @@ class Ability(Model):
         return grant
 
 
-class Sheet(Model):
-    base: Keyword[Name] | None = None
+class Sheet(Character):
+    game: ClassVar = "d20"
+
     physique: Whole = 0
     agility: Whole = 0
     perception: Whole = 0
@@ -67,21 +67,6 @@ class Sheet(Model):
     @property
     def resistances(self) -> tuple[DamageType, ...]:
         return tuple(dict.fromkeys(self.resistant + self.armour.resistant))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_the_library(cls, data: Any) -> Any:
-        has_base = isinstance(data, dict) and data.get("base") is not None
-        return look_up("d20", "creatures", data["base"])["sheet"] | data if has_base else data
-
-    @field_validator("weapons", "gear", "abilities")
-    @classmethod
-    def _names_differ(cls, entries: tuple[Any, ...]) -> tuple[Any, ...]:
-        names = [entry.name.casefold() for entry in entries]
-        for name in names:
-            if names.count(name) > 1:
-                raise ValueError(f"has two entries named {quoted(name)}")
-        return entries
 
 
 class Settings(Model):

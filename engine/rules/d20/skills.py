@@ -13,6 +13,7 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition
 from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.common.hiding import in_plain_view_of, watchers
 from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.rolls import SKILLS, dc, roll, skill_check, stat
 from engine.rules.d20.status import Fighter
@@ -21,25 +22,6 @@ from engine.space.units import TOUCH
 
 _SEARCH_RADIUS = 6
 _PASSIVE = 10
-
-
-def _watchers(situation: Situation, fighter: Fighter) -> list[Fighter]:
-    return [foe for foe in situation.foes_of(fighter) if not foe.asleep]
-
-
-def _in_plain_view_of(situation: Situation, fighter: Fighter) -> Fighter | None:
-    if situation.is_obscured(fighter):
-        return None
-    return next(
-        (foe for foe in _watchers(situation, fighter) if situation.cover(foe, fighter).level == "none"), None
-    )
-
-
-def uncover(context: Context, stirred: Fighter) -> None:
-    """After a token moves or opens a door: whoever of it and its enemies now hides in the open is seen."""
-    for fighter in (stirred, *context.foes_of(stirred)):
-        if fighter.has("hidden") and (foe := _in_plain_view_of(context, fighter)):
-            record(context, fighter.losing("hidden"), "is seen", f"in the open before {foe.name}")
 
 
 class UseSkill(Deed):
@@ -73,7 +55,7 @@ class UseSkill(Deed):
             facts = {
                 "Armour Class": sheet.armour_class,
                 "hit points": f"{target.status.hp} of {sheet.hp}",
-                "Damage Reduction": str(reduction_of(target)),
+                "Damage Reduction": reduction_of(target).in_words,
                 "resistant to": ", ".join(sheet.resistances),
                 "vulnerable to": ", ".join(sheet.vulnerable),
             }
@@ -97,11 +79,11 @@ class Hide(Deed):
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         if actor.has("hidden"):
             return f"{actor.name} is already hidden"
-        foe = _in_plain_view_of(situation, actor)
+        foe = in_plain_view_of(situation, actor)
         return f"{actor.name} is in plain view of {foe.name}" if foe else None
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        keenest = max((foe.sheet.perception for foe in _watchers(context, actor)), default=0)
+        keenest = max((foe.sheet.perception for foe in watchers(context, actor)), default=0)
         outcome = roll(
             context, skill_check(actor, "sneak", (*dc(_PASSIVE), Modifier("their Perception", keenest)))
         )

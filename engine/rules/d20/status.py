@@ -23,6 +23,8 @@ class Arm:
     rounds: int | None = None
     """None if its ammunition is not counted."""
     fault: Literal["jammed", "stuck"] | None = None
+    is_jammed_too: bool = False
+    """Whether a jam is left once it is no longer stuck."""
     coating: Coating | None = None
 
     @classmethod
@@ -46,6 +48,8 @@ class Flurry:
     made: int = 0
     rate: int | None = None
     """The lowest number of attacks for each action among the weapons used so far."""
+    is_readied: bool = False
+    is_melee_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,9 @@ class Status:
     gear: tuple[Gear, ...] = ()
     in_hand: str = UNARMED.name
     flurry: Flurry = Flurry()
+    has_run: bool = False
+    perks_used: tuple[str, ...] = ()
+    """The actions that an ability has made free this turn."""
     corrosion: int = 0
     hauling: str | None = None
     saves_made: int = 0

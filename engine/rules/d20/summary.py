@@ -5,6 +5,7 @@ from engine.fight.ruleset import Gauge, Summary
 from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.dying import is_dying
 from engine.rules.d20.economy import attacks_left
+from engine.rules.d20.sheet import Ability
 from engine.rules.d20.status import Arm, Fighter
 from engine.rules.d20.wielding import Wielding, usual_mode, usual_wielding
 from engine.scenario.wording import sentence, signed
@@ -36,7 +37,7 @@ def summary_of(fighter: Fighter) -> Summary:
             "Death saves",
             f"{status.saves_made} made, {status.saves_failed} failed" if is_dying(fighter) else "",
         ),
-        ("Damage Reduction", str(reduction_of(fighter))),
+        ("Reduction", reduction_of(fighter).in_words),
         ("Resistant", ", ".join(sheet.resistances)),
         ("Vulnerable", ", ".join(sheet.vulnerable)),
     )
@@ -47,9 +48,14 @@ def summary_of(fighter: Fighter) -> Summary:
             "Gear",
             tuple((sentence(gear.name), f"{'stowed · ' * gear.stowed}×{gear.count}") for gear in status.gear),
         ),
-        ("Abilities", tuple((sentence(ability.name), sentence(ability.cost)) for ability in sheet.abilities)),
+        ("Abilities", tuple((sentence(ability.name), _effect_of(ability)) for ability in sheet.abilities)),
     )
     return Summary((health_of(fighter),), figures, tuple(section for section in sections if section[1]))
+
+
+def _effect_of(ability: Ability) -> str:
+    grants = (ability.grants or "").replace("-", " ")
+    return " · ".join(filter(None, (sentence(ability.cost), grants, str(ability.roll or ""))))
 
 
 def _weapon_row(fighter: Fighter, arm: Arm) -> Row:

@@ -56,7 +56,9 @@ def set_trap(situation: Situation, id: str, name: str, cells: tuple[Cell, ...], 
         )
     danger = () if snare.fixed_to else tuple(dict.fromkeys(cells))
     known_to = (snare.side,) if snare.side else ()
-    return Thing(id, name, _ICONS[trap.trigger], cells[0], snare, danger=danger, known_to=known_to)
+    return Thing(
+        id, name, _ICONS[trap.trigger], cells[0], snare, danger=danger, spares=snare.side, known_to=known_to
+    )
 
 
 def traps_on(situation: Situation) -> list[Thing]:
@@ -92,13 +94,17 @@ def _risk(context: Context, thing: Thing, fighter: Fighter) -> None:
     if fighter.has("dead") or thing.id not in context.state.things:
         return
     if trap.trigger in ("step", "tripwire"):
-        is_safe = dodges(context, agility_save(fighter, dc(trap.dc)))
+        save = replace(
+            agility_save(fighter, dc(trap.dc)), purpose=f"an Agility save against the {thing.name}"
+        )
+        is_safe = dodges(context, save)
     else:
         is_safe = (
             not context.rules.is_down(fighter)
             and roll(context, skill_check(fighter, "perception", dc(trap.dc))).succeeded
         )
     if is_safe:
+        record(context, context.token(fighter.id), f"does not set off the {thing.name}")
         reveal(context, thing, fighter)
     else:
         _spring(context, thing, fighter)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.fight.actions import Row
-from engine.fight.dice import Faces, Modifier, Trial, total
+from engine.fight.dice import Faces, Modifier, Trial, explain_sum, total
 from engine.fight.log import Die
 from engine.scenario.wording import signed
 
@@ -72,9 +72,9 @@ class Check(Trial[Outcome]):
         )
 
     def explain(self, outcome: Outcome) -> tuple[str, ...]:
-        lines = [_sum((Modifier("d20", outcome.natural), *self.modifiers))]
+        lines = [explain_sum((Modifier("d20", outcome.natural), *self.modifiers))]
         if self.against:
-            lines.append(f"against {_sum(self.against)}")
+            lines.append(f"against {explain_sum(self.against)}")
         lines += [f"Advantage: {reason}" for reason in self.advantages]
         lines += [f"Disadvantage: {reason}" for reason in self.disadvantages]
         return tuple(lines)
@@ -92,9 +92,3 @@ class AttackRoll(Check):
             return False, False, True
         is_critical = natural >= self.critical_from or margin >= CRITICAL_MARGIN
         return is_critical or margin > 0, is_critical, False
-
-
-def _sum(parts: tuple[Modifier, ...]) -> str:
-    first, *rest = parts
-    terms = [f"{first.name} {first.value}", *(f"{part.name} {signed(part.value)}" for part in rest)]
-    return ", ".join(terms) + (f" = {total(parts)}" if rest else "")

@@ -107,16 +107,16 @@ class Wielding:
         """The main damage, then any of other types."""
         weapon, physique = self.weapon, (stat(self.fighter, "physique"),)
         if self._bayonet:
-            return (Damage(self._bayonet, "piercing", physique),)
+            return (Damage(self._bayonet, "piercing", (self._stat,)),)
+        if weapon.kind == "explosive":
+            return self.damages_of(weapon.damage)
         if weapon.category == "improvised":
-            return (Damage(_IMPROVISED_DICE, weapon.type, physique),)
+            return self.damages_of(_IMPROVISED_DICE, physique)
         if self.is_improvised and weapon.shoots:
             return (Damage(_IMPROVISED_DICE, "bludgeoning", physique),)
         if self.is_improvised or weapon.kind == "bow":
             return self.damages_of(weapon.damage, physique)
-        return self.damages_of(
-            weapon.damage, () if weapon.shoots or weapon.kind == "explosive" else (self._stat,)
-        )
+        return self.damages_of(weapon.damage, () if weapon.shoots else (self._stat,))
 
     def damages_of(self, dice: Dice, modifiers: tuple[Modifier, ...] = ()) -> tuple[Damage, ...]:
         weapon = self.weapon

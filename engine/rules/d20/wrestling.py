@@ -9,19 +9,19 @@ from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.dice import total
-from engine.fight.forcing import bearing, force, forced_route
+from engine.fight.forcing import bearing, force, forced_route, forcing_rows
 from engine.fight.log import Entry
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition
 from engine.rules.common.deeds import Deed, option_need, record
-from engine.rules.common.grips import GRAPPLED, holder_of, set_free, victims_of
+from engine.rules.common.grips import GRAPPLED, holder_of
 from engine.rules.d20.blows import check_target, commit, declare, edges
 from engine.rules.d20.conditions import afflict
-from engine.rules.d20.economy import after_one_attack, attack_cost
-from engine.rules.d20.equipment import Trap
+from engine.rules.d20.economy import after_one_attack, attack_cost, perk_cost
+from engine.rules.d20.equipment import UNARMED, Trap
 from engine.rules.d20.rolls import best_of_body, check, dc, roll
-from engine.rules.d20.status import Fighter
+from engine.rules.d20.status import Fighter, arm_named
 from engine.rules.d20.trials import CRITICAL_MARGIN, Check
 from engine.rules.d20.wielding import usual_wielding
 from engine.scenario.wording import signed
@@ -56,8 +56,8 @@ class Contest:
 @dataclass(frozen=True, kw_only=True)
 class Bout(Plan):
     target: str
-    contest: Contest
     knocks_prone: bool = False
+    is_extra: bool = False
 
 
 def _resistance(situation: Situation, fighter: Fighter) -> Check | None:
@@ -76,7 +76,6 @@ def _bout(label: str, target: Fighter, contest: Contest) -> Bout:
         chance=contest.chance,
         aims=(Aim(target.id, Cover()),),
         target=target.id,
-        contest=contest,
     )
 
 
@@ -89,28 +88,35 @@ class _InPlaceOfAnAttack(Action[Bout]):
     def cost(self, situation: Situation, actor: Fighter) -> Budget:
         return attack_cost(actor, usual_wielding(actor).rate)
 
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return f"{actor.name}'s fists are stuck" if arm_named(actor, UNARMED.name).fault else None
+
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
         target = situation.token(arguments["targets"][0])
         check_target(situation, actor, target, reach=1)
         if target.size > actor.size + 1:
             raise Refusal(f"{target.name} is too large for {actor.name} to {self.id}")
+        bout = _bout(self.label, target, self._contest(situation, actor, target))
+        return replace(bout, is_extra=perk_cost(situation, actor, self.id) is not None)
+
+    def _contest(self, situation: Situation, actor: Fighter, target: Fighter) -> Contest:
         attempt = Check(
             actor.id, f"to {self.id}", (best_of_body(actor),), (), *edges(situation, actor, target, True)
         )
-        return _bout(
-            self.label, target, Contest(attempt, _resistance(situation, target), self.id == Shove.id)
-        )
+        return Contest(attempt, _resistance(situation, target), self.id == Shove.id)
 
     def perform(self, context: Context, actor: Fighter, plan: Bout) -> None:
-        context.put(after_one_attack(actor, usual_wielding(actor).rate))
+        if not plan.is_extra:
+            context.put(after_one_attack(actor, usual_wielding(actor).rate))
         if not declare(context, actor.id, plan.target):
             return
+        contest = self._contest(context, context.token(actor.id), context.token(plan.target))
         commit(context, actor.id, plan.target)
         target = context.token(plan.target)
         is_near = context.reaches(context.token(actor.id), context.cells(target), 1) and not target.has(
             "dead"
         )
-        has_won, is_critical = plan.contest.hold(context) if is_near else (False, False)
+        has_won, is_critical = contest.hold(context) if is_near else (False, False)
         if has_won:
             self.prevail(context, context.token(actor.id), target, plan, is_critical)
         else:
@@ -133,10 +139,10 @@ class Shove(_InPlaceOfAnAttack):
         bout = super().plan(situation, actor, arguments)
         if arguments["effect"] == "prone":
             return replace(bout, rows=(*bout.rows, ("Effect", "knocks it prone")), knocks_prone=True)
-        target, length = situation.token(bout.target), situation.rules.length
+        target = situation.token(bout.target)
         route = forced_route(situation, target, bearing(situation, actor, target), 1)
         rows = [("Effect", "pushes it 5 ft, or 10 on a critical" if route.steps else "none: it has no room")]
-        rows += [("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall]
+        rows += forcing_rows(situation, target, route)
         return replace(
             bout, rows=(*bout.rows, *rows), route=route if route.steps else None, traveller=target.id
         )
@@ -196,25 +202,3 @@ class Escape(Deed):
             actor.losing(bond.id) if is_free else actor,
             "breaks free" if is_free else "is still held",
         )
-
-
-class Release(Deed):
-    id, label, icon, slot, intent = "release", "Release", "hand-wave", "free", "interact"
-    help = "Let go of those that you grapple, or of one of them."
-
-    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        return (replace(TARGET, label="Whom, unless it is all", optional=True),)
-
-    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return None if victims_of(situation, actor) else f"{actor.name} is holding nobody"
-
-    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[()]:
-        for target in map(situation.token, arguments.get("targets", ())):
-            if target not in victims_of(situation, actor):
-                raise Refusal(f"{actor.name} is not holding {target.name}")
-        return ()
-
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        for victim in victims_of(context, actor):
-            if victim.id in arguments.get("targets", (victim.id,)):
-                set_free(context, victim, f"{actor.name} lets go")

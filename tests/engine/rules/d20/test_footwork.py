@@ -64,7 +64,8 @@ def test_run_is_a_full_action_at_double_speed():
     table.refuses("Too far", "run", "A", to=(13, 0))
     table.do("run", "A", to=(10, 0))
     table.do("move", "A", to=(12, 0))
-    table.refuses("no Standard action left", "attack", "A", targets=["b"])
+    table.refuses("has run", "attack", "A", targets=["b"])
+    table.refuses("no Standard action left", "defensive-posture", "A")
 
 
 def test_no_full_action_after_either_half_is_spent():

@@ -181,7 +181,7 @@ def test_insight_examines_an_enemy():
     assert "sizes up" not in table.do("use-skill", "A", skill="insight", targets=["b"], dice={"A": [8]})
     table.fight.undo()
     log = table.do("use-skill", "A", skill="insight", targets=["b"], dice={"A": [9]})
-    assert "Armour Class 14; hit points 30 of 30; Damage Reduction 2/pi" in log
+    assert "Armour Class 14; hit points 30 of 30; Damage Reduction 2 piercing" in log
 
 
 def test_speech_is_free_on_anyones_turn():
@@ -197,7 +197,6 @@ def test_speech_is_free_on_anyones_turn():
         ("full", {"standard", "movement"}),
         ("bonus", {"bonus"}),
         ("free", set()),
-        ("reaction", {"reaction"}),
     ],
 )
 def test_an_ability_costs_what_its_sheet_says(cost, spent):
@@ -211,6 +210,8 @@ def test_only_a_reaction_ability_works_out_of_turn_and_once_a_round():
     table.refuses("cannot be", "ability", "b", ability="roar")
     table.do("ability", "b", ability="flinch")
     table.refuses("no action left", "ability", "b")
+    table.end_turns()
+    table.refuses("cannot be", "ability", "b", ability="flinch")
 
 
 def test_an_ability_grants_an_off_hand_attack_as_the_one_bonus_action():

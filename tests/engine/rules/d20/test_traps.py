@@ -16,7 +16,10 @@ def known(table):
 @pytest.mark.parametrize("trap", [{}, {"trigger": "tripwire", "cell": [2, 1], "cells": [[2, 0]]}])
 def test_failing_the_agility_save_springs_the_trap_and_ends_the_move(trap):
     table = Table("A.... .....", traps=[{"cell": [2, 0], **trap}])
-    assert (known(table), table.plan("move", "A", to=(4, 0)).rows) == ([], ())
+    assert (known(table), table.plan("move", "A", to=(4, 0)).rows) == (
+        [],
+        (("Passes through", "trap, unawares"),),
+    )
     table.do("move", "A", to=(4, 0), dice={"A": [11, 3, 4]})
     assert (table["A"].cell, table.hp("A"), table.situation.state.things) == ((2, 0), 23, {})
 

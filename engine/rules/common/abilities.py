@@ -1,0 +1,68 @@
+"""The abilities that a sheet lists: each spends its cost, rolls if it has a roll, and is logged."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from engine.fight.actions import Action, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Token
+from engine.rules.common.deeds import option_need, record, roll_aloud
+from engine.rules.common.notation import DiceField
+from engine.scenario.fields import Model, Name
+
+
+class Ability(Model):
+    """A game narrows `cost` to what it can be."""
+
+    name: Name = "ability"
+    cost: Any = None
+    roll: DiceField | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feat(Plan):
+    ability: Ability
+
+
+class UseAbility(Action[Feat]):
+    id, label, icon, intent = "ability", "Ability", "star-four-points", "interact"
+    help = "Use one of the sheet's abilities, at the cost that it gives."
+    at_any_time = True
+    reaction_slot: ClassVar[str | None] = None
+    """Abilities of this cost are used on others' turns, and all the rest on one's own."""
+
+    def price(self, situation: Situation, ability: Ability) -> Budget:
+        return situation.rules.slot(ability.cost).cost
+
+    def usable(self, situation: Situation, actor: Token) -> dict[str, Ability]:
+        is_own_turn = situation.active is not None and situation.active.id == actor.id
+        return {
+            each.name: each
+            for each in actor.sheet.abilities
+            if is_own_turn != (each.cost == self.reaction_slot)
+        }
+
+    def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
+        return (option_need("ability", "Ability", self.usable(situation, actor)),)
+
+    def cost(self, situation: Situation, actor: Token) -> Budget:
+        return {}
+
+    def obstacle(self, situation: Situation, actor: Token) -> str | None:
+        prices = [self.price(situation, each) for each in self.usable(situation, actor).values()]
+        if not prices:
+            return f"{actor.name} has no ability to use now"
+        is_affordable = any(situation.can_afford(actor, price) for price in prices)
+        return None if is_affordable else f"{actor.name} has no action left for an ability"
+
+    def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> Feat:
+        ability = self.usable(situation, actor)[arguments["ability"]]
+        return Feat(title=ability.name, ability=ability, cost=self.price(situation, ability))
+
+    def perform(self, context: Context, actor: Token, plan: Feat) -> None:
+        record(context, actor, f"uses {plan.ability.name}")
+        if plan.ability.roll:
+            roll_aloud(context, actor, plan.ability.name, plan.ability.roll)

@@ -1,0 +1,177 @@
+"""Holding an action for a trigger, and taking it when the trigger comes."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine.fight import triggers
+from engine.fight.actions import Action, Plan, Reaction, Row
+from engine.fight.arguments import Arguments, checked
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.moments import Moment
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Held, Token
+from engine.rules.common.deeds import Deed, record
+from engine.space.units import Cell
+
+Holdable = Mapping[str, Action[Any]]
+
+_TRIGGER_KEYS = ("action", "trigger", "who", "cells", "door", "text")
+_AIMED = ("tokens", "cell")
+
+
+class Wait(Deed):
+    """The base of actions that set a trigger."""
+
+    icon, intent = "timer-sand", "prepare"
+
+    def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
+        return triggers.trigger_needs(situation, actor)
+
+    def foresee(self, situation: Situation, actor: Token, arguments: Arguments) -> tuple[Row, ...]:
+        if arguments["trigger"] == "enters" and not arguments["cells"]:
+            raise Refusal("Pick at least one cell to watch")
+        return (("When", triggers.describe(situation, triggers.trigger_from(arguments))),)
+
+
+class Hold(Wait):
+    verb = "holds"
+
+    @abstractmethod
+    def holdable(self, situation: Situation) -> Holdable: ...
+
+    def can_hold(self, situation: Situation, actor: Token, action: Action[Any]) -> bool:
+        return not action.obstacle(situation, actor)
+
+    def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
+        actions = [
+            each for each in self.holdable(situation).values() if self.can_hold(situation, actor, each)
+        ]
+        options = tuple(Option(action.id, action.label) for action in actions)
+        return (
+            Need("action", "option", "Action", optional=True, options=options),
+            *super().needs(situation, actor),
+            *(_left_open(action, need) for action in actions for need in action.needs(situation, actor)),
+        )
+
+    def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
+        stored = {key: value for key, value in arguments.items() if key not in _TRIGGER_KEYS}
+        held = Held(arguments["action"], stored, triggers.trigger_from(arguments))
+        deed = f"{self.verb} {self.holdable(context)[held.action].label}"
+        record(context, replace(actor, held=held), deed, f"when {triggers.describe(context, held.trigger)}")
+
+
+def _left_open(action: Action[Any], need: Need) -> Need:
+    need = replace(need, when=(("action", action.id), *need.when))
+    if need.kind in _AIMED:
+        return replace(need, label="A fixed target. Confirm to aim at whoever sets it off", optional=True)
+    return need
+
+
+class Awaited(Reaction):
+    """The base of reactions that a token's own trigger sets off."""
+
+    icon, is_secret = "timer-sand", True
+
+    @abstractmethod
+    def reach(self, reactor: Token) -> float: ...
+
+    def is_ready(self, situation: Situation, reactor: Token) -> bool:
+        return reactor.held is not None and super().is_ready(situation, reactor)
+
+    def watch_radius(self, situation: Situation, reactor: Token) -> float | None:
+        return triggers.watch_radius(reactor.held.trigger, self.reach(reactor)) if reactor.held else None
+
+    def threatens(self, situation: Situation, reactor: Token, cells: tuple[Cell, ...]) -> bool:
+        assert reactor.held
+        if reactor.held.trigger.kind == "reach":
+            return situation.reaches(reactor, cells, self.reach(reactor))
+        return not set(reactor.held.trigger.cells).isdisjoint(cells)
+
+    def subject(self, situation: Situation, reactor: Token, moment: Moment) -> Token | None:
+        return triggers.springs(situation, reactor, moment, self.reach(reactor))
+
+    def is_triggered(self, situation: Situation, reactor: Token, moment: Moment) -> bool:
+        return self.subject(situation, reactor, moment) is not None
+
+    def prompt(self, situation: Situation, reactor: Token, moment: Moment) -> str:
+        assert reactor.held
+        return f"{reactor.name} was waiting until {triggers.describe(situation, reactor.held.trigger)}."
+
+
+class HeldAction(Awaited):
+    """It is offered only if it can be carried out."""
+
+    @abstractmethod
+    def holdable(self, situation: Situation) -> Holdable: ...
+
+    def poised(self, reactor: Token) -> Token:
+        """The holder as it will be when it acts."""
+        return reactor
+
+    def is_triggered(self, situation: Situation, reactor: Token, moment: Moment) -> bool:
+        return self._plan(situation, reactor, moment) is not None
+
+    def option(self, situation: Situation, reactor: Token, moment: Moment) -> Option:
+        plan = self._plan(situation, reactor, moment)
+        assert plan
+        return self.option_for(plan)
+
+    def option_for(self, plan: Plan) -> Option:
+        odds = "" if plan.chance is None else f" · {plan.chance:.0%}"
+        return Option(self.id, self.label, plan.title + odds, self.icon)
+
+    def perform(self, context: Context, reactor: Token, moment: Moment) -> None:
+        held, subject = reactor.held, self.subject(context, reactor, moment)
+        assert held and subject
+        record(context, self.poised(replace(reactor, held=None)), f"takes the {self.label.lower()}")
+        self.carry_out(context, reactor.id, held, subject.id)
+
+    def carry_out(self, context: Context, id: str, held: Held, subject: str) -> None:
+        if plan := self.plan_against(context, context.token(id), held, context.token(subject)):
+            self.holdable(context)[held.action].perform(context, context.token(id), plan)
+
+    def plan_against(self, situation: Situation, holder: Token, held: Held, subject: Token) -> Plan | None:
+        action = self.holdable(situation)[held.action]
+        if action.obstacle(situation, holder):
+            return None
+        needs = action.needs(situation, holder)
+        for arguments in _ways_to_aim(situation, holder, action, held, subject):
+            try:
+                plan: Plan = action.plan(situation, holder, checked(situation, needs, arguments))
+            except Refusal:
+                continue
+            return plan
+        return None
+
+    def _plan(self, situation: Situation, reactor: Token, moment: Moment) -> Plan | None:
+        subject = self.subject(situation, reactor, moment)
+        if subject is None or reactor.held is None:
+            return None
+        then = triggers.as_it_happens(situation, moment)
+        return self.plan_against(then, self.poised(reactor), reactor.held, then.token(subject.id))
+
+
+def _ways_to_aim(
+    situation: Situation, holder: Token, action: Action[Any], held: Held, subject: Token
+) -> Iterator[Arguments]:
+    """At whoever set it off. If a door or the GM did, an attack may go for the nearest foe in sight."""
+    aimed = [
+        need
+        for need in action.needs(situation, holder)
+        if need.kind in _AIMED and need.applies(held.arguments)
+    ]
+    if not aimed or any(need.key in held.arguments for need in aimed):
+        yield held.arguments
+        return
+    need, targets = min(aimed, key=lambda need: need.kind != "tokens"), [subject]
+    if action.intent == "attack" and (held.trigger.kind in ("door", "text") or subject.id == holder.id):
+        seen = (foe for foe in situation.foes_of(holder) if situation.sees(holder, foe))
+        targets = sorted(seen, key=lambda foe: (foe.id != subject.id, situation.distance(holder, foe)))
+    for target in targets:
+        yield {**held.arguments, need.key: (target.id,) if need.kind == "tokens" else target.cell}
+    if need.optional:
+        yield held.arguments

@@ -1,0 +1,124 @@
+"""What a token carries: weapons and gear by name, with one weapon in hand. A game's status has a `kit`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, Generic, Self
+
+from typing_extensions import TypeVar
+
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.fight.state import Thing, Token
+from engine.scenario.wording import sentence
+from engine.space.units import Cell
+
+UNARMED = "unarmed"
+
+SpecT = TypeVar("SpecT", default=Any)
+
+
+@dataclass(frozen=True)
+class Item(Generic[SpecT]):
+    """A game may subclass it, to keep such things as rounds left."""
+
+    name: str
+    icon: str
+    spec: SpecT
+    """What the sheet says of it."""
+    is_weapon: bool = False
+    is_stowed: bool = False
+
+
+@dataclass(frozen=True)
+class Kit:
+    items: tuple[Item, ...]
+    """The `UNARMED` weapon is always among them."""
+    in_hand: str
+
+    @classmethod
+    def of(cls, items: Iterable[Item], unarmed: Item) -> Self:
+        """The first weapon starts in hand."""
+        kit = cls((), UNARMED)
+        for item in items:
+            kit = replace(kit, items=(*kit.items, replace(item, name=unused_name(item.name, kit.names))))
+        kit = kit if UNARMED in kit.names else replace(kit, items=(*kit.items, unarmed))
+        return replace(kit, in_hand=next(item.name for item in kit.items if item.is_weapon))
+
+    @property
+    def names(self) -> set[str]:
+        return {item.name for item in self.items}
+
+    @property
+    def wielded(self) -> Item:
+        return self[self.in_hand]
+
+    @property
+    def weapons(self) -> list[Item]:
+        """The one in hand comes first."""
+        return sorted(
+            (item for item in self.items if item.is_weapon), key=lambda item: item.name != self.in_hand
+        )
+
+    @property
+    def gear(self) -> list[Item]:
+        """What is no weapon, and is not stowed."""
+        return [item for item in self.items if not item.is_weapon and not item.is_stowed]
+
+    @property
+    def held(self) -> list[Item]:
+        """What can be dropped or handed over."""
+        return [self.wielded] * (self.in_hand != UNARMED) + self.gear
+
+    def __getitem__(self, name: str) -> Item:
+        return next(item for item in self.items if item.name == name)
+
+    def changing(self, item: Item) -> Self:
+        return replace(self, items=tuple(item if own.name == item.name else own for own in self.items))
+
+    def without(self, name: str) -> Self:
+        kept = tuple(item for item in self.items if item.name != name)
+        return replace(self, items=kept, in_hand=UNARMED if name == self.in_hand else self.in_hand)
+
+    def taking(self, item: Item) -> Self:
+        """A weapon goes to an empty hand."""
+        item = replace(item, name=unused_name(item.name, self.names), is_stowed=False)
+        is_drawn = item.is_weapon and self.in_hand == UNARMED
+        return replace(self, items=(*self.items, item), in_hand=item.name if is_drawn else self.in_hand)
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    return name if name not in taken else next(new for n in count(2) if (new := f"{name} {n}") not in taken)
+
+
+def kit_of(token: Token) -> Kit:
+    kit: Kit = token.status.kit
+    return kit
+
+
+def lying(id: str, item: Item, cell: Cell) -> Thing:
+    return Thing(id, item.name, item.icon, cell, item)
+
+
+def let_fall(context: Context, token: Token, name: str) -> None:
+    """Leave something on the token's cell. It is not logged."""
+    context.put(token.with_status(kit=kit_of(token).without(name)))
+    context.put_thing(lying(context.new_id("item"), kit_of(token)[name], token.cell))
+
+
+def things_in_reach(situation: Situation, token: Token, *kinds: type) -> list[Thing]:
+    """Those within one cell whose content is of one of these kinds."""
+    things = (thing for thing in situation.state.things.values() if isinstance(thing.content, kinds))
+    return [thing for thing in things if situation.reaches(token, (thing.cell,), 1)]
+
+
+def item_need(key: str, label: str, items: Iterable[Item]) -> Need:
+    options = tuple(Option(item.name, sentence(item.name), icon=item.icon) for item in items)
+    return Need(key, "option", label, optional=True, options=options)
+
+
+def thing_need(key: str, label: str, things: Iterable[Thing]) -> Need:
+    options = tuple(Option(thing.id, sentence(thing.name), icon=thing.icon) for thing in things)
+    return Need(key, "option", label, optional=True, options=options)
