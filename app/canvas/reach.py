@@ -1,16 +1,19 @@
 """The lit reach of a token, and the shade over what it cannot see."""
 
-import shapely
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from functools import cache
 
-from app.canvas.drawing import path_of, pen, region_of, saved
+import shapely
+from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
+
+from app.canvas.drawing import path_of, pen, region_of
 from app.canvas.overlay import Bands
 from app.theme import ACCENT, BAD, GOLD, faded
 from engine.space.grids import Grid
 
 _BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
 _HATCH_PITCH = 0.2
+_HATCH_PIXELS = 16
 
 
 def paint_bands(painter: QPainter, grid: Grid, bands: Bands, scale: float) -> None:
@@ -26,17 +29,22 @@ def paint_bands(painter: QPainter, grid: Grid, bands: Bands, scale: float) -> No
     for path, colour, dashes in reversed(outlines):
         painter.strokePath(path, pen(faded(colour, 0.95), width, dashes))
     if bands.threatened:
-        paint_hatching(painter, region_of(grid, bands.threatened), faded(BAD, 0.62))
+        painter.fillPath(path_of(region_of(grid, bands.threatened)), _hatching())
 
 
-def paint_hatching(painter: QPainter, region: shapely.Geometry, colour: QColor) -> None:
-    left, top, right, bottom = shapely.bounds(region).tolist()
-    first, last = int((left + top) / _HATCH_PITCH), int((right + bottom) / _HATCH_PITCH) + 1
-    sums = [number * _HATCH_PITCH for number in range(first, last)]
-    with saved(painter):
-        painter.setClipPath(path_of(region), Qt.ClipOperation.IntersectClip)
-        painter.setPen(pen(colour, 0.03))
-        painter.drawLines([QLineF(total - top, top, total - bottom, bottom) for total in sums])
+@cache
+def _hatching() -> QBrush:
+    """A brush, as lines drawn through a clip take many times as long."""
+    side = _HATCH_PIXELS
+    tile = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    tile.fill(0)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(faded(BAD, 0.62), side * 0.15))
+        painter.drawLines([QLineF(n * side + side, -side, n * side - 2 * side, 2 * side) for n in range(3)])
+    brush = QBrush(tile)
+    brush.setTransform(QTransform.fromScale(_HATCH_PITCH / side, _HATCH_PITCH / side))
+    return brush
 
 
 def paint_shade(painter: QPainter, grid: Grid, seen: shapely.Geometry, colour: QColor) -> None:
