@@ -86,6 +86,9 @@ MENUS: dict[str, tuple[Item, ...]] = {
             setting=lambda screen, on: screen.view.show_sight(on),
         ),
         Item(
+            "networks", "&Networks", "lan", ("N",), setting=lambda screen, on: screen.view.show_networks(on)
+        ),
+        Item(
             "turn-order",
             "&Turn order",
             "dock-left",
@@ -106,7 +109,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
 }
 TOOLBAR = (
     ("home",),
-    ("undo", "redo", "ruler", "burst", "cone", "line", "push", "sight", "fit"),
+    ("undo", "redo", "ruler", "burst", "cone", "line", "push", "sight", "networks", "fit"),
     ("turn-order", "sheet"),
 )
 
@@ -148,6 +151,7 @@ class Menus:
 
     def _action(self, window: QMainWindow, item: Item) -> QAction:
         action = QAction(item.text, window)
+        action.setObjectName(item.id)
         keys = [
             sequence
             for key in item.keys

@@ -5,16 +5,17 @@ from contextlib import contextmanager
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
-from app.theme import glyph
+from app.theme import INK, font, glyph
 from engine.space.grids import Grid
 from engine.space.segments import outline_of
 from engine.space.units import Box, Cell, Floats
 
 SHADOW = QColor(0, 0, 0, 70)
 _SNAP = 9
+_LONGEST_TAG = 40
 
 
 @contextmanager
@@ -74,6 +75,24 @@ def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: float, colou
         painter.translate(centre)
         painter.scale(size, size)
         painter.fillPath(glyph(name), colour)
+
+
+def text_path(text: str, size: float) -> QPainterPath:
+    """One line, as an outline that can be drawn in the map's units."""
+    path = QPainterPath()
+    path.addText(0, 0, font(100, bold=True), text)
+    return QTransform.fromScale(size / 100, size / 100).map(path)
+
+
+def draw_tag(painter: QPainter, text: str, centre: QPointF, colour: QColor) -> None:
+    letters = text_path(text if len(text) <= _LONGEST_TAG else "…" + text[1 - _LONGEST_TAG :], 0.25)
+    width = letters.boundingRect().width()
+    painter.setPen(pen(colour, 0.025))
+    painter.setBrush(INK)
+    painter.drawRoundedRect(
+        QRectF(centre.x() - width / 2 - 0.14, centre.y() - 0.19, width + 0.28, 0.38), 0.19, 0.19
+    )
+    painter.fillPath(letters.translated(centre + QPointF(-letters.boundingRect().center().x(), 0.09)), colour)
 
 
 def rounded(region: shapely.Geometry) -> shapely.Geometry:

@@ -13,6 +13,8 @@ class Bands:
 
     cells: tuple[frozenset[Cell], ...] = ()
     threatened: frozenset[Cell] = frozenset()
+    needs_networks: bool = False
+    """Whether a device is to be picked, so that they must be shown."""
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,4 @@ class Overlay:
     ruler: tuple[Point, ...] = ()
     origin: Point | None = None
     """Where an area would start."""
+    device: str | None = None

@@ -12,6 +12,7 @@ from app.canvas.camera import Camera
 from app.canvas.drawing import grown, path_of, region_of, saved
 from app.canvas.ground import GroundLayer
 from app.canvas.lighting import paint_lighting
+from app.canvas.networks import NetworkLayer
 from app.canvas.things import paint_dangers, paint_things
 from app.canvas.tokens import paint_tokens
 from app.canvas.walls import WallLayer, paint_doors
@@ -54,8 +55,15 @@ def picture_of(situation: Situation, size: QSize, camera: Camera, for_players: b
         things = sighting.things if sighting else tuple(situation.state.things.values())
         paint_dangers(painter, situation, things)
         paint_things(painter, situation, things)
+        networks = NetworkLayer(situation, sighting.devices if sighting else situation.state.devices.values())
+        with saved(painter):
+            if sighting:
+                painter.setClipPath(path_of(sighting.region))
+            networks.paint_zones(painter)
+        networks.paint_fields(painter)
         tokens = sighting.tokens if sighting else situation.tokens
         paint_tokens(painter, situation, tokens, health_of=PLAYERS if for_players else None)
+        networks.paint_devices(painter)
     return image
 
 

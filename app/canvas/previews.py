@@ -1,7 +1,7 @@
 """What a click would do: the route, who it provokes, and the lines of an attack."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.drawing import draw_glyph, path_of, pen, polygon_of, polyline, region_of, saved
@@ -14,6 +14,7 @@ from engine.space.cover import Cover
 from engine.space.units import Point
 
 _SHIELDS = {"half": "shield-half-full", "three-quarters": "security", "full": "shield"}
+_FARTHEST_WITHOUT_A_LINE = 2.0
 _OUTLINE = QColor(0, 0, 0, 170)
 
 
@@ -65,12 +66,23 @@ def paint_over_tokens(painter: QPainter, situation: Situation, overlay: Overlay)
                 badge = centre + QPointF(-0.75, -0.75) * (radius_of(situation, target) + 0.1)
                 draw_glyph(painter, "shield", badge, 0.5, INK)
                 draw_glyph(painter, _SHIELDS[aim.cover.level], badge, 0.4, GOLD)
+        for cell in plan.alerts:
+            place = QPointF(*situation.grid.centre(cell)) + QPointF(0.3, -0.3)
+            painter.setPen(pen(INK, 0.03))
+            painter.setBrush(BAD)
+            painter.drawEllipse(place, 0.22, 0.22)
+            draw_glyph(painter, "link-variant-off", place, 0.32, INK)
         for provocation in plan.provocations:
             reactor = situation.token(provocation.reactor)
             centre = QPointF(*situation.middle(reactor))
             paint_ring(painter, centre, radius_of(situation, reactor) + 0.12, BAD)
             size = situation.token(plan.traveller).size if plan.traveller else 1
-            between = (centre + QPointF(*situation.grid.middle(provocation.cell, size))) / 2
+            spot = QPointF(*situation.grid.middle(provocation.cell, size))
+            line = QLineF(spot, centre)
+            if line.length() > _FARTHEST_WITHOUT_A_LINE:
+                painter.setPen(pen(BAD, 0.04, (3, 2.5)))
+                painter.drawLine(line)
+            between = line.pointAt(min(0.5, 0.6 / max(line.length(), 0.01)))
             painter.setPen(pen(INK, 0.03))
             painter.setBrush(BAD)
             painter.drawEllipse(between, 0.18, 0.18)

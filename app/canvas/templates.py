@@ -2,11 +2,11 @@
 
 import shapely
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QPainter
 
-from app.canvas.drawing import draw_glyph, path_of, pen, region_of, rounded
+from app.canvas.drawing import draw_glyph, path_of, pen, region_of, rounded, text_path
 from app.canvas.textures import texture
-from app.theme import BAD, INK, TEXT, faded, font
+from app.theme import BAD, INK, TEXT, faded
 from engine.fight.situation import Situation
 from engine.fight.state import Template
 
@@ -32,10 +32,7 @@ def paint_templates(painter: QPainter, situation: Situation, scale: float) -> No
 def _paint_tag(painter: QPainter, template: Template, place: QPointF) -> None:
     """Its kind, and the rounds that it has left."""
     colour, icon = _STYLES[template.effect]
-    digits = QPainterPath()
-    if template.duration:
-        digits.addText(0, 0, font(100, bold=True), str(template.duration.turns))
-        digits = QTransform.fromScale(0.003, 0.003).map(digits)
+    digits = text_path(str(template.duration.turns) if template.duration else "", 0.3)
     width = 0.44 + (digits.boundingRect().width() + 0.1 if template.duration else 0)
     painter.setPen(pen(colour, 0.025))
     painter.setBrush(INK)

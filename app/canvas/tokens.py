@@ -84,7 +84,7 @@ def paint_tokens(
     places: Mapping[str, Point] | None = None,
     health_of: str | None = None,
 ) -> None:
-    """`places` overrides where tokens are drawn. With `health_of`, only that side's health is shown."""
+    """`places` overrides where tokens are drawn. Health shows only if the side `health_of` knows it."""
     rules, active = situation.rules, situation.active
     for token in sorted(
         tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
@@ -104,7 +104,7 @@ def paint_tokens(
                 paint_ring(painter, centre, radius + 0.105, TEXT)
             paint_emblem(painter, situation, token, centre, radius)
         if not rules.is_gone(token):
-            if health_of in (None, token.side):
+            if health_of is None or rules.shows_health(token, health_of):
                 _paint_health(painter, situation, token, centre, radius)
             if radius > _INSIDE_RADIUS:
                 _paint_badges(painter, situation, token, centre, radius)

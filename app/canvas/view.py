@@ -13,6 +13,7 @@ from app.canvas.drawing import saved
 from app.canvas.ground import GroundLayer
 from app.canvas.lighting import paint_lighting
 from app.canvas.motion import Motion
+from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands
 from app.canvas.reach import paint_bands, paint_shade
 from app.canvas.templates import paint_templates
@@ -48,6 +49,8 @@ class MapView(QWidget):
         self._ground = Backdrop(GroundLayer(situation.stage), INK)
         self._walls = Backdrop(WallLayer(situation.space.layout.walls), QColor(0, 0, 0, 0))
         self._shows_sight = True
+        self._shows_networks = True
+        self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._is_fitted = True
         self._is_opening = True
         self._still: tuple[Bands, QPixmap] | None = None
@@ -66,7 +69,16 @@ class MapView(QWidget):
     def show_situation(self, situation: Situation, cues: Iterable[Cue] = ()) -> None:
         self.motion.play(self.situation, cues)
         self.situation = situation
+        self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._repaint_all()
+
+    def show_networks(self, is_shown: bool) -> None:
+        self._shows_networks = is_shown
+        self._repaint_all()
+
+    @property
+    def networks(self) -> NetworkLayer | None:
+        return self._networks if self._shows_networks or self.tool.bands.needs_networks else None
 
     def show_sight(self, is_shown: bool) -> None:
         self._shows_sight = is_shown
@@ -115,9 +127,15 @@ class MapView(QWidget):
             painter.setRenderHints(SMOOTH)
             with saved(painter):
                 painter.setTransform(self.camera.transform)
+                if self.networks and overlay.device:
+                    self.networks.paint_range(painter, overlay.device)
                 previews.paint_under_tokens(painter, situation, overlay)
                 paint_tokens(painter, situation, situation.tokens, self.motion.places())
                 paint_things(painter, situation, situation.state.things.values())
+                if self.networks:
+                    self.networks.paint_devices(painter)
+                for chain in (plan.chain for plan in overlay.plans if plan.chain):
+                    self._networks.paint_chain(painter, chain)
                 previews.paint_over_tokens(painter, situation, overlay)
             if overlay.card:
                 place = self.place_beside(overlay.card.anchor, cards.size_of(overlay.card))
@@ -130,6 +148,7 @@ class MapView(QWidget):
         avoid = [grid.middle(token.cell, token.size) for token in self.situation.tokens] * 2
         for plan in overlay.plans:
             avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]
+            avoid += [self._networks.places[id] for id in plan.chain] * 3
         covers = [overlay.cover, *(aim.cover for plan in overlay.plans for aim in plan.aims)]
         avoid += [*overlay.ruler, *(line.stop for cover in filter(None, covers) for line in cover.lines)]
         if overlay.actor:
@@ -166,5 +185,8 @@ class MapView(QWidget):
                 painter.resetTransform()
                 self._walls.paint(painter, self.camera, QSizeF(self.size()), ratio)
             paint_doors(painter, situation.space.layout.walls, situation.state.doors, self.camera.scale)
+            if self.networks:
+                self.networks.paint_zones(painter)
+                self.networks.paint_fields(painter)
         self._still = (bands, still)
         return still

@@ -4,10 +4,13 @@ With no action chosen it does the common thing: move to a cell, attack a foe, us
 is filled in from what it says it needs.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 
+from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands, Overlay
 from app.play import proposals
 from app.play.form_tool import FormTool
@@ -19,12 +22,12 @@ from engine.fight.commands import Command, Need
 from engine.fight.questions import Choice, Option
 from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Device, Token
 from engine.fight.travel import Travel
 from engine.space.cover import Cover
 from engine.space.units import Cell, Point, degrees_towards
 
-_POINTED = ("cell", "cells", "route", "tokens", "door", "direction")
+_POINTED = ("cell", "cells", "route", "tokens", "door", "device", "direction")
 _WIDE_DOOR_GRIP = 0.6
 
 
@@ -35,6 +38,8 @@ class CommandTool(FormTool):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.armed: Action[Any] | None = None
+        self.networks: Callable[[], NetworkLayer | None] = lambda: None
+        """The overlay, while it is shown."""
         self._out_of_turn: str | None = None
         self._gathered: list[Any] = []
         self._gathers = False
@@ -251,11 +256,17 @@ class CommandTool(FormTool):
                 return (token.id,) if token else None
             case "door":
                 return proposals.door_at(situation, point, _WIDE_DOOR_GRIP)
+            case "device":
+                return device.id if (device := self._device_at(point, is_exact=False)) else None
             case "direction":
                 return degrees_towards(situation.middle(actor), aim_point(situation, point))
             case "route":
                 cell = proposals.destination(situation, actor, point)
         return None if cell not in situation.grid else (cell,) if need.kind == "cells" else cell
+
+    def _device_at(self, point: Point, is_exact: bool = True) -> Device | None:
+        layer = self.networks()
+        return layer.device_at(point, is_exact) if layer else None
 
     def _proposal_at(self, point: Point) -> Proposal:
         situation, actor, wanted = self._session.situation, self.actor, self.wanted
@@ -276,6 +287,8 @@ class CommandTool(FormTool):
         token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
         if not self._is_dragging and (door := proposals.door_at(situation, point)):
             return proposals.propose_door(situation, actor, door, point)
+        if not self._is_dragging and (device := self._device_at(point)) and device.carrier:
+            return Proposal()
         traveller = situation.steered_by(actor)
         is_own = token is not None and token.id in (actor.id, traveller.id)
         if token and not is_own and not situation.rules.is_down(token):
@@ -296,6 +309,8 @@ class CommandTool(FormTool):
             self.bands = proposals.bands_of(situation, actor, banded)
         elif actor and isinstance(self.armed, Travel):
             self.bands = proposals.bands_of(situation, actor, [self.armed])
+        elif self.wanted and self.wanted.kind == "device":
+            self.bands = Bands(needs_networks=True)
         self.form_changed.emit()
         self._show_preview()
         self.changed.emit()
@@ -319,6 +334,10 @@ class CommandTool(FormTool):
             )
             door = next((command.arguments.get("door") for command in proposal.commands), door)
             cell = None if door else situation.grid.cell_at(point)
-            card = card_for(situation, proposal, point, is_on_a_cell=not door)
+            device = self._device_at(point, is_exact=not self.bands.needs_networks)
+            card = card_for(
+                situation, proposal, point, not door, None if self.armed and proposal.plans else device
+            )
             overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door, proposal.cover)
+            overlay = replace(overlay, device=device.id if device else None)
         self.show(overlay)

@@ -16,6 +16,7 @@ _GAP = 5
 _DIE = 28
 _SCROLL_BAR = 10
 _WRAP = int(Qt.TextFlag.TextWordWrap)
+_PIPS = ((4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8))
 _CORNERS = {4: 3, 6: 4, 8: 4, 10: 5, 12: 5, 20: 6}
 
 
@@ -95,9 +96,11 @@ class _Cards(QStyledItemDelegate):
             top = texts[-1].bottom()
         if is_beside:
             return texts, [QPointF(_PADDING + width + _DIE / 2 + 2, _PADDING + _DIE / 2)]
-        places = (divmod(number, max(int(width // _DIE), 1)) for number in range(len(entry.dice)))
+        gap = _DIE / 3 if entry.dice and entry.dice[0].style == "special" else 0
+        places = (divmod(number, max(int((width - gap) // _DIE), 1)) for number in range(len(entry.dice)))
         return texts, [
-            QPointF(_PADDING + (column + 0.5) * _DIE, top + 2 + (row + 0.5) * _DIE) for row, column in places
+            QPointF(_PADDING + (column + 0.5) * _DIE + gap * bool(column), top + 2 + (row + 0.5) * _DIE)
+            for row, column in places
         ]
 
 
@@ -117,6 +120,12 @@ def _paint_die(painter: QPainter, die: Die, centre: QPointF) -> None:
     painter.drawPolygon(
         polygon_of((centre.x() + radius * math.cos(a), centre.y() + radius * math.sin(a)) for a in angles)
     )
+    if die.sides == 6:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(INK)
+        for pip in _PIPS[die.face - 1]:
+            painter.drawEllipse(centre + QPointF(pip % 3 - 1, pip // 3 - 1) * 5.8, 2.2, 2.2)
+        return
     painter.setPen(INK)
     painter.setFont(font(11 if die.face < 100 else 9, bold=True))
     painter.drawText(

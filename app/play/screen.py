@@ -50,6 +50,7 @@ class PlayScreen(QWidget):
         }
         self.tool_in_use = "command"
         self.view = MapView(fight.situation, self.tool)
+        self.tool.networks = lambda: self.view.networks
         self.gestures = Gestures(self.view)
         self.action_bar = ActionBar(self.session, self.tool)
         self.turn_order = TurnOrder(fight.situation)
@@ -151,8 +152,9 @@ class PlayScreen(QWidget):
         row = QHBoxLayout(bar)
         row.setContentsMargins(8, 2, 8, 4)
         row.setSpacing(3)
+        has_devices = bool(self.session.situation.state.devices)
         for number, actions in enumerate(toolbar):
-            for action in actions:
+            for action in (each for each in actions if has_devices or each.objectName() != "networks"):
                 tool_button = QToolButton()
                 tool_button.setIconSize(QSize(22, 22))
                 tool_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -5,16 +5,21 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from app.canvas.tokens import health_colour, paint_bar
+from app.play.tips import device_state
 from app.theme import ACCENT, font
 from app.widgets import ElidedLabel, label, tooltip
 from engine.fight.actions import Row
+from engine.fight.networking import devices_of
 from engine.fight.ruleset import Gauge
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.scenario.model import PLAYERS
+from engine.scenario.wording import sentence
 
 _FIGURES_A_ROW = 6
 _CHIPS_A_ROW = 2
 _TALLEST = 380
+_WIDEST_NAME = 170
 
 
 class SheetPanel(QScrollArea):
@@ -26,7 +31,7 @@ class SheetPanel(QScrollArea):
 
     def sizeHint(self) -> QSize:
         page = self.widget()
-        return QSize(0, min(page.sizeHint().height() + 2, _TALLEST) if page else 0)
+        return QSize(0, min(page.heightForWidth(self.viewport().width()) + 2, _TALLEST) if page else 0)
 
     def show_token(self, situation: Situation, token: Token) -> None:
         summary = situation.rules.summary(token)
@@ -40,7 +45,15 @@ class SheetPanel(QScrollArea):
             column.addWidget(_Bar(gauge))
         column.addLayout(_figures(summary.figures))
         column.addLayout(_chips(situation, token))
-        for heading, rows in summary.sections:
+        devices = tuple(
+            (sentence(each.name), device_state(situation, each)) for each in devices_of(situation, token)
+        )
+        sections = (
+            *summary.sections,
+            ("Devices", devices),
+            ("Known to the players", situation.rules.learned(token, PLAYERS)),
+        )
+        for heading, rows in (section for section in sections if section[1]):
             column.addSpacing(3)
             column.addWidget(label(heading.upper(), "heading"))
             for row in rows:
@@ -53,11 +66,15 @@ class SheetPanel(QScrollArea):
 
 def _row(row: Row) -> QHBoxLayout:
     line = QHBoxLayout()
-    for text, role in zip(row, ("muted", ""), strict=True):
-        part = ElidedLabel(text, role)
+    name, value = ElidedLabel(row[0], "muted"), label(row[1], wrap=True)
+    name.setMaximumWidth(_WIDEST_NAME)
+    value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+    value.setMinimumWidth(1)
+    for part in (name, value):
         part.setFont(font(12))
         part.setToolTip(tooltip(*row))
-        line.addWidget(part, 1 if role else 0)
+    line.addWidget(name, 0, Qt.AlignmentFlag.AlignTop)
+    line.addWidget(value, 1)
     return line
 
 

@@ -6,10 +6,12 @@ from app.canvas.overlay import Card
 from app.play.proposals import Proposal, token_at
 from engine.fight import triggers
 from engine.fight.actions import Row
+from engine.fight.networking import cells_of, found_devices, is_jammed, mesh_of, title_of
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Device, Token
 from engine.fight.travel import Journey
 from engine.scenario.model import PLAYERS
+from engine.scenario.wording import listed, sentence
 from engine.space.units import Cell, Point
 
 _FOES_CONSIDERED = 8
@@ -17,12 +19,20 @@ _MOST_ROWS = 14
 
 
 def card_for(
-    situation: Situation, proposal: Proposal, point: Point, is_on_a_cell: bool = True
+    situation: Situation,
+    proposal: Proposal,
+    point: Point,
+    is_on_a_cell: bool = True,
+    device: Device | None = None,
 ) -> Card | None:
     cell = situation.grid.cell_at(point)
     anchor = situation.grid.centre(cell) if is_on_a_cell else point
+    about_device = device_rows(situation, device) if device else ()
+    here = (("Here", device.name), *about_device) if device else ()
     if proposal.refusal:
-        return Card(anchor, proposal.refusal, _thing_rows(situation, cell), is_refusal=True)
+        return Card(anchor, proposal.refusal, _thing_rows(situation, cell) + here, is_refusal=True)
+    if device and not proposal.plans:
+        return Card(anchor, sentence(title_of(situation, device)), about_device)
     if not proposal.plans:
         token = token_at(situation, point)
         return Card(anchor, token.name, _token_rows(situation, token)) if token else None
@@ -30,7 +40,7 @@ def card_for(
     rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
     if isinstance(plan, Journey) and plan.traveller:
         rows += cover_rows(situation, situation.token(plan.traveller), plan.route.end)
-        rows += ground_rows(situation, plan.route.end) + _thing_rows(situation, cell)
+        rows += ground_rows(situation, plan.route.end) + _thing_rows(situation, cell) + here
     if len(rows) > _MOST_ROWS:
         rows = (*rows[: _MOST_ROWS - 1], ("And", f"{len(rows) - _MOST_ROWS + 1} more"))
     return Card(anchor, plan.title, rows, plan.chance)
@@ -39,7 +49,38 @@ def card_for(
 def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
     health = situation.rules.health(token)
     waiting = [("Waits until", triggers.describe(situation, token.held.trigger))] if token.held else []
+    learned = ", ".join(name for name, _ in situation.rules.learned(token, PLAYERS))
+    waiting += [("The players know", learned)] * bool(learned)
     return ((health.label, health.text), *waiting, *_thing_rows(situation, token.cell))
+
+
+def device_state(situation: Situation, device: Device) -> str:
+    networks = [network.name for network in mesh_of(situation).of(device.id)]
+    words = [f"on {listed(networks)}" if networks else "on no network" if device.is_on else "off"]
+    if device.is_disabled:
+        words = ["disabled for a round" if device.outage else "disabled"]
+    words += ["jammed"] * bool(
+        device.works and device.range and is_jammed(situation, cells_of(situation, device))
+    )
+    words += (
+        [f"compromised by {situation.token(device.compromised_by).name}"] if device.compromised_by else []
+    )
+    return ", ".join(words)
+
+
+def device_rows(situation: Situation, device: Device) -> tuple[Row, ...]:
+    length = situation.rules.length
+    runs = (device.weapon and f"the {device.weapon}", device.door and "a door")
+    rows = (
+        ("State", device_state(situation, device)),
+        ("DS", str(device.ds)),
+        ("Wireless", length(device.range) if device.range else "none"),
+        ("Jams", length(device.jams) if device.jams else ""),
+        ("Runs", listed(list(filter(None, runs)))),
+        ("Segment", device.segment or ""),
+        ("Players", "" if device in found_devices(situation, PLAYERS) else "have not found it"),
+    )
+    return tuple(row for row in rows if row[1])
 
 
 def _thing_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:

@@ -7,6 +7,7 @@ from app.protocol.questions import QUESTIONS, Fields, Reply
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.log import Entry
+from engine.fight.networking import mesh_of
 from engine.fight.questions import Refusal, Scripted
 from engine.fight.situation import Situation
 from engine.files.loading import Setup
@@ -80,6 +81,8 @@ class ScriptSession:
         if plan.route:
             provokes = list(dict.fromkeys(provocation.reactor for provocation in plan.provocations))
             reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}
+        if plan.chain:
+            reply["chain"] = plan.chain
         if plan.area:
             reply |= {"cells": plan.cells, "caught": {aim.target: aim.cover.level for aim in plan.aims}}
         return reply
@@ -119,6 +122,24 @@ class ScriptSession:
         return lists
 
 
+def _networks(situation: Situation) -> Reply:
+    return {
+        "devices": {
+            id: {
+                "on": each.is_on,
+                "disabled": each.is_disabled,
+                "compromised_by": each.compromised_by,
+                "networks": [*each.networks, *each.guest_of],
+            }
+            for id, each in situation.state.devices.items()
+        },
+        "networks": [
+            {"name": each.name, "devices": [member.id for member in each.members], "weakest": each.weakest.id}
+            for each in mesh_of(situation).networks
+        ],
+    }
+
+
 def _state(situation: Situation, log: Iterable[Entry] | None = None) -> Reply:
     combat, rules = situation.state.combat, situation.rules
     return {
@@ -130,6 +151,7 @@ def _state(situation: Situation, log: Iterable[Entry] | None = None) -> Reply:
             id: {"effect": each.effect, "cells": each.cells, "rounds": each.duration and each.duration.turns}
             for id, each in situation.state.templates.items()
         },
+        **(_networks(situation) if rules.has_networks else {}),
         "tokens": {
             token.id: {
                 "cell": token.cell,

@@ -52,6 +52,8 @@ class Plan:
     """The cells that it affects."""
     alerts: tuple[Cell, ...] = ()
     """The cells of the route at which something is lost."""
+    chain: tuple[str, ...] = ()
+    """The devices that it passes through, up to the one that it acts on."""
     cost: Budget | None = None
     """Set where the cost depends on the arguments."""
 

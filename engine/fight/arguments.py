@@ -90,9 +90,10 @@ def _value(situation: Situation, need: Need, value: Any) -> Any:
             return tuple(cell_from(situation.grid, need.key, item) for item in _list(need, value, "cells"))
         case "tokens":
             return _tokens(situation, need, value)
-        case "door":
-            if not isinstance(value, str) or value not in situation.state.doors:
-                raise Refusal(sentence(unknown("door", value, situation.state.doors)))
+        case "door" | "device":
+            known = situation.state.doors if need.kind == "door" else situation.state.devices
+            if not isinstance(value, str) or value not in known:
+                raise Refusal(sentence(unknown(need.kind, value, known)))
             return value
         case "option":
             return _option(need, value)

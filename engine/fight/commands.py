@@ -7,7 +7,18 @@ from typing import Any, Literal
 from engine.fight.questions import Option
 
 NeedKind = Literal[
-    "cell", "cells", "route", "tokens", "door", "direction", "option", "number", "whole", "point", "text"
+    "cell",
+    "cells",
+    "route",
+    "tokens",
+    "door",
+    "device",
+    "direction",
+    "option",
+    "number",
+    "whole",
+    "point",
+    "text",
 ]
 
 

@@ -9,7 +9,7 @@ from engine.fight.log import Entry
 from engine.fight.moments import Moment, Reacting, Stepping
 from engine.fight.questions import Answer, Choice, Question, Roll, Source
 from engine.fight.situation import Situation, Stage
-from engine.fight.state import State, Thing, Token
+from engine.fight.state import Device, State, Thing, Token
 
 MomentT = TypeVar("MomentT", bound=Moment)
 
@@ -44,6 +44,10 @@ class Context(Situation):
 
     def put_thing(self, thing: Thing) -> None:
         self.change(things={**self.state.things, thing.id: thing})
+
+    def put_device(self, device: Device) -> None:
+        if device != self.state.devices[device.id]:
+            self.change(devices={**self.state.devices, device.id: device})
 
     def remove_thing(self, id: str) -> None:
         self.change(things={key: thing for key, thing in self.state.things.items() if key != id})

@@ -11,6 +11,7 @@ from engine.fight.moments import Moment
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Seat, Thing, Token
 from engine.scenario.fields import CellField, Model, Name
+from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import listed
 from engine.space.grids import Diagonals
 
@@ -76,6 +77,7 @@ class RuleSet(ABC):
     diagonals: ClassVar[Diagonals] = "equal"
     rolls_initiative_each_round: ClassVar[bool] = False
     takes_any_condition: ClassVar[bool] = False
+    has_networks: ClassVar[bool] = False
 
     slots: ClassVar[tuple[Slot, ...]]
     actions: ClassVar[tuple[Action[Any], ...]]
@@ -108,6 +110,14 @@ class RuleSet(ABC):
     @abstractmethod
     def muster(self, token: Token) -> Token:
         """Give a token that enters the map its status."""
+
+    def built_in_devices(self, token: Token) -> tuple[DeviceSpec, ...]:
+        """Those that its sheet gives it."""
+        return ()
+
+    def device_faults(self, carrier: Token, device: DeviceSpec) -> Iterator[tuple[str, str]]:
+        """A key and a cause for each way in which a device does not fit its carrier."""
+        return iter(())
 
     @abstractmethod
     def full_budget(self, token: Token) -> Budget: ...
@@ -168,6 +178,13 @@ class RuleSet(ABC):
     @abstractmethod
     def health(self, token: Token) -> Gauge:
         """For the bar under a token."""
+
+    def learned(self, token: Token, side: str) -> tuple[Row, ...]:
+        """What a side has found out about a token."""
+        return ()
+
+    def shows_health(self, token: Token, side: str) -> bool:
+        return token.side == side
 
     @abstractmethod
     def summary(self, token: Token) -> Summary: ...

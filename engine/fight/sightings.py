@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from engine.fight.networking import found_devices, reachable_devices
 from engine.fight.situation import Situation
-from engine.fight.state import Thing, Token
+from engine.fight.state import Device, Thing, Token
 
 _UNDERFOOT = 0.55
 
@@ -17,6 +18,7 @@ class Sighting:
     region: shapely.Geometry
     tokens: tuple[Token, ...]
     things: tuple[Thing, ...]
+    devices: tuple[Device, ...]
 
 
 def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
@@ -46,17 +48,31 @@ def sighting_of(situation: Situation, side: str) -> Sighting:
     present = [token for token in situation.tokens if not token.hidden]
     eyes = [token for token in present if token.side == side and not situation.rules.is_down(token)]
     region = vision_of(situation, eyes)
+    tokens = tuple(
+        token
+        for token in present
+        if token.side == side
+        or situation.is_revealed_to(token, side)
+        or (not (token.seat and token.seat.is_inside) and any(situation.sees(eye, token) for eye in eyes))
+    )
     return Sighting(
         region,
-        tuple(
-            token
-            for token in present
-            if token.side == side or any(situation.sees(eye, token) for eye in eyes)
-        ),
+        tokens,
         tuple(
             thing
             for thing in situation.state.things.values()
             if thing.is_known_to(side)
             and shapely.intersects(region, shapely.Point(situation.grid.centre(thing.cell)))
         ),
+        _placed_devices(situation, side, tokens),
     )
+
+
+def _placed_devices(situation: Situation, side: str, seen: tuple[Token, ...]) -> tuple[Device, ...]:
+    """A device that is carried has a known place only while its carrier is seen or on a shared network."""
+    traced = [device.carrier for device in reachable_devices(situation, side) if device.carrier]
+    located = {None, *(token.id for token in seen)}
+    located.update(
+        id for id in traced if not situation.token(id).hidden and not situation.token(id).has("hidden")
+    )
+    return tuple(device for device in found_devices(situation, side) if device.carrier in located)

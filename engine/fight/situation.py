@@ -170,6 +170,11 @@ class Situation:
             return False
         return not (other.hidden and token.side == PLAYERS and other.side != PLAYERS)
 
+    def is_revealed_to(self, token: Token, side: str) -> bool:
+        """Whether a side knows where a token is, in sight or not. The condition's source found it."""
+        revealed = token.condition("revealed")
+        return bool(revealed and revealed.source and self.token(revealed.source).side == side)
+
     def can_afford(self, token: Token, cost: Budget) -> bool:
         return all(token.budget.get(slot, 0) >= amount for slot, amount in cost.items())
 

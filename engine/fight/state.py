@@ -164,6 +164,39 @@ class Thing:
         return self.known_to is None or side in self.known_to
 
 
+@dataclass(frozen=True, kw_only=True)
+class Device:
+    """Equipment that can be hacked. It has either a cell or a carrier."""
+
+    id: str
+    name: str
+    icon: str
+    cell: Cell | None
+    carrier: str | None
+    range: float
+    ds: int
+    networks: tuple[str, ...]
+    is_on: bool
+    jams: float
+    segment: str | None
+    weapon: str | None
+    door: str | None
+    hidden: bool
+    """Whether it cannot be found by sight."""
+    guest_of: tuple[str, ...] = ()
+    """The networks that it has broken into."""
+    plugged_into: str | None = None
+    compromised_by: str | None = None
+    is_disabled: bool = False
+    outage: Duration | None = None
+    """How long it stays disabled, unless that is for good."""
+    known_to: tuple[str, ...] = ()
+
+    @property
+    def works(self) -> bool:
+        return self.is_on and not self.is_disabled
+
+
 @dataclass(frozen=True)
 class Template:
     """An area left on the map. It keeps the cells that it had when it was laid."""
@@ -192,6 +225,7 @@ class State:
     seed: int
     things: Mapping[str, Thing] = field(default_factory=dict)
     templates: Mapping[str, Template] = field(default_factory=dict)
+    devices: Mapping[str, Device] = field(default_factory=dict)
     combat: Combat | None = None
     """None while the map is at peace."""
     dice_rolled: int = 0

@@ -9,6 +9,7 @@ from engine.fight.arguments import Arguments
 from engine.fight.commands import ROUTE, Need
 from engine.fight.context import Context
 from engine.fight.movement import mover_of, walk
+from engine.fight.networking import losses_along
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Pace, Seat, Token
@@ -116,13 +117,20 @@ def plan_journey(
     if route is None:
         raise Refusal("There is no way there")
     provocations = threats.along(route)
+    losses = losses_along(situation, traveller, route)
     rows = (
         *((f"Provokes {situation.token(each.reactor).name}", each.reaction) for each in provocations),
         *(("Falls", length(-step.link.rise)) for step in route.steps if step.is_fall),
         *hazard_rows(situation, traveller, route),
+        *((f"Drops the link to {network}", device) for _, device, network in losses),
     )
     return Journey(
-        title=length(route.cost), rows=rows, route=route, traveller=traveller.id, provocations=provocations
+        title=length(route.cost),
+        rows=rows,
+        route=route,
+        traveller=traveller.id,
+        provocations=provocations,
+        alerts=tuple(cell for cell, _, _ in losses),
     )
 
 

@@ -49,7 +49,7 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
             continue
         cells = grid.footprint(spec.cell, token.size)
         if not all(cell in grid for cell in cells):
-            yield Problem(f"{place}.cell", f"{name} at {_off_the_map(situation.stage.scenario, spec.cell)}")
+            yield Problem(f"{place}.cell", f"{name} at {off_the_map(situation.stage.scenario, spec.cell)}")
         elif not situation.space.moves(Mover(token.size)).can_stand(spec.cell):
             yield Problem(f"{place}.cell", f"{name} stands in a wall, or on ground that cannot be entered")
         elif not situation.space.moves(Mover(token.size, climbs=True)).open_links(spec.cell):
@@ -81,7 +81,7 @@ def _terrain_problems(scenario: Scenario) -> Iterator[Problem]:
             yield Problem(f"terrain[{number}].kind", cause)
         for index, (column, row) in enumerate(patch.cells):
             if not (0 <= column < columns and 0 <= row < rows):
-                yield Problem(f"terrain[{number}].cells[{index}]", _off_the_map(scenario, (column, row)))
+                yield Problem(f"terrain[{number}].cells[{index}]", off_the_map(scenario, (column, row)))
 
 
 def _repeated_ids(key: str, ids: list[str | None]) -> Iterator[Problem]:
@@ -91,5 +91,5 @@ def _repeated_ids(key: str, ids: list[str | None]) -> Iterator[Problem]:
             yield Problem(f"{key}[{number}].id", f"{quoted(id)} is already the id of {key}[{first[id]}]")
 
 
-def _off_the_map(scenario: Scenario, cell: Cell) -> str:
+def off_the_map(scenario: Scenario, cell: Cell) -> str:
     return f"{quoted(cell)} is off the map, which is {scenario.grid.columns} by {scenario.grid.rows}"

@@ -12,6 +12,7 @@ from engine.fight.state import Condition, Door, Lamp, State, Thing, Token
 from engine.files.checks import placement_problems, structural_problems
 from engine.files.problems import BadFile, Place, Problem, problems_in
 from engine.files.text import read_json
+from engine.files.wiring import wired
 from engine.rules import installed_ids, rule_set
 from engine.scenario.layout import layout_of
 from engine.scenario.model import DEFAULT_RULES, FORMAT, VERSION, Scenario, TokenSpec
@@ -57,6 +58,7 @@ def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
     }
     state = _seated(Situation(stage, State(tokens, doors, seed)), problems)
     state = _furnished(Situation(stage, state), problems)
+    state = wired(Situation(stage, state), problems)
     problems += placement_problems(Situation(stage, state))
     if any(problem.severity == "error" for problem in problems):
         raise BadFile(file, problems)

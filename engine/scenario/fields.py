@@ -28,6 +28,12 @@ def _a_pair(value: Any) -> Any:
     return value
 
 
+def _two_ids(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError('should be a pair of ids, such as ["camera", "relay"]')
+    return value
+
+
 Whole = Annotated[int, Field(ge=-_FARTHEST, le=_FARTHEST), BeforeValidator(_not_a_flag)]
 Count = Annotated[int, Field(ge=0, le=_FARTHEST), BeforeValidator(_not_a_flag)]
 Number = Annotated[float, Field(ge=-_FARTHEST, le=_FARTHEST), BeforeValidator(_not_a_flag)]
@@ -38,3 +44,4 @@ Keyword = Annotated[_T, BeforeValidator(_folded)]
 """A word from a fixed vocabulary, in any case."""
 CellField = Annotated[tuple[Whole, Whole], BeforeValidator(_a_pair)]
 PointField = Annotated[tuple[Number, Number], BeforeValidator(_a_pair)]
+CableField = Annotated[tuple[Name, Name], BeforeValidator(_two_ids)]

@@ -4,7 +4,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.scenario.fields import CellField, Keyword, Length, Model, Name, Number, PointField, Text, Whole
+from engine.scenario.fields import (
+    CableField,
+    CellField,
+    Count,
+    Keyword,
+    Length,
+    Model,
+    Name,
+    Number,
+    PointField,
+    Text,
+    Whole,
+)
 from engine.space.grids import Diagonals, Shape
 from engine.space.layout import WallKind
 
@@ -87,6 +99,34 @@ class TokenSpec(Model):
     sheet: dict[str, Any] = Field(default_factory=dict)
 
 
+class Hardware(Model):
+    """What a device is, wherever it is."""
+
+    name: Name | None = None
+    icon: Keyword[Name] | None = None
+    range: Length = 0
+    ds: Count = 3
+    networks: tuple[Name, ...] = ()
+    on: bool = True
+    jams: Length = 0
+    segment: Name | None = None
+    weapon: Name | None = None
+    door: Name | None = None
+    hidden: bool = False
+
+
+class DeviceSpec(Hardware):
+    id: Name
+    cell: CellField | None = None
+    carrier: Name | None = None
+
+
+class JammingSpec(Model):
+    cells: tuple[CellField, ...] = ()
+    cell: CellField | None = None
+    radius: Length = 0
+
+
 class Scenario(Model):
     format: Keyword[Literal["enfilade-scenario"]]
     version: Annotated[Whole, Field(ge=1, le=VERSION)]
@@ -103,6 +143,9 @@ class Scenario(Model):
     lights: Annotated[tuple[LightSpec, ...], Field(max_length=5000)] = ()
     items: Annotated[tuple[dict[str, Any], ...], Field(max_length=5000)] = ()
     traps: Annotated[tuple[dict[str, Any], ...], Field(max_length=5000)] = ()
+    devices: Annotated[tuple[DeviceSpec, ...], Field(max_length=500)] = ()
+    cables: Annotated[tuple[CableField, ...], Field(max_length=5000)] = ()
+    jamming: Annotated[tuple[JammingSpec, ...], Field(max_length=500)] = ()
     alliances: tuple[tuple[Keyword[Name], ...], ...] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
 

@@ -2,11 +2,17 @@
 
 from dataclasses import replace
 
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.log import Entry, Slide
+from engine.fight.moments import Entered
 from engine.fight.movement import mover_of
+from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Seat, Token
+from engine.rules.common.deeds import Deed
 from engine.space.units import Cell
 
 
@@ -29,7 +35,7 @@ def landings(situation: Situation, rider: Token) -> list[Cell]:
         link.to for cell in under for link in moves.without_tokens().open_links(cell) if moves.effort(link)
     )
     return sorted(
-        (cell for cell in beside if moves.can_stop(cell)),
+        (cell for cell in beside if moves.can_stop(cell) and cell not in under),
         key=lambda cell: situation.grid.distance(rider.cell, cell),
     )
 
@@ -39,15 +45,45 @@ def leave_seat(context: Context, rider: Token, cell: Cell, deed: str) -> None:
     context.log(Entry(f"{rider.name} {deed}", about=(rider.id,), cues=(Slide(rider.id, (rider.cell, cell)),)))
 
 
-def unseat_the_fallen(context: Context) -> None:
-    """A rider lands prone if it or its carrier is down or prone, or if it has been pushed from its seat."""
+def unseat_the_fallen(context: Context, are_strapped_in: bool = False) -> None:
+    """A rider lands prone if it is pushed from its seat or its carrier is down.
+
+    Unless it is strapped in, it also does if it is down itself, or if either is prone.
+    """
     for rider in context.tokens:
         if rider.seat is None:
             continue
         pair = (rider, context.token(rider.seat.carrier))
-        if rider.cell != context.seat_cell(rider) or any(
-            context.rules.is_down(t) or t.has("prone") for t in pair
-        ):
+        topples = not are_strapped_in and any(context.rules.is_down(t) or t.has("prone") for t in pair)
+        if topples or context.rules.is_down(pair[1]) or rider.cell != context.seat_cell(rider):
             is_clear = rider.cell not in context.cells(pair[1])
             cell = rider.cell if is_clear else next(iter(landings(context, rider)), rider.cell)
             leave_seat(context, rider if rider.has("dead") else rider.gaining("prone"), cell, "is thrown off")
+
+
+class Alighting(Deed):
+    """Getting down to a free cell. A game mixes this into an action that sets the cost."""
+
+    verb = "dismounts"
+
+    def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
+        return (Need("to", "cell", "Where to get down", optional=True),)
+
+    def obstacle(self, situation: Situation, actor: Token) -> str | None:
+        if not actor.seat:
+            return f"{actor.name} is on foot"
+        return (
+            super().obstacle(situation, actor)
+            if landings(situation, actor)
+            else "There is no room to get down"
+        )
+
+    def foresee(self, situation: Situation, actor: Token, arguments: Arguments) -> tuple[Row, ...]:
+        if actor.seat and "to" in arguments and arguments["to"] not in landings(situation, actor):
+            raise Refusal(f"That is not a free cell beside {situation.token(actor.seat.carrier).name}")
+        return ()
+
+    def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
+        cell = arguments.get("to") or landings(context, actor)[0]
+        leave_seat(context, actor, cell, self.verb)
+        context.announce(Entered(actor.id, actor.cell, cell))

@@ -19,8 +19,13 @@ class Speak(Deed):
     def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
         return (Need("text", "text", "Words", optional=True),)
 
+    def details(self, situation: Situation, actor: Token) -> tuple[str, ...]:
+        return ()
+
     def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
         words = " ".join(arguments.get("text", "").split())
         shown = words if len(words) <= _LONGEST_CALLOUT else words[: _LONGEST_CALLOUT - 1] + "…"
         text = f"{actor.name}: “{words}”" if words else f"{actor.name} speaks"
-        context.log(Entry(text, about=(actor.id,), cues=(Callout(actor.id, shown),)))
+        context.log(
+            Entry(text, self.details(context, actor), about=(actor.id,), cues=(Callout(actor.id, shown),))
+        )

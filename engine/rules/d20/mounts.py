@@ -6,11 +6,10 @@ from engine.fight.actions import Row
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
-from engine.fight.moments import Entered
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import within_touch
-from engine.rules.common.riding import landings, leave_seat, take_seat
+from engine.rules.common.riding import Alighting, take_seat
 from engine.rules.d20.footwork import PartOfAMove
 from engine.rules.d20.status import Fighter
 
@@ -49,29 +48,10 @@ class Mount(PartOfAMove):
         take_seat(context, actor, seat)
 
 
-class Dismount(PartOfAMove):
+class Dismount(Alighting, PartOfAMove):
     id, label, icon, feet = "dismount", "Dismount", "horse-variant", 15
     help = "Get down to a free cell beside your mount or vehicle, for 15 ft."
 
-    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        return (Need("to", "cell", "Where to get down", optional=True),)
-
-    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        if not actor.seat:
-            return f"{actor.name} is not mounted"
-        return (
-            super().obstacle(situation, actor)
-            if landings(situation, actor)
-            else "There is no room to get down"
-        )
-
-    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
-        if "to" in arguments and arguments["to"] not in landings(situation, actor):
-            raise Refusal("That is not a free cell beside the mount")
-        return ()
-
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        cell = arguments.get("to") or landings(context, actor)[0]
         own = actor.sheet.speed / context.rules.units_per_cell
-        leave_seat(context, actor.with_pace(left=min(actor.pace.left, own)), cell, "dismounts")
-        context.announce(Entered(actor.id, actor.cell, cell))
+        super().do(context, actor.with_pace(left=min(actor.pace.left, own)), arguments)

@@ -36,6 +36,7 @@ def guess(need, situation, actor, chance):
         "cells": lambda: [near() for _ in range(6)],
         "tokens": lambda: [chance.choice(nearest[: chance.choice([3, 99])]).id],
         "door": lambda: chance.choice([None, *situation.state.doors]),
+        "device": lambda: chance.choice([None, *situation.state.devices]),
         "option": lambda: chance.choice(need.options).id if need.options else None,
         "direction": lambda: chance.uniform(0, 360),
         "number": lambda: chance.randint(0, 2),

@@ -1,0 +1,82 @@
+"""A scenario's devices, cables and jamming zones, checked and put on the map."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.fight.situation import Situation
+from engine.fight.state import Device, State
+from engine.files.checks import off_the_map
+from engine.files.problems import Problem
+from engine.scenario.model import DeviceSpec
+from engine.scenario.wording import quoted, unknown
+
+
+def wired(situation: Situation, problems: list[Problem]) -> State:
+    """The state with the devices that its sheets and the scenario list."""
+    scenario, rules = situation.stage.scenario, situation.rules
+    if not rules.has_networks:
+        used = (key for key in ("devices", "cables", "jamming") if getattr(scenario, key))
+        problems += [Problem(key, f"the rule set {quoted(rules.id)} has none") for key in used]
+        return situation.state
+    listed = [
+        (f"tokens[{number}].sheet.devices[{index}]", spec)
+        for number, token in enumerate(scenario.tokens)
+        for index, spec in enumerate(rules.built_in_devices(situation.token(token.id)))
+    ]
+    listed += [(f"devices[{number}]", spec) for number, spec in enumerate(scenario.devices)]
+    devices: dict[str, Device] = {}
+    for place, spec in listed:
+        faults = list(_faults(situation, spec))
+        faults += [("id", f"{quoted(spec.id)} is already the id of a device")] * (spec.id in devices)
+        problems += [Problem(f"{place}.{key}".rstrip("."), cause) for key, cause in faults]
+        if not faults:
+            devices[spec.id] = _device(spec)
+    problems += _cable_problems(situation, {spec.id: spec for _, spec in listed})
+    for number, zone in enumerate(scenario.jamming):
+        if (zone.cell is None) == (not zone.cells):
+            problems.append(
+                Problem(f"jamming[{number}]", 'needs either "cells", or a "cell" with a "radius"')
+            )
+        strays = (cell for cell in (zone.cell, *zone.cells) if cell and cell not in situation.grid)
+        problems += [Problem(f"jamming[{number}]", off_the_map(scenario, cell)) for cell in strays]
+    return replace(situation.state, devices=devices)
+
+
+def _device(spec: DeviceSpec) -> Device:
+    fields = spec.model_dump(exclude={"name", "icon", "on", "networks"})
+    icon = spec.icon or (
+        "lock" if spec.door else "wifi-off" if spec.jams else "wifi" if spec.range else "chip"
+    )
+    networks = tuple(dict.fromkeys(spec.networks))
+    return Device(**fields, name=spec.name or spec.id, icon=icon, is_on=spec.on, networks=networks)
+
+
+def _faults(situation: Situation, spec: DeviceSpec) -> Iterator[tuple[str, str]]:
+    state = situation.state
+    if (spec.cell is None) == (spec.carrier is None):
+        yield "", 'needs exactly one of "cell" and "carrier"'
+    elif spec.cell and spec.cell not in situation.grid:
+        yield "cell", off_the_map(situation.stage.scenario, spec.cell)
+    elif spec.carrier and spec.carrier not in state.tokens:
+        yield "carrier", unknown("token", spec.carrier, state.tokens)
+    elif spec.carrier:
+        yield from situation.rules.device_faults(situation.token(spec.carrier), spec)
+    else:
+        yield from (
+            (key, 'only a device with a "carrier" has this')
+            for key in ("weapon", "segment")
+            if getattr(spec, key)
+        )
+    if spec.door is not None and spec.door not in state.doors:
+        yield "door", unknown("door", spec.door, state.doors)
+
+
+def _cable_problems(situation: Situation, devices: dict[str, DeviceSpec]) -> Iterator[Problem]:
+    for number, (first, second) in enumerate(situation.stage.scenario.cables):
+        place, strangers = f"cables[{number}]", [id for id in (first, second) if id not in devices]
+        if strangers:
+            yield Problem(place, unknown("device", strangers[0], devices))
+        elif first == second:
+            yield Problem(place, f"it joins {quoted(first)} to itself")
+        elif set(devices[first].networks).isdisjoint(devices[second].networks):
+            yield Problem(place, "its ends list no network in common, so it links nothing", "warning")

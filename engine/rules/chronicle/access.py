@@ -1,0 +1,234 @@
+"""Getting onto networks and off them: breaking in, booting, and switching devices."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Action, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.dice import Modifier
+from engine.fight.networking import cells_of, devices_of, is_at_hand, is_jammed, mesh_of, title_of
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Device
+from engine.rules.chronicle.devices import log_device
+from engine.rules.chronicle.status import Trooper, has_gear
+from engine.rules.chronicle.targeting import check_range
+from engine.rules.chronicle.trials import Check, Contest, roll
+from engine.rules.common.deeds import Deed, record, report
+from engine.scenario.wording import sentence
+
+DEVICE = Need("device", "device", "The device")
+
+
+def own_devices(situation: Situation, trooper: Trooper) -> list[Device]:
+    return [device for device in devices_of(situation, trooper) if device.works]
+
+
+def chain_to(situation: Situation, trooper: Trooper, devices: list[Device]) -> tuple[str, ...]:
+    """From one of a token's devices to one of these, through a live network; empty if they share none."""
+    return mesh_of(situation).chain(
+        (each.id for each in own_devices(situation, trooper)), (each.id for each in devices)
+    )
+
+
+def interfacing(situation: Situation, trooper: Trooper, is_networked: bool) -> Check:
+    return Check.of(situation, trooper, "interfacing", (Modifier("Shared network", 1),) * is_networked)
+
+
+def lacks_gear(trooper: Trooper) -> str | None:
+    return None if has_gear(trooper, "interface", "jack") else f"{trooper.name} has no interface or jack"
+
+
+def check_works(situation: Situation, device: Device) -> None:
+    if not device.works:
+        raise Refusal(
+            f"{sentence(title_of(situation, device))} is {'disabled' if device.is_disabled else 'off'}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry(Plan):
+    check: Check
+    network: str
+    deck: Device
+    """The intruder's device, as it will be if it gets in."""
+
+
+class BreakIn(Action[_Entry]):
+    id, label, icon, slot, intent = "break-in", "Break in", "lan-connect", "tactical", "interact"
+    help = "In range of any of a network's devices, meet its weakest one's DS with Interfacing, to join it."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        names = dict.fromkeys(name for device in situation.state.devices.values() for name in device.networks)
+        options = (Option("", "The device's first"), *(Option(name, name) for name in names))
+        return DEVICE, Need("network", "option", "Network", optional=True, options=options)
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return lacks_gear(actor) or (
+            None if own_devices(situation, actor) else f"{actor.name} carries no device that is on"
+        )
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Entry:
+        door = situation.state.devices[arguments["device"]]
+        check_works(situation, door)
+        name, mesh = self._network(situation, actor, door, arguments["network"]), mesh_of(situation)
+        deck = self._deck(situation, actor, door, name)
+        live = next((network for network in mesh.of(door.id) if network.name == name), None)
+        weakest = situation.state.devices[live.weakest.id] if live else door
+        check = interfacing(situation, actor, bool(chain_to(situation, actor, [door]))).meeting(weakest.ds)
+        return _Entry(
+            title=f"Break into {name}",
+            rows=(
+                ("Through", title_of(situation, door)),
+                ("Weakest link", title_of(situation, weakest)),
+                *check.rows,
+            ),
+            chance=check.chance,
+            chain=(deck.id, *(live.chain(door.id, weakest.id) if live else (door.id,))),
+            check=check,
+            network=name,
+            deck=deck,
+        )
+
+    def perform(self, context: Context, actor: Trooper, plan: _Entry) -> None:
+        if plan.check.passes(roll(context, plan.check, f"to break into {plan.network}")):
+            context.put_device(plan.deck)
+            weakest = title_of(context, context.state.devices[plan.chain[-1]])
+            report(
+                context,
+                context.token(actor.id),
+                f"is on {plan.network}",
+                "Connected",
+                "good",
+                f"by way of {weakest}",
+            )
+
+    def _network(self, situation: Situation, actor: Trooper, door: Device, wanted: str) -> str:
+        title, listed = sentence(title_of(situation, door)), (*door.networks, *door.guest_of)
+        if door.carrier == actor.id:
+            raise Refusal(f"That is {actor.name}'s own device")
+        if not listed or (wanted and wanted not in listed):
+            raise Refusal(f"{title} is not on {wanted or 'any network'}")
+        own = [device.id for device in own_devices(situation, actor)]
+        joined = [
+            network.name for network in mesh_of(situation).of(door.id) if any(id in network for id in own)
+        ]
+        name = next((each for each in listed if each not in joined and wanted in ("", each)), None)
+        if name is None:
+            raise Refusal(f"{actor.name} is already on {wanted or listed[0]}")
+        return name
+
+    def _deck(self, situation: Situation, actor: Trooper, door: Device, name: str) -> Device:
+        """Beside the device a lead is plugged in; from farther off, both must be wireless and unjammed."""
+        deck, title = (
+            max(own_devices(situation, actor), key=lambda device: device.range),
+            title_of(situation, door),
+        )
+        joined = (
+            deck
+            if name in (*deck.networks, *deck.guest_of)
+            else replace(deck, guest_of=(*deck.guest_of, name))
+        )
+        if is_at_hand(situation, actor, door):
+            return replace(joined, plugged_into=door.id)
+        if not door.range or not deck.range:
+            without = title_of(situation, deck if door.range else door)
+            raise Refusal(f"{sentence(without)} has no wireless, so {actor.name} must stand beside {title}")
+        own, cells = situation.cells(actor), cells_of(situation, door)
+        check_range(situation, situation.grid.gap(own, cells), door.range, sentence(title))
+        if is_jammed(situation, own) or is_jammed(situation, cells):
+            raise Refusal(f"The signal is jammed, so {actor.name} must stand beside {title}")
+        return joined
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Expulsion(Plan):
+    trial: Contest | Check
+    networks: tuple[str, ...]
+
+
+class Boot(Action[_Expulsion]):
+    id, label, icon, slot, intent = "boot", "Boot", "lan-disconnect", "tactical", "interact"
+    help = "Win an Interfacing contest to expel another's device from the networks that you share with it."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return (DEVICE,)
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        mesh = mesh_of(situation)
+        return (
+            None
+            if any(mesh.of(each.id) for each in own_devices(situation, actor))
+            else f"{actor.name} is on no network"
+        )
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Expulsion:
+        device = situation.state.devices[arguments["device"]]
+        title, own = title_of(situation, device), [each.id for each in own_devices(situation, actor)]
+        if device.carrier == actor.id:
+            raise Refusal(f"That is {actor.name}'s own device")
+        shared = tuple(
+            each.name for each in mesh_of(situation).of(device.id) if any(id in each for id in own)
+        )
+        if not shared:
+            raise Refusal(f"{actor.name} shares no live network with {title}")
+        attempt = interfacing(situation, actor, is_networked=True)
+        trial: Contest | Check = attempt.meeting(device.ds)
+        if device.carrier:
+            trial = Contest.between(situation, attempt, situation.token(device.carrier), "interfacing")
+        return _Expulsion(
+            title=f"Boot {title}",
+            rows=(("From", ", ".join(shared)), *trial.rows),
+            chance=trial.chance,
+            chain=chain_to(situation, actor, [device]),
+            trial=trial,
+            networks=shared,
+        )
+
+    def perform(self, context: Context, actor: Trooper, plan: _Expulsion) -> None:
+        device, trial = context.state.devices[plan.chain[-1]], plan.trial
+        title = title_of(context, device)
+        if not (
+            trial.hold(context, "to boot")
+            if isinstance(trial, Contest)
+            else trial.passes(roll(context, trial, "to boot"))
+        ):
+            record(context, context.token(actor.id), f"fails to boot {title}")
+            return
+        own, guest_of = (
+            tuple(name for name in names if name not in plan.networks)
+            for names in (device.networks, device.guest_of)
+        )
+        context.put_device(replace(device, networks=own, guest_of=guest_of))
+        log_device(
+            context, actor, device, f"{actor.name} boots {title} from {', '.join(plan.networks)}", "Booted"
+        )
+
+
+class SwitchDevice(Deed):
+    id, label, icon, slot, intent = "switch-device", "On / off", "power", "free", "interact"
+    help = "Switch on or off a device that you carry, or one that stands within reach."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        fixed = (
+            each
+            for each in situation.state.devices.values()
+            if each.cell and is_at_hand(situation, actor, each)
+        )
+        options = tuple(
+            Option(each.id, f"{sentence(each.name)} {'off' if each.is_on else 'on'}", icon=each.icon)
+            for each in (*devices_of(situation, actor), *fixed)
+            if not each.is_disabled
+        )
+        return (Need("device", "option", "Switch", optional=True, options=options),)
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return (
+            None if self.needs(situation, actor)[0].options else f"{actor.name} has no working device at hand"
+        )
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        device = context.state.devices[arguments["device"]]
+        context.put_device(replace(device, is_on=not device.is_on))
+        record(context, actor, f"switches {'off' if device.is_on else 'on'} the {device.name}")

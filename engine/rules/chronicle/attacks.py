@@ -1,0 +1,142 @@
+"""Attack, Aim and Suppress."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Action, Aim, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.log import Entry, Strike
+from engine.fight.moments import Attacking
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Condition, Duration
+from engine.rules.chronicle.conditions import CRITICAL_TABLE
+from engine.rules.chronicle.hits import land, survives
+from engine.rules.chronicle.reflexes import riposte_rows
+from engine.rules.chronicle.shots import Order, Shot, plan_shot
+from engine.rules.chronicle.status import Trooper
+from engine.rules.chronicle.targeting import fault_in, line_of_fire, weapons_at_hand, working_weapons
+from engine.rules.chronicle.trials import Check, Contest
+from engine.rules.common.deeds import Deed, option_need, record, report
+from engine.rules.common.kits import Item, item_need
+
+_MOST_TARGETS = 51
+_EXTRA_DICE = {f"damage-{count}": count for count in (1, 2, 3)}
+
+
+def _called_needs(situation: Situation) -> tuple[Need, ...]:
+    segments = [name for token in situation.tokens if token.sheet.vehicle for name in token.sheet.segments]
+    calls = (
+        Option("none", "None"),
+        *(Option(id, f"+{count} DD, at +{count} DS") for id, count in _EXTRA_DICE.items()),
+        Option("condition", "A condition, at +2 DS"),
+        *[Option("segment", "A segment, at +2 DS")] * bool(segments),
+    )
+    return (
+        Need("called", "option", "Called shot", optional=True, options=calls),
+        option_need("condition", "Condition", CRITICAL_TABLE, when=(("called", "condition"),)),
+        option_need("segment", "Segment", segments, when=(("called", "segment"),)),
+    )
+
+
+class Attack(Action[Shot]):
+    id, label, icon, slot, intent = "attack", "Attack", "crosshairs-gps", "tactical", "attack"
+    help = "Roll a weapon's skill to exceed Defense. It may be a called shot, or at several targets."
+    is_common = True
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        usable = working_weapons(situation, actor) if actor.sheet.vehicle else []
+        weapons = sorted(actor.status.kit.weapons, key=lambda item: item not in usable)
+        aims: list[Need] = []
+        for weapon in weapons:
+            when, is_area = (("weapon", weapon.name),), bool(weapon.spec.traits)
+            aims += [Need("to", "cell", "Where to aim", optional=True, when=when)] * is_area
+            aims.append(replace(TARGET, most=_MOST_TARGETS, optional=is_area, when=when))
+        return item_need("weapon", "Weapon", weapons), *_called_needs(situation), *aims
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Shot:
+        weapon = actor.status.kit[arguments["weapon"]]
+        if weapon not in weapons_at_hand(actor):
+            raise Refusal(f"{actor.name} must switch to the {weapon.name} first")
+        order = Order(
+            weapon,
+            arguments.get("targets", ()),
+            arguments.get("to"),
+            _EXTRA_DICE.get(arguments["called"], 0),
+            arguments.get("condition"),
+            arguments.get("segment"),
+        )
+        shot = plan_shot(situation, actor, order)
+        return (
+            shot if weapon.spec.is_melee else replace(shot, rows=shot.rows + riposte_rows(situation, actor))
+        )
+
+    def perform(self, context: Context, actor: Trooper, plan: Shot) -> None:
+        land(context, plan)
+
+
+class TakeAim(Deed):
+    id, label, icon, slot, intent = "aim", "Aim", "crosshairs", "manoeuvre", "prepare"
+    help = "Halve the penalty of a called shot on your next attack this turn."
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return f"{actor.name} is already aiming" if actor.has("aiming") else None
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        aiming = Condition("aiming", duration=Duration(actor.id, "end"))
+        record(context, actor.gaining(aiming), "takes aim", "the next called shot takes half the penalty")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Volley(Plan):
+    weapon: Item
+
+
+class Suppress(Action[_Volley]):
+    id, label, icon, slot, intent = "suppress", "Suppress", "weather-hail", "brief", "attack"
+    help = "Win a contest of your gun's skill against Resolve, to halve a foe's speed until your next turn."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return TARGET, item_need("weapon", "Weapon", self._guns(situation, actor))
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        if self._guns(situation, actor):
+            return None
+        return fault_in(situation, actor, actor.status.kit.wielded) or f"{actor.name} has no gun in hand"
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Volley:
+        weapon, target = actor.status.kit[arguments["weapon"]], situation.token(arguments["targets"][0])
+        cover = line_of_fire(situation, actor, target, weapon.spec.range)
+        contest = self._contest(situation, actor, target, weapon)
+        return _Volley(
+            title=f"{self.label} → {target.name}",
+            rows=(*contest.rows, ("Effect", "half speed"), *riposte_rows(situation, actor)),
+            chance=contest.chance,
+            aims=(Aim(target.id, cover),),
+            weapon=weapon,
+        )
+
+    def perform(self, context: Context, actor: Trooper, plan: _Volley) -> None:
+        id = plan.aims[0].target
+        context.announce(Attacking(actor.id, id))
+        if not survives(context, actor.id, "shoots") or context.token(id).has("dead"):
+            return
+        context.put(context.token(actor.id).losing("hidden"))
+        text = f"{actor.name} fires over {context.token(id).name}"
+        context.log(Entry(text, about=(actor.id, id), cues=(Strike(actor.id, id, False),)))
+        if self._contest(context, context.token(actor.id), context.token(id), plan.weapon).hold(
+            context, "to suppress"
+        ):
+            suppressed = context.token(id).gaining(Condition("suppressed", actor.id, Duration(actor.id)))
+            report(
+                context, suppressed, "is suppressed", "Suppressed", "bad", f"until {actor.name}'s next turn"
+            )
+        else:
+            record(context, context.token(id), "holds its nerve")
+
+    def _guns(self, situation: Situation, actor: Trooper) -> list[Item]:
+        return [item for item in working_weapons(situation, actor) if item.spec.is_gun]
+
+    def _contest(self, situation: Situation, actor: Trooper, target: Trooper, weapon: Item) -> Contest:
+        return Contest.between(situation, Check.of(situation, actor, weapon.spec.skill), target, "resolve")

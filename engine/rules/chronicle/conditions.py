@@ -1,0 +1,65 @@
+"""The conditions of chronicle, and gaining them."""
+
+from engine.fight.context import Context
+from engine.fight.ruleset import ConditionInfo
+from engine.fight.state import Condition, Duration
+from engine.rules.chronicle.status import Trooper
+from engine.rules.common.deeds import report
+from engine.rules.common.grips import GRAPPLED
+
+CRITICAL_TABLE = ("bleeding", "hindered", "vulnerable", "staggered", "prone", "blinded")
+PHYSICAL = (*CRITICAL_TABLE, "restrained", "pinned")
+HARMFUL = (*PHYSICAL, "suppressed", "marked", "compromised", "unconscious")
+_LASTING = ("bleeding", "prone")
+
+CONDITIONS = tuple(
+    ConditionInfo(*fields)
+    for fields in (
+        (
+            "prone",
+            "arrow-collapse-down",
+            "Cannot move until it stands. Defense −2 against neighbours, +1 against others.",
+        ),
+        ("restrained", "link-variant", "Cannot move. Defense −2."),
+        ("pinned", "pin", "Can do nothing but try to escape."),
+        ("suppressed", "weather-hail", "Half speed."),
+        ("marked", "target", "Its Move or Dash sets off Overwatch."),
+        ("hidden", "eye-off", "Cannot be targeted."),
+        ("revealed", "radar", "A sweep has found it, in sight or not."),
+        ("compromised", "bug", "An interfacer holds one of its devices, and can exploit it."),
+        ("bleeding", "water", "Takes a wound at the end of each turn, until it is healed."),
+        ("hindered", "weight", "+1 DS on every test."),
+        ("vulnerable", "shield-off", "Defense −1."),
+        ("staggered", "rotate-right", "Half speed."),
+        ("blinded", "eye-closed", "+4 DS on every test."),
+        ("aiming", "crosshairs", "Its next called shot this turn takes half the penalty."),
+        ("assisted", "handshake", "Has bonus dice for its next test of one skill."),
+        ("braced", "anchor", "Has tried a pin, and cannot move this turn."),
+        ("holding", "timer-sand", "Holds an action for a trigger."),
+        ("aboard", "seat-passenger", "Rides in a vehicle."),
+        ("unconscious", "sleep", "Takes no actions until it is healed."),
+        ("down", "heart-broken", "Takes no actions until it is healed. A further wound kills it."),
+        ("dead", "skull", "Out of the fight."),
+    )
+)
+
+
+def conditions_of(trooper: Trooper) -> tuple[str, ...]:
+    held = ("restrained" if each.id == GRAPPLED else each.id for each in trooper.conditions)
+    return (*dict.fromkeys(held), *["holding"] * bool(trooper.held), *["aboard"] * bool(trooper.seat))
+
+
+def is_restrained(trooper: Trooper) -> bool:
+    return trooper.has("restrained", "pinned", GRAPPLED)
+
+
+def one_round(context: Context) -> Duration | None:
+    return Duration(context.active.id) if context.active else None
+
+
+def afflict(context: Context, id: str, condition: str) -> None:
+    """Gain a condition of the critical table, for as long as that one lasts."""
+    victim = context.token(id)
+    if not victim.has("dead"):
+        gained = Condition(condition, duration=None if condition in _LASTING else one_round(context))
+        report(context, victim.gaining(gained), f"is {condition}", condition.capitalize(), "bad")

@@ -1,0 +1,61 @@
+"""What can happen to a device: being compromised, freed, disabled and restored."""
+
+from dataclasses import replace
+
+from engine.fight.context import Context
+from engine.fight.log import Callout, Entry, Flash
+from engine.fight.moments import DoorOpened
+from engine.fight.networking import cells_of, devices_of, note_found, title_of
+from engine.fight.situation import Situation
+from engine.fight.state import Device, Door
+from engine.rules.chronicle.conditions import one_round
+from engine.rules.chronicle.status import Trooper
+from engine.scenario.wording import sentence
+
+
+def segment_of(situation: Situation, device: Device) -> str:
+    return device.segment or str(situation.token(device.carrier or "").sheet.segments[0])
+
+
+def log_device(
+    context: Context, actor: Trooper, device: Device, text: str, callout: str, *details: str
+) -> None:
+    cue = Callout(device.carrier, callout, "bad") if device.carrier else Flash(cells_of(context, device))
+    context.log(Entry(text, details, about=(actor.id, *filter(None, [device.carrier])), cues=(cue,)))
+
+
+def set_master(context: Context, device: Device, master: Trooper | None) -> None:
+    """Its carrier shows the condition for as long as any of its devices has a master."""
+    context.put_device(
+        replace(context.state.devices[device.id], compromised_by=master.id if master else None)
+    )
+    if master:
+        note_found(context, master.side, [device])
+    if device.carrier and not (carrier := context.token(device.carrier)).has("dead"):
+        is_compromised = any(each.compromised_by for each in devices_of(context, carrier))
+        context.put(carrier.gaining("compromised") if is_compromised else carrier.losing("compromised"))
+
+
+def disable(context: Context, actor: Trooper, device: Device, is_for_good: bool) -> None:
+    context.put_device(replace(device, is_disabled=True, outage=None if is_for_good else one_round(context)))
+    details = [
+        "for good" if is_for_good else "for a round",
+        *[f"the {device.weapon} is dead"] * bool(device.weapon),
+    ]
+    log_device(
+        context, actor, device, f"{actor.name} disables {title_of(context, device)}", "Disabled", *details
+    )
+    if device.door and context.state.doors[device.door].state != "open":
+        context.change(doors={**context.state.doors, device.door: Door("open")})
+        context.log(Entry("Its door slides open", about=(actor.id,)))
+        context.announce(DoorOpened(actor.id, device.door))
+
+
+def end_outages(context: Context, turn_of: str) -> None:
+    for device in context.state.devices.values():
+        if device.outage and (
+            device.outage.token == turn_of or context.token(device.outage.token).has("dead")
+        ):
+            context.put_device(replace(device, is_disabled=False, outage=None))
+            about = tuple(filter(None, [device.carrier]))
+            context.log(Entry(f"{sentence(title_of(context, device))} works again", about=about))

@@ -1,0 +1,96 @@
+"""Moving, dashing, disengaging and standing up."""
+
+from dataclasses import replace
+
+from engine.fight.arguments import Arguments
+from engine.fight.context import Context
+from engine.fight.situation import Situation
+from engine.fight.state import Budget
+from engine.fight.travel import Journey, Travel
+from engine.rules.chronicle.conditions import is_restrained
+from engine.rules.chronicle.slots import MANOEUVRE
+from engine.rules.chronicle.status import Trooper
+from engine.rules.common.deeds import Deed, record
+from engine.rules.common.grips import PINNED, victims_of
+from engine.rules.common.heights import JumpingDown
+from engine.space.units import TOUCH
+
+UNWATCHED = ("overwatch",)
+"""What only a Move or a Dash sets off."""
+
+
+def speed_of(trooper: Trooper) -> int:
+    return trooper.sheet.speed >> (trooper.has("suppressed") + trooper.has("staggered"))
+
+
+def hindrance(situation: Situation, trooper: Trooper) -> str | None:
+    if trooper.seat:
+        return f"{trooper.name} is aboard {situation.token(trooper.seat.carrier).name}"
+    if is_restrained(trooper):
+        return f"{trooper.name} is restrained"
+    if trooper.has("prone"):
+        return f"{trooper.name} is prone, and must stand to move"
+    is_pinning = trooper.has("braced") or any(victim.has(PINNED) for victim in victims_of(situation, trooper))
+    return f"{trooper.name} has given up its speed to pin" if is_pinning else None
+
+
+class Move(Travel):
+    id, label, icon, slot = "move", "Move", "walk", "manoeuvre"
+    help = "Move up to your speed. It may be split around other actions."
+    is_common = is_plain = has_band = True
+
+    def cost(self, situation: Situation, actor: Trooper) -> Budget:
+        return MANOEUVRE.cost if situation.can_afford(actor, MANOEUVRE.cost) else {}
+
+    def allowance(self, situation: Situation, actor: Trooper) -> float:
+        return actor.pace.left + speed_of(actor) * situation.can_afford(actor, MANOEUVRE.cost)
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Journey:
+        """What an earlier action has left over is used before the Manoeuvre."""
+        journey = super().plan(situation, actor, arguments)
+        is_covered = journey.route.cost <= actor.pace.left + TOUCH
+        return replace(journey, allowance=actor.pace.left, cost={}) if is_covered else journey
+
+
+class JumpDown(JumpingDown, Move):
+    pass
+
+
+class Dash(Travel):
+    id, label, icon, slot, verb = "dash", "Dash", "run-fast", "tactical", "dashes"
+    help = "Move up to your speed again."
+    is_common = is_plain = has_band = True
+
+    def allowance(self, situation: Situation, actor: Trooper) -> float:
+        return actor.pace.left + speed_of(actor)
+
+
+class HeldMove(Dash):
+    """A Move that was paid for when it was held."""
+
+    id, label, icon, slot, verb = Move.id, Move.label, Move.icon, Move.slot, Move.verb
+
+
+class Disengage(Travel):
+    id, label, icon, slot, verb = "disengage", "Disengage", "exit-run", "tactical", "withdraws"
+    help = "Move up to half your speed. Nobody can riposte against you for the rest of the turn."
+    avoids, slips_past = ("riposte",), UNWATCHED
+
+    def allowance(self, situation: Situation, actor: Trooper) -> float:
+        return speed_of(actor) // 2
+
+    def perform(self, context: Context, actor: Trooper, plan: Journey) -> None:
+        super().perform(context, actor, plan)
+        moved = context.token(actor.id)
+        context.put(moved.with_pace(left=moved.pace.left + actor.pace.left))
+
+
+class Stand(Deed):
+    id, label, icon, slot, intent = "stand", "Stand", "human-handsup", "manoeuvre", "prepare"
+    help = "Get up from prone."
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return None if actor.has("prone") else f"{actor.name} is already standing"
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        record(context, actor.losing("prone"), "stands up")

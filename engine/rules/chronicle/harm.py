@@ -1,0 +1,90 @@
+"""From damage to wounds, and from wounds to death."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, explain_sum, total
+from engine.fight.log import Entry
+from engine.fight.moments import Damaged, Moment
+from engine.rules.chronicle.status import Trooper
+from engine.rules.chronicle.trials import Modifiers, plain_pool
+from engine.rules.common.deeds import report
+from engine.scenario.wording import counted, signed
+
+
+@dataclass(frozen=True)
+class Damage:
+    """Damage before it is rolled."""
+
+    fixed: Modifiers
+    dice: Modifiers = ()
+    is_evadable: bool = False
+
+    def __str__(self) -> str:
+        return f"{total(self.fixed)} + {total(self.dice)} DD" if total(self.dice) else str(total(self.fixed))
+
+
+@dataclass(frozen=True)
+class Incoming(Moment):
+    """Damage is about to meet a token's Resilience."""
+
+    victim: str
+    amount: int
+    is_evadable: bool
+    is_in_cover: bool
+
+
+@dataclass(frozen=True)
+class Wounding(Moment):
+    """A token is about to take wounds that Fortitude may remove."""
+
+    victim: str
+    amount: int
+
+
+def roll_damage(context: Context, roller: Trooper, damage: Damage) -> int:
+    tally = context.attempt(plain_pool(context, roller, "damage", damage.dice))
+    parts = (*damage.fixed, *[Modifier("dice", tally.successes)] * bool(tally.faces))
+    details = (explain_sum(parts), *[f"dice: {explain_sum(damage.dice)}"] * bool(tally.faces))
+    context.log(Entry(f"{roller.name} deals {total(parts)} damage", details, tally.dice, (roller.id,)))
+    return total(parts)
+
+
+def suffer(
+    context: Context,
+    id: str,
+    amount: int,
+    is_evadable: bool = False,
+    is_in_cover: bool = False,
+    critical: int | None = None,
+) -> None:
+    """`critical` is the attacker's Rank, if the hit was one."""
+    if context.token(id).has("dead"):
+        return
+    amount = context.announce(Incoming(id, amount, is_evadable, is_in_cover)).amount
+    resilience = context.token(id).sheet.resilience
+    wounds = max(amount - resilience, 0)
+    workings = [f"{amount} damage less Resilience {resilience} leaves {wounds}"]
+    workings += [] if critical is None else [f"a critical adds Rank {critical}"]
+    wound(context, id, wounds + (critical or 0), *workings, allows_fortitude=critical is None)
+
+
+def wound(context: Context, id: str, amount: int, *workings: str, allows_fortitude: bool = True) -> None:
+    if context.token(id).has("dead"):
+        return
+    taken = context.announce(Wounding(id, amount)).amount if amount and allows_fortitude else amount
+    workings += (f"Fortitude removes {amount - taken}",) * (taken < amount)
+    victim: Trooper = context.token(id)
+    before, most = victim.status.wounds, victim.sheet.max_wounds
+    if not taken:
+        report(context, victim, "takes no wound", "0", "plain", *workings)
+        return
+    hurt = victim.with_status(wounds=min(before + taken, most))
+    count = f"wounds {before} → {hurt.status.wounds} of {most}"
+    report(context, hurt, f"takes {counted(taken, 'wound')}", signed(-taken), "bad", *workings, count)
+    if victim.has("down"):
+        dead = replace(hurt, conditions=()).gaining("dead")
+        report(context, dead, "is destroyed" if victim.sheet.vehicle else "dies", "Dead", "bad")
+    elif hurt.status.wounds == most:
+        report(context, hurt.gaining("down"), "is down", "Down", "bad")
+    context.announce(Damaged(id, taken))

@@ -1,0 +1,123 @@
+"""Rolling an attack, and all that comes of a hit."""
+
+from dataclasses import dataclass
+
+from engine.fight.actions import Aim
+from engine.fight.context import Context
+from engine.fight.log import Callout, Cue, Die, Entry, Flash, Strike
+from engine.fight.moments import Attacking, Moment
+from engine.fight.networking import devices_of
+from engine.fight.questions import Refusal
+from engine.rules.chronicle.conditions import CRITICAL_TABLE, afflict
+from engine.rules.chronicle.devices import disable, segment_of
+from engine.rules.chronicle.harm import roll_damage, suffer
+from engine.rules.chronicle.shots import Shot, plan_shot
+from engine.rules.chronicle.trials import log_throw, throw
+from engine.rules.common.pools import Tally
+from engine.scenario.wording import listed
+
+
+@dataclass(frozen=True)
+class Distracted(Moment):
+    """A token is about to do something that lets an enemy within reach riposte."""
+
+    token: str
+    doing: str
+
+
+@dataclass(frozen=True)
+class Result:
+    struck: tuple[str, ...] = ()
+    damage: int = 0
+
+
+def survives(context: Context, id: str, doing: str) -> bool:
+    """Let enemies riposte. Returns whether the token can go on."""
+    context.announce(Distracted(id, doing))
+    return not context.rules.is_down(context.token(id))
+
+
+def land(context: Context, planned: Shot, occasion: str = "") -> Result:
+    shot = _declared(context, planned)
+    if shot is None:
+        return Result()
+    attacker = context.token(shot.attacker)
+    context.put(attacker.losing("hidden", "aiming"))
+    if not shot.aims:
+        text = f"{occasion}{attacker.name} fires the {shot.order.weapon.name}"
+        context.log(Entry(text, ("it catches nobody",), about=(attacker.id,), cues=(Flash(shot.cells),)))
+        return Result()
+    tally = throw(context, shot.check)
+    hits = [aim for aim, bar in zip(shot.aims, shot.bars, strict=True) if bar.passes(tally)]
+    is_critical = bool(hits) and tally.faces[:1] == (6,) and not shot.order.is_harmless
+    _log_roll(context, shot, tally, hits, is_critical, occasion)
+    damage = 0 if shot.order.is_harmless or not hits else _hurt(context, shot, hits, is_critical)
+    return Result(tuple(aim.target for aim in hits), damage)
+
+
+def _declared(context: Context, shot: Shot) -> Shot | None:
+    """The attack as it stands after the reactions to it, which may have moved or floored somebody."""
+    id, order = shot.attacker, shot.order
+    if not order.weapon.spec.is_melee and not survives(context, id, "shoots"):
+        return None
+    context.announce(Attacking(id, next(iter(order.targets), None)))
+    if context.rules.is_down(context.token(id)):
+        return None
+    try:
+        return plan_shot(context, context.token(id), order)
+    except Refusal as refusal:
+        context.log(Entry(f"{context.token(id).name}'s attack is spoilt", (str(refusal),), about=(id,)))
+        return None
+
+
+def _hurt(context: Context, shot: Shot, hits: list[Aim], is_critical: bool) -> int:
+    attacker, order = context.token(shot.attacker), shot.order
+    amount = roll_damage(context, attacker, shot.damage)
+    for aim in hits:
+        before, rank = context.token(aim.target).status.wounds, attacker.sheet.rank if is_critical else None
+        suffer(context, aim.target, amount, shot.damage.is_evadable, aim.cover.level != "none", rank)
+        if order.condition:
+            afflict(context, aim.target, order.condition)
+        target = context.token(aim.target)
+        if order.segment and target.status.wounds > before:
+            there = (
+                each for each in devices_of(context, target) if segment_of(context, each) == order.segment
+            )
+            if device := next((each for each in there if not each.is_disabled or each.outage), None):
+                disable(context, attacker, device, is_for_good=True)
+    if is_critical:
+        (face,) = context.roll(attacker.id, "the critical's condition", (len(CRITICAL_TABLE),))
+        condition = CRITICAL_TABLE[face - 1]
+        context.log(
+            Entry(f"The critical brings {condition}", (f"d6 {face}",), (Die(6, face),), (attacker.id,))
+        )
+        for aim in hits:
+            afflict(context, aim.target, condition)
+    return amount
+
+
+def _log_roll(
+    context: Context, shot: Shot, tally: Tally, hits: list[Aim], is_critical: bool, occasion: str
+) -> None:
+    def names(aims: list[Aim]) -> str:
+        return listed([context.token(aim.target).name for aim in aims])
+
+    misses = [aim for aim in shot.aims if aim not in hits]
+    outcomes = [f"{'critically hits' if is_critical else 'hits'} {names(hits)}"] * bool(hits)
+    outcomes += [f"misses {names(misses)}"] * bool(misses)
+    is_bare = shot.order.damage or shot.order.weapon.name == "unarmed"
+    means = "" if is_bare else f" with the {shot.order.weapon.name}"
+    details = [
+        f"{names([aim])} needs {bar.demand}" if len(shot.aims) > 1 else f"needs {bar.demand}"
+        for aim, bar in zip(shot.aims, shot.bars, strict=True)
+    ]
+    cues: list[Cue] = (
+        [Flash(shot.cells)] if shot.area else [Strike(shot.attacker, a.target, a in hits) for a in shot.aims]
+    )
+    cues += [Callout(aim.target, "Miss") for aim in misses]
+    cues += [Callout(aim.target, "Critical") for aim in hits if is_critical]
+    text = f"{occasion}{context.token(shot.attacker).name} {', but '.join(outcomes)}{means}"
+    details += ["a 6 on the chronicle die"] * is_critical
+    log_throw(
+        context, shot.check, tally, text, *details, about=tuple(a.target for a in shot.aims), cues=tuple(cues)
+    )

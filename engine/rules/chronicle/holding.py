@@ -1,0 +1,73 @@
+"""Holding an action: it is paid for at once, and lost after a round or with any other action."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.fight.actions import Action
+from engine.fight.arguments import Arguments
+from engine.fight.context import Context
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Held, Pace
+from engine.rules.chronicle.footwork import HeldMove, JumpDown
+from engine.rules.chronicle.slots import BRIEF, MANOEUVRE, TACTICAL
+from engine.rules.chronicle.status import Trooper
+from engine.rules.common import holding
+from engine.rules.common.deeds import Errand, record
+
+_SLOTS = (TACTICAL.id, MANOEUVRE.id, BRIEF.id)
+
+
+def _holdable(situation: Situation) -> holding.Holdable:
+    actions = (
+        each for each in situation.rules.actions if each.slot in _SLOTS and not isinstance(each, JumpDown)
+    )
+    return {action.id: action for action in (*actions, HeldMove())}
+
+
+def lose_held_action(context: Context, id: str, why: str) -> None:
+    if context.token(id).held:
+        record(context, replace(context.token(id), held=None), "loses the held action", why)
+
+
+class Hold(holding.Hold):
+    id, label, slot = "hold", "Hold", "various"
+    help = "Pay for an action now, and take it at its trigger. Any other action loses it, as does a round."
+
+    def holdable(self, situation: Situation) -> holding.Holdable:
+        return _holdable(situation)
+
+    def can_hold(self, situation: Situation, actor: Trooper, action: Action[Any]) -> bool:
+        is_affordable = situation.can_afford(actor, situation.rules.slot(action.slot).cost)
+        return is_affordable and super().can_hold(situation, actor, action)
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return (
+            None
+            if any(actor.budget.get(slot) for slot in _SLOTS)
+            else f"{actor.name} has no action left to hold"
+        )
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:
+        if "action" not in arguments:
+            raise Refusal(f"{actor.name} has no action that it could hold")
+        action = _holdable(situation)[arguments["action"]]
+        errand = super().plan(situation, actor, arguments)
+        return replace(errand, title=f"Hold {action.label}", cost=situation.rules.slot(action.slot).cost)
+
+
+class HeldAction(holding.HeldAction):
+    id, label, slot = "held-action", "Held action", "free"
+    help = "The action that was held, offered when its trigger comes. It aims at whoever set that off."
+
+    def holdable(self, situation: Situation) -> holding.Holdable:
+        return _holdable(situation)
+
+    def reach(self, reactor: Trooper) -> float:
+        weapon = reactor.status.kit.wielded.spec
+        return max(weapon.range, 1) if weapon.is_melee else 1
+
+    def carry_out(self, context: Context, id: str, held: Held, subject: str) -> None:
+        super().carry_out(context, id, held, subject)
+        if context.active is None or context.active.id != id:
+            context.put(replace(context.token(id), pace=Pace()))

@@ -1,0 +1,156 @@
+"""The reflexes that attack: Trip, Riposte and Overwatch."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import cast
+
+from engine.fight.actions import Reaction, Row
+from engine.fight.context import Context
+from engine.fight.moments import Entered, Leaving, Moment, Stepping
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.rules.chronicle.conditions import afflict
+from engine.rules.chronicle.hits import Distracted, land
+from engine.rules.chronicle.shots import Order, Shot, plan_shot
+from engine.rules.chronicle.status import Trooper, is_inside
+from engine.rules.chronicle.targeting import working_weapons
+from engine.rules.common.kits import Item
+from engine.space.units import Cell
+
+
+class _Reflex(Reaction):
+    slot = "reflex"
+    is_harmless = False
+
+    @abstractmethod
+    def weapons(self, situation: Situation, reactor: Trooper) -> list[Item]: ...
+
+    @abstractmethod
+    def opening(self, situation: Situation, reactor: Trooper, moment: Moment) -> Trooper | None:
+        """Who lays itself open at this moment, standing where it would be attacked."""
+
+    def watch_radius(self, situation: Situation, reactor: Trooper) -> float | None:
+        return max((max(item.spec.range, 1) for item in self.weapons(situation, reactor)), default=None)
+
+    def is_triggered(self, situation: Situation, reactor: Trooper, moment: Moment) -> bool:
+        return self.shot(situation, reactor, moment) is not None
+
+    def option(self, situation: Situation, reactor: Trooper, moment: Moment) -> Option:
+        shot = cast(Shot, self.shot(situation, reactor, moment))
+        odds = shot.title if shot.chance is None else f"{shot.chance:.0%} to hit"
+        return Option(self.id, self.label, odds if self.is_harmless else f"{odds} · {shot.damage}", self.icon)
+
+    def perform(self, context: Context, reactor: Trooper, moment: Moment) -> None:
+        land(context, cast(Shot, self.shot(context, reactor, moment)), f"{self.label}: ")
+
+    def shot(self, situation: Situation, reactor: Trooper, moment: Moment) -> Shot | None:
+        if isinstance(moment, Stepping) and moment.forced:
+            return None
+        foe = self.opening(situation, reactor, moment)
+        if foe is None or not situation.are_enemies(reactor, foe) or situation.rules.is_down(foe):
+            return None
+        then = situation.supposing(foe)
+        for weapon in self.weapons(situation, reactor) if situation.knows_of(reactor, foe) else ():
+            try:
+                return plan_shot(then, reactor, Order(weapon, (foe.id,), is_harmless=self.is_harmless))
+            except Refusal:
+                continue
+        return None
+
+
+class _MeleeReflex(_Reflex):
+    def weapons(self, situation: Situation, reactor: Trooper) -> list[Item]:
+        melee = (
+            item
+            for item in working_weapons(situation, reactor)
+            if item.spec.is_melee and not item.spec.traits
+        )
+        return [] if is_inside(reactor) else list(melee)[:1]
+
+    def threatens(self, situation: Situation, reactor: Trooper, cells: tuple[Cell, ...]) -> bool:
+        reach = self.watch_radius(situation, reactor)
+        return reach is not None and situation.reaches(reactor, cells, reach)
+
+
+class Trip(_MeleeReflex):
+    id, label, icon, is_harmless = "trip", "Trip", "shoe-print", True
+    help = (
+        "A melee attack on an enemy that steps within reach. A hit does no damage, but stops it there, prone."
+    )
+
+    def opening(self, situation: Situation, reactor: Trooper, moment: Moment) -> Trooper | None:
+        if not isinstance(moment, Entered) or (mover := situation.token(moment.token)).has("prone"):
+            return None
+        return (
+            replace(mover, cell=moment.to)
+            if self.threatens(situation, reactor, situation.cells(mover, moment.to))
+            else None
+        )
+
+    def prompt(self, situation: Situation, reactor: Trooper, moment: Moment) -> str:
+        return f"{situation.token(cast(Entered, moment).token).name} is passing within reach."
+
+    def perform(self, context: Context, reactor: Trooper, moment: Moment) -> None:
+        for id in land(context, cast(Shot, self.shot(context, reactor, moment)), "Trip: ").struck:
+            context.halt(id)
+            afflict(context, id, "prone")
+
+
+class Riposte(_MeleeReflex):
+    id, label, icon = "riposte", "Riposte", "sword"
+    help = "A melee attack on an enemy that is about to leave reach, or to shoot or pervade within it."
+
+    def opening(self, situation: Situation, reactor: Trooper, moment: Moment) -> Trooper | None:
+        if isinstance(moment, Distracted):
+            foe = situation.token(moment.token)
+            return None if self.id in foe.pace.avoids else foe
+        if not isinstance(moment, Leaving):
+            return None
+        mover = situation.token(moment.token)
+        near, far = (
+            self.threatens(situation, reactor, situation.cells(mover, at))
+            for at in (moment.origin, moment.to)
+        )
+        return replace(mover, cell=moment.origin) if near and not far else None
+
+    def prompt(self, situation: Situation, reactor: Trooper, moment: Moment) -> str:
+        doing = f"{moment.doing} within reach" if isinstance(moment, Distracted) else "is leaving reach"
+        return f"{situation.token(cast(Leaving, moment).token).name} {doing}."
+
+
+class Overwatch(_Reflex):
+    id, label, icon = "overwatch", "Overwatch", "target"
+    help = "Shoot a marked enemy as its Move or Dash brings it into sight and range. This spends the mark."
+    is_offered_once = True
+
+    def weapons(self, situation: Situation, reactor: Trooper) -> list[Item]:
+        return [item for item in working_weapons(situation, reactor) if item.spec.is_gun]
+
+    def opening(self, situation: Situation, reactor: Trooper, moment: Moment) -> Trooper | None:
+        is_marked = isinstance(moment, Entered) and situation.token(moment.token).has("marked")
+        return (
+            replace(situation.token(moment.token), cell=moment.to)
+            if isinstance(moment, Entered) and is_marked
+            else None
+        )
+
+    def prompt(self, situation: Situation, reactor: Trooper, moment: Moment) -> str:
+        return f"{situation.token(cast(Entered, moment).token).name} is marked, and moving in sight."
+
+    def perform(self, context: Context, reactor: Trooper, moment: Moment) -> None:
+        shot = cast(Shot, self.shot(context, reactor, moment))
+        context.put(context.token(cast(Entered, moment).token).losing("marked"))
+        land(context, shot, "Overwatch: ")
+
+
+def riposte_rows(situation: Situation, actor: Trooper) -> tuple[Row, ...]:
+    """Who could riposte if the actor shot or pervaded now."""
+    riposte, moment = Riposte(), Distracted(actor.id, "")
+    return tuple(
+        (f"Provokes {foe.name}", riposte.label)
+        for foe in situation.foes_of(actor)
+        if situation.can_react(foe)
+        and situation.knows_of(actor, foe)
+        and riposte.is_ready(situation, foe)
+        and riposte.is_triggered(situation, foe, moment)
+    )

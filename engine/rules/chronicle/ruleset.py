@@ -1,0 +1,174 @@
+"""The chronicle rule set, as the engine sees it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from engine.fight.actions import Action, Reaction, Row
+from engine.fight.context import Context
+from engine.fight.dice import Modifier
+from engine.fight.doors import CloseDoor, OpenDoor
+from engine.fight.log import Entry
+from engine.fight.moments import Moment
+from engine.fight.ruleset import Gauge, RuleSet, Summary
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition, Seat
+from engine.fight.turns import EndTurn
+from engine.rules.chronicle import (
+    access,
+    attacks,
+    belongings,
+    charges,
+    footwork,
+    guards,
+    reflexes,
+    scanning,
+    skills,
+    vehicles,
+    wrestling,
+)
+from engine.rules.chronicle.conditions import CONDITIONS, conditions_of
+from engine.rules.chronicle.consequences import follow_up
+from engine.rules.chronicle.exploits import Exploit
+from engine.rules.chronicle.holding import HeldAction, Hold
+from engine.rules.chronicle.pervade import Pervade, Reboot
+from engine.rules.chronicle.sheet import Settings, Sheet
+from engine.rules.chronicle.slots import SLOTS
+from engine.rules.chronicle.statistics import statistic_of
+from engine.rules.chronicle.status import Trooper, first_status
+from engine.rules.chronicle.summary import health_of, summary_of
+from engine.rules.chronicle.toss import Toss
+from engine.rules.chronicle.trials import plain_pool
+from engine.rules.chronicle.vault import Vault
+from engine.rules.common.grips import PINNED, Release
+from engine.rules.common.handling import Drop
+from engine.rules.common.library import library_of, with_usual_looks
+from engine.scenario.model import DeviceSpec
+from engine.scenario.wording import counted, unknown
+
+
+class _Release(Release):
+    at_any_time = True
+
+
+class Chronicle(RuleSet):
+    id, name = "chronicle", "Chronicle"
+    sheet_model, settings_model = Sheet, Settings
+    placements: ClassVar = {"items": belongings.ItemPlacement}
+    has_networks = True
+    unit, units_per_cell = "spaces", 1
+    slots, conditions = SLOTS, CONDITIONS
+    reactions = (
+        *(HeldAction(), reflexes.Trip(), reflexes.Riposte(), reflexes.Overwatch()),
+        *(guards.Evade(), guards.HunkerDown(), guards.Fortitude()),
+    )
+    choices: ClassVar = {
+        "escape": "The free contest against a grapple, at the start of a turn.",
+        "learn": "A statistic for an inspection to tell, such as learn:resilience.",
+    }
+    # Within a slot, those that apply least often come first: the action bar shows the first that apply.
+    actions = (
+        *(attacks.Attack(), wrestling.Escape(), Reboot(), Pervade(), access.BreakIn(), footwork.Dash()),
+        *(wrestling.Grapple(), footwork.Disengage(), scanning.Hide(), skills.Heal(), skills.Compose()),
+        *(access.Boot(), skills.Assist(), skills.UseSkill()),
+        *(footwork.Move(), footwork.Stand(), vehicles.Disembark(), vehicles.Board(), charges.Ram()),
+        *(attacks.TakeAim(), Vault(), charges.Trample(), footwork.JumpDown()),
+        *(wrestling.Takedown(), wrestling.Pin(), Toss(), Exploit(), scanning.Scan(), attacks.Suppress()),
+        *(belongings.PickUp(), belongings.SwitchWeapon(), Hold(), skills.UseAbility()),
+        *(OpenDoor("free"), CloseDoor("free"), _Release(), belongings.Equip(), belongings.Speak()),
+        *(access.SwitchDevice(), belongings.HandOver(), Drop(), EndTurn()),
+    )
+
+    @classmethod
+    def library(cls) -> Mapping[str, Mapping[str, Any]]:
+        return library_of(cls.id)
+
+    def length(self, cells: float) -> str:
+        return counted(round(cells, 1), "space")
+
+    def muster(self, token: Trooper) -> Trooper:
+        sheet = token.sheet
+        trooper = with_usual_looks(replace(token, status=first_status(sheet))).losing(
+            "holding", "aboard", "assisted"
+        )
+        if trooper.has("hidden"):
+            dice = sheet.technique + sheet.skill("stealth")
+            trooper = trooper.gaining(Condition("hidden", value=dice * sum(self.settings.successes) // 6))
+        if trooper.has("down", "dead") or sheet.wounds == sheet.max_wounds:
+            trooper = trooper.with_status(wounds=sheet.max_wounds)
+            return trooper if trooper.has("dead") else trooper.gaining("down")
+        return trooper
+
+    def built_in_devices(self, token: Trooper) -> tuple[DeviceSpec, ...]:
+        return tuple(
+            DeviceSpec(
+                **{**each.model_dump(), "networks": each.networks or token.sheet.networks},
+                id=f"{token.id}/{each.name}"[:200],
+                carrier=token.id,
+            )
+            for each in token.sheet.devices
+        )
+
+    def device_faults(self, carrier: Trooper, device: DeviceSpec) -> Iterator[tuple[str, str]]:
+        weapons = [item.name.lower() for item in carrier.status.kit.weapons]
+        if device.weapon is not None and device.weapon.lower() not in weapons:
+            yield "weapon", unknown("weapon", device.weapon, weapons)
+        if device.segment is not None and device.segment not in carrier.sheet.segments:
+            yield "segment", unknown("segment", device.segment, carrier.sheet.segments)
+
+    def full_budget(self, token: Trooper) -> Budget:
+        return dict(self.settings.slots)
+
+    def prohibition(self, situation: Situation, token: Trooper, deed: Action[Any] | Reaction) -> str | None:
+        is_barred = token.has(PINNED) and not isinstance(deed, wrestling.Escape | EndTurn)
+        return f"{token.name} is pinned, and can only try to escape" if is_barred else None
+
+    def roll_initiative(self, context: Context, token: Trooper) -> float:
+        pool = plain_pool(context, token, "initiative", (Modifier("Technique", token.sheet.technique),))
+        tally = context.attempt(pool)
+        context.log(
+            Entry(
+                f"{token.name} has initiative {tally.successes}",
+                pool.explain(tally)[:1],
+                tally.dice,
+                (token.id,),
+            )
+        )
+        return tally.successes
+
+    def observe(self, context: Context, moment: Moment) -> None:
+        follow_up(context, moment)
+
+    def is_down(self, token: Trooper) -> bool:
+        return token.has("unconscious", "down", "dead")
+
+    def is_gone(self, token: Trooper) -> bool:
+        return token.has("dead")
+
+    def movement_obstacle(self, situation: Situation, token: Trooper) -> str | None:
+        return footwork.hindrance(situation, token)
+
+    def seats_on(self, situation: Situation, carrier: Trooper) -> tuple[Seat, ...]:
+        return vehicles.seats_on(carrier)
+
+    def conditions_of(self, token: Trooper) -> tuple[str, ...]:
+        return conditions_of(token)
+
+    def running_values(self, token: Trooper) -> Mapping[str, Any]:
+        return {
+            "wounds": token.status.wounds,
+            "vigour": token.status.vigour,
+            "in_hand": token.status.kit.in_hand,
+        }
+
+    def health(self, token: Trooper) -> Gauge:
+        return health_of(token)
+
+    def learned(self, token: Trooper, side: str) -> tuple[Row, ...]:
+        return tuple(statistic_of(token, id) for knower, id in token.status.learned if knower == side)
+
+    def shows_health(self, token: Trooper, side: str) -> bool:
+        return token.side == side or (side, "wounds") in token.status.learned
+
+    def summary(self, token: Trooper) -> Summary:
+        return summary_of(token)

@@ -1,0 +1,187 @@
+"""Using a skill or an ability, assisting, healing and composing."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.dice import Modifier
+from engine.fight.log import Die, Entry
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Condition, Duration
+from engine.rules.chronicle.conditions import HARMFUL, PHYSICAL, conditions_of
+from engine.rules.chronicle.sheet import SKILLS, Ability
+from engine.rules.chronicle.status import Trooper
+from engine.rules.chronicle.trials import Check, attribute_for, roll, skill_name
+from engine.rules.common import abilities
+from engine.rules.common.deeds import Deed, Errand, check_other, option_need, record, report, within_touch
+from engine.scenario.wording import counted
+
+_CARE_DS = 3
+_SKILL_OPTIONS = tuple(Option(skill, skill_name(skill)) for skill in SKILLS)
+_SKILL = Need("skill", "option", "Skill", optional=True, options=_SKILL_OPTIONS)
+
+
+def _check(situation: Situation, actor: Trooper, skill: str, ds: int | None) -> Check:
+    check = Check.of(situation, actor, skill)
+    return check if ds is None else check.meeting(ds)
+
+
+class UseSkill(Deed):
+    id, label, icon, slot, intent = "use-skill", "Use skill", "dice-multiple", "tactical", "interact"
+    help = "Roll any skill, against a DS if one is given. The GM may ask for a full action."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        ds = Need("ds", "whole", "DS", optional=True, bounds=(0, 999), if_absent="none")
+        return _SKILL, ds, option_need("effort", "Takes", ("tactical", "full"))
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:
+        check = _check(situation, actor, arguments["skill"], arguments.get("ds"))
+        cost = situation.rules.slot(arguments["effort"]).cost
+        chance = check.chance if check.bar else None
+        return replace(super().plan(situation, actor, arguments), rows=check.rows, chance=chance, cost=cost)
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        roll(context, _check(context, actor, arguments["skill"], arguments.get("ds")))
+
+
+class UseAbility(abilities.UseAbility):
+    slot, reaction_slot = "various", "reflex"
+    help = "Use one of the sheet's abilities, at the cost that it gives. A Reflex is for others' turns."
+
+    def perform(self, context: Context, actor: Trooper, plan: abilities.Feat) -> None:
+        super().perform(context, actor, plan)
+        if isinstance(plan.ability, Ability) and plan.ability.skill:
+            roll(context, _check(context, actor, plan.ability.skill, plan.ability.ds))
+
+
+class Assist(Deed):
+    id, label, icon, slot, intent = "assist", "Assist", "handshake", "tactical", "aid"
+    help = "Give another your rating in a skill as bonus dice, for its next test of it before your next turn."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        using = (Option("same", "The same skill"), *_SKILL_OPTIONS)
+        return TARGET, _SKILL, Need("using", "option", "Using", optional=True, options=using)
+
+    def foresee(self, situation: Situation, actor: Trooper, arguments: Arguments) -> tuple[Row, ...]:
+        target, bonus = situation.token(arguments["targets"][0]), self._bonus(actor, arguments)
+        check_other(actor, target)
+        if target.has("assisted"):
+            raise Refusal(f"{target.name} is already being assisted")
+        if not bonus.value:
+            raise Refusal(f"That would give no dice: {bonus.name} is 0")
+        return ((skill_name(arguments["skill"]), f"+{bonus.value} dice, from {bonus.name}"),)
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        target, bonus = context.token(arguments["targets"][0]), self._bonus(actor, arguments)
+        helped = target.gaining(Condition("assisted", actor.id, Duration(actor.id), bonus.value))
+        details = f"+{bonus.value} dice to {skill_name(arguments['skill'])}, from {bonus.name}"
+        record(
+            context,
+            helped.with_status(assisted_skill=arguments["skill"]),
+            f"is assisted by {actor.name}",
+            details,
+        )
+
+    def _bonus(self, actor: Trooper, arguments: Arguments) -> Modifier:
+        tested, using = arguments["skill"], arguments["using"]
+        if using in ("same", tested):
+            return Modifier(skill_name(tested), actor.sheet.skill(tested))
+        best = max(
+            Modifier(skill_name(using), actor.sheet.skill(using)),
+            attribute_for(actor, tested),
+            key=lambda each: each.value,
+        )
+        return Modifier(f"half of {best.name}", best.value // 2)
+
+
+class _Care(Deed):
+    slot, intent = "tactical", "aid"
+    skill: ClassVar[str]
+    complaints: ClassVar[tuple[str, ...]]
+    """Each of these conditions adds 1 to the DS."""
+
+    @abstractmethod
+    def lacks_nothing(self, patient: Trooper) -> str | None: ...
+
+    @abstractmethod
+    def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None: ...
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return (replace(TARGET, label="A neighbour, or confirm for oneself", optional=True),)
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:
+        patient = within_touch(situation, actor, arguments)
+        if patient.has("dead"):
+            raise Refusal(f"{patient.name} is dead")
+        if self.id in patient.status.benefits:
+            raise Refusal(f"{patient.name} has already had the good of {self.label} in this encounter")
+        if reason := self.lacks_nothing(patient):
+            raise Refusal(f"{patient.name} {reason}")
+        check = self._check(situation, actor, patient)
+        return replace(super().plan(situation, actor, arguments), rows=check.rows, chance=check.chance)
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        id = within_touch(context, actor, arguments).id
+        check = self._check(context, actor, context.token(id))
+        tally = roll(context, check, f"to {self.id} {context.token(id).name}")
+        if check.passes(tally):
+            patient: Trooper = context.token(id)
+            patient = patient.with_status(benefits=(*patient.status.benefits, self.id))
+            self.restore(context, actor, patient, tally.successes - check.needed)
+
+    def _check(self, situation: Situation, actor: Trooper, patient: Trooper) -> Check:
+        penalties = (Modifier(f"patient {id}", 1) for id in conditions_of(patient) if id in self.complaints)
+        return Check.of(situation, actor, self.skill).meeting(_CARE_DS, *penalties)
+
+
+class Heal(_Care):
+    id, label, icon, skill, complaints = "heal", "Heal", "medical-bag", "aid", PHYSICAL
+    help = "Meet DS 3 with Aid to restore a wound, and one for each success over. It works once an encounter."
+
+    def lacks_nothing(self, patient: Trooper) -> str | None:
+        return None if patient.status.wounds or patient.has("unconscious", "bleeding") else "has no wounds"
+
+    def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None:
+        before = patient.status.wounds
+        restored = min(1 + surplus, before)
+        healed = patient.with_status(wounds=before - restored).losing("down", "unconscious", "bleeding")
+        event = f"recovers {counted(restored, 'wound')}" + (
+            " and comes round" if context.rules.is_down(patient) else ""
+        )
+        report(
+            context,
+            healed,
+            event,
+            f"+{restored}",
+            "good",
+            f"1 + {surplus} over",
+            f"wounds {before} → {before - restored}",
+        )
+
+
+class Compose(_Care):
+    id, label, icon, skill, complaints = "compose", "Compose", "meditation", "resolve", HARMFUL
+    help = "Meet DS 3 with Resolve to restore d3 Vigour. It works once an encounter."
+
+    def lacks_nothing(self, patient: Trooper) -> str | None:
+        return "has all its Vigour" if patient.status.vigour >= patient.sheet.vigour else None
+
+    def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None:
+        (face,), before = context.roll(actor.id, "Vigour", (3,)), patient.status.vigour
+        vigour = min(before + face, patient.sheet.vigour)
+        context.put(patient.with_status(vigour=vigour))
+        details = (f"d3 {face}", f"Vigour {before} → {vigour}")
+        context.log(
+            Entry(
+                f"{patient.name} regains {vigour - before} Vigour",
+                details,
+                (Die(3, face),),
+                (patient.id,),
+                "good",
+            )
+        )

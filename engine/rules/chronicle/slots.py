@@ -1,0 +1,13 @@
+"""The kinds of action that a turn holds."""
+
+from engine.fight.ruleset import Slot
+
+TACTICAL = Slot("tactical", "Tactical", {"tactical": 1})
+MANOEUVRE = Slot("manoeuvre", "Manoeuvre", {"manoeuvre": 1})
+BRIEF = Slot("brief", "Brief", {"brief": 1})
+REFLEX = Slot("reflex", "Reflex", {"reflex": 1})
+FULL = Slot("full", "Full", {**TACTICAL.cost, **MANOEUVRE.cost, **BRIEF.cost, **REFLEX.cost})
+VARIOUS = Slot("various", "Varies")
+FREE = Slot("free", "Free")
+
+SLOTS = (TACTICAL, MANOEUVRE, BRIEF, VARIOUS, FREE, REFLEX, FULL)

@@ -1,0 +1,50 @@
+"""What changes about a chronicle token during a fight."""
+
+from dataclasses import dataclass
+
+from engine.fight.state import Token
+from engine.rules.chronicle.sheet import Gear, Sheet, Weapon
+from engine.rules.common.kits import UNARMED, Item, Kit
+
+_ICONS = {"melee": "knife-military", "subterfuge": "knife", "small_arms": "pistol", "gunnery": "rocket"}
+
+
+@dataclass(frozen=True)
+class Status:
+    wounds: int
+    vigour: int
+    kit: Kit
+    benefits: tuple[str, ...] = ()
+    """The actions that have already helped it in this encounter."""
+    assisted_skill: str | None = None
+    learned: tuple[tuple[str, str], ...] = ()
+    """Pairs of a side and a statistic that it knows."""
+
+
+Trooper = Token[Sheet, Status]
+
+
+def item_of(spec: Weapon | Gear) -> Item:
+    if isinstance(spec, Gear):
+        return Item(spec.name, spec.icon, spec, is_stowed=spec.stowed)
+    return Item(
+        spec.name, "boxing-glove" if spec.name == UNARMED else _ICONS[spec.skill], spec, is_weapon=True
+    )
+
+
+def first_status(sheet: Sheet) -> Status:
+    fists = item_of(Weapon(name=UNARMED, damage=sheet.grit, dd=1))
+    specs: tuple[Weapon | Gear, ...] = (*sheet.weapons, *sheet.gear)
+    return Status(sheet.wounds, sheet.vigour, Kit.of(map(item_of, specs), fists))
+
+
+def gear_of(trooper: Trooper) -> list[Gear]:
+    return [item.spec for item in trooper.status.kit.gear]
+
+
+def has_gear(trooper: Trooper, *kinds: str) -> bool:
+    return any(gear.serves_as(kind) for gear in gear_of(trooper) for kind in kinds)
+
+
+def is_inside(trooper: Trooper) -> bool:
+    return trooper.seat is not None and trooper.seat.is_inside

@@ -1,0 +1,66 @@
+"""A chronicle sheet, laid out for reading."""
+
+from engine.fight.actions import Row
+from engine.fight.ruleset import Gauge, Summary
+from engine.rules.chronicle.footwork import speed_of
+from engine.rules.chronicle.sheet import Weapon
+from engine.rules.chronicle.status import Trooper
+from engine.rules.chronicle.trials import attribute_for, skill_name
+from engine.rules.common.kits import UNARMED, Item
+from engine.scenario.wording import sentence
+
+
+def health_of(trooper: Trooper) -> Gauge:
+    wounds, most = trooper.status.wounds, trooper.sheet.max_wounds
+    return Gauge("Wounds", 1 - wounds / most, f"{wounds} of {most}")
+
+
+def summary_of(trooper: Trooper) -> Summary:
+    sheet, status, kit = trooper.sheet, trooper.status, trooper.status.kit
+    vigour = Gauge(
+        "Vigour", status.vigour / max(sheet.vigour, 1), f"{status.vigour} of {sheet.vigour}", "other"
+    )
+    figures = {
+        "Def": sheet.defense,
+        "Res": sheet.resilience,
+        "IDef": sheet.idef,
+        "Speed": speed_of(trooper),
+        "Grit": sheet.grit,
+        "Tech": sheet.technique,
+    }
+    pools = ", ".join(
+        f"{skill_name(skill)} {attribute_for(trooper, skill).value + rating}"
+        for skill, rating in sheet.skills.items()
+    )
+    gear = ", ".join(item.name + " (stowed)" * item.is_stowed for item in kit.items if not item.is_weapon)
+    rest = (
+        (
+            "Rank",
+            f"{sheet.rank} · Fortitude {sheet.fortitude}" + f" · {sheet.tons:g} tons" * bool(sheet.tons),
+        ),
+        ("Dice", pools),
+        ("Gear", gear),
+        ("Segments", ", ".join(sheet.segments) if sheet.vehicle else ""),
+        *((sentence(ability.name), sentence(ability.cost)) for ability in sheet.abilities),
+    )
+    weapons = (
+        item for item in kit.items if item.is_weapon and (item.name != UNARMED or kit.in_hand == UNARMED)
+    )
+    return Summary(
+        (health_of(trooper), *[vigour] * bool(sheet.vigour)),
+        tuple((name, str(value)) for name, value in figures.items()),
+        (
+            ("Weapons", tuple(_weapon_row(item, item.name == kit.in_hand) for item in weapons)),
+            ("Training", tuple(row for row in rest if row[1])),
+        ),
+    )
+
+
+def _weapon_row(item: Item[Weapon], is_in_hand: bool) -> Row:
+    weapon = item.spec
+    parts = [
+        f"{weapon.damage} + {weapon.dd} DD",
+        *[f"range {weapon.range:g}"] * (weapon.range > 1),
+        *weapon.traits,
+    ]
+    return "▸ " * is_in_hand + sentence(item.name), " · ".join(parts)

@@ -1,0 +1,142 @@
+"""Throwing a grappled token, at a place or at another."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Action, Aim, Plan, Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.dice import Modifier
+from engine.fight.forcing import bearing, force, forcing_rows
+from engine.fight.movement import mover_of
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.rules.chronicle.charges import trample, trample_damage
+from engine.rules.chronicle.conditions import afflict
+from engine.rules.chronicle.harm import Damage, roll_damage, suffer
+from engine.rules.chronicle.status import Trooper, is_inside
+from engine.rules.chronicle.targeting import against_defense, check_exposed, check_range
+from engine.rules.chronicle.trials import Check, roll
+from engine.rules.chronicle.wrestling import victim_named
+from engine.rules.common.deeds import record
+from engine.rules.common.grips import GRAPPLED, PINNED, victims_of
+from engine.space.cover import Cover
+from engine.space.routes import Route
+from engine.space.sliding import slide
+from engine.space.units import Cell, degrees_towards
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Throw(Plan):
+    route: Route
+    victim: str
+    mark: str | None
+    """The token that the victim is thrown at."""
+    check: Check | None
+
+
+class Toss(Action[_Throw]):
+    id, label, icon, slot, intent = "toss", "Toss", "human-handsup", "brief", "attack"
+    help = (
+        "Throw one you grapple up to your Grit in spaces. Thrown at another, it tramples that one on a hit."
+    )
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        victims = tuple(Option(victim.id, victim.name) for victim in victims_of(situation, actor))
+        return (
+            Need("victim", "option", "Whom", optional=True, options=victims),
+            Need("to", "cell", "Where to throw, or at whom", optional=True),
+            replace(TARGET, label="The victim, and whom it is thrown at", optional=True, most=2),
+        )
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return None if victims_of(situation, actor) else f"{actor.name} is grappling nobody"
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Throw:
+        victim, mark = self._parties(situation, actor, arguments)
+        if victim.size > actor.size:
+            raise Refusal(f"{victim.name} is larger than {actor.name}")
+        route = _flight(situation, actor, victim, mark, arguments.get("to"))
+        damage = f"{_damage(actor, len(route.steps))}, against Resilience {victim.sheet.resilience}"
+        rows: list[Row] = [("Damage", damage), *forcing_rows(situation, victim, route)]
+        check = None
+        if mark:
+            check = against_defense(situation, Check.of(situation, actor, "athletics"), actor, mark, Cover())
+            effect = (
+                f"trampled for {trample_damage(actor, mark)}"
+                if mark.size <= actor.size
+                else "too large to hurt"
+            )
+            rows += [*check.rows, (mark.name, effect)]
+        how = f"at {mark.name}" if mark else situation.rules.length(len(route.steps))
+        return _Throw(
+            title=f"Toss {victim.name} {how}",
+            rows=tuple(rows),
+            chance=check.chance if check else None,
+            aims=(Aim(mark.id, Cover()),) if mark else (),
+            route=route,
+            traveller=victim.id,
+            victim=victim.id,
+            mark=mark.id if mark else None,
+            check=check,
+        )
+
+    def perform(self, context: Context, actor: Trooper, plan: _Throw) -> None:
+        record(context, actor.losing("hidden"), f"tosses {context.token(plan.victim).name}")
+        is_hit = plan.check is not None and plan.check.passes(roll(context, plan.check, "to hit"))
+        context.put(context.token(plan.victim).losing(GRAPPLED, PINNED))
+        flown = force(context, plan.victim, plan.route, "thrown") if plan.route.steps else 0
+        suffer(context, plan.victim, roll_damage(context, actor, _damage(actor, flown)))
+        afflict(context, plan.victim, "prone")
+        if plan.mark and is_hit and (mark := context.token(plan.mark)).size <= actor.size:
+            record(context, mark, f"is trampled by {actor.name}'s throw")
+            trample(context, actor, mark)
+
+    def _parties(
+        self, situation: Situation, actor: Trooper, arguments: Arguments
+    ) -> tuple[Trooper, Trooper | None]:
+        named = [situation.token(id) for id in arguments.get("targets", ())]
+        is_victim_first = len(named) == 2 or (named and named[0] in victims_of(situation, actor))
+        victim = victim_named(situation, actor, named.pop(0).id if is_victim_first else arguments["victim"])
+        there = situation.tokens_on((arguments["to"],)) if "to" in arguments else []
+        named += [
+            each for each in there if each.id != victim.id and not each.has("dead") and not is_inside(each)
+        ]
+        if named:
+            check_exposed(situation, actor, named[0])
+        return victim, named[0] if named else None
+
+
+def _damage(thrower: Trooper, spaces: int) -> Damage:
+    return Damage((Modifier("Grit", thrower.sheet.grit), Modifier("Spaces thrown", spaces)))
+
+
+def _flight(
+    situation: Situation, actor: Trooper, victim: Trooper, mark: Trooper | None, to: Cell | None
+) -> Route:
+    """Straight away from the thrower, unless it has an aim. It may go over the thrower's head."""
+    grid, most = situation.grid, actor.sheet.grit
+    if mark:
+        check_range(situation, situation.distance(victim, mark), most, mark.name)
+        direction, count = bearing(situation, victim, mark), most
+    elif to:
+        check_range(situation, grid.steps_between(victim.cell, to), most, "That")
+        direction, count = (
+            degrees_towards(grid.centre(victim.cell), grid.centre(to)),
+            grid.steps_between(victim.cell, to),
+        )
+    else:
+        direction, count = bearing(situation, actor, victim), most
+    mover = mover_of(situation, victim, omniscient=True)
+    taken = (mover.blocked | mover.crowded).union(situation.cells(mark) if mark else ())
+    overhead = frozenset(situation.cells(actor))
+    moves = situation.space.moves(replace(mover, blocked=taken - overhead, crowded=overhead, jumps=True))
+    steps = slide(moves, victim.cell, direction, count).steps
+    while steps and not moves.can_stop(steps[-1].to):
+        steps = steps[:-1]
+    route = Route(victim.cell, steps)
+    if mark and not situation.reaches(
+        replace(victim, cell=route.end), situation.cells(mark), 1 + actor.size * (not steps)
+    ):
+        raise Refusal(f"Something is in the way of a throw at {mark.name}")
+    return route

@@ -1,0 +1,59 @@
+"""Getting into and out of vehicles."""
+
+from dataclasses import replace
+
+from engine.fight.actions import Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Seat
+from engine.rules.chronicle.footwork import hindrance
+from engine.rules.chronicle.status import Trooper
+from engine.rules.common.deeds import Deed, within_touch
+from engine.rules.common.riding import Alighting, take_seat
+
+
+def seats_on(carrier: Trooper) -> tuple[Seat, ...]:
+    """From 1, as nobody steers: a vehicle acts on its own turn."""
+    count = carrier.sheet.seats if carrier.sheet.vehicle else 0
+    return tuple(Seat(carrier.id, number + 1, carrier.sheet.enclosed) for number in range(count))
+
+
+class Board(Deed):
+    id, label, icon, slot, intent = "board", "Board", "seat-passenger", "manoeuvre", "move"
+    help = "Get into a vehicle beside you. You then move with it."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return (replace(TARGET, label="The vehicle"),)
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        if actor.sheet.vehicle or actor.size > 1:
+            return f"{actor.name} does not fit in a vehicle"
+        is_near = any(
+            each.sheet.vehicle and situation.reaches(actor, situation.cells(each), 1)
+            for each in situation.tokens
+        )
+        return hindrance(situation, actor) or (None if is_near else f"No vehicle is beside {actor.name}")
+
+    def foresee(self, situation: Situation, actor: Trooper, arguments: Arguments) -> tuple[Row, ...]:
+        vehicle = within_touch(situation, actor, arguments)
+        if not vehicle.sheet.vehicle or situation.rules.is_down(vehicle):
+            raise Refusal(f"{vehicle.name} is no working vehicle")
+        if situation.are_enemies(actor, vehicle):
+            raise Refusal(f"{vehicle.name} will not let {actor.name} in")
+        if situation.free_seat(vehicle) is None:
+            raise Refusal(f"{vehicle.name} has no seat free")
+        return (("Seat", "inside, safe from attack" if vehicle.sheet.enclosed else "in the open"),)
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        seat = context.free_seat(context.token(arguments["targets"][0]))
+        assert seat
+        take_seat(context, actor, seat, "boards")
+
+
+class Disembark(Alighting):
+    id, label, icon, slot, intent = "disembark", "Get out", "exit-to-app", "manoeuvre", "move"
+    help = "Leave a vehicle for a free space beside it."
+    verb = "gets out"

@@ -1,0 +1,199 @@
+"""Grapples, pins, takedowns and escapes."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Action, Aim, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.moments import Attacking
+from engine.fight.questions import Choice, Option, Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition, Duration
+from engine.rules.chronicle.conditions import is_restrained
+from engine.rules.chronicle.slots import BRIEF, TACTICAL
+from engine.rules.chronicle.status import Trooper
+from engine.rules.chronicle.targeting import check_melee
+from engine.rules.chronicle.trials import Check, Contest, or_piloting, roll
+from engine.rules.common.deeds import Deed, record, report
+from engine.rules.common.grips import GRAPPLED, PINNED, holder_of, set_free, victims_of
+from engine.scenario.wording import listed
+from engine.space.cover import Cover
+
+_BONDS_DS = 3
+_MOST_VICTIMS = 18
+
+
+def _athletics(situation: Situation, trooper: Trooper) -> Check:
+    return Check.of(situation, trooper, or_piloting(trooper, "athletics"))
+
+
+def _wrestle(situation: Situation, actor: Trooper, rival: Trooper) -> Contest:
+    return Contest.between(situation, _athletics(situation, actor), rival, or_piloting(rival, "athletics"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Bout(Plan):
+    targets: tuple[str, ...]
+
+
+def _bout(label: str, targets: list[Trooper], contests: list[Contest]) -> _Bout:
+    rows = (*contests[0].attempt.rows, *(contest.resistance_row for contest in contests))
+    return _Bout(
+        title=f"{label} → {listed([target.name for target in targets])}",
+        rows=rows,
+        chance=contests[0].chance,
+        aims=tuple(Aim(target.id, Cover()) for target in targets),
+        targets=tuple(target.id for target in targets),
+    )
+
+
+def victim_need(situation: Situation, actor: Trooper) -> Need:
+    """With only one victim there is nothing to ask."""
+    return replace(TARGET, label="Whom, of those held", optional=len(victims_of(situation, actor)) < 2)
+
+
+def victim_named(situation: Situation, actor: Trooper, id: str | None) -> Trooper:
+    victims = victims_of(situation, actor)
+    victim = next((each for each in victims if id in (None, each.id)), None)
+    if victim is None:
+        raise Refusal(f"{actor.name} is not holding {situation.token(id or '').name}")
+    return victim
+
+
+class Grapple(Action[_Bout]):
+    id, label, icon, slot, intent = "grapple", "Grapple", "hand-back-right", "tactical", "attack"
+    help = "Win an Athletics contest to restrain one or more neighbours. They go where you go."
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return (replace(TARGET, most=_MOST_VICTIMS),)
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Bout:
+        targets = [situation.token(id) for id in arguments["targets"]]
+        for target in targets:
+            check_melee(situation, actor, target)
+            if target.has(GRAPPLED):
+                raise Refusal(f"{target.name} is already grappled")
+            if target.seat or actor.seat:
+                raise Refusal("Nobody can grapple or be grappled while aboard a vehicle")
+        return _bout(self.label, targets, [_wrestle(situation, actor, target) for target in targets])
+
+    def perform(self, context: Context, actor: Trooper, plan: _Bout) -> None:
+        if hiding := actor.condition("hidden"):
+            context.put(actor.gaining(replace(hiding, duration=Duration(actor.id, "end"))))
+        context.announce(Attacking(actor.id, plan.targets[0]))
+        actor = context.token(actor.id)
+        if context.rules.is_down(actor):
+            return
+        contests = [_wrestle(context, actor, context.token(id)) for id in plan.targets]
+        tally = roll(context, contests[0].attempt, "to grapple")
+        for id, contest in zip(plan.targets, contests, strict=True):
+            if contest.overcomes(context, tally):
+                held = context.token(id).gaining(Condition(GRAPPLED, actor.id))
+                report(context, held, f"is grappled by {actor.name}", "Restrained", "bad")
+            else:
+                record(context, context.token(id), f"slips {actor.name}'s grip")
+
+
+class Escape(Deed):
+    id, label, icon, slot, intent = "escape", "Escape", "link-variant-off", "tactical", "defend"
+    help = "Win an Athletics contest to get out of a grapple or, as a Brief action, out of a pin."
+
+    def cost(self, situation: Situation, actor: Trooper) -> Budget:
+        return BRIEF.cost if actor.has(PINNED) and situation.can_afford(actor, BRIEF.cost) else TACTICAL.cost
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return None if is_restrained(actor) else f"Nothing holds {actor.name}"
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        struggle(context, actor)
+
+
+def struggle(context: Context, victim: Trooper) -> None:
+    if holder := holder_of(context, victim):
+        has_won = _wrestle(context, victim, holder).hold(context, "to escape")
+    else:
+        check = _athletics(context, victim).meeting(_BONDS_DS)
+        has_won = check.passes(roll(context, check, "to escape"))
+    victim = context.token(victim.id)
+    if not has_won:
+        record(context, victim, "is still held")
+    elif victim.has(PINNED):
+        record(context, victim.losing(PINNED), "breaks the pin", *["it is still grappled"] * bool(holder))
+    else:
+        set_free(context, victim.losing("restrained"), "it has escaped")
+
+
+def offer_free_struggle(context: Context, id: str) -> None:
+    victim, holder = context.token(id), holder_of(context, context.token(id))
+    if holder and not context.rules.is_down(victim):
+        option = Option(
+            Escape.id, "Try to escape", f"free · {_wrestle(context, victim, holder).chance:.0%}", Escape.icon
+        )
+        if context.choose(Choice(id, f"{victim.name} is held by {holder.name}.", (option,), about=holder.id)):
+            struggle(context, victim)
+
+
+class _OnAVictim(Action[_Bout]):
+    slot, intent = "brief", "attack"
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return (victim_need(situation, actor),)
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return None if victims_of(situation, actor) else f"{actor.name} is grappling nobody"
+
+
+class Pin(_OnAVictim):
+    id, label, icon = "pin", "Pin", "pin"
+    help = "Give up your speed, and win an Athletics contest to leave one you grapple able only to struggle."
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Bout:
+        victim = victim_named(situation, actor, arguments.get("targets", (None,))[0])
+        if victim.has(PINNED):
+            raise Refusal(f"{victim.name} is already pinned")
+        return _bout(self.label, [victim], [_wrestle(situation, actor, victim)])
+
+    def perform(self, context: Context, actor: Trooper, plan: _Bout) -> None:
+        (id,) = plan.targets
+        context.put(actor.gaining(Condition("braced", duration=Duration(actor.id, "end"))))
+        if _wrestle(context, actor, context.token(id)).hold(context, "to pin"):
+            report(
+                context, context.token(id).gaining(Condition(PINNED, actor.id)), "is pinned", "Pinned", "bad"
+            )
+        else:
+            record(context, context.token(id), "is not pinned")
+
+
+class Takedown(_OnAVictim):
+    id, label, icon = "takedown", "Takedown", "sleep"
+    help = (
+        "While hidden, win Athletics against Endurance to knock out one you grapple, or all who ride in it."
+    )
+
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return super().obstacle(situation, actor) or (
+            None if actor.has("hidden") else f"{actor.name} is not hidden"
+        )
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Bout:
+        victim = victim_named(situation, actor, arguments.get("targets", (None,))[0])
+        crew = situation.riders_of(victim) if victim.sheet.vehicle else []
+        awake = [each for each in crew or [victim] if not situation.rules.is_down(each)]
+        if not awake:
+            raise Refusal("There is nobody left to knock out")
+        return _bout(self.label, awake, [self._contest(situation, actor, each) for each in awake])
+
+    def perform(self, context: Context, actor: Trooper, plan: _Bout) -> None:
+        contests = [self._contest(context, actor, context.token(id)) for id in plan.targets]
+        tally = roll(context, contests[0].attempt, "for a takedown")
+        for id, contest in zip(plan.targets, contests, strict=True):
+            if contest.overcomes(context, tally):
+                report(
+                    context, context.token(id).gaining("unconscious"), "is knocked out", "Unconscious", "bad"
+                )
+            else:
+                record(context, context.token(id), "stays conscious")
+
+    def _contest(self, situation: Situation, actor: Trooper, victim: Trooper) -> Contest:
+        return Contest.between(situation, _athletics(situation, actor), victim, "endurance")
