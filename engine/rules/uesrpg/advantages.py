@@ -1,0 +1,92 @@
+"""What the winner of a one-sided exchange in melee may make of it."""
+
+from dataclasses import dataclass
+
+from engine.fight.context import Context
+from engine.fight.questions import Choice, Option, Refusal
+from engine.fight.state import Condition, Duration
+from engine.rules.common.deeds import record
+from engine.rules.uesrpg.blows import Blow
+from engine.rules.uesrpg.contests import TRICKS, Bout
+from engine.rules.uesrpg.economy import is_active
+from engine.rules.uesrpg.equipment import LOCATIONS, Location, in_words
+from engine.rules.uesrpg.status import Fighter
+from engine.scenario.wording import sentence
+
+_CHOOSE_LOCATION = Option("choose-location", "Choose the location", icon="target")
+_PRESS = Option("press", "Press: +10 to your next attack", icon="chevron-double-up")
+_OVEREXTEND = Option("overextend", "Overextend: −10 to their next", icon="chevron-double-down")
+_OVERWHELM = Option("overwhelm", "Deny opportunity attacks", icon="cancel")
+_FREE_TRICKS = {f"free-{trick.id}": trick for trick in TRICKS}
+
+CHOICES = {
+    _CHOOSE_LOCATION.id: "Spend an advantage on choosing where the blow lands.",
+    "location": "The location chosen, such as location:left-arm. The head if none is named.",
+    _PRESS.id: "Spend an advantage on +10 to the next attack on that foe.",
+    _OVEREXTEND.id: "Spend an advantage on −10 to the foe's next attack.",
+    _OVERWHELM.id: "Spend an advantage on denying the foe its opportunity attacks.",
+    **{id: f"Spend an advantage on a {trick.label} at no cost." for id, trick in _FREE_TRICKS.items()},
+}
+
+
+@dataclass(frozen=True)
+class Advantage:
+    use: str | None = None
+    location: Location | None = None
+
+
+def choose_advantage(context: Context, winner_id: str, loser_id: str, blow: Blow | None) -> Advantage:
+    """`blow` is the winner's, if it is about to land."""
+    winner: Fighter = context.token(winner_id)
+    loser: Fighter = context.token(loser_id)
+    can_place = blow is not None and blow.manner.location is None and not blow.manner.drains
+    options = [_CHOOSE_LOCATION] * can_place
+    if not context.rules.is_down(loser):
+        options += [_PRESS, _OVEREXTEND, _OVERWHELM]
+        options += [
+            Option(id, f"Free {trick.label} · {bout.chance:.0%}", icon=trick.icon)
+            for id, trick in _FREE_TRICKS.items()
+            if (bout := _free_bout(context, id, winner, loser))
+        ]
+    if not options:
+        return Advantage()
+    prompt = f"{winner.name} has an advantage over {loser.name}."
+    use = context.choose(Choice(winner.id, prompt, tuple(options), about=loser.id))
+    return Advantage(use, _choose_location(context, winner, loser) if use == _CHOOSE_LOCATION.id else None)
+
+
+def _choose_location(context: Context, winner: Fighter, loser: Fighter) -> Location:
+    places = {f"location:{place}": place for place in LOCATIONS}
+    options = tuple(
+        Option(id, f"{sentence(in_words(place))} · armour {loser.sheet.armour.at(place)}")
+        for id, place in places.items()
+    )
+    chosen = context.choose(Choice(winner.id, "Where does it land?", options, optional=False, about=loser.id))
+    assert chosen
+    return places[chosen]
+
+
+def spend(context: Context, advantage: Advantage, winner_id: str, loser_id: str) -> None:
+    """All but the choice of location wait until the blow has landed."""
+    winner: Fighter = context.token(winner_id)
+    loser: Fighter = context.token(loser_id)
+    if advantage.use is None or context.rules.is_down(winner) or context.rules.is_down(loser):
+        return
+    if advantage.use == _PRESS.id:
+        pressing = winner.gaining(Condition("pressing", loser.id))
+        record(context, pressing, "presses the advantage", f"+10 to the next attack on {loser.name}")
+    elif advantage.use == _OVEREXTEND.id:
+        record(context, loser.gaining("overextended"), "is overextended", "−10 to the next attack")
+    elif advantage.use == _OVERWHELM.id:
+        duration = Duration(winner.id, "start" if is_active(context, winner) else "end")
+        overwhelmed = loser.gaining(Condition("overwhelmed", duration=duration))
+        record(context, overwhelmed, "is overwhelmed", "no opportunity attacks")
+    elif advantage.use in _FREE_TRICKS and (bout := _free_bout(context, advantage.use, winner, loser)):
+        _FREE_TRICKS[advantage.use].perform(context, winner, bout)
+
+
+def _free_bout(context: Context, use: str, winner: Fighter, loser: Fighter) -> Bout | None:
+    try:
+        return _FREE_TRICKS[use].plan(context, winner, {"targets": (loser.id,)})
+    except Refusal:
+        return None

@@ -1,0 +1,121 @@
+"""The Attack action and its variations."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from engine.fight.actions import Action
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.log import Entry, Strike
+from engine.fight.moments import Attacking
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.rules.common.deeds import record
+from engine.rules.common.kits import UNARMED, item_need, lying
+from engine.rules.uesrpg.blows import Blow, Manner, plan_blow
+from engine.rules.uesrpg.defences import weapon_phrase, with_defended_odds
+from engine.rules.uesrpg.economy import AP, after_an_attack, attack_obstacle
+from engine.rules.uesrpg.equipment import LOCATIONS, in_words
+from engine.rules.uesrpg.exchange import land
+from engine.rules.uesrpg.flags import is_set
+from engine.rules.uesrpg.harm import kill
+from engine.rules.uesrpg.opportunity import Shooting, with_provocations
+from engine.rules.uesrpg.stamina import stamina_need, stamina_offered
+from engine.rules.uesrpg.status import Fighter, arm_named, with_arm
+from engine.scenario.wording import sentence
+
+PlanT = TypeVar("PlanT")
+
+_VARIATIONS = (
+    Option("normal", "Normal"),
+    Option("all-out", "All Out Attack"),
+    Option("precision", "Precision Strike"),
+    Option("coup-de-grace", "Coup de Grâce"),
+)
+_PLACES = tuple(Option(place, sentence(in_words(place))) for place in LOCATIONS)
+
+
+def planned_again(context: Context, id: str, plan: Callable[[Fighter], PlanT]) -> PlanT | None:
+    """An opportunity attack may have changed the odds of an action, or made it impossible."""
+    actor: Fighter = context.token(id)
+    if context.rules.is_down(actor) or actor.has("stunned"):
+        return None
+    try:
+        return plan(actor)
+    except Refusal as refusal:
+        record(context, actor, "loses the action", str(refusal))
+        return None
+
+
+class Attack(Action[Blow]):
+    id, label, icon, slot, intent = "attack", "Attack", "sword", "primary", "attack"
+    help = "Attack in melee or at range, twice a round at most: plainly, all out, precisely, or to finish."
+    is_common = True
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        kit = actor.status.kit
+        arms = sorted(kit.weapons, key=lambda arm: (arm.name != kit.in_hand, arm.name != UNARMED))
+        return (
+            TARGET,
+            item_need("weapon", "Weapon", arms),
+            Need("variation", "option", "Manner", optional=True, options=_VARIATIONS),
+            Need("location", "option", "At", True, options=_PLACES, when=(("variation", "precision"),)),
+            stamina_need("Stamina, +2 each", 3),
+        )
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return attack_obstacle(actor)
+
+    def target(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Fighter:
+        return situation.token(arguments["targets"][0])
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Blow:
+        manner = Manner(
+            arguments["weapon"],
+            arguments["variation"],
+            arguments.get("location"),
+            stamina_offered(actor, arguments),
+            is_set(arguments, "drain"),
+        )
+        blow = plan_blow(situation, actor, self.target(situation, actor, arguments), manner)
+        if manner.variation == "coup-de-grace":
+            return blow
+        if manner.variation == "all-out":
+            blow = replace(blow, cost={AP: 2}, rows=(*blow.rows, ("Costs", "2 AP")))
+        blow = with_defended_odds(situation, blow)
+        return blow if blow.is_melee else with_provocations(situation, blow, Shooting(actor.id, self.id))
+
+    def perform(self, context: Context, actor: Fighter, plan: Blow) -> None:
+        if not plan.is_melee:
+            context.announce(Shooting(actor.id, self.id))
+        blow = planned_again(
+            context, actor.id, lambda now: plan_blow(context, now, context.token(plan.target), plan.manner)
+        )
+        if blow is None:
+            return
+        context.announce(Attacking(actor.id, blow.target))
+        if blow.manner.variation == "coup-de-grace":
+            _finish_off(context, context.token(actor.id), blow)
+            return
+        if not blow.is_melee:
+            _loose(context, context.token(actor.id), blow)
+        land(context, blow)
+
+
+def _finish_off(context: Context, attacker: Fighter, blow: Blow) -> None:
+    target = context.token(blow.target)
+    context.put(after_an_attack(attacker))
+    text = f"{attacker.name} deals {target.name} a Coup de Grâce {weapon_phrase(blow)}"
+    context.log(Entry(text, about=(attacker.id, target.id), cues=(Strike(attacker.id, target.id, True),)))
+    kill(context, target, "helpless, so there is no roll")
+
+
+def _loose(context: Context, attacker: Fighter, blow: Blow) -> None:
+    arm = arm_named(attacker, blow.manner.weapon)
+    if "thrown" in arm.spec.qualities and arm.name != UNARMED:
+        context.put(attacker.with_status(kit=attacker.status.kit.without(arm.name)))
+        context.put_thing(lying(context.new_id("item"), arm, context.token(blow.target).cell))
+    else:
+        context.put(with_arm(attacker, replace(arm, to_reload=arm.spec.reload)))

@@ -1,0 +1,149 @@
+"""Opposed tests in which the target always rolls: Bash, Disarm and Trip, and the base of Grapple."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from operator import gt
+from typing import ClassVar
+
+from engine.fight.actions import Action, Aim, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, explain_sum
+from engine.fight.forcing import bearing, force, forced_route, forcing_rows
+from engine.fight.log import Callout, Entry
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.rules.common.deeds import check_other, check_reach, report
+from engine.rules.common.kits import UNARMED
+from engine.rules.uesrpg.conditions import is_restrained, is_senseless
+from engine.rules.uesrpg.economy import Secondary
+from engine.rules.uesrpg.harm import lose_ap, lose_hold_of
+from engine.rules.uesrpg.status import Fighter
+from engine.rules.uesrpg.trials import Check, combat_check, defensive_check, skill_of
+from engine.space.cover import Cover
+from engine.space.routes import Route
+
+RESISTING_SKILLS = ("combat", "athletics", "evade")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bout(Plan):
+    check: Check
+    opposition: Check | None
+    opponent: str | None
+
+
+def plan_bout(label: str, check: Check, opponent: Fighter | None, opposition: Check | None) -> Bout:
+    opposed = [("Opposed by", explain_sum(opposition.modifiers))] if opposition else []
+    return Bout(
+        title=f"{label} → {opponent.name}" if opponent else label,
+        rows=(*check.rows, *opposed),
+        chance=check.chance_against(opposition, gt) if opposition else check.chance,
+        aims=(Aim(opponent.id, Cover()),) if opponent else (),
+        check=check,
+        opposition=opposition,
+        opponent=opponent.id if opponent else None,
+    )
+
+
+def wins(context: Context, bout: Bout, verb: str) -> bool:
+    checks = (bout.check, *([bout.opposition] if bout.opposition else []))
+    own, *others = outcomes = [context.attempt(check) for check in checks]
+    has_won = bool(own.rank) and all(own.rank > other.rank for other in others)
+    actor = context.token(bout.check.roller)
+    whom = f" {context.token(bout.opponent).name}" if bout.opponent else ""
+    details = tuple(
+        f"{context.token(check.roller).name}: {check.explain(outcome)}"
+        for check, outcome in zip(checks, outcomes, strict=True)
+    )
+    context.log(
+        Entry(
+            f"{actor.name} {'manages' if has_won else 'fails'} to {verb}{whom}",
+            details,
+            tuple(outcome.die for outcome in outcomes),
+            (actor.id, *([bout.opponent] if bout.opponent else [])),
+            cues=() if has_won else (Callout(actor.id, "Fails"),),
+        )
+    )
+    return has_won
+
+
+class Contest(Action[Bout]):
+    slot, intent = "primary", "attack"
+    reach: ClassVar[float] = 2
+
+    @abstractmethod
+    def prevail(self, context: Context, actor: Fighter, target: Fighter) -> None: ...
+
+    def objection(self, target: Fighter) -> str | None:
+        return None
+
+    def modifiers(self, situation: Situation, actor: Fighter, target: Fighter) -> tuple[Modifier, ...]:
+        return ()
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (TARGET,)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return f"{actor.name} is restrained" if is_restrained(actor) else None
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
+        target: Fighter = situation.token(arguments["targets"][0])
+        check_other(actor, target)
+        check_reach(situation, actor, target, self.reach)
+        if reason := self.objection(target):
+            raise Refusal(reason)
+        modifiers = self.modifiers(situation, actor, target)
+        check = combat_check(actor, target, f"a {self.id}", skill_of(actor, "combat"), *modifiers)
+        opposition = defensive_check(target, actor, f"resisting a {self.id}", *RESISTING_SKILLS)
+        return plan_bout(self.label, check, target, None if is_senseless(target) else opposition)
+
+    def perform(self, context: Context, actor: Fighter, plan: Bout) -> None:
+        assert plan.opponent
+        context.put(actor.losing("hidden"))
+        if wins(context, plan, self.id):
+            self.prevail(context, context.token(actor.id), context.token(plan.opponent))
+
+
+class Bash(Contest):
+    id, label, icon = "bash", "Bash", "arrow-expand-right"
+    help = "A contest within 2 m. The target is pushed back 1 m and loses 1 AP."
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
+        bout, target = super().plan(situation, actor, arguments), situation.token(arguments["targets"][0])
+        route = self._route(situation, actor, target)
+        rows = (*bout.rows, *forcing_rows(situation, target, route))
+        return replace(bout, rows=rows, route=route, traveller=target.id) if route.steps else bout
+
+    def prevail(self, context: Context, actor: Fighter, target: Fighter) -> None:
+        lose_ap(context, target, "bashed")
+        force(context, target.id, self._route(context, actor, target))
+
+    def _route(self, situation: Situation, actor: Fighter, target: Fighter) -> Route:
+        return forced_route(situation, target, bearing(situation, actor, target), 1)
+
+
+class Disarm(Contest):
+    id, label, icon = "disarm", "Disarm", "hand-back-left-off"
+    help = "A contest within 2 m. The target drops the weapon in its hand."
+
+    def objection(self, target: Fighter) -> str | None:
+        return f"{target.name} holds no weapon" if target.status.kit.in_hand == UNARMED else None
+
+    def prevail(self, context: Context, actor: Fighter, target: Fighter) -> None:
+        lose_hold_of(context, target, target.status.kit.in_hand)
+
+
+class Trip(Secondary, Contest):
+    id, label, icon = "trip", "Trip", "shoe-print"
+    help = "A contest within 2 m. The target falls prone."
+
+    def objection(self, target: Fighter) -> str | None:
+        return f"{target.name} is already prone" if target.has("prone") else None
+
+    def prevail(self, context: Context, actor: Fighter, target: Fighter) -> None:
+        report(context, target.gaining("prone"), "falls prone", "Prone", "bad")
+
+
+TRICKS = (Bash(), Disarm(), Trip())

@@ -1,0 +1,59 @@
+"""Action Points, the cap on attacks, and acting out of turn."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from engine.fight.actions import Action
+from engine.fight.commands import Need
+from engine.fight.ruleset import Slot
+from engine.fight.situation import Situation
+from engine.rules.uesrpg.conditions import STANCE, is_restrained
+from engine.rules.uesrpg.flags import YES
+from engine.rules.uesrpg.status import Fighter
+
+AP = "ap"
+ATTACKS_A_ROUND = 2
+
+SLOTS = (
+    Slot("primary", "Primary", {AP: 1}),
+    Slot("secondary", "Secondary", {AP: 1}),
+    Slot("free", "No cost"),
+    Slot("reaction", "Reaction", {AP: 1}),
+)
+
+
+def ap_of(fighter: Fighter) -> int:
+    return fighter.budget[AP]
+
+
+def with_ap(fighter: Fighter, points: int) -> Fighter:
+    return replace(fighter, budget={AP: max(points, 0)})
+
+
+def is_active(situation: Situation, fighter: Fighter) -> bool:
+    return situation.active is not None and situation.active.id == fighter.id
+
+
+def attack_obstacle(fighter: Fighter) -> str | None:
+    if is_restrained(fighter):
+        return f"{fighter.name} is restrained"
+    if fighter.has(STANCE):
+        return f"{fighter.name} is in a Defensive Stance, and can make no attack"
+    if fighter.status.attacks_made >= ATTACKS_A_ROUND:
+        return f"{fighter.name} has already made two attacks this round"
+    return None
+
+
+def after_an_attack(fighter: Fighter) -> Fighter:
+    return fighter.losing("hidden").with_status(attacks_made=fighter.status.attacks_made + 1)
+
+
+class Secondary(Action[Any]):
+    """Mixed into the secondary actions that the GM may allow on another's turn."""
+
+    slot = "secondary"
+    at_any_time: ClassVar[bool] = True
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        leave = Need("allowed", "option", "Allowed out of turn", options=(YES,))
+        return *super().needs(situation, actor), *(() if is_active(situation, actor) else (leave,))

@@ -1,0 +1,119 @@
+"""Weapons, armour, gear and spells, as a sheet describes them."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from engine.rules.common.library import Stocked
+from engine.rules.common.notation import Dice, DiceField
+from engine.scenario.fields import Count, Keyword, Length, Name
+
+GAME = "uesrpg"
+
+Location = Literal["head", "body", "right-arm", "left-arm", "right-leg", "left-leg"]
+Quality = Literal["slashing", "splitting", "crushing", "two-handed", "thrown"]
+Form = Literal["touch", "bolt", "ball", "cone", "healing"]
+
+LOCATIONS: tuple[Location, ...] = get_args(Location)
+WEAPON_ARM: Location = "right-arm"
+SHIELD_ARM: Location = "left-arm"
+
+_BASE_COSTS: dict[Form, int] = {"touch": 1, "bolt": 2, "ball": 6, "cone": 7, "healing": 1}
+_DAMAGE_BY_LEVEL = (Dice(1, 4), Dice(1, 6), Dice(1, 8), Dice(1, 10), Dice(2, 6), Dice(2, 8), Dice(2, 10))
+
+
+def in_words(location: Location) -> str:
+    return location.replace("-", " ")
+
+
+class Weapon(Stocked):
+    shelf: ClassVar = (GAME, "weapons")
+
+    name: Name = "weapon"
+    damage: DiceField = Dice(1, 6)
+    reach: Length = 1
+    ranges: tuple[Length, Length, Length] | None = None
+    reload: Count = 0
+    qualities: tuple[Keyword[Quality], ...] = ()
+
+    @model_validator(mode="after")
+    def _has_sound_ranges(self) -> Self:
+        if self.ranges and list(self.ranges) != sorted(self.ranges):
+            raise ValueError('its "ranges" should go from the shortest to the longest')
+        if "thrown" in self.qualities and not self.ranges:
+            raise ValueError('a thrown weapon needs "ranges"')
+        return self
+
+    @property
+    def can_strike(self) -> bool:
+        return self.ranges is None or "thrown" in self.qualities
+
+
+class Armour(Stocked):
+    """May also be given as one number, for every location."""
+
+    shelf: ClassVar = (GAME, "armour")
+
+    name: Name = "armour"
+    head: Count = 0
+    body: Count = 0
+    right_arm: Count = 0
+    left_arm: Count = 0
+    right_leg: Count = 0
+    left_leg: Count = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_location(cls, data: Any) -> Any:
+        data = dict.fromkeys(LOCATIONS, data) if isinstance(data, int | float) else data
+        if not isinstance(data, dict):
+            return data
+        return {key.replace("-", "_").replace(" ", "_"): value for key, value in data.items()}
+
+    def at(self, location: Location) -> int:
+        rating: int = getattr(self, location.replace("-", "_"))
+        return rating
+
+
+class Gear(Stocked):
+    shelf: ClassVar = (GAME, "gear")
+
+    name: Name = "gear"
+    block: Count = 0
+    """The Block Rating, if it is a shield."""
+    hp: Count = 0
+    stamina: Count = 0
+    magicka: Count = 0
+
+    @property
+    def is_potion(self) -> bool:
+        return bool(self.hp or self.stamina or self.magicka)
+
+
+class Spell(Stocked):
+    shelf: ClassVar = (GAME, "spells")
+
+    name: Name = "spell"
+    form: Keyword[Form] = "bolt"
+    level: Annotated[Count, Field(ge=1, le=len(_DAMAGE_BY_LEVEL))] = 1
+    school: Keyword[Name] | None = None
+
+    @property
+    def skill(self) -> str:
+        return self.school or ("destruction" if self.is_attack else "restoration")
+
+    @property
+    def is_attack(self) -> bool:
+        return self.form != "healing"
+
+    @property
+    def cost(self) -> int:
+        return _BASE_COSTS[self.form] + 2 * self.level
+
+    @property
+    def damage(self) -> Dice:
+        return _DAMAGE_BY_LEVEL[self.level - 1]
+
+    @property
+    def healing(self) -> int:
+        return 2 * self.level

@@ -1,0 +1,160 @@
+"""Playing out an attack: the defence is chosen, both sides roll, and the result is applied."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from engine.fight.context import Context
+from engine.fight.dice import explain_sum
+from engine.fight.log import Callout, Entry, Strike
+from engine.rules.uesrpg.advantages import Advantage, choose_advantage, spend
+from engine.rules.uesrpg.blows import DAMAGE_PER_STAMINA, Blow
+from engine.rules.uesrpg.defences import Evade, Guard, Incoming, Result, weapon_phrase
+from engine.rules.uesrpg.economy import after_an_attack
+from engine.rules.uesrpg.equipment import SHIELD_ARM, Location
+from engine.rules.uesrpg.harm import Harm, roll_harm, suffer, through_armour
+from engine.rules.uesrpg.sheet import bonus
+from engine.rules.uesrpg.sidestep import offer_sidestep
+from engine.rules.uesrpg.stamina import exert, lose_stamina
+from engine.rules.uesrpg.status import Fighter, shield_of
+from engine.rules.uesrpg.trials import Check, Outcome, after_using_modifiers, those_that_apply
+
+Damage = Callable[[], Harm]
+
+_BY_ONES_DIGIT: dict[int, Location] = {
+    0: "head",
+    6: "right-leg",
+    7: "left-leg",
+    8: "right-arm",
+    9: "left-arm",
+}
+_WORDS: dict[Result, str] = {
+    "miss": "a miss",
+    "hit": "a hit",
+    "defended": "defended",
+    "blocked": "blocked",
+    "countered": "countered",
+}
+
+
+@dataclass(frozen=True)
+class Volley:
+    """One attack roll, and all that it is made against."""
+
+    check: Check
+    blows: Sequence[Blow]
+    is_ranged: bool
+    target: str | None = None
+    occasion: str = ""
+
+
+def land(context: Context, blow: Blow, occasion: str = "") -> None:
+    play_out(context, Volley(blow.check, (blow,), not blow.is_melee, blow.target, occasion))
+
+
+def play_out(context: Context, volley: Volley, on_roll: Callable[[Outcome], None] | None = None) -> None:
+    id = volley.check.roller
+    guards = [context.announce(Incoming(id, blow)).guard for blow in volley.blows]
+    attacker: Fighter = after_an_attack(after_using_modifiers(context.token(id), volley.target))
+    context.put(attacker.with_status(aims=0) if volley.is_ranged else attacker)
+    outcome = context.attempt(volley.check)
+    if on_roll:
+        on_roll(outcome)
+    damage = cache(lambda: roll_harm(context, id, volley.blows[0].damage))
+    for blow, guard in zip(volley.blows, guards, strict=True):
+        _settle(context, blow, blow.check.score((outcome.face,)), guard, damage, volley.occasion)
+
+
+def _settle(
+    context: Context, blow: Blow, attack: Outcome, guard: Guard | None, damage: Damage, occasion: str
+) -> None:
+    answer = context.attempt(guard.check) if guard else None
+    result: Result = "hit" if attack.rank else "miss"
+    if guard and answer:
+        result = guard.defence.result(attack.rank, answer.rank)
+    _log_rolls(context, blow, attack, guard, answer, result, occasion)
+    is_one_sided = blow.is_melee and bool(attack.rank) != bool(answer and answer.rank)
+    winner, loser = (blow.attacker, blow.target) if attack.rank else (blow.target, blow.attacker)
+    winning_blow = blow if attack.rank else guard.counter if guard else None
+    advantage = choose_advantage(context, winner, loser, winning_blow) if is_one_sided else Advantage()
+
+    if result == "hit":
+        _hit(context, blow, advantage.location or _location(blow, attack), damage)
+    elif result == "blocked":
+        _meet_shield(context, blow, damage)
+    elif result == "countered":
+        assert guard and guard.counter and answer
+        counter = guard.counter
+        location = advantage.location or _location(counter, answer)
+        _hit(context, counter, location, lambda: roll_harm(context, counter.attacker, counter.damage))
+    spend(context, advantage, winner, loser)
+    if result == "defended" and guard and isinstance(guard.defence, Evade):
+        _step_away(context, blow, attack, damage)
+
+
+def _step_away(context: Context, blow: Blow, attack: Outcome, damage: Damage) -> None:
+    evader, must_leave = context.token(blow.target), bool(blow.cells and attack.rank)
+    if not offer_sidestep(context, evader, blow.cells if must_leave else (), must_leave) and must_leave:
+        context.log(Entry(f"{evader.name} cannot step clear of the area", about=(evader.id,)))
+        _hit(context, blow, _location(blow, attack), damage)
+
+
+def _location(blow: Blow, roll: Outcome) -> Location:
+    return blow.manner.location or _BY_ONES_DIGIT.get(roll.face % 10, "body")
+
+
+def _powered(blow: Blow, damage: Damage) -> Harm:
+    return damage().plus(*those_that_apply(("Stamina", DAMAGE_PER_STAMINA * blow.manner.stamina, True)))
+
+
+def _hit(context: Context, blow: Blow, location: Location, damage: Damage) -> None:
+    target: Fighter = context.token(blow.target)
+    if blow.manner.drains:
+        lose_stamina(context, target, 1)
+        return
+    armour = target.sheet.magic_armour if blow.is_spell else target.sheet.armour.at(location)
+    strength = bonus(context.token(blow.attacker).sheet.strength)
+    suffer(
+        context, target.id, through_armour(_powered(blow, damage), armour, blow.qualities, strength), location
+    )
+    exert(context, context.token(blow.attacker), blow.manner.stamina)
+
+
+def _meet_shield(context: Context, blow: Blow, damage: Damage) -> None:
+    target: Fighter = context.token(blow.target)
+    shield, harm = shield_of(target), _powered(blow, damage)
+    assert shield
+    working = f"{explain_sum(harm.parts)} against a Block Rating of {shield.spec.block}"
+    if harm.amount > shield.spec.block:
+        context.log(
+            Entry(f"It is too much for {target.name}'s {shield.name}", (working,), about=(target.id,))
+        )
+        _hit(context, blow, SHIELD_ARM, damage)
+    else:
+        context.log(Entry(f"{target.name}'s {shield.name} holds", (working,), harm.dice, (target.id,)))
+        exert(context, context.token(blow.attacker), blow.manner.stamina)
+
+
+def _log_rolls(
+    context: Context,
+    blow: Blow,
+    attack: Outcome,
+    guard: Guard | None,
+    answer: Outcome | None,
+    result: Result,
+    occasion: str,
+) -> None:
+    attacker, target = context.token(blow.attacker), context.token(blow.target)
+    entry = Entry(
+        f"{occasion}{attacker.name} attacks {target.name} {weapon_phrase(blow)}: {_WORDS[result]}",
+        (blow.check.explain(attack),),
+        (attack.die,),
+        (attacker.id, target.id),
+        cues=() if blow.cells else (Strike(attacker.id, target.id, result in ("hit", "blocked")),),
+    )
+    if guard and answer:
+        defence = f"{guard.defence.label}: {guard.check.explain(answer)}"
+        entry = replace(entry, details=(*entry.details, defence), dice=(*entry.dice, answer.die))
+    if result != "hit":
+        entry = replace(entry, cues=(*entry.cues, Callout(target.id, result.capitalize())))
+    context.log(entry)

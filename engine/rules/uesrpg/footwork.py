@@ -1,0 +1,136 @@
+"""Moving, and changes of posture."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.arguments import Arguments
+from engine.fight.commands import ROUTE, Need
+from engine.fight.context import Context
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition, Duration
+from engine.fight.travel import Journey, Travel
+from engine.rules.common.deeds import Deed, record
+from engine.rules.common.heights import Climbing, JumpingDown
+from engine.rules.uesrpg.blows import engagement_range
+from engine.rules.uesrpg.delaying import RETREATING
+from engine.rules.uesrpg.economy import AP
+from engine.rules.uesrpg.handling import Provoking
+from engine.rules.uesrpg.stamina import exert, stamina_need, stamina_offered
+from engine.rules.uesrpg.status import Fighter, movement_left, speed_of
+from engine.space.routes import Route
+from engine.space.units import TOUCH
+
+
+class Move(Travel):
+    id, label, icon, slot = "move", "Move", "walk", "free"
+    help = "Move up to your Speed in a turn, at no AP. It may be split around other actions."
+    is_common = is_plain = has_band = True
+
+    def allowance(self, situation: Situation, actor: Fighter) -> float:
+        return movement_left(actor)
+
+
+class Climb(Climbing, Move):
+    pass
+
+
+class JumpDown(JumpingDown, Move):
+    help = "Move, dropping off ledges at no extra cost. A drop of more than 2 m hurts."
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Sprint(Journey):
+    stamina: int
+
+
+class Dash(Travel):
+    id, label, icon, slot, verb = "dash", "Dash", "run-fast", "secondary", "dashes"
+    help = "Move your Speed again, or twice that for 1 Stamina. What is left stays for Move."
+    is_common = is_plain = has_band = True
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return replace(ROUTE, optional=True), stamina_need("Stamina, to double it", 1)
+
+    def allowance(self, situation: Situation, actor: Fighter) -> float:
+        return movement_left(_having_dashed(actor, 1))
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Journey:
+        stamina = stamina_offered(actor, arguments)
+        runner = _having_dashed(actor, stamina)
+        if "to" in arguments:
+            journey = super().plan(situation, runner, arguments)
+        else:
+            journey = Journey(
+                title=self.label, route=Route(actor.cell), allowance=self.allowance(situation, runner)
+            )
+        costs = ("Costs", "1 AP" + " and 1 Stamina" * stamina)
+        return _Sprint(**{**vars(journey), "rows": (costs, *journey.rows)}, stamina=stamina)
+
+    def perform(self, context: Context, actor: Fighter, plan: Journey) -> None:
+        assert isinstance(plan, _Sprint)
+        runner = _having_dashed(actor, 1 + plan.stamina)
+        record(context, runner, "breaks into a run", f"{context.rules.length(plan.allowance)} to move")
+        exert(context, runner, plan.stamina)
+        if not context.rules.is_down(context.token(actor.id)):
+            super().perform(context, context.token(actor.id), plan)
+
+
+def _having_dashed(fighter: Fighter, times: int) -> Fighter:
+    return fighter.with_status(dashed=fighter.status.dashed + times * speed_of(fighter))
+
+
+class Disengage(Deed):
+    id, label, icon, slot, intent = "disengage", "Disengage", "exit-run", "primary", "defend"
+    help = "For this turn, leaving an enemy's reach provokes nothing, and no delayed turn cuts in on you."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if actor.has("disengaged"):
+            return f"{actor.name} has already disengaged"
+        return situation.rules.movement_obstacle(situation, actor)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        cells = context.cells(actor)
+        is_engaged = any(context.reaches(foe, cells, engagement_range(foe)) for foe in context.foes_of(actor))
+        wary = Condition("disengaged", duration=Duration(actor.id, "end"), value=RETREATING * is_engaged)
+        record(context, actor.gaining(wary), "disengages")
+
+
+class DropProne(Deed):
+    id, label, icon, slot, intent = "drop-prone", "Drop prone", "arrow-collapse-down", "free", "defend"
+    help = "Lie down: −20 to shots at you, and to your own combat tests."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return f"{actor.name} is already prone" if actor.has("prone") else None
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        record(context, actor.gaining("prone"), "drops prone")
+
+
+class Arise(Deed):
+    id, label, icon, slot, intent = "arise", "Arise", "arrow-up-bold", "secondary", "prepare"
+    help = "Spring to your feet for 1 AP. It takes no movement, and provokes nothing."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if not actor.has("prone"):
+            return f"{actor.name} is already standing"
+        return situation.rules.movement_obstacle(situation, actor)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        record(context, actor.losing("prone"), "springs up")
+
+
+class Stand(Provoking, Arise):
+    id, label, icon = "stand", "Stand", "human-handsup"
+    help = "Stand up for half your Speed. It provokes opportunity attacks."
+
+    def cost(self, situation: Situation, actor: Fighter) -> Budget:
+        return {AP: situation.rules.settings.standing_ap}
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        needed, left, length = speed_of(actor) // 2, movement_left(actor), situation.rules.length
+        too_little = f"Standing takes {length(needed)} of movement, and {actor.name} has {length(left)}"
+        return super().obstacle(situation, actor) or (too_little if needed > left + TOUCH else None)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        needed = speed_of(actor) // 2
+        risen = actor.losing("prone").with_pace(spent=actor.pace.spent + needed)
+        record(context, risen, "stands up", f"{context.rules.length(needed)} of movement")

@@ -1,0 +1,119 @@
+"""Readying, reloading, using, dropping and picking up."""
+
+from dataclasses import replace
+
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.moments import Acting
+from engine.fight.situation import Situation
+from engine.rules.common import handling
+from engine.rules.common.deeds import Deed, Errand, record
+from engine.rules.common.kits import UNARMED, Item, item_need
+from engine.rules.uesrpg.economy import Secondary
+from engine.rules.uesrpg.equipment import Gear, Weapon
+from engine.rules.uesrpg.harm import heal
+from engine.rules.uesrpg.opportunity import with_provocations
+from engine.rules.uesrpg.status import Fighter, arm_in_hand, as_arm, as_item, with_arm
+
+
+class Provoking(Deed):
+    """Warns of the opportunity attacks that it provokes, and is lost if one of them prevents it."""
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
+        errand = super().plan(situation, actor, arguments)
+        return with_provocations(situation, errand, Acting(actor.id, self.id))
+
+    def perform(self, context: Context, actor: Fighter, plan: Errand) -> None:
+        is_offered = all(
+            plan.arguments[need.key] in (option.id for option in need.options)
+            for need in self.needs(context, actor)
+            if need.options and need.key in plan.arguments
+        )
+        if is_offered and not actor.has("stunned") and not self.obstacle(context, actor):
+            super().perform(context, actor, plan)
+        else:
+            record(context, actor, "loses the action")
+
+
+def _reload(context: Context, actor: Fighter) -> None:
+    arm = arm_in_hand(actor)
+    left = arm.to_reload - 1
+    deed = f"{'works at reloading' if left else 'reloads'} the {arm.name}"
+    record(context, with_arm(actor, replace(arm, to_reload=left)), deed, *[f"{left} AP to go"] * bool(left))
+
+
+class Reload(Secondary, Provoking):
+    id, label, icon, intent = "reload", "Reload", "reload", "prepare"
+    help = "Spend 1 AP towards reloading the weapon in hand. It provokes."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if arm_in_hand(actor).to_reload else f"{actor.name} has nothing in hand to reload"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        _reload(context, actor)
+
+
+class _ReadyWeapon(handling.SwitchWeapon):
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        in_hand, *others = actor.status.kit.weapons
+        unloaded = [in_hand] * bool(arm_in_hand(actor).to_reload)
+        return (
+            item_need("weapon", "Weapon", unloaded + sorted(others, key=lambda arm: arm.name == UNARMED)),
+        )
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        if arguments["weapon"] == actor.status.kit.in_hand:
+            _reload(context, actor)
+        else:
+            super().do(context, actor, arguments)
+
+
+class ReadyItem(Secondary, Provoking, _ReadyWeapon):
+    id, label = "ready-item", "Ready item"
+    help = "Take another weapon in hand, or reload the one that is there. It provokes."
+
+
+def _potions(fighter: Fighter) -> list[Item[Gear]]:
+    return [item for item in fighter.status.kit.gear if item.spec.is_potion]
+
+
+class UseItem(Secondary, Provoking):
+    id, label, icon, intent = "use-item", "Drink", "bottle-tonic", "aid"
+    help = "Drink a potion that restores HP, Stamina or magicka. It provokes."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return item_need("item", "Potion", _potions(actor)), *super().needs(situation, actor)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return None if _potions(actor) else f"{actor.name} has no potion"
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        name, status, sheet = arguments["item"], actor.status, actor.sheet
+        potion: Gear = status.kit[name].spec
+        stamina = min(status.stamina + potion.stamina, sheet.stamina)
+        magicka = min(status.magicka + potion.magicka, sheet.magicka)
+        gains = {"Stamina": stamina - status.stamina, "magicka": magicka - status.magicka}
+        drinker = actor.with_status(kit=status.kit.without(name), stamina=stamina, magicka=magicka)
+        record(context, drinker, f"drinks the {name}", *(f"+{n} {what}" for what, n in gains.items() if n))
+        if potion.hp:
+            heal(context, drinker, potion.hp, name)
+
+
+class Drop(Secondary, handling.Drop):
+    help = "Leave the weapon in hand, a shield or other gear on the ground."
+
+
+class PickUp(Secondary, Provoking, handling.PickUp):
+    help = "Pick up something within 1 m. A weapon goes to an empty hand. It provokes."
+
+
+class ItemPlacement(handling.ItemPlacement):
+    weapon: Weapon | None = None
+    gear: Gear | None = None
+
+    def item(self) -> Item:
+        if self.weapon:
+            return as_arm(self.weapon)
+        assert self.gear
+        return as_item(self.gear)

@@ -1,0 +1,160 @@
+"""Losing and regaining hit points: armour, wounds, shock and dying."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, explain_sum, total
+from engine.fight.log import Callout, Die, Entry
+from engine.fight.moments import Damaged
+from engine.fight.state import Condition, Duration
+from engine.rules.common.deeds import record, report
+from engine.rules.common.grips import GRAPPLED, set_free, victims_of
+from engine.rules.common.kits import UNARMED, let_fall
+from engine.rules.common.notation import Dice
+from engine.rules.uesrpg.economy import ap_of, with_ap
+from engine.rules.uesrpg.equipment import SHIELD_ARM, WEAPON_ARM, Location, Quality, in_words
+from engine.rules.uesrpg.status import Fighter, arm_in_hand, has_hands_for, movement_left, shield_of
+from engine.rules.uesrpg.trials import endurance_check, those_that_apply
+from engine.scenario.wording import sentence
+from engine.space.units import TOUCH
+
+_SAFE_FALL = 2
+
+
+@dataclass(frozen=True)
+class Harm:
+    parts: tuple[Modifier, ...]
+    dice: tuple[Die, ...]
+
+    def plus(self, *parts: Modifier) -> "Harm":
+        return replace(self, parts=(*self.parts, *parts))
+
+    @property
+    def amount(self) -> int:
+        return max(total(self.parts), 0)
+
+
+def roll_harm(context: Context, roller: str, dice: Dice) -> Harm:
+    faces = context.roll(roller, "damage", dice.to_roll)
+    rolled = Modifier(str(dice) if faces else "Damage", sum(faces) + dice.bonus)
+    return Harm((rolled,), tuple(Die(dice.sides, face) for face in faces))
+
+
+def through_armour(harm: Harm, armour: int, qualities: tuple[Quality, ...], strength: int) -> Harm:
+    harm = harm.plus(
+        *those_that_apply(
+            ("Armour", -armour, True),
+            ("Slashing", strength, "slashing" in qualities and not armour),
+            ("Crushing", min(strength, armour), "crushing" in qualities),
+        )
+    )
+    return harm.plus(*those_that_apply(("Splitting", strength, "splitting" in qualities and harm.amount)))
+
+
+def suffer(context: Context, id: str, harm: Harm, location: Location = "body") -> None:
+    victim: Fighter = context.token(id)
+    if victim.has("dead"):
+        return
+    lost, hp = harm.amount, max(victim.status.hp - harm.amount, 0)
+    text = f"{victim.name} loses {lost or 'no'} HP: {in_words(location)}"
+    details = (explain_sum(harm.parts), f"{hp} of {victim.sheet.hp} left")
+    cue = Callout(id, f"−{lost}" if lost else "No harm", "bad" if lost else "plain")
+    context.log(Entry(text, details, harm.dice, (id,), cue.tone, (cue,)))
+    if not lost:
+        return
+    context.put(victim.losing("stable").with_status(hp=hp))
+    if lost > victim.sheet.threshold:
+        _wound(context, context.token(id), lost, location)
+    if not hp:
+        knock_out(context, context.token(id), "at 0 HP")
+    context.announce(Damaged(id, lost))
+
+
+def _wound(context: Context, victim: Fighter, lost: int, location: Location) -> None:
+    check = endurance_check(victim, "shock")
+    why = f"{lost} is over a Wound Threshold of {victim.sheet.threshold}"
+    report(context, victim.gaining("wounded"), "is wounded", "Wounded", "bad", why, "−20 to all tests")
+    outcome = context.attempt(check)
+    text = f"{victim.name} {'withstands' if outcome.rank else 'gives way to'} the shock"
+    context.log(Entry(text, (check.explain(outcome),), (outcome.die,), (victim.id,)))
+    victim = context.token(victim.id)
+    if location == "body":
+        lose_ap(context, victim, "a wound to the body")
+    elif location == "head":
+        stun = Condition("stunned", duration=Duration((context.active or victim).id))
+        report(context, with_ap(victim.gaining(stun), 0), "is stunned for a round", "Stunned", "bad")
+        _let_victims_go(context, victim, "is stunned")
+    else:
+        _cripple(context, victim, location, is_lost=not outcome.rank)
+
+
+def _cripple(context: Context, victim: Fighter, limb: Location, is_lost: bool) -> None:
+    status, shield, arm = victim.status, shield_of(victim), arm_in_hand(victim)
+    victim = victim.with_status(
+        crippled=tuple(dict.fromkeys((*status.crippled, limb))),
+        lost=tuple(dict.fromkeys((*status.lost, limb))) if is_lost else status.lost,
+    )
+    victim = victim.with_pace(left=min(victim.pace.left, movement_left(victim)))
+    event = f"{'loses the' if is_lost else 'has a crippled'} {in_words(limb)}"
+    report(context, victim, event, "Maimed" if is_lost else "Crippled", "bad")
+    if limb == SHIELD_ARM and shield:
+        lose_hold_of(context, context.token(victim.id), shield.name)
+    if arm.name != UNARMED and (limb == WEAPON_ARM or not has_hands_for(victim, arm)):
+        lose_hold_of(context, context.token(victim.id), arm.name)
+
+
+def lose_hold_of(context: Context, fighter: Fighter, name: str) -> None:
+    record(context, fighter, f"drops the {name}")
+    let_fall(context, fighter, name)
+
+
+def lose_ap(context: Context, fighter: Fighter, why: str) -> None:
+    if ap_of(fighter):
+        record(context, with_ap(fighter, ap_of(fighter) - 1), "loses 1 AP", why)
+
+
+def knock_out(context: Context, fighter: Fighter, why: str) -> None:
+    if not fighter.has("unconscious", "dead"):
+        fallen = _out_of_action(fighter).gaining("unconscious")
+        report(context, fallen, "falls unconscious", "Down", "bad", why)
+        _let_victims_go(context, fighter, "is down")
+
+
+def kill(context: Context, fighter: Fighter, why: str) -> None:
+    body = _out_of_action(fighter).losing("unconscious", "stable", GRAPPLED).gaining("dead")
+    report(context, body.with_status(hp=0), "dies", "Dead", "bad", why)
+    _let_victims_go(context, fighter, "is dead")
+
+
+def _out_of_action(fighter: Fighter) -> Fighter:
+    return replace(fighter, held=None).losing("hidden").gaining("prone").with_status(aims=0)
+
+
+def _let_victims_go(context: Context, holder: Fighter, state: str) -> None:
+    for victim in victims_of(context, holder):
+        set_free(context, victim, f"{holder.name} {state}")
+
+
+def cling_to_life(context: Context, fighter: Fighter) -> None:
+    check = endurance_check(fighter, "staying alive")
+    outcome = context.attempt(check)
+    text = f"{fighter.name} {'clings to life' if outcome.rank else 'slips away'}"
+    context.log(Entry(text, (check.explain(outcome),), (outcome.die,), (fighter.id,)))
+    if not outcome.rank:
+        kill(context, fighter, "a failed Endurance test at 0 HP")
+
+
+def heal(context: Context, fighter: Fighter, amount: int, source: str) -> None:
+    hp = min(fighter.status.hp + amount, fighter.sheet.hp)
+    gained = hp - fighter.status.hp
+    healed = fighter.losing("unconscious", "stable") if not fighter.status.hp else fighter
+    details = (f"{sentence(source)} {amount}", f"{hp} of {fighter.sheet.hp}")
+    report(context, healed.with_status(hp=hp), f"regains {gained} HP", f"+{gained}", "good", *details)
+
+
+def fall(context: Context, fighter: Fighter, height: float) -> None:
+    if height <= _SAFE_FALL + TOUCH or fighter.has("dead"):
+        return
+    record(context, fighter.gaining("prone"), f"falls {context.rules.length(height)}, and lands prone")
+    further = those_that_apply(("Further metres", int(height - _SAFE_FALL + TOUCH), True))
+    suffer(context, fighter.id, roll_harm(context, fighter.id, Dice(1, 10)).plus(*further))

@@ -1,0 +1,121 @@
+"""The opportunity attack, and all that provokes it."""
+
+from dataclasses import dataclass, replace
+from typing import TypeVar, cast
+
+from engine.fight.actions import Plan, Provocation, Reaction
+from engine.fight.context import Context
+from engine.fight.moments import Acting, Attacking, Leaving, Moment
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.rules.uesrpg.blows import Blow, Manner, is_holding, melee_arm, plan_blow
+from engine.rules.uesrpg.economy import attack_obstacle
+from engine.rules.uesrpg.exchange import land
+from engine.rules.uesrpg.status import Fighter, arm_in_hand
+from engine.space.units import TOUCH, Cell
+
+PlanT = TypeVar("PlanT", bound=Plan)
+
+_PROVOKING_ACTIONS = {
+    "cast": "cast a spell",
+    "ready-item": "ready an item",
+    "reload": "reload",
+    "pick-up": "pick something up",
+    "use-item": "use an item",
+    "stand": "stand up",
+}
+
+
+@dataclass(frozen=True)
+class Shooting(Acting):
+    """The attack that a token has paid for is a ranged one."""
+
+
+class OpportunityAttack(Reaction):
+    id, label, icon, slot = "opportunity-attack", "Opportunity attack", "sword", "reaction"
+    help = "A melee attack, just before a foe in reach leaves, closes in, casts, shoots, readies or stands."
+    is_offered_once = True
+
+    def is_ready(self, situation: Situation, reactor: Fighter) -> bool:
+        is_denied = (
+            reactor.has("overwhelmed") or reactor.status.has_seized_opening or attack_obstacle(reactor)
+        )
+        return not is_denied and melee_arm(reactor) is not None and super().is_ready(situation, reactor)
+
+    def watch_radius(self, situation: Situation, reactor: Fighter) -> float | None:
+        return arm_in_hand(reactor).spec.reach
+
+    def threatens(self, situation: Situation, reactor: Fighter, cells: tuple[Cell, ...]) -> bool:
+        return situation.reaches(reactor, cells, arm_in_hand(reactor).spec.reach)
+
+    def is_triggered(self, situation: Situation, reactor: Fighter, moment: Moment) -> bool:
+        return self._opening(situation, reactor, moment) is not None
+
+    def prompt(self, situation: Situation, reactor: Fighter, moment: Moment) -> str:
+        name = situation.token(cast(Acting, moment).token).name
+        return f"{name} is about to {self._opening(situation, reactor, moment)}."
+
+    def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
+        blow = self._blow(situation, reactor, moment)
+        return Option(
+            self.id, self.label, f"{blow.check.chance:.0%} to hit · {blow.damage} · 1 AP", self.icon
+        )
+
+    def perform(self, context: Context, reactor: Fighter, moment: Moment) -> None:
+        context.put(reactor.with_status(has_seized_opening=True))
+        blow = self._blow(context, reactor, moment)
+        context.announce(Attacking(reactor.id, blow.target))
+        land(context, blow, "Opportunity attack: ")
+
+    def _opening(self, situation: Situation, reactor: Fighter, moment: Moment) -> str | None:
+        """What a foe in reach is about to do, if that provokes."""
+        if not isinstance(moment, Acting | Leaving):
+            return None
+        foe: Fighter = situation.token(moment.token)
+        at = moment.origin if isinstance(moment, Leaving) else foe.cell
+        is_exposed = (
+            situation.are_enemies(reactor, foe)
+            and not situation.rules.is_down(foe)
+            and self.threatens(situation, reactor, situation.cells(foe, at))
+            and situation.knows_of(reactor, foe)
+            and situation.can_make_out(reactor, foe, at)
+            and not (is_holding(situation, reactor, foe) and arm_in_hand(reactor).spec.reach > 1)
+        )
+        if not is_exposed:
+            return None
+        if isinstance(moment, Acting):
+            return "shoot" if isinstance(moment, Shooting) else _PROVOKING_ACTIONS.get(moment.action)
+        if moment.forced:
+            return None
+        own, there = situation.cells(reactor), situation.cells(foe, moment.to)
+        if not self.threatens(situation, reactor, there):
+            return None if foe.has("disengaged") else f"leave {reactor.name}'s reach"
+        is_closing = (
+            situation.grid.gap(own, there) < situation.grid.gap(own, situation.cells(foe, at)) - TOUCH
+        )
+        return f"close in on {reactor.name}" if is_closing else None
+
+    def _blow(self, situation: Situation, reactor: Fighter, moment: Moment) -> Blow:
+        foe = situation.token(cast(Acting, moment).token)
+        # An evasion of another's opportunity attack on the same step does not escape this one.
+        foe = replace(foe, cell=moment.origin) if isinstance(moment, Leaving) else foe
+        return plan_blow(situation, reactor, foe, Manner(reactor.status.kit.in_hand))
+
+
+OPPORTUNITY_ATTACK = OpportunityAttack()
+
+
+def with_provocations(situation: Situation, plan: PlanT, moment: Acting) -> PlanT:
+    """Adds to an action's preview the foes, known to its taker, that it would provoke."""
+    actor, reaction = situation.token(moment.token), OPPORTUNITY_ATTACK
+    foes = [
+        foe
+        for foe in situation.foes_of(actor)
+        if situation.knows_of(actor, foe) and situation.can_react(foe)
+        if reaction.is_ready(situation, foe) and reaction.is_triggered(situation, foe, moment)
+    ]
+    return replace(
+        plan,
+        rows=(*plan.rows, *((f"Provokes {foe.name}", reaction.label) for foe in foes)),
+        provocations=tuple(Provocation(foe.id, reaction.label, actor.cell) for foe in foes),
+    )

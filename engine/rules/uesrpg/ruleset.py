@@ -1,0 +1,149 @@
+"""The rule set, as the engine sees it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from engine.fight.actions import Action, Reaction
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, explain_sum, total
+from engine.fight.doors import CloseDoor, OpenDoor
+from engine.fight.log import Die, Entry
+from engine.fight.moments import Moment
+from engine.fight.ruleset import Gauge, RuleSet, Summary
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition, Duration, TurnEdge
+from engine.fight.turns import EndTurn
+from engine.rules.common.grips import Release
+from engine.rules.common.library import library_of, with_usual_looks
+from engine.rules.common.speech import Speak
+from engine.rules.uesrpg import advantages, contests, delaying, footwork, grappling, handling, tactics
+from engine.rules.uesrpg.attacks import Attack
+from engine.rules.uesrpg.casting import Cast
+from engine.rules.uesrpg.conditions import CONDITIONS, implied_conditions, is_restrained
+from engine.rules.uesrpg.consequences import follow_up
+from engine.rules.uesrpg.defences import DEFENCES
+from engine.rules.uesrpg.economy import AP, SLOTS, ap_of, with_ap
+from engine.rules.uesrpg.equipment import GAME
+from engine.rules.uesrpg.hauling import GrappleMove
+from engine.rules.uesrpg.opportunity import OPPORTUNITY_ATTACK
+from engine.rules.uesrpg.sheet import Settings, Sheet
+from engine.rules.uesrpg.sidestep import STEP
+from engine.rules.uesrpg.stamina import RegainAP
+from engine.rules.uesrpg.status import Fighter, first_status
+from engine.rules.uesrpg.summary import health_of, summary_of
+
+# What a scenario means by a condition that in play follows from the status.
+_STATUS_BY_CONDITION: dict[str, dict[str, Any]] = {
+    "crippled": {"crippled": ("left-leg",)},
+    "maimed": {"crippled": ("left-leg",), "lost": ("left-leg",)},
+    "fatigued": {"stamina": -1},
+    "aiming": {"aims": 1},
+    "delaying": {},
+}
+_UNTIL_ITS_FIRST_TURN: dict[str, TurnEdge] = {
+    "stunned": "end",
+    "disengaged": "end",
+    "overwhelmed": "end",
+    "defensive-stance": "start",
+}
+
+
+class UESRPG(RuleSet):
+    id, name = GAME, "UESRPG 3e"
+    sheet_model, settings_model = Sheet, Settings
+    placements: ClassVar = {"items": handling.ItemPlacement}
+    diagonals = "alternating"
+    unit, units_per_cell = "m", 1
+    slots = SLOTS
+    conditions = CONDITIONS
+    reactions = (*DEFENCES, OPPORTUNITY_ATTACK, delaying.DelayedTurn())
+    choices: ClassVar = {
+        STEP: "The free step of an evasion, to a cell such as step:4,2.",
+        **advantages.CHOICES,
+    }
+    # Within a slot, those that apply least often come first: the action bar shows the first that apply.
+    # A click on a cell takes the first way of moving that gets there, so Dash comes after the free ones.
+    actions = (
+        *(footwork.Move(), Release(), OpenDoor("free"), CloseDoor("free"), RegainAP()),
+        *(footwork.DropProne(), footwork.Climb(), footwork.JumpDown(), Speak()),
+        *(Attack(), grappling.GrappleAttack(), grappling.Takedown(), GrappleMove(), Cast()),
+        *(tactics.FirstAid(), grappling.Grapple(), tactics.DefensiveStance(), footwork.Disengage()),
+        *(contests.Bash(), delaying.Delay(), contests.Disarm()),
+        *(footwork.Dash(), grappling.Resist(), footwork.Stand(), footwork.Arise(), handling.Reload()),
+        *(handling.PickUp(), tactics.UseAbility(), contests.Trip(), tactics.TakeAim(), handling.ReadyItem()),
+        *(handling.UseItem(), tactics.Hide(), handling.Drop()),
+        EndTurn(),
+    )
+
+    @classmethod
+    def library(cls) -> Mapping[str, Mapping[str, Any]]:
+        return library_of(cls.id)
+
+    def muster(self, token: Fighter) -> Fighter:
+        fighter = with_usual_looks(with_ap(replace(token, status=first_status(token.sheet)), token.sheet.ap))
+        for id, changes in _STATUS_BY_CONDITION.items():
+            fighter = fighter.losing(id).with_status(**changes) if fighter.has(id) else fighter
+        for id in filter(fighter.has, _UNTIL_ITS_FIRST_TURN):
+            fighter = fighter.gaining(Condition(id, duration=Duration(token.id, _UNTIL_ITS_FIRST_TURN[id])))
+        fighter = fighter.gaining("unconscious") if fighter.has("stable") else fighter
+        return fighter.with_status(hp=0) if fighter.has("dead", "stable") else fighter
+
+    def full_budget(self, token: Fighter) -> Budget:
+        return {AP: token.sheet.ap}
+
+    def budget_at_turn_start(self, token: Fighter) -> Budget:
+        return token.budget
+
+    def shortfall(self, token: Fighter, cost: Budget) -> str | None:
+        needed, left = cost.get(AP, 0), ap_of(token)
+        return f"That takes {needed} AP, and {token.name} has {left or 'none'}" if needed > left else None
+
+    def prohibition(self, situation: Situation, token: Fighter, deed: Action[Any] | Reaction) -> str | None:
+        state = next(filter(token.has, ("stunned", "paralysed")), None)
+        return f"{token.name} is {state}" if state and deed.id not in (EndTurn.id, Speak.id) else None
+
+    def roll_initiative(self, context: Context, token: Fighter) -> float:
+        (face,) = context.roll(token.id, "initiative", (6,))
+        parts = (Modifier("d6", face), Modifier("Rating", token.sheet.initiative_rating))
+        text = f"{token.name} has initiative {total(parts)}"
+        context.log(Entry(text, (explain_sum(parts),), (Die(6, face),), (token.id,)))
+        return total(parts)
+
+    def observe(self, context: Context, moment: Moment) -> None:
+        follow_up(context, moment)
+
+    def is_down(self, token: Fighter) -> bool:
+        return token.has("unconscious", "dead")
+
+    def is_gone(self, token: Fighter) -> bool:
+        return token.has("dead")
+
+    def movement_obstacle(self, situation: Situation, token: Fighter) -> str | None:
+        state = (
+            "restrained" if is_restrained(token) else next(filter(token.has, ("stunned", "paralysed")), None)
+        )
+        return f"{token.name} is {state}" if state else None
+
+    def step_cost_factor(self, situation: Situation, token: Fighter) -> int:
+        return 2 if token.has("prone") else 1
+
+    def conditions_of(self, token: Fighter) -> tuple[str, ...]:
+        return *super().conditions_of(token), *implied_conditions(token)
+
+    def running_values(self, token: Fighter) -> Mapping[str, Any]:
+        status = token.status
+        return {
+            "hp": status.hp,
+            "ap": ap_of(token),
+            "stamina": status.stamina,
+            "magicka": status.magicka,
+            "attacks": status.attacks_made,
+            "in_hand": status.kit.in_hand,
+        }
+
+    def health(self, token: Fighter) -> Gauge:
+        return health_of(token)
+
+    def summary(self, token: Fighter) -> Summary:
+        return summary_of(token)

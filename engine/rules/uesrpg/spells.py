@@ -1,0 +1,140 @@
+"""What a spell of each form would catch, and at what odds."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Aim, Plan, Row
+from engine.fight.arguments import Arguments
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.templates import area_plan
+from engine.rules.common.deeds import check_other, check_reach, within_touch
+from engine.rules.uesrpg.blows import Blow, Manner, aim_bonus, cover_modifiers, line_of_fire
+from engine.rules.uesrpg.defences import with_defended_odds
+from engine.rules.uesrpg.equipment import Spell
+from engine.rules.uesrpg.status import Fighter
+from engine.rules.uesrpg.trials import (
+    Check,
+    attack_modifiers,
+    combat_check,
+    plain_check,
+    skill_of,
+    those_that_apply,
+)
+from engine.scenario.wording import sentence
+from engine.space.areas import Area
+from engine.space.cover import Cover
+from engine.space.units import TOUCH
+
+_RANGE = 100
+_BALL_RADIUS = 2
+_CONE_LENGTH = 5
+_PURPOSE = "casting"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Casting(Plan):
+    spell: Spell
+    arguments: Arguments
+    check: Check
+    target: str | None = None
+    blows: tuple[Blow, ...] = ()
+
+    @property
+    def chance_if(self) -> dict[str, float]:
+        return self.blows[0].chance_if if self.target and self.blows else {}
+
+
+def plan_casting(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Casting:
+    planners = {"healing": _plan_healing, "ball": _plan_area, "cone": _plan_area}
+    return planners.get(spell.form, _plan_at_one)(situation, caster, spell, arguments)
+
+
+def _blow(spell: Spell, check: Check, target: str) -> Blow:
+    return Blow(
+        title=spell.name,
+        rows=(*check.rows, _damage_row(spell)),
+        check=check,
+        target=target,
+        manner=Manner(spell.name),
+        damage=spell.damage,
+        is_melee=spell.form == "touch",
+        is_spell=True,
+    )
+
+
+def _damage_row(spell: Spell) -> Row:
+    return "Damage", f"{spell.damage}, past ordinary armour"
+
+
+def _at_target(spell: Spell, arguments: Arguments, check: Check, target: Fighter, cover: Cover) -> Casting:
+    return Casting(
+        title=f"{sentence(spell.name)} → {target.name}",
+        chance=check.chance,
+        aims=(Aim(target.id, cover),),
+        spell=spell,
+        arguments=arguments,
+        check=check,
+        target=target.id,
+    )
+
+
+def _plan_healing(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Casting:
+    target = within_touch(situation, caster, arguments)
+    if target.has("dead"):
+        raise Refusal(f"{target.name} is past healing")
+    check = plain_check(caster, _PURPOSE, skill_of(caster, spell.skill))
+    rows = (*check.rows, ("Heals", f"{spell.healing} HP"))
+    return replace(_at_target(spell, arguments, check, target, Cover()), rows=rows)
+
+
+def _plan_at_one(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Casting:
+    target = situation.token(arguments["targets"][0])
+    check_other(caster, target)
+    if spell.form == "touch":
+        check_reach(situation, caster, target, 1)
+    cover, shot = line_of_fire(situation, caster, target, _RANGE) if spell.form == "bolt" else (Cover(), ())
+    modifiers = (*shot, *attack_modifiers(situation, caster, target))
+    check = combat_check(caster, target, _PURPOSE, skill_of(caster, spell.skill), *modifiers)
+    blow = with_defended_odds(situation, _blow(spell, check, target.id))
+    return replace(_at_target(spell, arguments, check, target, cover), rows=blow.rows, blows=(blow,))
+
+
+def _area_of(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Area:
+    own, grid = situation.cells(caster), situation.grid
+    if spell.form == "cone":
+        return Area("cone", situation.middle(caster), _CONE_LENGTH, arguments["direction"])
+    centre = (arguments["to"],)
+    if grid.gap(own, centre) > _RANGE + TOUCH:
+        raise Refusal(f"That is beyond a range of {situation.rules.length(_RANGE)}")
+    if not situation.space.cover(own, centre).sees or situation.space.layout.ground(centre[0]).solid:
+        raise Refusal(f"{caster.name} has no clear line to there")
+    return Area("burst", grid.centre(centre[0]), _BALL_RADIUS)
+
+
+def _plan_area(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Casting:
+    """The one roll is read for each who is caught, with that one's cover."""
+    area = area_plan(situation, _area_of(situation, caster, spell, arguments))
+    aim = those_that_apply(aim_bonus(caster)) if spell.form == "ball" else ()
+    modifiers = (*aim, *attack_modifiers(situation, caster, None))
+    check = combat_check(caster, None, _PURPOSE, skill_of(caster, spell.skill), *modifiers)
+    aims = tuple(each for each in area.aims if spell.form == "ball" or each.target != caster.id)
+    blows, rows = [], [*check.rows, _damage_row(spell)]
+    for each in aims:
+        caught = situation.token(each.target)
+        covered = replace(check, modifiers=(*check.modifiers, *cover_modifiers(situation, each.cover)))
+        blows.append(replace(_blow(spell, covered, caught.id), cells=area.cells))
+        name = caught.name + ("" if situation.are_enemies(caster, caught) else " (no enemy)")
+        cover = "" if each.cover.level == "none" else f" · {each.cover.level} cover"
+        rows.append((name, f"{covered.chance:.0%}{cover}"))
+    return Casting(
+        title=f"{sentence(spell.name)} · {area.title}",
+        rows=tuple(rows),
+        chance=check.chance,
+        aims=aims,
+        area=area.area,
+        cells=area.cells,
+        spell=spell,
+        arguments=arguments,
+        check=check,
+        blows=tuple(blows),
+    )

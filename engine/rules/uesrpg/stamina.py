@@ -1,0 +1,65 @@
+"""Spending Stamina, and the fatigue that comes of having none."""
+
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.rules.common.deeds import Deed, record
+from engine.rules.uesrpg.economy import ap_of, with_ap
+from engine.rules.uesrpg.harm import kill, knock_out
+from engine.rules.uesrpg.status import Fighter, fatigue_of
+
+_FAINTS_AT = 4
+_DIES_AT = 5
+
+
+def stamina_need(label: str, most: int) -> Need:
+    return Need("stamina", "whole", label, optional=True, bounds=(0, most), if_absent="none")
+
+
+def exertion_obstacle(fighter: Fighter) -> str | None:
+    return f"{fighter.name} has already spent Stamina this turn" if fighter.status.has_exerted else None
+
+
+def stamina_offered(fighter: Fighter, arguments: Arguments) -> int:
+    points: int = arguments.get("stamina", 0)
+    if points and (reason := exertion_obstacle(fighter)):
+        raise Refusal(reason)
+    return points
+
+
+def exert(context: Context, fighter: Fighter, points: int) -> None:
+    if points:
+        lose_stamina(context, fighter.with_status(has_exerted=True), points, "spends")
+
+
+def lose_stamina(context: Context, fighter: Fighter, points: int, verb: str = "loses") -> None:
+    fighter = fighter.with_status(stamina=fighter.status.stamina - points)
+    fatigue = fatigue_of(fighter)
+    level = f"fatigue level {fatigue}"
+    record(
+        context, fighter, f"{verb} {points} Stamina", level if fatigue else f"{fighter.status.stamina} left"
+    )
+    if fatigue >= _DIES_AT:
+        kill(context, fighter, level)
+    else:
+        faint_if_spent(context, fighter)
+
+
+def faint_if_spent(context: Context, fighter: Fighter) -> None:
+    if fatigue_of(fighter) >= _FAINTS_AT:
+        knock_out(context, fighter, f"fatigue level {fatigue_of(fighter)}")
+
+
+class RegainAP(Deed):
+    id, label, icon, slot, intent = "regain-ap", "Regain AP", "lightning-bolt", "free", "prepare"
+    help = "Spend 1 Stamina to regain an Action Point, on anyone's turn."
+    at_any_time = True
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return f"{actor.name} has spent no AP" if ap_of(actor) >= actor.sheet.ap else exertion_obstacle(actor)
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        record(context, with_ap(actor, ap_of(actor) + 1), "regains 1 AP")
+        exert(context, context.token(actor.id), 1)

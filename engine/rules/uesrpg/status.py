@@ -1,0 +1,97 @@
+"""What changes about a token during a fight."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from engine.fight.state import Token
+from engine.rules.common.kits import UNARMED, Item, Kit
+from engine.rules.common.notation import Dice
+from engine.rules.uesrpg.equipment import SHIELD_ARM, WEAPON_ARM, Gear, Location, Weapon
+from engine.rules.uesrpg.sheet import Sheet
+
+_BARE_HANDS = Weapon(name=UNARMED, damage=Dice(1, 4))
+
+
+@dataclass(frozen=True)
+class Arm(Item[Weapon]):
+    to_reload: int = 0
+    """The Action Points still to be spent before it can shoot."""
+
+
+@dataclass(frozen=True)
+class Status:
+    hp: int
+    stamina: int
+    magicka: int
+    kit: Kit
+    attacks_made: int = 0
+    aims: int = 0
+    crippled: tuple[Location, ...] = ()
+    lost: tuple[Location, ...] = ()
+    """These limbs are among the crippled too."""
+    dashed: float = 0.0
+    has_acted: bool = False
+    has_exerted: bool = False
+    has_seized_opening: bool = False
+    delayed_ap: int | None = None
+    """What a delayed turn that is still waiting had left when the round ended."""
+    ap_set_aside: int | None = None
+    """This round's, while a turn that was delayed from the last is played."""
+
+
+Fighter = Token[Sheet, Status]
+
+
+def as_arm(weapon: Weapon) -> Arm:
+    icon = "hand-back-right" if weapon.name == UNARMED else "sword" if weapon.can_strike else "bow-arrow"
+    return Arm(weapon.name, icon, weapon, is_weapon=True)
+
+
+def as_item(gear: Gear) -> Item[Gear]:
+    return Item(gear.name, "shield" if gear.block else "bottle-tonic" if gear.is_potion else "sack", gear)
+
+
+def first_status(sheet: Sheet) -> Status:
+    shields = [Gear(name="shield", block=sheet.shield)] if sheet.shield else []
+    items: list[Item] = [*map(as_arm, sheet.weapons), *map(as_item, (*shields, *sheet.gear))]
+    return Status(sheet.hp, sheet.stamina, sheet.magicka, Kit.of(items, as_arm(_BARE_HANDS)))
+
+
+def arm_named(fighter: Fighter, name: str) -> Arm:
+    return cast(Arm, fighter.status.kit[name])
+
+
+def arm_in_hand(fighter: Fighter) -> Arm:
+    return arm_named(fighter, fighter.status.kit.in_hand)
+
+
+def with_arm(fighter: Fighter, arm: Arm) -> Fighter:
+    return fighter.with_status(kit=fighter.status.kit.changing(arm))
+
+
+def has_hands_for(fighter: Fighter, arm: Arm) -> bool:
+    sound = sum(limb not in fighter.status.crippled for limb in (WEAPON_ARM, SHIELD_ARM))
+    return arm.name == UNARMED or sound >= (2 if "two-handed" in arm.spec.qualities else 1)
+
+
+def shield_of(fighter: Fighter) -> Item[Gear] | None:
+    """Its best shield, if it has an arm free for one."""
+    if SHIELD_ARM in fighter.status.crippled or "two-handed" in arm_in_hand(fighter).spec.qualities:
+        return None
+    shields = (item for item in fighter.status.kit.gear if item.spec.block)
+    return max(shields, key=lambda item: item.spec.block, default=None)
+
+
+def speed_of(fighter: Fighter) -> float:
+    speed = fighter.sheet.speed
+    for limb in fighter.status.crippled:
+        speed = speed // 2 if limb.endswith("leg") else speed
+    return speed
+
+
+def movement_left(fighter: Fighter) -> float:
+    return max(speed_of(fighter) + fighter.status.dashed - fighter.pace.spent, 0.0)
+
+
+def fatigue_of(fighter: Fighter) -> int:
+    return max(-fighter.status.stamina, 0)

@@ -1,0 +1,85 @@
+"""A sheet, laid out for reading."""
+
+from engine.fight.actions import Row
+from engine.fight.ruleset import Gauge, Summary
+from engine.rules.common.kits import UNARMED, Item
+from engine.rules.uesrpg.economy import ATTACKS_A_ROUND, ap_of
+from engine.rules.uesrpg.equipment import LOCATIONS, Gear, Spell, in_words
+from engine.rules.uesrpg.status import Fighter, arm_named, speed_of
+from engine.scenario.wording import sentence
+
+
+def health_of(fighter: Fighter) -> Gauge:
+    hp, most = fighter.status.hp, fighter.sheet.hp
+    return Gauge("Hit points", hp / most, f"{hp} of {most}")
+
+
+def summary_of(fighter: Fighter) -> Summary:
+    sheet, status = fighter.sheet, fighter.status
+    attacks = f"{ATTACKS_A_ROUND - status.attacks_made} of {ATTACKS_A_ROUND} attacks"
+    points = Gauge(
+        "Action Points", ap_of(fighter) / max(sheet.ap, 1), f"{ap_of(fighter)} · {attacks}", "other"
+    )
+    figures = {
+        "Str": sheet.strength,
+        "End": sheet.endurance,
+        "Agi": sheet.agility,
+        "Wil": sheet.willpower,
+        "Spd": speed_of(fighter),
+        "Sta": status.stamina,
+    }
+    arms = [arm.name for arm in status.kit.weapons if arm.name != UNARMED or arm.name == status.kit.in_hand]
+    magicka = [("Magicka", f"{status.magicka} of {sheet.magicka}")] * bool(sheet.spells)
+    sections = {
+        "Weapons": [_weapon_row(fighter, name) for name in arms],
+        "Spells": [*magicka, *map(_spell_row, sheet.spells)],
+        "Defences": _defence_rows(fighter),
+        "Skills": [(sentence(skill), str(number)) for skill, number in sheet.skills.items()],
+        "Gear": list(map(_gear_row, status.kit.gear)),
+        "Abilities": [
+            (sentence(each.name), _joined(f"{each.cost} AP", each.roll)) for each in sheet.abilities
+        ],
+    }
+    return Summary(
+        (health_of(fighter), points),
+        tuple((name, f"{value:g}") for name, value in figures.items()),
+        tuple((heading, tuple(rows)) for heading, rows in sections.items() if rows),
+    )
+
+
+def _joined(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def _weapon_row(fighter: Fighter, name: str) -> Row:
+    arm = arm_named(fighter, name)
+    weapon = arm.spec
+    extent = "/".join(f"{bound:g}" for bound in weapon.ranges or (weapon.reach,))
+    text = _joined(weapon.damage, arm.to_reload and "unloaded", f"{extent} m", *weapon.qualities)
+    return ("▸ " if name == fighter.status.kit.in_hand else "") + sentence(name), text
+
+
+def _spell_row(spell: Spell) -> Row:
+    effect = spell.damage if spell.is_attack else f"{spell.healing} HP"
+    return sentence(spell.name), _joined(spell.form, effect, f"costs {spell.cost}")
+
+
+def _gear_row(item: Item[Gear]) -> Row:
+    gear = item.spec
+    amounts = {"Block Rating": gear.block, "HP": gear.hp, "Stamina": gear.stamina, "magicka": gear.magicka}
+    return sentence(item.name), _joined(*(f"{what} {amount}" for what, amount in amounts.items() if amount))
+
+
+def _defence_rows(fighter: Fighter) -> list[Row]:
+    sheet, status = fighter.sheet, fighter.status
+    ratings = {in_words(place): sheet.armour.at(place) for place in LOCATIONS}
+    usual = max(ratings.values(), key=list(ratings.values()).count)
+    exceptions = (f"{place} {rating}" for place, rating in ratings.items() if rating != usual)
+    return [
+        ("Armour", _joined(str(usual), *exceptions, sheet.magic_armour and f"magic {sheet.magic_armour}")),
+        ("Wound Threshold", str(sheet.threshold)),
+        *(
+            (sentence(in_words(limb)), "lost" if limb in status.lost else "crippled")
+            for limb in status.crippled
+        ),
+    ]

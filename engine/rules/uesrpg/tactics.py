@@ -1,0 +1,101 @@
+"""The actions that neither attack nor move: guarding, aiming, hiding, first aid and abilities."""
+
+from dataclasses import replace
+
+from engine.fight.actions import Action, Row
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition, Duration
+from engine.rules.common import abilities
+from engine.rules.common.deeds import Deed, record, report, within_touch
+from engine.rules.common.hiding import in_plain_view_of
+from engine.rules.uesrpg.conditions import STANCE, is_dying, is_restrained
+from engine.rules.uesrpg.contests import Bout, plan_bout, wins
+from engine.rules.uesrpg.economy import AP, Secondary
+from engine.rules.uesrpg.status import Fighter
+from engine.rules.uesrpg.trials import plain_check, skill_of
+
+_MOST_AIMS = 3
+
+
+class DefensiveStance(Deed):
+    id, label, icon, slot, intent = STANCE, "Defend", "shield-account", "primary", "defend"
+    help = "Defensive Stance: +10 to defensive tests, and no attacks of any kind, until your next turn."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return f"{actor.name} is already in a Defensive Stance" if actor.has(STANCE) else None
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        guarded = actor.gaining(Condition(STANCE, duration=Duration(actor.id)))
+        record(context, guarded, "takes a Defensive Stance", "+10 to defensive tests", "no attacks")
+
+
+class TakeAim(Secondary, Deed):
+    id, label, icon, intent = "aim", "Aim", "target", "prepare"
+    help = "+10 to your next ranged attack, up to +30."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return f"{actor.name} can aim no better" if actor.status.aims >= _MOST_AIMS else None
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        aims = actor.status.aims + 1
+        record(context, actor.with_status(aims=aims), "aims", f"+{10 * aims} to the next ranged attack")
+
+
+class Hide(Secondary, Action[Bout]):
+    id, label, icon, intent = "hide", "Hide", "eye-off", "defend"
+    help = "Test Stealth, from cover, smoke or poor light. An attack from hiding cannot be defended."
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        if actor.has("hidden") or is_restrained(actor):
+            return f"{actor.name} is {'already hidden' if actor.has('hidden') else 'restrained'}"
+        watcher = in_plain_view_of(situation, actor)
+        return f"{actor.name} is in plain view of {watcher.name}" if watcher else None
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Bout:
+        return plan_bout(self.label, plain_check(actor, "hiding", skill_of(actor, "stealth")), None, None)
+
+    def perform(self, context: Context, actor: Fighter, plan: Bout) -> None:
+        if wins(context, plan, "hide"):
+            context.put(actor.gaining("hidden"))
+
+
+def _treatments(patient: Fighter) -> list[str]:
+    needed = {"ends the wound's −20": patient.has("wounded"), "stops the dying": is_dying(patient)}
+    return [effect for effect, is_needed in needed.items() if is_needed and not patient.has("dead")]
+
+
+class FirstAid(Deed):
+    id, label, icon, slot, intent = "first-aid", "First aid", "bandage", "primary", "aid"
+    help = "End the penalty of a wound, your own or that of someone within 1 m, and stop them dying."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
+        return (replace(TARGET, label="Whom to treat, or confirm for yourself", optional=True),)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        patients = (token for token in situation.tokens if _treatments(token))
+        is_any = any(situation.reaches(actor, situation.cells(patient), 1) for patient in patients)
+        return None if is_any else f"Nobody within {actor.name}'s reach is wounded or dying"
+
+    def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        patient = within_touch(situation, actor, arguments)
+        if not _treatments(patient):
+            raise Refusal(f"First aid can do nothing for {patient.name}")
+        return tuple(("It", effect) for effect in _treatments(patient))
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        patient = within_touch(context, actor, arguments)
+        treated = (patient.gaining("stable") if is_dying(patient) else patient).losing("wounded")
+        event = "binds a wound" if patient.id == actor.id else f"has first aid from {actor.name}"
+        report(context, treated, event, "Treated", "good", *_treatments(patient))
+
+
+class UseAbility(Secondary, abilities.UseAbility):
+    def usable(self, situation: Situation, actor: Fighter) -> dict[str, abilities.Ability]:
+        return {each.name: each for each in actor.sheet.abilities}
+
+    def price(self, situation: Situation, ability: abilities.Ability) -> Budget:
+        return {AP: ability.cost}

@@ -1,0 +1,141 @@
+"""The d100 test, scored the same way for the odds and for the roll."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.fight.actions import Row
+from engine.fight.dice import Faces, Modifier, Trial, explain_sum, total
+from engine.fight.log import Die
+from engine.fight.situation import Situation
+from engine.rules.common.grips import GRAPPLED
+from engine.rules.uesrpg.conditions import STANCE
+from engine.rules.uesrpg.status import Fighter, fatigue_of
+from engine.scenario.wording import counted, sentence, signed
+
+TAKEN_DOWN = 1
+"""The value of a grip whose holder has brought its victim to the ground."""
+
+_FACES = range(1, 101)
+_WORST_FATIGUE = 3
+
+
+@dataclass(frozen=True, order=True)
+class Rank:
+    """How well a test went. The greater wins a contest, and all failures are equal."""
+
+    is_critical: bool = False
+    degrees: int = 0
+
+    def __bool__(self) -> bool:
+        return self.degrees > 0
+
+
+FAILURE = Rank()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    face: int
+    rank: Rank
+    is_special: bool
+
+    @property
+    def die(self) -> Die:
+        return Die(100, self.face, "special" if self.is_special else "plain")
+
+
+@dataclass(frozen=True)
+class Check(Trial[Outcome]):
+    """The modifiers add up to the target number."""
+
+    lucky: tuple[int, ...] = ()
+    unlucky: tuple[int, ...] = ()
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        return (100,)
+
+    def score(self, faces: Faces) -> Outcome:
+        (face,) = faces
+        is_lucky, is_unlucky = face in self.lucky, face in self.unlucky
+        passes = is_lucky or (face <= total(self.modifiers) and not is_unlucky)
+        return Outcome(
+            face, Rank(is_lucky, max(face // 10, 1)) if passes else FAILURE, is_lucky or is_unlucky
+        )
+
+    @property
+    def ranks(self) -> Counter[Rank]:
+        """How many of the hundred faces give each."""
+        return Counter(self.score((face,)).rank for face in _FACES)
+
+    @property
+    def chance(self) -> float:
+        return sum(count for rank, count in self.ranks.items() if rank) / len(_FACES)
+
+    def chance_against(self, other: "Check", wins: Callable[[Rank, Rank], bool]) -> float:
+        theirs = other.ranks.items()
+        ways = sum(m * n for own, m in self.ranks.items() for rank, n in theirs if wins(own, rank))
+        return ways / len(_FACES) ** 2
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        skill, *others = self.modifiers
+        return (skill.name, str(skill.value)), *((each.name, signed(each.value)) for each in others)
+
+    def explain(self, outcome: Outcome) -> str:
+        verdict = f"passes by {counted(outcome.rank.degrees, 'degree')}" if outcome.rank else "fails"
+        critical = ", critically" * outcome.is_special
+        return f"d100 {outcome.face} against {explain_sum(self.modifiers)}: {verdict}{critical}"
+
+
+def those_that_apply(*modifiers: tuple[str, int, object]) -> tuple[Modifier, ...]:
+    """Each is a name, a value and whether it applies."""
+    return tuple(Modifier(name, value) for name, value, applies in modifiers if applies and value)
+
+
+def plain_check(fighter: Fighter, purpose: str, base: Modifier, *others: Modifier) -> Check:
+    ailments = those_that_apply(
+        ("Wounded", -20, fighter.has("wounded")),
+        ("Fatigue", -10 * min(fatigue_of(fighter), _WORST_FATIGUE), True),
+    )
+    return Check(fighter.id, purpose, (base, *others, *ailments), fighter.sheet.lucky, fighter.sheet.unlucky)
+
+
+def skill_of(fighter: Fighter, *skills: str) -> Modifier:
+    """The best of these."""
+    best = max(skills, key=fighter.sheet.target_number)
+    return Modifier(sentence(best), fighter.sheet.target_number(best))
+
+
+def endurance_check(fighter: Fighter, purpose: str) -> Check:
+    return plain_check(fighter, purpose, Modifier("Endurance", fighter.sheet.endurance))
+
+
+def combat_check(
+    fighter: Fighter, opponent: Fighter | None, purpose: str, skill: Modifier, *others: Modifier
+) -> Check:
+    grip = opponent.condition(GRAPPLED) if opponent else None
+    is_on_top = grip is not None and (grip.source, grip.value) == (fighter.id, TAKEN_DOWN)
+    prone = those_that_apply(("Prone", -20, fighter.has("prone") and not is_on_top))
+    return plain_check(fighter, purpose, skill, *others, *prone)
+
+
+def defensive_check(fighter: Fighter, opponent: Fighter | None, purpose: str, *skills: str) -> Check:
+    stance = those_that_apply(("Defensive Stance", 10, fighter.has(STANCE)))
+    return combat_check(fighter, opponent, purpose, skill_of(fighter, *skills), *stance)
+
+
+def attack_modifiers(situation: Situation, attacker: Fighter, target: Fighter | None) -> tuple[Modifier, ...]:
+    """Those that count for every kind of attack. An area has no target."""
+    pressing = attacker.condition("pressing")
+    return those_that_apply(
+        ("Pressing an advantage", 10, target and pressing and pressing.source == target.id),
+        ("Overextended", -10, attacker.has("overextended")),
+        ("Target unseen", -30, target and not situation.can_make_out(attacker, target)),
+    )
+
+
+def after_using_modifiers(attacker: Fighter, target: str | None) -> Fighter:
+    pressing = attacker.condition("pressing")
+    return attacker.losing("overextended", *["pressing"] * bool(pressing and pressing.source == target))

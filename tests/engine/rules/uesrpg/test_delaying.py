@@ -1,0 +1,68 @@
+from tests.engine.rules.uesrpg.table import Arena
+
+CUT_IN = {"A": ["delayed-turn"]}
+
+
+def test_a_delayed_turn_costs_nothing_cuts_in_and_leaves_the_order_alone():
+    arena = Arena("A....b.c")
+    arena.do("delay", "A", trigger="reach")
+    assert (arena.turn, arena.ap("A")) == ("b", 3)
+    arena.do("move", "b", to=[1, 0], react=CUT_IN)
+    assert (arena.turn, arena["b"].cell, arena.ap("A")) == ("A", (2, 0), 3)
+    arena.refuses("already acted", "delay", "A")
+    arena.attack("A", "b", 90)
+    arena.end_turns()
+    arena.do("move", "b", to=[3, 0])
+    arena.end_turns()
+    assert arena.turn == "c"
+
+
+def test_only_before_acting():
+    arena = Arena("A..b")
+    arena.do("move", "A", to=[1, 0])
+    arena.refuses("already acted", "delay", "A")
+
+
+def test_it_may_react_meanwhile_and_the_gm_fires_a_spoken_trigger():
+    arena = Arena("Ab")
+    arena.do("delay", "A", trigger="text", text="a horn")
+    arena.do("attack", "b", targets=["A"], dice={"b": [90], "A": [90]}, react={"A": ["parry"]})
+    arena.do("fire-trigger", targets=["A"], react=CUT_IN)
+    assert (arena.turn, arena.ap("A")) == ("A", 2)
+
+
+def test_untaken_its_ap_are_lost():
+    arena = Arena("A..b")
+    arena.do("delay", "A", trigger="attacks")
+    assert "loses the delayed turn, and its 3 AP" in arena.do("end-turn", "b")
+    assert (arena.ap("A"), arena.conditions("A")) == (3, set())
+
+
+def test_taken_in_the_next_round_it_spends_the_ap_that_it_kept():
+    arena = Arena("a..B")
+    arena.end_turns()
+    arena.do("aim", "a", allowed=True)
+    arena.do("delay", "B", trigger="text", text="now")
+    arena.do("fire-trigger", targets=["B"], react={"B": ["delayed-turn"]})
+    arena.do("aim", "B")
+    assert arena.ap("B") == 2
+    arena.end_turns(2)
+    assert (arena.turn, arena.ap("B")) == ("B", 3)
+
+
+def test_a_disengaged_retreat_sets_off_no_delayed_turn():
+    for disengages, turn in ((False, "A"), (True, "b")):
+        arena = Arena("Ab....")
+        arena.do("delay", "A", trigger="enters", cells=[[4, 0]])
+        if disengages:
+            arena.do("disengage", "b")
+        arena.do("move", "b", to=[5, 0], react=CUT_IN)
+        assert arena.turn == turn
+
+
+def test_disengage_is_no_cover_for_a_charge():
+    arena = Arena("A....b")
+    arena.do("delay", "A", trigger="reach")
+    arena.do("disengage", "b")
+    arena.do("move", "b", to=[2, 0], react=CUT_IN)
+    assert arena.turn == "A"
