@@ -73,6 +73,7 @@ def test_an_evasion_of_a_ball_steps_to_a_cell_picked_on_the_map(play):
     hand.select("Spell", "Ball")
     assert dict(hand.hover((5, 2)).rows)["b"] == "100%"
     hand.click((5, 2))
+    hand.press("Decline")
     hand.press("Evade")
     hand.click((2, 3))
     assert (hand.token("b").cell, hand.token("b").status.hp) == ((2, 3), 900)

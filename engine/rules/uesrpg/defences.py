@@ -127,7 +127,7 @@ class Block(Defence):
 
 
 class CounterAttack(Defence):
-    id, label, icon, noun = "counter-attack", "Counter-attack", "sword-cross", "a counter-attack"
+    id, label, icon, noun = "counter-attack", "Counter", "sword-cross", "a counter-attack"
     help = "Answer a melee attack with your own: the one with more degrees hits. It counts as an attack."
 
     def guard(self, situation: Situation, defender: Fighter, blow: Blow) -> Guard | None:

@@ -6,7 +6,7 @@ from engine.rules.common.kits import UNARMED, Item
 from engine.rules.uesrpg.economy import ATTACKS_A_ROUND, ap_of
 from engine.rules.uesrpg.equipment import LOCATIONS, Gear, Spell, in_words
 from engine.rules.uesrpg.status import Fighter, arm_named, speed_of
-from engine.scenario.wording import sentence
+from engine.scenario.wording import counted, sentence
 
 
 def health_of(fighter: Fighter) -> Gauge:
@@ -16,9 +16,12 @@ def health_of(fighter: Fighter) -> Gauge:
 
 def summary_of(fighter: Fighter) -> Summary:
     sheet, status = fighter.sheet, fighter.status
-    attacks = f"{ATTACKS_A_ROUND - status.attacks_made} of {ATTACKS_A_ROUND} attacks"
+    attacks = counted(ATTACKS_A_ROUND - status.attacks_made, "attack")
     points = Gauge(
-        "Action Points", ap_of(fighter) / max(sheet.ap, 1), f"{ap_of(fighter)} · {attacks}", "other"
+        "Action Points",
+        ap_of(fighter) / max(sheet.ap, 1),
+        f"{ap_of(fighter)} of {sheet.ap} · {attacks}",
+        "other",
     )
     figures = {
         "Str": sheet.strength,
