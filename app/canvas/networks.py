@@ -83,6 +83,8 @@ class NetworkLayer:
             self._paint_device(painter, device)
         for id, name in weakest.items():
             x, y = self.places[id]
+            if carrier := self._devices[id].carrier:
+                y = min(self.places[each.id][1] for each in self._devices.values() if each.carrier == carrier)
             text = f"{name} · weakest, DS {self._devices[id].ds}"
             draw_tag(painter, text, QPointF(x, y - _radius(self._devices[id]) - 0.26), self._colour(name))
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
 
 from app.canvas.drawing import path_of, pen, region_of
 from app.canvas.overlay import Bands
-from app.theme import ACCENT, BAD, GOLD, faded
+from app.theme import ACCENT, BAD, GOLD, INK, faded
 from engine.space.grids import Grid
 
 _BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
@@ -27,6 +27,7 @@ def paint_bands(painter: QPainter, grid: Grid, bands: Bands, scale: float) -> No
         outlines.append((path_of(region_of(grid, inner)), colour, (3, 2.2) if number else ()))
     width = max(0.04, 1.5 / scale)
     for path, colour, dashes in reversed(outlines):
+        painter.strokePath(path, pen(faded(INK, 0.4), width * 2))
         painter.strokePath(path, pen(faded(colour, 0.95), width, dashes))
     if bands.threatened:
         painter.fillPath(path_of(region_of(grid, bands.threatened)), _hatching())

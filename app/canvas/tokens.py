@@ -52,7 +52,7 @@ def place_of(situation: Situation, token: Token) -> Point:
         return situation.middle(token)
     carrier = situation.token(token.seat.carrier)
     (x, y), radius = situation.middle(carrier), radius_of(situation, carrier) * 0.85
-    angle = math.radians(160) + (token.seat.number - 1) * 2.1 * _INSIDE_RADIUS / radius
+    angle = math.radians(172) - token.seat.number * 2.1 * _INSIDE_RADIUS / radius
     return x + radius * math.cos(angle), y + radius * math.sin(angle)
 
 

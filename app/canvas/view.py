@@ -149,6 +149,7 @@ class MapView(QWidget):
         for plan in overlay.plans:
             avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]
             avoid += [self._networks.places[id] for id in plan.chain] * 3
+        avoid += [grid.centre(cell) for cell in overlay.picked[:200]] * 2
         covers = [overlay.cover, *(aim.cover for plan in overlay.plans for aim in plan.aims)]
         avoid += [*overlay.ruler, *(line.stop for cover in filter(None, covers) for line in cover.lines)]
         if overlay.actor:

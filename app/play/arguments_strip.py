@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from app.play.form_tool import FormTool
 from app.theme import icon
@@ -76,6 +76,8 @@ def _editors(tool: FormTool, need: Need) -> list[QWidget]:
         return [_text_field(tool, need)]
     if need.kind in ("number", "whole"):
         return [_number_field(tool, need)]
+    if need.kind == "flag":
+        return [_check_box(tool, need)] if need.optional else []
     if len(need.options) < 2:
         return [label(option.label) for option in need.options]
     if sum(len(option.label) + 3 for option in need.options) > _MOST_BUTTON_TEXT:
@@ -91,6 +93,14 @@ def _editors(tool: FormTool, need: Need) -> list[QWidget]:
         chip.clicked.connect(lambda _=False, id=option.id: tool.set_argument(need.key, id))
         chips.append(chip)
     return chips
+
+
+def _check_box(tool: FormTool, need: Need) -> QWidget:
+    box = QCheckBox()
+    box.setAccessibleName(need.label)
+    box.setChecked(bool(tool.arguments.get(need.key)))
+    box.clicked.connect(lambda is_on: tool.set_argument(need.key, is_on))
+    return box
 
 
 def _text_field(tool: FormTool, need: Need) -> QWidget:

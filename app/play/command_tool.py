@@ -118,7 +118,7 @@ class CommandTool(FormTool):
             self._session.refused.emit(reason)
         else:
             self._arm(action)
-            if all(need.kind == "option" and len(need.options) < 2 for need in self.needs):
+            if not any(need.leaves_a_choice for need in self.needs):
                 self.confirm()
             else:
                 self._refresh()
@@ -210,6 +210,8 @@ class CommandTool(FormTool):
             ids = [option.id for option in need.options]
             if ids and need.applies(self.arguments) and self.arguments.get(need.key) not in ids:
                 self.arguments[need.key] = ids[0]
+            elif need.kind == "flag" and not need.optional:
+                self.arguments[need.key] = True
 
     @property
     def _answers(self) -> dict[Cell, Option]:
@@ -305,8 +307,7 @@ class CommandTool(FormTool):
         situation, actor = self._session.situation, self.actor
         self.bands = Bands()
         if actor and self.armed is None:
-            banded = [action for action in proposals.travels(situation, actor) if action.has_band]
-            self.bands = proposals.bands_of(situation, actor, banded)
+            self.bands = proposals.plain_bands(situation, actor)
         elif actor and isinstance(self.armed, Travel):
             self.bands = proposals.bands_of(situation, actor, [self.armed])
         elif self.wanted and self.wanted.kind == "device":

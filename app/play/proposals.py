@@ -12,8 +12,9 @@ from app.canvas.overlay import Bands
 from app.canvas.tokens import place_of, radius_of
 from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
-from engine.fight.questions import Refusal
-from engine.fight.resolution import DIRECTIVES, plan_of, why_unavailable
+from engine.fight.context import Context
+from engine.fight.questions import Refusal, Source, Unanswered
+from engine.fight.resolution import DIRECTIVES, plan_of, resolve, why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.fight.templates import RemoveTemplate
@@ -38,6 +39,9 @@ class Proposal:
     refusal: str = ""
     cover: Cover | None = None
     """The cover that is the reason for the refusal."""
+
+    def followed_by(self, other: "Proposal") -> "Proposal":
+        return other if other.refusal else Proposal(self.commands + other.commands, self.plans + other.plans)
 
 
 def propose(situation: Situation, command: Command) -> Proposal:
@@ -108,7 +112,37 @@ def bands_of(situation: Situation, actor: Token, actions: list[Travel]) -> Bands
     return Bands(tuple(bands), frozenset(filter(threats.is_threatened, frozenset[Cell]().union(*bands))))
 
 
+def plain_bands(situation: Situation, actor: Token) -> Bands:
+    """Where a plain click can take the actor: first as it is, then with an action that extends its move."""
+    near = bands_of(situation, actor, [action for action in travels(situation, actor) if action.has_band])
+    if (extension := _extension(situation, actor)) is None:
+        return near
+    _, then = extension
+    far = bands_of(then, then.token(actor.id), travels(then, then.token(actor.id))[:1])
+    return Bands((near.cells or (frozenset(),)) + far.cells, near.threatened | far.threatened)
+
+
+def _extension(situation: Situation, actor: Token) -> tuple[Proposal, Situation] | None:
+    """The action that would let the actor go further, and how things would stand after it."""
+    for action in (action for action in situation.rules.actions if action.extends_move):
+        command, then = Command(action.id, actor.id), Context(situation.stage, situation.state, Source())
+        try:
+            resolve(then, command)
+        except (Refusal, Unanswered):
+            continue
+        return propose(situation, command), then
+    return None
+
+
 def propose_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Cell, ...]) -> Proposal:
+    direct = _by_plain_travel(situation, actor, goal, via)
+    if not direct.refusal or (extension := _extension(situation, actor)) is None:
+        return direct
+    first, then = extension
+    return first.followed_by(_by_plain_travel(then, then.token(actor.id), goal, via))
+
+
+def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Cell, ...]) -> Proposal:
     """By the first way of moving that gets there."""
     actions = travels(situation, actor) or [a for a in situation.rules.actions if isinstance(a, Travel)][:1]
     longest = max(actions, key=lambda action: action.allowance(situation, actor))
@@ -178,8 +212,7 @@ def _after_walking_up(
                 continue
             deed = propose(situation.supposing(replace(paid, cell=cell)), command)
             if not deed.refusal:
-                approach = propose(situation, Command(travel.id, actor.id, {"to": cell}))
-                return Proposal(approach.commands + deed.commands, approach.plans + deed.plans)
+                return propose(situation, Command(travel.id, actor.id, {"to": cell})).followed_by(deed)
     return None
 
 

@@ -44,10 +44,9 @@ def _status(situation: Situation, token: Token) -> str:
     rules = situation.rules
     words = ["acting"] * (token is situation.active) + ["asleep"] * token.asleep + ["hidden"] * token.hidden
     words += [condition.replace("-", " ") for condition in rules.conditions_of(token)]
-    if token is not situation.active and situation.can_react(token) and rules.reactions:
-        is_ready = any(reaction.is_ready(situation, token) for reaction in rules.reactions)
-        words.append("reaction ready" if is_ready else "reaction spent")
-    return " · ".join(words)
+    if token is not situation.active and situation.can_react(token):
+        words.append(rules.readiness(situation, token))
+    return " · ".join(filter(None, words))
 
 
 class _Cards(QStyledItemDelegate):

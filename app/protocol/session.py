@@ -65,19 +65,20 @@ class ScriptSession:
         arguments = {key: value for key, value in line.items() if key not in _COMMAND_KEYS}
         command = Command(line["do"], line.get("actor"), arguments)
         if is_preview:
-            return self._preview(command)
+            return self._preview(command, self._reactions(line) or {})
         fight = self._started(source)
         opening = [] if self._fight else fight.log
         entries = fight.perform(command, source)
         self._fight = fight
         return _state(fight.situation, [*opening, *entries])
 
-    def _preview(self, command: Command) -> Reply:
+    def _preview(self, command: Command, react: dict[str, list[str]]) -> Reply:
         fight = self._started(Scripted())
         plan = fight.plan(command)
         reply = _state(fight.situation, [])
         if plan.chance is not None:
-            reply["chance"] = plan.chance
+            listed = (id for aim in plan.aims[:1] for id in react.get(aim.target, ()))
+            reply["chance"] = next((plan.chance_if[id] for id in listed if id in plan.chance_if), plan.chance)
         if plan.route:
             provokes = list(dict.fromkeys(provocation.reactor for provocation in plan.provocations))
             reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}

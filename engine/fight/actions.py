@@ -1,7 +1,8 @@
 """Actions, reactions and the GM's commands. They describe themselves, so no window needs to know a game."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Literal
 
 from typing_extensions import TypeVar
@@ -42,6 +43,8 @@ class Plan:
     title: str
     rows: tuple[Row, ...] = ()
     chance: float | None = None
+    chance_if: Mapping[str, float] = field(default_factory=dict)
+    """The chance if the target takes a reaction, by that reaction's id."""
     aims: tuple[Aim, ...] = ()
     route: Route | None = None
     traveller: str | None = None
@@ -75,6 +78,8 @@ class Action(Described, ABC, Generic[PlanT]):
     intent: Intent
     is_common: ClassVar[bool] = False
     """Common actions keep their place on the action bar, available or not."""
+    extends_move: ClassVar[bool] = False
+    """Whether, with no arguments, it only adds to the movement left, so that a far click may take it."""
     at_any_time: ClassVar[bool] = False
     while_down: ClassVar[bool] = False
 

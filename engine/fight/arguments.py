@@ -97,6 +97,11 @@ def _value(situation: Situation, need: Need, value: Any) -> Any:
             return value
         case "option":
             return _option(need, value)
+        case "flag":
+            if not isinstance(value, bool) or not (value or need.optional):
+                wanted = "true or false" if need.optional else "true"
+                raise Refusal(f"{quoted(need.key)} should be {wanted}, not {quoted(value)}")
+            return value
         case "number" | "direction":
             return number_from(need.key, value, *need.bounds)
         case "whole":

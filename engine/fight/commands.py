@@ -15,6 +15,7 @@ NeedKind = Literal[
     "device",
     "direction",
     "option",
+    "flag",
     "number",
     "whole",
     "point",
@@ -41,6 +42,11 @@ class Need:
     """For an optional number: what leaving it out means, in a word or two."""
     when: tuple[tuple[str, str], ...] = ()
     """It applies only if each of these earlier options has the value beside its key."""
+
+    @property
+    def leaves_a_choice(self) -> bool:
+        """A flag that is not optional can only be true."""
+        return self.optional if self.kind == "flag" else self.kind != "option" or len(self.options) > 1
 
     def applies(self, arguments: Mapping[str, Any]) -> bool:
         return all(arguments.get(key) == value for key, value in self.when)

@@ -179,6 +179,14 @@ class RuleSet(ABC):
     def health(self, token: Token) -> Gauge:
         """For the bar under a token."""
 
+    def readiness(self, situation: Situation, token: Token) -> str:
+        """What it has left to react with, in a few words for the turn order."""
+        costly = [reaction for reaction in self.reactions if reaction.cost(situation, token)]
+        is_ready = any(reaction.is_ready(situation, token) for reaction in costly)
+        return (
+            f"{self.slot(costly[0].slot).label.lower()} {'ready' if is_ready else 'spent'}" if costly else ""
+        )
+
     def learned(self, token: Token, side: str) -> tuple[Row, ...]:
         """What a side has found out about a token."""
         return ()

@@ -83,7 +83,7 @@ def test_a_drain_is_chosen_in_the_strip(play):
     hand = play(room(weapons=[]))
     hand.take("grapple", FOE)
     hand.choose("grapple-attack")
-    hand.select("Drain Stamina", "Yes")
+    hand.press("Drain Stamina")
     hand.press("Confirm")
     hand.press("Decline")
     assert hand.token("b").status.stamina == 3

@@ -21,6 +21,13 @@ from engine.space.units import TOUCH
 class SwitchWeapon(handling.SwitchWeapon):
     id, label, slot = "switch-weapon", "Switch", "brief"
 
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return (
+            f"{actor.name}'s weapons are all mounted"
+            if actor.sheet.vehicle
+            else super().obstacle(situation, actor)
+        )
+
 
 class PickUp(handling.PickUp):
     slot = "brief"

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.arguments import Arguments
+from engine.fight.commands import ROUTE, Need
 from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
@@ -13,6 +14,7 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.grips import PINNED, victims_of
 from engine.rules.common.heights import JumpingDown
+from engine.space.routes import Route
 from engine.space.units import TOUCH
 
 UNWATCHED = ("overwatch",)
@@ -56,19 +58,37 @@ class JumpDown(JumpingDown, Move):
     pass
 
 
-class Dash(Travel):
-    id, label, icon, slot, verb = "dash", "Dash", "run-fast", "tactical", "dashes"
-    help = "Move up to your speed again."
-    is_common = is_plain = has_band = True
-
+class _Stride(Travel):
     def allowance(self, situation: Situation, actor: Trooper) -> float:
         return actor.pace.left + speed_of(actor)
 
 
-class HeldMove(Dash):
+class Dash(_Stride):
+    id, label, icon, slot, verb = "dash", "Dash", "run-fast", "tactical", "dashes"
+    help = "Move up to your speed again. With no destination, add it to the movement left."
+    extends_move = True
+
+    def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
+        return (replace(ROUTE, optional=True),)
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Journey:
+        if "to" in arguments:
+            return super().plan(situation, actor, arguments)
+        title = f"Dash: {situation.rules.length(speed_of(actor))} more"
+        return Journey(title=title, route=Route(actor.cell), allowance=self.allowance(situation, actor))
+
+    def perform(self, context: Context, actor: Trooper, plan: Journey) -> None:
+        if plan.route.steps:
+            super().perform(context, actor, plan)
+        else:
+            record(context, actor.with_pace(left=plan.allowance), "breaks into a dash")
+
+
+class HeldMove(_Stride):
     """A Move that was paid for when it was held."""
 
     id, label, icon, slot, verb = Move.id, Move.label, Move.icon, Move.slot, Move.verb
+    help = Move.help
 
 
 class Disengage(Travel):

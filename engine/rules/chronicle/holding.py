@@ -12,6 +12,7 @@ from engine.fight.state import Held, Pace
 from engine.rules.chronicle.footwork import HeldMove, JumpDown
 from engine.rules.chronicle.slots import BRIEF, MANOEUVRE, TACTICAL
 from engine.rules.chronicle.status import Trooper
+from engine.rules.chronicle.wrestling import Grapple
 from engine.rules.common import holding
 from engine.rules.common.deeds import Errand, record
 
@@ -39,7 +40,7 @@ class Hold(holding.Hold):
 
     def can_hold(self, situation: Situation, actor: Trooper, action: Action[Any]) -> bool:
         is_affordable = situation.can_afford(actor, situation.rules.slot(action.slot).cost)
-        return is_affordable and super().can_hold(situation, actor, action)
+        return is_affordable and (isinstance(action, Grapple) or super().can_hold(situation, actor, action))
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
         return (

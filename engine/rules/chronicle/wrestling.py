@@ -68,6 +68,11 @@ class Grapple(Action[_Bout]):
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
         return (replace(TARGET, most=_MOST_VICTIMS),)
 
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        others = (token for token in situation.tokens if token.id != actor.id)
+        is_any = any(situation.distance(actor, other) <= 1 for other in others)
+        return None if is_any else f"Nobody stands next to {actor.name}"
+
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Bout:
         targets = [situation.token(id) for id in arguments["targets"]]
         for target in targets:

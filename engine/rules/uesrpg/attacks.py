@@ -19,7 +19,6 @@ from engine.rules.uesrpg.defences import weapon_phrase, with_defended_odds
 from engine.rules.uesrpg.economy import AP, after_an_attack, attack_obstacle
 from engine.rules.uesrpg.equipment import LOCATIONS, in_words
 from engine.rules.uesrpg.exchange import land
-from engine.rules.uesrpg.flags import is_set
 from engine.rules.uesrpg.harm import kill
 from engine.rules.uesrpg.opportunity import Shooting, with_provocations
 from engine.rules.uesrpg.stamina import stamina_need, stamina_offered
@@ -77,7 +76,7 @@ class Attack(Action[Blow]):
             arguments["variation"],
             arguments.get("location"),
             stamina_offered(actor, arguments),
-            is_set(arguments, "drain"),
+            arguments.get("drain", False),
         )
         blow = plan_blow(situation, actor, self.target(situation, actor, arguments), manner)
         if manner.variation == "coup-de-grace":

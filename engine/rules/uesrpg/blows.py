@@ -1,6 +1,6 @@
 """One attack on one target, worked out before anything is rolled."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from engine.fight.actions import Aim, Plan, Row
@@ -47,8 +47,6 @@ class Blow(Plan):
     is_melee: bool
     is_spell: bool = False
     qualities: tuple[Quality, ...] = ()
-    chance_if: dict[str, float] = field(default_factory=dict)
-    """The chance to hit, by the id of each defence that is open to the target."""
 
     @property
     def attacker(self) -> str:

@@ -8,7 +8,6 @@ from engine.fight.commands import Need
 from engine.fight.ruleset import Slot
 from engine.fight.situation import Situation
 from engine.rules.uesrpg.conditions import STANCE, is_restrained
-from engine.rules.uesrpg.flags import YES
 from engine.rules.uesrpg.status import Fighter
 
 AP = "ap"
@@ -55,5 +54,5 @@ class Secondary(Action[Any]):
     at_any_time: ClassVar[bool] = True
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        leave = Need("allowed", "option", "Allowed out of turn", options=(YES,))
+        leave = Need("allowed", "flag", "Allowed out of turn")
         return *super().needs(situation, actor), *(() if is_active(situation, actor) else (leave,))

@@ -17,7 +17,6 @@ from engine.rules.uesrpg.attacks import Attack
 from engine.rules.uesrpg.conditions import is_restrained
 from engine.rules.uesrpg.contests import RESISTING_SKILLS, Bout, Contest, plan_bout, wins
 from engine.rules.uesrpg.economy import Secondary, after_an_attack, attack_obstacle
-from engine.rules.uesrpg.flags import flag_need
 from engine.rules.uesrpg.status import Fighter
 from engine.rules.uesrpg.trials import (
     TAKEN_DOWN,
@@ -78,7 +77,7 @@ class GrappleAttack(Attack):
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
         _, *others = super().needs(situation, actor)
-        return VICTIM, *others, flag_need("drain", "Drain Stamina")
+        return VICTIM, *others, Need("drain", "flag", "Drain Stamina", optional=True)
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         return grip_obstacle(situation, actor) or super().obstacle(situation, actor)

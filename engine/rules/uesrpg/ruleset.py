@@ -131,6 +131,9 @@ class UESRPG(RuleSet):
     def conditions_of(self, token: Fighter) -> tuple[str, ...]:
         return *super().conditions_of(token), *implied_conditions(token)
 
+    def readiness(self, situation: Situation, token: Fighter) -> str:
+        return f"{ap_of(token)} AP"
+
     def running_values(self, token: Fighter) -> Mapping[str, Any]:
         status = token.status
         return {

@@ -39,14 +39,15 @@ class Casting(Plan):
     target: str | None = None
     blows: tuple[Blow, ...] = ()
 
-    @property
-    def chance_if(self) -> dict[str, float]:
-        return self.blows[0].chance_if if self.target and self.blows else {}
-
 
 def plan_casting(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Casting:
     planners = {"healing": _plan_healing, "ball": _plan_area, "cone": _plan_area}
-    return planners.get(spell.form, _plan_at_one)(situation, caster, spell, arguments)
+    casting = planners.get(spell.form, _plan_at_one)(situation, caster, spell, arguments)
+    return (
+        replace(casting, chance_if=casting.blows[0].chance_if)
+        if casting.target and casting.blows
+        else casting
+    )
 
 
 def _blow(spell: Spell, check: Check, target: str) -> Blow:

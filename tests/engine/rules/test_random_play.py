@@ -38,6 +38,7 @@ def guess(need, situation, actor, chance):
         "door": lambda: chance.choice([None, *situation.state.doors]),
         "device": lambda: chance.choice([None, *situation.state.devices]),
         "option": lambda: chance.choice(need.options).id if need.options else None,
+        "flag": lambda: True,
         "direction": lambda: chance.uniform(0, 360),
         "number": lambda: chance.randint(0, 2),
         "whole": lambda: chance.randint(1, 3),
