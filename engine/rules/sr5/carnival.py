@@ -1,0 +1,121 @@
+"""Carnival of Carnage: the whole pool against each of several targets."""
+
+from dataclasses import dataclass, replace
+
+from engine.fight.actions import Action
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.movement import walk
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Budget
+from engine.fight.threats import Threats, hazard_rows
+from engine.rules.common.deeds import check_other, record
+from engine.rules.sr5.assaults import Assault, Preparation, check_weapon, preparation, prepare, weapon_needs
+from engine.rules.sr5.attacks import with_bullets_planned
+from engine.rules.sr5.economy import POINTS, shortfall
+from engine.rules.sr5.footwork import metres_left
+from engine.rules.sr5.offence import has_smart_link
+from engine.rules.sr5.previews import Onslaught, onslaught
+from engine.rules.sr5.status import Arm, Runner, arm_named, arms_of, melee_range
+from engine.rules.sr5.strikes import Exchange, carry_out, plan_blow
+from engine.rules.sr5.tours import Leg, tour
+from engine.space.routes import Route
+
+_FEWEST_TARGETS = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Rampage(Onslaught):
+    legs: tuple[Leg, ...]
+
+
+class Carnival(Action[Onslaught]):
+    id, label, icon, slot, intent = "carnival", "Carnival", "target-account", "complex", "attack"
+    help = (
+        "Carnival of Carnage: the whole pool against each target, for a Complex action and a Simple one for "
+        "each after the first. It takes a linked smartgun and augmentation, or a melee weapon."
+    )
+
+    def needs(self, situation: Situation, actor: Runner) -> tuple[Need, ...]:
+        targets = Need("targets", "tokens", "The targets", least=_FEWEST_TARGETS, most=len(situation.tokens))
+        arms = [arm for arm in arms_of(actor) if arm.spec.kind != "grenade"]
+        return targets, *weapon_needs(arms, takes_single_shots=False)
+
+    def cost(self, situation: Situation, actor: Runner) -> Budget:
+        return _cost(_FEWEST_TARGETS)
+
+    def plan(self, situation: Situation, actor: Runner, arguments: Arguments) -> Onslaught:
+        assault = Assault.of(actor, arguments)
+        arm, cost = arm_named(actor, assault.weapon), _cost(len(assault.targets))
+        # The search for a route grows fast with the targets, so their number is bounded first.
+        if reason := _unfitness(actor, arm) or shortfall(actor, cost):
+            raise Refusal(reason)
+        check_weapon(situation, actor, assault)
+        prepared = preparation(actor, assault.weapon, assault.mode)
+        if arm.is_melee:
+            return _plan_rampage(situation, prepared, assault)
+        blows = [
+            plan_blow(situation, prepared.attacker, assault, situation.token(id)) for id in assault.targets
+        ]
+        return onslaught(situation, prepared, assault, blows, cost)
+
+    def perform(self, context: Context, actor: Runner, plan: Onslaught) -> None:
+        record(context, actor, f"starts a Carnival of Carnage on {len(plan.blows)} targets")
+        prepare(context, actor, plan.assault.weapon, plan.assault.mode)
+        if isinstance(plan, _Rampage):
+            _rampage(context, plan)
+        else:
+            carry_out(context, with_bullets_planned(context, plan.assault))
+
+
+def _cost(targets: int) -> Budget:
+    return {POINTS: targets + 1}
+
+
+def _unfitness(actor: Runner, arm: Arm) -> str | None:
+    if arm.is_melee:
+        return None
+    if not actor.sheet.augmentation:
+        return f"A Carnival at range takes augmentation, and {actor.name} has none"
+    return None if has_smart_link(actor, arm) else "A Carnival at range takes a smartgun, a smartlink and DNI"
+
+
+def _plan_rampage(situation: Situation, prepared: Preparation, assault: Assault) -> _Rampage:
+    actor, targets = prepared.attacker, [situation.token(id) for id in assault.targets]
+    for target in targets:
+        check_other(actor, target)
+    metres, length = 0 if actor.seat else metres_left(actor), situation.rules.length
+    legs = tour(situation, actor, targets, melee_range(arm_named(actor, assault.weapon)), metres)
+    if legs is None:
+        raise Refusal(f"No route of {length(metres)} brings {actor.name} within reach of them all")
+    route, blows = Route(actor.cell), []
+    for leg in legs:
+        route = Route(actor.cell, route.steps + leg.route.steps)
+        there = replace(actor, cell=route.end).with_pace(steps=actor.pace.steps + len(route.steps))
+        blows += [plan_blow(situation, there, assault, situation.token(id)) for id in leg.targets]
+    plan = _Rampage(**vars(onslaught(situation, prepared, assault, blows, _cost(len(targets)))), legs=legs)
+    if not route.steps:
+        return plan
+    provocations = Threats(situation, actor).along(route)
+    rows = (
+        ("Moves", f"{length(route.cost)} of {length(metres)}"),
+        *((f"Provokes {situation.token(each.reactor).name}", each.reaction) for each in provocations),
+        *hazard_rows(situation, actor, route),
+    )
+    return replace(plan, rows=rows + plan.rows, route=route, traveller=actor.id, provocations=provocations)
+
+
+def _rampage(context: Context, plan: _Rampage) -> None:
+    id, exchange = plan.assault.attacker, Exchange(context, plan.assault)
+    for leg in plan.legs:
+        if leg.route.steps:
+            context.put(context.token(id).with_pace(left=metres_left(context.token(id))))
+            walk(context, id, leg.route, "moves")
+        actor = context.token(id)
+        if actor.cell != leg.route.end or context.rules.is_down(actor):
+            record(context, actor, "is stopped, and the rest of the Carnival is lost")
+            break
+        exchange.strike(leg.targets)
+    exchange.finish()

@@ -1,0 +1,175 @@
+"""The defender's dice, and the interrupts that add to them."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+from engine.fight.actions import Reaction
+from engine.fight.context import Context
+from engine.fight.dice import Modifier
+from engine.fight.moments import Moment
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.fight.state import Budget
+from engine.rules.common.deeds import record
+from engine.rules.common.kits import UNARMED
+from engine.rules.common.pools import Pool
+from engine.rules.sr5.conditions import FULL_DEFENCE, PRONE, RUNNING, until_next_phase
+from engine.rules.sr5.economy import POINTS, points_of
+from engine.rules.sr5.equipment import FireMode
+from engine.rules.sr5.rolls import attribute, modifier, pool, rating, wounds
+from engine.rules.sr5.shelter import cover_dice
+from engine.rules.sr5.status import Arm, Runner, melee_arm
+from engine.scenario.wording import counted, signed
+from engine.space.units import TOUCH
+
+_POINT_BLANK = 5
+
+
+def defence_pool(
+    situation: Situation, defender: Runner, attacker: Runner, arm: Arm, mode: FireMode | None
+) -> Pool:
+    if situation.rules.is_down(defender):
+        return pool(defender, "defence", [Modifier("Unconscious", 0)])
+    is_near = situation.distance(attacker, defender) <= _POINT_BLANK + TOUCH
+    dice = [
+        attribute(defender, "reaction"),
+        attribute(defender, "intuition"),
+        *wounds(defender),
+        *modifier("Earlier defences", -defender.status.defences),
+        *modifier("Prone", -2 * (defender.has(PRONE) and is_near)),
+        *modifier("Full defence", defender.sheet.willpower * defender.has(FULL_DEFENCE)),
+    ]
+    if arm.is_melee:
+        dice += modifier("Reach", melee_arm(defender).spec.reach - arm.spec.reach)
+    else:
+        dice += modifier("Running", 2 * (defender.has(RUNNING) and not defender.has(PRONE)))
+        dice += cover_dice(situation, defender, attacker)
+        dice += modifier(mode.label, mode.defence) if mode else []
+    return pool(defender, "defence", dice)
+
+
+@dataclass(frozen=True)
+class Defending(Moment):
+    """An attack is about to be rolled. An interrupt returns it with a larger defence."""
+
+    token: str
+    target: str
+    attack: Pool
+    defence: Pool
+    is_melee: bool
+    has_added_skill: bool = False
+
+    @property
+    def chance(self) -> float:
+        return self.attack.chance_against(self.defence, by=1)
+
+
+class Interrupt(Reaction):
+    slot = "banked"
+
+    @abstractmethod
+    def dice(self, defender: Runner, moment: Defending) -> int:
+        """What it would add. It is not offered for nothing."""
+
+    def amended(self, defender: Runner, moment: Defending) -> Defending:
+        dice = (*moment.defence.modifiers, Modifier(self.label, self.dice(defender, moment)))
+        return replace(moment, defence=replace(moment.defence, modifiers=dice))
+
+    def is_triggered(self, situation: Situation, reactor: Runner, moment: Moment) -> bool:
+        return (
+            isinstance(moment, Defending) and moment.target == reactor.id and self.dice(reactor, moment) > 0
+        )
+
+    def prompt(self, situation: Situation, reactor: Runner, moment: Moment) -> str:
+        assert isinstance(moment, Defending)
+        attack = f"{situation.token(moment.token).name} attacks, with {moment.chance:.0%} to hit."
+        return f"{attack} {reactor.name} has {counted(points_of(reactor), 'point')} to spend."
+
+    def option(self, situation: Situation, reactor: Runner, moment: Moment) -> Option:
+        assert isinstance(moment, Defending)
+        price, dice = counted(self.cost(situation, reactor)[POINTS], "point"), self.dice(reactor, moment)
+        note = f"{price} · {signed(dice)} · {self.amended(reactor, moment).chance:.0%} to be hit"
+        return Option(self.id, self.label, note, self.icon)
+
+    def perform(self, context: Context, reactor: Runner, moment: Moment) -> Moment:
+        return self.amended(reactor, cast(Defending, moment))
+
+
+class _Skilled(Interrupt):
+    """Adds a skill to one melee defence. A skill of the interrupt's own name comes first."""
+
+    @abstractmethod
+    def skill(self, defender: Runner) -> str | None: ...
+
+    def dice(self, defender: Runner, moment: Defending) -> int:
+        skill = self.skill(defender)
+        if skill is None or not moment.is_melee or moment.has_added_skill:
+            return 0
+        return rating(defender, self.id) or rating(defender, skill)
+
+    def amended(self, defender: Runner, moment: Defending) -> Defending:
+        return replace(super().amended(defender, moment), has_added_skill=True)
+
+
+class Dodge(_Skilled):
+    id, label, icon = "dodge", "Dodge", "run-fast"
+    help = "For 1 banked point, add Gymnastics to one melee defence."
+
+    def skill(self, defender: Runner) -> str:
+        return "gymnastics"
+
+
+class Block(_Skilled):
+    id, label, icon = "block", "Block", "boxing-glove"
+    help = "For 1 banked point, add Unarmed to one melee defence."
+
+    def skill(self, defender: Runner) -> str:
+        return UNARMED
+
+
+class Parry(_Skilled):
+    id, label, icon = "parry", "Parry", "sword-cross"
+    help = "For 1 banked point, add the skill of the melee weapon in hand to one melee defence."
+
+    def skill(self, defender: Runner) -> str | None:
+        arm = melee_arm(defender)
+        return None if arm.name == UNARMED else arm.spec.skill_name
+
+
+class FullDefence(Interrupt):
+    id, label, icon = "full-defence", "Full defence", "shield-account"
+    help = "For 2 banked points, add Willpower to every defence until the next phase."
+
+    def cost(self, situation: Situation, reactor: Runner) -> Budget:
+        return {POINTS: 2}
+
+    def dice(self, defender: Runner, moment: Defending) -> int:
+        is_taken = any(part.name == self.label for part in moment.defence.modifiers)
+        return 0 if is_taken else defender.sheet.willpower
+
+    def perform(self, context: Context, reactor: Runner, moment: Moment) -> Moment:
+        record(context, until_next_phase(reactor, FULL_DEFENCE), "goes on full defence")
+        return super().perform(context, reactor, moment)
+
+
+INTERRUPTS = (Dodge(), Block(), Parry(), FullDefence())
+
+
+def offer_interrupts(context: Context, moment: Defending) -> Defending:
+    """Again after each one taken, as Full Defence goes with any of the others."""
+    while (amended := context.announce(moment)) != moment:
+        moment = amended
+    return moment
+
+
+def supposing_interrupts(situation: Situation, moment: Defending, wanted: Sequence[str]) -> Defending:
+    """The moment as it would be if the defender took those of these interrupts that it could."""
+    defender = situation.token(moment.target)
+    for interrupt in (each for id in wanted for each in INTERRUPTS if each.id == id):
+        is_ready = situation.can_react(defender) and interrupt.is_ready(situation, defender)
+        if is_ready and interrupt.is_triggered(situation, defender, moment):
+            moment = interrupt.amended(defender, moment)
+            defender = defender.paying(interrupt.cost(situation, defender))
+    return moment

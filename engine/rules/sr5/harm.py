@@ -1,0 +1,82 @@
+"""Soaking damage, the two monitors, and what a wound leads to."""
+
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, explain_sum, total
+from engine.fight.moments import Damaged
+from engine.rules.common.deeds import record, report
+from engine.rules.common.pools import Pool
+from engine.rules.sr5.conditions import AIMING, DEAD, FULL_DEFENCE, IN_COVER, PRONE, RUNNING, UNCONSCIOUS
+from engine.rules.sr5.rolls import attribute, modifier, pool, roll
+from engine.rules.sr5.status import Runner, armour_of
+
+_ALWAYS_KNOCKS_DOWN = 10
+
+
+def armour_against(victim: Runner, ap: int) -> int:
+    return max(armour_of(victim) + ap, 0)
+
+
+def soak_pool(victim: Runner, ap: int) -> Pool:
+    armour = armour_of(victim)
+    parts = [*modifier("Armour", armour), *modifier("AP", armour_against(victim, ap) - armour)]
+    return pool(victim, "soak", [attribute(victim, "body"), *parts])
+
+
+def suffer(context: Context, id: str, parts: list[Modifier], is_stun: bool, ap: int) -> None:
+    """`parts` add up to the damage before it is soaked."""
+    victim: Runner = context.token(id)
+    damage, armour = total(tuple(parts)), armour_against(victim, ap)
+    if victim.has(DEAD) or damage <= 0:
+        return
+    soaked = roll(context, soak_pool(victim, ap), "soaks").successes
+    details = [explain_sum((*parts, *modifier("Soak", -min(soaked, damage))))]
+    if soaked >= damage:
+        report(context, victim, "takes no damage", "Soaked", "plain", *details)
+        return
+    if not is_stun and armour > damage:
+        is_stun = True
+        details.append(f"Stun, as armour {armour} is more than damage {damage}")
+    boxes = damage - soaked
+    hurt = _wounded(victim, boxes, is_stun)
+    if is_stun and (spilled := hurt.status.physical - victim.status.physical):
+        details.append(f"the surplus becomes {spilled} Physical")
+    kind = "Stun" if is_stun else "Physical"
+    report(context, hurt, f"takes {boxes} {kind}", f"−{boxes}{kind[0]}", "bad", *details)
+    _settle(context, hurt, boxes)
+    context.announce(Damaged(id, boxes))
+
+
+def knock_down(context: Context, victim: Runner, why: str) -> None:
+    if not victim.has(PRONE):
+        record(context, victim.gaining(PRONE), "is knocked prone", why)
+        context.halt(victim.id)
+
+
+def as_its_monitors_leave_it(runner: Runner) -> Runner:
+    sheet, status = runner.sheet, runner.status
+    is_dead = runner.has(DEAD) or status.physical > sheet.physical_boxes + sheet.body
+    is_full = status.physical >= sheet.physical_boxes or status.stun >= sheet.stun_boxes
+    if not (is_dead or is_full or runner.has(UNCONSCIOUS)):
+        return runner
+    fallen = runner.losing(RUNNING, IN_COVER, FULL_DEFENCE, AIMING, UNCONSCIOUS).gaining(PRONE)
+    return fallen.gaining(DEAD if is_dead else UNCONSCIOUS)
+
+
+def _wounded(victim: Runner, boxes: int, is_stun: bool) -> Runner:
+    status = victim.status
+    if not is_stun:
+        return victim.with_status(physical=status.physical + boxes)
+    surplus = max(status.stun + boxes - victim.sheet.stun_boxes, 0)
+    return victim.with_status(stun=status.stun + boxes - surplus, physical=status.physical + surplus // 2)
+
+
+def _settle(context: Context, victim: Runner, boxes: int) -> None:
+    after, limit = as_its_monitors_leave_it(victim), victim.sheet.physical_limit
+    if after.has(DEAD):
+        report(context, after, "dies", "Dead", "bad", f"the overflow is more than Body {victim.sheet.body}")
+    elif after.has(UNCONSCIOUS) and not victim.has(UNCONSCIOUS):
+        report(context, after, "falls unconscious", "Down", "bad", "a monitor is full")
+    elif boxes > limit:
+        knock_down(context, victim, f"{boxes} boxes are more than a Physical limit of {limit}")
+    elif boxes >= _ALWAYS_KNOCKS_DOWN:
+        knock_down(context, victim, f"{_ALWAYS_KNOCKS_DOWN} boxes or more at once")

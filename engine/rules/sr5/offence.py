@@ -1,0 +1,66 @@
+"""The attacker's dice."""
+
+from dataclasses import replace
+
+from engine.fight.dice import Modifier
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.rules.common.pools import Pool
+from engine.rules.sr5.assaults import Assault
+from engine.rules.sr5.conditions import PRONE
+from engine.rules.sr5.recoil import recoil
+from engine.rules.sr5.rolls import haste, limit_for, modifier, pool, skill_dice
+from engine.rules.sr5.status import Arm, Runner, arm_named, melee_arm, melee_range
+from engine.rules.sr5.tactics import CALLED_SHOT_DICE, aim_dice
+from engine.space.units import TOUCH, Cell
+
+_BANDS = (("Short range", 0), ("Medium range", -1), ("Long range", -3), ("Extreme range", -6))
+
+
+def has_smart_link(runner: Runner, arm: Arm) -> bool:
+    return arm.spec.smartgun and runner.sheet.dni and runner.sheet.smartlink
+
+
+def weapon_pool(situation: Situation, attacker: Runner, arm: Arm, extras: list[Modifier]) -> Pool:
+    accuracy = arm.spec.accuracy
+    dice = [*skill_dice(attacker, arm.spec.skill_name, "agility"), *haste(situation, attacker, arm.is_melee)]
+    limit = limit_for(attacker, "agility") if accuracy is None else Modifier("Accuracy", accuracy)
+    return pool(attacker, "the attack", dice + extras, limit)
+
+
+def ranged_modifiers(
+    situation: Situation, attacker: Runner, arm: Arm, cells: tuple[Cell, ...], target: str | None = None
+) -> list[Modifier]:
+    """Raises Refusal if the cells are out of range."""
+    own, length = situation.cells(attacker), situation.rules.length
+    distance, bounds = situation.gap_with_height(own, cells), arm.spec.range_bounds(attacker.sheet.strength)
+    band = next((band for band, bound in zip(_BANDS, bounds, strict=True) if distance <= bound + TOUCH), None)
+    if band is None:
+        raise Refusal(f"That is {length(distance)} away, beyond a range of {length(bounds[-1])}")
+    is_engaged = any(
+        not foe.asleep and situation.knows_of(attacker, foe) and situation.reaches(foe, own, reach)
+        for foe in situation.foes_of(attacker)
+        for reach in [melee_range(melee_arm(foe))]
+    )
+    return [
+        *modifier("Smartlink", 2 * has_smart_link(attacker, arm)),
+        *modifier("Aim", aim_dice(attacker, target)),
+        *modifier(*band),
+        *modifier("In melee", -3 * is_engaged),
+    ]
+
+
+def attack_pool(situation: Situation, attacker: Runner, assault: Assault, target: Runner) -> Pool:
+    arm = arm_named(attacker, assault.weapon)
+    if arm.is_melee:
+        extras = modifier("Prone target", int(target.has(PRONE)))
+    else:
+        extras = ranged_modifiers(situation, attacker, arm, situation.cells(target), target.id)
+        extras += recoil(attacker, arm, assault.reckoned(attacker))
+    extras += modifier("Darkness", -6 * (not situation.can_make_out(attacker, target)))
+    extras += modifier("Called shot", CALLED_SHOT_DICE * bool(attacker.status.phase.called_shot))
+    whole, ways = weapon_pool(situation, attacker, arm, extras), len(assault.targets)
+    if not assault.is_split:
+        return whole
+    share = Modifier(f"Split {ways} ways", whole.size // ways - whole.size)
+    return replace(whole, modifiers=(*whole.modifiers, share))

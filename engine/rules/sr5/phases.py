@@ -1,0 +1,67 @@
+"""Initiative, and what follows from each moment without anyone's choosing."""
+
+from engine.fight.context import Context
+from engine.fight.dice import Modifier, explain_sum, total
+from engine.fight.log import Die, Entry
+from engine.fight.moments import Acting, Entered, Fell, Moment, Scorched, TurnEnding, TurnStarted
+from engine.rules.common.deeds import record
+from engine.rules.sr5 import hazards
+from engine.rules.sr5.conditions import AIMING, IN_COVER
+from engine.rules.sr5.economy import banking, points_of, with_fresh_free_action
+from engine.rules.sr5.rolls import attribute, wounds
+from engine.rules.sr5.status import Phase, Runner, with_phase
+from engine.scenario.wording import counted
+
+_KEEP_THE_AIM = (
+    *("take-aim", "call-shot", "split-attack", "change-mode", "speak", "drop-prone", "end-turn"),
+    *("attack", "carnival", "throw-grenade"),
+)
+
+
+def roll_initiative(context: Context, runner: Runner) -> float:
+    earlier = context.state.combat.initiative.get(runner.id) if context.state.combat else None
+    if context.rules.is_down(runner):
+        return earlier or 0
+    if earlier is not None and not context.rules.settings.reroll_initiative:
+        return earlier
+    faces = context.roll(runner.id, "initiative", (6,) * (1 + runner.sheet.augmentation))
+    rolled = Modifier(f"{len(faces)}d6", sum(faces))
+    parts = (attribute(runner, "reaction"), attribute(runner, "intuition"), rolled, *wounds(runner))
+    dice = tuple(Die(6, face) for face in faces)
+    context.log(
+        Entry(f"{runner.name} has initiative {total(parts)}", (explain_sum(parts),), dice, (runner.id,))
+    )
+    return total(parts)
+
+
+def follow_up(context: Context, moment: Moment) -> None:
+    match moment:
+        case TurnStarted(token=id):
+            for runner in context.combatants:
+                context.put(with_fresh_free_action(runner).with_status(intercepted=()))
+            context.put(with_phase(context.token(id), has_tested_at_ease=False).with_status(defences=0))
+        case TurnEnding(token=id):
+            _end_phase(context, context.token(id))
+        case Acting(token=id, action=action) if action not in _KEEP_THE_AIM:
+            _lose(context, id, AIMING, "loses the aim")
+        case Entered(token=id):
+            _lose(context, id, IN_COVER, "leaves cover")
+            _lose(context, id, AIMING, "loses the aim")
+        case Fell(token=id, height=height):
+            hazards.fall(context, id, height)
+        case Scorched(token=id):
+            hazards.scorch(context, id)
+
+
+def _end_phase(context: Context, runner: Runner) -> None:
+    rested = banking(runner).with_status(phase=Phase(), defences=0)
+    context.put(rested)
+    if points_of(rested) and not context.rules.is_down(runner):
+        expired = points_of(runner) - points_of(rested)
+        details = [f"{expired} from the last phase lost"] if expired else []
+        record(context, rested, f"banks {counted(points_of(rested), 'point')}", *details)
+
+
+def _lose(context: Context, id: str, condition: str, deed: str) -> None:
+    if context.token(id).has(condition):
+        record(context, context.token(id).losing(condition), deed)

@@ -1,0 +1,87 @@
+"""The plan of an attack, laid out for its card."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from engine.fight.actions import Aim, Plan, Row
+from engine.fight.dice import explain_sum
+from engine.fight.situation import Situation
+from engine.fight.state import Budget
+from engine.rules.sr5.assaults import Assault, Preparation
+from engine.rules.sr5.defence import INTERRUPTS, supposing_interrupts
+from engine.rules.sr5.economy import cost_row, priced
+from engine.rules.sr5.harm import soak_pool
+from engine.rules.sr5.strikes import Blow
+from engine.rules.sr5.tactics import CALLED_SHOT_DAMAGE
+from engine.scenario.wording import listed, sentence, signed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Onslaught(Plan):
+    """Its `chance` is that of hitting the first target, if it takes no interrupt."""
+
+    assault: Assault
+    blows: tuple[Blow, ...]
+    situation: Situation = field(compare=False, repr=False)
+
+    def chance_given(self, react: Mapping[str, Sequence[str]]) -> float:
+        """The same, if each token takes the reactions listed for it."""
+        contest = self.blows[0].contest
+        return supposing_interrupts(self.situation, contest, react.get(contest.target, ())).chance
+
+
+def onslaught(
+    situation: Situation, prepared: Preparation, assault: Assault, blows: Sequence[Blow], cost: Budget
+) -> Onslaught:
+    attacker, first = prepared.attacker, blows[0]
+    price = priced(situation, attacker, cost, *prepared.costs)
+    names = listed([situation.token(blow.target).name for blow in blows])
+    rows = (
+        *(("First", deed) for deed in prepared.deeds),
+        *(_rows_for_one(situation, first) if len(blows) == 1 else _rows_for_several(situation, blows)),
+        cost_row(attacker, price),
+    )
+    return Onslaught(
+        title=f"{sentence(assault.weapon)}{f' ({assault.mode.id})' if assault.mode else ''} → {names}",
+        rows=rows,
+        chance=first.contest.chance,
+        aims=tuple(Aim(blow.target, blow.cover) for blow in blows),
+        cost=price,
+        assault=assault,
+        blows=tuple(blows),
+        situation=situation,
+    )
+
+
+def _rows_for_one(situation: Situation, blow: Blow) -> list[Row]:
+    contest = blow.contest
+    rows = [*contest.attack.rows, ("Defence", explain_sum(contest.defence.modifiers))]
+    if blow.cover.level != "none":
+        rows.append(("Cover", blow.cover.describe()))
+    rows.append(_effect_row(blow))
+    if blow.called in (None, "damage"):
+        rows.append(("Soak", explain_sum(soak_pool(situation.token(blow.target), blow.ap).modifiers)))
+    for interrupt in INTERRUPTS:
+        if (amended := supposing_interrupts(situation, contest, [interrupt.id])) != contest:
+            rows.append((f"Against {interrupt.label.lower()}", f"{amended.chance:.0%}"))
+    return rows
+
+
+def _rows_for_several(situation: Situation, blows: Sequence[Blow]) -> list[Row]:
+    """A pool is spelled out again only where it differs from the one before."""
+    rows: list[Row] = []
+    shown = None
+    for contest in (blow.contest for blow in blows):
+        if contest.attack != shown:
+            rows += contest.attack.rows[: 1 if shown else None]
+            shown = contest.attack
+        odds = f"{contest.chance:.0%} against {explain_sum(contest.defence.modifiers)}"
+        rows.append((situation.token(contest.target).name, odds))
+    return [*rows, _effect_row(blows[0])]
+
+
+def _effect_row(blow: Blow) -> Row:
+    if blow.called in ("disarm", "knock-down"):
+        return "On a hit", f"{blow.called}, and no damage"
+    called = f" + {CALLED_SHOT_DAMAGE} called" if blow.called else ""
+    return "Damage", f"{blow.damage} + net hits{called}" + (f", AP {signed(blow.ap)}" if blow.ap else "")

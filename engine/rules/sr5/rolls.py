@@ -1,0 +1,96 @@
+"""Tests: their pools, their glitches and their lines in the log."""
+
+from collections.abc import Iterable
+
+from engine.fight.context import Context
+from engine.fight.dice import Modifier
+from engine.fight.log import Entry
+from engine.fight.situation import Situation
+from engine.rules.common.kits import UNARMED
+from engine.rules.common.pools import Pool, Tally
+from engine.rules.sr5.conditions import RUNNING
+from engine.rules.sr5.sheet import PHYSICAL_ATTRIBUTES
+from engine.rules.sr5.status import Runner, is_own_phase, tools_of, with_phase, wound_penalty
+from engine.scenario.wording import counted, sentence
+
+_HITS = (0, 0, 0, 0, 1, 1)
+
+
+def pool(runner: Runner, purpose: str, parts: Iterable[Modifier], limit: Modifier | None = None) -> Pool:
+    return Pool(runner.id, purpose, tuple(parts), worth=_HITS, limit=limit)
+
+
+def modifier(name: str, value: int) -> list[Modifier]:
+    """Nothing if it is worth nothing."""
+    return [Modifier(name, value)] if value else []
+
+
+def attribute(runner: Runner, name: str) -> Modifier:
+    return Modifier(sentence(name), getattr(runner.sheet, name))
+
+
+def wounds(runner: Runner) -> list[Modifier]:
+    return modifier("Wounds", -wound_penalty(runner))
+
+
+def rating(runner: Runner, skill: str) -> int:
+    skills = runner.sheet.skills
+    return skills.get(skill, skills.get("melee", 0) if skill == UNARMED else 0)
+
+
+def skill_dice(runner: Runner, skill: str, attribute_name: str) -> list[Modifier]:
+    ranks = rating(runner, skill)
+    working = (tool for tool in tools_of(runner) if tool.is_on or not tool.spec.device)
+    return [
+        attribute(runner, attribute_name),
+        Modifier(sentence(skill), ranks) if ranks else Modifier("Untrained", -1),
+        *(
+            each
+            for tool in working
+            for each in modifier(sentence(tool.name), tool.spec.bonuses.get(skill, 0))
+        ),
+        *wounds(runner),
+    ]
+
+
+def limit_for(runner: Runner, attribute_name: str) -> Modifier:
+    if attribute_name in PHYSICAL_ATTRIBUTES:
+        return Modifier("Physical limit", runner.sheet.physical_limit)
+    return Modifier("Mental limit", runner.sheet.mental_limit)
+
+
+def haste(situation: Situation, runner: Runner, is_melee: bool = False) -> list[Modifier]:
+    if not runner.has(RUNNING) or not is_own_phase(situation, runner):
+        return []
+    return [Modifier("Charging", 2) if _would_charge(runner, is_melee) else Modifier("Running", -2)]
+
+
+def after_a_test(runner: Runner, is_melee: bool = False) -> Runner:
+    """Running penalises a whole phase, so a test that escaped the penalty rules it out."""
+    if runner.has(RUNNING) or _would_charge(runner, is_melee):
+        return runner
+    return with_phase(runner, has_tested_at_ease=True)
+
+
+def _would_charge(runner: Runner, is_melee: bool) -> bool:
+    return is_melee and runner.pace.steps > 0
+
+
+def is_glitch(tally: Tally) -> bool:
+    return 2 * tally.faces.count(1) > len(tally.faces)
+
+
+def is_critical_glitch(tally: Tally) -> bool:
+    return is_glitch(tally) and not tally.rolled
+
+
+def roll(context: Context, test: Pool, deed: str) -> Tally:
+    """Roll a test, and log it with any glitch."""
+    tally, name = context.attempt(test), context.token(test.roller).name
+    text = f"{name} {deed}: {counted(tally.successes, 'hit')}"
+    context.log(Entry(text, test.explain(tally), tally.dice, (test.roller,)))
+    if is_glitch(tally):
+        text = f"{name} glitches{' critically' * is_critical_glitch(tally)}"
+        ones = f"ones on {tally.faces.count(1)} of {len(tally.faces)} dice"
+        context.log(Entry(text, (ones,), about=(test.roller,), tone="bad"))
+    return tally

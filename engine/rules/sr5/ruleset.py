@@ -1,0 +1,143 @@
+"""The sr5 rule set, as the engine sees it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from engine.fight.actions import Action, Reaction
+from engine.fight.context import Context
+from engine.fight.moments import Moment
+from engine.fight.ruleset import Gauge, RuleSet, Summary
+from engine.fight.situation import Situation
+from engine.fight.state import Budget, Condition
+from engine.fight.turns import EndTurn
+from engine.rules.common.library import library_of, with_usual_looks
+from engine.rules.common.speech import Speak
+from engine.rules.sr5 import belongings, conditions, devices, economy, footwork, guns, phases, skills, tactics
+from engine.rules.sr5.attacks import PLANNED_BULLETS, Attack
+from engine.rules.sr5.carnival import Carnival
+from engine.rules.sr5.conditions import (
+    AIMING,
+    CALLED_SHOT,
+    DEAD,
+    FULL_DEFENCE,
+    JAMMED,
+    RUNNING,
+    SPLITTING,
+    UNCONSCIOUS,
+    until_next_phase,
+)
+from engine.rules.sr5.defence import INTERRUPTS
+from engine.rules.sr5.grenades import ThrowGrenade
+from engine.rules.sr5.harm import as_its_monitors_leave_it
+from engine.rules.sr5.intercept import Intercept
+from engine.rules.sr5.sheet import Settings, Sheet
+from engine.rules.sr5.shelter import TakeCover
+from engine.rules.sr5.status import (
+    Runner,
+    arm_in_hand,
+    arms_of,
+    first_status,
+    is_own_phase,
+    with_item,
+    with_phase,
+)
+from engine.rules.sr5.summary import health_of, summary_of
+
+
+class SR5(RuleSet):
+    id, name = "sr5", "SR5"
+    sheet_model, settings_model = Sheet, Settings
+    placements: ClassVar = {"items": belongings.ItemPlacement}
+    unit, units_per_cell = "m", 1
+    diagonals = "alternating"
+    rolls_initiative_each_round = True
+    slots = economy.SLOTS
+    conditions = conditions.CONDITIONS
+    reactions = (*INTERRUPTS, Intercept())
+    choices: ClassVar = {
+        PLANNED_BULLETS: "Before a phase's first shot, take the recoil of the bullets that are to follow it."
+    }
+    # Within a slot, those that apply least often come first: the action bar shows the first that apply.
+    actions = (
+        *(Attack(), guns.ClearJam(), ThrowGrenade(), Carnival(), footwork.Sprint(), guns.Reload()),
+        skills.UseSkill(),
+        *(footwork.Stand(), guns.InsertClip(), belongings.PickUp(), TakeCover(), tactics.TakeAim()),
+        *(belongings.ReadyWeapon(), guns.ChangeMode(), guns.EjectClip(), skills.UseAbility()),
+        *(devices.OpenDoor("simple", once_a_turn=False), devices.CloseDoor("simple", once_a_turn=False)),
+        *(skills.Observe(), devices.UseDevice(), belongings.PutDown()),
+        *(footwork.Run(), tactics.CallShot(), tactics.SplitAttack(), footwork.DropProne()),
+        *(belongings.Drop(), Speak()),
+        *(footwork.Move(), footwork.Climb(), footwork.JumpDown(), EndTurn()),
+    )
+
+    @classmethod
+    def library(cls) -> Mapping[str, Mapping[str, Any]]:
+        return library_of(cls.id)
+
+    def muster(self, token: Runner) -> Runner:
+        runner = with_usual_looks(replace(token, status=first_status(token.sheet)))
+        for lasting in filter(runner.has, (RUNNING, FULL_DEFENCE)):
+            runner = until_next_phase(runner, lasting)
+        if runner.has(AIMING):
+            runner = runner.gaining(Condition(AIMING, value=1))
+        if runner.has(JAMMED) and arm_in_hand(runner).spec.kind == "gun":
+            runner = with_item(runner, replace(arm_in_hand(runner), is_jammed=True))
+        called = "damage" if runner.has(CALLED_SHOT) else None
+        runner = with_phase(runner, called_shot=called, is_splitting=runner.has(SPLITTING))
+        return as_its_monitors_leave_it(runner.losing(JAMMED, CALLED_SHOT, SPLITTING))
+
+    def full_budget(self, token: Runner) -> Budget:
+        return economy.EMPTY_BANK
+
+    def budget_at_turn_start(self, token: Runner) -> Budget:
+        return economy.EMPTY_BANK if self.is_down(token) else economy.phase_budget(token)
+
+    def cost_of(self, situation: Situation, actor: Runner, action: Action[Any]) -> Budget:
+        return economy.priced(situation, actor, action.cost(situation, actor))
+
+    def shortfall(self, token: Runner, cost: Budget) -> str | None:
+        return economy.shortfall(token, cost)
+
+    def prohibition(self, situation: Situation, token: Runner, deed: Action[Any] | Reaction) -> str | None:
+        if isinstance(deed, devices.DeviceUse) and not token.sheet.dni and not is_own_phase(situation, token):
+            return f"Without DNI, {token.name} can work a device only in its own phase"
+        return None
+
+    def roll_initiative(self, context: Context, token: Runner) -> float:
+        return phases.roll_initiative(context, token)
+
+    def observe(self, context: Context, moment: Moment) -> None:
+        phases.follow_up(context, moment)
+
+    def is_down(self, token: Runner) -> bool:
+        return token.has(UNCONSCIOUS, DEAD)
+
+    def is_gone(self, token: Runner) -> bool:
+        return token.has(DEAD)
+
+    def conditions_of(self, token: Runner) -> tuple[str, ...]:
+        phase = token.status.phase
+        return (
+            *super().conditions_of(token),
+            *[CALLED_SHOT] * bool(phase.called_shot),
+            *[SPLITTING] * phase.is_splitting,
+            *[JAMMED] * any(arm.is_jammed for arm in arms_of(token)),
+        )
+
+    def running_values(self, token: Runner) -> Mapping[str, Any]:
+        arm = arm_in_hand(token)
+        return {
+            "physical": token.status.physical,
+            "stun": token.status.stun,
+            "points": economy.points_of(token),
+            "in_hand": arm.name,
+            "ammo": arm.rounds,
+            "mode": arm.mode,
+        }
+
+    def health(self, token: Runner) -> Gauge:
+        return health_of(token)
+
+    def summary(self, token: Runner) -> Summary:
+        return summary_of(token)

@@ -1,0 +1,77 @@
+"""What a scenario says of an sr5 token, and the settings that it may change."""
+
+import math
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field, field_validator
+
+from engine.rules.common import abilities
+from engine.rules.common.library import Character, look_up
+from engine.rules.sr5.damage import Damage, DamageField
+from engine.rules.sr5.equipment import Gear, Weapon
+from engine.scenario.fields import Count, Keyword, Length, Model, Name
+
+PHYSICAL_ATTRIBUTES = ("body", "agility", "reaction", "strength")
+ATTRIBUTES = (*PHYSICAL_ATTRIBUTES, "willpower", "logic", "intuition")
+
+Rating = Annotated[Count, Field(le=50)]
+
+
+class Ability(abilities.Ability):
+    cost: Keyword[Literal["free", "simple", "complex", "banked"]] = "complex"
+
+
+class Sheet(Character):
+    game: ClassVar = "sr5"
+
+    body: Rating = 3
+    agility: Rating = 3
+    reaction: Rating = 3
+    strength: Rating = 3
+    willpower: Rating = 3
+    logic: Rating = 3
+    intuition: Rating = 3
+    metatype: Keyword[Name] = "human"
+    armour: Count = 0
+    augmentation: Annotated[Count, Field(le=3)] = 0
+    dni: bool = False
+    smartlink: bool = False
+    skills: dict[Keyword[Name], Rating] = Field(default_factory=dict)
+    physical: Count = 0
+    stun: Count = 0
+    weapons: tuple[Weapon, ...] = ()
+    gear: tuple[Gear, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+
+    @field_validator("armour", mode="before")
+    @classmethod
+    def _by_name(cls, armour: Any) -> Any:
+        return look_up(cls.game, "armour", armour)["armour"] if isinstance(armour, str) else armour
+
+    @property
+    def points(self) -> int:
+        return 2 + self.augmentation
+
+    @property
+    def physical_limit(self) -> int:
+        return math.ceil((2 * self.strength + self.body + self.reaction) / 3)
+
+    @property
+    def mental_limit(self) -> int:
+        return math.ceil((2 * self.logic + self.intuition + self.willpower) / 3)
+
+    @property
+    def physical_boxes(self) -> int:
+        return 8 + math.ceil(self.body / 2)
+
+    @property
+    def stun_boxes(self) -> int:
+        return 8 + math.ceil(self.willpower / 2)
+
+
+class Settings(Model):
+    reroll_initiative: bool = Field(True, description="Initiative is rolled again for every turn.")
+    safe_fall: Length = Field(3, description="The longest fall that does no damage, in metres.")
+    fire_damage: DamageField = Field(
+        Damage(6), description="Soaked on entering fire, and at a phase's start in it."
+    )

@@ -1,0 +1,72 @@
+"""An sr5 sheet, laid out for reading."""
+
+from engine.fight.actions import Row
+from engine.fight.ruleset import Gauge, Summary
+from engine.rules.common.kits import UNARMED
+from engine.rules.sr5.conditions import DEAD, UNCONSCIOUS
+from engine.rules.sr5.economy import points_of
+from engine.rules.sr5.footwork import metres_left
+from engine.rules.sr5.sheet import ATTRIBUTES
+from engine.rules.sr5.status import Arm, Runner, Tool, armour_of, arms_of, tools_of, wound_penalty
+from engine.scenario.wording import sentence, signed
+
+
+def _monitors(runner: Runner) -> tuple[Gauge, ...]:
+    sheet, status = runner.sheet, runner.status
+    tracks = (("Physical", status.physical, sheet.physical_boxes), ("Stun", status.stun, sheet.stun_boxes))
+    return tuple(
+        Gauge(name, max(1 - taken / boxes, 0), f"{taken} of {boxes} taken") for name, taken, boxes in tracks
+    )
+
+
+def health_of(runner: Runner) -> Gauge:
+    """The monitor that is nearer to full."""
+    worse = min(_monitors(runner), key=lambda gauge: gauge.share)
+    return Gauge(worse.label, 0, worse.text) if runner.has(UNCONSCIOUS, DEAD) else worse
+
+
+def summary_of(runner: Runner) -> Summary:
+    sheet, kit = runner.sheet, runner.status.kit
+    figures = (
+        ("Points", str(points_of(runner))),
+        ("Move", f"{round(metres_left(runner), 1):g} m"),
+        ("Armour", str(armour_of(runner))),
+        ("Limit", str(sheet.physical_limit)),
+        ("Wounds", signed(-wound_penalty(runner)) if wound_penalty(runner) else "0"),
+        *((sentence(name[:3]), str(getattr(sheet, name))) for name in ATTRIBUTES),
+    )
+    arms = (arm for arm in arms_of(runner) if arm.name != UNARMED or kit.in_hand == UNARMED)
+    implants = (
+        ("Augmentation", str(sheet.augmentation or "")),
+        ("Links", ", ".join(["DNI"] * sheet.dni + ["smartlink"] * sheet.smartlink)),
+    )
+    sections = (
+        ("Weapons", tuple(_weapon_row(runner, arm) for arm in arms)),
+        ("Skills", tuple((sentence(name), str(ranks)) for name, ranks in sheet.skills.items())),
+        ("Implants", tuple(row for row in implants if row[1])),
+        ("Gear", tuple(map(_gear_row, tools_of(runner)))),
+        ("Abilities", tuple((sentence(each.name), sentence(each.cost)) for each in sheet.abilities)),
+    )
+    return Summary(_monitors(runner), figures, tuple(section for section in sections if section[1]))
+
+
+def _weapon_row(runner: Runner, arm: Arm) -> Row:
+    weapon = arm.spec
+    rounds = f"{arm.rounds}/{weapon.ammo}" if weapon.kind == "gun" else f"×{arm.rounds}"
+    parts = (
+        str(weapon.damage.with_strength(runner.sheet.strength)),
+        arm.mode,
+        "no clip" if arm.is_clip_out else "" if arm.rounds is None else rounds,
+        "jammed" * arm.is_jammed,
+    )
+    return "▸ " * (arm.name == runner.status.kit.in_hand) + sentence(arm.name), " · ".join(
+        filter(None, parts)
+    )
+
+
+def _gear_row(tool: Tool) -> Row:
+    gear = tool.spec
+    parts = [
+        f"{name} {signed(dice)}" for name, dice in {**gear.bonuses, "armour": gear.armour}.items() if dice
+    ]
+    return sentence(tool.name), " · ".join(parts + ["on" if tool.is_on else "off"] * gear.device)
