@@ -56,7 +56,7 @@ def with_bullets_planned(context: Context, assault: Assault) -> Assault:
     if not assault.has_recoil or assault.planned_bullets is not None or shooter.status.phase.bullets:
         return assault
     options = tuple(_option(context, shooter, assault, total) for total in _likely_totals(shooter, assault))
-    prompt = f"Recoil counts the whole phase. Will more bullets follow these {assault.rounds}?"
+    prompt = f"Recoil counts the whole phase. This attack fires {assault.rounds}: will more follow?"
     chosen = context.choose(Choice(shooter.id, prompt, options)) if options else None
     if chosen is None:
         return assault

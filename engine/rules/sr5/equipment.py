@@ -77,6 +77,8 @@ class Weapon(Stocked):
             raise ValueError('has "modes", so its "kind" must be "gun"')
         if self.holster and self.bulk != "pistol":
             raise ValueError('has a "holster", so its "category" must be "pistol"')
+        if self.kind == "grenade" and self.damage.adds_strength:
+            raise ValueError('is a grenade, so its "damage" cannot add Strength')
         return self
 
     @property

@@ -38,9 +38,9 @@ def ranged_modifiers(
     if band is None:
         raise Refusal(f"That is {length(distance)} away, beyond a range of {length(bounds[-1])}")
     is_engaged = any(
-        not foe.asleep and situation.knows_of(attacker, foe) and situation.reaches(foe, own, reach)
+        situation.reaches(foe, own, melee_range(melee_arm(foe)))
         for foe in situation.foes_of(attacker)
-        for reach in [melee_range(melee_arm(foe))]
+        if not foe.asleep and situation.knows_of(attacker, foe)
     )
     return [
         *modifier("Smartlink", 2 * has_smart_link(attacker, arm)),

@@ -108,6 +108,7 @@ def test_every_library_entry_loads():
         {"ranges": [5, 1, 9, 9]},
         {"ranges": [5]},
         {"kind": "bow"},
+        {"kind": "grenade", "modes": [], "damage": "STR+2P"},
         {"category": "long", "holster": "slide"},
     ],
 )
