@@ -58,7 +58,7 @@ def _hindrance(actor: Runner) -> str | None:
 class Run(Deed):
     id, label, icon, slot, intent = "run", "Run", "run", "free", "move"
     help = "Raise this phase's movement to 10 + 2 × Agility metres. Tests take −2, but a charge gains +2."
-    is_common = True
+    is_common = extends_move = True
 
     def obstacle(self, situation: Situation, actor: Runner) -> str | None:
         return f"{actor.name} is already running" if actor.has(RUNNING) else _hindrance(actor)

@@ -43,6 +43,7 @@ from engine.rules.sr5.status import (
     with_phase,
 )
 from engine.rules.sr5.summary import health_of, summary_of
+from engine.scenario.wording import counted
 
 
 class SR5(RuleSet):
@@ -124,6 +125,9 @@ class SR5(RuleSet):
             *[SPLITTING] * phase.is_splitting,
             *[JAMMED] * any(arm.is_jammed for arm in arms_of(token)),
         )
+
+    def readiness(self, situation: Situation, token: Runner) -> str:
+        return f"{counted(banked, 'point')} banked" if (banked := economy.points_of(token)) else ""
 
     def running_values(self, token: Runner) -> Mapping[str, Any]:
         arm = arm_in_hand(token)
