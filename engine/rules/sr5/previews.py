@@ -36,15 +36,21 @@ def onslaught(
     attacker, first = prepared.attacker, blows[0]
     price = priced(situation, attacker, cost, *prepared.costs)
     names = listed([situation.token(blow.target).name for blow in blows])
+    chance_if = _chances_against_interrupts(situation, first)
     rows = (
         *(("First", deed) for deed in prepared.deeds),
-        *(_rows_for_one(situation, first) if len(blows) == 1 else _rows_for_several(situation, blows)),
+        *(
+            _rows_for_one(situation, first, chance_if)
+            if len(blows) == 1
+            else _rows_for_several(situation, blows)
+        ),
         cost_row(attacker, price),
     )
     return Onslaught(
         title=f"{sentence(assault.weapon)}{f' ({assault.mode.id})' if assault.mode else ''} → {names}",
         rows=rows,
         chance=first.contest.chance,
+        chance_if=chance_if,
         aims=tuple(Aim(blow.target, blow.cover) for blow in blows),
         cost=price,
         assault=assault,
@@ -53,7 +59,12 @@ def onslaught(
     )
 
 
-def _rows_for_one(situation: Situation, blow: Blow) -> list[Row]:
+def _chances_against_interrupts(situation: Situation, blow: Blow) -> dict[str, float]:
+    contests = {each.id: supposing_interrupts(situation, blow.contest, [each.id]) for each in INTERRUPTS}
+    return {id: contest.chance for id, contest in contests.items() if contest != blow.contest}
+
+
+def _rows_for_one(situation: Situation, blow: Blow, chance_if: Mapping[str, float]) -> list[Row]:
     contest = blow.contest
     rows = [*contest.attack.rows, ("Defence", explain_sum(contest.defence.modifiers))]
     if blow.cover.level != "none":
@@ -61,10 +72,8 @@ def _rows_for_one(situation: Situation, blow: Blow) -> list[Row]:
     rows.append(_effect_row(blow))
     if blow.called in (None, "damage"):
         rows.append(("Soak", explain_sum(soak_pool(situation.token(blow.target), blow.ap).modifiers)))
-    for interrupt in INTERRUPTS:
-        if (amended := supposing_interrupts(situation, contest, [interrupt.id])) != contest:
-            rows.append((f"Against {interrupt.label.lower()}", f"{amended.chance:.0%}"))
-    return rows
+    interrupts = (each for each in INTERRUPTS if each.id in chance_if)
+    return rows + [(f"Against {each.label.lower()}", f"{chance_if[each.id]:.0%}") for each in interrupts]
 
 
 def _rows_for_several(situation: Situation, blows: Sequence[Blow]) -> list[Row]:

@@ -52,6 +52,16 @@ def test_full_defence_goes_with_a_parry_and_the_preview_can_allow_for_both():
     assert street.points("A") == 0
 
 
+def test_a_preview_has_the_chance_against_each_interrupt_that_could_be_taken():
+    def plan(drawing, **defender):
+        return banked(drawing, A=defender, b=FENCER).plan("attack", "b", targets=["A"])
+
+    dice = {"dodge": 1, "block": 2, "parry": 3, "full-defence": 3}
+    assert plan("Ab", **FENCER).chance_if == {id: plan("Ab", reaction=3 + dice[id]).chance for id in dice}
+    assert list(banked("A.b", A=FENCER).plan("attack", "b", targets=["A"]).chance_if) == ["full-defence"]
+    assert Street("Ab").plan("attack", "A", targets=["b"]).chance_if == {}
+
+
 def test_one_who_passes_is_intercepted_once():
     street = banked("..A.. b....", A=FENCER)
     assert [each.reactor for each in street.plan("move", "b", to=[4, 1]).provocations] == ["A"]
