@@ -1,6 +1,8 @@
 """The Attack action, and asking a shooter how many bullets the phase will see."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from engine.fight.actions import Action
 from engine.fight.arguments import Arguments
@@ -10,13 +12,15 @@ from engine.fight.questions import Choice, Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
 from engine.rules.sr5.assaults import Assault, check_weapon, preparation, prepare, weapon_needs
-from engine.rules.sr5.economy import COMPLEX, POINTS, points_of
+from engine.rules.sr5.belongings import less_ammunition
+from engine.rules.sr5.economy import COMPLEX, POINTS, points_of, priced
 from engine.rules.sr5.equipment import FIRE_MODES
 from engine.rules.sr5.offence import has_smart_link
 from engine.rules.sr5.previews import Onslaught, onslaught
 from engine.rules.sr5.recoil import compensation
 from engine.rules.sr5.status import Runner, arm_named, arms_of
 from engine.rules.sr5.strikes import carry_out, plan_blow
+from engine.scenario.wording import counted
 
 PLANNED_BULLETS = "planned-bullets"
 
@@ -55,8 +59,10 @@ def with_bullets_planned(context: Context, assault: Assault) -> Assault:
     shooter: Runner = context.token(assault.attacker)
     if not assault.has_recoil or assault.planned_bullets is not None or shooter.status.phase.bullets:
         return assault
-    options = tuple(_option(context, shooter, assault, total) for total in _likely_totals(shooter, assault))
-    prompt = f"Recoil counts the whole phase. This attack fires {assault.rounds}: will more follow?"
+    totals = _likely_totals(context, shooter, assault)
+    options = tuple(_option(context, shooter, assault, total) for total in totals)
+    most = counted(max(assault.rounds, compensation(shooter, arm_named(shooter, assault.weapon))), "bullet")
+    prompt = f"Fire again in this phase? Every shot takes the recoil of them all. Decline to stop at {most}."
     chosen = context.choose(Choice(shooter.id, prompt, options)) if options else None
     if chosen is None:
         return assault
@@ -65,20 +71,26 @@ def with_bullets_planned(context: Context, assault: Assault) -> Assault:
     return replace(assault, planned_bullets=planned)
 
 
-def _likely_totals(shooter: Runner, assault: Assault) -> list[int]:
-    """More of the same, and then one shot in each other mode."""
+def _likely_totals(situation: Situation, shooter: Runner, assault: Assault) -> list[int]:
+    gun = arm_named(shooter, assault.weapon)
+    shooter = less_ammunition(shooter, gun, assault.rounds)
+    totals = dict.fromkeys(assault.rounds + more for more in _further_bullets(situation, shooter, assault))
+    return sorted([total for total in totals if total > compensation(shooter, gun)][:_MOST_PLANS])
+
+
+def _further_bullets(situation: Situation, shooter: Runner, assault: Assault) -> Iterator[int]:
+    """More of the same, and then one attack in each mode of each gun, where points and rounds allow."""
+    assert assault.mode
     gun, points, price = arm_named(shooter, assault.weapon), points_of(shooter), COMPLEX.cost[POINTS]
-    if points < price or assault.mode is None:
-        return []
-    volleys = points - 1 if has_smart_link(shooter, gun) else points // price
-    more = [assault.mode.bullets * count for count in range(1, volleys + 1)]
-    more += [mode.bullets for mode in FIRE_MODES.values() if mode.selector in gun.spec.selectors]
-    totals = [
-        total
-        for total in dict.fromkeys(assault.rounds + bullets for bullets in more)
-        if total > compensation(shooter, gun) and (gun.rounds is None or total <= gun.rounds)
-    ]
-    return sorted(totals[:_MOST_PLANS])
+    can_carnival = shooter.sheet.augmentation and has_smart_link(shooter, gun)
+    volleys = points - 1 if can_carnival else points // price
+    shots = [(gun, assault.mode.bullets * count) for count in range(1, volleys + 1)]
+    for arm, mode in product(arms_of(shooter), FIRE_MODES.values()):
+        if mode.has_recoil and mode.selector in arm.spec.selectors and not (arm.is_jammed or arm.is_clip_out):
+            cost = priced(situation, shooter, COMPLEX.cost, *preparation(shooter, arm.name, mode).costs)
+            if situation.can_afford(shooter, cost):
+                shots.append((arm, mode.bullets))
+    return (bullets for arm, bullets in shots if arm.rounds is None or bullets <= arm.rounds)
 
 
 def _option(context: Context, shooter: Runner, assault: Assault, total: int) -> Option:

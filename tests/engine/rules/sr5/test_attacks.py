@@ -4,8 +4,17 @@ from itertools import product
 
 import pytest
 
+from engine.fight.commands import Command
+from engine.fight.questions import Source
 from tests.engine.rules.sr5.street import PISTOL, SMG, SWORD, WIRED, Street, being, faces
 from tests.support import wall
+
+
+class Declining(Source):
+    offered = None
+
+    def choose(self, choice):
+        self.offered = [option.id for option in choice.options]
 
 
 def test_a_tie_misses_and_accuracy_caps_the_hits():
@@ -119,6 +128,22 @@ def test_the_plan_is_asked_for_only_when_a_second_attack_is_affordable():
 
     assert "plans 6 bullets" in shoot(2, dice=2)
     assert "plans" not in shoot(1, dice=5)
+
+
+@pytest.mark.parametrize(
+    ("shooter", "totals"),
+    [
+        ({"weapons": [SMG]}, [6]),
+        ({"weapons": [SMG], "dni": True}, [4, 6, 9, 13]),
+        ({"weapons": [{**SMG, "ammo": 8}], "dni": True}, [4, 6]),
+        ({"weapons": [{**SMG, "ammo": 3}, {**PISTOL, "holster": "slide"}]}, [4]),
+        ({"weapons": [{**PISTOL, "rc": 1}, SMG], "augmentation": 3}, [4, 7, 11]),
+    ],
+)
+def test_the_plans_offered_are_those_that_points_and_rounds_allow_with_any_gun(shooter, totals):
+    street = Street("A.b", A={"augmentation": 2, **shooter})
+    street.fight.perform(Command("attack", "A", {"targets": ["b"]}), asked := Declining())
+    assert asked.offered == [f"planned-bullets:{total}" for total in totals]
 
 
 def test_aiming_adds_up_to_half_of_willpower_across_phases_for_one_attack():
