@@ -1,6 +1,6 @@
 """Throwing a grenade: a test against a threshold, scatter, and a blast that fades with distance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.fight.actions import Action, Plan
 from engine.fight.arguments import Arguments
@@ -58,6 +58,8 @@ class ThrowGrenade(Action[Lob]):
         terms = Terms(curtains_count=False)
         if not (cover := situation.space.cover(situation.cells(actor), (cell,), terms)).sees:
             raise Refusal(f"A {cover.cause} is in the way")
+        if not situation.space.moves(Mover()).can_stand(cell):
+            raise Refusal("A grenade cannot come to rest there")
         grenade, cost = arm.spec, priced(situation, actor, COMPLEX.cost, *prepared.costs)
         blast = _blast(situation, grenade, cell)
         rows = [
@@ -65,14 +67,13 @@ class ThrowGrenade(Action[Lob]):
             *test.rows,
             ("On target", f"with {_THRESHOLD} hits"),
             ("Damage", f"{grenade.damage}, AP {signed(grenade.ap)}, less {grenade.falloff} a metre"),
-            cost_row(actor, cost),
         ]
         for victim in (situation.token(aim.target) for aim in blast.aims):
             who = victim.name if situation.are_enemies(actor, victim) else f"{victim.name} (no enemy)"
-            rows.append((who, f"{total(tuple(_damage(situation, grenade, cell, victim)))} to soak"))
+            rows.append((who, f"{total(_damage(situation, grenade, cell, victim))} to soak"))
         return Lob(
             title=sentence(arm.name),
-            rows=tuple(rows),
+            rows=(*rows, cost_row(actor, cost)),
             chance=test.chance_of(_THRESHOLD),
             aims=blast.aims,
             area=blast.area,
@@ -104,13 +105,18 @@ def _grenades(runner: Runner) -> list[Arm]:
 
 def _blast(situation: Situation, grenade: Weapon, cell: Cell) -> Plan:
     radius = max(grenade.damage.value - 1, 0) // grenade.falloff
-    return area_plan(situation, Area("burst", situation.grid.centre(cell), radius))
+    burst = area_plan(situation, Area("burst", situation.grid.centre(cell), radius))
+    # A burst is measured straight and the fading in steps, so the damage can run out inside it.
+    harmed = (
+        aim for aim in burst.aims if total(_damage(situation, grenade, cell, situation.token(aim.target))) > 0
+    )
+    return replace(burst, aims=tuple(harmed))
 
 
-def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -> list[Modifier]:
+def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -> tuple[Modifier, ...]:
     metres = situation.grid.gap((cell,), situation.cells(victim))
     fading = modifier(f"{situation.rules.length(metres)} away", -int(metres * grenade.falloff + TOUCH))
-    return [Modifier("Blast", grenade.damage.value), *fading]
+    return Modifier("Blast", grenade.damage.value), *fading
 
 
 def _scatter(context: Context, thrower: str, aimed_at: Cell, hits: int) -> Cell:
@@ -124,6 +130,7 @@ def _scatter(context: Context, thrower: str, aimed_at: Cell, hits: int) -> Cell:
         cell = [place for place in way if context.grid.distance(aimed_at, place) <= metres + TOUCH][-1]
         dice.append(Die(_HOURS, hour))
         details.append(f"towards {hour} o'clock")
-    text = f"It scatters {context.rules.length(context.grid.distance(aimed_at, cell))}"
+    length = context.rules.length(context.grid.distance(aimed_at, cell))
+    text = "It lands on target all the same" if cell == aimed_at else f"It scatters {length}"
     context.log(Entry(text, tuple(details), tuple(dice), (thrower,)))
     return cell

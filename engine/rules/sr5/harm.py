@@ -1,5 +1,7 @@
 """Soaking damage, the two monitors, and what a wound leads to."""
 
+from collections.abc import Sequence
+
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, explain_sum, total
 from engine.fight.moments import Damaged
@@ -22,7 +24,7 @@ def soak_pool(victim: Runner, ap: int) -> Pool:
     return pool(victim, "soak", [attribute(victim, "body"), *parts])
 
 
-def suffer(context: Context, id: str, parts: list[Modifier], is_stun: bool, ap: int) -> None:
+def suffer(context: Context, id: str, parts: Sequence[Modifier], is_stun: bool, ap: int) -> None:
     """`parts` add up to the damage before it is soaked."""
     victim: Runner = context.token(id)
     damage, armour = total(tuple(parts)), armour_against(victim, ap)

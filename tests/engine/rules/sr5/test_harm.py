@@ -71,3 +71,14 @@ def test_a_grenade_needs_a_clear_line_and_its_own_action():
     street = grenadier("A.#.b")
     street.refuses("in the way", "throw-grenade", "A", to=[4, 0])
     street.refuses("throw-grenade", "attack", "A", targets=["b"])
+
+
+def test_a_grenade_cannot_be_aimed_at_a_chasm_where_it_would_never_scatter():
+    grenadier("A.___b").refuses("cannot come to rest", "throw-grenade", "A", to=[3, 0])
+
+
+def test_one_whom_the_damage_does_not_reach_is_not_caught():
+    rows = ["A" + "." * 15, *["." * 16] * 6, "." * 14 + "b.", "." * 15 + "c"]
+    plan = grenadier(" ".join(rows), "fragmentation grenade").plan("throw-grenade", "A", to=[0, 0])
+    assert (15, 8) in plan.cells
+    assert ([aim.target for aim in plan.aims], dict(plan.rows)["b"]) == (["A", "b"], "1 to soak")
