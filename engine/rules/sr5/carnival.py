@@ -15,7 +15,7 @@ from engine.rules.common.deeds import check_other, record
 from engine.rules.sr5.assaults import Assault, Preparation, check_weapon, preparation, prepare, weapon_needs
 from engine.rules.sr5.attacks import with_bullets_planned
 from engine.rules.sr5.economy import POINTS, shortfall
-from engine.rules.sr5.footwork import metres_left
+from engine.rules.sr5.footwork import metres_left, why_not_run
 from engine.rules.sr5.offence import has_smart_link
 from engine.rules.sr5.previews import Onslaught, onslaught
 from engine.rules.sr5.status import Arm, Runner, arm_named, arms_of, melee_range
@@ -89,7 +89,8 @@ def _plan_rampage(situation: Situation, prepared: Preparation, assault: Assault)
     metres, length = 0 if actor.seat else metres_left(actor), situation.rules.length
     legs = tour(situation, actor, targets, melee_range(arm_named(actor, assault.weapon)), metres)
     if legs is None:
-        raise Refusal(f"No route of {length(metres)} brings {actor.name} within reach of them all")
+        hint = "" if why_not_run(actor) else ": Run first to go further"
+        raise Refusal(f"No route of {length(metres)} brings {actor.name} within reach of them all{hint}")
     route, blows = Route(actor.cell), []
     for leg in legs:
         route = Route(actor.cell, route.steps + leg.route.steps)

@@ -90,7 +90,7 @@ class Interrupt(Reaction):
     def option(self, situation: Situation, reactor: Runner, moment: Moment) -> Option:
         assert isinstance(moment, Defending)
         price, dice = counted(self.cost(situation, reactor)[POINTS], "point"), self.dice(reactor, moment)
-        note = f"{price} · {signed(dice)} · {self.amended(reactor, moment).chance:.0%} to be hit"
+        note = f"{price} · defence {signed(dice)} · {self.amended(reactor, moment).chance:.0%} to hit"
         return Option(self.id, self.label, note, self.icon)
 
     def perform(self, context: Context, reactor: Runner, moment: Moment) -> Moment:

@@ -55,13 +55,17 @@ def _hindrance(actor: Runner) -> str | None:
     return None
 
 
+def why_not_run(actor: Runner) -> str | None:
+    return f"{actor.name} is already running" if actor.has(RUNNING) else _hindrance(actor)
+
+
 class Run(Deed):
     id, label, icon, slot, intent = "run", "Run", "run", "free", "move"
     help = "Raise this phase's movement to 10 + 2 × Agility metres. Tests take −2, but a charge gains +2."
     is_common = extends_move = True
 
     def obstacle(self, situation: Situation, actor: Runner) -> str | None:
-        return f"{actor.name} is already running" if actor.has(RUNNING) else _hindrance(actor)
+        return why_not_run(actor)
 
     def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:
         working = f"10 + 2 × Agility {actor.sheet.agility} = {running_metres(actor)} m in this phase"

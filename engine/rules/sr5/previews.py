@@ -8,12 +8,14 @@ from engine.fight.dice import explain_sum
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.rules.sr5.assaults import Assault, Preparation
+from engine.rules.sr5.conditions import IN_COVER
 from engine.rules.sr5.defence import INTERRUPTS, supposing_interrupts
 from engine.rules.sr5.economy import cost_row, priced
-from engine.rules.sr5.harm import soak_pool
+from engine.rules.sr5.harm import armour_against, soak_pool
+from engine.rules.sr5.status import Runner
 from engine.rules.sr5.strikes import Blow
 from engine.rules.sr5.tactics import CALLED_SHOT_DAMAGE
-from engine.scenario.wording import listed, sentence, signed
+from engine.scenario.wording import counted, sentence, signed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,7 @@ def onslaught(
 ) -> Onslaught:
     attacker, first = prepared.attacker, blows[0]
     price = priced(situation, attacker, cost, *prepared.costs)
-    names = listed([situation.token(blow.target).name for blow in blows])
+    names = counted(len(blows), "target") if blows[1:] else situation.token(first.target).name
     chance_if = _chances_against_interrupts(situation, first)
     rows = (
         *(("First", deed) for deed in prepared.deeds),
@@ -65,13 +67,14 @@ def _chances_against_interrupts(situation: Situation, blow: Blow) -> dict[str, f
 
 
 def _rows_for_one(situation: Situation, blow: Blow, chance_if: Mapping[str, float]) -> list[Row]:
-    contest = blow.contest
+    contest, target = blow.contest, situation.token(blow.target)
     rows = [*contest.attack.rows, ("Defence", explain_sum(contest.defence.modifiers))]
     if blow.cover.level != "none":
-        rows.append(("Cover", blow.cover.describe()))
+        rows.append(("Cover", blow.cover.describe() + ": not taken" * (not target.has(IN_COVER))))
     rows.append(_effect_row(blow))
     if blow.called in (None, "damage"):
-        rows.append(("Soak", explain_sum(soak_pool(situation.token(blow.target), blow.ap).modifiers)))
+        rows += _stun_rows(blow, target)
+        rows.append(("Soak", explain_sum(soak_pool(target, blow.ap).modifiers)))
     interrupts = (each for each in INTERRUPTS if each.id in chance_if)
     return rows + [(f"Against {each.label.lower()}", f"{chance_if[each.id]:.0%}") for each in interrupts]
 
@@ -84,7 +87,7 @@ def _rows_for_several(situation: Situation, blows: Sequence[Blow]) -> list[Row]:
         if contest.attack != shown:
             rows += contest.attack.rows[: 1 if shown else None]
             shown = contest.attack
-        odds = f"{contest.chance:.0%} against {explain_sum(contest.defence.modifiers)}"
+        odds = f"{contest.chance:.0%} against a defence of {contest.defence.size}"
         rows.append((situation.token(contest.target).name, odds))
     return [*rows, _effect_row(blows[0])]
 
@@ -94,3 +97,8 @@ def _effect_row(blow: Blow) -> Row:
         return "On a hit", f"{blow.called}, and no damage"
     called = f" + {CALLED_SHOT_DAMAGE} called" if blow.called else ""
     return "Damage", f"{blow.damage} + net hits{called}" + (f", AP {signed(blow.ap)}" if blow.ap else "")
+
+
+def _stun_rows(blow: Blow, target: Runner) -> list[Row]:
+    net_hits = armour_against(target, blow.ap) - blow.damage.value - CALLED_SHOT_DAMAGE * bool(blow.called)
+    return [("Only Stun", f"under {net_hits} net hits")] if net_hits > 1 and not blow.damage.is_stun else []

@@ -84,11 +84,17 @@ def is_critical_glitch(tally: Tally) -> bool:
     return is_glitch(tally) and not tally.rolled
 
 
+def working(test: Pool, tally: Tally) -> tuple[str, ...]:
+    """The entry's text gives the hits, so the score is shown only where a limit cut it."""
+    dice, score = test.explain(tally)
+    return (dice, score) if tally.successes < tally.rolled else (dice,)
+
+
 def roll(context: Context, test: Pool, deed: str) -> Tally:
     """Roll a test, and log it with any glitch."""
     tally, name = context.attempt(test), context.token(test.roller).name
     text = f"{name} {deed}: {counted(tally.successes, 'hit')}"
-    context.log(Entry(text, test.explain(tally), tally.dice, (test.roller,)))
+    context.log(Entry(text, working(test, tally), tally.dice, (test.roller,)))
     if is_glitch(tally):
         text = f"{name} glitches{' critically' * is_critical_glitch(tally)}"
         ones = f"ones on {tally.faces.count(1)} of {len(tally.faces)} dice"

@@ -16,7 +16,7 @@ from engine.rules.sr5.damage import Damage
 from engine.rules.sr5.defence import Defending, defence_pool, offer_interrupts
 from engine.rules.sr5.harm import knock_down, suffer
 from engine.rules.sr5.offence import attack_pool
-from engine.rules.sr5.rolls import after_a_test, is_critical_glitch, modifier, roll
+from engine.rules.sr5.rolls import after_a_test, is_critical_glitch, modifier, roll, working
 from engine.rules.sr5.status import CalledShot, Runner, arm_named, melee_range
 from engine.rules.sr5.tactics import CALLED_SHOT_DAMAGE
 from engine.scenario.wording import counted
@@ -84,7 +84,7 @@ class Exchange:
         deed = f"attacks {target.name} with {means}" + (f" ({assault.mode.id})" if assault.mode else "")
         if not assault.is_split and (tally := self._rolls.get(attack.size)):
             deed += f", on the same roll: {counted(tally.successes, 'hit')}"
-            record(context, context.token(assault.attacker), deed, *attack.explain(tally))
+            record(context, context.token(assault.attacker), deed, *working(attack, tally))
         else:
             tally = self._rolls[attack.size] = roll(context, attack, deed)
             self._is_fumbled |= is_critical_glitch(tally)
@@ -110,9 +110,9 @@ def _land(context: Context, blow: Blow, hits: int, evaded: int) -> None:
     is_hit = hits > evaded
     cues: list[Cue] = [Strike(attacker.id, target.id, is_hit), *[Callout(target.id, "Miss")] * (not is_hit)]
     text = f"{attacker.name} {'hits' if is_hit else 'misses'} {target.name}"
-    working = f"{counted(hits, 'hit')} against {evaded}"
+    score = f"{counted(hits, 'hit')} against {evaded}"
     about = (attacker.id, target.id)
-    context.log(Entry(text, (working,), about=about, tone="good" if is_hit else "plain", cues=tuple(cues)))
+    context.log(Entry(text, (score,), about=about, tone="good" if is_hit else "plain", cues=tuple(cues)))
     if not is_hit:
         return
     if blow.called == "knock-down":

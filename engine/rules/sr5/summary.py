@@ -43,8 +43,8 @@ def summary_of(runner: Runner) -> Summary:
     sections = (
         ("Weapons", tuple(_weapon_row(runner, arm) for arm in arms)),
         ("Skills", tuple((sentence(name), str(ranks)) for name, ranks in sheet.skills.items())),
+        ("Gear", (*_clip_rows(runner), *map(_gear_row, tools_of(runner)))),
         ("Implants", tuple(row for row in implants if row[1])),
-        ("Gear", tuple(map(_gear_row, tools_of(runner)))),
         ("Abilities", tuple((sentence(each.name), sentence(each.cost)) for each in sheet.abilities)),
     )
     return Summary(_monitors(runner), figures, tuple(section for section in sections if section[1]))
@@ -62,6 +62,11 @@ def _weapon_row(runner: Runner, arm: Arm) -> Row:
     return "▸ " * (arm.name == runner.status.kit.in_hand) + sentence(arm.name), " · ".join(
         filter(None, parts)
     )
+
+
+def _clip_rows(runner: Runner) -> list[Row]:
+    guns = ((arm.name, arm.spare_clips) for arm in arms_of(runner))
+    return [(f"Clips, {name}", f"×{len(clips)}") for name, clips in guns if clips is not None]
 
 
 def _gear_row(tool: Tool) -> Row:

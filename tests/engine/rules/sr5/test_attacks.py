@@ -236,3 +236,15 @@ def test_only_a_critical_glitch_drops_a_melee_weapon(roll, is_glitch, in_hand):
     street = Street("Ab", A={"weapons": [SWORD]})
     log = street.do("attack", "A", targets=["b"], dice={"A": roll, "b": faces(6, 1)})
     assert ("glitches" in log, street.values("A", "in_hand")) == (is_glitch, in_hand)
+
+
+@pytest.mark.parametrize(("armour", "warning"), [(9, None), (10, "under 2 net hits")])
+def test_the_card_warns_that_armour_may_make_the_damage_stun(armour, warning):
+    plan = Street("A.b", b={"armour": armour}).plan("attack", "A", targets=["b"])
+    assert dict(plan.rows).get("Only Stun") == warning
+
+
+@pytest.mark.parametrize(("conditions", "is_taken"), [((), False), (("in-cover",), True)])
+def test_the_card_says_when_cover_gives_no_dice(conditions, is_taken):
+    street = Street("A...b", wall("low", (4, 0), (4, 1)), b=being(*conditions))
+    assert dict(street.plan("attack", "A", targets=["b"]).rows)["Cover"].endswith("not taken") != is_taken

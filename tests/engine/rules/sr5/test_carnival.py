@@ -63,7 +63,7 @@ def test_in_melee_the_token_walks_to_each_in_whatever_order_fits():
 
 def test_the_route_must_fit_the_movement_left_and_a_run_makes_it_a_charge():
     street = Street("b...A...c", A=DANCER)
-    street.refuses("No route of 5 m", "carnival", "A", targets=["b", "c"])
+    street.refuses("No route of 5 m.*Run first", "carnival", "A", targets=["b", "c"])
     street.do("run", "A")
     log = street.do("carnival", "A", targets=["b", "c"], dice={"A": faces(8), "b": faces(6), "c": faces(6)})
     assert (log.count("Charging +2"), street["A"].pace.spent) == (2, 9)

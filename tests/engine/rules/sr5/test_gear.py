@@ -115,3 +115,8 @@ def test_every_library_entry_loads():
 def test_a_weapon_that_makes_no_sense_is_an_error(fault):
     with pytest.raises(ValidationError):
         Weapon.model_validate({**PISTOL, **fault})
+
+
+def test_the_sheet_counts_spare_clips():
+    street = Street("A.b", A={"weapons": [{**PISTOL, "clips": 2}]})
+    assert dict(street.situation.rules.summary(street["A"]).sections)["Gear"] == (("Clips, pistol", "×2"),)
