@@ -15,7 +15,7 @@ from engine.fight.moments import (
 )
 from engine.rules.common import grips, hiding
 from engine.rules.common.speech import Speak
-from engine.rules.uesrpg import delaying, harm
+from engine.rules.uesrpg import delaying, engagement, harm
 from engine.rules.uesrpg.conditions import is_dying
 from engine.rules.uesrpg.economy import with_ap
 
@@ -27,7 +27,7 @@ def follow_up(context: Context, moment: Moment) -> None:
                 refilled = with_ap(delaying.keeping_delayed_ap(token), token.sheet.ap)
                 context.put(refilled.with_status(attacks_made=0))
         case TurnStarted(id):
-            _lower(context, "has_exerted")
+            _reset(context, "has_exerted", False)
             context.put(context.token(id).with_status(has_acted=False))
             delaying.forfeit_delayed_ap(context, context.token(id))
         case Acting(id, action) if action != Speak.id:
@@ -37,17 +37,19 @@ def follow_up(context: Context, moment: Moment) -> None:
             if is_dying(context.token(id)):
                 harm.cling_to_life(context, context.token(id))
         case Entered(id) | DoorOpened(id):
+            if isinstance(moment, Entered) and not moment.forced:
+                engagement.note_step(context, moment)
             hiding.uncover(context, context.token(id))
         case Fell(id, height):
             harm.fall(context, context.token(id), height)
         case Scorched(id):
             harm.suffer(context, id, harm.roll_harm(context, id, context.rules.settings.fire_damage))
         case Resolved():
-            _lower(context, "has_seized_opening")
+            _reset(context, "closed_in_on", ())
             grips.loosen_grips(context)
 
 
-def _lower(context: Context, flag: str) -> None:
+def _reset(context: Context, field: str, value: object) -> None:
     for token in context.tokens:
-        if getattr(token.status, flag):
-            context.put(token.with_status(**{flag: False}))
+        if getattr(token.status, field) != value:
+            context.put(token.with_status(**{field: value}))

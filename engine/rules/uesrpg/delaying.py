@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.fight import triggers
 from engine.fight.arguments import Arguments
 from engine.fight.context import Context
-from engine.fight.moments import Entered, Moment
+from engine.fight.moments import Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Held
@@ -14,10 +14,8 @@ from engine.rules.common.deeds import record
 from engine.rules.common.holding import Awaited, Wait
 from engine.rules.uesrpg.blows import engagement_range
 from engine.rules.uesrpg.economy import ap_of, with_ap
+from engine.rules.uesrpg.engagement import is_retreating
 from engine.rules.uesrpg.status import Fighter
-
-RETREATING = 1
-"""The value of `disengaged` for one who had an enemy's reach to leave."""
 
 
 class Delay(Wait):
@@ -51,9 +49,7 @@ class DelayedTurn(Awaited):
         subject = self.subject(situation, reactor, moment)
         if subject is None:
             return False
-        wary, has_moved = subject.condition("disengaged"), isinstance(moment, Entered) or subject.pace.steps
-        is_retreating = wary is not None and wary.value == RETREATING and has_moved
-        return not (is_retreating and situation.are_enemies(reactor, subject))
+        return not (situation.are_enemies(reactor, subject) and is_retreating(situation, subject, moment))
 
     def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
         return Option(self.id, self.label, f"Act now, with {_ap_for_the_turn(reactor)} AP", self.icon)

@@ -10,9 +10,8 @@ from engine.fight.state import Budget, Condition, Duration
 from engine.fight.travel import Journey, Travel
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.heights import Climbing, JumpingDown
-from engine.rules.uesrpg.blows import engagement_range
-from engine.rules.uesrpg.delaying import RETREATING
 from engine.rules.uesrpg.economy import AP
+from engine.rules.uesrpg.engagement import DISENGAGED
 from engine.rules.uesrpg.handling import Provoking
 from engine.rules.uesrpg.stamina import exert, stamina_need, stamina_offered
 from engine.rules.uesrpg.status import Fighter, movement_left, speed_of
@@ -83,15 +82,13 @@ class Disengage(Deed):
     help = "For this turn, leaving an enemy's reach provokes nothing, and no delayed turn cuts in on you."
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        if actor.has("disengaged"):
+        if actor.has(DISENGAGED):
             return f"{actor.name} has already disengaged"
         return situation.rules.movement_obstacle(situation, actor)
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        cells = context.cells(actor)
-        is_engaged = any(context.reaches(foe, cells, engagement_range(foe)) for foe in context.foes_of(actor))
-        wary = Condition("disengaged", duration=Duration(actor.id, "end"), value=RETREATING * is_engaged)
-        record(context, actor.gaining(wary), "disengages")
+        wary = Condition(DISENGAGED, duration=Duration(actor.id, "end"))
+        record(context, actor.gaining(wary), "disengages", "may leave any reach safely this turn")
 
 
 class DropProne(Deed):

@@ -10,9 +10,10 @@ from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.rules.uesrpg.blows import Blow, Manner, is_holding, melee_arm, plan_blow
 from engine.rules.uesrpg.economy import attack_obstacle
+from engine.rules.uesrpg.engagement import closes_in, is_retreating
 from engine.rules.uesrpg.exchange import land
 from engine.rules.uesrpg.status import Fighter, arm_in_hand
-from engine.space.units import TOUCH, Cell
+from engine.space.units import Cell
 
 PlanT = TypeVar("PlanT", bound=Plan)
 
@@ -34,12 +35,9 @@ class Shooting(Acting):
 class OpportunityAttack(Reaction):
     id, label, icon, slot = "opportunity-attack", "Opportunity attack", "sword", "reaction"
     help = "A melee attack, just before a foe in reach leaves, closes in, casts, shoots, readies or stands."
-    is_offered_once = True
 
     def is_ready(self, situation: Situation, reactor: Fighter) -> bool:
-        is_denied = (
-            reactor.has("overwhelmed") or reactor.status.has_seized_opening or attack_obstacle(reactor)
-        )
+        is_denied = reactor.has("overwhelmed") or attack_obstacle(reactor)
         return not is_denied and melee_arm(reactor) is not None and super().is_ready(situation, reactor)
 
     def watch_radius(self, situation: Situation, reactor: Fighter) -> float | None:
@@ -62,7 +60,6 @@ class OpportunityAttack(Reaction):
         )
 
     def perform(self, context: Context, reactor: Fighter, moment: Moment) -> None:
-        context.put(reactor.with_status(has_seized_opening=True))
         blow = self._blow(context, reactor, moment)
         context.announce(Attacking(reactor.id, blow.target))
         land(context, blow, "Opportunity attack: ")
@@ -81,18 +78,15 @@ class OpportunityAttack(Reaction):
             and situation.can_make_out(reactor, foe, at)
             and not (is_holding(situation, reactor, foe) and arm_in_hand(reactor).spec.reach > 1)
         )
-        if not is_exposed:
+        if not is_exposed or is_retreating(situation, foe, moment):
             return None
         if isinstance(moment, Acting):
             return "shoot" if isinstance(moment, Shooting) else _PROVOKING_ACTIONS.get(moment.action)
         if moment.forced:
             return None
-        own, there = situation.cells(reactor), situation.cells(foe, moment.to)
-        if not self.threatens(situation, reactor, there):
-            return None if foe.has("disengaged") else f"leave {reactor.name}'s reach"
-        is_closing = (
-            situation.grid.gap(own, there) < situation.grid.gap(own, situation.cells(foe, at)) - TOUCH
-        )
+        if not self.threatens(situation, reactor, situation.cells(foe, moment.to)):
+            return f"leave {reactor.name}'s reach"
+        is_closing = reactor.id not in foe.status.closed_in_on and closes_in(situation, reactor, foe, moment)
         return f"close in on {reactor.name}" if is_closing else None
 
     def _blow(self, situation: Situation, reactor: Fighter, moment: Moment) -> Blow:

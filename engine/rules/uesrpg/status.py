@@ -32,7 +32,8 @@ class Status:
     dashed: float = 0.0
     has_acted: bool = False
     has_exerted: bool = False
-    has_seized_opening: bool = False
+    closed_in_on: tuple[str, ...] = ()
+    """The foes whom the present move has already given that opening."""
     delayed_ap: int | None = None
     """What a delayed turn that is still waiting had left when the round ended."""
     ap_set_aside: int | None = None

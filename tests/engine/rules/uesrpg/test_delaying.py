@@ -66,3 +66,21 @@ def test_disengage_is_no_cover_for_a_charge():
     arena.do("disengage", "b")
     arena.do("move", "b", to=[2, 0], react=CUT_IN)
     assert arena.turn == "A"
+
+
+def test_disengage_is_no_cover_for_one_who_stays_to_fight():
+    arena = Arena("Ab ..")
+    arena.do("delay", "A", trigger="attacks")
+    arena.do("disengage", "b")
+    arena.do("move", "b", to=[0, 1])
+    arena.do("attack", "b", targets=["A"], dice={"b": [90]}, react=CUT_IN)
+    assert arena.turn == "A"
+
+
+def test_disengage_covers_leaving_a_reach_that_was_entered_afterwards():
+    arena = Arena("A.....b .......")
+    arena.do("delay", "A", trigger="enters", cells=[[4, 1]])
+    arena.do("disengage", "b")
+    arena.do("move", "b", to=[2, 0], via=[[4, 0]])
+    arena.do("move", "b", to=[4, 1], react=CUT_IN)
+    assert arena.turn == "b"

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.fight.commands import Command
 from tests.engine.rules.uesrpg.table import BOW, Arena, being
 from tests.support import wall
 
@@ -119,3 +120,31 @@ def test_a_secondary_action_out_of_turn_needs_the_gms_leave():
 def test_initiative_is_a_d6_and_the_rating():
     arena = Arena("Ab", b={"initiative": 70, "token": {"initiative": None}})
     assert (arena.turn, 71 <= arena.situation.state.combat.initiative["b"] <= 76) == ("b", True)
+
+
+def test_running_past_a_foe_provokes_once_for_closing_in_and_again_for_leaving():
+    arena = Arena("A........ ....b....", b={"weapons": ["boar spear"]})
+    arena.do("move", "A", to=[8, 0], via=[[4, 0]], react=SEIZE, dice={"b": [90, 90]})
+    assert (arena["A"].cell, arena.ap("b")) == ((8, 0), 1)
+
+
+def test_a_foe_that_lets_the_approach_pass_is_still_offered_the_departure():
+    arena = Arena("A........ ....b....", b={"weapons": ["boar spear"]})
+    arena.fight.perform(Command("move", "A", {"to": [8, 0], "via": [[4, 0]]}))
+    prompts = []
+    while question := arena.fight.question:
+        prompts.append(question.prompt)
+        arena.fight.answer(None)
+    assert prompts == ["A is about to close in on b.", "A is about to leave b's reach."]
+
+
+@pytest.mark.parametrize(("steps_out", "ap"), [(False, 2), (True, 3)])
+def test_disengage_covers_the_rest_of_the_turn_once_a_reach_is_left(steps_out, ap):
+    arena = Arena("b.A.c")
+    arena.do("disengage", "A")
+    if steps_out:
+        assert arena.plan("move", "A", to=[3, 0]).provocations == ()
+        arena.do("move", "A", to=[3, 0], react={"c": ["opportunity-attack"]})
+    dice = {"A": [90], "c": [90] * (not steps_out)}
+    arena.do("cast", "A", spell="healing", react={"c": ["opportunity-attack"]}, dice=dice)
+    assert arena.ap("c") == ap
