@@ -24,8 +24,8 @@ def follow_up(context: Context, moment: Moment) -> None:
     match moment:
         case RoundStarted():
             for token in context.combatants:
-                refilled = with_ap(delaying.keeping_delayed_ap(token), token.sheet.ap)
-                context.put(refilled.with_status(attacks_made=0))
+                refilled = with_ap(delaying.keeping_delayed_ap(token), token.sheet.ap - token.status.ap_owed)
+                context.put(refilled.with_status(attacks_made=0, ap_owed=0))
         case TurnStarted(id):
             _reset(context, "has_exerted", False)
             context.put(context.token(id).with_status(has_acted=False))

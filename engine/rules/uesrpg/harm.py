@@ -13,7 +13,14 @@ from engine.rules.common.kits import UNARMED, let_fall
 from engine.rules.common.notation import Dice
 from engine.rules.uesrpg.economy import ap_of, with_ap
 from engine.rules.uesrpg.equipment import SHIELD_ARM, WEAPON_ARM, Location, Quality, in_words
-from engine.rules.uesrpg.status import Fighter, arm_in_hand, has_hands_for, movement_left, shield_of
+from engine.rules.uesrpg.status import (
+    Fighter,
+    arm_in_hand,
+    has_hands_for,
+    movement_left,
+    shield_of,
+    threshold_of,
+)
 from engine.rules.uesrpg.trials import endurance_check, those_that_apply
 from engine.scenario.wording import sentence
 from engine.space.units import TOUCH
@@ -63,7 +70,7 @@ def suffer(context: Context, id: str, harm: Harm, location: Location = "body") -
     if not lost:
         return
     context.put(victim.losing("stable").with_status(hp=hp))
-    if lost > victim.sheet.threshold:
+    if lost > threshold_of(victim):
         _wound(context, context.token(id), lost, location)
     if not hp:
         knock_out(context, context.token(id), "at 0 HP")
@@ -72,34 +79,65 @@ def suffer(context: Context, id: str, harm: Harm, location: Location = "body") -
 
 def _wound(context: Context, victim: Fighter, lost: int, location: Location) -> None:
     check = endurance_check(victim, "shock")
-    why = f"{lost} is over a Wound Threshold of {victim.sheet.threshold}"
+    why = f"{lost} is over a Wound Threshold of {threshold_of(victim)}"
     report(context, victim.gaining("wounded"), "is wounded", "Wounded", "bad", why, "−20 to all tests")
     outcome = context.attempt(check)
     text = f"{victim.name} {'withstands' if outcome.rank else 'gives way to'} the shock"
     context.log(Entry(text, (check.explain(outcome),), (outcome.die,), (victim.id,)))
     victim = context.token(victim.id)
     if location == "body":
-        lose_ap(context, victim, "a wound to the body")
+        _wound_body(context, victim, is_shocked=not outcome.rank)
     elif location == "head":
-        stun = Condition("stunned", duration=Duration((context.active or victim).id))
-        report(context, with_ap(victim.gaining(stun), 0), "is stunned for a round", "Stunned", "bad")
-        _let_victims_go(context, victim, "is stunned")
+        _wound_head(context, victim, is_shocked=not outcome.rank)
     else:
         _cripple(context, victim, location, is_lost=not outcome.rank)
+
+
+def _including(places: tuple[Location, ...], place: Location) -> tuple[Location, ...]:
+    return places if place in places else (*places, place)
+
+
+def _wound_body(context: Context, victim: Fighter, is_shocked: bool) -> None:
+    if is_shocked and "body" not in victim.status.crippled:
+        victim = victim.with_status(crippled=(*victim.status.crippled, "body"))
+        report(context, victim, "has a crippled body", "Crippled", "bad", "−1 Wound Threshold, half healing")
+    if ap_of(victim):
+        lose_ap(context, victim, "a wound to the body")
+    else:
+        owing = victim.with_status(ap_owed=victim.status.ap_owed + 1)
+        record(context, owing, "loses 1 AP of the next round", "a wound to the body")
+
+
+def _wound_head(context: Context, victim: Fighter, is_shocked: bool) -> None:
+    if is_shocked:
+        victim = victim.with_status(lost=_including(victim.status.lost, "head"))
+        report(context, victim, "loses an eye or an ear", "Maimed", "bad", "what that hinders is for the GM")
+    stun = Condition("stunned", duration=Duration(_place_in_order(context) or victim.id))
+    set_aside = None if victim.status.ap_set_aside is None else 0
+    stunned = with_ap(victim.gaining(stun), 0).with_status(ap_set_aside=set_aside)
+    report(context, stunned, "is stunned for a round", "Stunned", "bad")
+    _let_victims_go(context, victim, "is stunned")
+
+
+def _place_in_order(context: Context) -> str | None:
+    """Not a delayed turn's taker, whose own place may be about to come."""
+    combat = context.state.combat
+    return (*combat.interrupted, combat.turn)[0] if combat else None
 
 
 def _cripple(context: Context, victim: Fighter, limb: Location, is_lost: bool) -> None:
     status, shield, arm = victim.status, shield_of(victim), arm_in_hand(victim)
     victim = victim.with_status(
-        crippled=tuple(dict.fromkeys((*status.crippled, limb))),
-        lost=tuple(dict.fromkeys((*status.lost, limb))) if is_lost else status.lost,
+        crippled=_including(status.crippled, limb),
+        lost=_including(status.lost, limb) if is_lost else status.lost,
     )
     victim = victim.with_pace(left=min(victim.pace.left, movement_left(victim)))
     event = f"{'loses the' if is_lost else 'has a crippled'} {in_words(limb)}"
     report(context, victim, event, "Maimed" if is_lost else "Crippled", "bad")
     if limb == SHIELD_ARM and shield:
         lose_hold_of(context, context.token(victim.id), shield.name)
-    if arm.name != UNARMED and (limb == WEAPON_ARM or not has_hands_for(victim, arm)):
+    was_holding_it = limb == WEAPON_ARM and limb not in status.crippled
+    if arm.name != UNARMED and (was_holding_it or not has_hands_for(victim, arm)):
         lose_hold_of(context, context.token(victim.id), arm.name)
 
 
@@ -145,10 +183,11 @@ def cling_to_life(context: Context, fighter: Fighter) -> None:
 
 
 def heal(context: Context, fighter: Fighter, amount: int, source: str) -> None:
-    hp = min(fighter.status.hp + amount, fighter.sheet.hp)
+    is_halved = "body" in fighter.status.crippled
+    hp = min(fighter.status.hp + (amount // 2 if is_halved else amount), fighter.sheet.hp)
     gained = hp - fighter.status.hp
-    healed = fighter.losing("unconscious", "stable") if not fighter.status.hp else fighter
-    details = (f"{sentence(source)} {amount}", f"{hp} of {fighter.sheet.hp}")
+    healed = fighter.losing("unconscious", "stable") if gained and not fighter.status.hp else fighter
+    details = (f"{sentence(source)} {amount}{', halved' * is_halved}", f"{hp} of {fighter.sheet.hp}")
     report(context, healed.with_status(hp=hp), f"regains {gained} HP", f"+{gained}", "good", *details)
 
 

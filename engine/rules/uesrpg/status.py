@@ -28,7 +28,9 @@ class Status:
     aims: int = 0
     crippled: tuple[Location, ...] = ()
     lost: tuple[Location, ...] = ()
-    """These limbs are among the crippled too."""
+    """The limbs are among the crippled too. The head stands for an eye or an ear."""
+    ap_owed: int = 0
+    """Taken off the next round's."""
     dashed: float = 0.0
     has_acted: bool = False
     has_exerted: bool = False
@@ -77,7 +79,9 @@ def has_hands_for(fighter: Fighter, arm: Arm) -> bool:
 
 def shield_of(fighter: Fighter) -> Item[Gear] | None:
     """Its best shield, if it has an arm free for one."""
-    if SHIELD_ARM in fighter.status.crippled or "two-handed" in arm_in_hand(fighter).spec.qualities:
+    arm, crippled = arm_in_hand(fighter), fighter.status.crippled
+    is_arm_taken = "two-handed" in arm.spec.qualities or (WEAPON_ARM in crippled and arm.name != UNARMED)
+    if SHIELD_ARM in crippled or is_arm_taken:
         return None
     shields = (item for item in fighter.status.kit.gear if item.spec.block)
     return max(shields, key=lambda item: item.spec.block, default=None)
@@ -92,6 +96,10 @@ def speed_of(fighter: Fighter) -> float:
 
 def movement_left(fighter: Fighter) -> float:
     return max(speed_of(fighter) + fighter.status.dashed - fighter.pace.spent, 0.0)
+
+
+def threshold_of(fighter: Fighter) -> int:
+    return max(fighter.sheet.threshold - ("body" in fighter.status.crippled), 0)
 
 
 def fatigue_of(fighter: Fighter) -> int:

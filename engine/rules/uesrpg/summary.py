@@ -5,7 +5,7 @@ from engine.fight.ruleset import Gauge, Summary
 from engine.rules.common.kits import UNARMED, Item
 from engine.rules.uesrpg.economy import ATTACKS_A_ROUND, ap_of
 from engine.rules.uesrpg.equipment import LOCATIONS, Gear, Spell, in_words
-from engine.rules.uesrpg.status import Fighter, arm_named, speed_of
+from engine.rules.uesrpg.status import Fighter, arm_named, speed_of, threshold_of
 from engine.scenario.wording import counted, sentence
 
 
@@ -80,9 +80,10 @@ def _defence_rows(fighter: Fighter) -> list[Row]:
     exceptions = (f"{place} {rating}" for place, rating in ratings.items() if rating != usual)
     return [
         ("Armour", _joined(str(usual), *exceptions, sheet.magic_armour and f"magic {sheet.magic_armour}")),
-        ("Wound Threshold", str(sheet.threshold)),
+        ("Wound Threshold", str(threshold_of(fighter))),
         *(
             (sentence(in_words(limb)), "lost" if limb in status.lost else "crippled")
             for limb in status.crippled
         ),
+        *[("Eye or ear", "lost")] * ("head" in status.lost),
     ]

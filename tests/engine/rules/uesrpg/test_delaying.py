@@ -84,3 +84,15 @@ def test_disengage_covers_leaving_a_reach_that_was_entered_afterwards():
     arena.do("move", "b", to=[2, 0], via=[[4, 0]])
     arena.do("move", "b", to=[4, 1], react=CUT_IN)
     assert arena.turn == "b"
+
+
+def test_a_stun_dealt_in_a_delayed_turn_lasts_a_whole_round():
+    arena = Arena("Ab.c", b={"wound_threshold": 1})
+    arena.do("delay", "A", trigger="text", text="now")
+    arena.end_turns()
+    arena.do("fire-trigger", targets=["A"], react=CUT_IN)
+    arena.clash([50, 8], [10])
+    arena.end_turns(3)
+    assert (arena.turn, "stunned" in arena.conditions("b")) == ("b", True)
+    arena.end_turns()
+    assert "stunned" not in arena.conditions("b")

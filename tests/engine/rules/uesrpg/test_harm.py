@@ -102,3 +102,38 @@ def test_fire_burns_and_a_potion_restores():
     arena.do("use-item", "A")
     assert (arena.hp("A"), arena.stamina("A")) == (18, 1)
     arena.refuses("no potion", "use-item", "A")
+
+
+@pytest.mark.parametrize(("shock", "threshold", "hp"), [(40, "5", 18), (41, "4", 16)])
+def test_a_body_in_shock_is_wounded_more_easily_and_heals_by_half(shock, threshold, hp):
+    arena = Arena("Ab", b=FRAIL)
+    arena.clash([45, 8], [shock])
+    arena.do("cast", "A", spell="healing", targets=["b"], dice={"A": [45]})
+    rows = dict(dict(arena.situation.rules.summary(arena["b"]).sections)["Defences"])
+    assert (rows["Wound Threshold"], arena.hp("b")) == (threshold, hp)
+    assert ("is wounded" in arena.clash([45, 7], [10] * (shock > 40))) == (shock > 40)
+
+
+def test_a_body_wound_with_no_ap_left_takes_one_from_the_next_round_only():
+    arena = Arena("Ab", b={**FRAIL, "ap": 1})
+    arena.clash([45, 8], [90, 10], "evade")
+    arena.end_turns(2)
+    assert arena.ap("b") == 0
+    arena.end_turns(2)
+    assert arena.ap("b") == 1
+
+
+def test_a_head_in_shock_loses_an_eye_or_an_ear():
+    arena = Arena("Ab", b=FRAIL)
+    assert "loses an eye or an ear" in arena.clash([50, 8], [41])
+    assert arena.conditions("b") == {"wounded", "stunned", "maimed"}
+
+
+def test_the_one_sound_arm_has_a_weapon_or_a_shield_and_keeps_it():
+    arena = Arena("Ab", b=FRAIL)
+    arena.clash([48, 8], [10])
+    assert "block" in arena.plan("attack", "A", targets=["b"]).chance_if
+    arena.do("pick-up", "b", allowed=True)
+    assert "block" not in arena.plan("attack", "A", targets=["b"]).chance_if
+    arena.clash([48, 8], [10])
+    assert arena["b"].status.kit.in_hand == "sword"
