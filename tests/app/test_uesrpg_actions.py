@@ -96,6 +96,14 @@ def test_the_gm_allows_a_secondary_action_out_of_turn(play):
     assert hand.token("b").status.aims == 1
 
 
+def test_a_dash_out_of_turn_is_aimed_on_the_map(play):
+    hand = play(room(foe={"ap": 1}))
+    hand.click(FOE, button=Qt.MouseButton.RightButton)
+    hand.pick("Dash: b")
+    hand.click((3, 1))
+    assert (hand.token("b").cell, hand.token("b").budget["ap"]) == ((3, 1), 0)
+
+
 def test_every_icon_exists(qapp):
     creatures = UESRPG.library()["creatures"].values()
     names = [each.icon for each in (*UESRPG.actions, *UESRPG.reactions, *UESRPG.conditions)]

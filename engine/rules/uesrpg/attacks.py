@@ -61,6 +61,9 @@ class Attack(Action[Blow]):
             item_need("weapon", "Weapon", arms),
             Need("variation", "option", "Manner", optional=True, options=_VARIATIONS),
             Need("location", "option", "At", True, options=_PLACES, when=(("variation", "precision"),)),
+            Need(
+                "helpless", "flag", "The GM rules it helpless", True, when=(("variation", "coup-de-grace"),)
+            ),
             stamina_need("Stamina, +2 each", 3),
         )
 
@@ -77,6 +80,7 @@ class Attack(Action[Blow]):
             arguments.get("location"),
             stamina_offered(actor, arguments),
             arguments.get("drain", False),
+            arguments.get("helpless", False),
         )
         blow = plan_blow(situation, actor, self.target(situation, actor, arguments), manner)
         if manner.variation == "coup-de-grace":

@@ -34,6 +34,7 @@ class Manner:
     location: Location | None = None
     stamina: int = 0
     drains: bool = False
+    is_ruled_helpless: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +101,7 @@ def plan_blow(situation: Situation, attacker: Fighter, target: Fighter, manner: 
     weapon, is_coup = arm.spec, manner.variation == "coup-de-grace"
     is_in_reach = weapon.can_strike and situation.reaches(attacker, situation.cells(target), weapon.reach)
     if is_coup:
-        _check_coup(target, arm)
+        _check_coup(target, arm, manner)
     cover, modifiers = Cover(), attack_modifiers(situation, attacker, target)
     if weapon.ranges and not is_in_reach and not is_coup:
         if manner.variation == "all-out":
@@ -147,8 +148,8 @@ def _usable_arm(attacker: Fighter, manner: Manner) -> Arm:
     return arm
 
 
-def _check_coup(target: Fighter, arm: Arm) -> None:
-    if not is_helpless(target):
+def _check_coup(target: Fighter, arm: Arm, manner: Manner) -> None:
+    if not is_helpless(target) and not manner.is_ruled_helpless:
         raise Refusal(f"{target.name} is not helpless: that is unconscious, or both restrained and prone")
     if target.sheet.immune_to_coup:
         raise Refusal(f"{target.name} cannot be killed with a Coup de Grâce")

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.arguments import Arguments
-from engine.fight.commands import ROUTE, Need
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Condition, Duration
+from engine.fight.state import Budget, Condition, Duration, Pace
 from engine.fight.travel import Journey, Travel
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.heights import Climbing, JumpingDown
-from engine.rules.uesrpg.economy import AP
+from engine.rules.uesrpg.economy import AP, Secondary, is_active
 from engine.rules.uesrpg.engagement import DISENGAGED
 from engine.rules.uesrpg.handling import Provoking
 from engine.rules.uesrpg.stamina import exert, stamina_need, stamina_offered
@@ -41,20 +41,23 @@ class _Sprint(Journey):
     stamina: int
 
 
-class Dash(Travel):
+class Dash(Secondary, Travel):
     id, label, icon, slot, verb = "dash", "Dash", "run-fast", "secondary", "dashes"
     help = "Move your Speed again, or twice that for 1 Stamina. What is left stays for Move."
     is_common = is_plain = has_band = True
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        return replace(ROUTE, optional=True), stamina_need("Stamina, to double it", 1)
+        route, *leave = super().needs(situation, actor)
+        return replace(route, optional=not leave), stamina_need("Stamina, to double it", 1), *leave
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
+        if not is_active(situation, actor):
+            actor = actor.with_pace(spent=speed_of(actor))
         return movement_left(_having_dashed(actor, 1))
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Journey:
         stamina = stamina_offered(actor, arguments)
-        runner = _having_dashed(actor, stamina)
+        runner = _having_dashed(_setting_off(situation, actor), stamina)
         if "to" in arguments:
             journey = super().plan(situation, runner, arguments)
         else:
@@ -66,11 +69,23 @@ class Dash(Travel):
 
     def perform(self, context: Context, actor: Fighter, plan: Journey) -> None:
         assert isinstance(plan, _Sprint)
-        runner = _having_dashed(actor, 1 + plan.stamina)
+        is_own_turn = is_active(context, actor)
+        runner = _having_dashed(_setting_off(context, actor), 1 + plan.stamina)
         record(context, runner, "breaks into a run", f"{context.rules.length(plan.allowance)} to move")
         exert(context, runner, plan.stamina)
         if not context.rules.is_down(context.token(actor.id)):
             super().perform(context, context.token(actor.id), plan)
+        if not is_own_turn:
+            context.put(
+                replace(context.token(actor.id), pace=actor.pace).with_status(dashed=actor.status.dashed)
+            )
+
+
+def _setting_off(situation: Situation, fighter: Fighter) -> Fighter:
+    """Out of turn, there is no movement but the Dash's own."""
+    if is_active(situation, fighter):
+        return fighter
+    return replace(fighter, pace=Pace(spent=speed_of(fighter))).with_status(dashed=0.0)
 
 
 def _having_dashed(fighter: Fighter, times: int) -> Fighter:
@@ -102,22 +117,26 @@ class DropProne(Deed):
         record(context, actor.gaining("prone"), "drops prone")
 
 
-class Arise(Deed):
-    id, label, icon, slot, intent = "arise", "Arise", "arrow-up-bold", "secondary", "prepare"
-    help = "Spring to your feet for 1 AP. It takes no movement, and provokes nothing."
+class _Rising(Deed):
+    slot, intent = "secondary", "prepare"
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         if not actor.has("prone"):
             return f"{actor.name} is already standing"
         return situation.rules.movement_obstacle(situation, actor)
 
+
+class Arise(Secondary, _Rising):
+    id, label, icon = "arise", "Arise", "arrow-up-bold"
+    help = "Spring to your feet for 1 AP. It takes no movement, and provokes nothing."
+
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         record(context, actor.losing("prone"), "springs up")
 
 
-class Stand(Provoking, Arise):
+class Stand(Provoking, _Rising):
     id, label, icon = "stand", "Stand", "human-handsup"
-    help = "Stand up for half your Speed. It provokes opportunity attacks."
+    help = "Stand up for half your Speed, in place of an AP. It provokes opportunity attacks."
 
     def cost(self, situation: Situation, actor: Fighter) -> Budget:
         return {AP: situation.rules.settings.standing_ap}

@@ -149,3 +149,11 @@ def test_an_attack_from_hiding_cannot_be_defended_and_ends_it():
     arena.clash([45, 5], [], "evade")
     assert (arena.hp("b"), arena.ap("b"), arena.conditions("A")) == (17, 3, set())
     Arena("A.b").refuses("plain view", "hide", "A")
+
+
+def test_the_gm_may_rule_a_target_helpless_unless_it_is_immune():
+    coup = {"targets": ["b"], "variation": "coup-de-grace", "helpless": True}
+    Arena("Ab", b={"immune_to_coup": True}).refuses("cannot be killed", "attack", "A", **coup)
+    arena = Arena("Ab")
+    arena.do("attack", "A", **coup)
+    assert "dead" in arena.conditions("b")

@@ -148,3 +148,16 @@ def test_disengage_covers_the_rest_of_the_turn_once_a_reach_is_left(steps_out, a
     dice = {"A": [90], "c": [90] * (not steps_out)}
     arena.do("cast", "A", spell="healing", react={"c": ["opportunity-attack"]}, dice=dice)
     assert arena.ap("c") == ap
+
+
+def test_out_of_turn_a_dash_goes_speed_and_leaves_nothing_over():
+    arena = Arena("A..b" + "." * 24, b=being("prone"))
+    arena.refuses("A's turn", "stand", "b")
+    arena.do("arise", "b", allowed=True)
+    arena.refuses("out of turn", "dash", "b", to=[9, 0])
+    arena.refuses("Too far", "dash", "b", to=[14, 0], allowed=True)
+    assert arena.plan("dash", "b", to=[23, 0], stamina=1, allowed=True).allowance == 20
+    arena.do("dash", "b", to=[9, 0], allowed=True)
+    arena.end_turns()
+    arena.refuses("b has 10 m", "move", "b", to=[20, 0])
+    assert (arena["b"].cell, arena.ap("b")) == ((9, 0), 1)
