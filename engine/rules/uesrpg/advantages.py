@@ -6,7 +6,6 @@ from engine.fight.context import Context
 from engine.fight.questions import Choice, Option, Refusal
 from engine.fight.state import Condition, Duration
 from engine.rules.common.deeds import record
-from engine.rules.uesrpg.blows import Blow
 from engine.rules.uesrpg.contests import TRICKS, Bout
 from engine.rules.uesrpg.economy import is_active
 from engine.rules.uesrpg.equipment import LOCATIONS, Location, in_words
@@ -35,12 +34,11 @@ class Advantage:
     location: Location | None = None
 
 
-def choose_advantage(context: Context, winner_id: str, loser_id: str, blow: Blow | None) -> Advantage:
-    """`blow` is the winner's, if it is about to land."""
+def choose_advantage(context: Context, winner_id: str, loser_id: str, rolled: Location | None) -> Advantage:
+    """`rolled` is where the winner's blow is about to land, if it could be put elsewhere."""
     winner: Fighter = context.token(winner_id)
     loser: Fighter = context.token(loser_id)
-    can_place = blow is not None and blow.manner.location is None and not blow.manner.drains
-    options = [_CHOOSE_LOCATION] * can_place
+    options = [_CHOOSE_LOCATION] if rolled else []
     if not context.rules.is_down(loser):
         options += [_PRESS, _OVEREXTEND, _OVERWHELM]
         options += [
@@ -50,7 +48,9 @@ def choose_advantage(context: Context, winner_id: str, loser_id: str, blow: Blow
         ]
     if not options:
         return Advantage()
-    prompt = f"{winner.name} has an advantage over {loser.name}."
+    prompt = f"Spend an advantage over {loser.name}."
+    if rolled:
+        prompt += f" The blow is landing on the {in_words(rolled)}."
     use = context.choose(Choice(winner.id, prompt, tuple(options), about=loser.id))
     return Advantage(use, _choose_location(context, winner, loser) if use == _CHOOSE_LOCATION.id else None)
 

@@ -60,16 +60,17 @@ class Defence(Reaction):
 
     def prompt(self, situation: Situation, reactor: Fighter, moment: Moment) -> str:
         blow = cast(Incoming, moment).blow
+        harm = "1 Stamina" if blow.manner.drains else blow.damage
         return (
             f"{situation.token(blow.attacker).name} attacks {weapon_phrase(blow)}: {blow.check.chance:.0%} to"
-            f" hit if undefended. A defence costs 1 of {reactor.budget['ap']} AP."
+            f" hit, for {harm}. A defence costs 1 AP."
         )
 
     def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
         blow = cast(Incoming, moment).blow
         guard = cast(Guard, self.guard(situation, reactor, blow))
         note = f"{self.chance_of_hit(situation, blow, guard):.0%} to be hit"
-        return Option(self.id, self.label, note + self._besides(reactor, blow, guard), self.icon)
+        return Option(self.id, self.label, note + self._besides(situation, reactor, blow, guard), self.icon)
 
     def perform(self, context: Context, reactor: Fighter, moment: Moment) -> Moment:
         assert isinstance(moment, Incoming)
@@ -78,7 +79,7 @@ class Defence(Reaction):
             context.put(after_an_attack(after_using_modifiers(reactor, moment.token)))
         return replace(moment, guard=guard)
 
-    def _besides(self, defender: Fighter, blow: Blow, guard: Guard) -> str:
+    def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
         return ""
 
     def _testing(self, skill: str, situation: Situation, defender: Fighter, blow: Blow) -> Guard:
@@ -93,8 +94,18 @@ class Evade(Defence):
         return self._testing("evade", situation, defender, blow)
 
     def chance_of_hit(self, situation: Situation, blow: Blow, guard: Guard) -> float:
-        is_trapped = blow.cells and not sidesteps(situation, situation.token(blow.target), blow.cells)
-        return blow.check.chance if is_trapped else super().chance_of_hit(situation, blow, guard)
+        return (
+            blow.check.chance
+            if _is_trapped(situation, blow)
+            else super().chance_of_hit(situation, blow, guard)
+        )
+
+    def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
+        return " · no step gets clear" * _is_trapped(situation, blow)
+
+
+def _is_trapped(situation: Situation, blow: Blow) -> bool:
+    return bool(blow.cells) and not sidesteps(situation, situation.token(blow.target), blow.cells)
 
 
 class Parry(Defence):
@@ -120,7 +131,7 @@ class Block(Defence):
             return "blocked"
         return super().result(attack, defence)
 
-    def _besides(self, defender: Fighter, blow: Blow, guard: Guard) -> str:
+    def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
         shield = shield_of(defender)
         assert shield
         return f" · stops up to {shield.spec.block}"
@@ -144,7 +155,7 @@ class CounterAttack(Defence):
     def result(self, attack: Rank, defence: Rank) -> Result:
         return "countered" if defence > attack else super().result(attack, defence)
 
-    def _besides(self, defender: Fighter, blow: Blow, guard: Guard) -> str:
+    def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
         chance = blow.check.chance_against(guard.check, lambda *ranks: self.result(*ranks) == "countered")
         return f" · {chance:.0%} to hit back"
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.fight import triggers
 from engine.fight.arguments import Arguments
 from engine.fight.context import Context
-from engine.fight.moments import Moment
+from engine.fight.moments import Attacking, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Held
@@ -19,7 +19,7 @@ from engine.rules.uesrpg.status import Fighter
 
 
 class Delay(Wait):
-    id, label, slot = "delay", "Delay", "primary"
+    id, label, slot = "delay", "Delay turn", "primary"
     help = "Skip this turn at no cost, and take it when a trigger comes. Untaken by your next, it is lost."
 
     def cost(self, situation: Situation, actor: Fighter) -> Budget:
@@ -60,7 +60,8 @@ class DelayedTurn(Awaited):
         acting = with_ap(replace(reactor, held=None), points).with_status(
             delayed_ap=None, ap_set_aside=set_aside, has_acted=True, has_exerted=False
         )
-        record(context, acting, "takes the delayed turn", f"{points} AP")
+        when = ["once the attack is settled"] * isinstance(moment, Attacking)
+        record(context, acting, "takes the delayed turn", f"{points} AP", *when)
         cut_in(context, reactor.id)
 
 

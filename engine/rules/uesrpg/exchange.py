@@ -75,8 +75,12 @@ def _settle(
     _log_rolls(context, blow, attack, guard, answer, result, occasion)
     is_one_sided = blow.is_melee and bool(attack.rank) != bool(answer and answer.rank)
     winner, loser = (blow.attacker, blow.target) if attack.rank else (blow.target, blow.attacker)
-    winning_blow = blow if attack.rank else guard.counter if guard else None
-    advantage = choose_advantage(context, winner, loser, winning_blow) if is_one_sided else Advantage()
+    rolled = (
+        _rolled_location(blow, attack)
+        if attack.rank
+        else _rolled_location(guard.counter if guard else None, answer)
+    )
+    advantage = choose_advantage(context, winner, loser, rolled) if is_one_sided else Advantage()
 
     if result == "hit":
         _hit(context, blow, advantage.location or _location(blow, attack), damage)
@@ -101,6 +105,12 @@ def _step_away(context: Context, blow: Blow, attack: Outcome, damage: Damage) ->
 
 def _location(blow: Blow, roll: Outcome) -> Location:
     return blow.manner.location or _BY_ONES_DIGIT.get(roll.face % 10, "body")
+
+
+def _rolled_location(blow: Blow | None, roll: Outcome | None) -> Location | None:
+    if blow is None or roll is None or blow.manner.location or blow.manner.drains:
+        return None
+    return _location(blow, roll)
 
 
 def _powered(blow: Blow, damage: Damage) -> Harm:

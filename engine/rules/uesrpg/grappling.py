@@ -24,6 +24,7 @@ from engine.rules.uesrpg.trials import (
     attack_modifiers,
     combat_check,
     defensive_check,
+    is_on_top,
     skill_of,
 )
 
@@ -94,6 +95,9 @@ class Takedown(Deed):
         return (VICTIM,)
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        for victim in victims_of(situation, actor):
+            if actor.has("prone") and victim.has("prone") and is_on_top(actor, victim):
+                return f"{victim.name} is already taken down"
         return grip_obstacle(situation, actor)
 
     def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:

@@ -63,7 +63,7 @@ def suffer(context: Context, id: str, harm: Harm, location: Location = "body") -
     if victim.has("dead"):
         return
     lost, hp = harm.amount, max(victim.status.hp - harm.amount, 0)
-    text = f"{victim.name} loses {lost or 'no'} HP: {in_words(location)}"
+    text = f"{victim.name} {f'loses {lost} HP' if lost else 'is unharmed'}: {in_words(location)}"
     details = (explain_sum(harm.parts), f"{hp} of {victim.sheet.hp} left")
     cue = Callout(id, f"−{lost}" if lost else "No harm", "bad" if lost else "plain")
     context.log(Entry(text, details, harm.dice, (id,), cue.tone, (cue,)))

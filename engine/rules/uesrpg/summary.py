@@ -3,6 +3,7 @@
 from engine.fight.actions import Row
 from engine.fight.ruleset import Gauge, Summary
 from engine.rules.common.kits import UNARMED, Item
+from engine.rules.uesrpg.conditions import STANCE
 from engine.rules.uesrpg.economy import ATTACKS_A_ROUND, ap_of
 from engine.rules.uesrpg.equipment import LOCATIONS, Gear, Spell, in_words
 from engine.rules.uesrpg.status import Fighter, arm_named, speed_of, threshold_of
@@ -16,7 +17,7 @@ def health_of(fighter: Fighter) -> Gauge:
 
 def summary_of(fighter: Fighter) -> Summary:
     sheet, status = fighter.sheet, fighter.status
-    attacks = counted(ATTACKS_A_ROUND - status.attacks_made, "attack")
+    attacks = counted(0 if fighter.has(STANCE) else ATTACKS_A_ROUND - status.attacks_made, "attack")
     points = Gauge(
         "Action Points",
         ap_of(fighter) / max(sheet.ap, 1),
@@ -32,19 +33,22 @@ def summary_of(fighter: Fighter) -> Summary:
         "Sta": status.stamina,
     }
     arms = [arm.name for arm in status.kit.weapons if arm.name != UNARMED or arm.name == status.kit.in_hand]
-    magicka = [("Magicka", f"{status.magicka} of {sheet.magicka}")] * bool(sheet.spells)
+    magicka = Gauge(
+        "Magicka", status.magicka / max(sheet.magicka, 1), f"{status.magicka} of {sheet.magicka}", "other"
+    )
+    skills = dict.fromkeys(("combat", "evade", *(spell.skill for spell in sheet.spells), *sheet.skills))
     sections = {
         "Weapons": [_weapon_row(fighter, name) for name in arms],
-        "Spells": [*magicka, *map(_spell_row, sheet.spells)],
+        "Spells": list(map(_spell_row, sheet.spells)),
+        "Skills": [(sentence(skill), str(sheet.target_number(skill))) for skill in skills],
         "Defences": _defence_rows(fighter),
-        "Skills": [(sentence(skill), str(number)) for skill, number in sheet.skills.items()],
         "Gear": list(map(_gear_row, status.kit.gear)),
         "Abilities": [
             (sentence(each.name), _joined(f"{each.cost} AP", each.roll)) for each in sheet.abilities
         ],
     }
     return Summary(
-        (health_of(fighter), points),
+        (health_of(fighter), points, *[magicka] * bool(sheet.spells)),
         tuple((name, f"{value:g}") for name, value in figures.items()),
         tuple((heading, tuple(rows)) for heading, rows in sections.items() if rows),
     )
@@ -77,6 +81,10 @@ def _defence_rows(fighter: Fighter) -> list[Row]:
     sheet, status = fighter.sheet, fighter.status
     ratings = {in_words(place): sheet.armour.at(place) for place in LOCATIONS}
     usual = max(ratings.values(), key=list(ratings.values()).count)
+    for limb in ("arm", "leg"):
+        if ratings[f"right {limb}"] == ratings[f"left {limb}"]:
+            del ratings[f"left {limb}"]
+            ratings[f"{limb}s"] = ratings.pop(f"right {limb}")
     exceptions = (f"{place} {rating}" for place, rating in ratings.items() if rating != usual)
     return [
         ("Armour", _joined(str(usual), *exceptions, sheet.magic_armour and f"magic {sheet.magic_armour}")),

@@ -112,12 +112,15 @@ def endurance_check(fighter: Fighter, purpose: str) -> Check:
     return plain_check(fighter, purpose, Modifier("Endurance", fighter.sheet.endurance))
 
 
+def is_on_top(fighter: Fighter, opponent: Fighter | None) -> bool:
+    grip = opponent.condition(GRAPPLED) if opponent else None
+    return grip is not None and (grip.source, grip.value) == (fighter.id, TAKEN_DOWN)
+
+
 def combat_check(
     fighter: Fighter, opponent: Fighter | None, purpose: str, skill: Modifier, *others: Modifier
 ) -> Check:
-    grip = opponent.condition(GRAPPLED) if opponent else None
-    is_on_top = grip is not None and (grip.source, grip.value) == (fighter.id, TAKEN_DOWN)
-    prone = those_that_apply(("Prone", -20, fighter.has("prone") and not is_on_top))
+    prone = those_that_apply(("Prone", -20, fighter.has("prone") and not is_on_top(fighter, opponent)))
     return plain_check(fighter, purpose, skill, *others, *prone)
 
 

@@ -153,3 +153,17 @@ def test_bash_disarm_and_trip_are_contests_within_2_m():
     arena.clash([55], [41], action="trip")
     assert (arena.conditions("b"), arena["A"].status.attacks_made) == ({"prone"}, 0)
     Arena("A..b").refuses("beyond a reach of 2 m", "trip", "A", targets=["b"])
+
+
+def test_the_prompts_say_what_is_at_stake():
+    arena = Arena("Ab", A={"lucky": list(range(1, 101))})
+    offered(arena)
+    assert "100% to hit, for 1d8" in arena.fight.question.prompt
+    arena.fight.answer(None)
+    assert "The blow is landing on the" in arena.fight.question.prompt
+
+
+def test_evade_warns_when_no_step_leaves_the_area():
+    arena = Arena("A....b..")
+    arena.fight.perform(Command("cast", "A", {"spell": "ball", "to": [5, 0]}))
+    assert arena.fight.question.options[0].note == "70% to be hit · no step gets clear"

@@ -73,8 +73,8 @@ def test_disengage_is_no_cover_for_one_who_stays_to_fight():
     arena.do("delay", "A", trigger="attacks")
     arena.do("disengage", "b")
     arena.do("move", "b", to=[0, 1])
-    arena.do("attack", "b", targets=["A"], dice={"b": [90]}, react=CUT_IN)
-    assert arena.turn == "A"
+    log = arena.do("attack", "b", targets=["A"], dice={"b": [90]}, react=CUT_IN)
+    assert (arena.turn, "once the attack is settled" in log) == ("A", True)
 
 
 def test_disengage_covers_leaving_a_reach_that_was_entered_afterwards():

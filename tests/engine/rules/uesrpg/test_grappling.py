@@ -54,6 +54,7 @@ def test_a_takedown_spares_the_holder_the_penalty_and_opens_a_coup_de_grace():
     arena.refuses("not helpless", "grapple-attack", "A", variation="coup-de-grace")
     arena.do("grapple-takedown", "A")
     assert all("prone" in arena.conditions(id) for id in "Ab")
+    arena.refuses("already taken down", "grapple-takedown", "A")
     assert (arena.chance("A", "b", "grapple-attack"), arena.chance("A", "c")) == (0.6, 0.4)
     arena.do("grapple-attack", "A", variation="coup-de-grace")
     assert "dead" in arena.conditions("b")

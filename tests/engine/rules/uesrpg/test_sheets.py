@@ -4,6 +4,7 @@ from engine.files.loading import set_up
 from engine.files.problems import BadFile
 from engine.rules.uesrpg import UESRPG
 from engine.rules.uesrpg.equipment import Armour, Gear, Spell, Weapon
+from tests.engine.rules.uesrpg.table import Arena
 from tests.support import Table, drawn
 from tests.test_docs import example
 
@@ -38,3 +39,12 @@ def test_an_empty_sheet_can_fight():
 def test_a_bad_sheet_is_refused_with_its_cause(sheet, cause):
     with pytest.raises(BadFile, match=cause):
         set_up(drawn("A", rules="uesrpg", A=sheet))
+
+
+def test_the_sheet_shows_untrained_skills_paired_armour_magicka_and_a_stance():
+    arena = Arena("Ab", A={"skills": {}, "armour": "ring shirt"})
+    arena.do("defensive-stance", "A")
+    summary = arena.situation.rules.summary(arena["A"])
+    rows = {name: text for _, section in summary.sections for name, text in section}
+    assert (rows["Evade"], rows["Destruction"], rows["Armour"]) == ("20", "20", "3 · body 4 · legs 1")
+    assert [gauge.text for gauge in summary.gauges] == ["20 of 20", "2 of 3 · 0 attacks", "30 of 30"]
