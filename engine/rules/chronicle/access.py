@@ -12,11 +12,12 @@ from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Device
 from engine.rules.chronicle.devices import log_device
-from engine.rules.chronicle.status import Trooper, has_gear
+from engine.rules.chronicle.status import Trooper, gear_of, has_gear
 from engine.rules.chronicle.targeting import check_range
 from engine.rules.chronicle.trials import Check, Contest, roll
 from engine.rules.common.deeds import Deed, record, report
 from engine.scenario.wording import sentence
+from engine.space.units import TOUCH
 
 DEVICE = Need("device", "device", "The device")
 
@@ -45,6 +46,26 @@ def check_works(situation: Situation, device: Device) -> None:
         raise Refusal(
             f"{sentence(title_of(situation, device))} is {'disabled' if device.is_disabled else 'off'}"
         )
+
+
+def pervade_range(trooper: Trooper) -> float:
+    own = trooper.sheet.skill("interfacing") if has_gear(trooper, "interface") else 1
+    return max(own, 1) + sum(gear.pervade_range for gear in gear_of(trooper))
+
+
+def check_direct_link(situation: Situation, actor: Trooper, device: Device) -> None:
+    """Raises Refusal unless the actor can get at a device with no network between them."""
+    own, cells, length = situation.cells(actor), cells_of(situation, device), situation.rules.length
+    distance, limit = situation.grid.gap(own, cells), pervade_range(actor)
+    title = sentence(title_of(situation, device))
+    if distance > limit + TOUCH:
+        raise Refusal(
+            f"{title} is {length(distance)} away, beyond a range of {length(limit)}, and on no shared network"
+        )
+    if not is_at_hand(situation, actor, device) and (
+        is_jammed(situation, own) or is_jammed(situation, cells)
+    ):
+        raise Refusal(f"The signal is jammed, so {actor.name} must stand beside it")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,7 +221,8 @@ class Boot(Action[_Expulsion]):
             tuple(name for name in names if name not in plan.networks)
             for names in (device.networks, device.guest_of)
         )
-        context.put_device(replace(device, networks=own, guest_of=guest_of))
+        lead = device.plugged_into if guest_of else None
+        context.put_device(replace(device, networks=own, guest_of=guest_of, plugged_into=lead))
         log_device(
             context, actor, device, f"{actor.name} boots {title} from {', '.join(plan.networks)}", "Booted"
         )

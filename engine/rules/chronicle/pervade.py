@@ -9,21 +9,28 @@ from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.log import Die, Entry
-from engine.fight.networking import cells_of, devices_of, is_at_hand, is_jammed, title_of
+from engine.fight.networking import devices_of, title_of
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Device
-from engine.rules.chronicle.access import DEVICE, chain_to, check_works, interfacing, lacks_gear, own_devices
+from engine.rules.chronicle.access import (
+    DEVICE,
+    chain_to,
+    check_direct_link,
+    check_works,
+    interfacing,
+    lacks_gear,
+    own_devices,
+)
 from engine.rules.chronicle.devices import log_device, segment_of, set_master
 from engine.rules.chronicle.hits import survives
 from engine.rules.chronicle.reflexes import riposte_rows
-from engine.rules.chronicle.status import Trooper, gear_of, has_gear
+from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import check_known
 from engine.rules.chronicle.trials import Check, Contest, roll
 from engine.rules.common.deeds import record
 from engine.scenario.wording import sentence
 from engine.space.cover import Cover
-from engine.space.units import TOUCH
 
 _T = TypeVar("_T")
 
@@ -37,11 +44,6 @@ def subject_of(situation: Situation, arguments: Arguments) -> tuple[Trooper | No
     if target and device and device.carrier != target.id:
         raise Refusal(f"{target.name} does not carry {title_of(situation, device)}")
     return situation.token(device.carrier) if device and device.carrier else target, device
-
-
-def pervade_range(trooper: Trooper) -> float:
-    own = trooper.sheet.skill("interfacing") if has_gear(trooper, "interface") else 1
-    return max(own, 1) + sum(gear.pervade_range for gear in gear_of(trooper))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +71,7 @@ class Pervade(Action[_Intrusion]):
             situation, actor, own_devices(situation, target) if target else []
         )
         if not chain:
-            self._check_range(situation, actor, candidates[0])
+            check_direct_link(situation, actor, candidates[0])
         check = interfacing(situation, actor, is_networked=bool(chain))
         check = check.exceeding("IDef", target.sheet.idef) if target else check.meeting(candidates[0].ds)
         way = " → ".join(situation.state.devices[id].name for id in chain) or "direct"
@@ -135,20 +137,6 @@ class Pervade(Action[_Intrusion]):
         if not free:
             raise Refusal(f"{actor.name} has already compromised {title_of(situation, devices[0])}")
         return free if is_vehicle else free[:1]
-
-    def _check_range(self, situation: Situation, actor: Trooper, device: Device) -> None:
-        own, cells, length = situation.cells(actor), cells_of(situation, device), situation.rules.length
-        distance, limit = situation.grid.gap(own, cells), pervade_range(actor)
-        title = sentence(title_of(situation, device))
-        if distance > limit + TOUCH:
-            raise Refusal(
-                f"{title} is {length(distance)} away, beyond a range of {length(limit)}, "
-                "and on no shared network"
-            )
-        if not is_at_hand(situation, actor, device) and (
-            is_jammed(situation, own) or is_jammed(situation, cells)
-        ):
-            raise Refusal(f"The signal is jammed, so {actor.name} must stand beside it")
 
 
 def _at_random(

@@ -10,9 +10,11 @@ from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.log import Die, Entry
+from engine.fight.networking import title_of
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition, Duration
+from engine.rules.chronicle.access import DEVICE, chain_to, check_direct_link, check_works, interfacing
 from engine.rules.chronicle.conditions import HARMFUL, PHYSICAL, conditions_of
 from engine.rules.chronicle.sheet import SKILLS, Ability
 from engine.rules.chronicle.status import Trooper
@@ -37,16 +39,35 @@ class UseSkill(Deed):
 
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
         ds = Need("ds", "whole", "DS", optional=True, bounds=(0, 999), if_absent="none")
-        return _SKILL, ds, option_need("effort", "Takes", ("tactical", "full"))
+        device = replace(
+            DEVICE, label="A device, or confirm for none", optional=True, when=(("skill", "interfacing"),)
+        )
+        return _SKILL, ds, option_need("effort", "Takes", ("tactical", "full")), device
 
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:
-        check = _check(situation, actor, arguments["skill"], arguments.get("ds"))
+        check, chain = self._test(situation, actor, arguments)
         cost = situation.rules.slot(arguments["effort"]).cost
         chance = check.chance if check.bar else None
-        return replace(super().plan(situation, actor, arguments), rows=check.rows, chance=chance, cost=cost)
+        errand = super().plan(situation, actor, arguments)
+        return replace(errand, rows=check.rows, chance=chance, cost=cost, chain=chain)
 
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
-        roll(context, _check(context, actor, arguments["skill"], arguments.get("ds")))
+        check, chain = self._test(context, actor, arguments)
+        roll(context, check, f"on {title_of(context, context.state.devices[chain[-1]])}" if chain else "")
+
+    def _test(
+        self, situation: Situation, actor: Trooper, arguments: Arguments
+    ) -> tuple[Check, tuple[str, ...]]:
+        """With the chain of devices that it goes through, if it is aimed at one."""
+        if "device" not in arguments:
+            return _check(situation, actor, arguments["skill"], arguments.get("ds")), ()
+        device = situation.state.devices[arguments["device"]]
+        check_works(situation, device)
+        chain = () if device.carrier == actor.id else chain_to(situation, actor, [device])
+        if not chain:
+            check_direct_link(situation, actor, device)
+        check = interfacing(situation, actor, is_networked=bool(chain))
+        return check.meeting(arguments.get("ds", device.ds)), chain or (device.id,)
 
 
 class UseAbility(abilities.UseAbility):
