@@ -14,7 +14,7 @@ from engine.fight.movement import mover_of, walk
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.travel import plan_journey
-from engine.rules.chronicle.footwork import UNWATCHED, hindrance, speed_of
+from engine.rules.chronicle.footwork import UNWATCHED, hindrance, lost_footing, speed_of
 from engine.rules.chronicle.harm import Damage, roll_damage, suffer
 from engine.rules.chronicle.hits import land
 from engine.rules.chronicle.sheet import Weapon
@@ -50,7 +50,7 @@ class _Charge(Action[_Onset]):
         return TARGET, Need("to", "route", "Where to strike from", optional=True)
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
-        return hindrance(situation, actor)
+        return lost_footing(situation, actor)
 
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Onset:
         target, via = situation.token(arguments["targets"][0]), arguments.get("via", ())
@@ -59,6 +59,8 @@ class _Charge(Action[_Onset]):
         goal = arguments.get("to") or self._nearest_place(situation, actor, target)
         run = Plan(title="")
         if goal != actor.cell or via:
+            if reason := hindrance(situation, actor):
+                raise Refusal(reason)
             run = plan_journey(situation, runner, mover, {"to": goal, "via": via})
         if run.route and run.route.cost > self.allowance(actor) + TOUCH:
             length = situation.rules.length
@@ -86,7 +88,7 @@ class _Charge(Action[_Onset]):
             context.put(context.token(actor.id).with_pace(left=actor.pace.left, avoids=actor.pace.avoids))
         runner, target = context.token(actor.id), context.token(plan.target)
         try:
-            if context.rules.is_down(runner) or hindrance(context, runner):
+            if context.rules.is_down(runner) or lost_footing(context, runner):
                 raise Refusal(f"{runner.name} was stopped")
             self.impact(context, runner, target)
         except Refusal as refusal:

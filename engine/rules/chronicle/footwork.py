@@ -25,13 +25,17 @@ def speed_of(trooper: Trooper) -> int:
     return trooper.sheet.speed >> (trooper.has("suppressed") + trooper.has("staggered"))
 
 
-def hindrance(situation: Situation, trooper: Trooper) -> str | None:
+def lost_footing(situation: Situation, trooper: Trooper) -> str | None:
     if trooper.seat:
         return f"{trooper.name} is aboard {situation.token(trooper.seat.carrier).name}"
     if is_restrained(trooper):
         return f"{trooper.name} is restrained"
-    if trooper.has("prone"):
-        return f"{trooper.name} is prone, and must stand to move"
+    return f"{trooper.name} is prone, and must stand to move" if trooper.has("prone") else None
+
+
+def hindrance(situation: Situation, trooper: Trooper) -> str | None:
+    if reason := lost_footing(situation, trooper):
+        return reason
     is_pinning = trooper.has("braced") or any(victim.has(PINNED) for victim in victims_of(situation, trooper))
     return f"{trooper.name} has given up its speed to pin" if is_pinning else None
 

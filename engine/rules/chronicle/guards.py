@@ -32,8 +32,9 @@ class _Lessen(Reaction):
     def perform(self, context: Context, reactor: Trooper, moment: Moment) -> Moment:
         assert isinstance(moment, Incoming)
         context.put(reactor.with_status(vigour=reactor.status.vigour - self.vigour))
-        tally = roll(context, self._check(context, reactor), f"to {self.label.lower()}")
-        return replace(moment, amount=max(moment.amount - tally.successes, 0))
+        check = self._check(context, reactor)
+        saved = max(roll(context, check, f"to {self.label.lower()}").successes - check.needed, 0)
+        return replace(moment, amount=max(moment.amount - saved, 0))
 
     def _check(self, situation: Situation, reactor: Trooper) -> Check:
         return Check.of(situation, reactor, or_piloting(reactor, self.skill))

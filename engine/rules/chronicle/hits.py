@@ -79,7 +79,7 @@ def _hurt(context: Context, shot: Shot, hits: list[Aim], is_critical: bool) -> i
         if order.condition:
             afflict(context, aim.target, order.condition)
         target = context.token(aim.target)
-        if order.segment and target.status.wounds > before:
+        if order.segment and target.sheet.vehicle and target.status.wounds > before:
             there = (
                 each for each in devices_of(context, target) if segment_of(context, each) == order.segment
             )

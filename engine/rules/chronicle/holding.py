@@ -54,7 +54,8 @@ class Hold(holding.Hold):
             raise Refusal(f"{actor.name} has no action that it could hold")
         action = _holdable(situation)[arguments["action"]]
         errand = super().plan(situation, actor, arguments)
-        return replace(errand, title=f"Hold {action.label}", cost=situation.rules.slot(action.slot).cost)
+        slot = situation.rules.slot(arguments.get("effort", action.slot))
+        return replace(errand, title=f"Hold {action.label}", cost=slot.cost)
 
 
 class HeldAction(holding.HeldAction):

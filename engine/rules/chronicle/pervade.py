@@ -107,6 +107,11 @@ class Pervade(Action[_Intrusion]):
             segment = _at_random(context, actor, "segment", segments, segments)
             devices = [device for device in devices if segment_of(context, device) == segment]
         device = _at_random(context, actor, "device", devices, [device.name for device in devices])
+        if device.carrier and (carrier := context.token(device.carrier)).sheet.vehicle:
+            # An interfacer who is down loses the vehicle, so that it never has two.
+            for each in devices_of(context, carrier):
+                if each.compromised_by not in (None, actor.id):
+                    set_master(context, each, None)
         set_master(context, device, actor)
         log_device(
             context, actor, device, f"{actor.name} compromises {title_of(context, device)}", "Compromised"

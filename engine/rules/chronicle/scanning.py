@@ -140,8 +140,11 @@ class Scan(Deed):
         note_found(context, actor.side, signals)
         tally = f"{counted(len(found), 'foe')} and {counted(len(signals), 'device')}"
         record(context, context.token(actor.id), f"sweeps the flash point, and finds {tally}")
+        # Through the scanner's next turn, which is its first chance to inspect or mark them.
+        is_own_turn = context.active is not None and context.active.id == actor.id
+        duration = Duration(actor.id, "end", 1 + is_own_turn)
         for foe in found:
-            revealed = foe.losing("hidden").gaining(Condition("revealed", actor.id, Duration(actor.id)))
+            revealed = foe.losing("hidden").gaining(Condition("revealed", actor.id, duration))
             context.put(revealed)
             if foe.id in bars:
                 report(context, revealed, "is detected", "Detected", "bad", f"DS {bars[foe.id]}")

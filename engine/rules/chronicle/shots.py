@@ -150,14 +150,20 @@ def _area_of(situation: Situation, attacker: Trooper, order: Order) -> Plan:
     else:
         area = Area("burst", grid.centre(cell), weapon.radius)
     caught = area_plan(situation, area)
-    own = (attacker.id, attacker.seat and attacker.seat.carrier) if area.shape == "line" else ()
+    hull = situation.token(attacker.seat.carrier) if attacker.seat else attacker
+    own = [each.id for each in (hull, *situation.riders_of(hull))] if area.shape == "line" else []
     aims = []
     for aim in caught.aims:
         token = situation.token(aim.target)
-        is_picked = weapon.is_evadable or situation.are_enemies(attacker, token) or token.id in order.targets
+        is_picked = weapon.is_evadable or token.id in order.targets or _draws_fire(situation, attacker, token)
         if is_picked and token.id not in own and not is_inside(token):
             aims.append(replace(aim, cover=_cover_from(situation, attacker, weapon, aim)))
     return replace(caught, aims=tuple(aims))
+
+
+def _draws_fire(situation: Situation, attacker: Trooper, bystander: Trooper) -> bool:
+    """A linked weapon picks its further targets, so it must have a shot at each."""
+    return situation.are_enemies(attacker, bystander) and situation.sees(attacker, bystander)
 
 
 def _cover_from(situation: Situation, attacker: Trooper, weapon: Weapon, aim: Aim) -> Cover:

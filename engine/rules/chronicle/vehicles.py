@@ -9,7 +9,7 @@ from engine.fight.context import Context
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Seat
-from engine.rules.chronicle.footwork import hindrance
+from engine.rules.chronicle.footwork import UNWATCHED, hindrance
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common.deeds import Deed, within_touch
 from engine.rules.common.riding import Alighting, take_seat
@@ -57,3 +57,7 @@ class Disembark(Alighting):
     id, label, icon, slot, intent = "disembark", "Get out", "exit-to-app", "manoeuvre", "move"
     help = "Leave a vehicle for a free space beside it."
     verb = "gets out"
+
+    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
+        super().do(context, actor.with_pace(avoids=actor.pace.avoids + UNWATCHED), arguments)
+        context.put(context.token(actor.id).with_pace(avoids=actor.pace.avoids))
