@@ -10,8 +10,10 @@ from engine.fight.context import Context
 from engine.fight.log import Entry, Slide
 from engine.fight.moments import Leaving
 from engine.fight.movement import arrive, mover_of
+from engine.fight.networking import losses_along
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
+from engine.fight.threats import Threats, hazard_rows
 from engine.rules.chronicle.footwork import UNWATCHED, hindrance
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.trials import Check, or_piloting, roll
@@ -61,11 +63,19 @@ class Vault(Action[_Leap]):
         check = check.meeting(_successes_for(last))
         rows = [*check.rows, *[("Rises", length(last.height))] * bool(last.height)]
         rows += [("Falls", length(-last.step.link.rise))] * last.step.is_fall
+        route = Route(actor.cell, (last.step,))
+        provocations = Threats(situation, actor, actor.pace.avoids + UNWATCHED).along(route)
+        losses = losses_along(situation, actor, route)
+        rows += [(f"Provokes {situation.token(each.reactor).name}", each.reaction) for each in provocations]
+        rows += hazard_rows(situation, actor, route)
+        rows += [(f"Drops the link to {network}", device) for _, device, network in losses]
         return _Leap(
             title=f"{self.label} {length(last.step.cost)}",
             rows=(*rows, ("With fewer", "it lands short" if landings[1:] else "it stays where it is")),
             chance=check.chance,
-            route=Route(actor.cell, (last.step,)),
+            route=route,
+            provocations=provocations,
+            alerts=tuple(cell for cell, _, _ in losses),
             traveller=actor.id,
             check=check,
             landings=landings,
