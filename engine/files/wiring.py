@@ -32,8 +32,9 @@ def wired(situation: Situation, problems: list[Problem]) -> State:
         if not faults:
             devices[spec.id] = _device(spec)
     problems += _cable_problems(situation, {spec.id: spec for _, spec in listed})
+    problems += _near_namesakes(listed)
     for number, zone in enumerate(scenario.jamming):
-        if (zone.cell is None) == (not zone.cells):
+        if (zone.cell is None) == (not zone.cells) or (zone.cells and zone.radius):
             problems.append(
                 Problem(f"jamming[{number}]", 'needs either "cells", or a "cell" with a "radius"')
             )
@@ -69,6 +70,16 @@ def _faults(situation: Situation, spec: DeviceSpec) -> Iterator[tuple[str, str]]
         )
     if spec.door is not None and spec.door not in state.doors:
         yield "door", unknown("door", spec.door, state.doors)
+
+
+def _near_namesakes(listed: list[tuple[str, DeviceSpec]]) -> Iterator[Problem]:
+    """Nothing declares a network, so a slip in its name would quietly make another."""
+    spellings: dict[str, str] = {}
+    for place, spec in listed:
+        for name in spec.networks:
+            if name != (first := spellings.setdefault(name.strip().casefold(), name)):
+                cause = f"{quoted(name)} and {quoted(first)} are different networks; spell them alike to link them"
+                yield Problem(f"{place}.networks", cause, "warning")
 
 
 def _cable_problems(situation: Situation, devices: dict[str, DeviceSpec]) -> Iterator[Problem]:
