@@ -1,0 +1,170 @@
+"""Move, Dash, Disengage, Vault, Ram and Trample."""
+
+import pytest
+
+from tests.engine.rules.chronicle.field import NONE, ONE, THREE, TWO, Field, being, vehicle
+from tests.support import wall
+
+ROAD = "A..............b"
+BARRICADE = wall("barricade", (1, 0), (1, 1))
+
+
+@pytest.mark.parametrize("shape", ["square", "hex-pointy"])
+def test_a_move_is_six_spaces_may_be_split_and_a_dash_is_six_more(shape):
+    field = Field(ROAD, shape=shape)
+    field.refuses("Too far", "move", "A", to=[7, 0])
+    field.do("move", "A", to=[2, 0])
+    field.do("dash", "A", to=[9, 0])
+    field.do("move", "A", to=[12, 0])
+    field.refuses("no movement left", "move", "A", to=[13, 0])
+
+
+def test_what_a_dash_leaves_is_used_before_the_manoeuvre():
+    field = Field(ROAD)
+    field.do("dash", "A")
+    field.do("move", "A", to=[6, 0])
+    assert field.slots("A") == {"manoeuvre", "brief", "reflex"}
+
+
+def test_staggered_and_suppressed_each_halve_speed():
+    field = Field(ROAD, A=being("staggered", "suppressed", speed=9))
+    field.refuses("has 2 spaces", "move", "A", to=[3, 0])
+
+
+def test_the_prone_must_spend_the_manoeuvre_to_stand():
+    field = Field(ROAD, A=being("prone"))
+    for action in ("move", "dash", "disengage", "vault"):
+        field.refuses("must stand", action, "A", to=[1, 0])
+    field.do("stand", "A")
+    assert (field.conditions("A"), field.slots("A")) == (set(), {"tactical", "brief", "reflex"})
+
+
+def test_disengage_is_half_speed_and_no_riposte_follows_that_turn():
+    field = Field("bA......", b={"token": {"initiative": 0}})
+    field.refuses("Too far", "disengage", "A", to=[5, 0])
+    field.do("disengage", "A", to=[4, 0], react={"b": ["riposte"]})
+    field.do("move", "A", to=[2, 0], via=[[1, 0]], react={"b": ["riposte"]})
+    assert "reflex" in field.slots("b")
+
+
+@pytest.mark.parametrize(("faces", "column"), [(NONE, 0), (ONE, 1), (TWO, 1), (THREE, 3)])
+def test_a_vault_goes_a_space_a_success_and_lands_short_of_a_gap(faces, column):
+    field = Field("A._..b")
+    field.do("vault", "A", to=[3, 0], dice={"A": faces})
+    assert (field["A"].cell, field.slots("A")) == ((column, 0), {"tactical", "brief", "reflex"})
+
+
+@pytest.mark.parametrize(
+    ("drawing", "walls", "to", "needed"),
+    [
+        ("A1.b", [], 1, 2),
+        ("A2.b", [], 1, 4),
+        ("A_1b", [], 2, 4),
+        ("A..b", [BARRICADE], 2, 3),
+        ("Ab..", [], 2, 2),
+    ],
+)
+def test_going_up_takes_two_successes_a_space_or_three_with_no_foothold(drawing, walls, to, needed):
+    assert Field(drawing, *walls).plan("vault", "A", to=[to, 0]).check.needed == needed
+
+
+def test_a_vault_is_refused_through_walls_onto_others_and_beyond_the_best_roll():
+    Field("A#.b").refuses("wall", "vault", "A", to=[2, 0])
+    Field("A.b").refuses("cannot land", "vault", "A", to=[2, 0])
+    Field(ROAD).refuses("Too far", "vault", "A", to=[5, 0])
+
+
+def test_a_vault_warns_of_a_riposte_and_not_of_overwatch():
+    plan = Field("bA...", A=being("marked")).plan("vault", "A", to=[3, 0])
+    assert [each.reaction for each in plan.provocations] == ["Riposte"]
+
+
+def test_a_vehicle_vaults_with_piloting_if_it_can_at_all():
+    field = Field("A...b", A=vehicle(size=1))
+    field.do("vault", "A", to=[3, 0], dice={"A": [4, 4, 4]})
+    assert field["A"].cell == (3, 0)
+    Field("A...b", A=vehicle(size=1, vaults=False)).refuses("cannot vault", "vault", "A", to=[1, 0])
+
+
+def test_a_fall_deals_a_wound_for_two_spaces():
+    field = Field("A..b", terrain=[{"elevation": 5, "cells": [[0, 0]]}])
+    field.do("jump-down", "A", to=[1, 0])
+    assert field.wounds("A") == 2
+
+
+def test_a_ram_deals_grit_and_every_space_of_the_turn_with_athletics_dice():
+    field = Field("A.....b", A={"skills": {"athletics": 2}})
+    field.do("dash", "A", to=[2, 0])
+    field.on("ram", "A", "b", *TWO, 4, 6)
+    assert (field["A"].cell, field.wounds("b")) == ((5, 0), 2 + 5 + 3 - 5)
+
+
+@pytest.mark.parametrize(
+    ("rammer", "target", "recoil"),
+    [
+        (being(), being(size=2), 4),
+        (being(), being(), 2),
+        (being(size=2), being(), 2),
+        (vehicle(size=1, skills={}), being(size=2), 0),
+        (vehicle(size=1, skills={}), vehicle(), 4),
+    ],
+)
+def test_the_rammer_takes_all_against_larger_or_else_half_and_a_vehicle_none_from_flesh(
+    rammer, target, recoil
+):
+    start = ".A" if rammer["token"]["size"] == 1 else "A."
+    field = Field(f"{start}..b. ......", A={**rammer, "resilience": 0}, b=target)
+    field.on("ram", "A", "b", *TWO)
+    assert field.wounds("A") == recoil
+
+
+def test_a_vehicle_rams_with_piloting_dice_and_a_miss_hurts_nobody():
+    field = Field("A...b", A=vehicle(size=1))
+    field.on("ram", "A", "b", *TWO, 6)
+    assert field.wounds("b") == 2
+    field = Field("A...b", A={"resilience": 0})
+    field.on("ram", "A", "b", *ONE)
+    assert field.wounds("Ab") == (0, 0)
+
+
+def test_a_ram_must_end_beside_its_target_within_speed():
+    Field("A.......b").refuses("cannot get beside", "ram", "A", targets=["b"])
+    Field("A...b").refuses("beyond a reach", "ram", "A", targets=["b"], to=[1, 0])
+
+
+def test_a_ram_does_not_stop_on_an_ally():
+    field = Field("A.Bc ....")
+    field.on("ram", "A", "c", *NONE)
+    assert field["A"].cell == (2, 1)
+
+
+def test_a_tripped_rammer_strikes_no_blow():
+    field = Field("A...b")
+    assert "fails to ram" in field.on("ram", "A", "b", theirs=TWO, react={"b": ["trip"]})
+
+
+@pytest.mark.parametrize(("tons", "theirs", "damage"), [(10, 0, 14), (2, 5, 4)])
+def test_a_trample_deals_twice_grit_and_any_excess_of_weight(tons, theirs, damage):
+    field = Field("A...b", A={"tons": tons}, b=being("prone", tons=theirs, resilience=1, max_wounds=20))
+    field.on("trample", "A", "b", *ONE, theirs=ONE)
+    assert (field["A"].cell, field.wounds("b")) == ((3, 0), damage - 1)
+
+
+def test_a_trample_can_be_resisted_and_a_vehicle_still_rolls_athletics():
+    field = Field("A..b .... ....", A=vehicle(size=3, tons=9))
+    field.on("trample", "A", "b", *ONE, theirs=TWO)
+    assert field.wounds("b") == 0
+
+
+def test_a_trample_needs_a_low_or_small_target_within_half_speed():
+    Field("A.b ...", A=being(size=2)).refuses("less than half", "trample", "A", targets=["b"])
+    Field("A....b", b=being("prone")).refuses("within 3 spaces", "trample", "A", targets=["b"])
+    Field("Ab", b=vehicle("prone", size=1)).refuses("Only a vehicle", "trample", "A", targets=["b"])
+
+
+def test_one_who_pins_can_trample_without_a_step():
+    field = Field("Ab..c", b={"resilience": 0}, c=being("prone")).seize()
+    field.on("pin", "A", "b", *TWO, theirs=NONE)
+    field.refuses("given up its speed|cannot get beside", "trample", "A", targets=["c"])
+    field.on("trample", "A", "b", *TWO, theirs=NONE)
+    assert field.wounds("b") == 4
