@@ -60,7 +60,8 @@ class NetworkLayer:
             if cells:
                 outline = path_of(region_of(situation.grid, cells))
                 painter.fillPath(outline, faded(self._colour(name), 0.05))
-                painter.strokePath(outline, pen(faded(self._colour(name), 0.75), 0.035, (0.1, 2.6)))
+                painter.strokePath(outline, pen(faded(INK, 0.4), 0.075))
+                painter.strokePath(outline, pen(self._colour(name), 0.045, (0.1, 2.2)))
         jammers = [each for each in working if each.jams]
         _paint_jamming(
             painter,
@@ -78,15 +79,9 @@ class NetworkLayer:
                 painter.strokePath(line, pen(colour, 0.07) if is_cable else pen(colour, 0.045, (2, 2.6)))
 
     def paint_devices(self, painter: QPainter) -> None:
-        weakest = {network.weakest.id: network.name for network in self._mesh.networks}
         for device in self._devices.values():
             self._paint_device(painter, device)
-        for id, name in weakest.items():
-            x, y = self.places[id]
-            if carrier := self._devices[id].carrier:
-                y = min(self.places[each.id][1] for each in self._devices.values() if each.carrier == carrier)
-            text = f"{name} · weakest, DS {self._devices[id].ds}"
-            draw_tag(painter, text, QPointF(x, y - _radius(self._devices[id]) - 0.26), self._colour(name))
+        self._paint_weakest_links(painter)
 
     def paint_range(self, painter: QPainter, id: str) -> None:
         """One device's own range, and every link that it has."""
@@ -119,6 +114,17 @@ class NetworkLayer:
         painter.setPen(pen(GOLD, 0.06))
         radius = _radius(self._devices[chain[-1]]) + 0.1
         painter.drawEllipse(QPointF(*points[-1]), radius, radius)
+        self._paint_weakest_links(painter)
+
+    def _paint_weakest_links(self, painter: QPainter) -> None:
+        # A side that has not found every device may not have found the weakest.
+        word = "weakest" if len(self._devices) == len(self._situation.state.devices) else "weakest known"
+        for id, name in {network.weakest.id: network.name for network in self._mesh.networks}.items():
+            x, y = self.places[id]
+            if carrier := self._devices[id].carrier:
+                y = min(self.places[each.id][1] for each in self._devices.values() if each.carrier == carrier)
+            text = f"{name} · {word}, DS {self._devices[id].ds}"
+            draw_tag(painter, text, QPointF(x, y - _radius(self._devices[id]) - 0.26), self._colour(name))
 
     def _paint_device(self, painter: QPainter, device: Device) -> None:
         centre, radius, colour = (
@@ -198,7 +204,8 @@ def _places(situation: Situation, devices: Iterable[Device]) -> dict[str, Point]
 def _paint_jamming(painter: QPainter, situation: Situation, cells: list[Cell]) -> None:
     if cells:
         outline = path_of(region_of(situation.grid, cells))
-        painter.fillPath(outline, faded(_JAMMING, 0.16))
-        painter.strokePath(outline, pen(faded(_JAMMING, 0.9), 0.04, (3, 2, 0.1, 2)))
+        painter.fillPath(outline, faded(_JAMMING.darker(160), 0.26))
+        painter.strokePath(outline, pen(faded(INK, 0.4), 0.075))
+        painter.strokePath(outline, pen(_JAMMING, 0.04, (3, 2, 0.1, 2)))
         for cell in dict.fromkeys(cells[:400:3]):
-            draw_glyph(painter, "wifi-off", QPointF(*situation.grid.centre(cell)), 0.3, faded(_JAMMING, 0.55))
+            draw_glyph(painter, "wifi-off", QPointF(*situation.grid.centre(cell)), 0.34, faded(TEXT, 0.7))

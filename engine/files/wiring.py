@@ -78,7 +78,7 @@ def _near_namesakes(listed: list[tuple[str, DeviceSpec]]) -> Iterator[Problem]:
     for place, spec in listed:
         for name in spec.networks:
             if name != (first := spellings.setdefault(name.strip().casefold(), name)):
-                cause = f"{quoted(name)} and {quoted(first)} are different networks; spell them alike to link them"
+                cause = f"{quoted(name)} and {quoted(first)} are two networks; spell them alike to make one"
                 yield Problem(f"{place}.networks", cause, "warning")
 
 

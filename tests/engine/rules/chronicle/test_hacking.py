@@ -10,7 +10,7 @@ MANY_ACTIONS = {"slots": {"tactical": 9, "brief": 9}}
 
 
 def station(deck=None, mast=None, **fields):
-    """A is at the edge of the mast's range. The weakest link is the lock, and b's radio is on the far relay."""
+    """A is at the edge of the mast's range. The lock is the weakest link, and b is beyond the relay."""
     devices = [
         device("deck", "A", **{"range": 1, "ds": 5, **(deck or {})}),
         device("mast", (4, 0), "base", **{"range": 3, "ds": 4, **(mast or {})}),
