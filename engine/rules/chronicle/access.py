@@ -82,7 +82,10 @@ class BreakIn(Action[_Entry]):
 
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
         names = dict.fromkeys(name for device in situation.state.devices.values() for name in device.networks)
-        options = (Option("", "The device's first"), *(Option(name, name) for name in names))
+        options = (
+            *[Option("", "The device's first")] * (len(names) != 1),
+            *(Option(name, name) for name in names),
+        )
         return DEVICE, Need("network", "option", "Network", optional=True, options=options)
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:

@@ -32,6 +32,7 @@ from engine.rules.common.deeds import record
 from engine.scenario.wording import sentence
 from engine.space.cover import Cover
 
+DEVICE_OR_CARRIER = replace(DEVICE, label="A device, or whoever carries one", optional=True)
 _T = TypeVar("_T")
 
 
@@ -40,7 +41,7 @@ def subject_of(situation: Situation, arguments: Arguments) -> tuple[Trooper | No
     target = situation.token(arguments["targets"][0]) if "targets" in arguments else None
     device = situation.state.devices[arguments["device"]] if "device" in arguments else None
     if target is None and device is None:
-        raise Refusal('It needs "targets" or a "device"')
+        raise Refusal('Pick what to aim at: a "device", or a token as "targets"')
     if target and device and device.carrier != target.id:
         raise Refusal(f"{target.name} does not carry {title_of(situation, device)}")
     return situation.token(device.carrier) if device and device.carrier else target, device
@@ -59,7 +60,7 @@ class Pervade(Action[_Intrusion]):
     help = "Exceed IDef with Interfacing to compromise a device. A shared network gives any range, and +1."
 
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
-        return replace(DEVICE, optional=True), replace(TARGET, optional=True)
+        return DEVICE_OR_CARRIER, replace(TARGET, optional=True)
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
         return lacks_gear(actor)

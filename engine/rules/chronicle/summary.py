@@ -1,11 +1,12 @@
 """A chronicle sheet, laid out for reading."""
 
 from engine.fight.actions import Row
+from engine.fight.dice import total
 from engine.fight.ruleset import Gauge, Summary
 from engine.rules.chronicle.footwork import speed_of
 from engine.rules.chronicle.sheet import Weapon
 from engine.rules.chronicle.status import Trooper
-from engine.rules.chronicle.trials import attribute_for, skill_name
+from engine.rules.chronicle.trials import dice_for, skill_name
 from engine.rules.common.kits import UNARMED, Item
 from engine.scenario.wording import sentence
 
@@ -28,10 +29,7 @@ def summary_of(trooper: Trooper) -> Summary:
         "Grit": sheet.grit,
         "Tech": sheet.technique,
     }
-    pools = ", ".join(
-        f"{skill_name(skill)} {attribute_for(trooper, skill).value + rating}"
-        for skill, rating in sheet.skills.items()
-    )
+    pools = ", ".join(f"{skill_name(skill)} {total(dice_for(trooper, skill))}" for skill in sheet.skills)
     gear = ", ".join(item.name + " (stowed)" * item.is_stowed for item in kit.items if not item.is_weapon)
     rest = (
         (

@@ -25,6 +25,16 @@ def attribute_for(trooper: Trooper, skill: str) -> Modifier:
     return Modifier("Grit", sheet.grit) if skill in GRIT_SKILLS else Modifier("Technique", sheet.technique)
 
 
+def dice_for(trooper: Trooper, skill: str) -> Modifiers:
+    aids = (
+        Modifier(gear.name, extra)
+        for gear in gear_of(trooper)
+        for each, extra in gear.dice.items()
+        if each == skill
+    )
+    return attribute_for(trooper, skill), Modifier(skill_name(skill), trooper.sheet.skill(skill)), *aids
+
+
 def or_piloting(trooper: Trooper, skill: str) -> str:
     return "piloting" if trooper.sheet.vehicle else skill
 
@@ -45,13 +55,7 @@ class Check:
 
     @classmethod
     def of(cls, situation: Situation, trooper: Trooper, skill: str, bonuses: Modifiers = ()) -> "Check":
-        dice = [attribute_for(trooper, skill), Modifier(skill_name(skill), trooper.sheet.skill(skill))]
-        dice += [
-            Modifier(gear.name, extra)
-            for gear in gear_of(trooper)
-            for each, extra in gear.dice.items()
-            if each == skill
-        ]
+        dice = list(dice_for(trooper, skill))
         if (assist := trooper.condition("assisted")) and trooper.status.assisted_skill == skill:
             dice.append(Modifier("Assist", assist.value))
         pool = plain_pool(situation, trooper, skill_name(skill), tuple(dice))

@@ -64,6 +64,11 @@ def test_four_and_five_score_one_a_six_two_and_a_ds_must_be_met(faces, outcome):
     assert outcome in Field("A.b").do("use-skill", "A", ds=2, dice={"A": faces})
 
 
+def test_the_sheet_shows_the_dice_that_will_be_rolled():
+    field = Field("A.b", A={"skills": {"aid": 1}, "gear": ["trauma kit"]})
+    assert ("Dice", "Aid 5") in dict(field.situation.rules.summary(field["A"]).sections)["Training"]
+
+
 def test_only_the_chronicle_die_complicates_and_the_result_stands():
     log = Field("A.b").do("use-skill", "A", ds=2, dice={"A": [1, 6]})
     assert "passes" in log
