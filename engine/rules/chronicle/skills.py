@@ -135,6 +135,11 @@ class _Care(Deed):
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Need, ...]:
         return (replace(TARGET, label="A neighbour, or confirm for oneself", optional=True),)
 
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        needy = (each for each in situation.tokens if not each.has("dead") and not self.lacks_nothing(each))
+        is_any = any(situation.reaches(actor, situation.cells(each), 1) for each in needy)
+        return None if is_any else f"Nobody within {actor.name}'s reach needs it"
+
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:
         patient = within_touch(situation, actor, arguments)
         if patient.has("dead"):

@@ -58,6 +58,9 @@ class Disembark(Alighting):
     help = "Leave a vehicle for a free space beside it."
     verb = "gets out"
 
+    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
+        return super().obstacle(situation, actor) if actor.seat else f"{actor.name} is not aboard anything"
+
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
         super().do(context, actor.with_pace(avoids=actor.pace.avoids + UNWATCHED), arguments)
         context.put(context.token(actor.id).with_pace(avoids=actor.pace.avoids))

@@ -177,10 +177,10 @@ def test_heal_revives(condition):
 
 
 def test_care_needs_a_living_neighbour_who_lacks_something():
-    field = Field("BAC.d", B=being("dead"), d={"wounds": 1})
+    field = Field("BAC.d", A={"wounds": 1}, B=being("dead"), d={"wounds": 1})
     field.refuses("is dead", "heal", "A", targets=["B"])
     field.refuses("no wounds", "heal", "A", targets=["C"])
-    field.refuses("all its Vigour", "compose", "A", targets=["C"])
+    field.refuses("Nobody within", "compose", "A", targets=["C"])
     field.refuses("reach", "heal", "A", targets=["d"])
 
 
