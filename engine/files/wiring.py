@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from unicodedata import normalize
 
 from engine.fight.situation import Situation
 from engine.fight.state import Device, State
@@ -77,7 +78,7 @@ def _near_namesakes(listed: list[tuple[str, DeviceSpec]]) -> Iterator[Problem]:
     spellings: dict[str, str] = {}
     for place, spec in listed:
         for name in spec.networks:
-            if name != (first := spellings.setdefault(name.strip().casefold(), name)):
+            if name != (first := spellings.setdefault(normalize("NFKC", name).strip().casefold(), name)):
                 cause = f"{quoted(name)} and {quoted(first)} are two networks; spell them alike to make one"
                 yield Problem(f"{place}.networks", cause, "warning")
 
