@@ -21,6 +21,7 @@ _COLOURS = tuple(map(QColor, ("#4fe3c1", "#c9a2ff", "#f0e442", "#ff9ed2", "#9fd0
 _JAMMING = QColor("#e060e0")
 _FIXED_RADIUS, _CARRIED_RADIUS = 0.3, 0.19
 _GRIP = 0.65
+_MOST_GLYPHS = 400
 
 
 class NetworkLayer:
@@ -207,5 +208,5 @@ def _paint_jamming(painter: QPainter, situation: Situation, cells: list[Cell]) -
         painter.fillPath(outline, faded(_JAMMING.darker(160), 0.26))
         painter.strokePath(outline, pen(faded(INK, 0.4), 0.075))
         painter.strokePath(outline, pen(_JAMMING, 0.04, (3, 2, 0.1, 2)))
-        for cell in dict.fromkeys(cells[:400:3]):
-            draw_glyph(painter, "wifi-off", QPointF(*situation.grid.centre(cell)), 0.34, faded(TEXT, 0.7))
+        for cell in dict.fromkeys(cells[:_MOST_GLYPHS]):
+            draw_glyph(painter, "wifi-off", QPointF(*situation.grid.centre(cell)), 0.28, faded(TEXT, 0.5))
