@@ -2,14 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from app.gm.popups import Popups
 from app.play.screen import PlayScreen
 from app.theme import MUTED, TEXT, icon
 from app.widgets import tooltip
+from engine.fight.commands import Command
+from engine.fight.gm.health import Damage, Heal, RollDice, SetCondition
+from engine.fight.gm.roster import Add
 
 Keys = tuple[str | QKeySequence.StandardKey, ...]
 _STANDARD = QKeySequence.StandardKey
@@ -33,9 +38,10 @@ class Item:
 MENUS: dict[str, tuple[Item, ...]] = {
     "&File": (
         Item("open", "&Open…", "folder-open-outline", (_STANDARD.Open,)),
-        Item("home", "&Scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
-        Item("restart", "Fight &again", "restart"),
-        Item("go-back", "&Back to the fight before", "history"),
+        Item("home", "&Fights and scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
+        Item("restart", "Fight a&gain", "restart"),
+        Item("save-as", "Save &as…", "content-save-outline", (_STANDARD.SaveAs,)),
+        Item("export-log", "Export the &log…", "language-markdown-outline"),
         Item("quit", "&Quit", keys=("Ctrl+Q",)),
     ),
     "&Edit": (
@@ -59,6 +65,28 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("cone", "&Cone", "angle-acute", ("C",), is_tool=True),
         Item("line", "&Line", "ray-start-arrow", ("L",), is_tool=True),
         Item("push", "&Push a token", "arrow-expand-right", ("P",), is_tool=True),
+    ),
+    "&GM": (
+        Item("adjust", "Ad&just the next action", "tune-variant", ("A",), PlayScreen.adjust),
+        Item("place", "&Move anything", "cursor-move", ("M",), is_tool=True),
+        Item("fog", "&Fog", "weather-fog", ("G",), is_tool=True),
+        Item("table", "&Ping, or move the table's frame", "crosshairs", ("I",), is_tool=True),
+        *(
+            Item(
+                each.id,
+                f"{each.label}…",
+                each.icon,
+                keys,
+                partial(PlayScreen.direct, command=Command(each.id)),
+            )
+            for each, keys in (
+                (Add, ("Ctrl+T",)),
+                (Damage, ("D",)),
+                (Heal, ("H",)),
+                (SetCondition, ("S",)),
+                (RollDice, ("X",)),
+            )
+        ),
     ),
     "&View": (
         Item(
@@ -109,8 +137,22 @@ MENUS: dict[str, tuple[Item, ...]] = {
 }
 TOOLBAR = (
     ("home",),
-    ("undo", "redo", "ruler", "burst", "cone", "line", "push", "sight", "networks", "fit"),
-    ("turn-order", "sheet"),
+    (
+        "undo",
+        "redo",
+        "adjust",
+        "place",
+        "add-token",
+        "roll-dice",
+        "ruler",
+        "burst",
+        "cone",
+        "line",
+        "push",
+        "fog",
+        "table",
+    ),
+    ("display", "sight", "networks", "fit", "turn-order", "sheet"),
 )
 
 
@@ -124,6 +166,14 @@ class Menus:
         self.menus = {title: window.menuBar().addMenu(title) for title in MENUS}
         for title, items in MENUS.items():
             self.menus[title].addActions([self.actions[item.id] for item in items])
+        self._filled: list[QMenu] = []
+        for title, fill in (
+            ("Change a &roll", Popups.fill_with_rolls),
+            ("Si&des: dice and reactions", Popups.fill_with_sides),
+        ):
+            menu = self.menus["&GM"].addMenu(title)
+            menu.aboutToShow.connect(partial(self._fill, menu, fill))
+            self._filled.append(menu)
         for number in range(1, 10):
             key = QAction(window)
             key.setShortcut(str(number))
@@ -144,8 +194,10 @@ class Menus:
         for item in self._items:
             if item.is_tool:
                 self.actions[item.id].setChecked(screen is not None and screen.tool_in_use == item.id)
-            if item.in_fight or item.is_tool or item.id in ("home", "restart"):
+            if item.in_fight or item.is_tool or item.id in ("home", "restart", "save-as", "export-log"):
                 self.actions[item.id].setEnabled(screen is not None)
+        for menu in self._filled:
+            menu.setEnabled(screen is not None)
         self.actions["undo"].setEnabled(screen is not None and screen.session.fight.can_undo)
         self.actions["redo"].setEnabled(screen is not None and screen.session.fight.can_redo)
 
@@ -171,6 +223,11 @@ class Menus:
             action.setCheckable(True)
         action.triggered.connect(lambda: self._run(item))
         return action
+
+    def _fill(self, menu: QMenu, fill: Callable[[Popups, QMenu], None]) -> None:
+        menu.clear()
+        if screen := self._current():
+            fill(screen.popups, menu)
 
     def _press(self, number: int) -> None:
         if screen := self._current():

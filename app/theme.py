@@ -1,5 +1,6 @@
 """Colours, type and icons."""
 
+import re
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -8,7 +9,8 @@ import qtawesome
 from PySide6.QtGui import QColor, QFont, QIcon, QPainterPath, QPalette, QTransform
 from PySide6.QtWidgets import QApplication
 
-from engine.scenario.model import NEUTRAL, PLAYERS, Scenario
+from engine.fight.situation import Situation
+from engine.scenario.model import NEUTRAL, PLAYERS
 
 _ASSETS = Path(__file__).resolve().parents[1] / "assets"
 _FALLBACK_ICON = "help-circle-outline"
@@ -45,7 +47,12 @@ def apply_theme(application: QApplication) -> None:
     palette.setColor(QPalette.ColorRole.PlaceholderText, FAINT)
     application.setPalette(palette)
     application.setFont(font(13))
-    application.setStyleSheet(Template((_ASSETS / "theme.qss").read_text("utf-8")).substitute(_COLOURS))
+    application.setStyleSheet(style_sheet("theme.qss"))
+
+
+def style_sheet(name: str, scale: float = 1.0) -> str:
+    text = Template((_ASSETS / name).read_text("utf-8")).substitute(_COLOURS)
+    return re.sub(r"(\d+)px", lambda match: f"{round(int(match[1]) * scale)}px", text)
 
 
 def font(pixels: float, bold: bool = False) -> QFont:
@@ -61,12 +68,10 @@ def faded(colour: QColor, opacity: float) -> QColor:
     return result
 
 
-def side_colour(scenario: Scenario, side: str) -> QColor:
+def side_colour(situation: Situation, side: str) -> QColor:
     if side in (PLAYERS, NEUTRAL):
         return ACCENT if side == PLAYERS else MUTED
-    # Hidden tokens come last, so that the colours of the rest give nothing away.
-    sides = dict.fromkeys(token.side for token in sorted(scenario.tokens, key=lambda token: token.hidden))
-    others = [other for other in sides if other not in (PLAYERS, NEUTRAL)]
+    others = [other for other in situation.sides if other not in (PLAYERS, NEUTRAL)]
     return _OTHER_SIDES[(others.index(side) if side in others else len(others)) % len(_OTHER_SIDES)]
 
 

@@ -1,12 +1,14 @@
 """Small widgets and helpers. They keep whatever users typed as plain text."""
 
 import html
+from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from app.canvas.cards import draw_elided
+from app.theme import icon
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -41,6 +43,36 @@ def button(text: str, role: str = "") -> QPushButton:
     return result
 
 
+def icon_button(name: str, icon_name: str, slot: Callable[[], object], side: int = 22) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(icon(icon_name))
+    result.setIconSize(QSize(side, side))
+    result.setProperty("role", "flat")
+    result.setAccessibleName(name)
+    result.setToolTip(tooltip(name))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.clicked.connect(lambda: slot())
+    return result
+
+
+def panel_frame() -> QFrame:
+    frame = QFrame()
+    frame.setObjectName("panel")
+    return frame
+
+
+def popup(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def add_item(menu: QMenu, text: str, icon_name: str, slot: Callable[..., object]) -> QAction:
+    item = menu.addAction(icon(icon_name) if icon_name else QIcon(), without_mnemonics(text))
+    item.triggered.connect(lambda: slot())
+    return item
+
+
 def without_mnemonics(text: str) -> str:
     return text.replace("&", "&&")
 
@@ -51,7 +83,7 @@ def tooltip(title: str, *lines: str) -> str:
 
 
 def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
+    while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()

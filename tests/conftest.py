@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -10,3 +11,10 @@ _QUICK = settings(
 settings.register_profile("quick", _QUICK)
 settings.register_profile("thorough", _QUICK, derandomize=False, max_examples=2000)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Where fights and the log of faults go."""
+    monkeypatch.setenv("ENFILADE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"

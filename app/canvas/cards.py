@@ -62,7 +62,10 @@ def size_of(card: Card) -> QSizeF:
 def _room(row: Row, width: float) -> QSizeF:
     """For a row's value, which wraps if it must."""
     metrics = QFontMetricsF(font(12))
-    room = max(width - metrics.horizontalAdvance(row[0]) - _GUTTER, width * 0.55)
+    room = max(
+        width - metrics.horizontalAdvance(row[0]) - _GUTTER,
+        min(width * 0.55, metrics.horizontalAdvance(row[1]) + 2),
+    )
     text = metrics.boundingRect(QRectF(0, 0, room, 999), _WRAPPED, row[1]).height()
     return QSizeF(room, min(text + _ROW - metrics.height(), 4 * _ROW))
 

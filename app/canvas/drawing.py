@@ -3,18 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.theme import INK, font, glyph
-from engine.space.grids import Grid
-from engine.space.segments import outline_of
-from engine.space.units import Box, Cell, Floats
+from engine.space.segments import region_of as region_of
+from engine.space.units import Box, Floats
 
 SHADOW = QColor(0, 0, 0, 70)
-_SNAP = 9
 _LONGEST_TAG = 40
 
 
@@ -58,12 +55,6 @@ def path_of(geometry: shapely.Geometry) -> QPainterPath:
             if is_area:
                 path.closeSubpath()
     return path
-
-
-def region_of(grid: Grid, cells: Iterable[Cell]) -> shapely.Geometry:
-    """The ground that some cells cover, as one shape."""
-    sides = np.round(outline_of(grid, cells), _SNAP)
-    return shapely.build_area(shapely.MultiLineString(list(sides)))
 
 
 def grown(box: Box, by: float) -> Box:

@@ -31,9 +31,15 @@ class Gestures(QObject):
         self._is_dragging = self._is_tool_drag = False
         self._pointer: Point | None = None
         self._tapped: Point | None = None
+        self.adds_waypoints = False
+        """Stands in for the modifier key."""
         view.setMouseTracking(True)
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         view.installEventFilter(self)
+
+    def forget_tap(self) -> None:
+        """Its preview no longer holds, so the next tap must not commit."""
+        self._tapped = None
 
     def point_at(self, point: Point | None) -> None:
         self._pointer = point
@@ -86,7 +92,7 @@ class Gestures(QObject):
                 self._view.tool.start_drag(self._view.camera.to_map(self._pressed_at))
         if self._is_dragging and not self._is_tool_drag:
             self._view.setCursor(Qt.CursorShape.ClosedHandCursor)
-            self._view.look_through(self._view.camera.panned(event.position() - self._last))
+            self._view.pan(event.position() - self._last)
             self._last = event.position()
         elif self._is_dragging or not _is_touch(event):
             self._tapped = None
@@ -102,8 +108,9 @@ class Gestures(QObject):
         if event.button() == Qt.MouseButton.RightButton:
             self.menu_wanted.emit(point)
         elif event.button() == Qt.MouseButton.LeftButton:
-            is_first_tap = _is_touch(event) and not was_dragging and not self._is_second_tap(point)
-            point = self._tapped if self._tapped and _is_touch(event) and not is_first_tap else point
+            previews_first = _is_touch(event) and not was_dragging and not self.adds_waypoints
+            is_first_tap = previews_first and not self._is_second_tap(point)
+            point = self._tapped if self._tapped and previews_first and not is_first_tap else point
             self._tapped = point if is_first_tap else None
             self.point_at(point)
             if not is_first_tap:
@@ -114,7 +121,7 @@ class Gestures(QObject):
 
     def _commit(self, point: Point, modifiers: Qt.KeyboardModifier) -> None:
         tool = self._view.tool
-        (tool.add_waypoint if modifiers & _WAYPOINT_KEYS else tool.click)(point)
+        (tool.add_waypoint if self.adds_waypoints or modifiers & _WAYPOINT_KEYS else tool.click)(point)
 
     def _key(self, event: QKeyEvent) -> bool:
         situation, key = self._view.situation, event.key()

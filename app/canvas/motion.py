@@ -50,9 +50,9 @@ class Motion(QObject):
     def is_running(self) -> bool:
         return self._timer.isActive()
 
-    def play(self, before: Situation, cues: Iterable[Cue]) -> None:
+    def play(self, before: Situation, after: Situation, cues: Iterable[Cue]) -> None:
         """Drop what is playing, and play these cues in turn from how things stood before."""
-        self._playing = _schedule(before, cues) if self.is_enabled else []
+        self._playing = _schedule(before, after, cues) if self.is_enabled else []
         self._clock.start()
         if self._playing:
             self._timer.start()
@@ -97,29 +97,34 @@ class Motion(QObject):
         self.advanced.emit()
 
 
-def _schedule(before: Situation, cues: Iterable[Cue]) -> list[_Timed]:
-    cells = {token.id: token.cell for token in before.tokens}
+def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[_Timed]:
+    tokens = {**after.state.tokens, **before.state.tokens}
+    cells = {id: token.cell for id, token in tokens.items()}
 
     def middle(id: str) -> Point:
-        return before.grid.middle(cells[id], before.token(id).size)
+        return before.grid.middle(cells[id], tokens[id].size)
 
     timeline, now = [], 0.0
     for cue in cues:
         match cue:
-            case Slide(id, route):
+            case Slide(id, route) if id in tokens:
                 # After a question, part of the route has been shown already.
-                ahead = route[route.index(cells[id]) :] if cells[id] in route else route
-                points = tuple(before.grid.middle(cell, before.token(id).size) for cell in ahead)
+                ahead = (
+                    route[route.index(cells[id]) :]
+                    if cells[id] in route and id in before.state.tokens
+                    else route
+                )
+                points = tuple(before.grid.middle(cell, tokens[id].size) for cell in ahead)
                 length = min(_SECONDS_A_STEP * len(points), _LONGEST_SLIDE)
                 timeline.append(_Timed(cue, now, length, points))
                 cells[id], now = route[-1], now + length
-            case Strike(attacker, target):
+            case Strike(attacker, target) if attacker in tokens and target in tokens:
                 timeline.append(_Timed(cue, now, _STRIKE * 1.5, (middle(attacker), middle(target))))
                 now += _STRIKE * 0.6
             case Flash(lit):
                 timeline.append(_Timed(cue, now, _FLASH, shape=path_of(region_of(before.grid, lit))))
                 now += _FLASH / 3
-            case Callout(id):
+            case Callout(id) if id in tokens:
                 earlier = [t.start for t in timeline if isinstance(t.cue, Callout) and t.cue.token == id]
                 start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])
                 lane = sum(other + _CALLOUT > start for other in earlier)

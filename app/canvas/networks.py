@@ -119,7 +119,7 @@ class NetworkLayer:
 
     def _paint_weakest_links(self, painter: QPainter) -> None:
         # A side that has not found every device may not have found the weakest.
-        word = "weakest" if len(self._devices) == len(self._situation.state.devices) else "weakest known"
+        word = "weakest known" if self._situation.viewer else "weakest"
         for id, name in {network.weakest.id: network.name for network in self._mesh.networks}.items():
             x, y = self.places[id]
             if carrier := self._devices[id].carrier:
@@ -177,7 +177,7 @@ class NetworkLayer:
         )
 
     def _side_colour(self, token: str | None) -> QColor:
-        return side_colour(self._situation.stage.scenario, self._situation.token(token or "").side)
+        return side_colour(self._situation, self._situation.token(token or "").side)
 
 
 def _radius(device: Device) -> float:

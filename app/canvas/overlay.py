@@ -15,6 +15,7 @@ class Bands:
     threatened: frozenset[Cell] = frozenset()
     needs_networks: bool = False
     """Whether a device is to be picked, so that they must be shown."""
+    shows_unexplored: bool = False
 
 
 @dataclass(frozen=True)

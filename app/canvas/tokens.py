@@ -60,7 +60,7 @@ def paint_emblem(
     painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
 ) -> None:
     is_down = situation.rules.is_down(token)
-    colour = side_colour(situation.stage.scenario, token.side)
+    colour = side_colour(situation, token.side)
     shape = _shape(situation, token)
     body = QRadialGradient(QPointF(-0.3, -0.4), 1.5)
     body.setColorAt(0, FAINT.darker(190) if is_down else colour.darker(230))
@@ -82,9 +82,8 @@ def paint_tokens(
     situation: Situation,
     tokens: Iterable[Token],
     places: Mapping[str, Point] | None = None,
-    health_of: str | None = None,
 ) -> None:
-    """`places` overrides where tokens are drawn. Health shows only if the side `health_of` knows it."""
+    """`places` overrides where tokens are drawn."""
     rules, active = situation.rules, situation.active
     for token in sorted(
         tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
@@ -104,14 +103,13 @@ def paint_tokens(
                 paint_ring(painter, centre, radius + 0.105, TEXT)
             paint_emblem(painter, situation, token, centre, radius)
         if not rules.is_gone(token):
-            if health_of is None or rules.shows_health(token, health_of):
-                _paint_health(painter, situation, token, centre, radius)
+            _paint_health(painter, situation, token, centre, radius)
             if radius > _INSIDE_RADIUS:
                 _paint_badges(painter, situation, token, centre, radius)
 
 
 def _paint_footprint(painter: QPainter, situation: Situation, token: Token, centre: QPointF) -> None:
-    colour = side_colour(situation.stage.scenario, token.side)
+    colour = side_colour(situation, token.side)
     cells = path_of(region_of(situation.grid, situation.cells(token)))
     cells.translate(centre - QPointF(*situation.middle(token)))
     painter.fillPath(cells, faded(colour, 0.22))
@@ -142,7 +140,7 @@ def paint_bar(painter: QPainter, bar: QRectF, share: float, colour: QColor, bord
 def _paint_health(
     painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
 ) -> None:
-    share = situation.rules.health(token).share
+    share = situation.health(token).share
     bar = QRectF(centre.x() - radius * 0.85, centre.y() + radius - 0.02, radius * 1.7, 0.085)
     paint_bar(painter, bar, share, health_colour(share), 0.025)
 
@@ -151,9 +149,7 @@ def _paint_badges(
     painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
 ) -> None:
     icons = {condition.id: condition.icon for condition in situation.rules.conditions}
-    badges = ["sleep"] * token.asleep + [
-        icons.get(id, "alert") for id in situation.rules.conditions_of(token)
-    ]
+    badges = ["sleep"] * token.asleep + [icons.get(id, "tag") for id in situation.rules.conditions_of(token)]
     for number, icon in enumerate(badges[:_MOST_BADGES]):
         angle = math.radians(-52 + 44 * number)
         place = centre + QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)

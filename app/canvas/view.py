@@ -3,33 +3,26 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from app.canvas import cards, previews
-from app.canvas.backdrop import SMOOTH, Backdrop
+from app.canvas.backdrop import SMOOTH
 from app.canvas.camera import Camera
 from app.canvas.drawing import saved
-from app.canvas.ground import GroundLayer
-from app.canvas.lighting import paint_lighting
 from app.canvas.motion import Motion
 from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands
-from app.canvas.reach import paint_bands, paint_shade
-from app.canvas.templates import paint_templates
-from app.canvas.things import paint_dangers, paint_things
+from app.canvas.pointers import Pings, paint_frame
+from app.canvas.scenery import Scenery
+from app.canvas.things import paint_things
 from app.canvas.tokens import paint_tokens
 from app.canvas.tool import Tool
-from app.canvas.walls import WallLayer, paint_doors
-from app.theme import INK
 from engine.fight.log import Cue
-from engine.fight.sightings import vision_of
 from engine.fight.situation import Situation
-from engine.space.units import Point
+from engine.fight.state import Token
+from engine.space.units import Box, Point
 
-_UNSEEN = QColor(8, 10, 20, 112)
-_UNSEEN_IN_THE_DARK = QColor(8, 10, 20, 64)
-_GMS_DARKNESS = 0.42
 _FIT_MARGIN = 14
 _LARGEST_FITTED_CELL = 110
 _SMALLEST_OPENING_CELL = 20
@@ -40,14 +33,21 @@ _EDGE_ROOM = 70
 class MapView(QWidget):
     camera_moved = Signal()
 
-    def __init__(self, situation: Situation, tool: Tool) -> None:
+    def __init__(self, situation: Situation, tool: Tool, scale: float = 1.0) -> None:
         super().__init__()
+        self.scale = scale
+        """How much larger than usual its text is."""
+        self.frame: Box | None = None
+        """The part of the map that the table display shows."""
+        self.is_following = False
+        """Whether the camera is moving by itself."""
+        self.pings = Pings(self)
         self.situation = situation
         self.camera = Camera()
         self.motion = Motion(self)
         self.tool = tool
-        self._ground = Backdrop(GroundLayer(situation.stage), INK)
-        self._walls = Backdrop(WallLayer(situation.space.layout.walls), QColor(0, 0, 0, 0))
+        self._scenery = Scenery(situation)
+        self._departed: list[Token] = []
         self._shows_sight = True
         self._shows_networks = True
         self._networks = NetworkLayer(situation, situation.state.devices.values())
@@ -58,6 +58,7 @@ class MapView(QWidget):
         self.setMinimumSize(320, 240)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.motion.advanced.connect(self.update)
+        self.pings.advanced.connect(self.update)
         tool.changed.connect(self.update)
 
     def use(self, tool: Tool) -> None:
@@ -67,8 +68,15 @@ class MapView(QWidget):
         self.update()
 
     def show_situation(self, situation: Situation, cues: Iterable[Cue] = ()) -> None:
-        self.motion.play(self.situation, cues)
+        self.motion.play(self.situation, situation, cues)
+        self._departed = [
+            token
+            for token in self.situation.tokens
+            if token.id not in situation.state.tokens and not token.seat
+        ]
         self.situation = situation
+        if situation.stage is not self._scenery.stage:
+            self._scenery = Scenery(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._repaint_all()
 
@@ -85,18 +93,28 @@ class MapView(QWidget):
         self._repaint_all()
 
     def look_through(self, camera: Camera) -> None:
+        self.camera, self._is_fitted = self.kept_in_sight(camera), False
+        self._repaint_all()
+        self.camera_moved.emit()
+
+    def kept_in_sight(self, camera: Camera) -> Camera:
         """Some of the map always stays in view."""
         size, (width, height) = QSizeF(self.size()), self.situation.grid.extent
         left = min(max(camera.left, _EDGE_ROOM - width * camera.scale), size.width() - _EDGE_ROOM)
         top = min(max(camera.top, _EDGE_ROOM - height * camera.scale), size.height() - _EDGE_ROOM)
-        self.camera, self._is_fitted = Camera(camera.scale, left, top), False
-        self._repaint_all()
-        self.camera_moved.emit()
+        return Camera(camera.scale, left, top)
+
+    @property
+    def box(self) -> Box:
+        return self.camera.box_of(QRectF(self.rect()))
 
     def fit(self) -> None:
         whole = (0, 0, *self.situation.grid.extent)
         self.look_through(Camera.fitting(whole, QSizeF(self.size()), _FIT_MARGIN, _LARGEST_FITTED_CELL))
         self._is_fitted = True
+
+    def pan(self, by: QPointF) -> None:
+        self.look_through(self.camera.panned(by))
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         self.look_through(
@@ -106,7 +124,13 @@ class MapView(QWidget):
     def bring_into_view(self, point: Point) -> None:
         room = QRectF(self.rect()).adjusted(_EDGE_ROOM, _EDGE_ROOM, -_EDGE_ROOM, -_EDGE_ROOM)
         if not self._is_fitted and not room.contains(self.camera.to_view(point)):
+            self.is_following = True
             self.look_through(self.camera.centred_on(point, QSizeF(self.size())))
+            self.is_following = False
+
+    def shown_tokens(self) -> list[Token]:
+        """With any that is still walking out of sight."""
+        return self.situation.tokens + [token for token in self._departed if token.id in self.motion.places()]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._is_fitted:
@@ -130,16 +154,22 @@ class MapView(QWidget):
                 if self.networks and overlay.device:
                     self.networks.paint_range(painter, overlay.device)
                 previews.paint_under_tokens(painter, situation, overlay)
-                paint_tokens(painter, situation, situation.tokens, self.motion.places())
+                paint_tokens(painter, situation, self.shown_tokens(), self.motion.places())
                 paint_things(painter, situation, situation.state.things.values())
                 if self.networks:
                     self.networks.paint_devices(painter)
                 for chain in (plan.chain for plan in overlay.plans if plan.chain):
                     self._networks.paint_chain(painter, chain)
                 previews.paint_over_tokens(painter, situation, overlay)
+            if self.frame:
+                paint_frame(painter, self.camera, self.frame)
             if overlay.card:
-                place = self.place_beside(overlay.card.anchor, cards.size_of(overlay.card))
-                cards.paint_card(painter, overlay.card, place)
+                size = cards.size_of(overlay.card)
+                with saved(painter):
+                    painter.translate(self.place_beside(overlay.card.anchor, size * self.scale).topLeft())
+                    painter.scale(self.scale, self.scale)
+                    cards.paint_card(painter, overlay.card, QRectF(QPointF(), size))
+            self.pings.paint(painter, self.camera, self.scale)
             self.motion.paint(painter, self.camera)
 
     def place_beside(self, point: Point, size: QSizeF) -> QRectF:
@@ -150,6 +180,11 @@ class MapView(QWidget):
             avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]
             avoid += [self._networks.places[id] for id in plan.chain] * 3
         avoid += [grid.centre(cell) for cell in overlay.picked[:200]] * 2
+        avoid += [
+            self.situation.middle(self.situation.token(aim.target))
+            for plan in overlay.plans
+            for aim in plan.aims
+        ] * 4
         covers = [overlay.cover, *(aim.cover for plan in overlay.plans for aim in plan.aims)]
         avoid += [*overlay.ruler, *(line.stop for cover in filter(None, covers) for line in cover.lines)]
         if overlay.actor:
@@ -165,29 +200,15 @@ class MapView(QWidget):
         self.update()
 
     def _still_layers(self) -> QPixmap:
-        """All that a hover or a frame of animation leaves as it was."""
         ratio, bands = self.devicePixelRatioF(), self.tool.bands
         if self._still and self._still[0] == bands and self._still[1].devicePixelRatio() == ratio:
             return self._still[1]
-        situation, still = self.situation, QPixmap(self.size() * ratio)
+        still = QPixmap(self.size() * ratio)
         still.setDevicePixelRatio(ratio)
         with QPainter(still) as painter:
-            self._ground.paint(painter, self.camera, QSizeF(self.size()), ratio)
-            painter.setRenderHints(SMOOTH)
-            painter.setTransform(self.camera.transform)
-            paint_lighting(painter, situation, _GMS_DARKNESS)
-            if self._shows_sight and situation.active:
-                shade = _UNSEEN_IN_THE_DARK if situation.stage.scenario.dark else _UNSEEN
-                paint_shade(painter, situation.grid, vision_of(situation, [situation.active]), shade)
-            paint_templates(painter, situation, self.camera.scale)
-            paint_dangers(painter, situation, situation.state.things.values())
-            paint_bands(painter, situation.grid, bands, self.camera.scale)
-            with saved(painter):
-                painter.resetTransform()
-                self._walls.paint(painter, self.camera, QSizeF(self.size()), ratio)
-            paint_doors(painter, situation.space.layout.walls, situation.state.doors, self.camera.scale)
-            if self.networks:
-                self.networks.paint_zones(painter)
-                self.networks.paint_fields(painter)
+            size = QSizeF(self.size())
+            self._scenery.paint(
+                painter, self.situation, self.camera, size, self.networks, bands, self._shows_sight
+            )
         self._still = (bands, still)
         return still

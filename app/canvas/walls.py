@@ -109,7 +109,6 @@ def paint_doors(
     walls: Sequence[Wall],
     doors: Mapping[str, Door],
     scale: float,
-    shows_locks: bool = True,
 ) -> None:
     for wall in walls:
         if wall.kind != "door" or wall.id is None:
@@ -124,7 +123,7 @@ def paint_doors(
         else:
             _paint_leaf(painter, path, 0.17)
             painter.strokePath(path, pen(QColor(74, 48, 22), 0.17, (0.2, 1.3), flat=True))
-            if door.state == "locked" and shows_locks:
+            if door.state == "locked":
                 _paint_badge(painter, middle, "lock", GOLD)
         painter.setPen(pen(_EDGE, 0.035))
         painter.setBrush(_STONE)

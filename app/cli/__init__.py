@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 from app.system import Unavailable
 
-_SCENARIO_HELP = "a scenario file, or the name of a bundled scenario"
+_SCENARIO_HELP = "a scenario or .fight file, or the name of a bundled scenario"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     options = _parse(list(sys.argv[1:] if arguments is None else arguments))
-    from engine.files.problems import BadFile
+    from engine.scenario.problems import BadFile
 
     try:
         status: int = import_module(f"app.cli.{options.command}").run(options)
@@ -51,7 +51,12 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
     script = commands.add_parser("script", help="play JSON lines from standard input, with no window")
     script.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
+    script.add_argument("--save", metavar="OUT.fight", help="a new file, to which each step is saved at once")
     _add_seed(script)
+
+    recover = commands.add_parser("recover", help="copy what can be read of a damaged fight to a new file")
+    recover.add_argument("file", metavar="FILE", help="a .fight file")
+    recover.add_argument("-o", "--output", required=True, metavar="OUT", help="a new .fight file")
 
     render = commands.add_parser("render", help="draw a scenario to a picture, with no display")
     render.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)

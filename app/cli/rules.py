@@ -7,7 +7,7 @@ from argparse import Namespace
 from typing import Any
 
 from engine.fight.actions import Described
-from engine.fight.resolution import DIRECTIVES
+from engine.fight.gm import DIRECTIVES
 from engine.fight.ruleset import RuleSet
 from engine.rules import installed_ids, rule_set
 from engine.scenario.wording import unknown

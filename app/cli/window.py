@@ -3,7 +3,9 @@
 import signal
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 
+from app.folders import report_fault
 from app.system import WITHOUT_DISPLAY, Unavailable, has_display, load_qt
 from engine.files.bundled import locate
 
@@ -22,7 +24,23 @@ def run(options: Namespace) -> int:
     # Python handles Ctrl+C only between its own instructions, and an idle window runs none.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(QSettings(), options.seed)
+    sys.excepthook = _telling(window.tell)
     window.showMaximized() if window.fills_small_screen else window.show()
     if path and (problem := window.open(path)):
         print(problem, file=sys.stderr)
     return running.exec()
+
+
+def _telling(tell: Callable[[str], None]) -> Callable[..., None]:
+    """A fault in a preview comes again with every move of the pointer, so each is told once in a row."""
+    from PySide6.QtCore import QTimer
+
+    last = ""
+
+    def hook(kind: type[BaseException], error: BaseException, trace: object) -> None:
+        nonlocal last
+        if repr(error) != last:
+            last, message = repr(error), report_fault(error)
+            QTimer.singleShot(0, lambda: tell(message))
+
+    return hook

@@ -1,5 +1,6 @@
 """The actions of the token whose turn it is, grouped by slot. It is built from their own descriptions."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -9,13 +10,15 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButt
 from app.play.command_tool import CommandTool
 from app.play.session import Session
 from app.theme import FAINT, GOOD, TEXT, font, icon
-from app.widgets import ElidedLabel, button, clear, label, tooltip, without_mnemonics
+from app.widgets import ElidedLabel, add_item, button, clear, label, tooltip, without_mnemonics
 from engine.fight.actions import Action
 from engine.fight.resolution import why_unavailable
 from engine.fight.ruleset import Slot
+from engine.fight.situation import Situation
+from engine.fight.state import Token
 
 _BUTTON = QSize(74, 62)
-_MORE_WIDTH = 30
+_MORE_WIDTH = 36
 _SPACING = 4
 _GROUP_SPACING = 12
 _END_TURN_WIDTH = 112
@@ -25,8 +28,9 @@ _MARGIN = 12
 class ActionBar(QFrame):
     resized = Signal()
 
-    def __init__(self, session: Session, tool: CommandTool) -> None:
+    def __init__(self, session: Session, tool: CommandTool, scale: float = 1.0) -> None:
         super().__init__()
+        self._scale = scale
         self.setObjectName("panel")
         self.setAccessibleName("Actions")
         self._session, self._tool = session, tool
@@ -34,7 +38,7 @@ class ActionBar(QFrame):
         self._groups = QHBoxLayout()
         self._groups.setSpacing(_GROUP_SPACING)
         self._end_turn = button("End turn", "primary")
-        self._end_turn.setFixedSize(_END_TURN_WIDTH, _BUTTON.height())
+        self._end_turn.setFixedSize(QSize(_END_TURN_WIDTH, _BUTTON.height()) * scale)
         self._end_turn.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._end_turn.setToolTip(tooltip("End turn (E)"))
         self._end_turn.clicked.connect(self.end_turn)
@@ -44,7 +48,7 @@ class ActionBar(QFrame):
         layout.addStretch()
         layout.addWidget(self._end_turn, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(_BUTTON.height() + 38)
+        self.setFixedHeight(round((_BUTTON.height() + 38) * scale))
         tool.form_changed.connect(self._rebuild)
 
     def end_turn(self) -> None:
@@ -63,8 +67,8 @@ class ActionBar(QFrame):
 
     def _rebuild(self) -> None:
         clear(self._groups)
-        situation, actor = self._session.situation, self._session.situation.active
-        self._end_turn.setEnabled(self._tool.actor is not None)
+        situation, actor = self._session.situation, self._session.acting
+        self._end_turn.setEnabled(self._tool.actor is not None and actor is not None)
         self._shown = []
         if actor is None:
             return
@@ -87,7 +91,12 @@ class ActionBar(QFrame):
 
     def _share_out(self, applying: dict[str, list[bool]]) -> dict[str, int]:
         """How many buttons each group gets: one each, then those that apply, in turn, while there is room."""
-        room = self.width() - 2 * _MARGIN - _END_TURN_WIDTH - len(applying) * (_GROUP_SPACING + _MORE_WIDTH)
+        room = (
+            int(self.width() / self._scale)
+            - 2 * _MARGIN
+            - _END_TURN_WIDTH
+            - len(applying) * (_GROUP_SPACING + _MORE_WIDTH)
+        )
         turns = sorted(
             (place > 0 and not applies, place, number, id)
             for number, (id, flags) in enumerate(applying.items())
@@ -109,7 +118,9 @@ class ActionBar(QFrame):
         has_remainder = any(action.is_common and not reasons[action] for action in actions)
         shape = "circle" if is_left else "circle-half-full" if has_remainder else "circle-outline"
         pip = label()
-        pip.setPixmap(icon(shape, GOOD if is_left or has_remainder else FAINT).pixmap(11, 11))
+        pip.setPixmap(
+            icon(shape, GOOD if is_left or has_remainder else FAINT).pixmap(QSize(11, 11) * self._scale)
+        )
         heading = QHBoxLayout()
         heading.setSpacing(_SPACING)
         heading.addWidget(pip)
@@ -133,7 +144,7 @@ class ActionBar(QFrame):
 
     def _button(self, action: Action[Any], reason: str | None) -> QToolButton:
         """One that is unavailable stays clickable, so that it can say why."""
-        result = _tool_button(action.label, action.icon, _BUTTON.width(), is_available=not reason)
+        result = _tool_button(action.label, action.icon, _BUTTON.width(), not reason, self._scale)
         fitted = QFontMetrics(font(11)).elidedText(
             action.label, Qt.TextElideMode.ElideRight, _BUTTON.width() - 4
         )
@@ -151,7 +162,9 @@ class ActionBar(QFrame):
         self, slot: Slot, actions: list[Action[Any]], reasons: dict[Action[Any], str | None]
     ) -> QToolButton:
         is_available = not all(reasons[action] for action in actions)
-        result = _tool_button(f"More {slot.label} actions", "dots-vertical", _MORE_WIDTH, is_available)
+        result = _tool_button(
+            f"More {slot.label} actions", "dots-vertical", _MORE_WIDTH, is_available, self._scale
+        )
         result.setToolTip(tooltip(result.accessibleName()))
         menu = QMenu(result)
         menu.setToolTipsVisible(True)
@@ -160,8 +173,10 @@ class ActionBar(QFrame):
             menu.clear()
             for action in actions:
                 text = f"{action.label}\t{reasons[action] or ''}"
-                item = menu.addAction(icon(action.icon), without_mnemonics(text))
-                item.setEnabled(not reasons[action])
+                item = menu.addAction(
+                    icon(action.icon, FAINT if reasons[action] else TEXT), without_mnemonics(text)
+                )
+                item.setEnabled(not reasons[action] or not self._session.situation.viewer)
                 item.setToolTip(tooltip(action.label, action.help))
                 item.triggered.connect(lambda _=False, action=action: self._tool.choose(action))
 
@@ -175,13 +190,22 @@ class ActionBar(QFrame):
         return result
 
 
-def _tool_button(name: str, icon_name: str, width: int, is_available: bool) -> QToolButton:
+def _tool_button(name: str, icon_name: str, width: int, is_available: bool, scale: float) -> QToolButton:
     result = QToolButton()
     result.setAccessibleName(name)
     result.setProperty("role", "action")
     result.setProperty("available", is_available)
     result.setIcon(icon(icon_name, TEXT if is_available else FAINT))
-    result.setIconSize(QSize(26, 26))
-    result.setFixedSize(width, _BUTTON.height())
+    result.setIconSize(QSize(26, 26) * scale)
+    result.setFixedSize(QSize(width, _BUTTON.height()) * scale)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return result
+
+
+def fill_with_free_actions(menu: QMenu, tool: CommandTool, situation: Situation, token: Token) -> None:
+    """Those that a token can take on anyone's turn."""
+    for action in situation.rules.actions:
+        if action.at_any_time and not why_unavailable(situation, token, action):
+            add_item(
+                menu, f"{action.label}: {token.name}", action.icon, partial(tool.choose, action, token.id)
+            )

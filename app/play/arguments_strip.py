@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from app.play.form_tool import FormTool
 from app.theme import icon
@@ -12,6 +12,7 @@ from engine.fight.commands import Need
 _MOST_BUTTON_TEXT = 30
 """Options with more text than this in all go in a drop-down list."""
 _NEEDS_A_ROW = 4
+_TYPED = ("text", "dice")
 
 
 class ArgumentsStrip(Floating):
@@ -40,9 +41,8 @@ class ArgumentsStrip(Floating):
             self._rows.addLayout(row)
         self.reveal()
         self.take_place()
-        for need, editors in fields:
-            if need.kind == "text":
-                editors[0].setFocus()
+        for editor in [editors[0] for need, editors in fields if need.kind in _TYPED][:1]:
+            editor.setFocus()
 
     def take_place(self) -> None:
         place = self._over.geometry().adjusted(6, 3, -6, -4)
@@ -72,7 +72,7 @@ def _heading(tool: FormTool) -> QHBoxLayout:
 
 
 def _editors(tool: FormTool, need: Need) -> list[QWidget]:
-    if need.kind == "text":
+    if need.kind in _TYPED:
         return [_text_field(tool, need)]
     if need.kind in ("number", "whole"):
         return [_number_field(tool, need)]
@@ -106,8 +106,18 @@ def _check_box(tool: FormTool, need: Need) -> QWidget:
 def _text_field(tool: FormTool, need: Need) -> QWidget:
     field = QLineEdit(tool.arguments.get(need.key) or "")
     field.setAccessibleName(need.label)
+    field.setPlaceholderText(need.if_absent)
+    if need.kind == "dice":
+        field.setMaximumWidth(field.fontMetrics().height() * 7)
+    if need.options:
+        suggestions = QCompleter([option.label for option in need.options], field)
+        suggestions.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        field.setCompleter(suggestions)
+        field.addAction(icon("menu-down"), QLineEdit.ActionPosition.TrailingPosition).triggered.connect(
+            lambda: suggestions.complete()
+        )
     field.textChanged.connect(lambda text: tool.arguments.update({need.key: text or None}))
-    field.returnPressed.connect(tool.confirm)
+    field.returnPressed.connect(lambda: tool.confirm() if tool.can_confirm else None)
     return field
 
 
@@ -119,10 +129,13 @@ def _number_field(tool: FormTool, need: Need) -> QWidget:
     field.setPlaceholderText(need.if_absent)
     field.setFixedWidth(72)
     pattern = r"\d{0,5}" if need.kind == "whole" else r"(\d{1,5}([.,]\d{0,3})?)?"
+    pattern = "-?" * (need.bounds[0] < 0) + pattern
     field.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), field))
     field.returnPressed.connect(lambda: tool.confirm() if tool.can_confirm else None)
     field.textChanged.connect(
-        lambda text: tool.arguments.update({need.key: float(text.replace(",", ".")) if text else None})
+        lambda text: tool.arguments.update(
+            {need.key: float(text.replace(",", ".")) if text.strip("-") else None}
+        )
     )
     return field
 

@@ -13,14 +13,15 @@ from PySide6.QtCore import Signal
 from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands, Overlay
 from app.play import proposals
-from app.play.form_tool import FormTool
+from app.play.form_tool import FormTool, pick_hint
 from app.play.proposals import Proposal, aim_point, propose
-from app.play.session import Session
+from app.play.session import Remedy, Session
 from app.play.tips import card_for
 from engine.fight.actions import Action, Aim, Plan
 from engine.fight.commands import Command, Need
 from engine.fight.questions import Choice, Option
 from engine.fight.resolution import why_unavailable
+from engine.fight.rulings import Ruling
 from engine.fight.situation import Situation
 from engine.fight.state import Device, Token
 from engine.fight.travel import Travel
@@ -29,10 +30,14 @@ from engine.space.units import Cell, Point, degrees_towards
 
 _POINTED = ("cell", "cells", "route", "tokens", "door", "device", "direction")
 _WIDE_DOOR_GRIP = 0.6
+_WAIVE = "Allow it"
 
 
 class CommandTool(FormTool):
     token_picked = Signal(str)
+    ruling_changed = Signal()
+    finished = Signal()
+    """A command has used up the ruling."""
     way_out = "Cancel"
 
     def __init__(self, session: Session) -> None:
@@ -40,6 +45,10 @@ class CommandTool(FormTool):
         self.armed: Action[Any] | None = None
         self.networks: Callable[[], NetworkLayer | None] = lambda: None
         """The overlay, while it is shown."""
+        self.ruling = Ruling()
+        """The GM's, for the next command."""
+        self.proposal = Proposal()
+        """What is being previewed."""
         self._out_of_turn: str | None = None
         self._gathered: list[Any] = []
         self._gathers = False
@@ -52,9 +61,9 @@ class CommandTool(FormTool):
     @property
     def actor(self) -> Token | None:
         situation = self._session.situation
-        if self._session.fight.question:
+        if self._session.is_waiting:
             return None
-        return situation.token(self._out_of_turn) if self._out_of_turn else situation.active
+        return situation.token(self._out_of_turn) if self._out_of_turn else self._session.acting
 
     @property
     def title(self) -> str:
@@ -63,13 +72,7 @@ class CommandTool(FormTool):
 
     @property
     def hint(self) -> str:
-        return (
-            f"Pick on the map: {self.wanted.label.lower()}"
-            if self.wanted
-            else self.armed.help
-            if self.armed
-            else ""
-        )
+        return pick_hint(self.wanted) if self.wanted else self.armed.help if self.armed else ""
 
     @property
     def needs(self) -> list[Need]:
@@ -108,20 +111,45 @@ class CommandTool(FormTool):
         was_armed, self._out_of_turn = self.armed, actor_id
         situation, actor = self._session.situation, self.actor
         if actor is None:
-            self._session.refused.emit(
-                "Answer the question on the map first" if situation.active else "Nobody can act"
+            self._out_of_turn = None
+            self._session.refuse(
+                "A question is waiting" if self._session.is_waiting else "Nobody can act now"
             )
         elif action is was_armed:
             self.reset()
-        elif reason := why_unavailable(situation, actor, action):
+        elif reason := why_unavailable(situation, actor, action, self.ruling.waives):
             self.reset()
-            self._session.refused.emit(reason)
+            can_be_waived = not situation.viewer and not why_unavailable(situation, actor, action, True)
+            remedy = Remedy(_WAIVE, lambda: self._choose_anyway(action, actor_id))
+            self._session.refuse(reason, remedy if can_be_waived else None)
         else:
             self._arm(action)
             if not any(need.leaves_a_choice for need in self.needs):
                 self.confirm()
             else:
                 self._refresh()
+
+    def _choose_anyway(self, action: Action[Any], actor_id: str | None) -> None:
+        self.rule(replace(self.ruling, waives=True))
+        self.choose(action, actor_id)
+
+    def rule(self, ruling: Ruling) -> None:
+        if ruling != self.ruling:
+            self.ruling = ruling
+            self.ruling_changed.emit()
+            self._show_preview()
+
+    def settle(self, proposal: Proposal) -> bool:
+        is_settled = super().settle(proposal)
+        if proposal.commands and (proposal.commands[-1].ruling.waives or proposal.plans[-1].route is None):
+            self.finished.emit()
+        return is_settled
+
+    def remedy(self, proposal: Proposal) -> Remedy | None:
+        if self._session.situation.viewer:
+            return None
+        waived = proposal.ruled(replace(self.ruling, waives=True))
+        return Remedy(_WAIVE, lambda: self.settle(waived)) if waived.commands else None
 
     def set_argument(self, key: str, value: Any) -> None:
         self.arguments[key] = value
@@ -134,11 +162,11 @@ class CommandTool(FormTool):
             return
         if wanted := self.wanted:
             if not self._gathered and not wanted.optional:
-                self._session.refused.emit(f"Pick on the map first: {wanted.label.lower()}")
+                self._session.refuse(f"Pick on the map first: {wanted.label.lower()}")
                 return
             self._supply(wanted, tuple(self._gathered) or None)
         else:
-            self.settle(propose(self._session.situation, self._command({})))
+            self.settle(self._proposed({}))
 
     def cancel(self) -> None:
         self.reset()
@@ -186,7 +214,7 @@ class CommandTool(FormTool):
             else:
                 self._supply(wanted, value)
         elif wanted:
-            self._session.refused.emit(f"Pick on the map: {wanted.label.lower()}")
+            self._session.refuse(pick_hint(wanted))
         elif not self.armed:
             if token and not proposal.commands:
                 self.token_picked.emit(token.id)
@@ -216,7 +244,7 @@ class CommandTool(FormTool):
     @property
     def _answers(self) -> dict[Cell, Option]:
         """The options of the waiting question that are picked on the map."""
-        question = self._session.fight.question
+        question = self._session.question
         return (
             {each.cell: each for each in question.options if each.cell}
             if isinstance(question, Choice)
@@ -238,15 +266,15 @@ class CommandTool(FormTool):
         if self._has_more_to_point_at(need):
             self.set_argument(need.key, value)
         else:
-            self.settle(propose(self._session.situation, self._command({need.key: value})))
+            self.settle(self._proposed({need.key: value}))
 
-    def _command(self, pointed: dict[str, Any]) -> Command:
+    def _proposed(self, pointed: dict[str, Any]) -> Proposal:
         assert self.armed and self.actor
         keys = {need.key: need for need in self.needs}
         arguments = {key: value for key, value in {**self.arguments, **pointed}.items() if key in keys}
         if any(keys[key].kind == "route" for key in pointed):
             arguments["via"] = tuple(self._gathered)
-        return Command(self.armed.id, self.actor.id, arguments)
+        return propose(self._session.situation, Command(self.armed.id, self.actor.id, arguments, self.ruling))
 
     def _value_at(self, need: Need, point: Point) -> Any:
         situation, actor = self._session.situation, self.actor
@@ -275,7 +303,7 @@ class CommandTool(FormTool):
         if actor is None:
             return Proposal()
         if self.armed is None:
-            return self._common_thing(situation, actor, point)
+            return self._common_thing(situation, actor, point).ruled(self.ruling)
         value = self._value_at(wanted, point) if wanted else None
         if wanted is None or value is None or self._has_more_to_point_at(wanted):
             return Proposal()
@@ -283,7 +311,7 @@ class CommandTool(FormTool):
             value = tuple(dict.fromkeys((*self._gathered, *value)))
             if len(value) < wanted.least:
                 return Proposal()
-        return propose(situation, self._command({wanted.key: value}))
+        return self._proposed({wanted.key: value})
 
     def _common_thing(self, situation: Situation, actor: Token, point: Point) -> Proposal:
         token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
@@ -319,7 +347,7 @@ class CommandTool(FormTool):
     def _show_preview(self) -> None:
         situation, actor = self._session.situation, self.actor
         point = None if self._waits_for_pointer else self._pointer
-        picked, question = list(self._answers), self._session.fight.question
+        picked, question = list(self._answers), self._session.question
         for item in self._gathered:
             picked += situation.cells(situation.token(item)) if isinstance(item, str) else [item]
         overlay = Overlay(picked=tuple(picked))
@@ -329,7 +357,7 @@ class CommandTool(FormTool):
             cell = situation.grid.cell_at(point) if point and picked else None
             overlay = Overlay(question.token, (Plan(title="", aims=aims),), None, cell, tuple(picked))
         elif actor and point:
-            proposal = self._proposal_at(point)
+            self.proposal = proposal = self._proposal_at(point)
             door = (
                 proposals.door_at(situation, point) if self.armed is None and not self._is_dragging else None
             )
@@ -341,4 +369,6 @@ class CommandTool(FormTool):
             )
             overlay = Overlay(actor.id, proposal.plans, card, cell, tuple(picked), door, proposal.cover)
             overlay = replace(overlay, device=device.id if device else None)
+        elif point and not self._session.is_waiting:
+            overlay = Overlay(card=card_for(situation, Proposal(), point))
         self.show(overlay)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from app.canvas.overlay import Overlay
 from app.canvas.tool import Tool
 from app.play.proposals import Proposal
-from app.play.session import Session
+from app.play.session import Remedy, Session
 from engine.fight.commands import Need
 
 
@@ -55,10 +55,13 @@ class FormTool(Tool):
 
     def confirm(self) -> None: ...
 
+    def remedy(self, proposal: Proposal) -> Remedy | None:
+        return None
+
     def settle(self, proposal: Proposal) -> bool:
         """Carry it out and close, or say why not. Returns whether it held either a command or a refusal."""
         if proposal.refusal:
-            self._session.refused.emit(proposal.refusal)
+            self._session.refuse(proposal.refusal, self.remedy(proposal))
         elif proposal.commands:
             self._session.perform(*proposal.commands)
             self.close()
@@ -74,3 +77,7 @@ class FormTool(Tool):
 
     def close(self) -> None:
         self.closed.emit()
+
+
+def pick_hint(need: Need) -> str:
+    return f"Pick on the map: {need.label[:1].lower()}{need.label[1:]}"

@@ -1,6 +1,8 @@
 """The log, newest last, with the dice that were rolled."""
 
 import math
+from collections.abc import Iterator
+from itertools import islice
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
@@ -11,6 +13,7 @@ from app.canvas.drawing import pen, polygon_of, saved
 from app.theme import CARD, FAINT, GOLD, INK, MUTED, TEXT, TONES, font
 from engine.fight.log import Die, Entry
 
+_PAGE = 40
 _PADDING = 8
 _GAP = 5
 _DIE = 28
@@ -21,9 +24,16 @@ _CORNERS = {4: 3, 6: 4, 8: 4, 10: 5, 12: 5, 20: 6}
 
 
 class LogView(QListWidget):
-    def __init__(self) -> None:
+    """It lays out only the latest lines, so that a long fight is as quick as a short one."""
+
+    def __init__(self, scale: float = 1.0) -> None:
         super().__init__()
+        self.scale = scale
         self.entries: list[Entry] = []
+        self.steps: list[int] = []
+        """The number of the record that each line is from."""
+        self._earlier: Iterator[tuple[int, Entry]] = iter(())
+        self._distance_from_end = 0
         self.setAccessibleName("Log")
         self.setItemDelegate(_Cards(self))
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
@@ -32,16 +42,22 @@ class LogView(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         bar = self.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, end: bar.setValue(end))
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end - self._distance_from_end))
+        bar.actionTriggered.connect(lambda: self.show_earlier() if bar.sliderPosition() == 0 else None)
 
-    def show_entries(self, entries: list[Entry]) -> None:
-        kept = 0
-        while kept < min(len(entries), len(self.entries)) and entries[kept] is self.entries[kept]:
-            kept += 1
-        self.model().removeRows(kept, self.count() - kept)
-        self.entries = entries
-        self.addItems([str(entry) for entry in entries[kept:]])
+    def show_lines(self, backwards: Iterator[tuple[int, Entry]]) -> None:
+        self.clear()
+        self.entries, self.steps, self._earlier = [], [], backwards
+        self.show_earlier()
+        self._distance_from_end = 0
         self.scrollToBottom()
+
+    def show_earlier(self) -> None:
+        lines = list(islice(self._earlier, max(_PAGE, len(self.entries))))[::-1]
+        if lines:
+            self._distance_from_end = self.verticalScrollBar().maximum()
+            self.steps[:0], self.entries[:0] = [number for number, _ in lines], [entry for _, entry in lines]
+            self.insertItems(0, [str(entry) for _, entry in lines])
 
 
 class _Cards(QStyledItemDelegate):
@@ -52,12 +68,12 @@ class _Cards(QStyledItemDelegate):
 
     @property
     def _width(self) -> float:
-        return self._view.width() - _SCROLL_BAR - 2 * _PADDING
+        return self._view.width() / self._view.scale - _SCROLL_BAR - 2 * _PADDING
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         texts, dice = self._lay_out(self._view.entries[index.row()])
         bottom = max([texts[-1].bottom(), *(centre.y() + _DIE / 2 for centre in dice)])
-        return QSize(0, math.ceil(bottom + _PADDING + _GAP - 2))
+        return QSize(0, math.ceil((bottom + _PADDING + _GAP - 2) * self._view.scale))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -67,11 +83,14 @@ class _Cards(QStyledItemDelegate):
         with saved(painter):
             painter.setRenderHints(SMOOTH)
             painter.translate(option.rect.topLeft())
+            painter.scale(self._view.scale, self._view.scale)
             if entry.tone != "heading":
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(CARD)
                 painter.drawRoundedRect(
-                    QRectF(0, 0, self._width + 2 * _PADDING, option.rect.height() - _GAP), 7, 7
+                    QRectF(0, 0, self._width + 2 * _PADDING, option.rect.height() / self._view.scale - _GAP),
+                    7,
+                    7,
                 )
             for (text, face), place, colour in zip(
                 _paragraphs(entry), texts, (TONES[entry.tone], MUTED), strict=False

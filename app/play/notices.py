@@ -1,16 +1,20 @@
 """What the fight says on the map itself: questions, refusals and its outcome."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSize, QSizeF, Qt, QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.canvas.view import MapView
-from app.play.session import Session
+from app.play.keypad import Declare, Keypad
+from app.play.session import Remedy, Session
 from app.theme import GOLD, INK, icon
 from app.widgets import ElidedLabel, Floating, button, clear, label
-from engine.fight.questions import Choice
+from engine.fight.questions import Choice, Roll
 from engine.fight.resolution import verdict
 
-_TOAST_MILLISECONDS = 4000
+_TOAST_MILLISECONDS = 2500
+_MILLISECONDS_A_LETTER = 50
 _TEXT_WIDTH = 230
 _MOST_LARGE_BUTTONS = 4
 
@@ -21,21 +25,39 @@ class Prompt(Floating):
     def __init__(self, view: MapView, session: Session) -> None:
         super().__init__(view, "question")
         self.setAccessibleName("Question")
-        self.setFixedWidth(_TEXT_WIDTH + 120)
+        self.setFixedWidth(round((_TEXT_WIDTH + 120) * view.scale))
         self._view, self._session = view, session
+        self.declarer: Callable[[Roll], Declare | None] = lambda roll: None
+        """How the outcome may be declared in place of a roll."""
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(14, 12, 14, 14)
         view.camera_moved.connect(self._take_place)
 
     def refresh(self) -> None:
         clear(self._column)
-        question = self._session.fight.question
-        if not isinstance(question, Choice):
+        question = self._session.question
+        if question is None:
             if self.isVisible():
                 self._view.setFocus()
             self.hide()
             return
         self._column.addWidget(ElidedLabel(self._session.situation.token(question.token).name, "title"))
+        focus = self._ask_for_dice(question) if isinstance(question, Roll) else self._offer(question)
+        self.reveal()
+        self._take_place()
+        focus.setFocus()
+
+    def _ask_for_dice(self, roll: Roll) -> QWidget:
+        keypad = Keypad(roll, self.declarer(roll))
+        keypad.entered.connect(self._session.answer)
+        leave = button("Roll for me")
+        leave.clicked.connect(lambda: self._session.answer(None))
+        self._column.addWidget(keypad)
+        self._column.addWidget(leave)
+        return keypad
+
+    def _offer(self, question: Choice) -> QWidget:
+        scale = self._view.scale
         self._column.addWidget(label(question.prompt, "muted", wrap=True))
         answers = [
             (option.id, f"{option.label}\n{option.note}".strip(), option.icon)
@@ -45,24 +67,24 @@ class Prompt(Floating):
         choices, is_crowded = [], len(answers) > _MOST_LARGE_BUTTONS
         for id, text, icon_name in [*answers, *([(None, "Decline", "")] if question.optional else [])]:
             lines = (
-                self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideMiddle, _TEXT_WIDTH)
+                self.fontMetrics().elidedText(
+                    line, Qt.TextElideMode.ElideRight, round((_TEXT_WIDTH + 30) * scale)
+                )
                 for line in text.splitlines()
             )
             choice = button("\n".join(lines), "primary" if id else "")
-            choice.setMinimumHeight(34 if is_crowded else 52 if id else 44)
+            choice.setMinimumHeight(round((36 if is_crowded else 52 if id else 44) * scale))
             choice.setAutoDefault(True)
             if icon_name:
                 choice.setIcon(icon(icon_name, INK))
-                choice.setIconSize(QSize(24, 24))
+                choice.setIconSize(QSize(24, 24) * scale)
             choice.clicked.connect(lambda _=False, id=id: self._session.answer(id))
             self._column.addWidget(choice)
             choices.append(choice)
-        self.reveal()
-        self._take_place()
-        (choices[0] if answers else self._view).setFocus()
+        return choices[0] if answers else self._view
 
     def _take_place(self) -> None:
-        if question := self._session.fight.question:
+        if question := self._session.question:
             situation = self._session.situation
             token = situation.token(question.token)
             place = self._view.place_beside(situation.middle(token), QSizeF(self.size()))
@@ -70,25 +92,40 @@ class Prompt(Floating):
 
 
 class Toast(Floating):
-    """Why something was refused."""
+    """Why something was refused, and any way round it."""
 
     def __init__(self, view: MapView) -> None:
         super().__init__(view, "refusal")
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._view = view
+        self._remedy: Remedy | None = None
         self.message = label(wrap=True)
-        QHBoxLayout(self).addWidget(self.message)
-        self._timer = QTimer(self, singleShot=True, interval=_TOAST_MILLISECONDS)
+        self._way_round = button("", "small")
+        self._way_round.clicked.connect(self._go_round)
+        row = QHBoxLayout(self)
+        row.addWidget(self.message)
+        row.addWidget(self._way_round)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, remedy: Remedy | None = None) -> None:
+        self._remedy = remedy
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, remedy is None)
+        self._way_round.setVisible(remedy is not None)
+        self._way_round.setText(remedy.label if remedy else "")
+        self._way_round.setAccessibleName(self._way_round.text())
         self.message.setText(text)
+        self.message.ensurePolished()
         wanted = self.message.fontMetrics().horizontalAdvance(text) + 8
-        self.message.setFixedWidth(min(wanted, self._view.width() - 60))
+        self.message.setFixedWidth(min(wanted, self._view.width() - (200 if remedy else 60)))
         self.setAccessibleName(text)
         self.reveal()
         self.move((self._view.width() - self.width()) // 2, 14)
-        self._timer.start()
+        self._timer.start(_TOAST_MILLISECONDS * (2 if remedy else 1) + _MILLISECONDS_A_LETTER * len(text))
+
+    def _go_round(self) -> None:
+        self.hide()
+        if self._remedy:
+            self._remedy.apply()
 
 
 class Outcome(Floating):
@@ -120,7 +157,7 @@ class Outcome(Floating):
         view.camera_moved.connect(self._take_place)
 
     def refresh(self) -> None:
-        victors = None if self._session.fight.question else self._session.situation.victors
+        victors = None if self._session.question else self._session.situation.victors
         if victors is None:
             self.hide()
         elif victors != self._victors:

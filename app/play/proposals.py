@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,13 +14,15 @@ from app.canvas.tokens import place_of, radius_of
 from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
 from engine.fight.context import Context
-from engine.fight.questions import Refusal, Source, Unanswered
-from engine.fight.resolution import DIRECTIVES, plan_of, resolve, why_unavailable
+from engine.fight.dice import Modifier
+from engine.fight.questions import Refusal, Scripted, Source, Unanswered
+from engine.fight.resolution import plan_of, resolve, why_unavailable
+from engine.fight.rulings import Ruling
 from engine.fight.situation import Situation
 from engine.fight.state import Token
-from engine.fight.templates import RemoveTemplate
 from engine.fight.threats import Threats
 from engine.fight.travel import Travel
+from engine.fight.view import View
 from engine.space.cover import Cover
 from engine.space.segments import Kind, shapes_of
 from engine.space.units import Cell, Point
@@ -39,16 +42,29 @@ class Proposal:
     refusal: str = ""
     cover: Cover | None = None
     """The cover that is the reason for the refusal."""
+    last: tuple[Situation, Command] | None = None
+    """The last command, refused or not, and how things stand before it."""
 
     def followed_by(self, other: "Proposal") -> "Proposal":
-        return other if other.refusal else Proposal(self.commands + other.commands, self.plans + other.plans)
+        if other.refusal:
+            return other
+        return replace(other, commands=self.commands + other.commands, plans=self.plans + other.plans)
+
+    def ruled(self, ruling: Ruling) -> "Proposal":
+        if not ruling or self.last is None:
+            return self
+        situation, command = self.last
+        # What is declared of an attack is no reason to refuse a plain move.
+        is_aimed = bool(self.refusal or self.plans[-1].aims)
+        command = replace(command, ruling=ruling if is_aimed else replace(ruling, outcome=None))
+        return Proposal(self.commands[:-1], self.plans[:-1]).followed_by(propose(situation, command))
 
 
 def propose(situation: Situation, command: Command) -> Proposal:
     try:
-        return Proposal((command,), (plan_of(situation, command),))
+        return Proposal((command,), (plan_of(situation, command),), last=(situation, command))
     except Refusal as refusal:
-        return Proposal(refusal=str(refusal))
+        return Proposal(refusal=str(refusal), last=(situation, command))
 
 
 def token_at(situation: Situation, point: Point) -> Token | None:
@@ -139,7 +155,8 @@ def propose_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Ce
     if not direct.refusal or (extension := _extension(situation, actor)) is None:
         return direct
     first, then = extension
-    return first.followed_by(_by_plain_travel(then, then.token(actor.id), goal, via))
+    extended = first.followed_by(_by_plain_travel(then, then.token(actor.id), goal, via))
+    return replace(direct, refusal=extended.refusal) if extended.refusal else extended
 
 
 def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Cell, ...]) -> Proposal:
@@ -147,16 +164,22 @@ def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[
     actions = travels(situation, actor) or [a for a in situation.rules.actions if isinstance(a, Travel)][:1]
     longest = max(actions, key=lambda action: action.allowance(situation, actor))
     allowance = longest.allowance(situation, actor)
-    if longest.is_limited and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0:
-        return Proposal(refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}")
+    plainest = (situation, Command(actions[0].id, actor.id, {"to": goal, "via": via}))
+    if isinstance(situation, View) and not situation.map.knows(goal):
+        return Proposal(refusal="Nobody has seen that ground yet")
     if situation.grid.distance_through((actor.cell, *via, goal)) > _LONGEST_MOVE:
         return Proposal(refusal=f"Too far: go at most {situation.rules.length(_LONGEST_MOVE)} at a time")
+    if longest.is_limited and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0:
+        return Proposal(
+            refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}", last=plainest
+        )
     for action in actions:
         if via or not action.is_limited or goal in action.reach(situation, actor).costs:
             proposal = propose(situation, Command(action.id, actor.id, {"to": goal, "via": via}))
             if not proposal.refusal:
                 return proposal
-    return propose(situation, Command(longest.id, actor.id, {"to": goal, "via": via}))
+    proposal = propose(situation, Command(longest.id, actor.id, {"to": goal, "via": via}))
+    return replace(proposal, last=plainest) if proposal.refusal else proposal
 
 
 def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposal:
@@ -181,7 +204,7 @@ def propose_door(situation: Situation, actor: Token, door: str, point: Point) ->
     is_far = door not in situation.space.doors_within(situation.cells(actor), 1)
     if direct.refusal and is_far:
         if situation.state.doors[door].state == "locked":
-            return Proposal(refusal="That door is locked")
+            return replace(direct, refusal="That door is locked")
         return _after_walking_up(situation, actor, command, (situation.grid.cell_at(point),)) or direct
     return direct
 
@@ -216,25 +239,17 @@ def _after_walking_up(
     return None
 
 
-def gm_commands_at(situation: Situation, point: Point) -> list[tuple[str, Command]]:
-    """The GM's commands that need nothing but what lies at a point, each with its label."""
-    offers = []
-    if token := token_at(situation, point):
-        for directive in DIRECTIVES.values():
-            is_for_tokens = [need.key for need in directive.needs(situation)] == ["targets"]
-            if is_for_tokens and not directive.obstacle(situation, token):
-                offers.append(
-                    (
-                        f"{directive.label}: {token.name}",
-                        Command(directive.id, None, {"targets": (token.id,)}),
-                    )
-                )
-    for template in situation.state.templates.values():
-        if situation.grid.cell_at(point) in template.cells:
-            offers.append(
-                (f"Remove the {template.effect}", Command(RemoveTemplate.id, None, {"template": template.id}))
-            )
-    return offers
+def modifiers_in(proposal: Proposal) -> tuple[Modifier, ...]:
+    """The named numbers of the tests that its last command would bring, found by playing it out aside."""
+    if proposal.last is None or proposal.refusal:
+        return ()
+    situation, command = proposal.last
+    aside = Context(situation.stage, replace(situation.state, seed=0, knowledge={}), Scripted())
+    with suppress(Refusal):
+        resolve(aside, replace(command, ruling=Ruling(waives=command.ruling.waives)))
+    return tuple(
+        {each.name: each for trial in aside.trials[::-1] for each in trial.named_numbers[::-1]}.values()
+    )[::-1]
 
 
 def _actions_needing(

@@ -1,33 +1,51 @@
 """One fight on screen: the map, with the turn order, the actions, the sheet and the log around it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QCursor, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from app.canvas.gestures import Gestures
 from app.canvas.view import MapView
+from app.gm.directive_tool import DirectiveTool
+from app.gm.fog_tool import FogTool
+from app.gm.place_tool import PlaceTool
+from app.gm.popups import Popups
+from app.gm.roll_changer import RollChanger
+from app.gm.ruling_panel import RulingPanel
+from app.gm.sheet_editor import SheetEditor
+from app.gm.table_tool import TableTool
 from app.play.action_bar import ActionBar
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.command_tool import CommandTool
 from app.play.form_tool import FormTool
+from app.play.gm_session import GmSession
+from app.play.keypad import Declare
 from app.play.log_view import LogView
 from app.play.notices import Outcome, Prompt, Toast
-from app.play.proposals import gm_commands_at, token_at
+from app.play.proposals import propose, token_at
 from app.play.push_tool import PushTool
 from app.play.ruler import Ruler
-from app.play.session import Session
 from app.play.sheet import SheetPanel
 from app.play.template_tool import TemplateTool
 from app.play.turn_order import TurnOrder
-from app.theme import icon
-from app.widgets import ElidedLabel, label, without_mnemonics
+from app.theme import BAD, GOLD, INK
+from app.widgets import ElidedLabel, button, icon_button, label, panel_frame, tooltip
+from engine.fight.commands import Command
 from engine.fight.fight import Fight
+from engine.fight.gm import DIRECTIVES
+from engine.fight.gm.health import Damage, Heal, SetCondition
+from engine.fight.gm.order import Reorder
+from engine.fight.gm.sheets import EditSheet
 from engine.fight.log import Entry
-from engine.fight.questions import Choice
-from engine.fight.resolution import DIRECTIVES, why_unavailable
+from engine.fight.questions import Choice, Roll
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.files.fight_file import FightFile
 from engine.space.areas import AreaShape
 from engine.space.units import Point
 
@@ -38,14 +56,19 @@ Toolbar = Sequence[Sequence[QAction]]
 class PlayScreen(QWidget):
     tool_changed = Signal()
 
-    def __init__(self, fight: Fight, toolbar: Toolbar) -> None:
+    def __init__(self, fight: Fight, file: FightFile | None, toolbar: Toolbar) -> None:
         super().__init__()
-        self.session = Session(fight, self)
+        self.session = GmSession(fight, file, self)
+        self._directive_tool = DirectiveTool(self.session)
         self.tool = CommandTool(self.session)
         self.tools: dict[str, FormTool] = {
             "command": self.tool,
             "ruler": Ruler(self.session),
             "push": PushTool(self.session),
+            "place": PlaceTool(self.session),
+            "fog": FogTool(self.session),
+            "directive": self._directive_tool,
+            "table": TableTool(self.session),
             **{shape: TemplateTool(self.session, shape) for shape in get_args(AreaShape)},
         }
         self.tool_in_use = "command"
@@ -58,11 +81,19 @@ class PlayScreen(QWidget):
         self.log = LogView()
         self.prompt = Prompt(self.view, self.session)
         self.outcome = Outcome(self.view, self.session)
+        self.prompt.declarer = self._declarer
+        self.ruling = RulingPanel(self.view, self.tool)
+        self.roll_changer = RollChanger(self.view, self.session)
+        self.popups = Popups(self, self.session, self.tool)
+        self.sheet.buttons = self._sheet_buttons
         self.toast = Toast(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
         self.left_panel = _panel(216, label("TURN ORDER", "heading"), self.turn_order)
         self.right_panel = _panel(300, self.sheet, label("LOG", "heading"), self.log)
         self._round = label(role="muted")
+        self._saving = label(role="muted")
+        self.table_status = button("", "small")
+        self.table_status.hide()
         self._followed: str | None = None
 
         grid = QGridLayout(self)
@@ -82,11 +113,21 @@ class PlayScreen(QWidget):
         self.tool.token_picked.connect(self._show_sheet)
         self.turn_order.token_picked.connect(self._show_token)
         self.gestures.menu_wanted.connect(self._offer_menu)
+        self.session.file_changed.connect(self._show_saving)
+        self.popups.form_wanted.connect(self.direct)
+        self.popups.roll_picked.connect(self.roll_changer.ask)
+        self.ruling.closed.connect(self.tool_changed)
+        self.turn_order.setDragDropMode(TurnOrder.DragDropMode.InternalMove)
+        self.turn_order.token_dropped.connect(self._reorder)
+        for view, offer in ((self.turn_order, self._offer_token_menu), (self.log, self._offer_log_menu)):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(offer)
         self.action_bar.resized.connect(self.strip.take_place)
         for name, tool in self.tools.items():
             tool.form_changed.connect(lambda name=name: self._show_form(name))
             tool.closed.connect(lambda: self.use_tool("command"))
         self._refresh([])
+        self._show_saving()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.take_place()
@@ -96,6 +137,28 @@ class PlayScreen(QWidget):
         name = "command" if name == self.tool_in_use else name
         self.tools[self.tool_in_use].reset()
         self._switch_to(name)
+
+    def direct(self, command: Command) -> None:
+        """Ask for what one of the GM's commands still lacks."""
+        if command.action == EditSheet.id:
+            SheetEditor(
+                self, self.session, self.session.situation.token(command.arguments["targets"][0])
+            ).open()
+        else:
+            self.tools[self.tool_in_use].reset()
+            self._directive_tool.take_up(command)
+            self._switch_to("directive")
+
+    def show_table_status(self, status: str, is_held: bool) -> None:
+        self.table_status.setVisible(bool(status))
+        self.table_status.setText("Show on the table" if is_held else f"Table: {status}")
+        self.table_status.setAccessibleName(self.table_status.text())
+        self.table_status.setStyleSheet(
+            f"background: {GOLD.name()}; color: {INK.name()}" * (status != "live")
+        )
+
+    def adjust(self) -> None:
+        (self.ruling.close_panel if self.ruling.isVisible() else self.ruling.open_panel)()
 
     def _switch_to(self, name: str) -> None:
         self.tool_in_use = name
@@ -122,9 +185,13 @@ class PlayScreen(QWidget):
 
     def escape(self) -> None:
         """Decline a waiting question, or else drop what was being prepared."""
-        question = self.session.fight.question
+        question = self.session.question
         if isinstance(question, Choice) and question.optional:
             self.session.answer(None)
+        elif self.roll_changer.isVisible():
+            self.roll_changer.hide()
+        elif self.ruling.isVisible() and not self.strip.isVisible():
+            self.ruling.close_panel()
         else:
             self.view.tool.cancel()
         self.view.setFocus()
@@ -147,8 +214,7 @@ class PlayScreen(QWidget):
         self.gestures.point_at(point)
 
     def _top_bar(self, toolbar: Toolbar) -> QFrame:
-        bar = QFrame()
-        bar.setObjectName("panel")
+        bar = panel_frame()
         row = QHBoxLayout(bar)
         row.setContentsMargins(8, 2, 8, 4)
         row.setSpacing(3)
@@ -167,24 +233,43 @@ class PlayScreen(QWidget):
                 row.addWidget(ElidedLabel(self.session.fight.stage.scenario.name, "title"))
                 row.addSpacing(10)
                 row.addWidget(self._round)
+                row.addSpacing(10)
+                row.addWidget(self._saving)
             if number < len(toolbar) - 1:
                 row.addStretch()
+            if number == 1:
+                row.addWidget(self.table_status)
         return bar
 
     def _refresh(self, entries: Sequence[Entry]) -> None:
-        situation, question = self.session.situation, self.session.fight.question
+        situation, question = self.session.situation, self.session.question
         combat, active = situation.state.combat, situation.active
         self._round.setText(f"Round {combat.round}" if combat and active else "Nobody is in the fight")
         self.view.show_situation(situation, (cue for entry in entries for cue in entry.cues))
         self.turn_order.show_situation(situation)
-        self.log.show_entries(self.session.fight.log)
+        self.log.show_lines(self.session.fight.lines_backwards())
         self.toast.hide()
+        self.gestures.forget_tap()
         focus = situation.token(question.token) if question else active
-        if focus:
+        command = self.session.fight.record.command
+        is_editing = (
+            command is not None
+            and command.action in DIRECTIVES
+            and self.sheet.token in situation.state.tokens
+        )
+        if self.sheet.token and is_editing and focus and focus.id == self._followed:
+            self._show_sheet(self.sheet.token)
+        elif focus:
             (self._show_sheet if focus.id == self._followed else self._show_token)(focus.id)
             self._followed = focus.id
         self.prompt.refresh()
         self.outcome.refresh()
+
+    def _show_saving(self) -> None:
+        file = self.session.file
+        self._saving.setText("Not being saved" if self.session.goes_unsaved else "Saved" * bool(file))
+        self._saving.setToolTip(tooltip(str(file.path)) if file else "")
+        self._saving.setStyleSheet(f"color: {BAD.name()}" * self.session.goes_unsaved)
 
     def _show_sheet(self, id: str) -> None:
         self.sheet.show_token(self.session.situation, self.session.situation.token(id))
@@ -194,34 +279,67 @@ class PlayScreen(QWidget):
         self.view.bring_into_view(self.session.situation.grid.centre(self.session.situation.token(id).cell))
 
     def _offer_menu(self, point: Point) -> None:
-        situation = self.session.situation
         if self.tools[self.tool_in_use].title:
             self.view.tool.cancel()
             return
-        if token := token_at(situation, point):
+        if token := token_at(self.session.situation, point):
             self._show_sheet(token.id)
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, command in gm_commands_at(situation, point):
-            item = menu.addAction(icon(DIRECTIVES[command.action].icon), without_mnemonics(text))
-            item.triggered.connect(lambda _=False, command=command: self.session.perform(command))
-        for action in situation.rules.actions:
-            if token and action.at_any_time and not why_unavailable(situation, token, action):
-                item = menu.addAction(icon(action.icon), without_mnemonics(f"{action.label}: {token.name}"))
-                item.triggered.connect(
-                    lambda _=False, action=action, id=token.id: self.tool.choose(action, id)
-                )
+        menu = self.popups.at(point)
         if menu.isEmpty():
             menu.deleteLater()
-            self.tool.cancel()
         else:
             menu.popup(self.view.mapToGlobal(self.view.camera.to_view(point)).toPoint())
+
+    def _offer_token_menu(self, position: QPoint) -> None:
+        if id := self.turn_order.token_at(position):
+            self.popups.for_token(id).popup(self.turn_order.mapToGlobal(position))
+
+    def _offer_log_menu(self, position: QPoint) -> None:
+        if (row := self.log.indexAt(position).row()) >= 0:
+            self.popups.for_step(self.log.steps[row]).popup(self.log.mapToGlobal(position))
+
+    def _reorder(self, id: str, after: str | None) -> None:
+        self.session.perform(Command(Reorder.id, None, {"targets": (id,), "after": after and (after,)}))
+
+    def _sheet_buttons(self, token: Token) -> list[QWidget]:
+        aimed = {"targets": (token.id,)}
+        buttons: list[QWidget] = [
+            icon_button(
+                f"{each.label}: {token.name}",
+                each.icon,
+                partial(self.direct, Command(each.id, None, aimed)),
+                18,
+            )
+            for each in (Damage, Heal, SetCondition, EditSheet)
+        ]
+        more = icon_button(
+            "More for this token",
+            "dots-horizontal",
+            lambda: self.popups.for_token(token.id).popup(QCursor.pos()),
+            18,
+        )
+        return [*buttons, more]
+
+    def _declarer(self, roll: Roll) -> Declare | None:
+        """Only the roll of the token that acts, and only at a target."""
+        fight = self.session.fight
+        command, before = fight.record.command, Situation(fight.stage, fight.records[fight.record.base].state)
+        if (
+            command is None
+            or command.actor != roll.token
+            or not any(plan.aims for plan in propose(before, command).plans)
+        ):
+            return None
+        return lambda outcome: self.session.take(
+            lambda: fight.replace_command(
+                replace(command, side=None, ruling=replace(command.ruling, outcome=outcome))
+            )
+        )
 
 
 def _panel(width: int, *parts: QWidget) -> QFrame:
     """The last part takes the spare height."""
-    panel = QFrame()
-    panel.setObjectName("panel")
+    panel = panel_frame()
     panel.setFixedWidth(width)
     column = QVBoxLayout(panel)
     column.setContentsMargins(10, 8, 8, 8)

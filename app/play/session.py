@@ -1,62 +1,56 @@
-"""A fight as the window drives it."""
+"""A fight as a window drives it."""
 
-import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.fight.commands import Command
-from engine.fight.fight import Fight
-from engine.fight.log import Entry
-from engine.fight.questions import Answer, Refusal
+from engine.fight.questions import Answer, Question
 from engine.fight.situation import Situation
+from engine.fight.state import Token
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A way round a refusal."""
+
+    label: str
+    apply: Callable[[], object]
 
 
 class Session(QObject):
     changed = Signal(object)
     """With the new lines of the log; none after an undo or a redo."""
-    refused = Signal(str)
-
-    def __init__(self, fight: Fight, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.fight = fight
-        self._queued: list[Command] = []
+    refused = Signal(str, object)
+    """With the reason, and a Remedy or None."""
 
     @property
     def situation(self) -> Situation:
-        return self.fight.situation
+        raise NotImplementedError
+
+    @property
+    def question(self) -> Question | None:
+        """One that can be answered here."""
+        raise NotImplementedError
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether anyone has a question to answer."""
+        raise NotImplementedError
+
+    @property
+    def acting(self) -> Token | None:
+        """The token whose turn it is, if it is commanded from here."""
+        active = self.situation.active
+        return active if active and self.situation.viewer in (None, active.side) else None
 
     def perform(self, *commands: Command) -> None:
         """Each command waits for the questions of the one before."""
-        self._queued = list(commands[1:])
-        self._advance(lambda: self.fight.perform(commands[0]))
+        raise NotImplementedError
 
     def answer(self, answer: Answer) -> None:
-        self._advance(lambda: self.fight.answer(answer))
+        raise NotImplementedError
 
-    def undo(self) -> None:
-        self._queued.clear()
-        self._advance(self.fight.undo)
-
-    def redo(self) -> None:
-        self._queued.clear()
-        self._advance(self.fight.redo)
-
-    def _advance(self, step: Callable[[], Sequence[Entry] | None]) -> None:
-        entries: list[Entry] = []
-        problem = ""
-        try:
-            entries += step() or ()
-            while self._queued and not self.fight.question:
-                entries += self.fight.perform(self._queued.pop(0))
-        except Refusal as refusal:
-            problem = str(refusal)
-        except Exception as error:
-            traceback.print_exc()
-            problem = f"That failed, through a fault in Enfilade, and the fight is as it was: {error!r}"
-        if problem:
-            self._queued.clear()
-        if entries or not problem:
-            self.changed.emit(entries)
-        if problem:
-            self.refused.emit(problem)
+    def refuse(self, reason: str, remedy: Remedy | None = None) -> None:
+        self.refused.emit(reason, remedy)

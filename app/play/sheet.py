@@ -1,14 +1,25 @@
 """One token's sheet, as its rule set summarises it."""
 
+from collections.abc import Callable, Sequence
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QScrollArea,
+    QScroller,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.canvas.tokens import health_colour, paint_bar
 from app.play.tips import device_state
 from app.theme import ACCENT, font
-from app.widgets import ElidedLabel, label, tooltip
+from app.widgets import ElidedLabel, button, label, tooltip
 from engine.fight.actions import Row
+from engine.fight.afflictions import effects_of
 from engine.fight.networking import devices_of
 from engine.fight.ruleset import Gauge
 from engine.fight.situation import Situation
@@ -23,26 +34,41 @@ _WIDEST_NAME = 170
 
 
 class SheetPanel(QScrollArea):
-    def __init__(self) -> None:
+    def __init__(self, scale: float = 1.0) -> None:
         super().__init__(widgetResizable=True)
+        self._scale = scale
+        self.token: str | None = None
+        self.buttons: Callable[[Token], Sequence[QWidget]] = lambda token: ()
+        """Those that stand under the name."""
+        QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def sizeHint(self) -> QSize:
         page = self.widget()
-        return QSize(0, min(page.heightForWidth(self.viewport().width()) + 2, _TALLEST) if page else 0)
+        return QSize(
+            0,
+            min(page.heightForWidth(self.viewport().width()) + 2, round(_TALLEST * self._scale))
+            if page
+            else 0,
+        )
 
     def show_token(self, situation: Situation, token: Token) -> None:
-        summary = situation.rules.summary(token)
+        summary, place = situation.summary(token), self.verticalScrollBar().value() * (token.id == self.token)
+        self.token = token.id
         page = QWidget()
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 0, 4, 0)
         column.setSpacing(5)
         column.addWidget(ElidedLabel(token.name, "title"))
+        buttons = QHBoxLayout()
+        for each in self.buttons(token):
+            buttons.addWidget(each)
+        column.addLayout(buttons)
         for gauge in summary.gauges:
-            column.addLayout(_row((gauge.label, gauge.text)))
-            column.addWidget(_Bar(gauge))
+            column.addLayout(_row((gauge.label, gauge.text), self._scale))
+            column.addWidget(_Bar(gauge, self._scale))
         column.addLayout(_figures(summary.figures))
         column.addLayout(_chips(situation, token))
         devices = tuple(
@@ -51,23 +77,24 @@ class SheetPanel(QScrollArea):
         sections = (
             *summary.sections,
             ("Devices", devices),
-            ("Known to the players", situation.rules.learned(token, PLAYERS)),
+            ("Known to the players", () if situation.viewer else situation.rules.learned(token, PLAYERS)),
         )
         for heading, rows in (section for section in sections if section[1]):
             column.addSpacing(3)
             column.addWidget(label(heading.upper(), "heading"))
             for row in rows:
-                column.addLayout(_row(row))
+                column.addLayout(_row(row, self._scale))
         column.addStretch()
         self.setAccessibleName(f"Sheet of {token.name}")
         self.setWidget(page)
         self.updateGeometry()
+        self.verticalScrollBar().setValue(place)
 
 
-def _row(row: Row) -> QHBoxLayout:
+def _row(row: Row, scale: float) -> QHBoxLayout:
     line = QHBoxLayout()
     name, value = ElidedLabel(row[0], "muted"), label(row[1], wrap=True)
-    name.setMaximumWidth(_WIDEST_NAME)
+    name.setMaximumWidth(round(_WIDEST_NAME * scale))
     value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
     value.setMinimumWidth(1)
     for part in (name, value):
@@ -90,26 +117,46 @@ def _figures(figures: tuple[Row, ...]) -> QGridLayout:
     return grid
 
 
-def _chips(situation: Situation, token: Token) -> QGridLayout:
+def _chips(situation: Situation, token: Token) -> QVBoxLayout:
+    """A click or a tap on one explains it."""
     known = {condition.id: condition for condition in situation.rules.conditions}
-    grid = QGridLayout()
+    column, grid, explanation = QVBoxLayout(), QGridLayout(), label(role="muted", wrap=True)
+    explanation.setAccessibleName("Explanation")
+
+    def explain(text: str) -> None:
+        explanation.setText("" if explanation.text() == text else text)
+        explanation.setVisible(bool(explanation.text()))
+        if panel := explanation.window().findChild(SheetPanel):
+            panel.updateGeometry()
+
     for number, id in enumerate(situation.rules.conditions_of(token)):
-        chip = label(known[id].label if id in known else id, "chip")
-        chip.setToolTip(tooltip(chip.text(), known[id].help if id in known else ""))
-        chip.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        name, held = known[id].label if id in known else sentence(id), token.condition(id)
+        effects = effects_of(situation, held) if held and situation.viewer in (None, token.side) else ()
+        help = " ".join(
+            [*([known[id].help] if id in known else []), *(f"{sentence(each)}." for each in effects)]
+        )
+        chip = button(name, "chip")
+        chip.setToolTip(tooltip(name, help))
+        chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        chip.clicked.connect(
+            lambda _=False, text=f"{name}: {help or 'the GM says what it does.'}": explain(text)
+        )
         grid.addWidget(chip, *divmod(number, _CHIPS_A_ROW))
-    return grid
+    column.addLayout(grid)
+    column.addWidget(explanation)
+    explanation.hide()
+    return column
 
 
 class _Bar(QWidget):
-    def __init__(self, gauge: Gauge) -> None:
+    def __init__(self, gauge: Gauge, scale: float) -> None:
         super().__init__()
         self._gauge = gauge
-        self.setFixedHeight(10)
+        self.setFixedHeight(round(10 * scale))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colour = health_colour(self._gauge.share) if self._gauge.kind == "health" else ACCENT
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_bar(painter, QRectF(0, 0, self.width(), 7), self._gauge.share, colour)
+            paint_bar(painter, QRectF(0, 0, self.width(), self.height() * 0.7), self._gauge.share, colour)

@@ -37,6 +37,9 @@ def card_for(
         token = token_at(situation, point)
         return Card(anchor, token.name, _token_rows(situation, token)) if token else None
     *approach, plan = proposal.plans
+    if not all(situation.knows_numbers_of(situation.token(aim.target)) for aim in plan.aims):
+        covers = tuple((situation.token(aim.target).name, aim.cover.describe()) for aim in plan.aims)
+        plan = replace(plan, rows=covers, chance=None)
     rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
     if isinstance(plan, Journey) and plan.traveller:
         rows += cover_rows(situation, situation.token(plan.traveller), plan.route.end)
@@ -47,10 +50,10 @@ def card_for(
 
 
 def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
-    health = situation.rules.health(token)
+    health = situation.health(token)
     waiting = [("Waits until", triggers.describe(situation, token.held.trigger))] if token.held else []
     learned = ", ".join(name for name, _ in situation.rules.learned(token, PLAYERS))
-    waiting += [("The players know", learned)] * bool(learned)
+    waiting += [("The players know", learned)] * bool(learned and not situation.viewer)
     return ((health.label, health.text), *waiting, *_thing_rows(situation, token.cell))
 
 
@@ -78,7 +81,10 @@ def device_rows(situation: Situation, device: Device) -> tuple[Row, ...]:
         ("Jams", length(device.jams) if device.jams else ""),
         ("Runs", listed(list(filter(None, runs)))),
         ("Segment", device.segment or ""),
-        ("Players", "" if device in found_devices(situation, PLAYERS) else "have not found it"),
+        (
+            "Players",
+            "" if situation.viewer or device in found_devices(situation, PLAYERS) else "have not found it",
+        ),
     )
     return tuple(row for row in rows if row[1])
 

@@ -1,7 +1,18 @@
 """Who acts when."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QPointF,
+    QRectF,
+    QSize,
+    QSizeF,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QDropEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.canvas.backdrop import SMOOTH
@@ -13,14 +24,17 @@ from engine.fight.situation import Situation
 from engine.fight.state import Token
 
 _ID = Qt.ItemDataRole.UserRole
+_CARD_WIDTH = 156
 
 
 class TurnOrder(QListWidget):
     token_picked = Signal(str)
+    token_dropped = Signal(str, object)
+    """With the token that it now follows, or None."""
 
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, situation: Situation, scale: float = 1.0) -> None:
         super().__init__()
-        self.situation = situation
+        self.situation, self.scale = situation, scale
         self.setAccessibleName("Turn order")
         self.setItemDelegate(_Cards(self))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -28,6 +42,19 @@ class TurnOrder(QListWidget):
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         for signal in (self.itemClicked, self.itemActivated):
             signal.connect(lambda item: self.token_picked.emit(item.data(_ID)))
+
+    def token_at(self, position: QPoint) -> str | None:
+        item = self.itemAt(position)
+        return item.data(_ID) if item else None
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """The list is drawn up afresh from the fight, so nothing is moved here."""
+        dragged, above = self.currentItem().data(_ID), None
+        for item in map(self.item, range(len(self.situation.combatants))):
+            if self.visualItemRect(item).center().y() < event.position().y() and item.data(_ID) != dragged:
+                above = item.data(_ID)
+        event.ignore()
+        QTimer.singleShot(0, self, lambda: self.token_dropped.emit(dragged, above))
 
     def show_situation(self, situation: Situation) -> None:
         self.situation = situation
@@ -44,7 +71,12 @@ def _status(situation: Situation, token: Token) -> str:
     rules = situation.rules
     words = ["acting"] * (token is situation.active) + ["asleep"] * token.asleep + ["hidden"] * token.hidden
     words += [condition.replace("-", " ") for condition in rules.conditions_of(token)]
-    if token is not situation.active and situation.can_react(token):
+    combat = situation.state.combat
+    words += ["will miss a turn"] * bool(combat and token.id in combat.skipping)
+    words += [f"known as {token.alias}"] * bool(token.alias and not situation.viewer)
+    if situation.viewer not in (None, token.side):
+        words.append(situation.health(token).text.lower())
+    elif token is not situation.active and situation.can_react(token):
         words.append(rules.readiness(situation, token))
     return " · ".join(filter(None, words))
 
@@ -55,17 +87,22 @@ class _Cards(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(0, 52)
+        return (
+            QSize(_CARD_WIDTH if self._view.flow() == QListWidget.Flow.LeftToRight else 0, 52)
+            * self._view.scale
+        )
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         situation = self._view.situation
         token, combat = situation.token(index.data(_ID)), situation.state.combat
-        card = QRectF(option.rect).adjusted(1, 1, -1, -3)
+        card = QRectF(QPointF(), QSizeF(option.rect.size()) / self._view.scale).adjusted(1, 1, -3, -3)
         text = card.adjusted(48, 2, -9, 0)
         with saved(painter):
             painter.setRenderHints(SMOOTH)
+            painter.translate(option.rect.topLeft())
+            painter.scale(self._view.scale, self._view.scale)
             painter.setOpacity(0.55 if situation.rules.is_down(token) or token.asleep else 1)
             painter.setPen(pen(ACCENT, 1.5) if token is situation.active else Qt.PenStyle.NoPen)
             painter.setBrush(RAISED if option.state & QStyle.StateFlag.State_Selected else CARD)
@@ -79,12 +116,12 @@ class _Cards(QStyledItemDelegate):
             draw_elided(
                 painter, QRectF(text.left(), text.top() + 17, text.width(), 16), _status(situation, token)
             )
-            if combat and token.id in combat.initiative:
+            if combat and token.id in combat.initiative and not situation.viewer:
                 painter.setPen(FAINT.lighter(120))
                 painter.drawText(
                     text.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignRight, f"{combat.initiative[token.id]:g}"
                 )
-            share = situation.rules.health(token).share
+            share = situation.health(token).share
             paint_bar(
                 painter, QRectF(text.left(), card.bottom() - 10, text.width(), 4), share, health_colour(share)
             )

@@ -1,26 +1,42 @@
 """One script's fight: turns each line into its reply."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from app.folders import report_fault
 from app.protocol.questions import QUESTIONS, Fields, Reply
+from app.protocol.replies import state_of
+from app.protocol.rulings import ruling_from
+from engine.fight.arguments import whole_from
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
+from engine.fight.history import NotSaved
 from engine.fight.log import Entry
-from engine.fight.networking import mesh_of
-from engine.fight.questions import Refusal, Scripted
+from engine.fight.questions import Answer, Refusal, Roll, Scripted
 from engine.fight.situation import Situation
+from engine.files.fight_file import FightFile
 from engine.files.loading import Setup
 from engine.files.text import BadJson, parse_json
+from engine.scenario.problems import BadFile
 from engine.scenario.wording import quoted, sentence, unknown
 
-_COMMAND_KEYS = ("do", "actor", "dice", "react", "preview")
+_COMMAND_KEYS = ("do", "actor", "dice", "react", "preview", "ruling")
+_ON_HISTORY = {
+    "undo": (),
+    "redo": (),
+    "rewind": ("step",),
+    "change-roll": ("roll", "faces", "total", "dice", "react"),
+    "answer": ("option", "faces", "total", "dice", "react"),
+}
+"""The commands that act on the fight's history, and the keys that each takes."""
 
 
 class ScriptSession:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._fight: Fight | None = None
+    def __init__(self, start: Setup | Fight, save_to: Path | None = None) -> None:
+        self._start, self._save_to = start, save_to
+        self._fight = start if isinstance(start, Fight) else None
+        self.file: FightFile | None = None
 
     def reply(self, text: str, number: int) -> Reply:
         try:
@@ -33,23 +49,49 @@ class ScriptSession:
             return {"ok": False, "reason": f"{place}: {error}", "line": number}
         except Refusal as refusal:
             return {"ok": False, "reason": str(refusal), "line": number}
+        except Exception as error:
+            return {"ok": False, "reason": report_fault(error, text.strip()[:500]), "line": number}
+
+    def close(self) -> None:
+        if self.file:
+            self.file.close()
+
+    def begin(self) -> None:
+        """Start the fight with the seeded roller, unless it has started."""
+        self._keep(self._started(Scripted()))
 
     @property
     def _situation(self) -> Situation:
-        return self._fight.situation if self._fight else Situation(self._setup.stage, self._setup.state)
+        return self._fight.situation if self._fight else self._before_the_fight
+
+    @property
+    def _before_the_fight(self) -> Situation:
+        assert isinstance(self._start, Setup)
+        return Situation(self._start.stage, self._start.state)
 
     def _started(self, source: Scripted) -> Fight:
-        return self._fight or Fight(self._setup.stage, self._setup.state, source)
+        return self._fight or Fight(self._before_the_fight.stage, self._before_the_fight.state, source)
+
+    def _keep(self, fight: Fight) -> None:
+        """The file is made only now, as a first command that is refused must not settle initiative."""
+        if self._save_to and not self.file:
+            try:
+                self.file = FightFile.create(self._save_to, fight)
+            except BadFile as error:
+                raise NotSaved(
+                    f"That was not done, as {self._save_to.name} {error.problems[0].cause}"
+                ) from None
+        self._fight = fight
 
     def _ask(self, line: dict[str, Any]) -> Reply:
         name, situation = line["ask"], self._situation
-        if name == "state":
+        if name in ("state", "log"):
             Fields(situation, line, ())
             # Once a script has been told whose turn it is, that must stand.
-            self._fight = self._started(Scripted())
-            return _state(self._fight.situation)
+            self._keep(fight := self._started(Scripted()))
+            return state_of(fight, fight.log if name == "log" else None)
         if not isinstance(name, str) or name not in QUESTIONS:
-            raise Refusal(sentence(unknown("question", name, [*QUESTIONS, "state"])))
+            raise Refusal(sentence(unknown("question", name, [*QUESTIONS, "state", "log"])))
         answer, keys = QUESTIONS[name]
         return answer(situation, Fields(situation, line, keys))
 
@@ -59,26 +101,25 @@ class ScriptSession:
         is_preview = line.get("preview", False)
         if not isinstance(is_preview, bool):
             raise Refusal(f'"preview" should be true or false, not {quoted(is_preview)}')
-        if line["do"] in ("undo", "redo"):
-            return self._travel_in_time(line)
+        if line["do"] in _ON_HISTORY:
+            return self._act_on_history(line)
         source = Scripted(self._dice(line), self._reactions(line))
         arguments = {key: value for key, value in line.items() if key not in _COMMAND_KEYS}
-        command = Command(line["do"], line.get("actor"), arguments)
+        command = Command(line["do"], line.get("actor"), arguments, ruling_from(line.get("ruling")))
         if is_preview:
             return self._preview(command, self._reactions(line) or {})
         fight = self._started(source)
         opening = [] if self._fight else fight.log
         entries = fight.perform(command, source)
-        self._fight = fight
-        return _state(fight.situation, [*opening, *entries])
+        self._keep(fight)
+        return state_of(fight, [*opening, *entries])
 
     def _preview(self, command: Command, react: dict[str, list[str]]) -> Reply:
         fight = self._started(Scripted())
         plan = fight.plan(command)
-        reply = _state(fight.situation, [])
+        reply = state_of(fight, [])
         if plan.chance is not None:
-            listed = (id for aim in plan.aims[:1] for id in react.get(aim.target, ()))
-            reply["chance"] = next((plan.chance_if[id] for id in listed if id in plan.chance_if), plan.chance)
+            reply["chance"] = plan.chance_given(react)
         if plan.route:
             provokes = list(dict.fromkeys(provocation.reactor for provocation in plan.provocations))
             reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}
@@ -88,12 +129,24 @@ class ScriptSession:
             reply |= {"cells": plan.cells, "caught": {aim.target: aim.cover.level for aim in plan.aims}}
         return reply
 
-    def _travel_in_time(self, line: dict[str, Any]) -> Reply:
-        if extra := [key for key, value in line.items() if key != "do" and value]:
-            raise Refusal(f"{quoted(line['do'])} takes no {quoted(extra[0])}")
-        fight = self._started(Scripted())
-        (fight.undo if line["do"] == "undo" else fight.redo)()
-        return _state(fight.situation, [])
+    def _act_on_history(self, line: dict[str, Any]) -> Reply:
+        name = line["do"]
+        if extra := [key for key, value in line.items() if key not in ("do", *_ON_HISTORY[name]) and value]:
+            raise Refusal(f"{quoted(name)} takes no {quoted(extra[0])}")
+        fight, source = self._started(Scripted()), Scripted(self._dice(line), self._reactions(line))
+        if not self._fight and name not in ("undo", "redo"):
+            raise Refusal("The fight has not begun")
+        is_for_a_roll = isinstance(fight.question, Roll)
+        steps: dict[str, Callable[[], tuple[Entry, ...] | None]] = {
+            "undo": fight.undo,
+            "redo": fight.redo,
+            "rewind": lambda: fight.rewind(whole_from("step", line.get("step"), 1, fight.present)),
+            "change-roll": lambda: fight.change_roll(
+                whole_from("roll", line.get("roll", 1), 1, 10_000) - 1, _faces(line), source
+            ),
+            "answer": lambda: fight.answer(_faces(line) if is_for_a_roll else _option(line), source),
+        }
+        return state_of(fight, steps[name]() or ())
 
     def _dice(self, line: dict[str, Any]) -> dict[str, list[int]] | None:
         return (
@@ -106,7 +159,7 @@ class ScriptSession:
         if line.get("react") is None:
             return None
         react = self._lists_by_token(line, "react", str, '{"guard": ["opportunity-attack"]}')
-        rules = self._setup.stage.rules
+        rules = self._start.stage.rules
         known = [*(reaction.id for reaction in rules.reactions), *rules.choices]
         for id in (id for ids in react.values() for id in ids if id.partition(":")[0] not in known):
             raise Refusal(sentence(unknown("reaction", id, known)))
@@ -123,42 +176,17 @@ class ScriptSession:
         return lists
 
 
-def _networks(situation: Situation) -> Reply:
-    return {
-        "devices": {
-            id: {
-                "on": each.is_on,
-                "disabled": each.is_disabled,
-                "compromised_by": each.compromised_by,
-                "networks": [*each.networks, *each.guest_of],
-            }
-            for id, each in situation.state.devices.items()
-        },
-        "networks": [
-            {"name": each.name, "devices": [member.id for member in each.members], "weakest": each.weakest.id}
-            for each in mesh_of(situation).networks
-        ],
-    }
+def _faces(line: dict[str, Any]) -> Answer:
+    faces = line.get("faces")
+    if faces is None:
+        return None if line.get("total") is None else whole_from("total", line["total"], 0, 1e9)
+    if not isinstance(faces, list) or not all(type(face) is int for face in faces):
+        raise Refusal(f'"faces" should be like [12, 7], not {quoted(faces)}')
+    return tuple(faces)
 
 
-def _state(situation: Situation, log: Iterable[Entry] | None = None) -> Reply:
-    combat, rules = situation.state.combat, situation.rules
-    return {
-        **({} if log is None else {"log": [str(entry) for entry in log]}),
-        "round": combat.round if combat else 0,
-        "turn": combat.turn if combat else None,
-        "things": {id: {"name": each.name, "cell": each.cell} for id, each in situation.state.things.items()},
-        "templates": {
-            id: {"effect": each.effect, "cells": each.cells, "rounds": each.duration and each.duration.turns}
-            for id, each in situation.state.templates.items()
-        },
-        **(_networks(situation) if rules.has_networks else {}),
-        "tokens": {
-            token.id: {
-                "cell": token.cell,
-                "conditions": rules.conditions_of(token),
-                **rules.running_values(token),
-            }
-            for token in situation.tokens
-        },
-    }
+def _option(line: dict[str, Any]) -> Answer:
+    option = line.get("option")
+    if not isinstance(option, str | None):
+        raise Refusal(f'"option" should be an id, or null to decline, not {quoted(option)}')
+    return option

@@ -1,8 +1,8 @@
-"""One scenario on the start screen, with a picture of its map."""
+"""One scenario or fight on the start screen, with a picture of its map."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QDateTime, QLocale, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
@@ -11,47 +11,53 @@ from app.canvas.camera import Camera
 from app.canvas.cards import draw_elided
 from app.canvas.drawing import pen, saved
 from app.canvas.picture import picture_of
-from app.theme import ACCENT, CARD, GOLD, INK, LINE, MUTED, RAISED, TEXT, font
+from app.theme import ACCENT, CARD, LINE, MUTED, RAISED, TEXT, font
+from app.widgets import tooltip
 from engine.fight.situation import Situation
+from engine.files.fight_file import Listing, listing_of, read_fight
 from engine.files.loading import load
-from engine.files.problems import BadFile
-from engine.scenario.wording import counted
+from engine.scenario.problems import BadFile
+from engine.scenario.wording import counted, sentence
 
 SIZE = QSize(304, 292)
 _PICTURE = QSize(304, 160)
 
 
-class ScenarioCard(QAbstractButton):
+def _middle_of(image: QImage) -> QRectF:
+    part = QRectF(
+        QPointF(), QSizeF(_PICTURE).scaled(QSizeF(image.size()), Qt.AspectRatioMode.KeepAspectRatio)
+    )
+    part.moveCenter(QRectF(image.rect()).center())
+    return part
+
+
+class Card(QAbstractButton):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path = path
         self.thumbnail: QImage | None = None
-        self.progress = ""
-        """Says that a fight on it is under way."""
-        self._title, self._facts, self._description = path.stem, "", ""
+        self.title, self.facts, self.description = path.stem, "", ""
         self.setFixedSize(SIZE)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setAccessibleName(self._title)
+        self.setAccessibleName(self.title)
 
     def load(self) -> None:
         try:
-            setup = load(self.path)
+            self.fill()
         except BadFile as error:
-            self._description = str(error)
-            return
-        situation, scenario = Situation(setup.stage, setup.state), setup.stage.scenario
-        self._title, self._description = scenario.name, scenario.description
-        grid = f"{scenario.grid.columns} × {scenario.grid.rows} {situation.grid.cell_name}"
-        self._facts = f"{situation.rules.name} · {grid} · {counted(len(scenario.tokens), 'token')}"
+            self.description = sentence(error.problems[0].cause)
+        self.setAccessibleName(self.title)
+        self.setAccessibleDescription(f"{self.facts}. {self.description}")
+        self.update()
+
+    def fill(self) -> None:
+        raise NotImplementedError
+
+    def picture(self, situation: Situation) -> QImage:
         size, (width, height) = _PICTURE * self.devicePixelRatioF(), situation.grid.extent
         filling = Camera(max(size.width() / width, size.height() / height))
-        self.thumbnail = picture_of(
-            situation, size, filling.centred_on((width / 2, height / 2), QSizeF(size))
-        )
-        self.setAccessibleName(self._title)
-        self.setAccessibleDescription(f"{self._facts}. {self._description}")
-        self.update()
+        return picture_of(situation, size, filling.centred_on((width / 2, height / 2), QSizeF(size)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         is_lit = self.underMouse() or self.hasFocus()
@@ -64,21 +70,48 @@ class ScenarioCard(QAbstractButton):
             if self.thumbnail:
                 with saved(painter):
                     painter.setClipPath(outline)
-                    painter.drawImage(QRectF(0, 0, _PICTURE.width(), _PICTURE.height()), self.thumbnail)
+                    painter.drawImage(
+                        QRectF(0, 0, _PICTURE.width(), _PICTURE.height()),
+                        self.thumbnail,
+                        _middle_of(self.thumbnail),
+                    )
             painter.strokePath(outline, pen(ACCENT if is_lit else LINE, 2))
             painter.setFont(font(16, bold=True))
             painter.setPen(TEXT)
-            draw_elided(painter, text, self._title)
+            draw_elided(painter, text, self.title)
             painter.setFont(font(12))
             painter.setPen(ACCENT)
-            draw_elided(painter, text.translated(0, 23), self._facts)
+            draw_elided(painter, text.translated(0, 23), self.facts)
             painter.setPen(MUTED)
-            painter.drawText(text.adjusted(0, 52, 0, 88), Qt.TextFlag.TextWordWrap, self._description)
-            if self.progress:
-                painter.setFont(font(13, bold=True))
-                badge = QRectF(12, 12, painter.fontMetrics().horizontalAdvance(self.progress) + 24, 28)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(GOLD)
-                painter.drawRoundedRect(badge, 14, 14)
-                painter.setPen(INK)
-                painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, self.progress)
+            painter.drawText(text.adjusted(0, 52, 0, 88), Qt.TextFlag.TextWordWrap, self.description)
+
+
+class ScenarioCard(Card):
+    def fill(self) -> None:
+        setup = load(self.path)
+        situation, scenario = Situation(setup.stage, setup.state), setup.stage.scenario
+        self.title, self.description = scenario.name, scenario.description
+        grid = f"{scenario.grid.columns} × {scenario.grid.rows} {situation.grid.cell_name}"
+        self.facts = f"{situation.rules.name} · {grid} · {counted(len(scenario.tokens), 'token')}"
+        self.thumbnail = self.picture(situation)
+
+
+class FightCard(Card):
+    def __init__(self, path: Path, changed_at: float, listing: Listing | None = None) -> None:
+        """`listing` is given for the fight that is open, whose file is locked."""
+        super().__init__(path)
+        self._listing = listing
+        self.description = QLocale().toString(
+            QDateTime.fromSecsSinceEpoch(int(changed_at)), "ddd d MMM yyyy, HH:mm"
+        )
+        self.setFixedHeight(SIZE.height() - 40)
+        self.setToolTip(tooltip(str(path)))
+
+    def fill(self) -> None:
+        listing = self._listing or listing_of(self.path)
+        self.title, self.facts = listing.name, f"{listing.rules} · round {listing.round}"
+        self.thumbnail = (
+            QImage.fromData(listing.thumbnail)
+            if listing.thumbnail
+            else self.picture(read_fight(self.path).situation)
+        )

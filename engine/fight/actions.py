@@ -1,7 +1,7 @@
 """Actions, reactions and the GM's commands. They describe themselves, so no window needs to know a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Literal
 
@@ -60,6 +60,11 @@ class Plan:
     cost: Budget | None = None
     """Set where the cost depends on the arguments."""
 
+    def chance_given(self, react: Mapping[str, Sequence[str]]) -> float | None:
+        """The chance if each token takes the reactions listed for it."""
+        listed = (id for aim in self.aims[:1] for id in react.get(aim.target, ()))
+        return next((self.chance_if[id] for id in listed if id in self.chance_if), self.chance)
+
 
 PlanT = TypeVar("PlanT", bound=Plan, default=Plan)
 
@@ -93,6 +98,11 @@ class Action(Described, ABC, Generic[PlanT]):
         """Why the actor cannot do this now, whatever the arguments. Turn and budget are checked elsewhere."""
         return None
 
+    @property
+    def bends(self) -> bool:
+        """Whether the GM can waive its obstacle. Most say that there is nothing to act on."""
+        return self.intent == "attack"
+
     @abstractmethod
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> PlanT:
         """Raises Refusal if it cannot be done with these arguments."""
@@ -100,6 +110,9 @@ class Action(Described, ABC, Generic[PlanT]):
     @abstractmethod
     def perform(self, context: Context, actor: Token, plan: PlanT) -> None:
         """`actor` has already paid."""
+
+    def forgo(self, context: Context, actor: Token, plan: PlanT) -> None:
+        """Use up what `perform` would, such as ammunition, when the GM declares the outcome."""
 
 
 class Reaction(Described, ABC):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.fight.commands import Need
+from engine.fight.formulas import Formula
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.scenario.wording import counted, listed, quoted, sentence, unknown
@@ -28,7 +29,7 @@ def checked(situation: Situation, needs: tuple[Need, ...], given: Arguments) -> 
         wanted[need.key] = need
         if given.get(need.key) is not None:
             arguments[need.key] = _value(situation, need, given[need.key])
-        elif need.optional and need.options:
+        elif need.optional and need.options and need.kind == "option":
             arguments[need.key] = need.options[0].id
     for key in given:
         if key not in wanted:
@@ -67,6 +68,13 @@ def whole_from(key: str, value: Any, least: float, most: float) -> int:
     if number_from(key, value, least, most) != int(value):
         raise Refusal(f"{quoted(key)} should be a whole number, not {quoted(value)}")
     return int(value)
+
+
+def formula_from(key: str, value: Any) -> Formula:
+    try:
+        return Formula.parse(value)
+    except ValueError as error:
+        raise Refusal(f"{quoted(key)} {error}, not {quoted(value)}") from None
 
 
 def _point(grid: Grid, key: str, value: Any) -> Point:
@@ -108,6 +116,12 @@ def _value(situation: Situation, need: Need, value: Any) -> Any:
             return whole_from(need.key, value, *need.bounds)
         case "point":
             return _point(situation.grid, need.key, value)
+        case "dice":
+            return formula_from(need.key, value)
+        case "sheet":
+            if not isinstance(value, Mapping):
+                raise Refusal(f"{quoted(need.key)} should be an object, not {quoted(value)}")
+            return value
         case "text":
             if not isinstance(value, str) or len(value) > _LONGEST_TEXT:
                 raise Refusal(f"{quoted(need.key)} should be text of at most {_LONGEST_TEXT} characters")

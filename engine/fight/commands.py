@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from engine.fight.questions import Option
+from engine.fight.rulings import Ruling
 
 NeedKind = Literal[
     "cell",
@@ -20,6 +21,8 @@ NeedKind = Literal[
     "whole",
     "point",
     "text",
+    "dice",
+    "sheet",
 ]
 
 
@@ -35,11 +38,12 @@ class Need:
     least: int = 1
     """For `tokens`: how many it takes, at most and at least."""
     options: tuple[Option, ...] = ()
-    """For `option`: the choices. If it is optional and left out, the first is taken."""
+    """For `option`: the choices. If it is optional and left out, the first is taken.
+    For `text`: suggestions."""
     bounds: tuple[float, float] = (-1e9, 1e9)
     """For `number` and `whole`: the least and the most."""
     if_absent: str = ""
-    """For an optional number: what leaving it out means, in a word or two."""
+    """For an optional number or text: what leaving it out means, in a word or two."""
     when: tuple[tuple[str, str], ...] = ()
     """It applies only if each of these earlier options has the value beside its key."""
 
@@ -57,6 +61,9 @@ class Command:
     action: str
     actor: str | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    ruling: Ruling = Ruling()
+    side: str | None = None
+    """The side that gives it, knowing only what it has seen. None for the GM."""
 
 
 ROUTE = Need("to", "route", "Destination")

@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
 from engine.fight.dice import Faces, OutcomeT, Trial, seeded_face
+from engine.fight.formulas import Formula, Result
+from engine.fight.knowledge import after_looking
 from engine.fight.log import Entry
-from engine.fight.moments import Moment, Reacting, Stepping
+from engine.fight.moments import DoorOpened, Entered, Moment, Reacting, Stepping
 from engine.fight.questions import Answer, Choice, Question, Roll, Source
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import Device, State, Thing, Token
+from engine.fight.telling import Teller
+from engine.scenario.model import PLAYERS
 
 MomentT = TypeVar("MomentT", bound=Moment)
 
@@ -18,6 +22,15 @@ MomentT = TypeVar("MomentT", bound=Moment)
 class Answered:
     key: str
     answer: Answer
+    """For a roll: its faces, or the total that was reported."""
+    roll: Roll | None = None
+    overrules: Faces = ()
+    """The faces that the GM has put these in place of."""
+
+    @property
+    def faces(self) -> Faces:
+        assert self.roll
+        return self.roll.faces_for(self.answer) if isinstance(self.answer, int) else cast(Faces, self.answer)
 
 
 class Context(Situation):
@@ -27,6 +40,7 @@ class Context(Situation):
         super().__init__(stage, state)
         self.entries: list[Entry] = []
         self.answers: list[Answered] = []
+        self.trials: list[Trial[Any]] = []
         self._source = source
         self._on_record = list(on_record)
         self._halted: set[str] = set()
@@ -56,24 +70,67 @@ class Context(Situation):
         self.change(ids_issued=self.state.ids_issued + 1)
         return f"{stem}#{self.state.ids_issued}"
 
-    def log(self, entry: Entry) -> None:
-        self.entries.append(entry)
+    def log(self, entry: Entry, is_secret: bool = False, in_place_of: int | None = None) -> Entry:
+        """Returns it as it is kept, with what the players are told."""
+        if not is_secret and PLAYERS in self.state.knowledge:
+            entry = Teller(self).with_telling(entry)
+        if in_place_of is None:
+            self.entries.append(entry)
+        else:
+            self.entries[in_place_of] = entry
+        return entry
+
+    def look(self, stepper: str | None = None) -> None:
+        """Have each side take in what it now sees."""
+        token = self.token(stepper) if stepper else None
+        self.change(knowledge={side: after_looking(self, side, token) for side in self.state.knowledge})
+
+    def surprise(self, side: str) -> None:
+        """Note that a side has learnt something that it could not see."""
+        if known := self.state.knowledge.get(side):
+            self.change(
+                knowledge={**self.state.knowledge, side: replace(known, discoveries=known.discoveries + 1)}
+            )
 
     def roll(self, token: str, purpose: str, dice: tuple[int, ...]) -> Faces:
-        if not dice:
-            return ()
-        faces = cast(Faces, self._ask(Roll(token, purpose, dice)))
+        return self._roll(Roll(token, purpose, dice))
+
+    def roll_formula(self, token: str, purpose: str, formula: Formula) -> Result:
+        return formula.score(
+            self._roll(Roll(token, purpose, formula.to_roll, takes_total=formula.is_plain_sum))
+        )
+
+    def roll_in_secret(self, dice: tuple[int, ...]) -> Faces:
+        """By the seeded roller, for no token."""
+        faces = self._seeded(dice)
         self.change(dice_rolled=self.state.dice_rolled + len(dice))
         return faces
 
     def attempt(self, trial: Trial[OutcomeT]) -> OutcomeT:
-        return trial.score(self.roll(trial.roller, trial.purpose, trial.dice))
+        self.trials.append(trial)
+        roll = Roll(trial.roller, trial.purpose, trial.dice, trial.successes_by_face, trial.takes_total)
+        return trial.score(self._roll(roll))
 
     def choose(self, choice: Choice) -> str | None:
-        return cast(str | None, self._ask(choice))
+        """An optional choice is not asked where the token's habits settle it."""
+        if choice.optional:
+            token = self.token(choice.token)
+            habits = {option: self.state.customs.habit(token, option.kind) for option in choice.options}
+            if usual := next((option for option, habit in habits.items() if habit == "always"), None):
+                return usual.id
+            choice = replace(choice, options=tuple(option for option in habits if habits[option] == "ask"))
+            if not choice.options:
+                return None
+        recorded = self._recorded(choice)
+        answer = recorded.answer if recorded else self._source.choose(choice)
+        choice.check(answer)
+        self.answers.append(Answered(choice.key, answer))
+        return cast(str | None, answer)
 
     def announce(self, moment: MomentT) -> MomentT:
         """Let the rule set, then each token in turn order, respond. Returns the moment as they leave it."""
+        if isinstance(moment, Entered | DoorOpened):
+            self.look(moment.token if isinstance(moment, Entered) else None)
         self.rules.observe(self, moment)
         for token in self.combatants:
             moment = self._offer_reactions(self.token(token.id), moment)
@@ -114,20 +171,38 @@ class Context(Situation):
         self.rules.observe(self, Reacting(reactor.id, chosen))
         return cast(MomentT, offered[chosen].perform(self, self.token(reactor.id), moment) or moment)
 
-    def _ask(self, question: Question) -> Answer:
+    def _recorded(self, question: Question) -> Answered | None:
         position = len(self.answers)
-        answer: Answer
         if position < len(self._on_record) and self._on_record[position].key == question.key:
-            answer = self._on_record[position].answer
-        else:
-            self._on_record.clear()
-            answer = self._faces(question) if isinstance(question, Roll) else self._source.choose(question)
-        question.check(answer)
-        self.answers.append(Answered(question.key, answer))
-        return answer
+            return self._on_record[position]
+        self._on_record.clear()
+        return None
 
-    def _faces(self, roll: Roll) -> Faces:
-        return self._source.faces(roll) or tuple(
+    def _roll(self, roll: Roll) -> Faces:
+        if not roll.dice:
+            return ()
+        roller = self.token(roll.token)
+        roll = replace(roll, is_by_hand=roller.side in self.state.customs.real_dice)
+        answered = self._recorded(roll) or Answered(roll.key, self._source.faces(roll))
+        answered = replace(
+            answered,
+            roll=roll,
+            answer=self._seeded(roll.dice) if answered.answer is None else answered.answer,
+        )
+        roll.check(answered.faces)
+        self.answers.append(answered)
+        self.change(dice_rolled=self.state.dice_rolled + len(roll.dice))
+        if answered.overrules:
+            change = " → ".join(", ".join(map(str, faces)) for faces in (answered.overrules, answered.faces))
+            text = f"The GM changes {roller.name}'s roll for {roll.purpose}"
+            self.log(Entry(text, (change,), about=(roller.id,)), is_secret=True)
+        elif isinstance(answered.answer, int) and len(roll.dice) > 1:
+            text = f"{roller.name} reports {answered.answer} on {roll.handful}"
+            self.log(Entry(text, ("the faces shown stand in for the real ones",), about=(roller.id,)))
+        return answered.faces
+
+    def _seeded(self, dice: tuple[int, ...]) -> Faces:
+        return tuple(
             seeded_face(self.state.seed, self.state.dice_rolled + number, sides)
-            for number, sides in enumerate(roll.dice)
+            for number, sides in enumerate(dice)
         )

@@ -29,7 +29,7 @@ def total(modifiers: tuple[Modifier, ...]) -> int:
 
 def explain_sum(parts: tuple[Modifier, ...]) -> str:
     terms = [f"{part.name} {signed(part.value) if n else part.value}" for n, part in enumerate(parts)]
-    return ", ".join(terms) + (f" = {total(parts)}" if len(parts) > 1 else "")
+    return ", ".join(terms) + (f" = {total(parts)}".replace("-", "−") if len(parts) > 1 else "")
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,19 @@ class Trial(ABC, Generic[OutcomeT]):
     roller: str
     purpose: str
     modifiers: tuple[Modifier, ...]
+
+    @property
+    def named_numbers(self) -> tuple[Modifier, ...]:
+        """All that the GM may change."""
+        return self.modifiers
+
+    @property
+    def successes_by_face(self) -> tuple[int, ...]:
+        return ()
+
+    @property
+    def takes_total(self) -> bool:
+        return len(self.dice) == 1
 
     @property
     @abstractmethod

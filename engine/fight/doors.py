@@ -23,6 +23,7 @@ class DoorPlan(Plan):
 
 class _UseDoor(Action[DoorPlan]):
     intent = "interact"
+    bends = True
     opens: ClassVar[bool]
 
     def __init__(self, slot: str, once_a_turn: bool = True) -> None:
@@ -44,11 +45,11 @@ class _UseDoor(Action[DoorPlan]):
         id = arguments["door"]
         state = situation.state.doors[id].state
         if id not in situation.space.doors_within(situation.cells(actor), _DOOR_REACH):
-            raise Refusal(f"That door is out of {actor.name}'s reach")
+            actor.ruling.object(f"That door is out of {actor.name}'s reach")
         if (state == "open") == self.opens:
             raise Refusal(f"That door is already {'open' if self.opens else 'shut'}")
         if state == "locked":
-            raise Refusal("That door is locked")
+            actor.ruling.object("That door is locked")
         for token in () if self.opens else situation.tokens:
             in_doorway = id in situation.space.doors_across(token.cell, token.size)
             if in_doorway and not situation.rules.is_gone(token):

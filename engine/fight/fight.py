@@ -1,66 +1,90 @@
 """One fight through time: its commands, its open question, undo and redo."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Self
 
 from engine.fight.actions import Plan
 from engine.fight.commands import Command
 from engine.fight.context import Answered, Context
+from engine.fight.history import Journal, Record
 from engine.fight.log import Entry
 from engine.fight.questions import Answer, Question, Refusal, Source, Unanswered
 from engine.fight.resolution import plan_of, resolve
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import State
 from engine.fight.turns import start_combat
+from engine.scenario.wording import counted
 
-
-@dataclass(frozen=True)
-class Suspension:
-    """An unfinished action is only its command and the answers so far, run again from the state before."""
-
-    command: Command | None
-    answers: tuple[Answered, ...]
-    question: Question
-
-
-@dataclass(frozen=True)
-class Record:
-    """A point in the fight's history. While `suspension` is set, the state and the log are provisional."""
-
-    state: State
-    entries: tuple[Entry, ...] = ()
-    suspension: Suspension | None = None
+_OPENING = 1
+"""The record of the roll for initiative, which is where history begins."""
 
 
 class Fight:
     def __init__(self, stage: Stage, state: State, source: Source | None = None) -> None:
         """Start a combat among all who are awake. `source` answers for their initiative."""
+        self._take_up(stage, [Record(state)], 0)
+        self._run(None, (), 0, source)
+
+    @classmethod
+    def resumed(cls, stage: Stage, records: Sequence[Record], present: int) -> Self:
+        fight = cls.__new__(cls)
+        fight._take_up(stage, list(records), present)
+        return fight
+
+    def _take_up(self, stage: Stage, records: list[Record], present: int) -> None:
         self.stage = stage
-        self._past = [Record(state)]
-        self._future: list[Record] = []
-        self._run(None, (), source or Source())
+        self.records = records
+        self.present = present
+        """The number of the record that stands. Those after it can be redone."""
+        self.journal: Journal | None = None
+
+    @property
+    def record(self) -> Record:
+        return self.records[self.present]
 
     @property
     def situation(self) -> Situation:
-        return Situation(self.stage, self._past[-1].state)
+        return Situation(self.stage, self.record.state)
 
     @property
     def question(self) -> Question | None:
-        suspension = self._past[-1].suspension
-        return suspension.question if suspension else None
+        return self.record.question
 
     @property
     def log(self) -> list[Entry]:
-        records = [record for record in self._past[:-1] if not record.suspension] + self._past[-1:]
-        return [entry for record in records for entry in record.entries]
+        return [entry for _, entry in self.lines_backwards()][::-1]
+
+    def lines_backwards(self, number: int | None = None) -> Iterator[tuple[int, Entry]]:
+        """The log that leads up to a record, or to the present: each line with its own record's number."""
+        number = self.present if number is None else number
+        while number:
+            yield from ((number, entry) for entry in reversed(self.records[number].entries))
+            number = self.records[number].base
+
+    @property
+    def rolls(self) -> list[Answered]:
+        """Those of the last command, which the GM may change."""
+        return [each for each in self.record.answers if each.roll] if self.record.command else []
 
     @property
     def can_undo(self) -> bool:
-        """The roll for initiative is where history begins."""
-        return len(self._past) > 2
+        return self.present > _OPENING
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._future)
+        return self.present + 1 < len(self.records)
+
+    def can_be_undone_by(self, side: str) -> bool:
+        """Only its own command, and only if no die was rolled, nobody else asked and nothing found out."""
+        record, before = self.record, self.records[self.record.base].state
+        return (
+            record.command is not None
+            and record.command.side == side
+            and not record.answers
+            and (record.question is None or self.situation.token(record.question.token).side == side)
+            and record.state.knowledge[side].discoveries == before.knowledge[side].discoveries
+        )
 
     def plan(self, command: Command) -> Plan:
         self._check_nothing_waits()
@@ -69,51 +93,110 @@ class Fight:
     def perform(self, command: Command, source: Source | None = None) -> tuple[Entry, ...]:
         """Returns the new lines of the log. A Refusal, or any other error, changes nothing."""
         self._check_nothing_waits()
-        return self._run(command, (), source or Source())
+        return self._run(command, (), self.present, source)
 
     def answer(self, answer: Answer, source: Source | None = None) -> tuple[Entry, ...]:
-        waiting = self._past[-1]
-        if waiting.suspension is None:
+        waiting = self.record
+        if waiting.question is None:
             raise Refusal("No question is waiting")
-        answers = (*waiting.suspension.answers, Answered(waiting.suspension.question.key, answer))
-        return _news(waiting.entries, self._run(waiting.suspension.command, answers, source or Source()))
+        answers = (*waiting.answers, Answered(waiting.question.key, answer))
+        return _news(waiting.entries, self._run(waiting.command, answers, waiting.base, source))
+
+    def change_roll(self, number: int, answer: Answer, source: Source | None = None) -> tuple[Entry, ...]:
+        """Replay the last command with other faces for one of `rolls`. Later answers stand if they fit."""
+        last = self.record
+        if not 0 <= number < len(self.rolls):
+            raise Refusal(f"The last action had {counted(len(self.rolls), 'roll')}")
+        if answer is None:
+            raise Refusal("Give the new faces, or their total")
+        old = self.rolls[number]
+        new = replace(old, answer=answer, overrules=old.overrules or old.faces)
+        answers = tuple(new if each is old else each for each in last.answers)
+        return self._run(last.command, answers, last.base, source)
+
+    def replace_command(self, command: Command, source: Source | None = None) -> tuple[Entry, ...]:
+        """Give another command in place of the last one, finished or not."""
+        if self.record.command is None:
+            raise Refusal("The last step was no command")
+        return self._run(command, (), self.record.base, source)
+
+    def rewind(self, number: int) -> tuple[Entry, ...]:
+        """Go back to how a record left things. It is a step like any other, so undo comes back here."""
+        if not _OPENING <= number < self.present or self.records[number].question:
+            raise Refusal(
+                "That is where the fight stands now" if number >= _OPENING else "The fight begins there"
+            )
+        state = replace(self.records[number].state, customs=self.record.state.customs)
+        self._keep(Record(state, (Entry("The GM rewinds to here"),), number), self.present + 1)
+        return self.record.entries
 
     def undo(self) -> None:
         """Take back a whole command or, while it is unfinished, one answer."""
         if not self.can_undo:
             raise Refusal("There is nothing to undo")
-        self._future.append(self._past.pop())
+        self._move_to(self.present - 1)
 
     def redo(self) -> None:
         if not self.can_redo:
             raise Refusal("There is nothing to redo")
-        self._past.append(self._future.pop())
+        self._move_to(self.present + 1)
+
+    def drop_what_no_longer_replays(self) -> bool:
+        """An unfinished action that was saved under other rules may now ask something else."""
+        waiting = self.record
+        if waiting.question is None:
+            return False
+        try:
+            question = self._attempt(waiting.command, waiting.answers, waiting.base, Source()).question
+        except Exception:
+            question = None
+        if question and question.key == waiting.question.key:
+            return False
+        self.present = self._settled
+        del self.records[self.present + 1 :]
+        return True
+
+    @property
+    def _settled(self) -> int:
+        return next(number for number in range(self.present, -1, -1) if not self.records[number].question)
 
     def _check_nothing_waits(self) -> None:
         if self.question:
             raise Refusal(f"{self.situation.token(self.question.token).name} must answer first")
 
     def _run(
-        self, command: Command | None, answers: tuple[Answered, ...], source: Source
+        self, command: Command | None, answers: tuple[Answered, ...], base: int, source: Source | None
     ) -> tuple[Entry, ...]:
-        settled = len(self._past)
-        while self._past[settled - 1].suspension:
-            settled -= 1
-        context = Context(self.stage, self._past[settled - 1].state, source, answers)
-        suspension = None
+        record = self._attempt(command, answers, base, source or Source())
+        self._keep(record, (self.present if record.question else self._settled) + 1)
+        return record.entries
+
+    def _attempt(
+        self, command: Command | None, answers: tuple[Answered, ...], base: int, source: Source
+    ) -> Record:
+        context = Context(self.stage, self.records[base].state, source, answers)
+        question = None
         try:
             if command is None:
+                context.look()
                 start_combat(context, [token.id for token in context.tokens if not token.asleep])
             else:
                 resolve(context, command)
                 source.finish()
         except Unanswered as stop:
-            suspension = Suspension(command, tuple(context.answers), stop.question)
-        else:
-            del self._past[settled:]
-        self._past.append(Record(context.state, tuple(context.entries), suspension))
-        self._future.clear()
-        return self._past[-1].entries
+            question = stop.question
+        return Record(context.state, tuple(context.entries), base, command, tuple(context.answers), question)
+
+    def _keep(self, record: Record, number: int) -> None:
+        if self.journal:
+            self.journal.append(number, record, self.records[number - 1])
+        self.records[number:] = [record]
+        self.present = number
+
+    def _move_to(self, number: int) -> None:
+        if self.journal:
+            self.journal.move_to(number)
+        self.present = number
 
 
 def _news(shown: tuple[Entry, ...], entries: tuple[Entry, ...]) -> tuple[Entry, ...]:

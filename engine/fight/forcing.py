@@ -42,8 +42,8 @@ def force(context: Context, id: str, route: Route, verb: str = "pushed") -> int:
 
     context.log(account(1))
     for count, (origin, step) in enumerate(zip(route.cells, route.steps, strict=False), 1):
-        context.entries[place] = account(count)
         context.put(replace(context.token(id), cell=step.to))
+        context.log(account(count), in_place_of=place)
         arrive(context, id, origin, step, forced=True)
         if context.take_halt(id) or context.token(id).cell != step.to:
             break

@@ -54,6 +54,12 @@ class Entry:
     """The tokens concerned, the one that acts first. They decide who may be told."""
     tone: Tone = "plain"
     cues: tuple[Cue, ...] = ()
+    told: "Entry | bool" = False
+    """What the players are told of it: this other line, all of it, or nothing."""
+
+    @property
+    def for_players(self) -> "Entry | None":
+        return self if self.told is True else self.told or None
 
     def __str__(self) -> str:
         return f"{self.text} ({'; '.join(self.details)})" if self.details else self.text

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.fight.afflictions import spread_auras
 from engine.fight.context import Context
 from engine.fight.log import Entry, Slide
 from engine.fight.moments import Entered, Fell, Leaving, Scorched
@@ -84,10 +85,8 @@ def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = 
         else:
             leg = Route(origin, (step,))
         text = f"{token.name} {verb} {context.rules.length(leg.cost)}"
-        leg_entry = Entry(
-            text, cost_notes(context, leg.steps, factor), about=(id,), cues=(Slide(id, leg.cells),)
-        )
-        context.log(leg_entry)
+        notes = cost_notes(context, leg.steps, factor)
+        leg_entry = context.log(Entry(text, notes, about=(id,), cues=(Slide(id, leg.cells),)))
 
         arrive(context, id, origin, step)
         if _is_stopped(context, id, step.to, factor):
@@ -97,6 +96,7 @@ def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = 
 
 def arrive(context: Context, id: str, origin: Cell, step: Step, forced: bool = False) -> None:
     """Announce all that comes of a step that has just been taken."""
+    spread_auras(context)
     if step.is_fall:
         context.announce(Fell(id, -step.link.rise))
     if context.is_in_fire(context.token(id)) and not context.is_in_fire(context.token(id), origin):
@@ -116,7 +116,7 @@ def _is_stopped(context: Context, id: str, expected: Cell, factor: int) -> bool:
         context.take_halt(id)
         or token.cell != expected
         or rules.is_down(token)
-        or rules.movement_obstacle(context, token) is not None
+        or (rules.movement_obstacle(context, token) is not None and not token.ruling.waives)
         or rules.step_cost_factor(context, token) != factor
     )
 
@@ -127,6 +127,7 @@ def _is_blocked(context: Context, id: str, step: Step) -> bool:
     moves = context.space.moves(mover_of(context, token, omniscient=True))
     if any(link.to == step.to for link in moves.open_links(token.cell)):
         return False
+    context.surprise(token.side)
     context.log(Entry(f"{token.name} finds the way blocked", about=(id,)))
     return True
 
@@ -140,6 +141,7 @@ def _make_room(context: Context, id: str, trodden: list[Cell]) -> None:
     back = trodden[::-1]
     free = next((number for number, cell in enumerate(back) if moves.can_stop(cell)), 0)
     if free:
+        context.surprise(token.side)
         context.put(replace(token, cell=back[free]))
         slide = Slide(id, tuple(back[: free + 1]))
         context.log(Entry(f"{token.name} falls back to a free cell", about=(id,), cues=(slide,)))

@@ -33,10 +33,36 @@ class Roll:
     token: str
     purpose: str
     dice: tuple[int, ...]
+    worth: tuple[int, ...] = ()
+    """For a pool: the successes that each face scores."""
+    takes_total: bool = True
+    """Whether the sum of its faces, or of their successes, is all that a rule needs of it."""
+    is_by_hand: bool = False
+    """Whether its side rolls real dice."""
+
+    @property
+    def handful(self) -> str:
+        return " + ".join(f"{self.dice.count(sides)}d{sides}" for sides in dict.fromkeys(self.dice))
 
     @property
     def key(self) -> str:
         return f"{self.token} rolls {self.dice} for {self.purpose}"
+
+    def faces_for(self, total: int) -> Faces:
+        """Middling faces that come to a reported total, so as to bring no needless critical or glitch."""
+        values = [self.worth or tuple(range(1, sides + 1)) for sides in self.dice]
+        least, most = sum(map(min, values)), sum(map(max, values))
+        if not self.takes_total:
+            raise Refusal(f"The roll for {self.purpose} needs each face")
+        faces, left = [], total
+        for own in values:
+            least, most = least - min(own), most - max(own)
+            fitting = [face for face, value in enumerate(own, 1) if least <= left - value <= most]
+            if not fitting:
+                raise Refusal(f"{self.handful} cannot come to {total}{' successes' * bool(self.worth)}")
+            faces.append(min(fitting, key=lambda face: abs(2 * face - len(own) - 1)))
+            left -= own[faces[-1] - 1]
+        return tuple(faces)
 
     def check(self, answer: "Answer") -> None:
         if not isinstance(answer, tuple) or len(answer) != len(self.dice):
@@ -66,8 +92,8 @@ class Choice:
 
 
 Question = Roll | Choice
-Answer = Faces | str | None
-"""The faces of a roll, or the id of an option, or None to decline."""
+Answer = Faces | int | str | None
+"""For a roll: its faces, their total, or None to have it rolled. For a choice: an id, or None to decline."""
 
 
 class Unanswered(BaseException):
@@ -79,10 +105,12 @@ class Unanswered(BaseException):
 
 
 class Source:
-    """Answers questions as they come. This one leaves dice to the seeded roller and choices to a person."""
+    """Answers questions as they come. This one leaves real dice and choices to a person."""
 
     def faces(self, roll: Roll) -> Faces | None:
         """None leaves the roll to the seeded roller."""
+        if roll.is_by_hand:
+            raise Unanswered(roll)
         return None
 
     def choose(self, choice: Choice) -> str | None:
@@ -108,9 +136,8 @@ class Scripted(Source):
             return None
         left = self._dice.get(roll.token, deque())
         if len(left) < len(roll.dice):
-            wanted = " + ".join(f"{roll.dice.count(sides)}d{sides}" for sides in dict.fromkeys(roll.dice))
             raise Refusal(
-                f"Too few dice were given: {roll.token} must still roll {wanted} for {roll.purpose}"
+                f"Too few dice were given: {roll.token} must still roll {roll.handful} for {roll.purpose}"
             )
         return tuple(left.popleft() for _ in roll.dice)
 

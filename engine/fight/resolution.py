@@ -1,31 +1,33 @@
 """From a command to its plan, and from there to its effect."""
 
+from dataclasses import replace
 from typing import Any
 
 from engine.fight.actions import Action, Directive, Plan
+from engine.fight.afflictions import spread_auras
 from engine.fight.arguments import Arguments, checked
 from engine.fight.commands import Command
 from engine.fight.context import Context
-from engine.fight.forcing import Compel, Push
+from engine.fight.gm import DIRECTIVES
+from engine.fight.gm.bending import check_declarable, declare, ruling_notes, shared_out
 from engine.fight.log import Entry
 from engine.fight.moments import Acting, Resolved
 from engine.fight.movement import step_out_from_under
 from engine.fight.questions import Refusal
+from engine.fight.rulings import Ruling
 from engine.fight.situation import Situation
 from engine.fight.state import Token
-from engine.fight.templates import PlaceTemplate, RemoveTemplate
-from engine.fight.triggers import FireTrigger
-from engine.fight.turns import Wake
+from engine.fight.travel import Travel
+from engine.fight.view import View
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
-DIRECTIVES: dict[str, Directive] = {
-    directive.id: directive
-    for directive in (Wake(), FireTrigger(), Push(), Compel(), PlaceTemplate(), RemoveTemplate())
-}
 
-
-def why_unavailable(situation: Situation, actor: Token, action: Action[Any]) -> str | None:
+def why_unavailable(
+    situation: Situation, actor: Token, action: Action[Any], is_waived: bool = False
+) -> str | None:
     """Why the actor cannot take this action now, whatever the arguments."""
+    if is_waived:
+        return None if action.bends else action.obstacle(situation, actor)
     active = situation.active
     if actor.asleep:
         return f"{actor.name} is asleep"
@@ -47,38 +49,99 @@ def plan_of(situation: Situation, command: Command) -> Plan:
         directive = DIRECTIVES[command.action]
         return directive.plan(situation, _directive_arguments(situation, directive, command))
     action, actor = _action_and_actor(situation, command)
-    if reason := why_unavailable(situation, actor, action):
-        raise Refusal(reason)
-    plan: Plan = action.plan(
-        situation, actor, checked(situation, action.needs(situation, actor), command.arguments)
-    )
-    if reason := situation.rules.shortfall(actor, plan.cost or {}):
-        raise Refusal(reason)
-    return plan
+    if command.side:
+        situation = _as_known(situation, command, action, actor)
+    if not command.ruling:
+        return _plan(situation, command)
+    situation = Situation(situation.stage, shared_out(situation.state, actor.id, command.ruling))
+    waived = _refusal(situation, command) if command.ruling.waives else None
+    try:
+        plan = _plan(situation, command)
+    except (LookupError, StopIteration, AssertionError, ValueError):
+        if waived is None:
+            raise
+        # The refusal was that there is nothing to act on, which no word of the GM's can change.
+        raise Refusal(f"That cannot be waived: {waived}") from None
+    check_declarable(command.ruling, plan)
+    plan = replace(plan, chance=plan.chance if command.ruling.outcome is None else None)
+    return replace(plan, rows=(*[("Waived", waived or "")] * bool(waived), *plan.rows))
 
 
 def resolve(context: Context, command: Command) -> None:
     was_undecided = context.victors is None
     were_down = [token.id for token in context.tokens if context.rules.is_down(token)]
-    if command.action in DIRECTIVES:
-        directive = DIRECTIVES[command.action]
-        arguments = _directive_arguments(context, directive, command)
-        directive.perform(context, arguments, directive.plan(context, arguments))
-    else:
-        plan = plan_of(context, command)
-        action, actor = _action_and_actor(context, command)
-        context.put(
-            actor.paying(context.rules.cost_of(context, actor, action) if plan.cost is None else plan.cost)
-        )
-        context.announce(Acting(actor.id, action.id))
-        if action.while_down or not context.rules.is_down(context.token(actor.id)):
-            action.perform(context, context.token(actor.id), plan)
+    (_direct if command.action in DIRECTIVES else _act)(context, command)
     for id in were_down:
-        if not context.rules.is_down(context.token(id)):
+        if id in context.state.tokens and not context.rules.is_down(context.token(id)):
             step_out_from_under(context, id)
+    spread_auras(context)
     context.announce(Resolved())
+    context.look()
     if was_undecided and context.victors is not None:
-        context.log(Entry(verdict(context.victors), tone="heading"))
+        # Its absence would tell the players that a foe is left.
+        context.log(Entry(verdict(context.victors), tone="heading"), is_secret=True)
+
+
+def _direct(context: Context, command: Command) -> None:
+    directive = DIRECTIVES[command.action]
+    arguments = _directive_arguments(context, directive, command)
+    directive.perform(context, arguments, directive.plan(context, arguments))
+
+
+def _act(context: Context, command: Command) -> None:
+    plan, ruling = plan_of(context, command), command.ruling
+    action, actor = _action_and_actor(context, command)
+    if ruling:
+        context.state = shared_out(context.state, actor.id, ruling)
+        actor = context.token(actor.id)
+        if notes := ruling_notes(ruling, plan):
+            context.log(Entry(f"The GM rules on {actor.name}'s {action.label}", notes), is_secret=True)
+    context.put(
+        actor.paying(context.rules.cost_of(context, actor, action) if plan.cost is None else plan.cost)
+    )
+    context.announce(Acting(actor.id, action.id))
+    actor = context.token(actor.id)
+    if action.while_down or ruling.waives or not context.rules.is_down(actor):
+        if ruling.outcome is None:
+            action.perform(context, actor, plan)
+        else:
+            action.forgo(context, actor, plan)
+            declare(context, actor, plan, ruling.outcome)
+    if ruling:
+        context.state = shared_out(context.state, actor.id, Ruling())
+
+
+def _plan(situation: Situation, command: Command) -> Plan:
+    action, actor = _action_and_actor(situation, command)
+    if reason := why_unavailable(situation, actor, action, actor.ruling.waives):
+        raise Refusal(reason)
+    plan: Plan = action.plan(
+        situation, actor, checked(situation, action.needs(situation, actor), command.arguments)
+    )
+    if reason := situation.rules.shortfall(actor, plan.cost or {}):
+        actor.ruling.object(reason)
+    extra = actor.boosts("damage") if action.intent == "attack" else ()
+    return replace(plan, rows=(*plan.rows, *((each.name, str(each)) for each in extra))) if extra else plan
+
+
+def _refusal(situation: Situation, command: Command) -> str | None:
+    """What the rules would say, if nothing were waived."""
+    actor = situation.token(command.actor or "")
+    try:
+        _plan(situation.supposing(replace(actor, ruling=replace(actor.ruling, waives=False))), command)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
+
+
+def _as_known(situation: Situation, command: Command, action: Action[Any], actor: Token) -> Situation:
+    """A side's route is the one that it was shown, so it neither dodges nor is refused for what is unseen."""
+    if actor.side != command.side or actor.hidden or command.ruling:
+        raise Refusal("Only the GM can do that")
+    active = situation.active
+    if active and active.id != actor.id and not action.at_any_time:
+        raise Refusal(f"It is not {actor.name}'s turn")
+    return View(situation, actor.side) if isinstance(action, Travel) and not situation.viewer else situation
 
 
 def verdict(victors: tuple[str, ...]) -> str:
@@ -101,6 +164,8 @@ def _action_and_actor(situation: Situation, command: Command) -> tuple[Action[An
 
 
 def _directive_arguments(situation: Situation, directive: Directive, command: Command) -> Arguments:
+    if command.side or command.ruling:
+        raise Refusal("Only the GM can do that" if command.side else f"{directive.label} takes no ruling")
     if command.actor is not None:
         raise Refusal(f'{quoted(directive.id)} is a command of the GM\'s, and takes no "actor"')
     arguments = checked(situation, directive.needs(situation), command.arguments)

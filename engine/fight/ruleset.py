@@ -144,6 +144,16 @@ class RuleSet(ABC):
     def observe(self, context: Context, moment: Moment) -> None:  # noqa: B027
         """Apply what follows from a moment without anyone's choosing, before reactions are offered."""
 
+    harm_kinds: ClassVar[tuple[str, ...]] = ()
+    """The tracks that a token can be hurt on, if there are several."""
+
+    @abstractmethod
+    def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        """Take this much health, with no armour or roll to lessen it, and apply what follows."""
+
+    @abstractmethod
+    def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None: ...
+
     @abstractmethod
     def is_down(self, token: Token) -> bool:
         """Whether it is out of action: it does not act, react or block the way."""

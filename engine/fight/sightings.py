@@ -1,24 +1,18 @@
 """What one side can see right now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import shapely
 
-from engine.fight.networking import found_devices, reachable_devices
 from engine.fight.situation import Situation
-from engine.fight.state import Device, Thing, Token
+from engine.fight.state import Token
+from engine.space import masks
+from engine.space.units import Cell
 
 _UNDERFOOT = 0.55
-
-
-@dataclass(frozen=True)
-class Sighting:
-    region: shapely.Geometry
-    tokens: tuple[Token, ...]
-    things: tuple[Thing, ...]
-    devices: tuple[Device, ...]
 
 
 def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
@@ -44,35 +38,38 @@ def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry
     return shapely.union_all([shapely.intersection(in_sight, lit_region(situation)), *by_darkvision])
 
 
-def sighting_of(situation: Situation, side: str) -> Sighting:
-    present = [token for token in situation.tokens if not token.hidden]
-    eyes = [token for token in present if token.side == side and not situation.rules.is_down(token)]
-    region = vision_of(situation, eyes)
-    tokens = tuple(
-        token
-        for token in present
-        if token.side == side
-        or situation.is_revealed_to(token, side)
-        or (not (token.seat and token.seat.is_inside) and any(situation.sees(eye, token) for eye in eyes))
-    )
-    return Sighting(
-        region,
-        tokens,
-        tuple(
-            thing
-            for thing in situation.state.things.values()
-            if thing.is_known_to(side)
-            and shapely.intersects(region, shapely.Point(situation.grid.centre(thing.cell)))
-        ),
-        _placed_devices(situation, side, tokens),
-    )
+class Outlook:
+    def __init__(self, situation: Situation, side: str) -> None:
+        self._situation, self._side = situation, side
+        self._fog = situation.state.knowledge[side].fog
+        self.eyes = [
+            token for token in situation.tokens if self.is_own(token) and not situation.rules.is_down(token)
+        ]
 
+    @cached_property
+    def region(self) -> shapely.Geometry:
+        """The GM's fog aside."""
+        region = vision_of(self._situation, self.eyes)
+        shapely.prepare(region)
+        return region
 
-def _placed_devices(situation: Situation, side: str, seen: tuple[Token, ...]) -> tuple[Device, ...]:
-    """A device that is carried has a known place only while its carrier is seen or on a shared network."""
-    traced = [device.carrier for device in reachable_devices(situation, side) if device.carrier]
-    located = {None, *(token.id for token in seen)}
-    located.update(
-        id for id in traced if not situation.token(id).hidden and not situation.token(id).has("hidden")
-    )
-    return tuple(device for device in found_devices(situation, side) if device.carrier in located)
+    def is_own(self, token: Token) -> bool:
+        return token.side == self._side and not token.hidden
+
+    def sees(self, token: Token, at: Cell | None = None) -> bool:
+        situation, token = self._situation, replace(token, cell=at) if at else token
+        if self.is_own(token):
+            return True
+        if token.hidden or (self._fog and masks.holds(self._fog, np.array(situation.cells(token))).all()):
+            return False
+        if situation.is_revealed_to(token, self._side):
+            return True
+        is_inside = token.seat is not None and token.seat.is_inside
+        return not is_inside and any(situation.sees(eye, token) for eye in self.eyes)
+
+    def among(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
+        """Those whose centres it sees."""
+        table = np.array(cells, np.intp).reshape(-1, 2)
+        centres = self._situation.grid.centres(table)
+        seen = shapely.intersects_xy(self.region, *centres.T) & ~masks.holds(self._fog, table)
+        return tuple(cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen)

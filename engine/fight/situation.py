@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from engine.fight.questions import Refusal
 from engine.fight.state import Budget, Effect, Seat, State, Token
@@ -16,7 +16,7 @@ from engine.space.space import Geometry, Space
 from engine.space.units import TOUCH, Cell, Point
 
 if TYPE_CHECKING:
-    from engine.fight.ruleset import RuleSet
+    from engine.fight.ruleset import Gauge, RuleSet, Summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +26,14 @@ class Stage:
     scenario: Scenario
     rules: RuleSet
     geometry: Geometry
+    known_stages: dict[str, Any] = field(default_factory=dict)
+    """A cache, by side, of the part of it that the side knows."""
 
 
 class Situation:
+    viewer: str | None = None
+    """The side whose knowledge it is limited to."""
+
     def __init__(self, stage: Stage, state: State) -> None:
         self.stage = stage
         self.rules = stage.rules
@@ -45,7 +50,7 @@ class Situation:
         return self._space[1]
 
     def token(self, id: str) -> Token:
-        return self.state.tokens[id]
+        return self.state.tokens.get(id) or self.state.removed[id]
 
     def token_named(self, id: object) -> Token:
         """As `token`, for an id that came from outside."""
@@ -56,6 +61,20 @@ class Situation:
     @property
     def tokens(self) -> list[Token]:
         return list(self.state.tokens.values())
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(token.side for token in (*self.tokens, *self.state.removed.values())))
+
+    def knows_numbers_of(self, token: Token) -> bool:
+        """If not, its sheet here is a blank one, and odds that rest on it mean nothing."""
+        return True
+
+    def health(self, token: Token) -> Gauge:
+        return self.rules.health(token)
+
+    def summary(self, token: Token) -> Summary:
+        return self.rules.summary(token)
 
     @property
     def combatants(self) -> list[Token]:
@@ -117,14 +136,17 @@ class Situation:
         return nearest <= token.darkvision + TOUCH or self.brightness(cells) != "dark"
 
     @property
+    def fixed_lights(self) -> list[Light]:
+        return [Light(light.point, *light.radii) for light in self.stage.scenario.lights]
+
+    @property
     def lights(self) -> list[Light]:
-        fixed = [Light(light.point, *light.radii) for light in self.stage.scenario.lights]
         lamps = [(self.middle(token), token.lamp) for token in self.tokens if token.lamp and not token.hidden]
         lamps += [
             (self.grid.centre(thing.cell), thing.lamp) for thing in self.state.things.values() if thing.lamp
         ]
         lit = [Light(point, lamp.bright, lamp.dim) for point, lamp in lamps if lamp.is_lit]
-        return [light for light in fixed if self.grid.encloses(light.point)] + lit
+        return [light for light in self.fixed_lights if self.grid.encloses(light.point)] + lit
 
     def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
         if not self.stage.scenario.dark or not self.cells_under("fire").isdisjoint(cells):

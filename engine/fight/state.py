@@ -6,8 +6,12 @@ from typing import Any, Generic, Literal, Self
 
 from typing_extensions import TypeVar
 
-from engine.scenario.model import DoorState
+from engine.fight.formulas import Formula
+from engine.fight.rulings import Aspect, Boost, Ruling
+from engine.scenario.model import PLAYERS, DeviceSpec, DoorState
 from engine.space.areas import Area
+from engine.space.charts import Chart
+from engine.space.masks import Mask
 from engine.space.units import Cell
 
 SheetT = TypeVar("SheetT", default=Any)
@@ -18,6 +22,8 @@ Budget = Mapping[str, int]
 Effect = Literal["marker", "smoke", "fire"]
 TriggerKind = Literal["sight", "reach", "enters", "attacks", "door", "text"]
 TurnEdge = Literal["start", "end"]
+Habit = Literal["ask", "always", "never"]
+Audience = Literal["all", "allies", "enemies"]
 
 
 @dataclass(frozen=True)
@@ -33,11 +39,23 @@ class Duration:
 
 
 @dataclass(frozen=True)
+class Aura:
+    radius: float
+    audience: Audience = "all"
+
+
+@dataclass(frozen=True)
 class Condition:
     id: str
     source: str | None = None
     duration: Duration | None = None
     value: int = 0
+    boosts: tuple[Boost, ...] = ()
+    damage: Formula = Formula()
+    """Taken at the start of each of its bearer's turns."""
+    aura: Aura | None = None
+    """With one, it acts on those near its bearer."""
+    is_from_aura: bool = False
 
 
 @dataclass(frozen=True)
@@ -109,6 +127,14 @@ class Token(Generic[SheetT, StatusT]):
     seat: Seat | None = None
     held: Held | None = None
     has_used_door: bool = False
+    alias: str | None = None
+    """What the players call it, in place of its name."""
+    ruling: Ruling = Ruling()
+    """Its share of the GM's ruling on the command that is being resolved."""
+
+    def boosts(self, *aspects: Aspect) -> tuple[Boost, ...]:
+        lasting = (boost for each in self.conditions if not each.aura for boost in each.boosts)
+        return tuple(boost for boost in (*lasting, *self.ruling.boosts) if boost.to in aspects)
 
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""
@@ -125,7 +151,9 @@ class Token(Generic[SheetT, StatusT]):
         return replace(self, conditions=tuple(kept for kept in self.conditions if kept.id not in conditions))
 
     def paying(self, cost: Budget) -> Self:
-        return replace(self, budget={slot: left - cost.get(slot, 0) for slot, left in self.budget.items()})
+        return replace(
+            self, budget={slot: max(left - cost.get(slot, 0), 0) for slot, left in self.budget.items()}
+        )
 
     def with_status(self, **changes: Any) -> Self:
         status: Any = self.status
@@ -192,6 +220,15 @@ class Device:
     """How long it stays disabled, unless that is for good."""
     known_to: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, spec: DeviceSpec) -> Self:
+        fields = spec.model_dump(exclude={"name", "icon", "on", "networks"})
+        icon = spec.icon or (
+            "lock" if spec.door else "wifi-off" if spec.jams else "wifi" if spec.range else "chip"
+        )
+        networks = tuple(dict.fromkeys(spec.networks))
+        return cls(**fields, name=spec.name or spec.id, icon=icon, is_on=spec.on, networks=networks)
+
     @property
     def works(self) -> bool:
         return self.is_on and not self.is_disabled
@@ -216,6 +253,48 @@ class Combat:
     turn: str | None = None
     interrupted: tuple[str, ...] = ()
     """Those whose turns go on, the last first, once the turn that cut in has ended."""
+    skipping: tuple[str, ...] = ()
+    """Those who will miss their next turn."""
+    delayed: tuple[str, ...] = ()
+    """Those whose turns have begun, and go on at their new place in the order."""
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What one side has seen. Doors, things and templates are as it last saw them."""
+
+    chart: Chart = Chart()
+    doors: Mapping[str, Door] = field(default_factory=dict)
+    things: Mapping[str, Thing] = field(default_factory=dict)
+    templates: Mapping[str, Template] = field(default_factory=dict)
+    fog: Mask = field(default_factory=dict)
+    """The cells that the GM has covered."""
+    in_sight: tuple[str, ...] = ()
+    sides: tuple[str, ...] = ()
+    """In the order that it met them."""
+    discoveries: int = 0
+    """Goes up whenever it learns anything."""
+
+
+@dataclass(frozen=True)
+class Customs:
+    """How this table likes to play."""
+
+    real_dice: tuple[str, ...] = ()
+    """The sides that roll their own."""
+    side_habits: Mapping[tuple[str, str], Habit] = field(default_factory=dict)
+    token_habits: Mapping[tuple[str, str], Habit] = field(default_factory=dict)
+    """By a side or a token, and a reaction's id or "all"."""
+    shows_odds: bool = True
+    """Whether the players may know the defences of the foes that they see."""
+
+    def habit(self, token: Token, reaction: str) -> Habit:
+        settings = (
+            habits.get((who, which))
+            for habits, who in ((self.token_habits, token.id), (self.side_habits, token.side))
+            for which in (reaction, "all")
+        )
+        return next(filter(None, settings), "ask")
 
 
 @dataclass(frozen=True)
@@ -230,6 +309,13 @@ class State:
     """None while the map is at peace."""
     dice_rolled: int = 0
     ids_issued: int = 0
+    removed: Mapping[str, Token] = field(default_factory=dict)
+    """Those taken off the map, whom a trap or a held action may still name."""
+    knowledge: Mapping[str, Knowledge] = field(default_factory=lambda: {PLAYERS: Knowledge()})
+    """For each side whose knowledge is kept."""
+    customs: Customs = Customs()
 
     def with_token(self, token: Token) -> Self:
+        if token.id not in self.tokens:
+            return replace(self, removed={**self.removed, token.id: token})
         return replace(self, tokens={**self.tokens, token.id: token})

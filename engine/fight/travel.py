@@ -26,7 +26,7 @@ class Journey(Plan):
 
 
 class Travel(Action[Journey]):
-    intent = "move"
+    intent, bends = "move", True
     verb: ClassVar[str] = "moves"
     avoids: ClassVar[tuple[str, ...]] = ()
     """The reactions that no step provokes for the rest of the turn."""
@@ -73,20 +73,24 @@ class Travel(Action[Journey]):
 
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> Journey:
         traveller = replace(situation.steered_by(actor), pace=self._pace(actor))
+        if traveller.seat:
+            raise Refusal(f"{actor.name} must get off first")
         journey = plan_journey(
             situation, traveller, self.mover(situation, actor), arguments, self.reach(situation, actor)
         )
         cost, allowance, length = journey.route.cost, self.allowance(situation, actor), situation.rules.length
         if self.is_limited and cost > allowance + TOUCH:
-            raise Refusal(f"Too far: it takes {length(cost)}, and {actor.name} has {length(allowance)}")
+            actor.ruling.object(f"Too far: it takes {length(cost)}, and {actor.name} has {length(allowance)}")
         return replace(
-            journey, title=f"{self.label} {length(cost)} of {length(allowance)}", allowance=allowance
+            journey,
+            title=f"{self.label} {length(cost)} of {length(allowance)}",
+            allowance=allowance,
         )
 
     def perform(self, context: Context, actor: Token, plan: Journey) -> None:
         traveller = context.steered_by(actor)
         context.put(replace(traveller, pace=replace(self._pace(actor), left=plan.allowance)))
-        walk(context, traveller.id, plan.route, self.verb, self.is_limited)
+        walk(context, traveller.id, plan.route, self.verb, self.is_limited and not actor.ruling.waives)
         # A mount walks on its rider's movement, so the account goes back to the rider.
         pace = context.token(traveller.id).pace
         pace = replace(pace, avoids=tuple(id for id in pace.avoids if id not in self.slips_past))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.actions import Action, Directive, Plan
+from engine.fight.afflictions import take_lasting_damage
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
@@ -18,7 +19,7 @@ def start_combat(context: Context, ids: list[str]) -> None:
     context.change(combat=Combat({}, round=0))
     for id in ids:
         _join(context, id)
-    _pass_turn(context)
+    pass_turn(context)
 
 
 def cut_in(context: Context, id: str) -> None:
@@ -33,7 +34,43 @@ def cut_in(context: Context, id: str) -> None:
 def skip_turn(context: Context) -> None:
     """Pass the present turn on without ending it, so that nothing that waits for its end runs out."""
     if not _go_back(context):
-        _pass_turn(context)
+        pass_turn(context)
+
+
+def finish_turn(context: Context) -> None:
+    if active := context.active:
+        _end_turn(context, active.id)
+        skip_turn(context)
+
+
+def hand_turn_to(context: Context, id: str) -> None:
+    """End the present turn, and those that it cut into, and start this token's."""
+    combat = _combat(context)
+    for other in filter(None, (combat.turn, *reversed(combat.interrupted))):
+        _end_turn(context, other)
+    context.change(combat=replace(_combat(context), turn=id, interrupted=()))
+    _start_turn(context, id)
+
+
+def join_combat(context: Context, id: str) -> None:
+    _join(context, id)
+    if context.active is None:
+        pass_turn(context)
+
+
+def leave_combat(context: Context, id: str) -> str | None:
+    """Returns who came next in the order."""
+    order = list(_combat(context).initiative)
+    if id not in order:
+        return None
+    if _combat(context).turn == id and len(order) > 1:
+        finish_turn(context)
+    combat = _combat(context)
+    scores = {other: score for other, score in combat.initiative.items() if other != id}
+    turn = next(iter(scores), None) if combat.turn == id else combat.turn
+    interrupted = tuple(other for other in combat.interrupted if other != id)
+    context.change(combat=replace(combat, initiative=scores, turn=turn, interrupted=interrupted))
+    return order[(order.index(id) + 1) % len(order)] if scores else None
 
 
 class EndTurn(Action):
@@ -48,8 +85,7 @@ class EndTurn(Action):
         return Plan(title=self.label)
 
     def perform(self, context: Context, actor: Token, plan: Plan) -> None:
-        _end_turn(context, actor.id)
-        skip_turn(context)
+        finish_turn(context)
 
 
 class Wake(Directive):
@@ -68,7 +104,7 @@ class Wake(Directive):
             context.log(Entry(f"{context.token(id).name} wakes", about=(id,)))
             _join(context, id)
         if context.active is None:
-            _pass_turn(context)
+            pass_turn(context)
 
 
 def _combat(context: Context) -> Combat:
@@ -83,13 +119,14 @@ def _join(context: Context, id: str) -> None:
 
 
 def _take_initiative(context: Context, id: str) -> None:
-    """Ties go to the token that the scenario lists first."""
     token = context.token(id)
     score = token.fixed_initiative
-    scores = {
-        **_combat(context).initiative,
-        id: context.rules.roll_initiative(context, token) if score is None else score,
-    }
+    set_initiative(context, id, context.rules.roll_initiative(context, token) if score is None else score)
+
+
+def set_initiative(context: Context, id: str, score: float) -> None:
+    """Ties go to the token that the scenario lists first."""
+    scores = {**_combat(context).initiative, id: score}
     order = sorted(
         (other for other in context.state.tokens if other in scores), key=lambda other: -scores[other]
     )
@@ -108,13 +145,18 @@ def _go_back(context: Context) -> bool:
     return False
 
 
-def _pass_turn(context: Context) -> None:
+def pass_turn(context: Context, to: str | None = None) -> None:
     """The turns of those who are down are settled and skipped, unless nobody is left to stop at."""
     for skips_left in reversed(range(len(_combat(context).initiative))):
-        id = _next_in_order(context)
-        context.change(combat=replace(_combat(context), turn=id))
+        id, to = to or _next_in_order(context), None
+        combat = _combat(context)
+        context.change(
+            combat=replace(combat, turn=id, skipping=tuple(each for each in combat.skipping if each != id))
+        )
         _start_turn(context, id)
-        if not context.rules.is_down(context.token(id)) or not skips_left:
+        if id in combat.skipping:
+            context.log(Entry(f"{context.token(id).name} misses a turn", about=(id,)))
+        if not (context.rules.is_down(context.token(id)) or id in combat.skipping) or not skips_left:
             return
         _end_turn(context, id)
 
@@ -134,6 +176,9 @@ def _next_in_order(context: Context) -> str:
 
 
 def _start_turn(context: Context, id: str) -> None:
+    if id in (combat := _combat(context)).delayed:
+        context.change(combat=replace(combat, delayed=tuple(each for each in combat.delayed if each != id)))
+        return
     _run_down_durations(context, id, "start")
     if context.token(id).held:
         context.put(replace(context.token(id), held=None))
@@ -147,6 +192,7 @@ def _start_turn(context: Context, id: str) -> None:
         context.announce(TurnStarted(id))
     if context.is_in_fire(context.token(id)):
         scorch(context, id)
+    take_lasting_damage(context, id)
 
 
 def _end_turn(context: Context, id: str) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.files.problems import BadFile, Problem
+from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import listed
 
 _MAPS = Path(__file__).resolve().parents[2] / "maps"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from engine.fight.situation import Situation
-from engine.files.problems import Problem
 from engine.scenario.layout import TERRAIN_KINDS
 from engine.scenario.model import NEUTRAL, Scenario
+from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
 from engine.space.graph import Mover
 from engine.space.units import Cell

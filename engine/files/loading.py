@@ -10,12 +10,12 @@ from engine.fight.ruleset import Placement, RuleSet
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import Condition, Door, Lamp, State, Thing, Token
 from engine.files.checks import placement_problems, structural_problems
-from engine.files.problems import BadFile, Place, Problem, problems_in
 from engine.files.text import read_json
 from engine.files.wiring import wired
 from engine.rules import installed_ids, rule_set
 from engine.scenario.layout import layout_of
 from engine.scenario.model import DEFAULT_RULES, FORMAT, VERSION, Scenario, TokenSpec
+from engine.scenario.problems import BadFile, Place, Problem, problems_in
 from engine.scenario.wording import quoted, sentence, unknown
 from engine.space.space import Geometry
 
@@ -63,6 +63,16 @@ def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
     if any(problem.severity == "error" for problem in problems):
         raise BadFile(file, problems)
     return Setup(stage, state, tuple(problems))
+
+
+def stage_of(document: Any, file: object) -> Stage:
+    """For a fight that is under way: its tokens are in its state, so their sheets are not read again."""
+    problems: list[Problem] = [*filter(None, [_wrong_kind_of_file(document)])]
+    scenario = None if problems else _validated(Scenario, document, (), problems)
+    rules, _ = _rules_and_sheets({**document, "tokens": []}, problems) if scenario else (None, [])
+    if scenario is None or rules is None or problems:
+        raise BadFile(file, problems)
+    return Stage(scenario, rules, Geometry(layout_of(scenario, rules.diagonals)))
 
 
 def _seated(situation: Situation, problems: list[Problem]) -> State:
@@ -168,6 +178,7 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
         icon=spec.icon or Token.icon,
         fixed_initiative=spec.initiative,
         hidden=spec.hidden,
+        alias=spec.alias,
         asleep=spec.asleep,
         lamp=Lamp(*spec.light.radii, spec.light.lit) if spec.light else None,
         darkvision=spec.darkvision,

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from engine.files.problems import BadFile, Problem
+from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import quoted
 
 _LARGEST_FILE = 200 * 2**20

@@ -7,8 +7,8 @@ from unicodedata import normalize
 from engine.fight.situation import Situation
 from engine.fight.state import Device, State
 from engine.files.checks import off_the_map
-from engine.files.problems import Problem
 from engine.scenario.model import DeviceSpec
+from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
 
 
@@ -31,7 +31,7 @@ def wired(situation: Situation, problems: list[Problem]) -> State:
         faults += [("id", f"{quoted(spec.id)} is already the id of a device")] * (spec.id in devices)
         problems += [Problem(f"{place}.{key}".rstrip("."), cause) for key, cause in faults]
         if not faults:
-            devices[spec.id] = _device(spec)
+            devices[spec.id] = Device.of(spec)
     problems += _cable_problems(situation, {spec.id: spec for _, spec in listed})
     problems += _near_namesakes(listed)
     for number, zone in enumerate(scenario.jamming):
@@ -42,15 +42,6 @@ def wired(situation: Situation, problems: list[Problem]) -> State:
         strays = (cell for cell in (zone.cell, *zone.cells) if cell and cell not in situation.grid)
         problems += [Problem(f"jamming[{number}]", off_the_map(scenario, cell)) for cell in strays]
     return replace(situation.state, devices=devices)
-
-
-def _device(spec: DeviceSpec) -> Device:
-    fields = spec.model_dump(exclude={"name", "icon", "on", "networks"})
-    icon = spec.icon or (
-        "lock" if spec.door else "wifi-off" if spec.jams else "wifi" if spec.range else "chip"
-    )
-    networks = tuple(dict.fromkeys(spec.networks))
-    return Device(**fields, name=spec.name or spec.id, icon=icon, is_on=spec.on, networks=networks)
 
 
 def _faults(situation: Situation, spec: DeviceSpec) -> Iterator[tuple[str, str]]:

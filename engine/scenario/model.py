@@ -85,6 +85,7 @@ class CarriedLightSpec(LampSpec):
 class TokenSpec(Model):
     id: Name
     name: Name | None = None
+    alias: Name | None = None
     side: Keyword[Name] = "foes"
     icon: Keyword[Name] | None = None
     cell: CellField

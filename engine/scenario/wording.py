@@ -2,7 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import count
 
 _LONGEST_QUOTE = 60
 
@@ -33,3 +34,11 @@ def signed(number: float) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def unused_name(name: str, taken: Container[str], joint: str = " ") -> str:
+    return (
+        name
+        if name not in taken
+        else next(new for n in count(2) if (new := f"{name}{joint}{n}") not in taken)
+    )

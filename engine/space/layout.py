@@ -50,6 +50,10 @@ class Layout:
     def has_barricades(self) -> bool:
         return any(wall.kind == "barricade" for wall in self.walls)
 
+    @cached_property
+    def doors(self) -> tuple[Wall, ...]:
+        return tuple(wall for wall in self.walls if wall.kind == "door")
+
     def ground(self, cell: Cell) -> Ground:
         return self.terrain.get(cell, OPEN_GROUND)
 

@@ -14,6 +14,7 @@ from engine.space.layout import Layout
 from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints
 
 _CLOSE_CALL = 1e-6
+_SNAP = 9
 _MOST_PAIRS_AT_ONCE = 500_000
 
 
@@ -82,6 +83,12 @@ def outline_of(grid: Grid, cells: Iterable[Cell]) -> Floats:
     corners = np.stack([table[:, 2], (table[:, 2] + 1) % count], axis=1)
     sides: Floats = grid.centres(table[:, :2])[:, None, :] + grid.corner_offsets[corners]
     return sides
+
+
+def region_of(grid: Grid, cells: Iterable[Cell]) -> shapely.Geometry:
+    """The ground that some cells cover, as one shape."""
+    sides = np.round(outline_of(grid, cells), _SNAP)
+    return shapely.build_area(shapely.MultiLineString(list(sides)))
 
 
 class Segments:

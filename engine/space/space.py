@@ -1,12 +1,13 @@
 """Every question about a map, with the indexes and caches that answer them."""
 
 import math
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
 
 from engine.space.areas import Area, cells_of
+from engine.space.charts import chart_of
 from engine.space.cover import Cover, Terms, cover_between, cover_from
 from engine.space.doors import doors_within
 from engine.space.graph import Mover, Moves
@@ -30,6 +31,7 @@ class Geometry:
         self.layout = layout
         self.segments = Segments(layout)
         self.steps = Steps(layout, self.segments)
+        self.chart_of = lru_cache(256)(partial(chart_of, layout, self.segments))
         self._space_with = lru_cache(8)(lambda open_doors: Space(self, open_doors))
 
     @cached_property

@@ -117,5 +117,5 @@ def test_the_gm_fires_a_typed_trigger_and_a_token_speaks_out_of_turn(play):
     hand.key(Qt.Key.Key_Return)
     assert hand.screen.log.entries[-1].text == "b: “ring 1”"
     hand.click((0, 0), button=Qt.MouseButton.RightButton)
-    hand.pick("Fire the trigger: A")
+    hand.pick("Fire the trigger")
     assert hand.find("Readied action")

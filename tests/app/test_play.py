@@ -133,7 +133,7 @@ def test_play_by_keyboard(play):
 def test_a_sleeper_is_woken_from_its_menu(play):
     hand = play(drawn(FIELD, b={"token": {"asleep": True}}))
     hand.click((9, 1), button=Qt.MouseButton.RightButton)
-    hand.pick("Wake: b")
+    hand.pick("Wake")
     assert not hand.token("b").asleep
 
 
@@ -164,9 +164,10 @@ def test_names_stay_text_and_cannot_stretch_the_window(play):
 def test_a_fight_waits_while_the_start_screen_is_up(play):
     hand = play(drawn(FIELD))
     hand.click((3, 1))
-    hand.press("Scenarios")
-    card = hand.window.start.cards[-1]
-    assert card.progress == "Resume round 1"
+    hand.press("Fights and scenarios")
+    (card,) = hand.window.start.fights
+    card.load()
+    assert (card.title, card.facts, card.thumbnail.isNull()) == ("Untitled", "d20 · round 1", False)
     card.click()
     assert hand.token("A").cell == (3, 1)
 
@@ -180,12 +181,13 @@ def test_a_bad_file_is_explained_and_the_fight_is_kept(play, tmp_path):
     assert hand.screen is screen
 
 
-def test_a_fault_in_a_rule_is_reported_and_play_goes_on(play, monkeypatch):
+def test_a_fault_in_a_rule_is_reported_and_play_goes_on(play, monkeypatch, home):
     hand = play(drawn(FIELD))
     with monkeypatch.context() as patch:
         patch.setattr(hand.situation.rules, "observe", lambda context, moment: 1 / 0)
         hand.click((3, 1))
-    assert "the fight is as it was" in hand.screen.toast.message.text()
+    assert "The fight is as it was" in hand.screen.toast.message.text()
+    assert "ZeroDivisionError" in (home / "faults.log").read_text()
     hand.click((4, 1))
     assert hand.token("A").pace.spent == 3
 
@@ -206,7 +208,8 @@ def test_fighting_again_keeps_the_fight_before(play):
     hand.click((1, 0))
     hand.window.menus.actions["restart"].trigger()
     assert hand.token("A").cell == (0, 0)
-    hand.window.menus.actions["go-back"].trigger()
+    hand.window.show_start()
+    hand.window.start.fights[0].click()
     assert hand.token("A").cell == (1, 0)
 
 

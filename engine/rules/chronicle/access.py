@@ -160,7 +160,7 @@ class BreakIn(Action[_Entry]):
             without = title_of(situation, deck if door.range else door)
             raise Refusal(f"{sentence(without)} has no wireless, so {actor.name} must stand beside {title}")
         own, cells = situation.cells(actor), cells_of(situation, door)
-        check_range(situation, situation.grid.gap(own, cells), door.range, sentence(title))
+        check_range(situation, actor, situation.grid.gap(own, cells), door.range, sentence(title))
         if is_jammed(situation, own) or is_jammed(situation, cells):
             raise Refusal(f"The signal is jammed, so {actor.name} must stand beside {title}")
         return joined

@@ -75,6 +75,9 @@ class Attack(Action[Shot]):
     def perform(self, context: Context, actor: Trooper, plan: Shot) -> None:
         land(context, plan)
 
+    def forgo(self, context: Context, actor: Trooper, plan: Shot) -> None:
+        context.put(actor.losing("hidden", "aiming"))
+
 
 class TakeAim(Deed):
     id, label, icon, slot, intent = "aim", "Aim", "crosshairs", "manoeuvre", "prepare"

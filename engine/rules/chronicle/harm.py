@@ -8,6 +8,7 @@ from engine.fight.log import Entry
 from engine.fight.moments import Damaged, Moment
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.trials import Modifiers, plain_pool
+from engine.rules.common.boosting import extra_damage
 from engine.rules.common.deeds import report
 from engine.scenario.wording import counted, signed
 
@@ -42,9 +43,10 @@ class Wounding(Moment):
     amount: int
 
 
-def roll_damage(context: Context, roller: Trooper, damage: Damage) -> int:
+def roll_damage(context: Context, roller: Trooper, damage: Damage, is_attack: bool = False) -> int:
     tally = context.attempt(plain_pool(context, roller, "damage", damage.dice))
     parts = (*damage.fixed, *[Modifier("dice", tally.successes)] * bool(tally.faces))
+    parts += extra_damage(context, roller.id) if is_attack else ()
     details = (explain_sum(parts), *[f"dice: {explain_sum(damage.dice)}"] * bool(tally.faces))
     context.log(Entry(f"{roller.name} deals {total(parts)} damage", details, tally.dice, (roller.id,)))
     return total(parts)
@@ -88,3 +90,10 @@ def wound(context: Context, id: str, amount: int, *workings: str, allows_fortitu
     elif hurt.status.wounds == most:
         report(context, hurt.gaining("down"), "is down", "Down", "bad")
     context.announce(Damaged(id, taken))
+
+
+def close_wounds(context: Context, trooper: Trooper, most: int) -> None:
+    closed = min(most, trooper.status.wounds)
+    healed = trooper.with_status(wounds=trooper.status.wounds - closed)
+    healed = healed.losing("down", "dead") if closed else healed
+    report(context, healed, f"is healed of {counted(closed, 'wound')}", signed(closed), "good")

@@ -47,7 +47,7 @@ def land(context: Context, planned: Shot, occasion: str = "") -> Result:
         text = f"{occasion}{attacker.name} fires the {shot.order.weapon.name}"
         context.log(Entry(text, ("it catches nobody",), about=(attacker.id,), cues=(Flash(shot.cells),)))
         return Result()
-    tally = throw(context, shot.check)
+    tally = throw(context, shot.bars[0])
     hits = [aim for aim, bar in zip(shot.aims, shot.bars, strict=True) if bar.passes(tally)]
     is_critical = bool(hits) and tally.faces[:1] == (6,) and not shot.order.is_harmless
     _log_roll(context, shot, tally, hits, is_critical, occasion)
@@ -72,7 +72,7 @@ def _declared(context: Context, shot: Shot) -> Shot | None:
 
 def _hurt(context: Context, shot: Shot, hits: list[Aim], is_critical: bool) -> int:
     attacker, order = context.token(shot.attacker), shot.order
-    amount = roll_damage(context, attacker, shot.damage)
+    amount = roll_damage(context, attacker, shot.damage, is_attack=True)
     for aim in hits:
         before, rank = context.token(aim.target).status.wounds, attacker.sheet.rank if is_critical else None
         suffer(context, aim.target, amount, shot.damage.is_evadable, aim.cover.level != "none", rank)

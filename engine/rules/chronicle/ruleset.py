@@ -30,6 +30,7 @@ from engine.rules.chronicle import (
 from engine.rules.chronicle.conditions import CONDITIONS, conditions_of
 from engine.rules.chronicle.consequences import follow_up
 from engine.rules.chronicle.exploits import Exploit
+from engine.rules.chronicle.harm import close_wounds, wound
 from engine.rules.chronicle.holding import HeldAction, Hold
 from engine.rules.chronicle.pervade import Pervade, Reboot
 from engine.rules.chronicle.sheet import Settings, Sheet
@@ -42,7 +43,7 @@ from engine.rules.chronicle.trials import plain_pool
 from engine.rules.chronicle.vault import Vault
 from engine.rules.common.grips import PINNED, Release
 from engine.rules.common.handling import Drop
-from engine.rules.common.library import library_of, with_usual_looks
+from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import counted, unknown
 
@@ -88,9 +89,9 @@ class Chronicle(RuleSet):
 
     def muster(self, token: Trooper) -> Trooper:
         sheet = token.sheet
-        trooper = with_usual_looks(replace(token, status=first_status(sheet))).losing(
-            "holding", "aboard", "assisted"
-        )
+        trooper = as_its_sheet_makes_it(
+            replace(token, status=first_status(sheet)), self.units_per_cell
+        ).losing("holding", "aboard", "assisted")
         if trooper.has("hidden"):
             dice = sheet.technique + sheet.skill("stealth")
             trooper = trooper.gaining(Condition("hidden", value=dice * sum(self.settings.successes) // 6))
@@ -138,6 +139,12 @@ class Chronicle(RuleSet):
 
     def observe(self, context: Context, moment: Moment) -> None:
         follow_up(context, moment)
+
+    def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        wound(context, id, amount, allows_fortitude=False)
+
+    def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        close_wounds(context, context.token(id), amount)
 
     def is_down(self, token: Trooper) -> bool:
         return token.has("unconscious", "down", "dead")

@@ -50,7 +50,7 @@ class Shot(Plan):
 def plan_shot(situation: Situation, attacker: Trooper, order: Order) -> Shot:
     weapon = order.weapon.spec
     if fault := fault_in(situation, attacker, order.weapon):
-        raise Refusal(fault)
+        attacker.ruling.object(fault)
     place = (
         _area_of(situation, attacker, order) if weapon.traits else _each_target(situation, attacker, order)
     )
@@ -59,7 +59,10 @@ def plan_shot(situation: Situation, attacker: Trooper, order: Order) -> Shot:
         each.sheet.vehicle and order.segment in each.sheet.segments for each in targets
     ):
         raise Refusal(f"No target is a vehicle with a segment named {order.segment}")
-    check, penalties = Check.of(situation, attacker, weapon.skill), _penalties(attacker, order)
+    check, penalties = (
+        Check.of(situation, attacker, weapon.skill, aspect="attack"),
+        _penalties(attacker, order),
+    )
     bars = tuple(
         against_defense(situation, check, attacker, target, aim.cover, *penalties)
         for target, aim in zip(targets, place.aims, strict=True)
@@ -182,8 +185,8 @@ def _aimed_cell(situation: Situation, attacker: Trooper, order: Order) -> Cell:
         target = situation.token(order.targets[0])
         line_of_fire(situation, attacker, target, weapon.range)
         return min(situation.cells(target), key=lambda cell: situation.grid.gap(own, (cell,)))
-    check_range(situation, situation.grid.gap(own, (order.to,)), weapon.range, "That")
+    check_range(situation, attacker, situation.grid.gap(own, (order.to,)), weapon.range, "That")
     cover = situation.space.cover(own, (order.to,), Terms(curtains_count=False))
     if not cover.sees and "line" not in weapon.traits and "beam" not in weapon.traits:
-        raise Refusal(f"A {cover.cause} is in the way")
+        attacker.ruling.object(f"A {cover.cause} is in the way")
     return order.to

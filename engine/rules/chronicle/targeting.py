@@ -1,5 +1,7 @@
 """Who can be targeted, with what, and how hard they are to hit."""
 
+from dataclasses import replace
+
 from engine.fight.dice import Modifier, explain_sum, total
 from engine.fight.networking import devices_of
 from engine.fight.questions import Refusal
@@ -34,21 +36,21 @@ def check_melee(situation: Situation, actor: Trooper, target: Trooper, reach: fl
     check_reach(situation, actor, target, reach)
 
 
-def check_range(situation: Situation, distance: float, limit: float, what: str) -> None:
+def check_range(situation: Situation, actor: Trooper, distance: float, limit: float, what: str) -> None:
     if distance > limit + TOUCH:
         length = situation.rules.length
-        raise Refusal(f"{what} is {length(distance)} away, beyond a range of {length(limit)}")
+        actor.ruling.object(f"{what} is {length(distance)} away, beyond a range of {length(limit)}")
 
 
 def line_of_fire(situation: Situation, actor: Trooper, target: Trooper, limit: float) -> Cover:
     """The target's cover. Raises Refusal if it cannot be shot at."""
     check_exposed(situation, actor, target)
-    check_range(situation, situation.distance(actor, target), limit, target.name)
+    check_range(situation, actor, situation.distance(actor, target), limit, target.name)
     cover = situation.cover(actor, target)
     if not cover.sees:
-        raise Refusal(f"{target.name} is in full cover: {cover.cause}")
+        actor.ruling.object(f"{target.name} is in full cover: {cover.cause}")
     if not situation.can_make_out(actor, target) and not situation.is_revealed_to(target, actor.side):
-        raise Refusal(f"It is too dark for {actor.name} to see {target.name}")
+        actor.ruling.object(f"It is too dark for {actor.name} to see {target.name}")
     return cover
 
 
@@ -64,6 +66,10 @@ def against_defense(
         "Vulnerable": -target.has("vulnerable"),
     }
     parts = tuple(Modifier(name, value) for name, value in terms.items() if value or name == "Defense")
+    # A defence is not rolled here, so each of a boost's dice counts as one.
+    parts += tuple(Modifier(each.name, each.points) for each in target.boosts("defence") if each.points)
+    parts = attacker.ruling.changed(parts)
+    check = replace(check, pool=replace(check.pool, against=parts))
     name = f"({explain_sum(parts).rpartition(' = ')[0]}) =" if len(parts) > 1 else "Defense"
     return check.exceeding(name, max(total(parts), 0), *penalties)
 

@@ -117,10 +117,10 @@ def _flight(
     """Straight away from the thrower, unless it has an aim. It may go over the thrower's head."""
     grid, most = situation.grid, actor.sheet.grit
     if mark:
-        check_range(situation, situation.distance(victim, mark), most, mark.name)
+        check_range(situation, actor, situation.distance(victim, mark), most, mark.name)
         direction, count = bearing(situation, victim, mark), most
     elif to:
-        check_range(situation, grid.steps_between(victim.cell, to), most, "That")
+        check_range(situation, actor, grid.steps_between(victim.cell, to), most, "That")
         direction, count = (
             degrees_towards(grid.centre(victim.cell), grid.centre(to)),
             grid.steps_between(victim.cell, to),

@@ -6,6 +6,7 @@ from engine.fight.actions import Row
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, explain_sum, total
 from engine.fight.log import Callout, Cue, Entry
+from engine.fight.rulings import Aspect, Ruling
 from engine.fight.situation import Situation
 from engine.rules.chronicle.sheet import GRIT_SKILLS
 from engine.rules.chronicle.status import Trooper, gear_of
@@ -52,9 +53,17 @@ class Check:
     """What raises the number needed."""
     bar: Modifier | None = None
     must_exceed: bool = False
+    ruling: Ruling = Ruling()
 
     @classmethod
-    def of(cls, situation: Situation, trooper: Trooper, skill: str, bonuses: Modifiers = ()) -> "Check":
+    def of(
+        cls,
+        situation: Situation,
+        trooper: Trooper,
+        skill: str,
+        bonuses: Modifiers = (),
+        aspect: Aspect = "rolls",
+    ) -> "Check":
         dice = list(dice_for(trooper, skill))
         if (assist := trooper.condition("assisted")) and trooper.status.assisted_skill == skill:
             dice.append(Modifier("Assist", assist.value))
@@ -62,10 +71,12 @@ class Check:
         penalties = (
             Modifier(id.capitalize(), value) for id, value in _DS_PENALTIES.items() if trooper.has(id)
         )
-        return cls(skill, replace(pool, bonuses=bonuses, sets_first_die_apart=True), tuple(penalties))
+        pool = replace(pool, bonuses=bonuses, sets_first_die_apart=True).boosted(trooper, aspect)
+        return cls(skill, pool, trooper.ruling.changed(tuple(penalties)), ruling=trooper.ruling)
 
     def meeting(self, ds: int, *penalties: Modifier, name: str = "DS") -> "Check":
-        return replace(self, bar=Modifier(name, ds), penalties=(*penalties, *self.penalties))
+        bar, *others = self.ruling.changed((Modifier(name, ds), *penalties))
+        return replace(self, bar=bar, penalties=(*others, *self.penalties))
 
     def exceeding(self, name: str, score: int, *penalties: Modifier) -> "Check":
         return replace(self.meeting(score, *penalties, name=name), must_exceed=True)
@@ -100,7 +111,8 @@ def throw(context: Context, check: Check) -> Tally:
     trooper: Trooper = context.token(check.pool.roller)
     if trooper.status.assisted_skill == check.skill:
         context.put(trooper.losing("assisted").with_status(assisted_skill=None))
-    return context.attempt(check.pool)
+    bar = check.pool.against or tuple(filter(None, [check.bar]))
+    return context.attempt(replace(check.pool, against=bar + check.penalties))
 
 
 def log_throw(

@@ -1,25 +1,25 @@
-"""The abilities that a sheet lists: each spends its cost, rolls if it has a roll, and is logged."""
+"""The abilities that a sheet lists: each spends its cost, rolls if it has a roll, and takes its effect."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from engine.fight.actions import Action, Plan
+from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
-from engine.rules.common.deeds import option_need, record, roll_aloud
-from engine.rules.common.notation import DiceField
-from engine.scenario.fields import Model, Name
+from engine.rules.common.deeds import option_need, record
+from engine.rules.common.effects import Effect, plan_effect, take_effect
+from engine.rules.common.notation import FormulaField
 
 
-class Ability(Model):
+class Ability(Effect):
     """A game narrows `cost` to what it can be."""
 
-    name: Name = "ability"
     cost: Any = None
-    roll: DiceField | None = None
+    roll: FormulaField | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +46,15 @@ class UseAbility(Action[Feat]):
         }
 
     def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
-        return (option_need("ability", "Ability", self.usable(situation, actor)),)
+        usable = self._active(situation, actor)
+        aiming = (replace(need, when=(("ability", name),)) for name in usable for need in usable[name].aiming)
+        return option_need("ability", "Ability", usable), *aiming
 
     def cost(self, situation: Situation, actor: Token) -> Budget:
         return {}
 
     def obstacle(self, situation: Situation, actor: Token) -> str | None:
-        prices = [self.price(situation, each) for each in self.usable(situation, actor).values()]
+        prices = [self.price(situation, each) for each in self._active(situation, actor).values()]
         if not prices:
             return f"{actor.name} has no ability to use now"
         is_affordable = any(situation.can_afford(actor, price) for price in prices)
@@ -60,9 +62,14 @@ class UseAbility(Action[Feat]):
 
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> Feat:
         ability = self.usable(situation, actor)[arguments["ability"]]
-        return Feat(title=ability.name, ability=ability, cost=self.price(situation, ability))
+        effect = plan_effect(situation, actor, ability, arguments)
+        return Feat(**vars(replace(effect, cost=self.price(situation, ability))), ability=ability)
 
     def perform(self, context: Context, actor: Token, plan: Feat) -> None:
         record(context, actor, f"uses {plan.ability.name}")
         if plan.ability.roll:
             roll_aloud(context, actor, plan.ability.name, plan.ability.roll)
+        take_effect(context, actor, plan.ability, plan)
+
+    def _active(self, situation: Situation, actor: Token) -> dict[str, Ability]:
+        return {name: each for name, each in self.usable(situation, actor).items() if not each.passive}

@@ -8,12 +8,11 @@ from engine.fight.actions import Action, Aim, Plan, Row
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.log import Callout, Die, Entry, Tone
+from engine.fight.log import Callout, Entry, Tone
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Token
-from engine.rules.common.notation import Dice
-from engine.scenario.wording import sentence, signed
+from engine.scenario.wording import counted, sentence, signed
 from engine.space.cover import Cover
 from engine.space.units import TOUCH
 
@@ -58,9 +57,10 @@ def check_reach(situation: Situation, actor: Token, target: Token, reach: float)
     distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
     length = situation.rules.length
     if distance > reach + TOUCH:
-        raise Refusal(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
-    cover = situation.cover(actor, target)
-    raise Refusal(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
+        actor.ruling.object(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
+    else:
+        cover = situation.cover(actor, target)
+        actor.ruling.object(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
 
 
 def check_other(actor: Token, target: Token) -> None:
@@ -74,7 +74,7 @@ def within_touch(situation: Situation, actor: Token, arguments: Arguments) -> To
     """The target, who must be within one cell; with none given, the actor itself."""
     target = situation.token(arguments.get("targets", (actor.id,))[0])
     if not situation.reaches(actor, situation.cells(target), 1):
-        raise Refusal(f"{target.name} is out of {actor.name}'s reach")
+        actor.ruling.object(f"{target.name} is out of {actor.name}'s reach")
     return target
 
 
@@ -91,12 +91,8 @@ def report(context: Context, token: Token, event: str, callout: str, tone: Tone,
     context.log(Entry(f"{token.name} {event}", details, about=(token.id,), tone=tone, cues=(cue,)))
 
 
-def roll_aloud(context: Context, token: Token, purpose: str, dice: Dice) -> None:
-    """A roll whose meaning is the GM's to give."""
-    faces = context.roll(token.id, purpose, dice.to_roll)
-    working = f"{dice}: {' + '.join(map(str, faces))}" + (f" {signed(dice.bonus)}" if dice.bonus else "")
-    text, shown = (
-        f"{token.name} rolls {sum(faces) + dice.bonus} for {purpose}",
-        tuple(Die(dice.sides, face) for face in faces),
-    )
-    context.log(Entry(text, (working,) if faces else (), shown, (token.id,)))
+def log_health(context: Context, token: Token, change: int, left: int) -> None:
+    """For a change of hit points that the GM or an ability makes."""
+    text = f"{token.name} {'regains' if change > 0 else 'loses'} {counted(abs(change), 'hit point')}"
+    cue = Callout(token.id, signed(change), "good" if change > 0 else "bad")
+    context.log(Entry(text, (f"hit points {token.status.hp} → {left}",), about=(token.id,), cues=(cue,)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Any, Generic, Self
 
 from typing_extensions import TypeVar
@@ -12,7 +11,7 @@ from engine.fight.context import Context
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Thing, Token
-from engine.scenario.wording import sentence
+from engine.scenario.wording import sentence, unused_name
 from engine.space.units import Cell
 
 UNARMED = "unarmed"
@@ -87,10 +86,6 @@ class Kit:
         item = replace(item, name=unused_name(item.name, self.names), is_stowed=False)
         is_drawn = item.is_weapon and self.in_hand == UNARMED
         return replace(self, items=(*self.items, item), in_hand=item.name if is_drawn else self.in_hand)
-
-
-def unused_name(name: str, taken: set[str]) -> str:
-    return name if name not in taken else next(new for n in count(2) if (new := f"{name} {n}") not in taken)
 
 
 def kit_of(token: Token) -> Kit:

@@ -71,8 +71,10 @@ class Character(Model):
         return entries
 
 
-def with_usual_looks(token: Token) -> Token:
-    """With the library creature's icon, size and senses, where the scenario gives none."""
+def as_its_sheet_makes_it(token: Token, units_per_cell: float) -> Token:
+    """With its passive abilities, and the library creature's icon, size and senses where it has none."""
+    for ability in getattr(token.sheet, "abilities", ()):
+        token = token.gaining(ability.condition(units_per_cell)) if ability.passive else token
     sheet: Character = token.sheet
     usual = look_up(sheet.game, "creatures", sheet.base).get("token", {}) if sheet.base else {}
     return replace(token, **{key: usual[key] for key in usual if getattr(token, key) == getattr(Token, key)})

@@ -1,13 +1,17 @@
 """Pools of six-sided dice whose faces score successes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
 from engine.fight.actions import Row
-from engine.fight.dice import Faces, Modifier, Trial, explain_sum, total
+from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.log import Die
+from engine.fight.rulings import Boost
+from engine.fight.state import Token
+from engine.rules.common.boosting import Boostable, better_of_two
 from engine.scenario.wording import signed
 
 _MOST_DICE = 200
@@ -24,7 +28,7 @@ class Tally:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pool(Trial[Tally]):
+class Pool(Boostable[Tally]):
     """Its `modifiers` add up to the number of dice."""
 
     worth: tuple[int, ...]
@@ -33,6 +37,8 @@ class Pool(Trial[Tally]):
     bonuses: tuple[Modifier, ...] = ()
     """Successes that are added to the roll's."""
     sets_first_die_apart: bool = False
+    against: tuple[Modifier, ...] = ()
+    """What it is judged by, where that is not rolled."""
 
     @property
     def size(self) -> int:
@@ -40,9 +46,38 @@ class Pool(Trial[Tally]):
 
     @property
     def dice(self) -> tuple[int, ...]:
-        return (6,) * self.size
+        return (6,) * self.size * (2 if self.edge else 1)
+
+    @property
+    def named_numbers(self) -> tuple[Modifier, ...]:
+        return *self.modifiers, *filter(None, [self.limit]), *self.bonuses, *self.against
+
+    @property
+    def successes_by_face(self) -> tuple[int, ...]:
+        return self.worth
+
+    @property
+    def takes_total(self) -> bool:
+        return not self.edge
+
+    def plus(self, boost: Boost) -> Self:
+        return replace(
+            self, modifiers=self.modifiers + (Modifier(boost.name, boost.points),) * bool(boost.points)
+        )
+
+    def changed(self, roller: Token) -> Self:
+        change = roller.ruling.changed
+        limit = self.limit and change((self.limit,))[0]
+        return replace(self, modifiers=change(self.modifiers), limit=limit, bonuses=change(self.bonuses))
 
     def score(self, faces: Faces) -> Tally:
+        if not self.edge:
+            return self._tally(faces)
+        tallies = map(self._tally, (faces[: self.size], faces[self.size :]))
+        kept, other = sorted(tallies, key=lambda tally: -self.edge * tally.rolled)
+        return replace(kept, dice=kept.dice + tuple(replace(die, style="ignored") for die in other.dice))
+
+    def _tally(self, faces: Faces) -> Tally:
         rolled = sum(self.worth[face - 1] for face in faces)
         dice = tuple(
             Die(
@@ -61,9 +96,8 @@ class Pool(Trial[Tally]):
     @property
     def odds(self) -> list[tuple[int, float]]:
         """Numbers of successes with their chances. A number may come more than once."""
-        return [
-            (self._counted(rolled), chance) for rolled, chance in enumerate(_spread(self.worth, self.size))
-        ]
+        chances = better_of_two(_spread(self.worth, self.size), self.edge)
+        return [(self._counted(rolled), chance) for rolled, chance in enumerate(chances)]
 
     def chance_of(self, least: int) -> float:
         return min(round(sum(chance for successes, chance in self.odds if successes >= least), 12), 1.0)
@@ -76,16 +110,17 @@ class Pool(Trial[Tally]):
     def rows(self) -> tuple[Row, ...]:
         return (
             ("Dice", explain_sum(self.modifiers)),
-            *([(self.limit.name, f"limit {self.limit.value}")] if self.limit else []),
+            *([(self.limit.name, f"at most {self.limit.value}")] if self.limit else []),
             *((bonus.name, f"{signed(bonus.value)} to the result") for bonus in self.bonuses),
+            *self.boost_rows,
         )
 
     def explain(self, tally: Tally) -> tuple[str, ...]:
         scored = [f"scores {tally.rolled}"]
         if self.limit and tally.rolled > self.limit.value:
-            scored.append(f"{self.limit.name} limits it to {self.limit.value}")
+            scored.append(f"{self.limit.name} caps it at {self.limit.value}")
         scored += [f"{bonus.name} {signed(bonus.value)}" for bonus in self.bonuses]
-        return f"dice: {explain_sum(self.modifiers)}", ", ".join(scored)
+        return f"dice: {explain_sum(self.modifiers)}", ", ".join(scored), *self.edge_lines
 
     def _counted(self, rolled: int) -> int:
         return (min(rolled, self.limit.value) if self.limit else rolled) + total(self.bonuses)

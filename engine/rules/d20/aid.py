@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from engine.fight.actions import Row
+from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.log import Callout, Die, Entry
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
-from engine.rules.common.deeds import Deed, record, roll_aloud, within_touch
+from engine.rules.common.deeds import Deed, record, within_touch
 from engine.rules.common.notation import Dice
 from engine.rules.d20.belongings import less_one_gear
 from engine.rules.d20.damage import Damage, Harm
@@ -161,7 +162,7 @@ class UseItem(Deed):
                 cured = purged(patient) if condition == "poisoned" else patient.losing(condition)
                 record(context, cured, f"is no longer {condition}")
         if gear.roll:
-            roll_aloud(context, actor, gear.name, gear.roll)
+            roll_aloud(context, actor, gear.name, gear.roll.formula)
 
     def _usable(self, actor: Fighter) -> list[Gear]:
         carried = gear_at_hand(actor, "potion", "other", "poison")

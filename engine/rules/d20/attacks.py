@@ -6,11 +6,11 @@ from engine.fight.actions import Action
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
-from engine.fight.questions import Option, Refusal
+from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration
 from engine.rules.common.deeds import Deed, record
-from engine.rules.d20.blows import Blow, land, plan_blow
+from engine.rules.d20.blows import Blow, land, let_fly, plan_blow
 from engine.rules.d20.economy import after_one_attack, attack_cost, attacks_left, perk_cost
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.status import Arm, Fighter, Flurry, arm_in_hand, arm_named
@@ -44,21 +44,28 @@ class Attack(Action[Blow]):
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Blow:
         target, arm = situation.token(arguments["targets"][0]), arm_named(actor, arguments["weapon"])
         if arm.name != actor.status.in_hand and not arm.is_unarmed and arm.weapon.kind != "explosive":
-            raise Refusal(f"{actor.name} must draw the {arm.name} first")
+            actor.ruling.object(f"{actor.name} must draw the {arm.name} first")
         mode = None if arguments["mode"] == "usual" else arguments["mode"]
         wielding = wielding_against(situation, actor, arm, target, mode)
         if perk_cost(situation, actor, self.id) is not None:
             return replace(plan_blow(situation, wielding, target), is_extra=True)
         if not self.cost(situation, actor) and not attacks_left(actor, wielding.rate):
-            raise Refusal(f"{actor.name} has no attack left with that weapon")
+            actor.ruling.object(f"{actor.name} has no attack left with that weapon")
         if actor.status.flurry.is_melee_only and not wielding.is_melee:
-            raise Refusal(f"The {arm.name} is full-auto: this Full Attack is for its bayonet")
+            actor.ruling.object(f"The {arm.name} is full-auto: this Full Attack is for its bayonet")
         return plan_blow(situation, wielding, target)
 
     def perform(self, context: Context, actor: Fighter, plan: Blow) -> None:
+        self._count(context, actor, plan)
+        land(context, plan)
+
+    def forgo(self, context: Context, actor: Fighter, plan: Blow) -> None:
+        self._count(context, actor, plan)
+        let_fly(context, plan)
+
+    def _count(self, context: Context, actor: Fighter, plan: Blow) -> None:
         if not plan.is_extra:
             context.put(after_one_attack(actor, plan.wielding.rate))
-        land(context, plan)
 
 
 class FullAttack(Deed):

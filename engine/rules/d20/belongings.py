@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from engine.fight.context import Context
 from engine.fight.state import Thing
-from engine.rules.common.kits import unused_name
 from engine.rules.d20.equipment import UNARMED, Gear
 from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, gear_named, with_arm
+from engine.scenario.wording import unused_name
 from engine.space.units import Cell
 
 _ICONS = {

@@ -9,13 +9,12 @@ from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, total
 from engine.fight.log import Entry, Flash
-from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan, lay_template
 from engine.rules.common.notation import Dice
 from engine.rules.d20.belongings import less_one_arm
 from engine.rules.d20.blows import commit, declare
-from engine.rules.d20.damage import Damage, Harm, protection_notes, roll_damage, suffer
+from engine.rules.d20.damage import Damage, Harm, protection_notes, roll_attack_damage, suffer
 from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.rolls import agility_save, dodges, stat
@@ -75,7 +74,7 @@ def _set_off(context: Context, id: str, blast: Blast, deed: str) -> None:
     details = ("it catches nobody",) if is_wasted and blast.damages else ()
     context.log(Entry(f"{context.token(id).name} {deed}", details, about=(id,), cues=(Flash(blast.cells),)))
     if blast.damages and not is_wasted:
-        harms = [roll_damage(context, id, damage) for damage in blast.damages]
+        harms = roll_attack_damage(context, id, blast.damages)
         save_or_suffer(context, blast.area, harms, blast.dc, blast.spared)
 
 
@@ -128,8 +127,12 @@ class BurstFire(Action[Blast]):
         # A reaction may have moved the gunner.
         gunner = context.token(actor.id)
         blast, arm = self.plan(context, gunner, {"direction": plan.area.direction}), arm_in_hand(gunner)
-        context.put(with_arm(gunner, replace(arm, rounds=arm.rounds and arm.rounds - _BURST_ROUNDS)))
+        self.forgo(context, gunner, blast)
         _set_off(context, actor.id, blast, f"fires a burst of {_BURST_ROUNDS} rounds from the {arm.name}")
+
+    def forgo(self, context: Context, actor: Fighter, plan: Blast) -> None:
+        arm = arm_in_hand(actor)
+        context.put(with_arm(actor, replace(arm, rounds=arm.rounds and max(arm.rounds - _BURST_ROUNDS, 0))))
 
 
 class ThrowExplosive(Action[Blast]):
@@ -149,9 +152,9 @@ class ThrowExplosive(Action[Blast]):
         ]
         own, limit, length = situation.cells(actor), max([wielding.range, *adapters]), situation.rules.length
         if (distance := situation.grid.gap(own, (cell,))) > limit + TOUCH:
-            raise Refusal(f"That is {length(distance)} away, beyond a range of {length(limit)}")
+            actor.ruling.object(f"That is {length(distance)} away, beyond a range of {length(limit)}")
         if not (cover := situation.space.cover(own, (cell,), Terms(curtains_count=False))).sees:
-            raise Refusal(f"A {cover.cause} is in the way")
+            actor.ruling.object(f"A {cover.cause} is in the way")
         weapon = wielding.weapon
         blast = Blast(
             title=f"{sentence(weapon.name)} · {length(distance)} of {length(limit)}",
@@ -168,6 +171,9 @@ class ThrowExplosive(Action[Blast]):
             _set_off(context, actor.id, plan, f"throws the {plan.weapon}")
             if leaves := arm_named(actor, plan.weapon).weapon.leaves:
                 lay_template(context, plan.area, leaves, _LINGERING_ROUNDS)
+
+    def forgo(self, context: Context, actor: Fighter, plan: Blast) -> None:
+        context.put(less_one_arm(actor, plan.weapon))
 
     def _explosives(self, actor: Fighter) -> list[Arm]:
         explosives = (arm for arm in actor.status.arms if arm.weapon.kind == "explosive")

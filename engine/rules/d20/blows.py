@@ -12,7 +12,7 @@ from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
 from engine.rules.common.deeds import check_other, check_reach
 from engine.rules.d20.belongings import let_go
-from engine.rules.d20.damage import Damage, protection_rows, roll_damage, suffer
+from engine.rules.d20.damage import Damage, protection_rows, roll_attack_damage, suffer
 from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.fumbles import fumble
 from engine.rules.d20.poisons import deliver_poison
@@ -42,12 +42,12 @@ class Blow(Plan):
 
 def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow:
     attacker, weapon, length = wielding.fighter, wielding.weapon, situation.rules.length
-    if wielding.obstacle:
+    if wielding.obstacle and not (attacker.ruling.waives and wielding.mode == "shoot"):
         raise Refusal(wielding.obstacle)
     check_target(situation, attacker, target, wielding.reach if wielding.is_melee else None)
     cover = Cover() if wielding.is_melee else situation.cover(attacker, target)
     if not cover.sees:
-        raise Refusal(f"{target.name} is in full cover: {cover.cause}")
+        attacker.ruling.object(f"{target.name} is in full cover: {cover.cause}")
     distance = situation.distance(attacker, target)
     is_far = not wielding.is_melee and distance > wielding.range + TOUCH
     advantages, disadvantages = edges(situation, attacker, target, wielding.is_melee)
@@ -67,11 +67,11 @@ def plan_blow(situation: Situation, wielding: Wielding, target: Fighter) -> Blow
         "an attack",
         wielding.modifiers,
         defence,
-        advantages,
-        disadvantages,
         critical,
         weapon.fumble,
-    )
+        advantages=advantages,
+        disadvantages=disadvantages,
+    ).boosted(attacker, "attack", against=target)
     main, *extras = wielding.damages
     if is_far and wielding.scatters and main.dice.count:
         main = replace(main, dice=replace(main.dice, count=max(main.dice.count // 2, 1)))
@@ -136,21 +136,25 @@ def commit(context: Context, id: str, target: str | None = None) -> None:
         context.put(context.token(target).losing("off-balance"))
 
 
+def let_fly(context: Context, blow: Blow) -> None:
+    id, arm = blow.roll.roller, blow.wielding.arm
+    commit(context, id, blow.target)
+    if blow.wielding.mode == "shoot" and arm.rounds:
+        context.put(with_arm(context.token(id), replace(arm, rounds=arm.rounds - 1)))
+
+
 def land(context: Context, planned: Blow, occasion: str = "") -> None:
     id, name = planned.roll.roller, planned.wielding.arm.name
     blow = _planned_again(context, planned) if declare(context, id, planned.target) else None
     if blow is None:
         return
     outcome, wielding = context.attempt(blow.roll), blow.wielding
-    commit(context, id, blow.target)
-    if wielding.mode == "shoot" and wielding.arm.rounds:
-        context.put(with_arm(context.token(id), replace(wielding.arm, rounds=wielding.arm.rounds - 1)))
+    let_fly(context, blow)
     _log_roll(context, blow, outcome, occasion)
     if outcome.succeeded:
-        harms = [
-            roll_damage(context, id, each.critical() if outcome.is_critical else each)
-            for each in blow.damages
-        ]
+        harms = roll_attack_damage(
+            context, id, [each.critical() if outcome.is_critical else each for each in blow.damages]
+        )
         suffer(context, blow.target, *harms)
         for other in blow.splashed:
             suffer(context, other, *harms, halved="Being beside the target")

@@ -1,5 +1,6 @@
 """Rolling damage, and what armour and resistance leave of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.fight.actions import Row
@@ -7,6 +8,7 @@ from engine.fight.context import Context
 from engine.fight.dice import Modifier, total
 from engine.fight.log import Callout, Die, Entry
 from engine.fight.moments import Damaged
+from engine.rules.common.boosting import extra_damage
 from engine.rules.common.notation import Dice
 from engine.rules.d20.conditions import GENERIC_POISON_DC, afflict
 from engine.rules.d20.dying import lose_hit_points
@@ -56,6 +58,13 @@ class Harm:
 
 def roll_damage(context: Context, roller: str, damage: Damage) -> Harm:
     return Harm(damage, context.roll(roller, "damage", damage.dice.to_roll))
+
+
+def roll_attack_damage(context: Context, roller: str, damages: Sequence[Damage]) -> list[Harm]:
+    """With what the attacker's boosts add to the first."""
+    main, *others = (roll_damage(context, roller, damage) for damage in damages)
+    boosted = replace(main.damage, modifiers=main.damage.modifiers + extra_damage(context, roller))
+    return [replace(main, damage=boosted), *others]
 
 
 def reduction_of(fighter: Fighter) -> Reduction:

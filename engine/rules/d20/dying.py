@@ -57,7 +57,7 @@ def stabilize(context: Context, fighter: Fighter) -> None:
 
 
 def roll_death_save(context: Context, fighter: Fighter) -> None:
-    save = Check(fighter.id, "a death save", (), against=(Modifier("DC", 10),))
+    save = Check(fighter.id, "a death save", (), against=(Modifier("DC", 10),)).boosted(fighter)
     outcome = context.attempt(save)
     verb = "makes" if outcome.succeeded else "fails"
     details = save.explain(outcome) + (("a 1 counts twice",) if outcome.natural == 1 else ())

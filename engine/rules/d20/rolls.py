@@ -42,7 +42,7 @@ def check(
 ) -> Check:
     return Check(
         fighter.id, purpose, modifiers, against, disadvantages=("Poisoned",) * fighter.has("poisoned")
-    )
+    ).boosted(fighter)
 
 
 def skill_check(fighter: Fighter, skill: str, against: tuple[Modifier, ...] = ()) -> Check:
@@ -57,11 +57,15 @@ def dc(value: int) -> tuple[Modifier, ...]:
 
 
 def agility_save(fighter: Fighter, against: tuple[Modifier, ...], cover: Cover = _OPEN) -> Check:
-    return Check(fighter.id, "an Agility save", (stat(fighter, "agility"), *shelter(fighter, cover)), against)
+    return Check(
+        fighter.id, "an Agility save", (stat(fighter, "agility"), *shelter(fighter, cover)), against
+    ).boosted(fighter, "defence")
 
 
 def physique_save(fighter: Fighter, against: tuple[Modifier, ...]) -> Check:
-    return Check(fighter.id, "a Physique save", (stat(fighter, "physique"),), against)
+    return Check(fighter.id, "a Physique save", (stat(fighter, "physique"),), against).boosted(
+        fighter, "defence"
+    )
 
 
 def roll(context: Context, trial: Check) -> Outcome:

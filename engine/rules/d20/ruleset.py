@@ -13,8 +13,9 @@ from engine.fight.ruleset import Gauge, RuleSet, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Seat
 from engine.fight.turns import EndTurn
+from engine.rules.common.deeds import log_health
 from engine.rules.common.grips import Release, victims_of
-from engine.rules.common.library import library_of, with_usual_looks
+from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
 from engine.rules.d20 import (
     abilities,
@@ -36,6 +37,7 @@ from engine.rules.d20 import (
 from engine.rules.d20.belongings import taking
 from engine.rules.d20.conditions import CONDITIONS
 from engine.rules.d20.consequences import follow_up
+from engine.rules.d20.dying import lose_hit_points, regain_hit_points
 from engine.rules.d20.equipment import FEET_PER_CELL, Gear
 from engine.rules.d20.opportunity import OpportunityAttack
 from engine.rules.d20.placements import ItemPlacement, TrapPlacement
@@ -94,7 +96,7 @@ class D20(RuleSet):
         return library_of(cls.id)
 
     def muster(self, token: Fighter) -> Fighter:
-        fighter = with_usual_looks(replace(token, status=first_status(token.sheet)))
+        fighter = as_its_sheet_makes_it(replace(token, status=first_status(token.sheet)), self.units_per_cell)
         for fault in ("jammed", "stuck"):
             if fighter.has(fault):
                 fighter = with_arm(fighter.losing(fault), replace(arm_in_hand(fighter), fault=fault))
@@ -121,7 +123,7 @@ class D20(RuleSet):
         return tuple(Seat(carrier.id, number) for number in range(count))
 
     def roll_initiative(self, context: Context, token: Fighter) -> float:
-        check = Check(token.id, "initiative", (stat(token, "agility"),))
+        check = Check(token.id, "initiative", (stat(token, "agility"),)).boosted(token)
         outcome = context.attempt(check)
         text = f"{token.name} has initiative {outcome.total}"
         context.log(Entry(text, check.explain(outcome), outcome.dice, (token.id,)))
@@ -129,6 +131,17 @@ class D20(RuleSet):
 
     def observe(self, context: Context, moment: Moment) -> None:
         follow_up(context, moment)
+
+    def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        if not (fighter := context.token(id)).has("dead"):
+            log_health(context, fighter, -amount, max(fighter.status.hp - amount, 0))
+            lose_hit_points(context, fighter, amount)
+
+    def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        fighter = context.token(id)
+        healed = regain_hit_points(fighter.losing("dead") if amount else fighter, amount)
+        context.put(healed)
+        log_health(context, fighter, healed.status.hp - fighter.status.hp, healed.status.hp)
 
     def is_down(self, token: Fighter) -> bool:
         return token.has("unconscious", "dead")

@@ -1,10 +1,13 @@
 """d20 rolls: checks, saves and attacks, scored the same way for the odds and for the roll."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from engine.fight.actions import Row
-from engine.fight.dice import Faces, Modifier, Trial, explain_sum, total
+from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.log import Die
+from engine.fight.state import Token
+from engine.rules.common.boosting import Boostable, better_of_two
 from engine.scenario.wording import signed
 
 CRITICAL_MARGIN = 10
@@ -18,44 +21,55 @@ class Outcome:
     succeeded: bool
     is_critical: bool = False
     is_fumble: bool = False
+    extras: tuple[Modifier, ...] = ()
 
 
 @dataclass(frozen=True)
-class Check(Trial[Outcome]):
+class Check(Boostable[Outcome]):
     """Succeeds on meeting the sum of `against`."""
 
     against: tuple[Modifier, ...] = ()
-    advantages: tuple[str, ...] = ()
-    disadvantages: tuple[str, ...] = ()
-
-    @property
-    def edge(self) -> int:
-        """1 for Advantage, -1 for Disadvantage; they do not stack, and cancel."""
-        return bool(self.advantages) - bool(self.disadvantages)
 
     @property
     def dice(self) -> tuple[int, ...]:
-        return (20, 20) if self.edge else (20,)
+        return ((20, 20) if self.edge else (20,)) + self.extra_dice
+
+    @property
+    def named_numbers(self) -> tuple[Modifier, ...]:
+        return self.modifiers + self.against
+
+    def changed(self, roller: Token) -> Self:
+        return replace(super().changed(roller), against=roller.ruling.changed(self.against))
 
     def score(self, faces: Faces) -> Outcome:
-        natural = max(faces) if self.edge > 0 else min(faces)
-        kept = faces.index(natural)
-        dice = tuple(Die(20, face, "plain" if n == kept else "ignored") for n, face in enumerate(faces))
-        result = natural + total(self.modifiers)
-        return Outcome(dice, natural, result, *self._judge(natural, result - total(self.against)))
+        own = faces[: 2 if self.edge else 1]
+        natural = max(own) if self.edge > 0 else min(own)
+        dice = tuple(
+            Die(20, face, "plain" if n == own.index(natural) else "ignored") for n, face in enumerate(own)
+        )
+        extras, more = self.rolled_extras(faces[len(own) :])
+        result = natural + total(self.modifiers + extras)
+        return Outcome(
+            dice + more, natural, result, *self._judge(natural, result - total(self.against)), extras
+        )
 
     def _judge(self, natural: int, margin: int) -> tuple[bool, bool, bool]:
         return margin >= 0, False, False
 
     @property
-    def naturals(self) -> dict[int, float]:
-        """The chance that each face is the one kept."""
-        return {face: (20 + self.edge * (2 * face - 21)) / 400 for face in range(1, 21)}
+    def results(self) -> dict[tuple[int, int], float]:
+        """The chance of each kept face with each total."""
+        return {
+            (face, face + total(self.modifiers) + extra): chance * extra_chance
+            for face, chance in enumerate(better_of_two([1 / 20] * 20, self.edge), 1)
+            for extra, extra_chance in self.extra_odds.items()
+        }
 
     @property
     def chance(self) -> float:
+        needed = total(self.against)
         hits = (
-            chance for face, chance in self.naturals.items() if self.score((face,) * len(self.dice)).succeeded
+            chance for (face, result), chance in self.results.items() if self._judge(face, result - needed)[0]
         )
         return round(sum(hits), 12)
 
@@ -67,17 +81,14 @@ class Check(Trial[Outcome]):
                 (part.name, signed(part.value) if n else str(part.value))
                 for n, part in enumerate(self.against)
             ),
-            *((reason, "Advantage") for reason in self.advantages),
-            *((reason, "Disadvantage") for reason in self.disadvantages),
+            *self.boost_rows,
         )
 
     def explain(self, outcome: Outcome) -> tuple[str, ...]:
-        lines = [explain_sum((Modifier("d20", outcome.natural), *self.modifiers))]
+        lines = [explain_sum((Modifier("d20", outcome.natural), *self.modifiers, *outcome.extras))]
         if self.against:
             lines.append(f"against {explain_sum(self.against)}")
-        lines += [f"Advantage: {reason}" for reason in self.advantages]
-        lines += [f"Disadvantage: {reason}" for reason in self.disadvantages]
-        return tuple(lines)
+        return *lines, *self.edge_lines
 
 
 @dataclass(frozen=True)

@@ -35,22 +35,24 @@ class Contest:
     """None if the other side is down, and loses with no roll."""
     twenty_wins: bool = False
 
-    def judge(self, natural: int, resisting: int) -> tuple[bool, bool]:
-        """Whether the attempt wins with these kept dice, and whether critically. A tie changes nothing."""
+    def judge(self, natural: int, margin: int) -> tuple[bool, bool]:
+        """Whether the attempt wins with this kept die and lead, and whether critically. A tie fails."""
         if self.resistance is None:
             return True, natural == 20
-        margin = natural + total(self.attempt.modifiers) - resisting - total(self.resistance.modifiers)
         is_critical = margin >= CRITICAL_MARGIN or (self.twenty_wins and natural == 20)
         return margin > 0 or is_critical, is_critical
 
     @property
     def chance(self) -> float:
-        pairs = product(self.attempt.naturals.items(), (self.resistance or self.attempt).naturals.items())
-        return sum(mine * theirs for (a, mine), (b, theirs) in pairs if self.judge(a, b)[0])
+        pairs = product(self.attempt.results.items(), (self.resistance or self.attempt).results.items())
+        wins = (mine * theirs for ((face, a), mine), ((_, b), theirs) in pairs if self.judge(face, a - b)[0])
+        return round(sum(wins), 12)
 
     def hold(self, context: Context) -> tuple[bool, bool]:
-        natural = roll(context, self.attempt).natural
-        return self.judge(natural, roll(context, self.resistance).natural if self.resistance else 0)
+        own = roll(context, self.attempt)
+        return self.judge(
+            own.natural, own.total - (roll(context, self.resistance).total if self.resistance else 0)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,9 +102,11 @@ class _InPlaceOfAnAttack(Action[Bout]):
         return replace(bout, is_extra=perk_cost(situation, actor, self.id) is not None)
 
     def _contest(self, situation: Situation, actor: Fighter, target: Fighter) -> Contest:
+        ups, downs = edges(situation, actor, target, True)
         attempt = Check(
-            actor.id, f"to {self.id}", (best_of_body(actor),), (), *edges(situation, actor, target, True)
+            actor.id, f"to {self.id}", (best_of_body(actor),), advantages=ups, disadvantages=downs
         )
+        attempt = attempt.boosted(actor, "attack")
         return Contest(attempt, _resistance(situation, target), self.id == Shove.id)
 
     def perform(self, context: Context, actor: Fighter, plan: Bout) -> None:

@@ -11,7 +11,7 @@ from engine.fight.context import Context
 from engine.fight.questions import Choice, Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
-from engine.rules.sr5.assaults import Assault, check_weapon, preparation, prepare, weapon_needs
+from engine.rules.sr5.assaults import Assault, check_weapon, conclude, preparation, prepare, weapon_needs
 from engine.rules.sr5.belongings import less_ammunition
 from engine.rules.sr5.economy import COMPLEX, POINTS, points_of, priced
 from engine.rules.sr5.equipment import FIRE_MODES
@@ -52,6 +52,10 @@ class Attack(Action[Onslaught]):
     def perform(self, context: Context, actor: Runner, plan: Onslaught) -> None:
         prepare(context, actor, plan.assault.weapon, plan.assault.mode)
         carry_out(context, with_bullets_planned(context, plan.assault))
+
+    def forgo(self, context: Context, actor: Runner, plan: Onslaught) -> None:
+        prepare(context, actor, plan.assault.weapon, plan.assault.mode)
+        conclude(context, plan.assault, is_fumbled=False)
 
 
 def with_bullets_planned(context: Context, assault: Assault) -> Assault:

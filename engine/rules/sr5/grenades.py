@@ -12,6 +12,7 @@ from engine.fight.moments import Attacking
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
+from engine.rules.common.boosting import extra_damage
 from engine.rules.common.kits import item_need
 from engine.rules.common.pools import Pool
 from engine.rules.sr5.assaults import preparation, prepare
@@ -57,7 +58,7 @@ class ThrowGrenade(Action[Lob]):
         test = weapon_pool(situation, thrower, arm, ranged_modifiers(situation, thrower, arm, (cell,)))
         terms = Terms(curtains_count=False)
         if not (cover := situation.space.cover(situation.cells(actor), (cell,), terms)).sees:
-            raise Refusal(f"A {cover.cause} is in the way")
+            actor.ruling.object(f"A {cover.cause} is in the way")
         if not situation.space.moves(Mover()).can_stand(cell):
             raise Refusal("A grenade cannot come to rest there")
         grenade, cost = arm.spec, priced(situation, actor, COMPLEX.cost, *prepared.costs)
@@ -94,9 +95,13 @@ class ThrowGrenade(Action[Lob]):
         blast = _blast(context, arm.spec, cell)
         details = () if blast.aims else ("it catches nobody",)
         context.log(Entry(f"The {arm.name} goes off", details, about=(actor.id,), cues=(Flash(blast.cells),)))
+        extra = extra_damage(context, actor.id) if blast.aims else ()
         for aim in blast.aims:
             damage = _damage(context, arm.spec, cell, context.token(aim.target))
-            suffer(context, aim.target, damage, arm.spec.damage.is_stun, arm.spec.ap)
+            suffer(context, aim.target, damage + extra, arm.spec.damage.is_stun, arm.spec.ap)
+
+    def forgo(self, context: Context, actor: Runner, plan: Lob) -> None:
+        context.put(less_ammunition(actor, arm_named(actor, plan.weapon), 1))
 
 
 def _grenades(runner: Runner) -> list[Arm]:

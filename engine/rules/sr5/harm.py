@@ -38,14 +38,25 @@ def suffer(context: Context, id: str, parts: Sequence[Modifier], is_stun: bool, 
     if not is_stun and armour > damage:
         is_stun = True
         details.append(f"Stun, as armour {armour} is more than damage {damage}")
-    boxes = damage - soaked
+    fill_boxes(context, victim, damage - soaked, is_stun, *details)
+
+
+def fill_boxes(context: Context, victim: Runner, boxes: int, is_stun: bool, *details: str) -> None:
     hurt = _wounded(victim, boxes, is_stun)
     if is_stun and (spilled := hurt.status.physical - victim.status.physical):
-        details.append(f"the surplus becomes {spilled} Physical")
+        details += (f"the surplus becomes {spilled} Physical",)
     kind = "Stun" if is_stun else "Physical"
     report(context, hurt, f"takes {boxes} {kind}", f"−{boxes}{kind[0]}", "bad", *details)
     _settle(context, hurt, boxes)
-    context.announce(Damaged(id, boxes))
+    context.announce(Damaged(victim.id, boxes))
+
+
+def clear_boxes(context: Context, runner: Runner, most: int, is_stun: bool) -> None:
+    track = "stun" if is_stun else "physical"
+    boxes = min(most, getattr(runner.status, track))
+    healed = runner.with_status(**{track: getattr(runner.status, track) - boxes})
+    healed = as_its_monitors_leave_it(healed.losing(DEAD, UNCONSCIOUS) if most else healed)
+    report(context, healed, f"heals {boxes} {track.capitalize()}", f"+{boxes}", "good")
 
 
 def knock_down(context: Context, victim: Runner, why: str) -> None:

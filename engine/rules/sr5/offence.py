@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from engine.fight.dice import Modifier
-from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.pools import Pool
 from engine.rules.sr5.assaults import Assault
@@ -36,7 +35,7 @@ def ranged_modifiers(
     distance, bounds = situation.gap_with_height(own, cells), arm.spec.range_bounds(attacker.sheet.strength)
     band = next((band for band, bound in zip(_BANDS, bounds, strict=True) if distance <= bound + TOUCH), None)
     if band is None:
-        raise Refusal(f"That is {length(distance)} away, beyond a range of {length(bounds[-1])}")
+        attacker.ruling.object(f"That is {length(distance)} away, beyond a range of {length(bounds[-1])}")
     is_engaged = any(
         situation.reaches(foe, own, melee_range(melee_arm(foe)))
         for foe in situation.foes_of(attacker)
@@ -45,7 +44,7 @@ def ranged_modifiers(
     return [
         *modifier("Smartlink", 2 * has_smart_link(attacker, arm)),
         *modifier("Aim", aim_dice(attacker, target)),
-        *modifier(*band),
+        *modifier(*band or _BANDS[-1]),
         *modifier("In melee", -3 * is_engaged),
     ]
 

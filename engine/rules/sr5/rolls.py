@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.log import Entry
+from engine.fight.rulings import Aspect
 from engine.fight.situation import Situation
 from engine.rules.common.kits import UNARMED
 from engine.rules.common.pools import Pool, Tally
@@ -14,10 +15,13 @@ from engine.rules.sr5.status import Runner, is_own_phase, tools_of, with_phase, 
 from engine.scenario.wording import counted, sentence
 
 _HITS = (0, 0, 0, 0, 1, 1)
+_ASPECTS: dict[str, tuple[Aspect, ...]] = {"the attack": ("attack",), "defence": ("defence",)}
 
 
 def pool(runner: Runner, purpose: str, parts: Iterable[Modifier], limit: Modifier | None = None) -> Pool:
-    return Pool(runner.id, purpose, tuple(parts), worth=_HITS, limit=limit)
+    return Pool(runner.id, purpose, tuple(parts), worth=_HITS, limit=limit).boosted(
+        runner, *_ASPECTS.get(purpose, ())
+    )
 
 
 def modifier(name: str, value: int) -> list[Modifier]:
@@ -86,8 +90,8 @@ def is_critical_glitch(tally: Tally) -> bool:
 
 def working(test: Pool, tally: Tally) -> tuple[str, ...]:
     """The entry's text gives the hits, so the score is shown only where a limit cut it."""
-    dice, score = test.explain(tally)
-    return (dice, score) if tally.successes < tally.rolled else (dice,)
+    dice, score, *edges = test.explain(tally)
+    return (dice, score, *edges) if tally.successes < tally.rolled else (dice, *edges)
 
 
 def roll(context: Context, test: Pool, deed: str) -> Tally:

@@ -11,7 +11,7 @@ from engine.fight.ruleset import Gauge, RuleSet, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition
 from engine.fight.turns import EndTurn
-from engine.rules.common.library import library_of, with_usual_looks
+from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
 from engine.rules.sr5 import belongings, conditions, devices, economy, footwork, guns, phases, skills, tactics
 from engine.rules.sr5.attacks import PLANNED_BULLETS, Attack
@@ -29,7 +29,7 @@ from engine.rules.sr5.conditions import (
 )
 from engine.rules.sr5.defence import INTERRUPTS
 from engine.rules.sr5.grenades import ThrowGrenade
-from engine.rules.sr5.harm import as_its_monitors_leave_it
+from engine.rules.sr5.harm import as_its_monitors_leave_it, clear_boxes, fill_boxes
 from engine.rules.sr5.intercept import Intercept
 from engine.rules.sr5.sheet import Settings, Sheet
 from engine.rules.sr5.shelter import TakeCover
@@ -53,6 +53,7 @@ class SR5(RuleSet):
     unit, units_per_cell = "m", 1
     diagonals = "alternating"
     rolls_initiative_each_round = True
+    harm_kinds = ("physical", "stun")
     slots = economy.SLOTS
     conditions = conditions.CONDITIONS
     reactions = (*INTERRUPTS, Intercept())
@@ -77,7 +78,7 @@ class SR5(RuleSet):
         return library_of(cls.id)
 
     def muster(self, token: Runner) -> Runner:
-        runner = with_usual_looks(replace(token, status=first_status(token.sheet)))
+        runner = as_its_sheet_makes_it(replace(token, status=first_status(token.sheet)), self.units_per_cell)
         for lasting in filter(runner.has, (RUNNING, FULL_DEFENCE)):
             runner = until_next_phase(runner, lasting)
         if runner.has(AIMING):
@@ -110,6 +111,13 @@ class SR5(RuleSet):
 
     def observe(self, context: Context, moment: Moment) -> None:
         phases.follow_up(context, moment)
+
+    def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        if amount and not context.token(id).has(DEAD):
+            fill_boxes(context, context.token(id), amount, kind == "stun")
+
+    def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        clear_boxes(context, context.token(id), amount, kind == "stun")
 
     def is_down(self, token: Runner) -> bool:
         return token.has(UNCONSCIOUS, DEAD)

@@ -6,8 +6,8 @@ from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.log import Callout, Cue, Entry, Strike
 from engine.fight.moments import Attacking
-from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
+from engine.rules.common.boosting import extra_damage
 from engine.rules.common.deeds import check_other, check_reach, record
 from engine.rules.common.kits import UNARMED
 from engine.rules.common.pools import Pool, Tally
@@ -44,7 +44,7 @@ def plan_blow(situation: Situation, attacker: Runner, assault: Assault, target: 
     if arm.is_melee:
         check_reach(situation, attacker, target, melee_range(arm))
     elif not cover.sees:
-        raise Refusal(f"{target.name} is in full cover, behind a {cover.cause}")
+        attacker.ruling.object(f"{target.name} is in full cover, behind a {cover.cause}")
     attack = attack_pool(situation, attacker, assault, target)
     defence = defence_pool(situation, target, attacker, arm, assault.mode)
     return Blow(
@@ -124,4 +124,5 @@ def _land(context: Context, blow: Blow, hits: int, evaded: int) -> None:
     else:
         parts = [Modifier("Weapon", blow.damage.value), Modifier("Net hits", hits - evaded)]
         parts += modifier("Called shot", CALLED_SHOT_DAMAGE * bool(blow.called))
+        parts += extra_damage(context, attacker.id)
         suffer(context, target.id, parts, blow.damage.is_stun, blow.ap)

@@ -106,6 +106,11 @@ class Attack(Action[Blow]):
             _loose(context, context.token(actor.id), blow)
         land(context, blow)
 
+    def forgo(self, context: Context, actor: Fighter, plan: Blow) -> None:
+        context.put(after_an_attack(actor))
+        if not plan.is_melee:
+            _loose(context, context.token(actor.id), plan)
+
 
 def _finish_off(context: Context, attacker: Fighter, blow: Blow) -> None:
     target = context.token(blow.target)

@@ -83,10 +83,12 @@ def line_of_fire(
     if is_holding(situation, attacker, target):
         raise Refusal(f"{attacker.name} holds {target.name}, and needs a reach of 1 m or less")
     if distance > farthest + TOUCH:
-        raise Refusal(f"{target.name} is {length(distance)} away, beyond a range of {length(farthest)}")
+        attacker.ruling.object(
+            f"{target.name} is {length(distance)} away, beyond a range of {length(farthest)}"
+        )
     cover = situation.cover(attacker, target)
     if not cover.sees:
-        raise Refusal(f"{target.name} is in full cover: {cover.cause}")
+        attacker.ruling.object(f"{target.name} is in full cover: {cover.cause}")
     others = those_that_apply(("Target prone", -20, target.has("prone")), aim_bonus(attacker))
     return cover, (*cover_modifiers(situation, cover), *others)
 
@@ -107,7 +109,7 @@ def plan_blow(situation: Situation, attacker: Fighter, target: Fighter, manner: 
         if manner.variation == "all-out":
             raise Refusal("An All Out Attack is for melee only")
         cover, shot = line_of_fire(situation, attacker, target, weapon.ranges[-1])
-        band = sum(situation.distance(attacker, target) > bound + TOUCH for bound in weapon.ranges)
+        band = sum(situation.distance(attacker, target) > bound + TOUCH for bound in weapon.ranges[:-1])
         modifiers, is_melee = (Modifier(*_BANDS[band]), *shot, *modifiers), False
     else:
         if is_holding(situation, attacker, target) and (weapon.reach > 1 or not weapon.can_strike):
@@ -135,12 +137,12 @@ def plan_blow(situation: Situation, attacker: Fighter, target: Fighter, manner: 
 
 def _usable_arm(attacker: Fighter, manner: Manner) -> Arm:
     if manner.weapon not in (attacker.status.kit.in_hand, UNARMED):
-        raise Refusal(f"{attacker.name} must ready the {manner.weapon} first")
+        attacker.ruling.object(f"{attacker.name} must ready the {manner.weapon} first")
     arm = arm_named(attacker, manner.weapon)
     if not has_hands_for(attacker, arm):
         raise Refusal(f"{attacker.name} is too crippled to use the {arm.name}")
     if arm.to_reload:
-        raise Refusal(f"The {arm.name} must be reloaded")
+        attacker.ruling.object(f"The {arm.name} must be reloaded")
     if manner.drains and arm.name != UNARMED:
         raise Refusal("Only an unarmed attack can drain Stamina")
     if manner.stamina and (manner.drains or manner.variation == "coup-de-grace"):

@@ -7,6 +7,7 @@ from functools import cache
 from engine.fight.context import Context
 from engine.fight.dice import explain_sum
 from engine.fight.log import Callout, Entry, Strike
+from engine.rules.common.boosting import extra_damage
 from engine.rules.uesrpg.advantages import Advantage, choose_advantage, spend
 from engine.rules.uesrpg.blows import DAMAGE_PER_STAMINA, Blow
 from engine.rules.uesrpg.defences import Evade, Guard, Incoming, Result, weapon_phrase
@@ -60,9 +61,13 @@ def play_out(context: Context, volley: Volley, on_roll: Callable[[Outcome], None
     outcome = context.attempt(volley.check)
     if on_roll:
         on_roll(outcome)
-    damage = cache(lambda: roll_harm(context, id, volley.blows[0].damage))
+    damage = cache(lambda: _roll_damage(context, volley.blows[0]))
     for blow, guard in zip(volley.blows, guards, strict=True):
-        _settle(context, blow, blow.check.score((outcome.face,)), guard, damage, volley.occasion)
+        _settle(context, blow, blow.check.score(outcome.faces), guard, damage, volley.occasion)
+
+
+def _roll_damage(context: Context, blow: Blow) -> Harm:
+    return roll_harm(context, blow.attacker, blow.damage).plus(*extra_damage(context, blow.attacker))
 
 
 def _settle(
@@ -90,7 +95,7 @@ def _settle(
         assert guard and guard.counter and answer
         counter = guard.counter
         location = advantage.location or _location(counter, answer)
-        _hit(context, counter, location, lambda: roll_harm(context, counter.attacker, counter.damage))
+        _hit(context, counter, location, lambda: _roll_damage(context, counter))
     spend(context, advantage, winner, loser)
     if result == "defended" and guard and isinstance(guard.defence, Evade):
         _step_away(context, blow, attack, damage)

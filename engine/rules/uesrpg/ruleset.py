@@ -15,7 +15,7 @@ from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration, TurnEdge
 from engine.fight.turns import EndTurn
 from engine.rules.common.grips import Release
-from engine.rules.common.library import library_of, with_usual_looks
+from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
 from engine.rules.uesrpg import advantages, contests, delaying, footwork, grappling, handling, tactics
 from engine.rules.uesrpg.attacks import Attack
@@ -25,6 +25,7 @@ from engine.rules.uesrpg.consequences import follow_up
 from engine.rules.uesrpg.defences import DEFENCES
 from engine.rules.uesrpg.economy import AP, SLOTS, ap_of, with_ap
 from engine.rules.uesrpg.equipment import GAME
+from engine.rules.uesrpg.harm import Harm, heal, suffer
 from engine.rules.uesrpg.hauling import GrappleMove
 from engine.rules.uesrpg.opportunity import OPPORTUNITY_ATTACK
 from engine.rules.uesrpg.sheet import Settings, Sheet
@@ -81,7 +82,8 @@ class UESRPG(RuleSet):
         return library_of(cls.id)
 
     def muster(self, token: Fighter) -> Fighter:
-        fighter = with_usual_looks(with_ap(replace(token, status=first_status(token.sheet)), token.sheet.ap))
+        fighter = with_ap(replace(token, status=first_status(token.sheet)), token.sheet.ap)
+        fighter = as_its_sheet_makes_it(fighter, self.units_per_cell)
         for id, changes in _STATUS_BY_CONDITION.items():
             fighter = fighter.losing(id).with_status(**changes) if fighter.has(id) else fighter
         for id in filter(fighter.has, _UNTIL_ITS_FIRST_TURN):
@@ -112,6 +114,12 @@ class UESRPG(RuleSet):
 
     def observe(self, context: Context, moment: Moment) -> None:
         follow_up(context, moment)
+
+    def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        suffer(context, id, Harm((Modifier("Damage", amount),), ()))
+
+    def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        heal(context, context.token(id).losing(*["dead"] * bool(amount)), amount, "healing")
 
     def is_down(self, token: Fighter) -> bool:
         return token.has("unconscious", "dead")

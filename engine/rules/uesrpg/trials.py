@@ -1,13 +1,15 @@
 """The d100 test, scored the same way for the odds and for the roll."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from engine.fight.actions import Row
-from engine.fight.dice import Faces, Modifier, Trial, explain_sum, total
+from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.log import Die
+from engine.fight.rulings import Aspect
 from engine.fight.situation import Situation
+from engine.rules.common.boosting import Boostable, better_of_two
 from engine.rules.common.grips import GRAPPLED
 from engine.rules.uesrpg.conditions import STANCE
 from engine.rules.uesrpg.status import Fighter, fatigue_of
@@ -36,9 +38,12 @@ FAILURE = Rank()
 
 @dataclass(frozen=True)
 class Outcome:
+    faces: Faces
     face: int
+    """The one that counts."""
     rank: Rank
     is_special: bool
+    extras: tuple[Modifier, ...]
 
     @property
     def die(self) -> Die:
@@ -46,7 +51,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Check(Trial[Outcome]):
+class Check(Boostable[Outcome]):
     """The modifiers add up to the target number."""
 
     lucky: tuple[int, ...] = ()
@@ -54,39 +59,54 @@ class Check(Trial[Outcome]):
 
     @property
     def dice(self) -> tuple[int, ...]:
-        return (100,)
+        return ((100, 100) if self.edge else (100,)) + self.extra_dice
 
     def score(self, faces: Faces) -> Outcome:
-        (face,) = faces
-        is_lucky, is_unlucky = face in self.lucky, face in self.unlucky
-        passes = is_lucky or (face <= total(self.modifiers) and not is_unlucky)
-        return Outcome(
-            face, Rank(is_lucky, max(face // 10, 1)) if passes else FAILURE, is_lucky or is_unlucky
-        )
+        own = faces[: 2 if self.edge else 1]
+        extras, _ = self.rolled_extras(faces[len(own) :])
+        target = total(self.modifiers + extras)
+        face = (max if self.edge > 0 else min)(own, key=lambda face: self._rank(face, target))
+        return Outcome(faces, face, self._rank(face, target), face in self.lucky + self.unlucky, extras)
+
+    def _rank(self, face: int, target: int) -> Rank:
+        passes = face in self.lucky or (face <= target and face not in self.unlucky)
+        return Rank(face in self.lucky, max(face // 10, 1)) if passes else FAILURE
 
     @property
-    def ranks(self) -> Counter[Rank]:
-        """How many of the hundred faces give each."""
-        return Counter(self.score((face,)).rank for face in _FACES)
+    def ranks(self) -> dict[Rank, float]:
+        """The chance of each."""
+        odds: dict[Rank, float] = defaultdict(float)
+        for extra, extra_chance in self.extra_odds.items():
+            target = total(self.modifiers) + extra
+            counts = sorted(Counter(self._rank(face, target) for face in _FACES).items())
+            chances = better_of_two([count / len(_FACES) for _, count in counts], self.edge)
+            for (rank, _), chance in zip(counts, chances, strict=True):
+                odds[rank] += chance * extra_chance
+        return odds
 
     @property
     def chance(self) -> float:
-        return sum(count for rank, count in self.ranks.items() if rank) / len(_FACES)
+        return round(sum(chance for rank, chance in self.ranks.items() if rank), 12)
 
     def chance_against(self, other: "Check", wins: Callable[[Rank, Rank], bool]) -> float:
         theirs = other.ranks.items()
-        ways = sum(m * n for own, m in self.ranks.items() for rank, n in theirs if wins(own, rank))
-        return ways / len(_FACES) ** 2
+        return round(sum(m * n for own, m in self.ranks.items() for rank, n in theirs if wins(own, rank)), 12)
 
     @property
     def rows(self) -> tuple[Row, ...]:
         skill, *others = self.modifiers
-        return (skill.name, str(skill.value)), *((each.name, signed(each.value)) for each in others)
+        return (
+            (skill.name, str(skill.value)),
+            *((each.name, signed(each.value)) for each in others),
+            *self.boost_rows,
+        )
 
     def explain(self, outcome: Outcome) -> str:
         verdict = f"passes by {counted(outcome.rank.degrees, 'degree')}" if outcome.rank else "fails"
         critical = ", critically" * outcome.is_special
-        return f"d100 {outcome.face} against {explain_sum(self.modifiers)}: {verdict}{critical}"
+        pair = f" ({'better' if self.edge > 0 else 'worse'} of {' and '.join(map(str, outcome.faces[:2]))})"
+        target = explain_sum(self.modifiers + outcome.extras)
+        return f"d100 {outcome.face}{pair * bool(self.edge)} against {target}: {verdict}{critical}"
 
 
 def those_that_apply(*modifiers: tuple[str, int, object]) -> tuple[Modifier, ...]:
@@ -94,12 +114,16 @@ def those_that_apply(*modifiers: tuple[str, int, object]) -> tuple[Modifier, ...
     return tuple(Modifier(name, value) for name, value, applies in modifiers if applies and value)
 
 
-def plain_check(fighter: Fighter, purpose: str, base: Modifier, *others: Modifier) -> Check:
+def plain_check(
+    fighter: Fighter, purpose: str, base: Modifier, *others: Modifier, aspect: Aspect = "rolls"
+) -> Check:
     ailments = those_that_apply(
         ("Wounded", -20, fighter.has("wounded")),
         ("Fatigue", -10 * min(fatigue_of(fighter), _WORST_FATIGUE), True),
     )
-    return Check(fighter.id, purpose, (base, *others, *ailments), fighter.sheet.lucky, fighter.sheet.unlucky)
+    return Check(
+        fighter.id, purpose, (base, *others, *ailments), fighter.sheet.lucky, fighter.sheet.unlucky
+    ).boosted(fighter, aspect)
 
 
 def skill_of(fighter: Fighter, *skills: str) -> Modifier:
@@ -118,15 +142,20 @@ def is_on_top(fighter: Fighter, opponent: Fighter | None) -> bool:
 
 
 def combat_check(
-    fighter: Fighter, opponent: Fighter | None, purpose: str, skill: Modifier, *others: Modifier
+    fighter: Fighter,
+    opponent: Fighter | None,
+    purpose: str,
+    skill: Modifier,
+    *others: Modifier,
+    aspect: Aspect = "attack",
 ) -> Check:
     prone = those_that_apply(("Prone", -20, fighter.has("prone") and not is_on_top(fighter, opponent)))
-    return plain_check(fighter, purpose, skill, *others, *prone)
+    return plain_check(fighter, purpose, skill, *others, *prone, aspect=aspect)
 
 
 def defensive_check(fighter: Fighter, opponent: Fighter | None, purpose: str, *skills: str) -> Check:
     stance = those_that_apply(("Defensive Stance", 10, fighter.has(STANCE)))
-    return combat_check(fighter, opponent, purpose, skill_of(fighter, *skills), *stance)
+    return combat_check(fighter, opponent, purpose, skill_of(fighter, *skills), *stance, aspect="defence")
 
 
 def attack_modifiers(situation: Situation, attacker: Fighter, target: Fighter | None) -> tuple[Modifier, ...]:

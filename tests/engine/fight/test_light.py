@@ -3,7 +3,8 @@ import math
 import pytest
 import shapely
 
-from engine.fight.sightings import sighting_of, vision_of
+from engine.fight.sightings import vision_of
+from engine.fight.view import View
 from tests.support import RIFLE, Table, wall
 
 LANTERN = {"token": {"light": {"bright": 1, "dim": 3}}}
@@ -65,7 +66,7 @@ def test_in_the_dark_only_lit_ground_is_seen():
 
 def test_a_side_sees_neither_the_unlit_nor_the_hidden():
     table = Table("Abd..c", dark=True, A=LANTERN, d={"token": {"hidden": True, "light": {"bright": 9}}})
-    assert [token.id for token in sighting_of(table.situation, "players").tokens] == ["A", "b"]
+    assert [token.id for token in View(table.situation, "players").tokens] == ["A", "b"]
 
 
 def test_d20_in_the_dark():

@@ -1,7 +1,7 @@
 """Networks as the fight moves, and what a side knows of them."""
 
 from engine.fight.networking import mesh_of
-from engine.fight.sightings import sighting_of
+from engine.fight.view import View
 from tests.engine.rules.chronicle.field import TWO, Field, being, device, vehicle
 
 HACKER = {"gear": ["interface", "scanner"]}
@@ -12,7 +12,7 @@ def live(field):
 
 
 def found(field):
-    return {each.id for each in sighting_of(field.situation, "players").devices}
+    return {each.id for each in View(field.situation, "players").state.devices.values()}
 
 
 def test_a_member_drops_out_of_range_and_is_linked_again_on_its_return():

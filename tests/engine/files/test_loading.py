@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine.fight.fight import Fight
 from engine.files.bundled import bundled_scenarios, locate
 from engine.files.loading import load, set_up
-from engine.files.problems import BadFile
+from engine.scenario.problems import BadFile
 from tests.support import drawn, wall
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.files.loading import set_up
-from engine.files.problems import BadFile
+from engine.scenario.problems import BadFile
 from tests.engine.rules.chronicle.field import device, with_sheets
 from tests.support import drawn
 

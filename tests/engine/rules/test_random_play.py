@@ -1,75 +1,24 @@
-"""Random commands, built from what the actions say that they need, on every bundled scenario."""
+"""Random commands on every bundled scenario: nothing breaks, and all of it can be saved."""
 
 import random
 
 import pytest
 
-from engine.fight.commands import Command
 from engine.fight.fight import Fight
-from engine.fight.questions import Refusal, Source
-from engine.fight.resolution import DIRECTIVES, why_unavailable
+from engine.fight.questions import Refusal
+from engine.fight.view import View
 from engine.files.bundled import bundled_scenarios
+from engine.files.fight_file import FightFile, read_fight
 from engine.files.loading import load
 from engine.space.graph import Mover
+from tests.whims import Whim, random_command
 
 
-class Whim(Source):
-    def __init__(self, chance):
-        self.chance = chance
-
-    def choose(self, choice):
-        return self.chance.choice([None, *(option.id for option in choice.options * 3)])
-
-
-def guess(need, situation, actor, chance):
-    def near():
-        spread = chance.choice([1, 1, 5])
-        return [part + chance.randint(-spread, spread) for part in actor.cell]
-
-    nearest = sorted(situation.tokens, key=lambda token: situation.distance(actor, token))
-    makers = {
-        "cell": near,
-        "route": lambda: chance.choice(
-            [near(), [part + chance.randint(-1, 1) for part in chance.choice(nearest).cell]]
-        ),
-        "point": near,
-        "cells": lambda: [near() for _ in range(6)],
-        "tokens": lambda: [chance.choice(nearest[: chance.choice([3, 99])]).id],
-        "door": lambda: chance.choice([None, *situation.state.doors]),
-        "device": lambda: chance.choice([None, *situation.state.devices]),
-        "option": lambda: chance.choice(need.options).id if need.options else None,
-        "flag": lambda: True,
-        "direction": lambda: chance.uniform(0, 360),
-        "number": lambda: chance.randint(0, 2),
-        "whole": lambda: chance.randint(1, 3),
-        "text": lambda: "now",
-    }
-    return None if need.optional and chance.random() < 0.4 else makers[need.kind]()
-
-
-def random_command(situation, chance):
-    actor = situation.active
-    if chance.random() < 0.05:
-        action = chance.choice(list(DIRECTIVES.values()))
-        needs, actor_id = action.needs(situation), None
-    else:
-        available = [
-            action for action in situation.rules.actions if not why_unavailable(situation, actor, action)
-        ]
-        action = chance.choice(available)
-        needs, actor_id = action.needs(situation, actor), actor.id
-    arguments = {}
-    for need in needs:
-        if need.applies(arguments) and (value := guess(need, situation, actor, chance)) is not None:
-            arguments[need.key] = value
-    return Command(action.id, actor_id, arguments)
-
-
-def play(path, seed, commands):
+def play(path, seed, commands, meddling):
     setup, chance, taken = load(path, seed), random.Random(seed), set()
     fight = Fight(setup.stage, setup.state)
-    for _ in range(commands):
-        before, command = fight.situation, random_command(fight.situation, chance)
+    for number in range(commands):
+        before, command = fight.situation, random_command(fight.situation, chance, meddling)
         try:
             fight.perform(command, Whim(chance))
         except Refusal:
@@ -82,12 +31,19 @@ def play(path, seed, commands):
         assert len(cells) == len(set(cells)), command
         for token in situation.tokens:
             assert min([token.pace.left, *token.budget.values()]) >= 0, command
+            assert not token.ruling
         for token in afoot:
             assert situation.space.moves(Mover(token.size)).can_stand(token.cell), command
             assert situation.rules.summary(token).gauges
-    return taken
+        if number % 20 == 0:
+            view = View(situation, "players")
+            assert all(view.summary(token).gauges and not token.hidden for token in view.tokens)
+    return fight, taken
 
 
 @pytest.mark.parametrize("name", bundled_scenarios())
-def test_nothing_breaks_and_a_refusal_changes_nothing(name):
-    assert len(play(bundled_scenarios()[name], seed=1, commands=700)) > 15
+def test_nothing_breaks_and_a_refusal_changes_nothing(name, tmp_path):
+    fight, taken = play(bundled_scenarios()[name], seed=1, commands=500, meddling=0.15)
+    assert len(taken) > 15
+    FightFile.create(tmp_path / "a.fight", fight).close()
+    assert read_fight(tmp_path / "a.fight").records == fight.records

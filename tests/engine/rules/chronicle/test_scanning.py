@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.fight.sightings import sighting_of
+from engine.fight.view import View
 from tests.engine.rules.chronicle.field import NONE, ONE, THREE, TWO, Field, being
 
 SCOUT = {"gear": ["scanner"]}
@@ -10,7 +10,7 @@ SMOKE_ON_B = [{"kind": "obscured", "cells": [[2, 0]]}]
 
 
 def seen(field):
-    return {token.id for token in sighting_of(field.situation, "players").tokens}
+    return {token.id for token in View(field.situation, "players").tokens}
 
 
 def test_hiding_needs_to_be_out_of_sight_or_obscured():

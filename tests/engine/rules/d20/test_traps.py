@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.fight.sightings import sighting_of
+from engine.fight.view import View
 from tests.support import RIFLE, Table, wall
 
 DOOR = wall("door", (1, 0), (1, 1), id="gate")
@@ -10,7 +10,7 @@ CHEST = {"id": "chest", "cell": [1, 0], "holds": {"gear": ["poultice"]}}
 
 
 def known(table):
-    return [thing.name for thing in sighting_of(table.situation, "players").things]
+    return [thing.name for thing in View(table.situation, "players").state.things.values()]
 
 
 @pytest.mark.parametrize("trap", [{}, {"trigger": "tripwire", "cell": [2, 1], "cells": [[2, 0]]}])

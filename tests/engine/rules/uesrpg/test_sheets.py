@@ -1,9 +1,9 @@
 import pytest
 
 from engine.files.loading import set_up
-from engine.files.problems import BadFile
 from engine.rules.uesrpg import UESRPG
 from engine.rules.uesrpg.equipment import Armour, Gear, Spell, Weapon
+from engine.scenario.problems import BadFile
 from tests.engine.rules.uesrpg.table import Arena
 from tests.support import Table, drawn
 from tests.test_docs import example

@@ -1,0 +1,116 @@
+"""The dialogs and chores that go with opening, saving and exporting a fight."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSaveFile, QSize, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from app.canvas.picture import encoded
+from app.folders import file_name, new_fight_path, report_fault
+from app.play.screen import PlayScreen, Toolbar
+from engine.fight.fight import Fight
+from engine.files.database import Damaged, ReadOnly
+from engine.files.fight_file import FightFile, read_fight
+from engine.files.markdown import markdown_of
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import sentence
+
+_MOST_PROBLEMS_SHOWN = 8
+_THUMBNAIL = QSize(608, 320)
+
+
+def warn(parent: QWidget, text: str, opens: bool = True) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Enfilade", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    if opens:
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+    return box
+
+
+def report(parent: QWidget, path: Path, error: BadFile, open_: Callable[[Path], object]) -> None:
+    """Why a file cannot be opened. Where a copy of it could be, that is offered."""
+    lines = [f"{each.place}: {each.cause}" if each.place else sentence(each.cause) for each in error.problems]
+    box = warn(parent, "\n\n".join([f"{path.name} cannot be opened.", *lines[:_MOST_PROBLEMS_SHOWN]]))
+    if len(lines) > _MOST_PROBLEMS_SHOWN:
+        box.setDetailedText(str(error))
+
+    def open_a_copy() -> None:
+        try:
+            fight = read_fight(path, salvages=True)
+            FightFile.create(copy := new_fight_path(fight.stage.scenario.name), fight).close()
+        except BadFile as problem:
+            warn(parent, str(problem))
+        else:
+            open_(copy)
+
+    if isinstance(error, ReadOnly) or (isinstance(error, Damaged) and error.intact):
+        box.setStandardButtons(QMessageBox.StandardButton.Cancel)
+        text = "Open a copy" if isinstance(error, ReadOnly) else "Open a recovered copy"
+        box.addButton(text, QMessageBox.ButtonRole.AcceptRole).clicked.connect(open_a_copy)
+
+
+def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar) -> PlayScreen:
+    """Raises BadFile if the fight of a file cannot be shown, and then lets go of the file."""
+    try:
+        return PlayScreen(fight, file, toolbar)
+    except Exception as error:
+        if file is None:
+            raise
+        file.close()
+        raise BadFile(file.path, [Problem("", report_fault(error))]) from None
+
+
+def keep_thumbnail(screen: PlayScreen) -> None:
+    if screen.session.file and screen.isVisible():
+        picture = screen.view.grab().toImage()
+        mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+        small = picture.scaled(_THUMBNAIL, mode, Qt.TransformationMode.SmoothTransformation)
+        screen.session.file.keep_thumbnail(encoded(small, "JPEG"))
+
+
+def save_as(screen: PlayScreen) -> bool:
+    """Returns whether the fight now goes on in a new file."""
+    path = _ask_for_path(
+        screen, "Save the fight as", "Fights (*.fight)", ".fight", QFileDialog.Option.DontConfirmOverwrite
+    )
+    if path is None:
+        return False
+    try:
+        screen.session.save_as(path)
+    except BadFile as error:
+        warn(screen, f"{path.name} {error.problems[0].cause}.")
+        return False
+    return True
+
+
+def export_log(screen: PlayScreen) -> None:
+    path = _ask_for_path(screen, "Export the log", "Markdown (*.md)", ".md", QFileDialog.Option(0))
+    if path is None:
+        return
+    fight, file = screen.session.fight, QSaveFile(os.fspath(path))
+    text = markdown_of(fight.stage.scenario.name, fight.log).encode("utf-8", "replace")
+    if not (file.open(QSaveFile.OpenModeFlag.WriteOnly) and file.write(text) == len(text) and file.commit()):
+        warn(screen, f"{path.name} cannot be written: {file.errorString()}")
+
+
+def may_leave(screen: PlayScreen) -> bool:
+    """Only a fight that could not be saved is asked about."""
+    if not screen.session.goes_unsaved:
+        return True
+    box = warn(screen, "This fight is not being saved, and would be lost.", opens=False)
+    buttons = QMessageBox.StandardButton
+    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+    answer = box.exec()
+    return answer == buttons.Discard or (answer == buttons.Save and save_as(screen))
+
+
+def _ask_for_path(
+    screen: PlayScreen, title: str, kinds: str, suffix: str, option: QFileDialog.Option
+) -> Path | None:
+    suggestion = Path.home() / (file_name(screen.session.fight.stage.scenario.name) + suffix)
+    name, _ = QFileDialog.getSaveFileName(screen, title, os.fspath(suggestion), kinds, options=option)
+    return Path(name if Path(name).suffix else name + suffix) if name else None

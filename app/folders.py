@@ -1,0 +1,52 @@
+"""Where Enfilade keeps its own files, and the log of its faults."""
+
+import os
+import re
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from engine.scenario.wording import unused_name
+
+_LONGEST_NAME = 40
+
+
+def _home() -> Path:
+    return Path(os.environ.get("ENFILADE_HOME") or user_data_path("Enfilade", appauthor=False))
+
+
+def fights_folder() -> Path:
+    return _home() / "fights"
+
+
+def new_fight_path(name: str) -> Path:
+    folder = fights_folder()
+    # If there can be no folder, saving says so.
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    stem = f"{datetime.now():%Y-%m-%d %H%M} {file_name(name)}"
+    return folder / f"{unused_name(stem, {path.stem for path in folder.glob('*.fight')})}.fight"
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", name)[:_LONGEST_NAME].strip() or "Fight"
+
+
+def report_fault(error: BaseException, doing: object = "") -> str:
+    """Write it to the log file, and return what to tell the user."""
+    path = _home() / "faults.log"
+    heading = f"{datetime.now():%Y-%m-%d %H:%M:%S} Enfilade {version('enfilade')} {doing}\n"
+    text = heading + "".join(traceback.format_exception(error))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(text + "\n")
+        where = f"The details are in {path}"
+    except OSError as problem:
+        traceback.print_exception(error)
+        where = f"The details could not be written to {path}: {problem.strerror}"
+    return f"A fault in Enfilade ({type(error).__name__}) stopped that. The fight is as it was. {where}"

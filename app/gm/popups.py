@@ -1,0 +1,171 @@
+"""The GM's menus for what lies at a point, for a token, a side and a line of the log."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from app.play.action_bar import fill_with_free_actions
+from app.play.command_tool import CommandTool
+from app.play.gm_session import GmSession
+from app.play.proposals import door_at, token_at
+from app.widgets import add_item, popup, without_mnemonics
+from engine.fight.commands import Command
+from engine.fight.gm import DIRECTIVES, customs, health, order, roster, secrets, sheets
+from engine.fight.state import Habit, Token
+from engine.fight.templates import RemoveTemplate
+from engine.fight.triggers import FireTrigger
+from engine.fight.turns import Wake
+from engine.scenario.model import PLAYERS
+from engine.scenario.wording import sentence
+from engine.space.units import Point
+
+_ON_A_TOKEN = (
+    (health.Damage, health.Heal, health.SetCondition, sheets.EditSheet),
+    (Wake, FireTrigger, order.GiveTurn, order.SkipTurn, order.DelayTurn, order.SetInitiative),
+    (secrets.Hide, secrets.Reveal, secrets.Mask, secrets.Unmask, roster.Remove),
+)
+_DOOR_STATES = {"open": ("Open", "door-open"), "closed": ("Close", "door-closed"), "locked": ("Lock", "lock")}
+
+
+class Popups(QObject):
+    form_wanted = Signal(object)
+    """With a Command that lacks some of its arguments."""
+    roll_picked = Signal(int)
+
+    def __init__(self, parent: QWidget, session: GmSession, tool: CommandTool) -> None:
+        super().__init__(parent)
+        self._parent, self._session, self._tool = parent, session, tool
+
+    def at(self, point: Point) -> QMenu:
+        situation = self._session.situation
+        menu, cell = popup(self._parent), situation.grid.cell_at(point)
+        if door := door_at(situation, point):
+            self._fill_for_door(menu, door)
+        elif token := token_at(situation, point):
+            self._fill_for_token(menu, token)
+        elif cell in situation.grid:
+            self._offer(menu, Command(roster.Add.id, None, {"to": cell}), "Add a token here")
+        for thing in situation.state.things.values():
+            if cell in (thing.cell, *thing.danger) and not thing.is_known_to(PLAYERS):
+                self._offer(
+                    menu,
+                    Command(secrets.RevealThing.id, None, {"thing": thing.id}),
+                    f"Reveal the {thing.name}",
+                )
+        for template in situation.state.templates.values():
+            if cell in template.cells:
+                self._offer(
+                    menu,
+                    Command(RemoveTemplate.id, None, {"template": template.id}),
+                    f"Remove the {template.effect}",
+                )
+        return menu
+
+    def for_token(self, id: str) -> QMenu:
+        menu = popup(self._parent)
+        self._fill_for_token(menu, self._session.situation.token(id))
+        return menu
+
+    def for_step(self, number: int) -> QMenu:
+        fight, menu = self._session.fight, popup(self._parent)
+        before = fight.records[number].base
+        for text, goal in (("Rewind to just before this", before), ("Rewind to just after this", number)):
+            item = add_item(
+                menu, text, "history", lambda goal=goal: self._session.take(lambda: fight.rewind(goal))
+            )
+            item.setEnabled(0 < goal < fight.present)
+        if number == fight.present and fight.rolls:
+            menu.addSeparator()
+            self.fill_with_rolls(menu)
+        return menu
+
+    def fill_with_rolls(self, menu: QMenu) -> None:
+        for number, each in enumerate(self._session.fight.rolls):
+            assert each.roll
+            name, faces = (
+                self._session.situation.token(each.roll.token).name,
+                " ".join(map(str, each.faces[:12])),
+            )
+            text = f"Change {name}'s roll for {each.roll.purpose}: {faces}"
+            add_item(menu, text, "dice-multiple", lambda number=number: self.roll_picked.emit(number))
+        if menu.isEmpty():
+            menu.addAction("The last action rolled nothing").setEnabled(False)
+
+    def fill_with_sides(self, menu: QMenu) -> None:
+        situation = self._session.situation
+        habits = situation.state.customs.side_habits
+        for side in situation.sides:
+            own = menu.addMenu(without_mnemonics(sentence(side)))
+            is_real = side in situation.state.customs.real_dice
+            self._switch(
+                own,
+                "Rolls real dice",
+                is_real,
+                Command(customs.SetDice.id, None, {"side": side, "real": not is_real}),
+            )
+            own.addSeparator()
+            self._fill_with_habits(
+                own, {"side": side}, lambda reaction, side=side: habits.get((side, reaction))
+            )
+
+    def _fill_for_token(self, menu: QMenu, token: Token) -> None:
+        situation, aimed = self._session.situation, {"targets": (token.id,)}
+        menu.addAction(without_mnemonics(token.name)).setEnabled(False)
+        for group in _ON_A_TOKEN:
+            for directive in (DIRECTIVES[each.id] for each in group):
+                if not directive.obstacle(situation, token):
+                    self._offer(menu, Command(directive.id, None, aimed), directive.label)
+            menu.addSeparator()
+        if held := [each.id for each in token.conditions if not each.is_from_aura]:
+            conditions = menu.addMenu("Clear a condition")
+            for id in held:
+                self._offer(
+                    conditions,
+                    Command(health.ClearCondition.id, None, {**aimed, "condition": id}),
+                    sentence(id),
+                )
+        habits = situation.state.customs.token_habits
+        self._fill_with_habits(
+            menu.addMenu("Reactions"), aimed, lambda reaction: habits.get((token.id, reaction))
+        )
+        fill_with_free_actions(menu, self._tool, situation, token)
+
+    def _fill_with_habits(
+        self, menu: QMenu, whose: dict[str, Any], habit_for: Callable[..., Habit | None]
+    ) -> None:
+        for reaction in customs.reactions_of(self._session.situation):
+            set_to = habit_for(reaction.id)
+            habits = menu.addMenu(without_mnemonics(reaction.label) + (f": {set_to}" if set_to else ""))
+            for habit in get_args(Habit):
+                arguments = {**whose, "reaction": reaction.id, "habit": "unset" if habit == set_to else habit}
+                self._switch(
+                    habits, sentence(habit), habit == set_to, Command(customs.SetReaction.id, None, arguments)
+                )
+
+    def _fill_for_door(self, menu: QMenu, id: str) -> None:
+        door = self._session.situation.state.doors[id]
+        for state, (verb, icon) in _DOOR_STATES.items():
+            if state != door.state:
+                verb = "Unlock" if (door.state, state) == ("locked", "closed") else verb
+                command = Command(secrets.SetDoor.id, None, {"door": id, "state": state})
+                add_item(
+                    menu, f"{verb} the door", icon, lambda command=command: self._session.perform(command)
+                )
+        if door.state != "open":
+            flip = Command(secrets.SetDoor.id, None, {"door": id, "secret": not door.secret})
+            text, icon = ("Reveal the door", "eye") if door.secret else ("Make the door secret", "eye-off")
+            add_item(menu, text, icon, lambda: self._session.perform(flip))
+
+    def _offer(self, menu: QMenu, command: Command, text: str) -> None:
+        directive = DIRECTIVES[command.action]
+        if all(need.key in command.arguments for need in directive.needs(self._session.situation)):
+            add_item(menu, text, directive.icon, lambda: self._session.perform(command))
+        else:
+            add_item(menu, f"{text}…", directive.icon, lambda: self.form_wanted.emit(command))
+
+    def _switch(self, menu: QMenu, text: str, is_on: bool, command: Command) -> None:
+        item = add_item(menu, text, "", lambda: self._session.perform(command))
+        item.setCheckable(True)
+        item.setChecked(is_on)

@@ -1,0 +1,33 @@
+"""Takes other faces for a roll of the last action."""
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.play.gm_session import GmSession
+from app.play.keypad import Keypad
+from app.widgets import Floating, button, clear, label
+
+
+class RollChanger(Floating):
+    def __init__(self, parent: QWidget, session: GmSession) -> None:
+        super().__init__(parent, "question")
+        self.setAccessibleName("Change a roll")
+        self.setFixedWidth(300)
+        self._parent, self._session = parent, session
+        self._column = QVBoxLayout(self)
+        session.changed.connect(self.hide)
+
+    def ask(self, number: int) -> None:
+        fight = self._session.fight
+        roll = fight.rolls[number].roll
+        assert roll
+        clear(self._column)
+        keypad, cancel = Keypad(roll), button("Cancel")
+        keypad.entered.connect(lambda answer: self._session.take(lambda: fight.change_roll(number, answer)))
+        cancel.clicked.connect(self.hide)
+        for part in (label("Change the roll", "title"), keypad, cancel):
+            self._column.addWidget(part)
+        self.reveal()
+        self.move(
+            self._parent.width() - self.width() - 10, max(self._parent.height() - self.height() - 10, 0)
+        )
+        keypad.setFocus()

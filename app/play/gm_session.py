@@ -1,0 +1,111 @@
+"""The whole fight, as the GM has it. Each step is saved before anything is told of it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from app.folders import new_fight_path, report_fault
+from app.play.session import Remedy, Session
+from engine.fight.commands import Command
+from engine.fight.fight import Fight
+from engine.fight.history import NotSaved
+from engine.fight.log import Entry
+from engine.fight.questions import Answer, Question, Refusal
+from engine.fight.situation import Situation
+from engine.files.fight_file import FightFile
+from engine.scenario.problems import BadFile
+
+Step = Callable[[], Sequence[Entry] | None]
+
+
+class GmSession(Session):
+    file_changed = Signal()
+
+    def __init__(self, fight: Fight, file: FightFile | None, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.fight, self.file = fight, file
+        self.goes_unsaved = False
+        """Whether the GM has chosen to play on although the fight cannot be saved."""
+        self._queued: list[Command] = []
+
+    @property
+    def situation(self) -> Situation:
+        return self.fight.situation
+
+    @property
+    def question(self) -> Question | None:
+        return self.fight.question
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.question is not None
+
+    def perform(self, *commands: Command, asker: Session | None = None) -> None:
+        self.take(lambda: self.fight.perform(commands[0]), asker, commands[1:])
+
+    def answer(self, answer: Answer, asker: Session | None = None) -> None:
+        self.take(lambda: self.fight.answer(answer), asker, self._queued)
+
+    def undo(self) -> None:
+        self.take(self.fight.undo)
+
+    def redo(self) -> None:
+        self.take(self.fight.redo)
+
+    def take(self, step: Step, asker: Session | None = None, then: Sequence[Command] = ()) -> None:
+        """A refusal goes to the session that asked. Any other trouble is the GM's."""
+        before, entries, queued = self.fight.record, list[Entry](), list(then)
+        trouble: Exception | None = None
+        try:
+            self._start_saving()
+            entries += step() or ()
+            while queued and not self.fight.question:
+                entries += self.fight.perform(queued.pop(0))
+        except Exception as error:
+            trouble = error
+        if self.fight.record is not before:
+            self._queued = [] if trouble else queued
+            self.changed.emit(entries)
+        if trouble:
+            self._explain(trouble, asker or self)
+
+    def save_as(self, path: Path) -> None:
+        """Go on in a new file. Raises BadFile."""
+        earlier, self.file = self.file, FightFile.create(path, self.fight)
+        self.goes_unsaved = False
+        if earlier:
+            earlier.close()
+        self.file_changed.emit()
+
+    def close(self) -> None:
+        if self.file:
+            self.file.close()
+        self.file = None
+
+    def _start_saving(self) -> None:
+        if self.file is None and not self.goes_unsaved:
+            path = new_fight_path(self.fight.stage.scenario.name)
+            try:
+                self.save_as(path)
+            except BadFile as error:
+                raise NotSaved(f"That was not done, as {path} {error.problems[0].cause}") from None
+
+    def _play_on_unsaved(self) -> None:
+        self.close()
+        self.goes_unsaved = True
+        self.file_changed.emit()
+
+    def _explain(self, trouble: Exception, asker: Session) -> None:
+        if isinstance(trouble, NotSaved):
+            self.refuse(
+                f"{trouble}. File > Save as goes on elsewhere",
+                Remedy("Play on unsaved", self._play_on_unsaved),
+            )
+        elif isinstance(trouble, Refusal):
+            asker.refuse(str(trouble))
+            return
+        else:
+            self.refuse(report_fault(trouble))
+        if asker is not self:
+            asker.refuse("That was not done. The GM has been told why")

@@ -1,0 +1,37 @@
+"""A script's "ruling": how the GM bends one command."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError
+
+from engine.fight.dice import Modifier
+from engine.fight.questions import Refusal
+from engine.fight.rulings import Ruling
+from engine.rules.common.effects import ModifierSpec
+from engine.scenario.fields import Count, Model, Name, Whole
+from engine.scenario.problems import problems_in
+
+
+class _Bonus(ModifierSpec):
+    name: Name = "GM"
+
+
+class _Ruling(Model):
+    modifiers: Annotated[tuple[_Bonus, ...], Field(max_length=10)] = ()
+    change: dict[Name, Whole] = Field(default_factory=dict)
+    waive: bool = False
+    hit: Count | None = None
+    miss: bool = False
+
+
+def ruling_from(data: Any) -> Ruling:
+    try:
+        spec = _Ruling.model_validate({} if data is None else data)
+    except ValidationError as error:
+        problem = next(problems_in(error, _Ruling, ("ruling",)))
+        raise Refusal(f"{problem.place}: {problem.cause}") from None
+    if spec.miss and spec.hit is not None:
+        raise Refusal('A ruling is either a "hit" or a "miss"')
+    outcome: int | Literal["miss"] | None = "miss" if spec.miss else spec.hit
+    changes = tuple(Modifier(name, value) for name, value in spec.change.items())
+    return Ruling(tuple(each.boost(each.name) for each in spec.modifiers), changes, spec.waive, outcome)

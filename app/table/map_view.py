@@ -1,0 +1,77 @@
+"""The map on the table display, which can be held at one inch to a cell."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSizeF, Signal
+from PySide6.QtGui import QResizeEvent
+
+from app.canvas.camera import Camera
+from app.canvas.drawing import grown
+from app.canvas.tool import Tool
+from app.canvas.view import MapView
+from engine.fight.state import Token
+from engine.fight.view import View
+from engine.space.units import Box
+
+_MARGIN = 1.0
+_LARGEST_FITTED_CELL = 72
+
+
+class TableMap(MapView):
+    situation: View
+    resized = Signal()
+
+    def __init__(self, view: View, tool: Tool, scale: float) -> None:
+        super().__init__(view, tool, scale)
+        self.inch: float | None = None
+        """In pixels, while the map is at true scale."""
+        self.hides_party = False
+        self._wanted = self.camera
+        """The camera before it is snapped, so that small pans add up."""
+
+    def look_through(self, camera: Camera) -> None:
+        self._wanted = camera
+        super().look_through(self._at_true_scale(camera, self.inch) if self.inch else camera)
+
+    def kept_in_sight(self, camera: Camera) -> Camera:
+        return camera if self.inch else super().kept_in_sight(camera)
+
+    def pan(self, by: QPointF) -> None:
+        self.look_through((self._wanted if self.inch else self.camera).panned(by))
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        if not self.inch:
+            super().zoom(factor, about)
+
+    def fit(self) -> None:
+        """To what is known."""
+        grid = self.situation.grid
+        standing = [token.cell for token in self.situation.tokens] or [(0, 0)]
+        centres = grid.centres(np.concatenate([np.argwhere(self.situation.map.cells), standing]))
+        self.show_box(
+            grown((*centres.min(axis=0), *centres.max(axis=0)), _MARGIN), _LARGEST_FITTED_CELL * self.scale
+        )
+
+    def show_box(self, box: Box, largest: float = 320.0) -> None:
+        self.look_through(Camera.fitting(box, QSizeF(self.size()), 0, largest))
+
+    def shown_tokens(self) -> list[Token]:
+        return [
+            token
+            for token in super().shown_tokens()
+            if not (self.hides_party and token.side == self.situation.viewer)
+        ]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Miniatures stand on the map, so it stays where it is until the display frames it afresh."""
+        self._repaint_all()
+        self.resized.emit()
+
+    def _at_true_scale(self, camera: Camera, inch: float) -> Camera:
+        """With the grid always in the same place on the screen."""
+        size, grid = QSizeF(self.size()), self.situation.grid
+        wanted = Camera(inch).centred_on(camera.to_map(QPointF(size.width(), size.height()) / 2), size)
+        self._wanted = wanted
+        (x, y), (first_x, first_y) = (
+            grid.centre(cell) for cell in (grid.cell_at(wanted.to_map(QPointF(inch, inch) / 2)), (0, 0))
+        )
+        return Camera(inch, (first_x - x) * inch, (first_y - y) * inch)

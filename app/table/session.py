@@ -1,0 +1,114 @@
+"""The fight as the players have it. This is the only way from the table display to the GM's fight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
+
+from app.play.gm_session import GmSession
+from app.play.session import Remedy, Session
+from engine.fight.commands import Command
+from engine.fight.fight import Fight
+from engine.fight.log import Entry
+from engine.fight.questions import Answer, Question
+from engine.fight.sightings import Outlook
+from engine.fight.situation import Situation
+from engine.fight.telling import Teller
+from engine.fight.view import View
+from engine.scenario.model import PLAYERS
+
+_STEPS_SHOWN = 3
+_FARTHEST_BACK = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """All that the display is drawn from."""
+
+    view: View
+    question: Question | None
+    is_waiting: bool
+    can_undo: bool
+    lines: tuple[Entry, ...]
+    """The last results, newest first."""
+
+    @classmethod
+    def of(cls, fight: Fight) -> "Frame":
+        number = _last_shown(fight)
+        whole = Situation(fight.stage, fight.records[number].state)
+        told = (
+            (step, entry.for_players) for step, entry in islice(fight.lines_backwards(number), _FARTHEST_BACK)
+        )
+        steps = groupby(((step, entry) for step, entry in told if entry), key=lambda line: line[0])
+        return cls(
+            View(whole, PLAYERS),
+            Teller(fight.situation).question(fight.question) if fight.question else None,
+            fight.question is not None,
+            fight.can_be_undone_by(PLAYERS),
+            tuple(entry for _, lines in islice(steps, _STEPS_SHOWN) for _, entry in lines),
+        )
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        view = self.view
+        seen = (view.state, view.map, view.sight, view.brightly_lit, [*map(view.summary, view.tokens)])
+        return *seen, self.question, self.is_waiting, self.can_undo, self.lines
+
+
+def _last_shown(fight: Fight) -> int:
+    """Where an action has stopped for one that they cannot see, its place would give that one away."""
+    number = fight.present
+    while question := fight.records[number].question:
+        then = Situation(fight.stage, fight.records[number].state)
+        if Outlook(then, PLAYERS).sees(then.token(question.token)):
+            break
+        number -= 1
+    return number
+
+
+class TableSession(Session):
+    def __init__(self, gm: GmSession) -> None:
+        super().__init__()
+        self._gm = gm
+        self.frame = Frame.of(gm.fight)
+        gm.changed.connect(self._catch_up)
+
+    @property
+    def situation(self) -> View:
+        return self.frame.view
+
+    @property
+    def question(self) -> Question | None:
+        return self.frame.question
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.frame.is_waiting
+
+    def perform(self, *commands: Command) -> None:
+        self._gm.perform(*(replace(command, side=PLAYERS) for command in commands), asker=self)
+
+    def answer(self, answer: Answer) -> None:
+        if self.question:
+            self._gm.answer(answer, asker=self)
+
+    def undo(self) -> None:
+        if self.frame.can_undo:
+            self._gm.take(self._gm.fight.undo, self)
+        else:
+            self.refuse(
+                "Only the GM can undo that. You can undo your own action, until a roll or a discovery"
+            )
+
+    def refuse(self, reason: str, remedy: Remedy | None = None) -> None:
+        super().refuse(Teller(self._gm.situation).words(reason))
+
+    def let_go(self) -> None:
+        self._gm.changed.disconnect(self._catch_up)
+
+    def _catch_up(self, entries: Sequence[Entry]) -> None:
+        """What changes nothing for them must not even clear a preview."""
+        frame = Frame.of(self._gm.fight)
+        told = [each for entry in entries if (each := entry.for_players) in frame.lines]
+        if told or frame.content != self.frame.content:
+            self.frame = frame
+            self.changed.emit(told)

@@ -1,0 +1,108 @@
+"""The second window. It shows the players' screen, a held frame, or nothing."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QColor,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QMenu, QWidget
+
+from app.play.gm_session import GmSession
+from app.table.screen import TableScreen
+from app.table.session import TableSession
+
+SWITCH_KEY = "T"
+
+_LEAST_SCALE = 1.25
+_PLAIN_SIZE = (1280, 720)
+
+
+class _Cover(QWidget):
+    """It takes every touch, and shows black, a picture, or whatever is under it."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.is_black = True
+        self.picture: QPixmap | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.is_black:
+                painter.fillRect(self.rect(), QColor("black"))
+            elif self.picture:
+                painter.drawPixmap(self.rect(), self.picture)
+
+
+class TableWindow(QWidget):
+    rebuilt = Signal()
+    dismissed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Enfilade table")
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setMinimumSize(800, 480)
+        self.play: TableScreen | None = None
+        self._gm: GmSession | None = None
+        self._is_blank = self._is_locked = False
+        self._cover = _Cover(self)
+        QShortcut(QKeySequence(SWITCH_KEY), self).activated.connect(self.dismissed)
+
+    def follow(self, gm: GmSession | None) -> None:
+        """With None, it holds the frame that it last showed."""
+        if gm is not self._gm:
+            self._cover.picture = self.play.grab() if self.play and gm is None else None
+            self._gm = gm
+            self._rebuild()
+
+    def cover(self, is_blank: bool, is_locked: bool) -> None:
+        self._is_blank, self._is_locked = is_blank, is_locked
+        is_shut = is_blank or is_locked or self.play is None
+        self._cover.is_black = is_blank or not (self.play or self._cover.picture)
+        self._cover.setVisible(is_shut)
+        self._cover.raise_()
+        self._cover.update()
+        if self.play and is_shut:
+            self.play.tool.reset()
+            self.play.gestures.point_at(None)
+            self._cover.setFocus()
+            for menu in self.play.findChildren(QMenu):
+                menu.close()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._cover.setGeometry(self.rect())
+        if self.play and self.play.scale != self._scale:
+            self._rebuild()
+        elif self.play:
+            self.play.setGeometry(self.rect())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.dismissed.emit()
+
+    @property
+    def _scale(self) -> float:
+        return max(
+            int(min(self.width() / _PLAIN_SIZE[0], self.height() / _PLAIN_SIZE[1]) * 4) / 4, _LEAST_SCALE
+        )
+
+    def _rebuild(self) -> None:
+        if self.play:
+            self.play.session.let_go()
+            self.play.hide()
+            self.play.deleteLater()
+        self.play = None
+        if self._gm:
+            self.play = TableScreen(session := TableSession(self._gm), self._scale)
+            session.setParent(self.play)
+            self.play.setParent(self)
+            self.play.setGeometry(self.rect())
+            self.play.show()
+        self.cover(self._is_blank, self._is_locked)
+        self.rebuilt.emit()

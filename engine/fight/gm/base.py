@@ -1,0 +1,39 @@
+"""What the GM's commands share."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import replace
+
+from engine.fight.actions import Directive, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.log import Entry
+from engine.fight.questions import Option
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.scenario.wording import sentence
+
+
+def options(words: Iterable[str]) -> tuple[Option, ...]:
+    return tuple(Option(word, sentence(word.replace("-", " "))) for word in words)
+
+
+def note(context: Context, text: str, *details: str) -> None:
+    """A line for the GM's log alone."""
+    context.log(Entry(text, details), is_secret=True)
+
+
+class OnTokens(Directive):
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return replace(TARGET, most=len(situation.tokens)), *self.settings(situation)
+
+    def settings(self, situation: Situation) -> tuple[Need, ...]:
+        return ()
+
+    @abstractmethod
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None: ...
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        for id in arguments["targets"]:
+            self.apply(context, context.token(id), arguments)

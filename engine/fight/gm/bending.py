@@ -1,0 +1,49 @@
+"""Applying the GM's ruling to one command."""
+
+from dataclasses import replace
+from typing import Literal
+
+from engine.fight.actions import Plan
+from engine.fight.context import Context
+from engine.fight.log import Callout, Cue, Entry, Strike
+from engine.fight.questions import Refusal
+from engine.fight.rulings import Ruling
+from engine.fight.state import State, Token
+
+
+def shared_out(state: State, actor: str, ruling: Ruling) -> State:
+    """Each token bears its part, as a roll is built from a token alone."""
+    own = replace(ruling, boosts=tuple(boost for boost in ruling.boosts if boost.to != "defence"))
+    others = Ruling(tuple(boost for boost in ruling.boosts if boost.to == "defence"), ruling.changes)
+    tokens = {id: replace(token, ruling=own if id == actor else others) for id, token in state.tokens.items()}
+    return replace(state, tokens=tokens)
+
+
+def ruling_notes(ruling: Ruling, plan: Plan) -> tuple[str, ...]:
+    return (
+        *(f"waived: {reason}" for label, reason in plan.rows[:1] if ruling.waives and label == "Waived"),
+        *(f"{boost.name}: {boost}" for boost in ruling.boosts),
+        *(f"{change.name} is {change.value}" for change in ruling.changes),
+    )
+
+
+def check_declarable(ruling: Ruling, plan: Plan) -> None:
+    if ruling.outcome is not None and not plan.aims:
+        raise Refusal("A hit or a miss can only be declared for an action that has a target")
+
+
+def declare(context: Context, actor: Token, plan: Plan, outcome: int | Literal["miss"]) -> None:
+    for target in (context.token(aim.target) for aim in plan.aims):
+        is_hit = outcome != "miss"
+        text = (
+            f"{actor.name} hits {target.name} for {outcome}"
+            if is_hit
+            else f"{actor.name} misses {target.name}"
+        )
+        cues: tuple[Cue, ...] = (
+            Strike(actor.id, target.id, is_hit),
+            *[Callout(target.id, "Miss")] * (not is_hit),
+        )
+        context.log(Entry(text, ("as the GM declares",), about=(actor.id, target.id), cues=cues))
+        if isinstance(outcome, int):
+            context.rules.hurt(context, target.id, outcome)

@@ -1,0 +1,143 @@
+"""Damage, healing, conditions and plain rolls, at the GM's word."""
+
+from typing import get_args
+
+from engine.fight.actions import Directive, Plan
+from engine.fight.afflictions import roll_aloud, tell_of
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.formulas import Formula
+from engine.fight.gm.base import OnTokens, options
+from engine.fight.gm.remuster import as_if_mustered
+from engine.fight.log import Entry
+from engine.fight.questions import Option, Refusal
+from engine.fight.rulings import EDGES, Aspect, Boost
+from engine.fight.situation import Situation
+from engine.fight.state import Audience, Aura, Condition, Duration, Token
+from engine.scenario.wording import quoted, sentence
+
+_LONGEST_NAME = 60
+
+
+class _OnHealth(OnTokens):
+    def settings(self, situation: Situation) -> tuple[Need, ...]:
+        kinds = options(situation.rules.harm_kinds)
+        return (
+            Need("amount", "dice", "Amount", if_absent="9 or 2d6"),
+            *[Need("kind", "option", "Kind", optional=True, options=kinds)] * bool(kinds),
+        )
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        """One roll serves for all."""
+        roller = context.token(arguments["targets"][0])
+        amount = max(roll_aloud(context, roller, self.label.lower(), arguments["amount"]), 0)
+        super().perform(context, {**arguments, "amount": amount}, plan)
+
+
+class Damage(_OnHealth):
+    id, label, icon = "damage", "Damage", "heart-minus"
+    help = "Take health from tokens. No armour lessens it."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return f"{token.name} is dead" if token.has("dead") else None
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.rules.hurt(context, token.id, arguments["amount"], arguments.get("kind"))
+
+
+class Heal(_OnHealth):
+    id, label, icon = "restore", "Heal", "heart-plus"
+    help = "Give health back to tokens, even to the dead."
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.rules.mend(context, token.id, arguments["amount"], arguments.get("kind"))
+
+
+def _condition_id(situation: Situation, name: str) -> str:
+    id = " ".join(name.lower().split())
+    if not 0 < len(id) <= _LONGEST_NAME:
+        raise Refusal(f"A condition's name should have 1 to {_LONGEST_NAME} characters")
+    is_known = any(each.id == id.replace(" ", "-") for each in situation.rules.conditions)
+    return id.replace(" ", "-") if is_known else id
+
+
+class SetCondition(OnTokens):
+    id, label, icon = "set-condition", "Set a condition", "tag-plus"
+    help = "One of the game's, or one of your own. It can change rolls, hurt each turn, and be an aura."
+
+    def settings(self, situation: Situation) -> tuple[Need, ...]:
+        known = tuple(Option(each.id, each.label) for each in situation.rules.conditions)
+        return (
+            Need("condition", "text", "Name", options=known),
+            Need("rounds", "whole", "Rounds", optional=True, bounds=(0, 999), if_absent="no end"),
+            Need("damage", "dice", "Damage a turn", optional=True, if_absent="none"),
+            Need("bonus", "dice", "Bonus", optional=True, if_absent="+2 or 1d4"),
+            Need("edge", "option", "Edge", optional=True, options=options(EDGES)),
+            Need("applies_to", "option", "To", optional=True, options=options(get_args(Aspect))),
+            Need("radius", "number", "Aura (cells)", optional=True, bounds=(0, 1000), if_absent="none"),
+            Need("affects", "option", "For", optional=True, options=options(get_args(Audience))),
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        return Plan(title=sentence(_condition_id(situation, arguments["condition"])))
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        id, rounds = _condition_id(context, arguments["condition"]), arguments.get("rounds")
+        boost = Boost(
+            sentence(id), arguments["applies_to"], arguments.get("bonus", Formula()), EDGES[arguments["edge"]]
+        )
+        condition = Condition(
+            id,
+            duration=Duration((context.active or token).id, turns=rounds) if rounds else None,
+            boosts=(boost,) * bool(boost.amount or boost.edge),
+            damage=arguments.get("damage", Formula()),
+            aura=Aura(arguments["radius"], arguments["affects"]) if arguments.get("radius") else None,
+        )
+        # The game may keep one of its own as something else, such as a jam in a weapon.
+        changed = as_if_mustered(context, token, condition=condition)
+        if id not in context.rules.conditions_of(changed):
+            raise Refusal(f"{sentence(id)} follows from what {token.name} does or carries, and cannot be set")
+        context.put(changed)
+        tell_of(context, changed, condition)
+
+
+class ClearCondition(OnTokens):
+    id, label, icon = "clear-condition", "Clear a condition", "tag-minus"
+    help = "End a condition."
+
+    def settings(self, situation: Situation) -> tuple[Need, ...]:
+        return (Need("condition", "text", "Name"),)
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token.conditions else f"{token.name} has no condition"
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        id = _condition_id(context, arguments["condition"])
+        if not token.has(id):
+            raise Refusal(f"{token.name} has no condition {quoted(id)} of its own")
+        context.put(token.losing(id))
+        context.log(Entry(f"{token.name}: {id.replace('-', ' ')} ends", about=(token.id,)))
+
+
+class RollDice(Directive):
+    id, label, icon = "roll-dice", "Roll dice", "dice-multiple"
+    help = "Roll dice such as 2d6+3 or 2d20kh1, in a token's name or in secret."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (
+            Need("formula", "dice", "Dice", if_absent="2d6+3"),
+            Need("for", "text", "For", optional=True),
+            Need(TARGET.key, "tokens", "Who rolls", optional=True),
+        )
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        formula, purpose = arguments["formula"], arguments.get("for") or str(arguments["formula"])
+        if not formula.handfuls:
+            raise Refusal(f"{formula} has no dice to roll")
+        if "targets" in arguments:
+            roll_aloud(context, context.token(arguments["targets"][0]), purpose, formula)
+        else:
+            result = formula.score(context.roll_in_secret(formula.to_roll))
+            entry = Entry(f"The GM rolls {result.total} for {purpose}", (result.working,), result.dice)
+            context.log(entry, is_secret=True)

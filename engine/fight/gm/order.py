@@ -1,0 +1,132 @@
+"""Changing who acts when."""
+
+from dataclasses import replace
+
+from engine.fight import turns
+from engine.fight.actions import Directive, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.gm.base import note
+from engine.fight.log import Entry
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Combat, Token
+
+
+def _combat(situation: Situation) -> Combat:
+    assert situation.state.combat
+    return situation.state.combat
+
+
+def _is_acting(situation: Situation, token: Token) -> bool:
+    return _combat(situation).turn == token.id
+
+
+def _put_after(context: Context, id: str, anchor: str | None) -> None:
+    """With a score between its new neighbours', so that it keeps its place when another joins."""
+    scores = [(other, score) for other, score in _combat(context).initiative.items() if other != id]
+    if anchor not in (None, *dict(scores)):
+        raise Refusal(f"{context.token(anchor or '').name} is not another token in the turn order")
+    place = [other for other, _ in scores].index(anchor) + 1 if anchor else 0
+    above, below = scores[max(place - 1, 0) : place], scores[place : place + 1]
+    neighbours = [score for _, score in above + below] or [_combat(context).initiative[id]]
+    scores.insert(place, (id, sum(neighbours) / len(neighbours) + bool(below) - bool(above)))
+    context.change(combat=replace(_combat(context), initiative=dict(scores)))
+
+
+class _OnACombatant(Directive):
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (TARGET,)
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token in situation.combatants else f"{token.name} is not in the turn order"
+
+
+class GiveTurn(_OnACombatant):
+    id, label, icon = "give-turn", "Give the turn", "account-arrow-left"
+    help = "End the present turn, and go on from this token's."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return super().obstacle(situation, token) or (
+            f"It is already {token.name}'s turn" if _is_acting(situation, token) else None
+        )
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        (id,) = arguments["targets"]
+        context.log(Entry(f"The turn goes to {context.token(id).name}", about=(id,)))
+        turns.hand_turn_to(context, id)
+
+
+class SkipTurn(_OnACombatant):
+    id, label, icon = "skip-turn", "Skip a turn", "debug-step-over"
+    help = "A token misses the rest of its turn, or else its next one."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return super().obstacle(situation, token) or (
+            f"{token.name} will already miss a turn" if token.id in _combat(situation).skipping else None
+        )
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        token, combat = context.token(arguments["targets"][0]), _combat(context)
+        if _is_acting(context, token):
+            context.log(Entry(f"{token.name} misses the rest of the turn", about=(token.id,)))
+            turns.finish_turn(context)
+        else:
+            context.change(combat=replace(combat, skipping=(*combat.skipping, token.id)))
+            note(context, f"{token.name} will miss a turn")
+
+
+class DelayTurn(_OnACombatant):
+    id, label, icon = "postpone-turn", "Delay the turn", "timer-sand"
+    help = "The token that is acting goes on, with what it has left, after another that has yet to act."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return TARGET, Need("after", "tokens", "Whom it waits for")
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        if reason := super().obstacle(situation, token):
+            return reason
+        is_own = _is_acting(situation, token) and not _combat(situation).interrupted
+        return None if is_own else f"It is not {token.name}'s own turn"
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        order, anchor = list(_combat(situation).initiative), situation.token(arguments["after"][0])
+        if anchor.id not in order[order.index(arguments["targets"][0]) + 1 :]:
+            raise Refusal(f"{anchor.name} does not act later in this round")
+        return Plan(title=f"Wait until after {anchor.name}")
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        (id,), (anchor,) = arguments["targets"], arguments["after"]
+        context.log(Entry(f"{context.token(id).name} delays", about=(id,)))
+        order = list(_combat(context).initiative)
+        _put_after(context, id, anchor)
+        context.change(combat=replace(_combat(context), delayed=(*_combat(context).delayed, id)))
+        turns.pass_turn(context, order[order.index(id) + 1])
+
+
+class Reorder(_OnACombatant):
+    id, label, icon = "reorder", "Reorder", "swap-vertical"
+    help = "Put a token after another in the turn order, or else first."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return TARGET, Need("after", "tokens", "Whom it follows", optional=True)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        (id,), (anchor,) = arguments["targets"], arguments.get("after", (None,))
+        _put_after(context, id, anchor)
+        place = f"after {context.token(anchor).name}" if anchor else "first"
+        note(context, f"{context.token(id).name} now acts {place}")
+
+
+class SetInitiative(_OnACombatant):
+    id, label, icon = "set-initiative", "Set initiative", "sort-numeric-descending"
+    help = "Give a token its score in the turn order."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return TARGET, Need("score", "number", "Score", bounds=(-1000, 1000))
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        (id,) = arguments["targets"]
+        turns.set_initiative(context, id, arguments["score"])
+        note(context, f"{context.token(id).name} has initiative {arguments['score']:g}")

@@ -1,0 +1,176 @@
+"""What the players may know: hidden tokens, masked names, doors, traps and fog."""
+
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import shapely
+
+from engine.fight.actions import Directive, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.gm.base import OnTokens, note, options
+from engine.fight.knowledge import noting
+from engine.fight.questions import Option, Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Door, Knowledge, Token
+from engine.scenario.model import PLAYERS, DoorState
+from engine.scenario.wording import counted, quoted
+from engine.space import masks
+from engine.space.segments import region_of
+
+_USUAL_ALIAS = "Stranger"
+_LONGEST_ALIAS = 200
+
+
+class Hide(OnTokens):
+    id, label, icon = "hide-token", "Hide from the players", "eye-off"
+    help = "The players are told nothing of a hidden token."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return f"{token.name} is already hidden" if token.hidden else None
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.put(replace(token, hidden=True))
+        note(context, f"The GM hides {token.name}")
+
+
+class Reveal(OnTokens):
+    id, label, icon = "reveal-token", "Reveal", "eye"
+    help = "The players see a token again, when it is in their sight."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token.hidden else f"{token.name} is not hidden"
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.put(replace(token, hidden=False))
+        note(context, f"The GM reveals {token.name}")
+
+
+class Mask(OnTokens):
+    id, label, icon = "mask-name", "Mask the name", "drama-masks"
+    help = "The players know a token by another name."
+
+    def settings(self, situation: Situation) -> tuple[Need, ...]:
+        return (Need("alias", "text", "Known as", optional=True, if_absent=_USUAL_ALIAS),)
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return f"{token.name} is one of the players' own" if token.side == PLAYERS else None
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        alias = " ".join(arguments.get("alias", "").split())[:_LONGEST_ALIAS] or _USUAL_ALIAS
+        context.put(replace(token, alias=alias))
+        note(context, f"The players know {token.name} as {quoted(alias)}")
+
+
+class Unmask(OnTokens):
+    id, label, icon = "unmask-name", "Tell the name", "card-account-details-outline"
+    help = "The players learn a token's true name."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token.alias else f"{token.name}'s name is not masked"
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.put(replace(token, alias=None))
+        note(context, f"The players learn {token.name}'s name")
+
+
+class SetDoor(Directive):
+    id, label, icon = "set-door", "Set a door", "door"
+    help = "Open, close or lock any door, and reveal it or make it secret."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (
+            Need("door", "door", "The door"),
+            Need("state", "option", "State", optional=True, options=options(("same", *get_args(DoorState)))),
+            Need("secret", "flag", "Secret", optional=True),
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if _set(situation, arguments) == situation.state.doors[arguments["door"]]:
+            raise Refusal("That door is so already")
+        for token in situation.tokens if arguments["state"] in ("closed", "locked") else ():
+            if arguments["door"] in situation.space.doors_across(
+                token.cell, token.size
+            ) and not situation.rules.is_gone(token):
+                raise Refusal(f"{token.name} is in the doorway")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        door = _set(context, arguments)
+        context.change(doors={**context.state.doors, arguments["door"]: door})
+        note(context, f"The GM makes a door {door.state}{' and secret' * door.secret}", arguments["door"])
+
+
+def _set(situation: Situation, arguments: Arguments) -> Door:
+    door = situation.state.doors[arguments["door"]]
+    state = door.state if arguments["state"] == "same" else arguments["state"]
+    return Door(state, arguments.get("secret", door.secret) and state != "open")
+
+
+class RevealThing(Directive):
+    id, label, icon = "reveal-thing", "Reveal", "eye"
+    help = "Let the players find a trap or a hidden item."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        unknown = (each for each in situation.state.things.values() if not each.is_known_to(PLAYERS))
+        return (
+            Need(
+                "thing",
+                "option",
+                "What to reveal",
+                options=tuple(Option(each.id, each.name) for each in unknown),
+            ),
+        )
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        thing = context.state.things[arguments["thing"]]
+        context.put_thing(replace(thing, known_to=(*(thing.known_to or ()), PLAYERS)))
+        note(context, f"The GM reveals the {thing.name}")
+
+
+class _OnFog(Directive):
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (Need("cells", "cells", "The cells, or none for the whole map", optional=True),)
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        cells = tuple(dict.fromkeys(arguments.get("cells", ())))
+        return Plan(
+            title=f"{self.label}: {counted(len(cells), 'cell') if cells else 'the whole map'}", cells=cells
+        )
+
+    def mask(self, situation: Situation, plan: Plan) -> masks.Mask:
+        grid = situation.grid
+        return masks.mask_of(np.array(plan.cells) if plan.cells else grid.cells_near((0, 0, *grid.extent)))
+
+    def keep(self, context: Context, knowledge: Knowledge, plan: Plan) -> None:
+        context.change(knowledge={**context.state.knowledge, PLAYERS: knowledge})
+        note(context, plan.title)
+
+
+class PaintFog(_OnFog):
+    id, label, icon = "paint-fog", "Paint fog", "weather-fog"
+    help = "Black out cells on the table display, in sight or not, until they are cleared."
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        known = context.state.knowledge[PLAYERS]
+        self.keep(context, replace(known, fog=masks.united(known.fog, self.mask(context, plan))), plan)
+
+
+class ClearFog(_OnFog):
+    id, label, icon = "clear-fog", "Clear fog", "white-balance-sunny"
+    help = "Show the ground and walls of cells, as if the players had been there."
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        region = (
+            region_of(context.grid, plan.cells) if plan.cells else shapely.box(0, 0, *context.grid.extent)
+        )
+        cleared = set(plan.cells)
+        known = noting(
+            context,
+            PLAYERS,
+            [context.stage.geometry.chart_of(region)],
+            lambda cells: tuple(cell for cell in cells if cell in cleared or not cleared),
+        )
+        self.keep(context, replace(known, fog=masks.without(known.fog, self.mask(context, plan))), plan)

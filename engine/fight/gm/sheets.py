@@ -1,0 +1,71 @@
+"""Editing a sheet in mid-fight, without undoing what has happened to its token."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from engine.fight.actions import Directive, Plan
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.gm.base import note
+from engine.fight.gm.remuster import as_if_mustered
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.scenario.problems import problems_in
+from engine.scenario.wording import quoted
+
+_LONGEST_NAME = 200
+
+
+def sheet_from(situation: Situation, data: Mapping[str, Any]) -> Any:
+    model = situation.rules.sheet_model
+    try:
+        return model.model_validate(dict(data))
+    except ValidationError as error:
+        problems = problems_in(error, model, ("sheet",))
+        raise Refusal("; ".join(f"{each.place}: {each.cause}" for each in problems)) from None
+
+
+def written_out(sheet: Any) -> dict[str, Any]:
+    data: dict[str, Any] = sheet.model_dump(mode="json", by_alias=True)
+    return data
+
+
+class EditSheet(Directive):
+    id, label, icon = "edit-sheet", "Edit the sheet", "card-account-details"
+    help = "Change a token's name, or fields of its sheet. It keeps its wounds and what it carries."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (
+            TARGET,
+            Need("name", "text", "Name", optional=True),
+            Need("sheet", "sheet", "Sheet", optional=True),
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        _edited(situation, arguments)
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        token, edited = context.token(arguments["targets"][0]), _edited(context, arguments)
+        before, after = ({"name": each.name, **written_out(each.sheet)} for each in (token, edited))
+        context.put(edited)
+        changes = (
+            f"{key} changed"
+            if isinstance(new, list | dict)
+            else f"{key} {quoted(before[key])} → {quoted(new)}"
+            for key, new in after.items()
+            if new != before[key]
+        )
+        note(context, f"The GM edits {token.name}'s sheet", *changes)
+
+
+def _edited(situation: Situation, arguments: Arguments) -> Token:
+    token = situation.token(arguments["targets"][0])
+    sheet = sheet_from(situation, {**written_out(token.sheet), **arguments.get("sheet", {})})
+    name = " ".join(arguments.get("name", "").split())[:_LONGEST_NAME] or token.name
+    return replace(as_if_mustered(situation, token, sheet=sheet), name=name)

@@ -1,0 +1,37 @@
+"""The points of a fight's history, and whatever keeps them."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.fight.commands import Command
+from engine.fight.context import Answered
+from engine.fight.log import Entry
+from engine.fight.questions import Question, Refusal
+from engine.fight.state import State
+
+
+@dataclass(frozen=True)
+class Record:
+    """While a question waits, state and log are provisional: the command runs again with each answer."""
+
+    state: State
+    entries: tuple[Entry, ...] = ()
+    base: int = 0
+    """The number of the record that it follows on from: after a rewind or a changed roll, not the last."""
+    command: Command | None = None
+    answers: tuple[Answered, ...] = ()
+    question: Question | None = None
+
+
+class NotSaved(Refusal):
+    """A step could not be kept, and so was not taken."""
+
+
+class Journal(Protocol):
+    """Each method raises NotSaved unless what it was given is safe."""
+
+    def append(self, number: int, record: Record, previous: Record) -> None:
+        """Make this the record of that number, the last one and the present one."""
+
+    def move_to(self, number: int) -> None:
+        """Make that record the present one."""

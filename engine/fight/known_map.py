@@ -1,0 +1,120 @@
+"""The map as one side knows it, as a stage of its own."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from engine.fight.situation import Stage
+from engine.fight.state import Knowledge
+from engine.scenario.model import JammingSpec
+from engine.space import masks
+from engine.space.charts import SAMPLES, Chart, ground_of
+from engine.space.grids import Grid
+from engine.space.layout import Ground, Layout, Wall
+from engine.space.segments import region_of
+from engine.space.space import Geometry
+from engine.space.units import TOUCH, Cell, Flags
+
+_HAIR = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class KnownMap:
+    stage: Stage
+    ground: masks.Mask
+    """What has been seen, and is not under the GM's fog."""
+    cells: Flags
+    """Whether each is known, by column and row."""
+    fog: shapely.Geometry
+
+    def knows(self, cell: Cell) -> bool:
+        return cell in self.stage.geometry.layout.grid and bool(self.cells[cell])
+
+
+def known_map(stage: Stage, side: str, knowledge: Knowledge) -> KnownMap:
+    secrets = {id for id, door in knowledge.doors.items() if door.secret}
+    key = (knowledge.chart, knowledge.fog, secrets, set(knowledge.doors))
+    if stage.known_stages.get(side, (None,))[0] != key:
+        stage.known_stages[side] = (key, _drawn_up(stage, knowledge))
+    known: KnownMap = stage.known_stages[side][1]
+    return known
+
+
+def _drawn_up(stage: Stage, knowledge: Knowledge) -> KnownMap:
+    layout, scenario = stage.geometry.layout, stage.scenario
+    grid, fogged = layout.grid, masks.points_of(knowledge.fog)
+    ground = masks.without(knowledge.chart.ground, ground_of(grid, fogged))
+    cells = _known_cells(grid, Chart(ground))
+    fog = region_of(grid, map(tuple, fogged.tolist()))
+    terrain = {cell: kind for cell, kind in layout.terrain.items() if cells[cell]}
+    terrain |= dict.fromkeys(_frontier(cells), Ground(impassable=True))
+    centres = grid.centres(np.argwhere(cells))
+    patches = (patch.model_copy(update={"cells": _among(cells, patch.cells)}) for patch in scenario.terrain)
+    known = scenario.model_copy(
+        update={
+            **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights"), ()),
+            "description": "",
+            "terrain": tuple(patch for patch in patches if patch.cells),
+            "floors": tuple(
+                floor
+                for floor in scenario.floors
+                if shapely.intersects_xy(shapely.make_valid(shapely.Polygon(floor.points)), *centres.T).any()
+            ),
+            "jamming": (JammingSpec(cells=_jammed(stage, cells)),) if scenario.jamming else (),
+        }
+    )
+    geometry = Geometry(Layout(grid, _walls(layout, knowledge, fog), dict(sorted(terrain.items()))))
+    return KnownMap(replace(stage, scenario=known, geometry=geometry, known_stages={}), ground, cells, fog)
+
+
+def _known_cells(grid: Grid, chart: Chart) -> Flags:
+    known = np.zeros((grid.columns, grid.rows), np.bool_)
+    if chart.ground:
+        keys = np.array(list(chart.ground)) * masks.SIDE / SAMPLES
+        near = grid.cells_near((*keys.min(axis=0), *keys.max(axis=0) + masks.SIDE / SAMPLES))
+        known[tuple(near.T)] = chart.knows(grid, near)
+    return known
+
+
+def _frontier(known: Flags) -> list[Cell]:
+    """The unknown cells next to known ones. No route is planned through them."""
+    beside = np.lib.stride_tricks.sliding_window_view(np.pad(known, 1), (3, 3)).any(axis=(2, 3))
+    return [(column, row) for column, row in np.argwhere(beside & ~known).tolist()]
+
+
+def _among(known: Flags, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    return tuple(cell for cell in cells if known[cell])
+
+
+def _jammed(stage: Stage, known: Flags) -> tuple[Cell, ...]:
+    grid, cells = stage.geometry.layout.grid, np.argwhere(known)
+    jammed = {cell for zone in stage.scenario.jamming for cell in _among(known, zone.cells)}
+    for zone in stage.scenario.jamming:
+        near = (
+            cells[grid.spans(grid.centre(zone.cell), cells) <= zone.radius + TOUCH]
+            if zone.cell
+            else cells[:0]
+        )
+        jammed.update(map(tuple, near.tolist()))
+    return tuple(sorted(jammed))
+
+
+def _walls(layout: Layout, knowledge: Knowledge, fog: shapely.Geometry) -> tuple[Wall, ...]:
+    """Joined up and put in order, so that nothing tells a secret door from the wall that it is in."""
+    deep_fog = shapely.buffer(fog, -_HAIR, quad_segs=1)
+    doors, lines = [], dict[str, list[shapely.LineString]]()
+    for wall in layout.walls:
+        door = knowledge.doors.get(wall.id or "") if wall.kind == "door" else None
+        if door and not door.secret:
+            doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
+        else:
+            seen = (line for edge in pairwise(wall.points) for line in knowledge.chart.lines(edge))
+            lines.setdefault(wall.kind.replace("door", "wall"), []).extend(map(shapely.LineString, seen))
+    walls = []
+    for kind in sorted(lines):
+        joined = shapely.line_merge(shapely.difference(shapely.union_all(lines[kind]), deep_fog))
+        parts = shapely.get_parts(shapely.normalize(shapely.simplify(joined, TOUCH)))
+        walls += [Wall(kind, tuple(part.coords)) for part in parts if part.length > 2 * _HAIR]  # type: ignore[arg-type]
+    return (*walls, *sorted(doors, key=lambda door: door.points))

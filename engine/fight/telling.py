@@ -1,0 +1,111 @@
+"""What the players are told of a line of the log, or of a question."""
+
+import re
+from dataclasses import replace
+
+from engine.fight.log import Callout, Cue, Entry, Flash, Slide, Strike
+from engine.fight.questions import Question, Roll
+from engine.fight.sightings import Outlook
+from engine.fight.situation import Situation
+from engine.scenario.model import PLAYERS
+from engine.scenario.wording import sentence
+
+SOMEONE = "someone"
+
+
+class Teller:
+    def __init__(self, situation: Situation) -> None:
+        self._situation = situation
+        self._outlook = Outlook(situation, PLAYERS)
+
+    def with_telling(self, entry: Entry) -> Entry:
+        told = self._told(entry)
+        return replace(entry, told=True if told == entry else told or False)
+
+    def question(self, question: Question) -> Question | None:
+        """None unless it is theirs to answer."""
+        if not self._is_own(question.token):
+            return None
+        if isinstance(question, Roll):
+            return replace(question, purpose=self.words(question.purpose))
+        is_about_seen = question.about is not None and self._sees(question.about)
+        has_odds = self._situation.state.customs.shows_odds and (is_about_seen or question.about is None)
+        options = (
+            replace(each, label=self.words(each.label), note=self.words(each.note) if has_odds else "")
+            for each in question.options
+        )
+        return replace(
+            question,
+            prompt=self.words(question.prompt),
+            options=tuple(options),
+            about=question.about if is_about_seen else None,
+        )
+
+    def words(self, text: str) -> str:
+        """With the names that they must not hear replaced."""
+        heard: dict[str, str] = {}
+        for token in (token for token in self._situation.tokens if token.name in text):
+            # Of namesakes, the one that they see is taken to be meant.
+            if self._outlook.sees(token):
+                heard[token.name] = (
+                    token.alias or heard.get(token.name, "").replace(SOMEONE, "") or token.name
+                )
+            else:
+                heard.setdefault(token.name, SOMEONE)
+        if all(name == word for name, word in heard.items()):
+            return text
+        names = "|".join(map(re.escape, sorted(heard, key=len, reverse=True)))
+        return re.sub(
+            rf"(?<!\w)(?:{names})(?!\w)",
+            lambda match: heard[match[0]] if match.start() else sentence(heard[match[0]]),
+            text,
+        )
+
+    def _told(self, entry: Entry) -> Entry | None:
+        about = tuple(filter(self._sees, entry.about))
+        cues = tuple(filter(None, map(self._cue, entry.cues)))
+        if not (about or cues or (entry.tone == "heading" and not entry.about)):
+            return None
+        if glimpsed := next(
+            (cue.token for cue in cues if isinstance(cue, Slide) and cue not in entry.cues), None
+        ):
+            token = self._situation.token(glimpsed)
+            return Entry(f"{token.alias or token.name} moves", about=(glimpsed,), cues=cues)
+        is_theirs = bool(entry.about) and self._is_own(entry.about[0])
+        is_open = all(map(self._is_own, entry.about)) or (
+            about == entry.about and self._situation.state.customs.shows_odds
+        )
+        details = map(self.words, entry.details if is_theirs and is_open else ())
+        return Entry(
+            self.words(entry.text),
+            tuple(line for line in details if SOMEONE not in line.lower()),
+            entry.dice
+            if is_theirs or (about[:1] == entry.about[:1] and self._situation.state.customs.shows_odds)
+            else (),
+            about,
+            entry.tone,
+            cues,
+        )
+
+    def _cue(self, cue: Cue) -> Cue | None:
+        match cue:
+            case Slide(id, cells):
+                token = self._situation.token(id)
+                seen = [self._outlook.sees(token, cell) for cell in cells]
+                if not any(seen):
+                    return None
+                end = len(seen) - seen[::-1].index(True)
+                start = next((number for number in range(end, 0, -1) if not seen[number - 1]), 0)
+                return Slide(id, cells[start:end])
+            case Strike(attacker, target):
+                return cue if self._sees(attacker) and self._sees(target) else None
+            case Callout(id):
+                return cue if self._sees(id) else None
+            case Flash(cells):
+                return Flash(lit) if (lit := self._outlook.among(cells)) else None
+
+    def _sees(self, id: str) -> bool:
+        return self._outlook.sees(self._situation.token(id))
+
+    def _is_own(self, id: str) -> bool:
+        return self._outlook.is_own(self._situation.token(id))

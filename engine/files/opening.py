@@ -1,0 +1,17 @@
+"""A scenario or a fight, whichever a file holds."""
+
+from pathlib import Path
+
+from engine.fight.situation import Situation
+from engine.files.database import is_fight_file
+from engine.files.fight_file import read_fight
+from engine.files.loading import load
+from engine.scenario.problems import Problem
+
+
+def situation_in(path: Path) -> tuple[Situation, tuple[Problem, ...]]:
+    """How things stand in it, and any warnings. Raises BadFile."""
+    if is_fight_file(path):
+        return read_fight(path).situation, ()
+    setup = load(path)
+    return Situation(setup.stage, setup.state), setup.warnings

@@ -1,0 +1,114 @@
+"""Tests that perks, custom conditions and the GM's rulings can change."""
+
+from collections import Counter
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Self
+
+from engine.fight.actions import Row
+from engine.fight.afflictions import roll_aloud
+from engine.fight.context import Context
+from engine.fight.dice import Faces, Modifier, OutcomeT, Trial
+from engine.fight.formulas import Formula
+from engine.fight.log import Die
+from engine.fight.rulings import Aspect, Boost
+from engine.fight.state import Token
+
+
+@dataclass(frozen=True)
+class Boostable(Trial[OutcomeT]):
+    _: KW_ONLY
+    advantages: tuple[str, ...] = ()
+    disadvantages: tuple[str, ...] = ()
+    extras: tuple[Boost, ...] = ()
+    """Dice that are rolled after its own, and count as modifiers."""
+
+    def boosted(self, roller: Token, *aspects: Aspect, against: Token | None = None) -> Self:
+        """`against` has a defence that is not rolled, so what adds to that is taken from this."""
+        trial = self
+        for boost in (
+            *roller.boosts("rolls", *aspects),
+            *(-each for each in (against.boosts("defence") if against else ())),
+        ):
+            trial = replace(
+                trial.plus(boost),
+                advantages=trial.advantages + (boost.name,) * (boost.edge > 0),
+                disadvantages=trial.disadvantages + (boost.name,) * (boost.edge < 0),
+            )
+        return trial.changed(roller) if roller.ruling.changes else trial
+
+    def plus(self, boost: Boost) -> Self:
+        flat, rolled = boost.amount.bonus, replace(boost, amount=Formula(boost.amount.handfuls))
+        return replace(
+            self,
+            modifiers=self.modifiers + (Modifier(boost.name, flat),) * bool(flat),
+            extras=self.extras + (rolled,) * bool(rolled.amount),
+        )
+
+    def changed(self, roller: Token) -> Self:
+        return replace(self, modifiers=roller.ruling.changed(self.modifiers))
+
+    @property
+    def edge(self) -> int:
+        """1 for Advantage, -1 for Disadvantage; they do not stack, and cancel."""
+        return bool(self.advantages) - bool(self.disadvantages)
+
+    @property
+    def extra_dice(self) -> tuple[int, ...]:
+        return tuple(sides for each in self.extras for sides in each.amount.to_roll)
+
+    def rolled_extras(self, faces: Faces) -> tuple[tuple[Modifier, ...], tuple[Die, ...]]:
+        """From the faces of the extra dice."""
+        modifiers, dice = list[Modifier](), list[Die]()
+        for each in self.extras:
+            result = each.amount.score(faces[len(dice) : len(dice) + len(each.amount.to_roll)])
+            modifiers.append(Modifier(each.name, result.total))
+            dice += result.dice
+        return tuple(modifiers), tuple(dice)
+
+    @property
+    def extra_odds(self) -> dict[int, float]:
+        """The chance of each sum that the extra dice can add."""
+        odds = {0: 1.0}
+        for handful in (handful for each in self.extras for handful in each.amount.handfuls):
+            for _ in range(abs(handful.count)):
+                wider = Counter[int]()
+                for face in range(1, handful.sides + 1):
+                    step = face if handful.count > 0 else -face
+                    wider.update({total + step: chance / handful.sides for total, chance in odds.items()})
+                odds = dict(wider)
+        return odds
+
+    @property
+    def boost_rows(self) -> tuple[Row, ...]:
+        return (
+            *((each.name, each.amount.signed) for each in self.extras),
+            *((reason, "Advantage") for reason in self.advantages),
+            *((reason, "Disadvantage") for reason in self.disadvantages),
+        )
+
+    @property
+    def edge_lines(self) -> tuple[str, ...]:
+        return (
+            *(f"Advantage: {reason}" for reason in self.advantages),
+            *(f"Disadvantage: {reason}" for reason in self.disadvantages),
+        )
+
+
+def better_of_two(chances: list[float], edge: int) -> list[float]:
+    """From the chances of some results, worst first, to those when two are rolled and the edge picks one."""
+    below, result = 0.0, []
+    for chance in chances:
+        beaten = below if edge > 0 else 1 - below - chance
+        result.append(chance * (chance + 2 * beaten) if edge else chance)
+        below += chance
+    return result
+
+
+def extra_damage(context: Context, id: str) -> tuple[Modifier, ...]:
+    """What a token's boosts add to the damage of an attack, rolled now."""
+    token = context.token(id)
+    return tuple(
+        Modifier(each.name, roll_aloud(context, token, f"{each.name}'s damage", each.amount))
+        for each in token.boosts("damage")
+        if each.amount
+    )

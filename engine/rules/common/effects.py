@@ -1,0 +1,146 @@
+"""What an ability does by itself: modifiers, damage and healing, to one token or over an area."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from engine.fight.actions import Aim, Plan
+from engine.fight.afflictions import effects_of, is_among, roll_aloud, tell_of
+from engine.fight.arguments import Arguments
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.formulas import Formula
+from engine.fight.log import Entry, Flash
+from engine.fight.questions import Refusal
+from engine.fight.rulings import EDGES, Aspect, Boost
+from engine.fight.situation import Situation
+from engine.fight.state import Audience, Aura, Condition, Duration, Token
+from engine.fight.templates import area_plan
+from engine.rules.common.notation import FormulaField
+from engine.scenario.fields import Count, Keyword, Length, Model, Name
+from engine.scenario.wording import sentence
+from engine.space.areas import Area, AreaShape
+from engine.space.units import TOUCH
+
+
+class ModifierSpec(Model):
+    to: Keyword[Aspect] = "rolls"
+    bonus: FormulaField = Formula()
+    edge: Keyword[Literal["none", "advantage", "disadvantage"]] = "none"
+
+    def boost(self, name: str) -> Boost:
+        return Boost(sentence(name), self.to, self.bonus, EDGES[self.edge])
+
+    @model_validator(mode="after")
+    def _is_a_boost(self) -> Self:
+        try:
+            self.boost("")
+        except Refusal as refusal:
+            raise ValueError(str(refusal)) from None
+        return self
+
+
+class AreaSpec(Model):
+    shape: Keyword[AreaShape] = "burst"
+    size: Length = 1
+    angle: Annotated[Length, Field(le=360)] = 60
+
+
+class Effect(Model):
+    """Lengths are in the game's unit."""
+
+    name: Name = "ability"
+    modifiers: tuple[ModifierSpec, ...] = ()
+    damage: FormulaField | None = None
+    heals: FormulaField | None = None
+    damage_per_turn: FormulaField | None = None
+    range: Length = 0
+    area: AreaSpec | None = None
+    affects: Keyword[Audience] = "all"
+    rounds: Annotated[Count, Field(le=999)] = 1
+    passive: bool = False
+
+    def condition(self, units_per_cell: float) -> Condition:
+        """If it is passive, its area is an aura."""
+        aura = Aura(self.area.size / units_per_cell, self.affects) if self.passive and self.area else None
+        boosts = tuple(each.boost(self.name) for each in self.modifiers)
+        return Condition(
+            self.name.lower(), boosts=boosts, damage=self.damage_per_turn or Formula(), aura=aura
+        )
+
+    @property
+    def lasts(self) -> bool:
+        return bool(self.modifiers or self.damage_per_turn)
+
+    @property
+    def aiming(self) -> tuple[Need, ...]:
+        if self.area and self.area.shape != "burst":
+            return (Need("direction", "direction", "Which way"),)
+        return () if not self.range else (Need("to", "cell", "Its centre"),) if self.area else (TARGET,)
+
+
+def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: Arguments) -> Plan:
+    if not (effect.lasts or effect.damage or effect.heals or effect.aiming):
+        return Plan(title=effect.name)
+    per_cell, length = situation.rules.units_per_cell, situation.rules.length
+    target = situation.token(arguments.get("targets", (actor.id,))[0])
+    own, aimed_at = (
+        situation.cells(actor),
+        (arguments["to"],) if "to" in arguments else situation.cells(target),
+    )
+    cover = situation.space.cover(own, aimed_at)
+    if (distance := situation.grid.gap(own, aimed_at)) > effect.range / per_cell + TOUCH:
+        actor.ruling.object(
+            f"That is {length(distance)} away, beyond a range of {length(effect.range / per_cell)}"
+        )
+    if not cover.sees:
+        actor.ruling.object(f"A {cover.cause} is in the way")
+    plan = Plan(
+        title=effect.name, aims=(Aim(target.id, cover),) * bool(effect.lasts or effect.damage or effect.heals)
+    )
+    if spec := effect.area:
+        origin = situation.grid.centre(arguments.get("to", actor.cell))
+        caught = area_plan(
+            situation,
+            Area(spec.shape, origin, spec.size / per_cell, arguments.get("direction", 0), spec.angle),
+        )
+        victims = (
+            aim
+            for aim in caught.aims
+            if is_among(situation, effect.affects, situation.token(aim.target), actor)
+        )
+        # What spreads from its user does not hurt it.
+        aims = tuple(aim for aim in victims if aim.target != actor.id or effect.range or not effect.damage)
+        plan = replace(caught, title=effect.name, aims=aims)
+    rows = (
+        ("Damage", str(effect.damage or "")),
+        ("Heals", str(effect.heals or "")),
+        ("Gives", ", ".join(effects_of(situation, _given(situation, actor, effect))) if effect.lasts else ""),
+        ("To", ", ".join(situation.token(aim.target).name for aim in plan.aims)),
+    )
+    return replace(plan, rows=tuple(row for row in rows if row[1]))
+
+
+def take_effect(context: Context, actor: Token, effect: Effect, plan: Plan) -> None:
+    if plan.cells:
+        context.log(
+            Entry(f"{sentence(effect.name)} covers its area", about=(actor.id,), cues=(Flash(plan.cells),))
+        )
+    for formula, purpose, apply in (
+        (effect.damage, "damage", context.rules.hurt),
+        (effect.heals, "healing", context.rules.mend),
+    ):
+        amount = max(roll_aloud(context, actor, purpose, formula), 0) if formula and plan.aims else None
+        for aim in plan.aims:
+            if amount is not None and not context.token(aim.target).has("dead"):
+                apply(context, aim.target, amount)
+    for aim in plan.aims if effect.lasts else ():
+        if not context.rules.is_gone(context.token(aim.target)):
+            context.put(context.token(aim.target).gaining(given := _given(context, actor, effect)))
+            tell_of(context, context.token(aim.target), given)
+
+
+def _given(situation: Situation, actor: Token, effect: Effect) -> Condition:
+    duration = Duration(actor.id, turns=effect.rounds) if effect.rounds else None
+    return replace(effect.condition(situation.rules.units_per_cell), duration=duration)

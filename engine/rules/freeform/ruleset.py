@@ -1,0 +1,173 @@
+"""The freeform rule set, as the engine sees it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from engine.fight.afflictions import roll_aloud
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.doors import CloseDoor, OpenDoor
+from engine.fight.log import Entry
+from engine.fight.moments import Fell, Leaving, Moment
+from engine.fight.questions import Refusal
+from engine.fight.ruleset import ConditionInfo, Gauge, RuleSet, Slot, Summary
+from engine.fight.situation import Situation
+from engine.fight.state import Budget
+from engine.fight.travel import Journey, Travel
+from engine.fight.turns import EndTurn
+from engine.rules.common import abilities
+from engine.rules.common.deeds import Deed, log_health, report
+from engine.rules.common.heights import Climbing, JumpingDown
+from engine.rules.common.library import as_its_sheet_makes_it, library_of
+from engine.rules.common.speech import Speak
+from engine.rules.freeform.attacks import VERDICTS, Attack, OpportunityAttack, StopTheMove, remind
+from engine.rules.freeform.sheet import GAME, Figure, Settings, Sheet, Status
+from engine.scenario.wording import sentence
+from engine.space.units import TOUCH
+
+_USUAL_SPEED, _USUAL_REACH = 6, 1
+
+
+class Move(Travel):
+    id, label, icon, slot = "move", "Move", "walk", "any"
+    help = "Move along a route. Speed is shown, but not enforced."
+    is_common = is_plain = has_band = True
+    is_limited = False
+
+    def allowance(self, situation: Situation, actor: Figure) -> float:
+        return max(actor.status.speed - actor.pace.spent, 0.0)
+
+    def plan(self, situation: Situation, actor: Figure, arguments: Arguments) -> Journey:
+        journey = super().plan(situation, actor, arguments)
+        over = journey.route.cost - journey.allowance
+        return replace(
+            journey,
+            rows=(("Over its speed by", situation.rules.length(over)),) * (over > TOUCH) + journey.rows,
+        )
+
+
+class Climb(Climbing, Move):
+    pass
+
+
+class JumpDown(JumpingDown, Move):
+    pass
+
+
+class RollDice(Deed):
+    id, label, icon, slot, intent = "roll", "Roll", "dice-multiple", "any", "interact"
+    help = "Roll any dice, such as 2d6+3 or 2d20kh1."
+    is_common = at_any_time = while_down = True
+
+    def needs(self, situation: Situation, actor: Figure) -> tuple[Need, ...]:
+        return Need("formula", "dice", "Dice", if_absent="2d6+3"), Need("for", "text", "For", optional=True)
+
+    def do(self, context: Context, actor: Figure, arguments: Arguments) -> None:
+        formula = arguments["formula"]
+        if not formula.handfuls:
+            raise Refusal(f"{formula} has no dice to roll")
+        roll_aloud(context, actor, arguments.get("for") or str(formula), formula)
+
+
+class UseAbility(abilities.UseAbility):
+    slot = "any"
+    help = "Use one of the sheet's abilities, on anyone's turn."
+
+    def usable(self, situation: Situation, actor: Figure) -> dict[str, abilities.Ability]:
+        return {each.name: each for each in actor.sheet.abilities}
+
+    def price(self, situation: Situation, ability: abilities.Ability) -> Budget:
+        return {}
+
+
+class Freeform(RuleSet):
+    id, name = GAME, "Freeform"
+    sheet_model, settings_model = Sheet, Settings
+    takes_any_condition = True
+    slots = (Slot("any", "Actions"), Slot("free", "Other"), Slot("reaction", "Reaction"))
+    actions = (
+        *(Move(), Attack(), RollDice(), UseAbility(), Climb(), JumpDown()),
+        *(OpenDoor("free", once_a_turn=False), CloseDoor("free", once_a_turn=False), Speak(), EndTurn()),
+    )
+    reactions = (OpportunityAttack(), StopTheMove())
+    choices: ClassVar = VERDICTS
+    conditions = (
+        ConditionInfo("prone", "arrow-collapse-down", "Low walls give it more cover."),
+        ConditionInfo("hidden", "incognito", "Its enemies do not see it."),
+        ConditionInfo("unconscious", "sleep", "Its turns are skipped. Healing from 0 hit points ends this."),
+        ConditionInfo("dead", "skull", "Its turns are skipped, and it blocks nobody."),
+    )
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.unit, self.units_per_cell = settings.unit, settings.units_per_cell
+
+    @classmethod
+    def library(cls) -> Mapping[str, Mapping[str, Any]]:
+        return library_of(cls.id)
+
+    def muster(self, token: Figure) -> Figure:
+        sheet = token.sheet
+        speed = _USUAL_SPEED if sheet.speed is None else sheet.speed / self.units_per_cell
+        reach = _USUAL_REACH if sheet.reach is None else sheet.reach / self.units_per_cell
+        return as_its_sheet_makes_it(
+            replace(token, status=Status(sheet.hp, speed, reach)), self.units_per_cell
+        )
+
+    def full_budget(self, token: Figure) -> Budget:
+        return {}
+
+    def roll_initiative(self, context: Context, token: Figure) -> float:
+        return roll_aloud(context, token, "initiative", token.sheet.initiative)
+
+    def observe(self, context: Context, moment: Moment) -> None:
+        if isinstance(moment, Fell):
+            text = f"{context.token(moment.token).name} falls {self.length(moment.height)}"
+            context.log(Entry(text, about=(moment.token,), tone="bad"))
+        elif isinstance(moment, Leaving):
+            remind(context, moment)
+
+    def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        figure: Figure = context.token(id)
+        hurt = figure.with_status(hp=max(figure.status.hp - amount, 0))
+        context.put(hurt)
+        log_health(context, figure, -amount, hurt.status.hp)
+        if not hurt.status.hp and not self.is_down(hurt):
+            report(context, hurt.gaining("unconscious"), "is down", "Down", "bad")
+
+    def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
+        figure: Figure = context.token(id)
+        healed = figure.with_status(hp=min(figure.status.hp + amount, figure.sheet.hp))
+        context.put(healed.losing("dead", *["unconscious"] * (not figure.status.hp)) if amount else healed)
+        log_health(context, figure, healed.status.hp - figure.status.hp, healed.status.hp)
+
+    def is_down(self, token: Figure) -> bool:
+        return token.has("unconscious", "dead")
+
+    def is_gone(self, token: Figure) -> bool:
+        return token.has("dead")
+
+    def running_values(self, token: Figure) -> Mapping[str, Any]:
+        return {"hp": token.status.hp}
+
+    def health(self, token: Figure) -> Gauge:
+        return Gauge("Hit points", token.status.hp / token.sheet.hp, f"{token.status.hp} of {token.sheet.hp}")
+
+    def summary(self, token: Figure) -> Summary:
+        sheet, status = token.sheet, token.status
+        figures = (
+            *[("Defence", str(sheet.defence))] * (sheet.defence is not None),
+            ("Speed", self.length(status.speed)),
+            ("Reach", self.length(status.reach)),
+        )
+        sections = (
+            (
+                "Attacks",
+                tuple((sentence(each.name), f"{each.roll}, for {each.damage}") for each in sheet.weapons),
+            ),
+            ("Abilities", tuple((sentence(each.name), "always" * each.passive) for each in sheet.abilities)),
+            ("Notes", (("", sheet.notes),) * bool(sheet.notes)),
+        )
+        return Summary((self.health(token),), figures, sections)

@@ -1,0 +1,55 @@
+"""What a scenario says of a freeform token, and the settings that it may change."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from engine.fight.formulas import Formula
+from engine.fight.state import Token
+from engine.rules.common.abilities import Ability
+from engine.rules.common.library import Character, Stocked
+from engine.rules.common.notation import FormulaField
+from engine.scenario.fields import Count, Length, Model, Name, Text
+
+GAME = "freeform"
+
+
+class Weapon(Stocked):
+    """Its range is in cells, so that the library suits any unit."""
+
+    shelf: ClassVar = (GAME, "weapons")
+
+    name: Name = "attack"
+    roll: FormulaField = Formula.parse("1d20")
+    damage: FormulaField = Formula.parse("1d6")
+    range_cells: Length | None = None
+
+
+class Sheet(Character):
+    game: ClassVar = GAME
+
+    hp: Annotated[Count, Field(ge=1)] = 10
+    defence: Count | None = None
+    speed: Length | None = None
+    reach: Length | None = None
+    initiative: FormulaField = Formula.parse("1d20")
+    weapons: tuple[Weapon, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+    notes: Text = ""
+
+
+class Settings(Model):
+    unit: Name = Field("ft", description="The name of the unit of length.")
+    units_per_cell: Annotated[Length, Field(ge=0.001)] = Field(5, description="How many of them make a cell.")
+
+
+@dataclass(frozen=True)
+class Status:
+    hp: int
+    speed: float
+    reach: float
+    """Both in cells."""
+
+
+Figure = Token[Sheet, Status]

@@ -1,0 +1,144 @@
+"""What has been seen of a map: its ground, finer than a cell, and the stretches of each wall."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+
+from engine.space import masks
+from engine.space.grids import Grid
+from engine.space.layout import Layout
+from engine.space.masks import SIDE, Mask
+from engine.space.segments import Kind, Segments, shapes_of
+from engine.space.units import Flags, Floats, Ints, Point
+
+SAMPLES = 4
+"""Along a cell's width."""
+
+Edge = tuple[Point, Point]
+Stretches = tuple[tuple[float, float], ...]
+"""Each from and to a share of an edge's length."""
+
+_HAIR = 1e-4
+_LEAST_STRETCH = 0.01
+_PROBE_SPREAD = 0.55
+_OFFSETS = (np.indices((SIDE, SIDE)) + 0.5) / SAMPLES
+
+
+@dataclass(frozen=True)
+class Chart:
+    ground: Mask = field(default_factory=dict)
+    walls: Mapping[Edge, Stretches] = field(default_factory=dict)
+
+    def plus(self, other: "Chart") -> "Chart":
+        """This very chart, if the other adds nothing."""
+        ground = masks.united(self.ground, other.ground)
+        longer = {
+            edge: joined
+            for edge, stretches in other.walls.items()
+            if (own := self.walls.get(edge, ())) != stretches
+            and (joined := _joined(edge, own + stretches)) != own
+        }
+        if ground is self.ground and not longer:
+            return self
+        return Chart(ground, {**self.walls, **longer} if longer else self.walls)
+
+    def knows(self, grid: Grid, cells: Ints) -> Flags:
+        """Whether more than the rim of each cell has been seen."""
+        known = np.zeros(len(cells), np.bool_)
+        centres = grid.centres(cells)
+        for offset in ((0, 0), *grid.corner_offsets * _PROBE_SPREAD):
+            known[~known] = masks.holds(
+                self.ground, np.floor((centres[~known] + offset) * SAMPLES).astype(np.intp)
+            )
+        return known
+
+    def lines(self, edge: Edge) -> list[Edge]:
+        return [(_along(edge, start), _along(edge, end)) for start, end in self.walls.get(edge, ())]
+
+
+def chart_of(layout: Layout, segments: Segments, region: shapely.Geometry) -> Chart:
+    """What one look at a region shows. Sight ends at a solid cell's side, but the cell itself is seen."""
+    if shapely.is_empty(region):
+        return Chart()
+    rim = shapely.buffer(region, _HAIR, quad_segs=1)
+    shapely.prepare(rim)
+    near = segments.near(rim.bounds)
+    near = near[
+        (segments.kinds[near] != Kind.IMPASSABLE) & shapely.intersects(rim, shapes_of(segments.ends[near]))
+    ]
+    walls: dict[Edge, Stretches] = {}
+    faces = []
+    for number, start, end in _stretches_in(rim, segments.ends[near]):
+        (x, y), (to_x, to_y) = segments.ends[near[number]].tolist()
+        if segments.kinds[near[number]] == Kind.SOLID:
+            middle, across = np.array([x + to_x, y + to_y]) / 2, np.array([to_y - y, x - to_x]) / 10
+            faces += [layout.grid.cell_at(tuple(middle + side)) for side in (across, -across)]
+        else:
+            edge = ((x, y), (to_x, to_y))
+            walls[edge] = _joined(edge, (*walls.get(edge, ()), (start, end)))
+    rock = np.array(sorted({cell for cell in faces if layout.ground(cell).solid}), np.intp).reshape(-1, 2)
+    return Chart(masks.united(_ground_in(region), ground_of(layout.grid, rock)), walls)
+
+
+def ground_of(grid: Grid, cells: Ints) -> Mask:
+    """The samples that lie in these cells."""
+    span = np.arange(-SAMPLES + 1, SAMPLES)
+    centres = grid.centres(cells)[:, None, :]
+    near = np.floor(centres * SAMPLES).astype(np.intp) + np.stack(np.meshgrid(span, span), -1).reshape(-1, 2)
+    offsets = (near + 0.5) / SAMPLES - centres
+    near = near[shapely.intersects_xy(shapely.Polygon(grid.corner_offsets), offsets[..., 0], offsets[..., 1])]
+    return masks.mask_of(near)
+
+
+def _ground_in(region: shapely.Geometry) -> Mask:
+    width = SIDE / SAMPLES
+    left, top, right, bottom = (math.floor(part / width) for part in shapely.bounds(region))
+    keys = np.mgrid[left : right + 1, top : bottom + 1].reshape(2, -1).T
+    boxes = shapely.box(*(keys * width).T, *((keys + 1) * width).T)
+    shapely.prepare(region)
+    are_whole = shapely.covers(region, boxes)
+    ground = dict.fromkeys(map(tuple, keys[are_whole].tolist()), masks.FULL)
+    for column, row in keys[~are_whole & shapely.intersects(region, boxes)].tolist():
+        bits = shapely.contains_xy(region, _OFFSETS[0] + column * width, _OFFSETS[1] + row * width)
+        if bits.any():
+            ground[column, row] = masks.chunk_of(bits)
+    return ground
+
+
+def _stretches_in(region: shapely.Geometry, ends: Floats) -> list[tuple[int, float, float]]:
+    """For each piece of a segment within the region: the segment's number, and where it starts and ends."""
+    lines = shapes_of(ends)
+    pieces = lines.copy()
+    are_cut = ~shapely.covers(region, lines)
+    pieces[are_cut] = shapely.intersection(lines[are_cut], region)
+    parts, numbers = shapely.get_parts(pieces, return_index=True)
+    lengths = shapely.length(parts)
+    count = (lengths >= _LEAST_STRETCH) | (~are_cut[numbers] & (lengths > 0))
+    parts, numbers = parts[count], numbers[count]
+    shares = [
+        shapely.line_locate_point(lines[numbers], shapely.get_point(parts, end), normalized=True).round(9)
+        for end in (0, -1)
+    ]
+    return list(
+        zip(numbers.tolist(), np.minimum(*shares).tolist(), np.maximum(*shares).tolist(), strict=True)
+    )
+
+
+def _joined(edge: Edge, stretches: Stretches) -> Stretches:
+    gap, joined = _LEAST_STRETCH / math.dist(*edge), list[tuple[float, float]]()
+    for start, end in sorted(stretches):
+        if joined and start <= joined[-1][1] + gap:
+            start, end = joined[-1][0], max(joined.pop()[1], end)
+        joined.append((start, end))
+    return tuple(joined)
+
+
+def _along(edge: Edge, share: float) -> Point:
+    """Rounded, so that it does not depend on where an end that is unseen lies."""
+    if share in (0, 1):
+        return edge[int(share)]
+    (x, y), (to_x, to_y) = edge
+    return round(x + (to_x - x) * share, 3), round(y + (to_y - y) * share, 3)
