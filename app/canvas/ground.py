@@ -9,15 +9,18 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.canvas.drawing import SHADOW, grown, lines_of, path_of, pen, region_of, rounded, saved
+from app.canvas.dressing import paint_labels, paint_props
+from app.canvas.pictures import paint_picture
 from app.canvas.props import PROPS
 from app.canvas.textures import mottling, texture
 from engine.fight.situation import Stage
-from engine.space.units import Box, Cell
+from engine.space.units import Box, Cell, Point
 
 _USUAL_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm", "obscured": "smoke"}
 _SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
 _SUNKEN = {"water": QColor(24, 26, 22, 150), "chasm": QColor(52, 44, 38)}
 _SMALLEST_CELL_WITH_LINES = 9
+_OVER_A_PICTURE = 0.5
 
 
 class GroundLayer:
@@ -26,6 +29,9 @@ class GroundLayer:
         scenario, layout = stage.scenario, stage.geometry.layout
         self._grid = layout.grid
         self._base = scenario.ground
+        self._picture = scenario.picture
+        self._picture_file = stage.pictures.get(scenario.picture.file) if scenario.picture else None
+        self._dressing = scenario.props, scenario.labels
         self._patches: list[tuple[str, shapely.Geometry]] = [
             (floor.look, shapely.make_valid(shapely.Polygon(floor.points))) for floor in scenario.floors
         ]
@@ -59,19 +65,33 @@ class GroundLayer:
         with saved(painter):
             painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
             painter.fillRect(whole, texture(self._base, scale))
+            if self._picture and self._picture_file:
+                paint_picture(painter, self._picture, self._picture_file, scale)
+                # Terrain marks the picture, and does not hide it.
+                painter.setOpacity(_OVER_A_PICTURE)
             for look, region in self._patches:
                 _paint_patch(painter, look, _visible(region, box), scale)
-            painter.fillRect(whole, mottling())
+            if not self._picture_file:
+                painter.fillRect(whole, mottling())
+            painter.setOpacity(1)
             for height, region in self._terraces:
                 _paint_terrace(painter, _visible(region, box), height)
             if scale >= _SMALLEST_CELL_WITH_LINES:
                 self._paint_grid(painter, box, scale)
+            painter.setOpacity(_OVER_A_PICTURE if self._picture_file else 1)
             for look, region in self._blocks:
                 _paint_block(painter, look, _visible(region, box), scale)
             around = grown(box, 2)
             is_near = ((self._prop_centres >= around[:2]) & (self._prop_centres <= around[2:])).all(axis=1)
             for cell in (self._prop_cells[number] for number in np.flatnonzero(is_near)):
                 PROPS[self._props[cell]](painter, cell, self._grid.centre(cell), scale)
+            painter.setOpacity(1)
+            props, labels = self._dressing
+            paint_props(painter, (each for each in props if _is_within(grown(box, each.size), each.point)))
+            paint_labels(
+                painter,
+                (each for each in labels if _is_within(grown(box, each.size * len(each.text)), each.point)),
+            )
 
     def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
         corners = self._grid.outlines(self._grid.cells_near(box))
@@ -80,6 +100,10 @@ class GroundLayer:
         _, once = np.unique(np.round(sides.sum(axis=1), 3) @ (1, 1j), return_index=True)
         painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
         painter.drawLines(lines_of(sides[once]))
+
+
+def _is_within(box: Box, point: Point) -> bool:
+    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:

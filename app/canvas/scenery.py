@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from app.canvas.backdrop import SMOOTH, Backdrop
 from app.canvas.camera import Camera
 from app.canvas.drawing import path_of, pen, region_of, saved
+from app.canvas.dressing import paint_notes
 from app.canvas.fog import paint_memory, paint_unknown
 from app.canvas.ground import GroundLayer
 from app.canvas.lighting import paint_lighting
@@ -74,6 +75,7 @@ class Scenery:
             painter.resetTransform()
             self._walls.paint(painter, camera, size, ratio)
         paint_doors(painter, situation.space.layout.doors, situation.state.doors, camera.scale)
+        paint_notes(painter, situation.stage.scenario.notes)
         if networks:
             networks.paint_fields(painter)
 

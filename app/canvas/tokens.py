@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
 from app.canvas.drawing import draw_glyph, path_of, pen, polyline, region_of, saved
+from app.canvas.pictures import portrait_of
 from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
 from engine.fight.situation import Situation
 from engine.fight.state import Token
@@ -70,11 +71,18 @@ def paint_emblem(
         painter.scale(radius, radius)
         painter.strokePath(shape, pen(INK, 0.27))
         painter.fillPath(shape, body)
+        file = situation.stage.pictures.get(token.portrait or "")
+        if portrait := file and portrait_of(file):
+            with saved(painter):
+                painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+                painter.setOpacity(painter.opacity() * (0.35 if is_down else 1))
+                painter.drawImage(QRectF(-1, -1, 2, 2), portrait)
         painter.strokePath(
             shape, pen(colour.darker(190) if is_down else colour, 0.15, (2, 1.7) if token.hidden else ())
         )
         icon = "skull" if token.has("dead") else token.icon
-        draw_glyph(painter, icon, QPointF(), 1.22, MUTED if is_down else TEXT)
+        if not portrait or token.has("dead"):
+            draw_glyph(painter, icon, QPointF(), 1.22, MUTED if is_down else TEXT)
 
 
 def paint_tokens(

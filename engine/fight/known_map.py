@@ -15,7 +15,7 @@ from engine.space.grids import Grid
 from engine.space.layout import Ground, Layout, Wall
 from engine.space.segments import region_of
 from engine.space.space import Geometry
-from engine.space.units import TOUCH, Cell, Flags
+from engine.space.units import TOUCH, Cell, Flags, Point
 
 _HAIR = 1e-3
 
@@ -51,11 +51,17 @@ def _drawn_up(stage: Stage, knowledge: Knowledge) -> KnownMap:
     terrain = {cell: kind for cell, kind in layout.terrain.items() if cells[cell]}
     terrain |= dict.fromkeys(_frontier(cells), Ground(impassable=True))
     centres = grid.centres(np.argwhere(cells))
+
+    def is_known(point: Point) -> bool:
+        return grid.cell_at(point) in grid and bool(cells[grid.cell_at(point)])
+
     patches = (patch.model_copy(update={"cells": _among(cells, patch.cells)}) for patch in scenario.terrain)
     known = scenario.model_copy(
         update={
-            **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights"), ()),
+            **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights", "notes"), ()),
             "description": "",
+            "props": tuple(each for each in scenario.props if is_known(each.point)),
+            "labels": tuple(each for each in scenario.labels if is_known(each.point)),
             "terrain": tuple(patch for patch in patches if patch.cells),
             "floors": tuple(
                 floor

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,8 @@ class Stage:
     scenario: Scenario
     rules: RuleSet
     geometry: Geometry
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+    """The files that the scenario names, but for any that is missing."""
     known_stages: dict[str, Any] = field(default_factory=dict)
     """A cache, by side, of the part of it that the side knows."""
 

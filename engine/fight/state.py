@@ -116,6 +116,7 @@ class Token(Generic[SheetT, StatusT]):
     """The rule set's running values: a frozen dataclass of its own."""
     size: int = 1
     icon: str = "account"
+    portrait: str | None = None
     fixed_initiative: float | None = None
     hidden: bool = False
     asleep: bool = False

@@ -1,5 +1,6 @@
 """From a scenario file to a stage and its first state, or to every problem that prevents them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +11,7 @@ from engine.fight.ruleset import Placement, RuleSet
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import Condition, Door, Lamp, State, Thing, Token
 from engine.files.checks import placement_problems, structural_problems
-from engine.files.text import read_json
+from engine.files.design_files import read_design
 from engine.files.wiring import wired
 from engine.rules import installed_ids, rule_set
 from engine.scenario.layout import layout_of
@@ -31,10 +32,14 @@ class Setup:
 
 def load(path: Path, seed: int = 0) -> Setup:
     """Raises BadFile, with all the problems that could be found."""
-    return set_up(read_json(path), seed, path)
+    design = read_design(path)
+    setup = set_up(design.document, seed, path, design.pictures)
+    return replace(setup, warnings=design.notes + setup.warnings)
 
 
-def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
+def set_up(
+    document: Any, seed: int = 0, file: object = "scenario", pictures: Mapping[str, bytes] | None = None
+) -> Setup:
     if problem := _wrong_kind_of_file(document):
         raise BadFile(file, [problem])
     problems: list[Problem] = []
@@ -46,7 +51,7 @@ def set_up(document: Any, seed: int = 0, file: object = "scenario") -> Setup:
         raise BadFile(file, problems)
 
     layout = layout_of(scenario, rules.diagonals)
-    stage = Stage(scenario, rules, Geometry(layout))
+    stage = Stage(scenario, rules, Geometry(layout), pictures or {})
     tokens = {
         spec.id: _token(spec, sheet, rules, f"tokens[{number}]", problems)
         for number, (spec, sheet) in enumerate(zip(scenario.tokens, sheets, strict=True))
@@ -176,6 +181,7 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
         status=None,
         size=spec.size,
         icon=spec.icon or Token.icon,
+        portrait=spec.portrait,
         fixed_initiative=spec.initiative,
         hidden=spec.hidden,
         alias=spec.alias,

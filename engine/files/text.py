@@ -7,7 +7,7 @@ from typing import Any
 from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import quoted
 
-_LARGEST_FILE = 200 * 2**20
+LARGEST_FILE = 200 * 2**20
 
 
 class BadJson(Exception):
@@ -40,21 +40,30 @@ def parse_json(text: str) -> Any:
         raise BadJson("it holds a number with too many digits") from None
 
 
-def read_json(path: Path) -> Any:
+def read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise BadJson("this is a folder, not a file")
-        if path.stat().st_size > _LARGEST_FILE:
-            raise BadJson(f"it is larger than the limit of {_LARGEST_FILE >> 20} MB")
-        text = decode(path.read_bytes())
+            raise BadFile(path, [Problem("", "this is a folder, not a file")])
+        if path.stat().st_size > LARGEST_FILE:
+            raise BadFile(path, [Problem("", f"it is larger than the limit of {LARGEST_FILE >> 20} MB")])
+        return path.read_bytes()
+    except OSError as error:
+        raise BadFile(path, [Problem("", f"cannot be read: {error.strerror}")]) from None
+
+
+def read_json(path: Path) -> Any:
+    return json_in(read_bytes(path), path)
+
+
+def json_in(data: bytes, file: object) -> Any:
+    try:
+        text = decode(data)
         if not text.strip():
             raise BadJson("the file is empty")
         return parse_json(text)
-    except OSError as error:
-        raise BadFile(path, [Problem("", f"cannot be read: {error.strerror}")]) from None
     except BadJson as error:
         place = f"line {error.line}, column {error.column}" if error.line else ""
-        raise BadFile(path, [Problem(place, str(error))]) from None
+        raise BadFile(file, [Problem(place, str(error))]) from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -45,3 +45,7 @@ Keyword = Annotated[_T, BeforeValidator(_folded)]
 CellField = Annotated[tuple[Whole, Whole], BeforeValidator(_a_pair)]
 PointField = Annotated[tuple[Number, Number], BeforeValidator(_a_pair)]
 CableField = Annotated[tuple[Name, Name], BeforeValidator(_two_ids)]
+_Extent = Annotated[Length, Field(gt=0)]
+SizeField = Annotated[tuple[_Extent, _Extent], BeforeValidator(_a_pair)]
+FileName = Annotated[str, Field(min_length=1, max_length=1000)]
+"""A path from the scenario's folder, or within its bundle."""

@@ -8,12 +8,14 @@ from engine.scenario.fields import (
     CableField,
     CellField,
     Count,
+    FileName,
     Keyword,
     Length,
     Model,
     Name,
     Number,
     PointField,
+    SizeField,
     Text,
     Whole,
 )
@@ -63,6 +65,36 @@ class FloorSpec(Model):
     points: Annotated[tuple[PointField, ...], Field(min_length=3)]
 
 
+class PictureSpec(Model):
+    """It is stretched over a rectangle of the map."""
+
+    file: FileName
+    origin: PointField = (0, 0)
+    size: SizeField
+
+
+class PropSpec(Model):
+    """An icon that only dresses the map."""
+
+    icon: Keyword[Name] = "barrel"
+    point: PointField
+    size: Annotated[Length, Field(ge=0.1, le=100)] = 0.8
+
+
+class LabelSpec(Model):
+    text: Name
+    point: PointField
+    size: Annotated[Length, Field(ge=0.1, le=100)] = 0.5
+
+
+class NoteSpec(Model):
+    """For the GM alone."""
+
+    title: Name = "Note"
+    text: Text = ""
+    point: PointField
+
+
 class LampSpec(Model):
     """`dim` is how far the light goes in all: twice `bright` unless it is given."""
 
@@ -88,6 +120,7 @@ class TokenSpec(Model):
     alias: Name | None = None
     side: Keyword[Name] = "foes"
     icon: Keyword[Name] | None = None
+    portrait: FileName | None = None
     cell: CellField
     size: Annotated[Whole, Field(ge=1)] = 1
     initiative: Number | None = None
@@ -137,6 +170,7 @@ class Scenario(Model):
     settings: dict[str, Any] = Field(default_factory=dict)
     grid: GridSpec
     ground: Keyword[Material] = "dirt"
+    picture: PictureSpec | None = None
     floors: tuple[FloorSpec, ...] = ()
     walls: tuple[WallSpec, ...] = ()
     terrain: tuple[TerrainSpec, ...] = ()
@@ -147,6 +181,9 @@ class Scenario(Model):
     devices: Annotated[tuple[DeviceSpec, ...], Field(max_length=500)] = ()
     cables: Annotated[tuple[CableField, ...], Field(max_length=5000)] = ()
     jamming: Annotated[tuple[JammingSpec, ...], Field(max_length=500)] = ()
+    props: Annotated[tuple[PropSpec, ...], Field(max_length=20_000)] = ()
+    labels: Annotated[tuple[LabelSpec, ...], Field(max_length=5000)] = ()
+    notes: Annotated[tuple[NoteSpec, ...], Field(max_length=5000)] = ()
     alliances: tuple[tuple[Keyword[Name], ...], ...] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
 
