@@ -37,10 +37,15 @@ class Item:
 
 MENUS: dict[str, tuple[Item, ...]] = {
     "&File": (
+        Item("new", "&New map…", "map-plus", (_STANDARD.New,)),
         Item("open", "&Open…", "folder-open-outline", (_STANDARD.Open,)),
         Item("home", "&Fights and scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
         Item("restart", "Fight a&gain", "restart"),
-        Item("save-as", "Save &as…", "content-save-outline", (_STANDARD.SaveAs,)),
+        Item("edit", "&Edit the map", "pencil-ruler", ("Ctrl+E",)),
+        Item("edit-file", "Open in the e&ditor…", "file-edit-outline"),
+        Item("save", "&Save", "content-save-outline", (_STANDARD.Save,)),
+        Item("save-as", "Save &as…", "content-save-edit-outline", (_STANDARD.SaveAs,)),
+        Item("export", "E&xport the map…", "export"),
         Item("export-log", "Export the &log…", "language-markdown-outline"),
         Item("quit", "&Quit", keys=("Ctrl+Q",)),
     ),
@@ -136,7 +141,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
     ),
 }
 TOOLBAR = (
-    ("home",),
+    ("home", "edit"),
     (
         "undo",
         "redo",
@@ -194,27 +199,20 @@ class Menus:
         for item in self._items:
             if item.is_tool:
                 self.actions[item.id].setChecked(screen is not None and screen.tool_in_use == item.id)
-            if item.in_fight or item.is_tool or item.id in ("home", "restart", "save-as", "export-log"):
+            if item.in_fight or item.is_tool or item.id in ("restart", "edit", "export-log"):
                 self.actions[item.id].setEnabled(screen is not None)
+        for item in self._items:
+            if item.setting:
+                self.actions[item.id].setEnabled(screen is not None)
+        for title, menu in self.menus.items():
+            menu.menuAction().setVisible(title == "&File" or screen is not None)
         for menu in self._filled:
             menu.setEnabled(screen is not None)
         self.actions["undo"].setEnabled(screen is not None and screen.session.fight.can_undo)
         self.actions["redo"].setEnabled(screen is not None and screen.session.fight.can_redo)
 
     def _action(self, window: QMainWindow, item: Item) -> QAction:
-        action = QAction(item.text, window)
-        action.setObjectName(item.id)
-        keys = [
-            sequence
-            for key in item.keys
-            for sequence in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
-        ]
-        # A sequence listed twice is ambiguous to Qt, and then does nothing.
-        action.setShortcuts(list({key.toString(): key for key in keys}.values()))
-        hint = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(tooltip(action.iconText(), hint))
-        if item.icon:
-            action.setIcon(icon(item.icon, MUTED if item.setting else TEXT))
+        action = action_for(window, item)
         if item.setting:
             action.setCheckable(True)
             action.setIconVisibleInMenu(False)
@@ -243,3 +241,20 @@ class Menus:
             screen.use_tool(item.id)
         elif screen and item.in_fight:
             item.in_fight(screen)
+
+
+def action_for(window: QMainWindow, item: Item) -> QAction:
+    action = QAction(item.text, window)
+    action.setObjectName(item.id)
+    keys = [
+        sequence
+        for key in item.keys
+        for sequence in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+    ]
+    # A sequence listed twice is ambiguous to Qt, and then does nothing.
+    action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    hint = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip(tooltip(action.iconText(), hint))
+    if item.icon:
+        action.setIcon(icon(item.icon, MUTED if item.setting else TEXT))
+    return action

@@ -90,6 +90,11 @@ def glyph(name: str) -> QPainterPath:
     return QTransform.fromScale(1 / 240, 1 / 240).map(path.translated(-centre))
 
 
+def icon_names() -> list[str]:
+    # QtAwesome has no public way to list a font's names.
+    return sorted(qtawesome._instance().charmap["mdi6"])
+
+
 def _known(name: str) -> str:
     try:
         qtawesome.charmap(f"mdi6.{name}")

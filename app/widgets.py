@@ -1,11 +1,22 @@
 """Small widgets and helpers. They keep whatever users typed as plain text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCompleter,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from app.canvas.cards import draw_elided
 from app.theme import icon
@@ -55,10 +66,28 @@ def icon_button(name: str, icon_name: str, slot: Callable[[], object], side: int
     return result
 
 
+def action_button(action: QAction) -> QToolButton:
+    result = icon_button(action.iconText(), "", lambda: None)
+    result.setDefaultAction(action)
+    return result
+
+
 def panel_frame() -> QFrame:
     frame = QFrame()
     frame.setObjectName("panel")
     return frame
+
+
+def suggest(field: QLineEdit, words: Sequence[str]) -> QCompleter:
+    """Offer these as the user types, and from an arrow at the field's end."""
+    completer = QCompleter(list(words), field)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    field.setCompleter(completer)
+    arrow = field.addAction(icon("menu-down"), QLineEdit.ActionPosition.TrailingPosition)
+    arrow.triggered.connect(lambda: completer.setCompletionPrefix(""))
+    arrow.triggered.connect(lambda: completer.complete())
+    return completer
 
 
 def popup(parent: QWidget) -> QMenu:
@@ -68,7 +97,8 @@ def popup(parent: QWidget) -> QMenu:
 
 
 def add_item(menu: QMenu, text: str, icon_name: str, slot: Callable[..., object]) -> QAction:
-    item = menu.addAction(icon(icon_name) if icon_name else QIcon(), without_mnemonics(text))
+    item = QAction(icon(icon_name) if icon_name else QIcon(), without_mnemonics(text), menu)
+    menu.addAction(item)
     item.triggered.connect(lambda: slot())
     return item
 

@@ -1,15 +1,20 @@
-"""The main window: the start screen, and the fight that has been opened from it."""
+"""The main window: the start screen, a fight, or the editor."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from PySide6.QtCore import QByteArray, QSettings, QSize
+from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from app import filing
+from app.editor import recovery, saving
+from app.editor.banner import PlayTestBanner
+from app.editor.commands import set_picture
+from app.editor.mode import EditMode
 from app.menus import Menus
 from app.play.screen import PlayScreen
 from app.start.screen import StartScreen
@@ -17,15 +22,23 @@ from app.table.display import TableDisplay
 from app.table.menu import TableMenu
 from app.theme import ACCENT, icon
 from app.widgets import without_mnemonics
+from app.work import Cancelled, worked
 from engine.fight.fight import Fight
 from engine.files.database import is_fight_file
+from engine.files.design import Design
 from engine.files.fight_file import FightFile
-from engine.files.loading import load
+from engine.files.importers import is_foreign
+from engine.files.loading import load, set_up
+from engine.files.pictures import SUFFIXES
 from engine.scenario.problems import BadFile
 
 _FIRST_SIZE = QSize(1600, 900)
 _FRAME = QSize(16, 48)
 _MOST_RECENT_FILES = 12
+_KINDS = (
+    "Scenarios, fights, maps and pictures (*.json *.enfilade *.fight *.dd2vtt *.df2vtt *.uvtt "
+    "*.tmx *.tmj *.db *.png *.jpg *.jpeg *.webp);;All files (*)"
+)
 
 
 class MainWindow(QMainWindow):
@@ -34,6 +47,7 @@ class MainWindow(QMainWindow):
         self._settings, self._seed = settings, seed
         self._fight: PlayScreen | None = None
         """The one that is open, on screen or not."""
+        self._is_play_test = False
         self.fills_small_screen = False
         self.start = StartScreen()
         self._pages = QStackedWidget()
@@ -48,6 +62,7 @@ class MainWindow(QMainWindow):
             self.fills_small_screen = room.boundedTo(_FIRST_SIZE) != _FIRST_SIZE
 
         self.menus = Menus(self, settings, lambda: self.play)
+        self.editing = EditMode(self, self._pages, self.menus.actions)
         self.table = TableDisplay(self, settings)
         self.table_menu = TableMenu(self, self.table, lambda: self.play)
         self.menuBar().addMenu(self.table_menu)
@@ -56,15 +71,26 @@ class MainWindow(QMainWindow):
         self._recent = QMenu("Open &recent", self)
         self._recent.aboutToShow.connect(self._list_recent_files)
         self.menus.menus["&File"].insertMenu(actions["home"], self._recent)
-        actions["open"].triggered.connect(self._browse)
+        actions["new"].triggered.connect(self.editing.new_map)
+        actions["open"].triggered.connect(lambda: self._browse())
+        actions["edit-file"].triggered.connect(lambda: self._browse(to_edit=True))
+        actions["edit"].triggered.connect(self._edit)
+        actions["save"].triggered.connect(lambda: self._save(asks=False))
+        actions["export"].triggered.connect(self._export)
         actions["home"].triggered.connect(self.show_start)
         actions["restart"].triggered.connect(self._restart)
-        actions["save-as"].triggered.connect(lambda: self.play and filing.save_as(self.play))
+        actions["save-as"].triggered.connect(lambda: self._save(asks=True))
         actions["export-log"].triggered.connect(lambda: filing.export_log(self.play) if self.play else None)
         actions["quit"].triggered.connect(self.close)
         self.table.noticed.connect(self.tell)
         self.start.picked.connect(self.open)
+        self.start.edit_wanted.connect(lambda path: self.open(path, to_edit=True))
+        self.start.new_wanted.connect(self.editing.new_map)
         self.start.browse_wanted.connect(self._browse)
+        self.editing.shown.connect(self._show)
+        self.editing.changed.connect(self._refresh)
+        self.editing.play_wanted.connect(self._play_test)
+        self.editing.fight_edited.connect(lambda: self._show(self._fight or self.start))
         self.show_start()
 
     @property
@@ -72,40 +98,43 @@ class MainWindow(QMainWindow):
         page = self._pages.currentWidget()
         return page if isinstance(page, PlayScreen) else None
 
-    def open(self, path: Path) -> str | None:
-        """A scenario starts a new fight, and a fight goes on. Returns what was wrong with the file."""
+    def open(self, path: Path, to_edit: bool = False) -> str | None:
+        """A scenario starts a fight, a fight goes on, and the rest is edited. Returns what was wrong."""
         path, file = path.resolve(), self._fight.session.file if self._fight else None
-        if self._fight and file and file.path == path:
-            self._show(self._fight)
-            return None
         try:
-            if is_fight_file(path):
+            if self._fight and file and file.path == path:
+                if self.editing.put_away():
+                    self._show(self._fight)
+            elif is_fight_file(path):
                 file = FightFile.open(path)
                 self._take_up(file.fight, file)
+            elif to_edit or recovery.is_copy(path) or is_foreign(path):
+                self.editing.open(path)
             else:
-                setup = load(path, self._new_seed())
-                self._take_up(Fight(setup.stage, setup.state), None)
+                self._start(path)
         except BadFile as error:
             filing.report(self, path, error, self.open)
             return str(error)
-        self._remember(path)
+        except Cancelled:
+            return None
+        if not recovery.is_copy(path):
+            self._remember(path)
         return None
 
     def show_start(self) -> None:
-        if self._fight:
-            if not filing.may_leave(self._fight):
-                return
+        if not self._may_leave_fight() or not self.editing.put_away():
+            return
+        if self._fight and self._is_play_test:
+            self._put_away()
+        elif self._fight:
             filing.keep_thumbnail(self._fight)
-        self.table.attach(None)
         file = self._fight.session.file if self._fight else None
-        self.start.list_fights([Path(name) for name in self._recent_files()], file.listing if file else None)
-        self._pages.setCurrentWidget(self.start)
-        self.setWindowTitle("Enfilade")
-        self.menus.refresh()
+        self.start.list_work([Path(name) for name in self._recent_files()], file.listing if file else None)
+        self._show(self.start)
 
     def tell(self, text: str) -> None:
-        if self.play:
-            self.play.toast.say(text)
+        if screen := self.play or self.editing.current:
+            screen.toast.say(text)
         else:
             filing.warn(self, text)
 
@@ -114,37 +143,83 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open(Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())))
+        path = Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        # After the drop has ended, as the program that it came from waits for that.
+        QTimer.singleShot(0, self, lambda: self._take_drop(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.play and not filing.may_leave(self.play):
+        if not self._may_leave_fight() or not self.editing.put_away():
             event.ignore()
             return
         self._settings.setValue("window/geometry", self.saveGeometry())
         self.table.close()
         self._put_away()
 
+    def _take_drop(self, path: Path) -> None:
+        editor = self.editing.current
+        if (
+            editor
+            and editor is self.editing.scenario
+            and path.suffix.lower() in (*SUFFIXES.values(), ".jpeg")
+        ):
+            self.editing.menus.attempt(lambda screen: set_picture(screen, path))
+        else:
+            self.open(path, to_edit=editor is not None)
+
     def _new_seed(self) -> int:
         return secrets.randbits(48) if self._seed is None else self._seed
 
-    def _take_up(self, fight: Fight, file: FightFile | None) -> None:
-        if self.play and not filing.may_leave(self.play):
+    def _start(self, path: Path) -> None:
+        """One that has nobody to fight with, or has errors that the editor can show, opens there."""
+        try:
+            setup = worked(self, f"Reading {path.name}", lambda progress: load(path, self._new_seed()))
+        except BadFile as error:
+            with suppress(BadFile):
+                self.editing.open(path)
+                self.tell(f"It cannot be played until its errors are put right: {error.problems[0].cause}")
+                return
+            raise
+        if setup.state.tokens:
+            self._take_up(Fight(setup.stage, setup.state), None)
+        else:
+            self.editing.open(path)
+
+    def _may_leave_fight(self) -> bool:
+        return self._fight is None or self._is_play_test or filing.may_leave(self._fight)
+
+    def _take_up(self, fight: Fight, file: FightFile | None, is_play_test: bool = False) -> None:
+        if not self._may_leave_fight() or not (is_play_test or self.editing.put_away()):
             if file:
                 file.close()
             return
         screen = filing.screen_for(fight, file, self.menus.toolbar)
         self._put_away()
-        self._fight = screen
-        screen.session.changed.connect(self.menus.refresh)
+        self._fight, self._is_play_test = screen, is_play_test
+        screen.session.changed.connect(self._refresh)
         screen.session.file_changed.connect(self._note_file)
-        screen.tool_changed.connect(self.menus.refresh)
+        screen.tool_changed.connect(self._refresh)
         screen.outcome.restart_wanted.connect(self._restart)
-        screen.outcome.leave_wanted.connect(self.show_start)
+        screen.outcome.leave_wanted.connect(self._edit if is_play_test else self.show_start)
         screen.table_status.clicked.connect(self.table_menu.press_status)
+        if is_play_test:
+            screen.session.goes_unsaved = True
+            PlayTestBanner(screen.view).clicked.connect(self._edit)
         self._pages.addWidget(screen)
         self._show(screen)
         if file and file.notice:
             self.tell(file.notice)
+
+    def _play_test(self, design: Design) -> None:
+        setup = set_up(design.document, self._new_seed(), pictures=design.pictures)
+        self._take_up(Fight(setup.stage, setup.state), None, is_play_test=True)
+
+    def _edit(self) -> None:
+        """A play-test goes back to its scenario. Any other fight has its map opened as it stands."""
+        if self._is_play_test and self.editing.scenario:
+            self._put_away()
+            self._show(self.editing.scenario)
+        elif self.play:
+            self.editing.edit_fight(self.play.session)
 
     def _put_away(self) -> None:
         self.table.attach(None)
@@ -153,21 +228,46 @@ class MainWindow(QMainWindow):
             self._fight.session.close()
             self._pages.removeWidget(self._fight)
             self._fight.deleteLater()
-        self._fight = None
+        self._fight, self._is_play_test = None, False
 
-    def _show(self, screen: PlayScreen) -> None:
-        self.menus.apply_settings(screen)
-        self._pages.setCurrentWidget(screen)
-        (screen.prompt.refresh if screen.session.question else screen.setFocus)()
-        # Qt reads [*] in a title as a placeholder, unless it is doubled.
-        self.setWindowTitle(f"{screen.session.fight.stage.scenario.name.replace('[*]', '[*][*]')} – Enfilade")
+    def _show(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        page.setFocus()
+        if self.play:
+            self.menus.apply_settings(self.play)
+            if self.play.session.question:
+                self.play.prompt.refresh()
+        self._refresh()
+        self.table.attach(self.play)
+
+    def _refresh(self) -> None:
+        editor, actions = self.editing.current, self.menus.actions
+        situation = editor.draft.situation if editor else self.play.session.situation if self.play else None
         self.menus.refresh()
-        self.table.attach(screen)
+        self.editing.menus.refresh()
+        actions["home"].setEnabled(situation is not None)
+        actions["export"].setEnabled(situation is not None)
+        actions["save"].setEnabled(editor is not None and editor is self.editing.scenario)
+        actions["save-as"].setEnabled(actions["save"].isEnabled() or self.play is not None)
+        # Qt reads [*] in a title as a placeholder, unless it is doubled.
+        name = situation.stage.scenario.name.replace("[*]", "[*][*]") if situation else ""
+        self.setWindowTitle(f"{name} – Enfilade" if name else "Enfilade")
 
     def _restart(self) -> None:
         if self.play:
             fight = self.play.session.fight
-            self._take_up(Fight(fight.stage, replace(fight.records[0].state, seed=self._new_seed())), None)
+            fresh = Fight(fight.stage, replace(fight.records[0].state, seed=self._new_seed()))
+            self._take_up(fresh, None, self._is_play_test)
+
+    def _save(self, asks: bool) -> None:
+        if (editor := self.editing.current) and saving.save(editor, asks) and editor.draft.path:
+            self._remember(editor.draft.path.resolve())
+        elif self.play:
+            filing.save_as(self.play)
+
+    def _export(self) -> None:
+        if session := self.editing.current.draft if self.editing.current else self.play and self.play.session:
+            saving.export_map(self, session.situation)
 
     def _note_file(self) -> None:
         if self._fight and self._fight.session.file:
@@ -178,13 +278,11 @@ class MainWindow(QMainWindow):
         recent = dict.fromkeys([str(path), *self._recent_files()])
         self._settings.setValue("files/recent", list(recent)[:_MOST_RECENT_FILES])
 
-    def _browse(self) -> None:
+    def _browse(self, to_edit: bool = False) -> None:
         folder = str(Path(next(iter(self._recent_files()), ".")).parent)
-        name, _ = QFileDialog.getOpenFileName(
-            self, "Open", folder, "Scenarios and fights (*.json *.fight);;All files (*)"
-        )
+        name, _ = QFileDialog.getOpenFileName(self, "Open", folder, _KINDS)
         if name:
-            self.open(Path(name))
+            self.open(Path(name), to_edit or self.editing.current is not None)
 
     def _recent_files(self) -> list[str]:
         stored: Any = self._settings.value("files/recent", [], list)

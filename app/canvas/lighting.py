@@ -36,6 +36,10 @@ def paint_lights(painter: QPainter, situation: Situation) -> None:
             for share, strength in ((0, 0.26), (0.35, 0.1), (1, 0.01)):
                 glow.setColorAt(share, faded(_LAMPLIGHT, strength))
             painter.fillPath(path_of(situation.space.lit_by(light.point, light.radius)), glow)
+    paint_light_markers(painter, situation)
+
+
+def paint_light_markers(painter: QPainter, situation: Situation) -> None:
     for fixed in situation.fixed_lights:
         painter.setPen(pen(INK, 0.04))
         painter.setBrush(GOLD)

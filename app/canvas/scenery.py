@@ -19,7 +19,7 @@ from app.canvas.things import paint_dangers
 from app.canvas.walls import WallLayer, paint_doors
 from app.theme import INK, MUTED, faded
 from engine.fight.sightings import vision_of
-from engine.fight.situation import Situation
+from engine.fight.situation import Situation, Stage
 from engine.fight.view import View
 from engine.scenario.model import PLAYERS
 from engine.space.masks import points_of
@@ -27,6 +27,7 @@ from engine.space.masks import points_of
 _UNSEEN = QColor(8, 10, 20, 112)
 _UNSEEN_IN_THE_DARK = QColor(8, 10, 20, 64)
 _GMS_DARKNESS = 0.42
+_IN_THE_TILES = ("ground", "picture", "floors", "terrain", "props", "labels")
 
 
 class Scenery:
@@ -39,6 +40,15 @@ class Scenery:
         else:
             self._ground = Backdrop(GroundLayer(self.stage), INK)
         self._walls = Backdrop(WallLayer(situation.space.layout.walls), QColor(0, 0, 0, 0))
+
+    def suits(self, stage: Stage) -> bool:
+        """Whether its tiles are those of another stage too."""
+        return stage is self.stage or (
+            stage.geometry is self.stage.geometry
+            and all(
+                getattr(stage.scenario, key) == getattr(self.stage.scenario, key) for key in _IN_THE_TILES
+            )
+        )
 
     def paint(
         self,

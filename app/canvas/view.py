@@ -75,7 +75,7 @@ class MapView(QWidget):
             if token.id not in situation.state.tokens and not token.seat
         ]
         self.situation = situation
-        if situation.stage is not self._scenery.stage:
+        if not self._scenery.suits(situation.stage):
             self._scenery = Scenery(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._repaint_all()

@@ -3,13 +3,15 @@
 import sys
 from argparse import Namespace
 
+from engine.files.advice import advice_on
 from engine.files.bundled import locate
 from engine.files.opening import situation_in
 from engine.scenario.wording import counted
 
 
 def run(options: Namespace) -> int:
-    _, warnings = situation_in(locate(options.file))
+    situation, warnings = situation_in(locate(options.file))
+    warnings += tuple(advice_on(situation))
     for warning in warnings:
         print(warning.report(options.file), file=sys.stderr)
     print(f"{options.file}: no errors, {counted(len(warnings), 'warning')}")

@@ -9,7 +9,7 @@ from typing import Any
 from engine.fight.actions import Described
 from engine.fight.gm import DIRECTIVES
 from engine.fight.ruleset import RuleSet
-from engine.rules import installed_ids, rule_set
+from engine.rules import installed_ids, rule_set, working_rule_sets
 from engine.scenario.wording import unknown
 
 _WIDTH = 100
@@ -18,7 +18,7 @@ _NAME_WIDTH = 22
 
 def run(options: Namespace) -> int:
     if options.id is None:
-        listing = [{"id": id, "name": rule_set(id).name} for id in installed_ids()]
+        listing = [{"id": rules.id, "name": rules.name} for rules in working_rule_sets()]
         print(json.dumps({"rules": listing}, indent=2) if options.json else "\n".join(installed_ids()))
     elif options.id.lower() in installed_ids():
         description = describe(rule_set(options.id.lower()))

@@ -14,8 +14,9 @@ from app.canvas.picture import picture_of
 from app.theme import ACCENT, CARD, LINE, MUTED, RAISED, TEXT, font
 from app.widgets import tooltip
 from engine.fight.situation import Situation
+from engine.files.design_files import read_design
 from engine.files.fight_file import Listing, listing_of, read_fight
-from engine.files.loading import load
+from engine.files.loading import as_it_stands
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
 
@@ -88,12 +89,23 @@ class Card(QAbstractButton):
 
 class ScenarioCard(Card):
     def fill(self) -> None:
-        setup = load(self.path)
+        design = read_design(self.path)
+        setup = as_it_stands(design.document, 0, self.path, design.pictures)
         situation, scenario = Situation(setup.stage, setup.state), setup.stage.scenario
         self.title, self.description = scenario.name, scenario.description
         grid = f"{scenario.grid.columns} × {scenario.grid.rows} {situation.grid.cell_name}"
         self.facts = f"{situation.rules.name} · {grid} · {counted(len(scenario.tokens), 'token')}"
         self.thumbnail = self.picture(situation)
+
+
+class DraftCard(ScenarioCard):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.setFixedHeight(SIZE.height() - 40)
+
+    def fill(self) -> None:
+        super().fill()
+        self.description = "Unsaved work, recovered from the editor"
 
 
 class FightCard(Card):

@@ -7,28 +7,35 @@ from PySide6.QtCore import QFile, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
+from app.editor.recovery import abandoned
 from app.folders import fights_folder
-from app.start.card import SIZE, Card, FightCard, ScenarioCard
+from app.start.card import SIZE, Card, DraftCard, FightCard, ScenarioCard
 from app.theme import icon
-from app.widgets import add_item, button, clear, label, popup
+from app.widgets import add_item, button, clear, icon_button, label, popup
 from engine.files.bundled import bundled_scenarios
 from engine.files.fight_file import Listing
+from engine.files.importers import is_foreign
 
 _GAP = 20
 
 
 class StartScreen(QScrollArea):
     picked = Signal(Path)
+    edit_wanted = Signal(Path)
     browse_wanted = Signal()
+    new_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.fights: list[Card] = []
+        self.drafts: list[Card] = []
+        self.own: list[Card] = []
+        """The scenarios that were opened or saved lately."""
         self.cards: list[Card] = [self._wired(ScenarioCard(path)) for path in bundled_scenarios().values()]
         self._unloaded = list(self.cards)
         self._fights_grid, self._scenarios_grid = QGridLayout(), QGridLayout()
-        self._fights_heading, self._more = label("YOUR FIGHTS", "heading"), button("Show all", "small")
+        self._fights_heading, self._more = label("GO ON WITH", "heading"), button("Show all", "small")
         self._more.setCheckable(True)
         self._more.toggled.connect(self._arrange)
         # One at a time, after the screen is up, so that thumbnails never delay it.
@@ -38,11 +45,15 @@ class StartScreen(QScrollArea):
         browse = button("Open a file…")
         browse.setIcon(icon("folder-open-outline"))
         browse.clicked.connect(self.browse_wanted)
+        new = button("New map…")
+        new.setIcon(icon("map-plus"))
+        new.clicked.connect(self.new_wanted)
         titles = QVBoxLayout()
         titles.addWidget(label("Enfilade", "display"))
         titles.addWidget(label("Pick a fight, or drop a file on this window.", "muted"))
         heading, fights_heading = QHBoxLayout(), QHBoxLayout()
         heading.addLayout(titles, 1)
+        heading.addWidget(new, alignment=Qt.AlignmentFlag.AlignBottom)
         heading.addWidget(browse, alignment=Qt.AlignmentFlag.AlignBottom)
         fights_heading.addWidget(self._fights_heading, 1)
         fights_heading.addWidget(self._more)
@@ -63,8 +74,8 @@ class StartScreen(QScrollArea):
         row.addStretch()
         self.setWidget(page)
 
-    def list_fights(self, recent: list[Path], open_one: Listing | None) -> None:
-        """Those in Enfilade's own folder and those opened lately, the last played first."""
+    def list_work(self, recent: list[Path], open_one: Listing | None) -> None:
+        """Unsaved work, the fights in Enfilade's own folder, and the files opened lately, newest first."""
         dates = {}
         for path in (*fights_folder().glob("*.fight"), *(each for each in recent if each.suffix == ".fight")):
             with suppress(OSError):
@@ -79,7 +90,20 @@ class StartScreen(QScrollArea):
         for card in (card for card in self.fights if not (open_one and open_one.path == card.path)):
             card.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             card.customContextMenuRequested.connect(lambda _, card=card: self._offer_menu(card))
-        self._unloaded = self.fights + [card for card in self._unloaded if card in self.cards]
+        bundled = bundled_scenarios().values()
+        own = [
+            path
+            for path in recent
+            if path.suffix in (".json", ".enfilade") and path not in bundled and path.is_file()
+        ]
+        self.drafts = [self._wired(DraftCard(path)) for path in abandoned()]
+        for card in self.own:
+            card.hide()
+            card.deleteLater()
+        self.own = [self._wired(ScenarioCard(path)) for path in own if not is_foreign(path)]
+        self._unloaded = (
+            self.drafts + self.fights + self.own + [card for card in self._unloaded if card in self.cards]
+        )
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -88,6 +112,11 @@ class StartScreen(QScrollArea):
 
     def _wired(self, card: Card) -> Card:
         card.clicked.connect(lambda: self.picked.emit(card.path))
+        if type(card) is ScenarioCard:
+            edit = icon_button("Edit", "pencil", lambda: self.edit_wanted.emit(card.path), 18)
+            edit.setProperty("role", "")
+            edit.setParent(card)
+            edit.setGeometry(SIZE.width() - 44, 10, 34, 34)
         return card
 
     def _offer_menu(self, card: Card) -> None:
@@ -103,15 +132,16 @@ class StartScreen(QScrollArea):
 
     def _arrange(self) -> None:
         columns = max((self.width() - 2 * _GAP) // (SIZE.width() + _GAP), 1)
-        for grid, cards in ((self._fights_grid, self.fights), (self._scenarios_grid, self.cards)):
+        begun = self.drafts + self.fights
+        for grid, cards in ((self._fights_grid, begun), (self._scenarios_grid, self.own + self.cards)):
             grid.setSpacing(_GAP)
             grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
             for number, card in enumerate(cards):
                 grid.removeWidget(card)
                 grid.addWidget(card, *divmod(number, columns))
-                card.setVisible(cards is self.cards or number < columns or self._more.isChecked())
-        self._fights_heading.setVisible(bool(self.fights))
-        self._more.setVisible(len(self.fights) > columns)
+                card.setVisible(cards is not begun or number < columns or self._more.isChecked())
+        self._fights_heading.setVisible(bool(begun))
+        self._more.setVisible(len(begun) > columns)
         self._loader.start()
 
     def _load_next(self) -> None:

@@ -89,8 +89,8 @@ class RuleSet(ABC):
     placements: ClassVar[Mapping[str, type[Placement]]] = {}
     """The models of the scenario's `items` and `traps`, for those that this game has."""
 
-    unit: str
-    units_per_cell: float
+    unit: str = "cells"
+    units_per_cell: float = 1
 
     def __init__(self, settings: Any) -> None:
         self.settings = settings

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from engine.fight.questions import Refusal
-from engine.fight.state import Budget, Effect, Seat, State, Token
+from engine.fight.state import Budget, Door, Effect, MapChanges, Seat, State, Token
+from engine.scenario.layout import layout_of
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
 from engine.space.cover import Cover, Terms
@@ -31,6 +32,26 @@ class Stage:
     """The files that the scenario names, but for any that is missing."""
     known_stages: dict[str, Any] = field(default_factory=dict)
     """A cache, by side, of the part of it that the side knows."""
+    _revisions: list[tuple[MapChanges, Stage]] = field(default_factory=list, init=False)
+
+    @property
+    def first_doors(self) -> dict[str, Door]:
+        walls = zip(self.geometry.layout.walls, self.scenario.walls, strict=True)
+        return {
+            wall.id: Door(spec.state, spec.secret) for wall, spec in walls if wall.kind == "door" and wall.id
+        }
+
+    def revised(self, changes: MapChanges) -> Stage:
+        """With the parts of the scenario that the GM has redrawn in mid-fight."""
+        for known, stage in self._revisions:
+            if known is changes:
+                return stage
+        scenario = self.scenario.model_copy(update=dict(changes))
+        geometry = Geometry(layout_of(scenario, self.rules.diagonals))
+        revised = Stage(scenario, self.rules, geometry, self.pictures)
+        revised._revisions.append((changes, revised))
+        self._revisions[:] = [*self._revisions[:1], *self._revisions[1:][-2:], (changes, revised)]
+        return revised
 
 
 class Situation:
@@ -38,11 +59,16 @@ class Situation:
     """The side whose knowledge it is limited to."""
 
     def __init__(self, stage: Stage, state: State) -> None:
-        self.stage = stage
+        self._stage = stage
         self.rules = stage.rules
         self.grid = stage.geometry.layout.grid
         self.state = state
         self._space: tuple[object, Space] | None = None
+
+    @property
+    def stage(self) -> Stage:
+        changes = self.state.map_changes
+        return self._stage.revised(changes) if changes else self._stage
 
     @property
     def space(self) -> Space:

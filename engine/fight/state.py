@@ -19,6 +19,8 @@ StatusT = TypeVar("StatusT", default=Any)
 
 Budget = Mapping[str, int]
 """Amounts by slot id: what a token has left, or what an action costs."""
+MapChanges = Mapping[str, Any]
+"""Fields of the scenario, by name, in place of those that the fight began with."""
 Effect = Literal["marker", "smoke", "fire"]
 TriggerKind = Literal["sight", "reach", "enters", "attacks", "door", "text"]
 TurnEdge = Literal["start", "end"]
@@ -315,6 +317,7 @@ class State:
     knowledge: Mapping[str, Knowledge] = field(default_factory=lambda: {PLAYERS: Knowledge()})
     """For each side whose knowledge is kept."""
     customs: Customs = Customs()
+    map_changes: MapChanges = field(default_factory=dict)
 
     def with_token(self, token: Token) -> Self:
         if token.id not in self.tokens:

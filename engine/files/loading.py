@@ -9,11 +9,12 @@ from pydantic import BaseModel, ValidationError
 
 from engine.fight.ruleset import Placement, RuleSet
 from engine.fight.situation import Situation, Stage
-from engine.fight.state import Condition, Door, Lamp, State, Thing, Token
-from engine.files.checks import placement_problems, structural_problems
+from engine.fight.state import Condition, Lamp, State, Thing, Token
+from engine.files.checks import placement_problems
 from engine.files.design_files import read_design
 from engine.files.wiring import wired
 from engine.rules import installed_ids, rule_set
+from engine.scenario.checks import structural_problems
 from engine.scenario.layout import layout_of
 from engine.scenario.model import DEFAULT_RULES, FORMAT, VERSION, Scenario, TokenSpec
 from engine.scenario.problems import BadFile, Place, Problem, problems_in
@@ -40,6 +41,20 @@ def load(path: Path, seed: int = 0) -> Setup:
 def set_up(
     document: Any, seed: int = 0, file: object = "scenario", pictures: Mapping[str, bytes] | None = None
 ) -> Setup:
+    setup = as_it_stands(document, seed, file, pictures)
+    if any(problem.severity == "error" for problem in setup.warnings):
+        raise BadFile(file, setup.warnings)
+    return setup
+
+
+def as_it_stands(
+    document: Any,
+    seed: int = 0,
+    file: object = "scenario",
+    pictures: Mapping[str, bytes] | None = None,
+    like: Geometry | None = None,
+) -> Setup:
+    """With its errors among the warnings, unless they leave no map. `like` is reused if it is the same."""
     if problem := _wrong_kind_of_file(document):
         raise BadFile(file, [problem])
     problems: list[Problem] = []
@@ -51,22 +66,17 @@ def set_up(
         raise BadFile(file, problems)
 
     layout = layout_of(scenario, rules.diagonals)
-    stage = Stage(scenario, rules, Geometry(layout), pictures or {})
+    stage = Stage(
+        scenario, rules, like if like and like.layout == layout else Geometry(layout), pictures or {}
+    )
     tokens = {
         spec.id: _token(spec, sheet, rules, f"tokens[{number}]", problems)
         for number, (spec, sheet) in enumerate(zip(scenario.tokens, sheets, strict=True))
     }
-    doors = {
-        wall.id: Door(spec.state, spec.secret)
-        for wall, spec in zip(layout.walls, scenario.walls, strict=True)
-        if wall.kind == "door" and wall.id
-    }
-    state = _seated(Situation(stage, State(tokens, doors, seed)), problems)
+    state = _seated(Situation(stage, State(tokens, stage.first_doors, seed)), problems)
     state = _furnished(Situation(stage, state), problems)
     state = wired(Situation(stage, state), problems)
     problems += placement_problems(Situation(stage, state))
-    if any(problem.severity == "error" for problem in problems):
-        raise BadFile(file, problems)
     return Setup(stage, state, tuple(problems))
 
 

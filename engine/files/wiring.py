@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from engine.fight.situation import Situation
 from engine.fight.state import Device, State
-from engine.files.checks import off_the_map
+from engine.scenario.checks import off_the_map
 from engine.scenario.model import DeviceSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown

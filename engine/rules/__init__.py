@@ -1,10 +1,14 @@
 """The rule sets. Each registers in one entry point group, whether it is built in or not."""
 
+from contextlib import suppress
 from importlib.metadata import entry_points
 
 from engine.fight.ruleset import RuleSet
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import listed, quoted
 
 _GROUP = "enfilade.rules"
+_DECLARED = ("name", "sheet_model", "slots", "actions")
 
 
 def installed_ids() -> list[str]:
@@ -12,6 +16,31 @@ def installed_ids() -> list[str]:
 
 
 def rule_set(id: str) -> type[RuleSet]:
-    """Raises KeyError if none is installed under this id."""
-    found: type[RuleSet] = entry_points(group=_GROUP)[id].load()
+    """Raises KeyError if none is installed under this id, and BadFile if its package is at fault."""
+    entry = entry_points(group=_GROUP)[id]
+    try:
+        found = entry.load()
+        fault = _fault_in(found, id)
+    except Exception as error:
+        fault = f"importing it fails with {error!r}"
+    if fault:
+        raise BadFile(entry.value, [Problem("", f"the rule set {quoted(id)} cannot be used: {fault}")])
+    rules: type[RuleSet] = found
+    return rules
+
+
+def working_rule_sets() -> list[type[RuleSet]]:
+    found = []
+    for id in installed_ids():
+        with suppress(BadFile):
+            found.append(rule_set(id))
     return found
+
+
+def _fault_in(found: object, id: str) -> str | None:
+    if not isinstance(found, type) or not issubclass(found, RuleSet):
+        return "it is no subclass of RuleSet"
+    if getattr(found, "id", None) != id:
+        return f"its id should be {quoted(id)}, as its entry point is named"
+    lacking = [*sorted(found.__abstractmethods__), *(key for key in _DECLARED if not hasattr(found, key))]
+    return f"it lacks {listed(lacking)}" if lacking else None

@@ -28,6 +28,8 @@ class Grid(ABC):
     usual_cone: ClassVar[float]
     """The angle, in degrees, of a cone that is as wide as it is long."""
     largest_token: ClassVar[int]
+    landmark: ClassVar[str]
+    """The point of a cell that is easiest to pick out on a picture, and is alike in every cell."""
 
     def __contains__(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
@@ -71,6 +73,13 @@ class Grid(ABC):
     def cell_at(self, point: Point) -> Cell:
         """The cell that holds a point; it may lie off the map."""
 
+    @abstractmethod
+    def landmark_near(self, point: Point) -> Point: ...
+
+    @abstractmethod
+    def run_of(self, start: Point, end: Point) -> float:
+        """How many cells' widths there are from one landmark to another, along a line of cells."""
+
     def encloses(self, point: Point) -> bool:
         """Whether a point is clear inside the map's bounding rectangle."""
         return all(TOUCH < part < whole - TOUCH for part, whole in zip(point, self.extent, strict=True))
@@ -87,6 +96,15 @@ class Grid(ABC):
     def outlines(self, cells: Ints) -> Floats:
         """The corners of each cell, with shape (cells, corners, 2)."""
         return self.centres(cells)[:, None, :] + self.corner_offsets
+
+    def shifted(self, cell: Cell, by: Point) -> Cell:
+        x, y = self.centre(cell)
+        return self.cell_at((x + by[0], y + by[1]))
+
+    def whole_shift(self, start: Point, end: Point) -> Point:
+        """From the cell of one point to that of another: a shift that keeps all cells on the grid."""
+        (x, y), (to_x, to_y) = self.centre(self.cell_at(start)), self.centre(self.cell_at(end))
+        return to_x - x, to_y - y
 
     def corner_near(self, point: Point) -> Point:
         corners = self.outlines(np.array([self.cell_at(point)]))[0]
@@ -125,6 +143,7 @@ class SquareGrid(Grid):
     cell_name: ClassVar[str] = "squares"
     usual_cone: ClassVar[float] = 53
     largest_token: ClassVar[int] = 12
+    landmark: ClassVar[str] = "corner"
     _STEPS: ClassVar = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
 
     @property
@@ -172,6 +191,12 @@ class SquareGrid(Grid):
     def cell_at(self, point: Point) -> Cell:
         return math.floor(point[0]), math.floor(point[1])
 
+    def landmark_near(self, point: Point) -> Point:
+        return self.corner_near(point)
+
+    def run_of(self, start: Point, end: Point) -> float:
+        return max(abs(end[0] - start[0]), abs(end[1] - start[1]))
+
 
 @dataclass(frozen=True)
 class HexGrid(Grid):
@@ -182,6 +207,7 @@ class HexGrid(Grid):
     cell_name: ClassVar[str] = "hexes"
     usual_cone: ClassVar[float] = 60
     largest_token: ClassVar[int] = 3
+    landmark: ClassVar[str] = "middle"
     # East first, then clockwise, for a pointy grid's even and odd rows.
     _STEPS: ClassVar = (
         ((1, 0), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1)),
@@ -241,6 +267,12 @@ class HexGrid(Grid):
         above = math.floor((y - _HEX_RADIUS) / _ROW_PITCH)
         candidates = [self._turned(math.floor(x - (row % 2) / 2), row) for row in (above, above + 1)]
         return min(candidates, key=lambda cell: math.dist(self.centre(cell), point))
+
+    def landmark_near(self, point: Point) -> Point:
+        return self.centre(self.cell_at(point))
+
+    def run_of(self, start: Point, end: Point) -> float:
+        return math.dist(start, end)
 
 
 def make_grid(shape: Shape, columns: int, rows: int, diagonals: Diagonals = "equal") -> Grid:

@@ -2,7 +2,7 @@
 
 from engine.fight.actions import Directive
 from engine.fight.forcing import Compel, Push
-from engine.fight.gm import customs, health, order, roster, secrets, sheets
+from engine.fight.gm import customs, health, order, remap, roster, secrets, sheets
 from engine.fight.templates import PlaceTemplate, RemoveTemplate
 from engine.fight.triggers import FireTrigger
 from engine.fight.turns import Wake
@@ -43,6 +43,6 @@ DIRECTIVES: dict[str, Directive] = {
             secrets.ClearFog(),
             health.RollDice(),
         ),
-        *(customs.SetReaction(), customs.SetDice(), customs.ShowOdds()),
+        *(customs.SetReaction(), customs.SetDice(), customs.ShowOdds(), remap.EditMap()),
     )
 }

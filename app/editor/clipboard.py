@@ -1,0 +1,65 @@
+"""Copying parts of a draft, within it or to another."""
+
+import base64
+import json
+from typing import Any
+
+import shapely
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from app.editor.draft import Draft
+from engine.editing import parts
+from engine.files.design import pictures_named
+from engine.scenario.problems import BadFile
+from engine.space.units import Point
+
+_KIND = "application/x-enfilade-parts"
+
+
+def clip_of(draft: Draft) -> dict[str, Any] | None:
+    shapes = [draft.shapes.by_part[part] for part in draft.selection if part in draft.shapes.by_part]
+    if not shapes:
+        return None
+    clip, (left, top, right, bottom) = (
+        parts.copied(draft.document, draft.selection),
+        shapely.total_bounds(shapes),
+    )
+    used = (name for name in pictures_named(clip) if name in draft.pictures)
+    pictures = {name: base64.b64encode(draft.pictures[name]).decode() for name in used}
+    return {"parts": clip, "middle": [(left + right) / 2, (top + bottom) / 2], "pictures": pictures}
+
+
+def copy(draft: Draft) -> None:
+    if clip := clip_of(draft):
+        data = QMimeData()
+        data.setData(_KIND, json.dumps(clip).encode())
+        QGuiApplication.clipboard().setMimeData(data)
+
+
+def paste(draft: Draft, at: Point | None) -> None:
+    data = QGuiApplication.clipboard().mimeData()
+    if data is None or not data.hasFormat(_KIND):
+        draft.refuse("Nothing from a map has been copied")
+        return
+    try:
+        put_down(draft, json.loads(bytes(data.data(_KIND).data())), at)
+    except (ValueError, LookupError, TypeError, AttributeError, BadFile):
+        draft.refuse("What was copied cannot be read")
+
+
+def put_down(draft: Draft, clip: dict[str, Any], at: Point | None) -> None:
+    """With its middle at a point or, with none, one cell along from where it was."""
+    grid, (x, y) = draft.situation.grid, clip["middle"]
+    names = {
+        name: draft.keep_picture(name, base64.b64decode(data)) for name, data in clip["pictures"].items()
+    }
+    lists = {key: entries for key, entries in clip["parts"].items() if key in draft.keys}
+    for token in (each for each in lists.get("tokens", ()) if each.get("portrait") in names):
+        lists["tokens"] = [
+            {**each, "portrait": names[each["portrait"]]} if each is token else each
+            for each in lists["tokens"]
+        ]
+    draft.edit(
+        "Paste", *parts.pasted(draft.document, grid, lists, grid.whole_shift((x, y), at or (x + 1, y)))
+    )

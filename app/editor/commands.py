@@ -1,0 +1,112 @@
+"""What the editor's menus and buttons do to a draft."""
+
+from pathlib import Path
+
+from app.canvas.pictures import pyramid_of
+from app.editor import clipboard
+from app.editor.dialogs import ResizeDialog
+from app.editor.library_dialog import KEPT_OF_A_TOKEN, LibraryDialog
+from app.editor.portraits import ask_for_picture, portrait_from
+from app.editor.screen import EditorScreen
+from app.editor.shelves import own_library, own_shelves
+from app.editor.tools.picture import FitGridTool
+from app.editor.tools.select import SelectTool
+from app.work import worked
+from engine.editing import documents, parts
+from engine.files.importers.picture import cells_in_name
+from engine.files.text import read_bytes
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import listed, unused_name
+
+
+def undo(screen: EditorScreen) -> None:
+    screen.view.tool.reset()
+    screen.draft.undo()
+
+
+def select_all(screen: EditorScreen) -> None:
+    screen.use_tool(SelectTool)
+    screen.draft.select(screen.draft.shapes.by_part)
+
+
+def cut(screen: EditorScreen) -> None:
+    draft = screen.draft
+    clipboard.copy(draft)
+    draft.edit("Cut", parts.removed(draft.document, draft.selection))
+
+
+def paste(screen: EditorScreen) -> None:
+    clipboard.paste(screen.draft, screen.view.tool.pointer)
+    screen.use_tool(SelectTool)
+
+
+def duplicate(screen: EditorScreen) -> None:
+    if clip := clipboard.clip_of(screen.draft):
+        clipboard.put_down(screen.draft, clip, None)
+
+
+def use_eyes(screen: EditorScreen, is_on: bool) -> None:
+    screen.view.uses_eyes = is_on
+    screen.view.update()
+    if is_on and not any(part.key == "tokens" for part in screen.draft.selection):
+        screen.toast.say("Select a token to see through its eyes")
+
+
+def resize(screen: EditorScreen) -> None:
+    dialog = ResizeDialog(screen, screen.draft.document)
+    dialog.accepted.connect(lambda: screen.draft.edit("Resize", dialog.document))
+    dialog.open()
+
+
+def pick_picture(screen: EditorScreen) -> None:
+    if path := ask_for_picture(screen, "Choose the map's picture"):
+        set_picture(screen, path)
+
+
+def set_picture(screen: EditorScreen, path: Path) -> None:
+    """Raises BadFile."""
+    draft, data = screen.draft, read_bytes(path)
+    name, cells = draft.keep_picture(path.name, data), cells_in_name(path.name)
+    if not (levels := worked(screen, f"Reading {path.name}", lambda progress: pyramid_of(data))):
+        raise BadFile(path, [Problem("", "the picture is damaged or cut short")])
+    pixels = (levels[0].width(), levels[0].height())
+    draft.edit("Set the picture", documents.with_picture(draft.document, name, pixels, cells))
+    screen.use_tool(SelectTool if cells else FitGridTool)
+
+
+def drop_picture(screen: EditorScreen) -> None:
+    document = screen.draft.document
+    screen.draft.edit(
+        "Remove the picture", {key: value for key, value in document.items() if key != "picture"}
+    )
+
+
+def pick_portrait(screen: EditorScreen) -> None:
+    if path := ask_for_picture(screen, "Choose a portrait"):
+        set_portrait(screen, screen.draft.keep_picture(*portrait_from(path)))
+
+
+def set_portrait(screen: EditorScreen, name: str | None = None) -> None:
+    draft, document = screen.draft, screen.draft.document
+    for part in (part for part in draft.selection if part.key == "tokens"):
+        token = {key: value for key, value in parts.entry_of(document, part).items() if key != "portrait"}
+        document = parts.replaced(document, part, token | ({"portrait": name} if name else {}))
+    draft.edit("Set a portrait", document, draft.selection)
+
+
+def keep_in_library(screen: EditorScreen) -> None:
+    draft, library, names = screen.draft, own_library(screen.draft), []
+    for entry in (parts.entry_of(draft.document, part) for part in draft.selection if part.key == "tokens"):
+        looks = {key: entry[key] for key in KEPT_OF_A_TOKEN if key in entry}
+        if data := draft.pictures.get(entry.get("portrait", "")):
+            looks["portrait"] = Path(entry["portrait"]).name
+            library.keep_portrait(looks["portrait"], data)
+        names.append(unused_name(draft.situation.token(entry["id"]).name, own_shelves(draft)["creatures"]))
+        library.keep("creatures", names[-1], {"token": looks, "sheet": entry.get("sheet", {})})
+    screen.toast.say(f"Your library now has {listed(names)}")
+
+
+def open_library(screen: EditorScreen) -> None:
+    dialog = LibraryDialog(screen, screen.draft)
+    dialog.finished.connect(lambda: screen.use_tool(type(screen.view.tool)))
+    dialog.open()

@@ -1,0 +1,170 @@
+"""The design that is being edited, with its history and what is selected in it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from PySide6.QtCore import Signal
+
+from app.play.session import Session
+from engine.editing.documents import document_of
+from engine.editing.parts import ALL_KEYS, Part
+from engine.editing.shapes import Shapes
+from engine.fight.gm.remap import REDRAWN, faults_of, redrawn
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.files.advice import advice_on
+from engine.files.design import Design, Document, pictures_named
+from engine.files.loading import as_it_stands
+from engine.files.pictures import opened, suffix_of
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import quoted, unused_name
+
+
+@dataclass(frozen=True)
+class Version:
+    document: Document
+    label: str = ""
+    """Of the edit that made it."""
+    selection: tuple[Part, ...] = ()
+
+
+class Draft(Session):
+    selected = Signal()
+    keys: tuple[str, ...] = ALL_KEYS
+    """The lists whose entries can be edited."""
+
+    def __init__(self, design: Design, path: Path | None = None, is_saved: bool = True) -> None:
+        """Raises BadFile if the document gives no map at all."""
+        super().__init__()
+        self.path, self.pictures = path, dict(design.pictures)
+        self.report = design.notes
+        self._situation: Situation | None = None
+        self._take_in(design.document)
+        self._versions = [Version(document_of(self.situation.stage))]
+        self._present = 0
+        self._saved = self.document if is_saved else None
+        self.selection: tuple[Part, ...] = ()
+
+    @property
+    def document(self) -> Document:
+        return self._versions[self._present].document
+
+    @property
+    def design(self) -> Design:
+        return Design(self.document, self.pictures)
+
+    @property
+    def situation(self) -> Situation:
+        assert self._situation
+        return self._situation
+
+    @property
+    def is_modified(self) -> bool:
+        return self.document is not self._saved
+
+    @property
+    def undone_next(self) -> str:
+        return self._versions[self._present].label
+
+    @property
+    def redone_next(self) -> str:
+        return "".join(version.label for version in self._versions[self._present + 1 :][:1])
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.document, self.situation, self.keys)
+
+    def problems(self) -> list[Problem]:
+        """Errors first."""
+        missing = (
+            Problem(place, f"the picture {quoted(name)} is missing, or cannot be read", "warning")
+            for name, place in pictures_named(self.document).items()
+            if name not in self.pictures
+        )
+        return sorted([*self._problems, *missing, *advice_on(self.situation)], key=lambda each: each.severity)
+
+    def attempt(self, label: str, document: Document, selection: Iterable[Part] = ()) -> str | None:
+        """One step of undo. Returns what is wrong if the document would be malformed, and changes nothing."""
+        if document == self.document:
+            return None
+        try:
+            self._take_in(document)
+        except BadFile as error:
+            problem = min(error.problems, key=lambda each: each.severity)
+            return f"{problem.place}: {problem.cause}".removeprefix(": ")
+        self._versions[self._present] = replace(self._versions[self._present], selection=self.selection)
+        self._versions[self._present + 1 :] = [Version(document, label, tuple(selection))]
+        self._arrive(self._present + 1)
+        return None
+
+    def edit(self, label: str, document: Document, selection: Iterable[Part] = ()) -> None:
+        if problem := self.attempt(label, document, selection):
+            self.refuse(problem)
+
+    def select(self, parts: Iterable[Part]) -> None:
+        if (selection := tuple(dict.fromkeys(parts))) != self.selection:
+            self.selection = selection
+            self.selected.emit()
+
+    def undo(self) -> None:
+        if self._present:
+            self._go_to(self._present - 1)
+
+    def redo(self) -> None:
+        if self._present + 1 < len(self._versions):
+            self._go_to(self._present + 1)
+
+    def mark_saved(self, path: Path) -> None:
+        self.path, self._saved = path, self.document
+        self.changed.emit([])
+
+    def keep_picture(self, name: str, data: bytes) -> str:
+        """Returns its name in the document. Raises BadFile if it is no picture."""
+        suffix = suffix_of(opened(data, name))
+        others = {each.removesuffix(suffix) for each, other in self.pictures.items() if other != data}
+        name = unused_name(PurePath(name).stem, others, "-") + suffix
+        self.pictures[name] = data
+        return name
+
+    def _go_to(self, number: int) -> None:
+        self._take_in(self._versions[number].document)
+        self._arrive(number)
+
+    def _arrive(self, number: int) -> None:
+        self._present, self.selection = number, self._versions[number].selection
+        vars(self).pop("shapes", None)
+        self.changed.emit([])
+
+    def _take_in(self, document: Document) -> None:
+        like = self._situation.stage.geometry if self._situation else None
+        setup = as_it_stands(document, 0, self.path or "scenario", self.pictures, like)
+        self._situation, self._problems = Situation(setup.stage, setup.state), list(setup.warnings)
+
+
+class FightDraft(Draft):
+    """The map of a fight that is under way, with its tokens where they now stand."""
+
+    keys = tuple(key for key in ALL_KEYS if key in REDRAWN)
+
+    def __init__(self, fight: Situation) -> None:
+        self._fight = fight
+        super().__init__(Design(document_of(fight.stage), fight.stage.pictures))
+
+    def changes(self, document: Document) -> Mapping[str, object]:
+        before = document_of(self._fight.stage)
+        return {key: document.get(key, []) for key in REDRAWN if document.get(key) != before.get(key)}
+
+    def problems(self) -> list[Problem]:
+        return [
+            *faults_of(self.situation),
+            *(each for each in advice_on(self.situation) if each.place.startswith("walls")),
+        ]
+
+    def _take_in(self, document: Document) -> None:
+        try:
+            state = redrawn(self._fight, self.changes(document))
+        except Refusal as refusal:
+            raise BadFile("", [Problem("", str(refusal))]) from None
+        self._situation = Situation(self._fight.stage, replace(state, combat=None))

@@ -1,0 +1,156 @@
+"""The window's Edit mode: which drafts are open, and the ways into and out of them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QInputDialog, QMainWindow, QStackedWidget
+
+from app.canvas.pictures import pyramid_of
+from app.editor import recovery, saving
+from app.editor.dialogs import NewMapDialog
+from app.editor.draft import Draft, FightDraft
+from app.editor.menus import EditorMenus
+from app.editor.screen import EditorScreen
+from app.play.gm_session import GmSession
+from app.work import Cancelled, worked
+from engine.fight.commands import Command
+from engine.fight.gm.remap import EditMap
+from engine.files.bundled import bundled_scenarios
+from engine.files.design import Design, Progress
+from engine.files.importers import design_from, is_foreign, scene_names
+from engine.scenario.wording import sentence
+
+
+class EditMode(QObject):
+    shown = Signal(object)
+    """With the screen that should now be in front."""
+    play_wanted = Signal(object)
+    """With the Design to try out."""
+    fight_edited = Signal()
+    changed = Signal()
+
+    def __init__(self, window: QMainWindow, pages: QStackedWidget, shared: dict[str, QAction]) -> None:
+        super().__init__(window)
+        self._window, self._pages, self._shared = window, pages, shared
+        self.scenario: EditorScreen | None = None
+        self._of_the_fight: EditorScreen | None = None
+        self._keeper: recovery.Keeper | None = None
+        self.menus = EditorMenus(window, lambda: self.current)
+
+    @property
+    def current(self) -> EditorScreen | None:
+        page = self._pages.currentWidget()
+        return page if isinstance(page, EditorScreen) else None
+
+    def new_map(self) -> None:
+        dialog = NewMapDialog(self._window)
+        dialog.accepted.connect(lambda: self.take_up(Draft(Design(dialog.document))))
+        dialog.open()
+
+    def open(self, path: Path) -> None:
+        """A scenario, a copy of unsaved work, or another tool's map. Raises BadFile or Cancelled."""
+        if recovery.is_copy(path):
+            self.take_up(recovery.recovered(path), path.parent)
+            return
+        is_import, scene = is_foreign(path), self._scene_in(path)
+
+        def read(progress: Progress) -> Design:
+            design = design_from(path, scene, progress)
+            picture = design.document.get("picture") if isinstance(design.document, dict) else None
+            if isinstance(picture, dict) and (data := design.pictures.get(str(picture.get("file")))):
+                progress(1, "Decoding the picture")
+                pyramid_of(data)
+            return design
+
+        design = worked(self._window, f"Reading {path.name}", read)
+        is_own = not is_import and path not in bundled_scenarios().values()
+        if self.take_up(Draft(design, path if is_own else None, is_saved=not is_import)) and is_import:
+            saving.show_notes(self._window, f"{path.name} is imported.", design.notes)
+
+    def take_up(self, draft: Draft, copies: Path | None = None) -> bool:
+        if not self.put_away():
+            return False
+        self.scenario, self._keeper = self._screen_for(draft), recovery.Keeper(draft, copies)
+        self.scenario.finished.connect(self._play_test)
+        self.shown.emit(self.scenario)
+        return True
+
+    def edit_fight(self, session: GmSession) -> None:
+        if session.is_waiting:
+            session.refuse("Answer the question first, or undo the action")
+            return
+        draft = FightDraft(session.situation)
+        self._of_the_fight = self._screen_for(draft)
+
+        def apply() -> None:
+            assert self._of_the_fight
+            self._of_the_fight.view.tool.reset()
+            if errors := [each for each in draft.problems() if each.severity == "error"]:
+                draft.refuse(sentence(errors[0].cause))
+                return
+            changes, self._of_the_fight = draft.changes(draft.document), self._dropped(self._of_the_fight)
+            self.fight_edited.emit()
+            if changes:
+                session.perform(Command(EditMap.id, None, {"map": changes}))
+
+        self._of_the_fight.finished.connect(apply)
+        self.shown.emit(self._of_the_fight)
+
+    def leave_the_fights_map(self) -> bool:
+        if self._of_the_fight and not saving.may_discard(self._of_the_fight):
+            return False
+        self._of_the_fight = self._dropped(self._of_the_fight)
+        return True
+
+    def put_away(self) -> bool:
+        """Returns False if the user would rather keep what is open."""
+        if not self.leave_the_fights_map() or (self.scenario and not saving.may_discard(self.scenario)):
+            return False
+        if self._keeper:
+            self._keeper.discard()
+        self.scenario, self._keeper = self._dropped(self.scenario), None
+        return True
+
+    def _dropped(self, screen: EditorScreen | None) -> EditorScreen | None:
+        if screen:
+            self._pages.removeWidget(screen)
+            screen.deleteLater()
+        return None
+
+    def _screen_for(self, draft: Draft) -> EditorScreen:
+        own, shared = self.menus.actions, self._shared
+        toolbar = (
+            [shared["home"]],
+            [shared["save"], own["undo"], own["redo"], own["delete"]],
+            [own["library"], own["eyes"], own["fit"]],
+        )
+        screen = EditorScreen(draft, toolbar)
+        screen.inspector.wanted.connect(self.menus.run)
+        draft.changed.connect(self.changed)
+        self._pages.addWidget(screen)
+        return screen
+
+    def _scene_in(self, path: Path) -> str | None:
+        names = worked(self._window, f"Reading {path.name}", lambda progress: scene_names(path))
+        if len(names) < 2:
+            return None
+        name, is_chosen = QInputDialog.getItem(
+            self._window, "Import", "This file holds several maps. Which one?", names, 0, False
+        )
+        if not is_chosen:
+            raise Cancelled
+        return name
+
+    def _play_test(self) -> None:
+        assert self.scenario
+        screen, draft = self.scenario, self.scenario.draft
+        screen.inspector.commit()
+        screen.view.tool.reset()
+        if errors := [each for each in draft.problems() if each.severity == "error"]:
+            screen.show_problem(errors[0])
+            draft.refuse(f"It cannot be played yet: {errors[0].cause}")
+        elif not draft.situation.tokens:
+            draft.refuse("Place a token first")
+        else:
+            self.play_wanted.emit(draft.design)

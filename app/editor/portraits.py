@@ -1,0 +1,30 @@
+"""Choosing a picture file, and making a portrait of it."""
+
+import hashlib
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from app.canvas.picture import encoded
+from app.canvas.pictures import portrait_of
+from app.folders import file_name
+from engine.files.pictures import opened
+from engine.files.text import read_bytes
+from engine.scenario.problems import BadFile, Problem
+
+_KINDS = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp);;All files (*)"
+
+
+def ask_for_picture(parent: QWidget, title: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, "", _KINDS)
+    return Path(name) if name else None
+
+
+def portrait_from(path: Path) -> tuple[str, bytes]:
+    """A small square picture, and a name that no other has. Raises BadFile."""
+    data = read_bytes(path)
+    opened(data, path)
+    if (image := portrait_of(data)) is None:
+        raise BadFile(path, [Problem("", "the picture is damaged or cut short")])
+    small = encoded(image, "PNG")
+    return f"{file_name(path.stem)}-{hashlib.sha256(small).hexdigest()[:8]}.png", small

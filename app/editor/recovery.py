@@ -1,0 +1,96 @@
+"""Copies of unsaved work, from which it can be taken up after a crash."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from app.editor.draft import Draft
+from app.folders import fights_folder
+from engine.files.design_files import read_design, write_design, write_whole
+from engine.scenario.problems import BadFile, Problem
+
+_PAUSE = 1000
+_COPIES_KEPT = 10
+_COPIES = "copy-*.json"
+_ORIGIN = "origin.txt"
+
+
+def _drafts_folder() -> Path:
+    return fights_folder().with_name("drafts")
+
+
+def _lock_on(folder: Path) -> QLockFile | None:
+    lock = QLockFile(str(folder / "lock"))
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) else None
+
+
+def abandoned() -> list[Path]:
+    """The last copy of each draft that no running editor holds."""
+    copies = (sorted(folder.glob(_COPIES)) for folder in _drafts_folder().glob("*") if folder.is_dir())
+    return [each[-1] for each in copies if each and _lock_on(each[-1].parent)]
+
+
+def is_copy(path: Path) -> bool:
+    return path.parent.parent == _drafts_folder().resolve()
+
+
+def recovered(copy: Path) -> Draft:
+    """With the earlier copies as its history, so that a mistake in the last can be undone. Raises BadFile."""
+    draft, origin = None, copy.parent / _ORIGIN
+    for each in sorted(copy.parent.glob(_COPIES)):
+        with suppress(BadFile):
+            design = read_design(each)
+            draft = draft or Draft(design, is_saved=False)
+            draft.pictures.update(design.pictures)
+            draft.attempt("Recovered change", design.document)
+    if draft is None:
+        raise BadFile(copy, [Problem("", "none of the copies of this draft can be read")])
+    with suppress(OSError, ValueError):
+        draft.path = Path(text) if (text := origin.read_text("utf-8")) else None
+    return draft
+
+
+class Keeper(QObject):
+    def __init__(self, draft: Draft, folder: Path | None = None) -> None:
+        """`folder` holds the copies that the draft was recovered from."""
+        super().__init__(draft)
+        self._draft, self._folder = draft, folder
+        self._lock = _lock_on(folder) if folder else None
+        self._timer = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._timer.timeout.connect(self.keep)
+        draft.changed.connect(self._note_change)
+        if draft.is_modified and not folder:
+            self._timer.start()
+
+    def keep(self) -> None:
+        self._timer.stop()
+        try:
+            if self._folder is None:
+                _drafts_folder().mkdir(parents=True, exist_ok=True)
+                self._folder = Path(tempfile.mkdtemp(prefix="", dir=_drafts_folder()))
+                self._lock = _lock_on(self._folder)
+            copies = sorted(self._folder.glob(_COPIES))
+            number = int(copies[-1].stem.partition("-")[2]) + 1 if copies else 0
+            write_whole(self._folder / _ORIGIN, str(self._draft.path or "").encode("utf-8", "replace"))
+            write_design(self._folder / f"copy-{number:08}.json", self._draft.design)
+            for old in copies[: 1 - _COPIES_KEPT]:
+                old.unlink()
+        except (OSError, BadFile) as error:
+            self._draft.refuse(f"No copy of your work could be kept against a crash. Save it. {error}")
+
+    def discard(self) -> None:
+        self._timer.stop()
+        self._lock = None
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder = None
+
+    def _note_change(self) -> None:
+        if not self._draft.is_modified:
+            self.discard()
+        elif not self._timer.isActive():
+            self._timer.start()

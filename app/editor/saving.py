@@ -1,0 +1,115 @@
+"""Saving and exporting a draft, and asking before any of it is thrown away."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from app import filing
+from app.editor.draft import FightDraft
+from app.editor.screen import EditorScreen
+from app.exporting import export
+from app.folders import file_name
+from app.work import Cancelled, worked
+from engine.fight.situation import Situation
+from engine.files.design_files import write_design
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import counted, sentence
+
+_SCENARIOS = {
+    "Scenario, with its pictures beside it (*.json)": ".json",
+    "Bundle, in one file (*.enfilade)": ".enfilade",
+}
+_EXPORTS = {
+    "PDF for the GM, an inch a cell (*.pdf)": ".pdf",
+    "PDF for the players, an inch a cell (*.pdf)": ".pdf",
+    "PNG for the GM (*.png)": ".png",
+    "PNG for the players (*.png)": ".png",
+    "Universal VTT (*.uvtt *.dd2vtt)": ".uvtt",
+}
+_MOST_NOTES_SHOWN = 10
+
+
+def save(screen: EditorScreen, asks: bool = False) -> bool:
+    screen.inspector.commit()
+    screen.view.tool.reset()
+    draft, path = screen.draft, screen.draft.path
+    if asks or path is None:
+        path, _ = _ask_for_path(screen, "Save the scenario", draft.situation, _SCENARIOS, path)
+    if path is None:
+        return False
+    try:
+        # Half a save is no use to anyone, so it goes on even if the wait is cancelled.
+        worked(screen, f"Saving {path.name}", lambda progress: write_design(path, draft.design))
+    except BadFile as error:
+        filing.warn(screen, f"{path.name} {error.problems[0].cause}.")
+        return False
+    except Cancelled:
+        return False
+    draft.mark_saved(path)
+    return True
+
+
+def may_discard(screen: EditorScreen) -> bool:
+    screen.inspector.commit()
+    if not screen.draft.is_modified:
+        return True
+    buttons, is_of_a_fight = QMessageBox.StandardButton, isinstance(screen.draft, FightDraft)
+    text = (
+        "Your changes to the map have not been applied to the fight."
+        if is_of_a_fight
+        else f"{screen.draft.situation.stage.scenario.name} has changes that are not saved."
+    )
+    box = filing.warn(screen, text, opens=False)
+    box.setStandardButtons(
+        buttons.Discard | buttons.Cancel | (buttons.NoButton if is_of_a_fight else buttons.Save)
+    )
+    answer = box.exec()
+    return answer == buttons.Discard or (answer == buttons.Save and save(screen))
+
+
+def export_map(parent: QWidget, situation: Situation) -> None:
+    path, kind = _ask_for_path(parent, "Export the map", situation, _EXPORTS, None)
+    try:
+        with suppress(Cancelled):
+            if path:
+                notes = worked(
+                    parent,
+                    f"Writing {path.name}",
+                    lambda progress: export(situation, path, "players" in kind, progress),
+                )
+                show_notes(parent, f"{path.name} is written.", notes)
+    except BadFile as error:
+        filing.warn(parent, str(error))
+
+
+def show_notes(parent: QWidget, lead: str, notes: tuple[Problem, ...]) -> None:
+    """What an import or an export dropped or approximated."""
+    if notes:
+        lines = [f"• {sentence(note.cause)}" for note in notes]
+        more = [f"And {counted(len(lines) - _MOST_NOTES_SHOWN, 'more note')}."] * (
+            len(lines) > _MOST_NOTES_SHOWN
+        )
+        box = filing.warn(parent, "\n".join([lead, "", *lines[:_MOST_NOTES_SHOWN], *more]))
+        box.setIcon(QMessageBox.Icon.Information)
+        box.setDetailedText("\n".join(lines) if more else "")
+
+
+def _ask_for_path(
+    parent: QWidget, title: str, situation: Situation, kinds: dict[str, str], last: Path | None
+) -> tuple[Path | None, str]:
+    suggestion = last.with_suffix("") if last else Path.home() / file_name(situation.stage.scenario.name)
+    name, kind = QFileDialog.getSaveFileName(parent, title, os.fspath(suggestion), ";;".join(kinds))
+    if not name:
+        return None, kind
+    if Path(name).suffix.lower() in (*kinds.values(), ".dd2vtt"):
+        return Path(name), kind
+    # The dialog has asked only about the name without its suffix.
+    path, buttons = Path(name + kinds.get(kind, next(iter(kinds.values())))), QMessageBox.StandardButton
+    if path.exists():
+        box = filing.warn(parent, f"{path.name} exists already. Replace it?", opens=False)
+        box.setStandardButtons(buttons.Yes | buttons.Cancel)
+        if box.exec() != buttons.Yes:
+            return None, kind
+    return path, kind

@@ -1,0 +1,165 @@
+"""The editor on screen: the tools, the map, the forms and the problems."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import shapely
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+
+from app.canvas.gestures import Gestures
+from app.editor.draft import Draft, FightDraft
+from app.editor.inspector import Inspector
+from app.editor.problem_list import ProblemList
+from app.editor.tools import TOOLS
+from app.editor.tools.base import EditorTool
+from app.editor.tools.select import SelectTool
+from app.editor.view import EditorView
+from app.play.arguments_strip import ArgumentsStrip
+from app.play.notices import Toast
+from app.widgets import ElidedLabel, action_button, button, icon_button, label, panel_frame, tooltip
+from engine.editing.parts import entry_of, part_at
+from engine.scenario.problems import Problem
+
+_STRIP_HEIGHT = 92
+_SIDE_WIDTH = 330
+
+
+class EditorScreen(QWidget):
+    finished = Signal()
+    """Play-test it or, for a fight's map, apply it."""
+
+    def __init__(self, draft: Draft, toolbar: Sequence[Sequence[QAction]]) -> None:
+        super().__init__()
+        self.draft = draft
+        self.tools = {kind: kind(draft) for kind in TOOLS}
+        self.select = next(tool for tool in self.tools.values() if isinstance(tool, SelectTool))
+        self.view = EditorView(draft, self.select)
+        self.gestures = Gestures(self.view)
+        self.inspector, self.problems = Inspector(draft), ProblemList(draft)
+        self.toast = Toast(self.view)
+        self._under_strip = panel_frame()
+        self._under_strip.setFixedHeight(_STRIP_HEIGHT)
+        self.strip = ArgumentsStrip(self, self._under_strip)
+        self._title, self._state = ElidedLabel(role="title"), label(role="muted")
+        self._buttons: dict[type[EditorTool], QToolButton] = {}
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self._top_bar(toolbar), 0, 0, 1, 3)
+        grid.addWidget(self._tool_box(), 1, 0, 2, 1)
+        grid.addWidget(self.view, 1, 1)
+        grid.addWidget(self._under_strip, 2, 1)
+        grid.addWidget(self._side_panel(), 1, 2, 2, 1)
+        grid.setColumnStretch(1, 1)
+        grid.setRowStretch(1, 1)
+        self.setFocusProxy(self.view)
+
+        draft.setParent(self)
+        draft.changed.connect(self._refresh)
+        draft.refused.connect(self.toast.say)
+        self.problems.picked.connect(self.show_problem)
+        self.gestures.menu_wanted.connect(lambda: self.view.tool.cancel())
+        for tool in self.tools.values():
+            tool.pixel = lambda: 1 / self.view.camera.scale
+            tool.form_changed.connect(self._show_form)
+            tool.closed.connect(partial(self.use_tool, SelectTool))
+        self._refresh()
+        self.use_tool(SelectTool)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.strip.take_place()
+
+    def use_tool(self, kind: type[EditorTool]) -> None:
+        tool = self.tools[kind]
+        if tool.is_available:
+            self.view.tool.reset()
+            self.view.use(tool)
+        self.view.setFocus()
+        self._show_form()
+
+    def show_problem(self, problem: Problem) -> None:
+        part = part_at(problem.place)
+        shape = self.draft.shapes.by_part.get(part) if part else None
+        self.use_tool(SelectTool)
+        self.draft.select([part] if part and part.key in self.draft.keys else [])
+        if part and shape is not None:
+            vertex = re.search(r"\.points\[(\d+)\]$", problem.place)
+            middle = shapely.get_coordinates(shapely.centroid(shape))[0].tolist()
+            x, y = entry_of(self.draft.document, part)["points"][int(vertex[1])] if vertex else middle
+            self.view.bring_into_view((x, y))
+            self.view.pings.ping((x, y))
+
+    def _top_bar(self, toolbar: Sequence[Sequence[QAction]]) -> QFrame:
+        bar = panel_frame()
+        finish = button(
+            "Apply to the fight" if isinstance(self.draft, FightDraft) else "Play-test", "primary"
+        )
+        finish.clicked.connect(self.finished)
+        row, (first, *others) = QHBoxLayout(bar), toolbar
+        row.setContentsMargins(8, 2, 8, 4)
+        row.setSpacing(3)
+        for part in (*map(action_button, first), self._title):
+            row.addWidget(part)
+            row.addSpacing(8)
+        row.addWidget(self._state)
+        for actions in others:
+            row.addStretch()
+            for action in actions:
+                row.addWidget(action_button(action))
+        row.addSpacing(8)
+        row.addWidget(finish)
+        return bar
+
+    def _tool_box(self) -> QFrame:
+        box = panel_frame()
+        grid = QGridLayout(box)
+        grid.setContentsMargins(6, 4, 6, 4)
+        grid.setSpacing(2)
+        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for number, kind in enumerate(TOOLS):
+            each = self._buttons[kind] = icon_button(kind.label, kind.icon, partial(self.use_tool, kind))
+            each.setText(kind.label.replace(" the ", " "))
+            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            each.setProperty("role", "action")
+            each.setFixedSize(QSize(62, 52))
+            each.setCheckable(True)
+            each.setToolTip(tooltip(kind.label + f" ({kind.shortcut})" * bool(kind.shortcut), kind.help))
+            grid.addWidget(each, *divmod(number, 2))
+        return box
+
+    def _side_panel(self) -> QFrame:
+        panel = panel_frame()
+        panel.setFixedWidth(_SIDE_WIDTH)
+        column = QVBoxLayout(panel)
+        column.addWidget(self.inspector, 1)
+        column.addWidget(label("PROBLEMS", "heading"))
+        column.addWidget(self.problems)
+        return panel
+
+    def _refresh(self) -> None:
+        draft, extent = self.draft, self.view.situation.grid.extent
+        self.view.show_situation(draft.situation)
+        if extent != draft.situation.grid.extent:
+            self.view.fit()
+        self.toast.hide()
+        self._title.setText(draft.situation.stage.scenario.name)
+        self._state.setText("Not saved" if draft.is_modified else Path(draft.path).name if draft.path else "")
+        for kind, each in self._buttons.items():
+            each.setEnabled(self.tools[kind].is_available)
+        if not self.view.tool.is_available:
+            self.use_tool(SelectTool)
+        self.view.tool.take_up()
+
+    def _show_form(self) -> None:
+        tool = self.view.tool
+        tool.take_up()
+        self.strip.show_form(tool)
+        if not any(need.key == "text" for need in tool.needs):
+            self.view.setFocus()
+        for kind, each in self._buttons.items():
+            each.setChecked(self.tools[kind] is tool)

@@ -1,0 +1,25 @@
+"""The editor's tools, one class each."""
+
+from app.editor.tools import ground, picture, stamps, walls
+from app.editor.tools.base import EditorTool
+from app.editor.tools.select import SelectTool
+
+TOOLS: tuple[type[EditorTool], ...] = (
+    *(SelectTool, picture.FitGridTool, walls.RoomTool, walls.WallTool, walls.CaveTool, walls.DoorTool),
+    *(
+        ground.TerrainTool,
+        ground.HeightTool,
+        stamps.TokenTool,
+        stamps.LightTool,
+        stamps.ItemTool,
+        stamps.TrapTool,
+    ),
+    *(
+        stamps.DeviceTool,
+        stamps.CableTool,
+        stamps.JammingTool,
+        stamps.PropTool,
+        stamps.LabelTool,
+        stamps.NoteTool,
+    ),
+)

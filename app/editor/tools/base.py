@@ -1,0 +1,107 @@
+"""What the editor's tools share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from app.canvas.drawing import pen
+from app.editor.draft import Draft
+from app.play.form_tool import FormTool
+from app.theme import GOLD, INK, TEXT, faded
+from engine.editing.walls import snapped
+from engine.fight.commands import Need
+from engine.fight.questions import Option
+from engine.scenario.wording import sentence
+from engine.space.units import Point
+
+SNAP = Need("snap", "flag", "Snap to the grid", optional=True)
+_GRIP_PIXELS = 9
+
+
+class EditorTool(FormTool):
+    label: ClassVar[str]
+    icon: ClassVar[str]
+    shortcut: ClassVar[str] = ""
+    help: ClassVar[str]
+    defaults: ClassVar[dict[str, Any]] = {}
+    edits: ClassVar[str] = ""
+    """The list of the document that it adds to, if it is one that cannot be edited in every draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self.draft = draft
+        self.arguments = dict(self.defaults)
+        self.pointer: Point | None = None
+        self.start: Point | None = None
+        """Where the drag that is under way began."""
+        self.pixel: Callable[[], float] = lambda: 1 / 48
+        """The width of one, in cells."""
+
+    @property
+    def is_available(self) -> bool:
+        return not self.edits or self.edits in self.draft.keys
+
+    @property
+    def title(self) -> str:
+        return self.label
+
+    @property
+    def hint(self) -> str:
+        return self.help
+
+    @property
+    def grip(self) -> float:
+        return min(_GRIP_PIXELS * self.pixel(), 0.45)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.start is not None
+
+    def take_up(self) -> None:
+        """An option that is no longer offered gives way to the first."""
+        for need in self.needs:
+            ids = [option.id for option in need.options]
+            if need.kind == "option" and ids and self.arguments.get(need.key) not in ids:
+                self.arguments[need.key] = ids[0]
+
+    def start_drag(self, point: Point) -> None:
+        self.start = point
+
+    def hover(self, point: Point | None) -> None:
+        self.pointer = point
+        self.changed.emit()
+
+    def reset(self) -> None:
+        self.start = None
+        self.changed.emit()
+
+    def snap(self, point: Point, ignoring: Point | None = None) -> Point:
+        geometry = self.draft.situation.stage.geometry
+        return snapped(geometry, point, self.grip, bool(self.arguments.get(SNAP.key)), ignoring)
+
+    def paint(self, painter: QPainter, pixel: float) -> None: ...
+
+
+def choice(key: str, label: str, words: Iterable[str]) -> Need:
+    return Need(key, "option", label, options=tuple(Option(word, sentence(word)) for word in words))
+
+
+def paint_outline(painter: QPainter, path: QPainterPath, pixel: float, colour: QColor = GOLD) -> None:
+    painter.strokePath(path, pen(faded(INK, 0.7), 5 * pixel))
+    painter.strokePath(path, pen(colour, 2.5 * pixel))
+
+
+def paint_handle(
+    painter: QPainter, point: Point, pixel: float, colour: QColor = TEXT, size: float = 4.5
+) -> None:
+    painter.setPen(pen(INK, 1.5 * pixel))
+    painter.setBrush(colour)
+    corner = QPointF(size, size) * pixel
+    painter.drawRect(QRectF(QPointF(*point) - corner, QPointF(*point) + corner))
+
+
+def ring_of(start: Point, end: Point) -> list[Point]:
+    (left, right), (top, bottom) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]

@@ -1,0 +1,129 @@
+"""Tools that paint cells: terrain and heights."""
+
+from typing import Any, ClassVar, get_args
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from app.canvas.drawing import draw_tag, path_of, region_of
+from app.canvas.strokes import cells_boxed, cells_brushed
+from app.editor.draft import Draft
+from app.editor.tools.base import EditorTool, choice, paint_outline
+from app.theme import GOLD, TEXT, faded
+from engine.editing import terrain
+from engine.editing.parts import tidy
+from engine.fight.commands import Need
+from engine.fight.questions import Option
+from engine.scenario.model import Material
+from engine.scenario.wording import sentence
+from engine.space.units import Cell, Point
+
+_SHAPE = choice("shape", "By", ("brush", "box", "fill"))
+_WIDTH = Need("width", "whole", "Brush", optional=True, bounds=(1, 25), if_absent="1")
+_KINDS = {
+    "difficult": ("rubble", "brush", "mud", "water"),
+    "solid": ("rock", "crates", "trees"),
+    "impassable": ("chasm", "water"),
+    "obscured": ("smoke",),
+    "open": get_args(Material)[:8],
+}
+_PAINTS = tuple(
+    Option(f"{kind} {look}", f"{sentence(look)} ({kind})") for kind in _KINDS for look in _KINDS[kind]
+)
+
+
+class _Painter(EditorTool):
+    layer: ClassVar[tuple[str, ...]]
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._stroke: list[Point] = []
+
+    @property
+    def paint_in_hand(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def grabs(self, point: Point) -> bool:
+        return bool(self.arguments[_SHAPE.key] != "fill")
+
+    def start_drag(self, point: Point) -> None:
+        self.start, self._stroke = point, [point]
+
+    def hover(self, point: Point | None) -> None:
+        self._stroke += [point] if self.start and point else []
+        super().hover(point)
+
+    def reset(self) -> None:
+        self._stroke = []
+        super().reset()
+
+    def click(self, point: Point) -> None:
+        draft, grid = self.draft, self.draft.situation.grid
+        cells: Any = self._cells([*self._stroke, point])
+        self.reset()
+        if self.arguments[_SHAPE.key] == "fill" and cells:
+            cells = terrain.flooded(
+                draft.document, draft.situation.stage.geometry, self.layer, grid.cell_at(point)
+            )
+        if cells is None:
+            draft.refuse(
+                f"That would fill more than {terrain.LARGEST_FILL:,} cells. Set the map's ground instead"
+            )
+        elif cells:
+            draft.edit(
+                f"Paint {self.label.lower()}",
+                terrain.painted(draft.document, self.layer, self.paint_in_hand, cells),
+            )
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        if self.pointer:
+            outline = path_of(
+                region_of(self.draft.situation.grid, self._cells(self._stroke or [self.pointer]))
+            )
+            painter.fillPath(outline, faded(GOLD, 0.25))
+            paint_outline(painter, outline, pixel / 2)
+
+    def _cells(self, stroke: list[Point]) -> tuple[Cell, ...]:
+        grid, width = self.draft.situation.grid, min(self.arguments.get(_WIDTH.key) or 1, _WIDTH.bounds[1])
+        is_brush = self.arguments[_SHAPE.key] == "brush"
+        return (
+            cells_brushed(grid, stroke, max(width / 2 + 0.01 * (width > 1), 0.5))
+            if is_brush
+            else cells_boxed(grid, stroke)
+        )
+
+
+class TerrainTool(_Painter):
+    label, icon, shortcut, help = "Terrain", "brush", "B", "Drag to paint. Fill stops at walls"
+    layer = terrain.GROUND
+
+    @property
+    def needs(self) -> list[Need]:
+        return [Need("paint", "option", "Paint", options=(*_PAINTS, Option("", "Erase"))), _SHAPE, _WIDTH]
+
+    @property
+    def paint_in_hand(self) -> dict[str, Any]:
+        return dict(zip(("kind", "look"), self.arguments["paint"].split(), strict=False))
+
+
+class HeightTool(_Painter):
+    label, icon, shortcut = "Height", "elevation-rise", "H"
+    help = "Drag to raise or lower the ground. A height of 0 levels it"
+    layer = terrain.HEIGHT
+    defaults: ClassVar = {"height": 1}
+
+    @property
+    def needs(self) -> list[Need]:
+        return [Need("height", "number", "Height in cells", bounds=(-1000, 1000)), _SHAPE, _WIDTH]
+
+    @property
+    def paint_in_hand(self) -> dict[str, Any]:
+        return {"elevation": tidy(self.arguments["height"])} if self.arguments["height"] else {}
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        super().paint(painter, pixel)
+        situation = self.draft.situation
+        if self.pointer and (
+            height := situation.space.layout.ground(situation.grid.cell_at(self.pointer)).elevation
+        ):
+            draw_tag(painter, f"{height:g}", QPointF(*self.pointer) - QPointF(0, 0.5), TEXT)

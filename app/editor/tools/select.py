@@ -1,0 +1,148 @@
+"""Selects and moves anything, and drags, inserts and deletes the vertices of walls and floors."""
+
+import math
+from itertools import pairwise
+from typing import ClassVar, NamedTuple
+
+from PySide6.QtGui import QPainter
+
+from app.canvas.drawing import path_of, polyline
+from app.editor.draft import Draft
+from app.editor.tools.base import SNAP, EditorTool, paint_handle, paint_outline, ring_of
+from app.theme import ACCENT, GOLD, TEXT, faded
+from engine.editing import parts, walls
+from engine.editing.parts import Part
+from engine.fight.commands import Need
+from engine.space.units import Point
+
+_MOST_WITH_HANDLES = 12
+_ROOM_FOR_A_MIDDLE = 4
+
+
+class Handle(NamedTuple):
+    part: Part
+    number: int
+    point: Point
+    is_new: bool
+    """Whether it stands in the middle of an edge, where dragging it makes a vertex."""
+
+
+class SelectTool(EditorTool):
+    label, icon, shortcut = "Select", "cursor-default-outline", "S"
+    help = "Click, Shift-click or drag a box. Drag a wall's squares to reshape it"
+    defaults: ClassVar = {SNAP.key: True}
+    way_out = "Select none"
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._held: Handle | Part | None = None
+        self._vertex: Handle | None = None
+        draft.changed.connect(self._forget_vertex)
+        draft.selected.connect(self._forget_vertex)
+
+    @property
+    def needs(self) -> list[Need]:
+        return [SNAP]
+
+    def close(self) -> None:
+        self.draft.select(())
+
+    def grabs(self, point: Point) -> bool:
+        return True
+
+    def start_drag(self, point: Point) -> None:
+        self.start, self._held = point, self._handle_at(point) or self.draft.shapes.at(point, self.grip)
+        if isinstance(self._held, Part) and self._held not in self.draft.selection:
+            self.draft.select([self._held])
+
+    def click(self, point: Point) -> None:
+        self._finish(point, ())
+
+    def add_waypoint(self, point: Point) -> None:
+        self._finish(point, self.draft.selection)
+
+    def delete(self) -> None:
+        draft = self.draft
+        if self._vertex:
+            document = walls.without_vertex(draft.document, self._vertex.part, self._vertex.number)
+            key = self._vertex.part.key
+            is_left = len(document.get(key, ())) == len(draft.document[key])
+            draft.edit("Delete a vertex", document, draft.selection if is_left else ())
+        else:
+            draft.edit("Delete", parts.removed(draft.document, draft.selection))
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        shapes, held, start, pointer = self.draft.shapes, self._held, self.start, self.pointer
+        if start and pointer and isinstance(held, Handle):
+            points = [tuple(point) for point in parts.entry_of(self.draft.document, held.part)["points"]]
+            around = [*points[max(held.number - 1, 0) : held.number], self._place_of(held, pointer)]
+            paint_outline(painter, polyline(around + points[held.number + (not held.is_new) :][:1]), pixel)
+        elif start and pointer and held:
+            for part in (part for part in self.draft.selection if part in shapes.by_part):
+                paint_outline(
+                    painter, path_of(shapes.by_part[part]).translated(*self._shift(start, pointer)), pixel
+                )
+        elif start and pointer:
+            painter.fillPath(polyline(ring_of(start, pointer)), faded(ACCENT, 0.15))
+            paint_outline(painter, polyline(ring_of(start, pointer)), pixel / 2, ACCENT)
+        elif pointer and (under := shapes.at(pointer, self.grip)):
+            paint_outline(painter, path_of(shapes.by_part[under]), pixel / 2, TEXT)
+        for handle in self._handles():
+            colour = GOLD if handle == self._vertex else ACCENT if handle.is_new else TEXT
+            paint_handle(painter, handle.point, pixel, colour, 3 if handle.is_new else 4.5)
+
+    def _finish(self, point: Point, kept: tuple[Part, ...]) -> None:
+        draft, held, start, self.start = self.draft, self._held, self.start, None
+        if start is None:
+            self._pick(point, kept)
+        elif isinstance(held, Handle):
+            reshape = walls.with_vertex_inserted if held.is_new else walls.with_vertex_moved
+            document = reshape(draft.document, held.part, held.number, self._place_of(held, point))
+            draft.edit("Insert a vertex" if held.is_new else "Move a vertex", document, draft.selection)
+        elif held:
+            document = parts.moved(
+                draft.document, draft.situation.grid, draft.selection, self._shift(start, point)
+            )
+            draft.edit("Move", document, draft.selection)
+        else:
+            corner, _, opposite, *_ = ring_of(start, point)
+            draft.select([*kept, *draft.shapes.within((*corner, *opposite))])
+        self.changed.emit()
+
+    def _pick(self, point: Point, kept: tuple[Part, ...]) -> None:
+        handle, part = self._handle_at(point), self.draft.shapes.at(point, self.grip)
+        self._vertex = handle if handle and not handle.is_new and not kept else None
+        if self._vertex is None:
+            self.draft.select(
+                [each for each in kept if each != part] + ([part] if part and part not in kept else [])
+            )
+
+    def _place_of(self, handle: Handle, pointer: Point) -> Point:
+        return self.snap(pointer, None if handle.is_new else handle.point)
+
+    def _shift(self, start: Point, end: Point) -> Point:
+        entries = (parts.entry_of(self.draft.document, part) for part in self.draft.selection)
+        if self.arguments[SNAP.key] or any("cell" in entry or "cells" in entry for entry in entries):
+            grid = self.draft.situation.grid
+            x, y = middle = grid.centre(grid.cell_at(start))
+            return grid.whole_shift(middle, (x + end[0] - start[0], y + end[1] - start[1]))
+        return round(end[0] - start[0], 2), round(end[1] - start[1], 2)
+
+    def _handles(self) -> list[Handle]:
+        selection, handles = self.draft.selection, []
+        for part in selection if len(selection) <= _MOST_WITH_HANDLES else ():
+            points = (
+                parts.entry_of(self.draft.document, part)["points"] if part.key in ("walls", "floors") else []
+            )
+            handles += [Handle(part, number, (x, y), False) for number, (x, y) in enumerate(points)]
+            for number, (a, b) in enumerate(pairwise(points + points[:1] * (part.key == "floors")), 1):
+                if math.dist(a, b) > _ROOM_FOR_A_MIDDLE * self.grip and len(points) + math.dist(a, b) > 3.5:
+                    handles.append(Handle(part, number, ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), True))
+        return handles
+
+    def _handle_at(self, point: Point) -> Handle | None:
+        near = (handle for handle in self._handles() if math.dist(handle.point, point) <= self.grip)
+        return min(near, key=lambda handle: math.dist(handle.point, point), default=None)
+
+    def _forget_vertex(self) -> None:
+        self._vertex = None

@@ -1,0 +1,264 @@
+"""Tools that put one thing down with a click. It is then selected, so that its form shows."""
+
+from functools import cache
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from app.canvas.drawing import draw_glyph, polyline
+from app.canvas.networks import NetworkLayer
+from app.editor.shelves import own_library, own_shelves
+from app.editor.tools.base import EditorTool, choice, paint_outline
+from app.theme import GOLD, INK, faded
+from engine.editing import library, parts
+from engine.fight.commands import Need
+from engine.fight.questions import Option
+from engine.scenario.model import NEUTRAL, PLAYERS
+from engine.scenario.wording import sentence, unused_name
+from engine.space.units import Cell, Point
+
+_OWN = "own:"
+_PROPS = (
+    "barrel",
+    "table-furniture",
+    "bed",
+    "bookshelf",
+    "treasure-chest",
+    "pillar",
+    "campfire",
+    "stairs",
+    "ladder",
+    "anvil",
+    "grave-stone",
+    "pine-tree",
+    "tent",
+    "server",
+    "skull",
+)
+_presets = cache(library.presets)
+
+
+class _Stamp(EditorTool):
+    adds_to: ClassVar[str]
+    is_on_a_cell: ClassVar[bool] = True
+
+    @property
+    def is_available(self) -> bool:
+        return self.adds_to in self.draft.keys
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def click(self, point: Point) -> None:
+        grid = self.draft.situation.grid
+        if (cell := grid.cell_at(point)) not in grid:
+            self.draft.refuse("That is off the map")
+            return
+        entry = self.entry((round(point[0], 2), round(point[1], 2)), cell)
+        document, part = parts.added(self.draft.document, self.adds_to, entry)
+        self.draft.edit(f"Add: {self.label.lower()}", document, [part])
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        if self.pointer:
+            grid = self.draft.situation.grid
+            place = QPointF(*(grid.centre(grid.cell_at(self.pointer)) if self.is_on_a_cell else self.pointer))
+            for colour, size in ((faded(INK, 0.6), 0.68), (faded(GOLD, 0.9), 0.6)):
+                draw_glyph(painter, self.arguments.get("icon", self.icon), place, size, colour)
+
+
+class TokenTool(_Stamp):
+    label, icon, shortcut, help = "Token", "account-plus", "K", "Click to place a creature"
+    adds_to = "tokens"
+
+    @property
+    def needs(self) -> list[Need]:
+        situation = self.draft.situation
+        own = (Option(_OWN + name, f"{name} (yours)") for name in own_shelves(self.draft)["creatures"])
+        usual = choice("", "", situation.rules.library().get("creatures", ())).options
+        sides = dict.fromkeys((PLAYERS, "foes", NEUTRAL, *situation.sides))
+        return [
+            Need("creature", "option", "Creature", options=(*own, *usual, Option("", "Blank"))),
+            choice("side", "Side", sides),
+        ]
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        creature, draft = self.arguments["creature"], self.draft
+        name = creature.removeprefix(_OWN)
+        fields: dict[str, Any] = {"sheet": {"base": name}} if name else {}
+        if creature.startswith(_OWN) and (own := own_shelves(draft)["creatures"].get(name)):
+            fields = {**own["token"], "sheet": own["sheet"]}
+            if data := own_library(draft).portrait(fields.pop("portrait", "")):
+                fields["portrait"] = draft.keep_picture(own["token"]["portrait"], data)
+        name = unused_name(sentence(name or "token"), {token.name for token in draft.situation.tokens})
+        id = parts.fresh_id(draft.document, self.adds_to, name)
+        return {"id": id, "name": name, "side": self.arguments["side"], "cell": cell, **fields}
+
+
+class LightTool(_Stamp):
+    label, icon, shortcut, help = (
+        "Light",
+        "lightbulb-on-outline",
+        "L",
+        "Click to place a light. It counts on a dark map",
+    )
+    adds_to, is_on_a_cell = "lights", False
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        return {"point": point}
+
+
+class _Placement(_Stamp):
+    @property
+    def is_available(self) -> bool:
+        return super().is_available and self.adds_to in self.draft.situation.rules.placements
+
+    @property
+    def presets(self) -> dict[str, dict[str, Any]]:
+        return _presets(type(self.draft.situation.rules), self.adds_to) or {self.label.lower(): {}}
+
+    @property
+    def needs(self) -> list[Need]:
+        return [choice("preset", self.label, self.presets)]
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        return {**self.presets[self.arguments["preset"]], "cell": cell}
+
+
+class ItemTool(_Placement):
+    label, icon, shortcut, help = "Item", "sword", "I", "Click to leave an item on the ground"
+    adds_to = "items"
+
+    @property
+    def presets(self) -> dict[str, dict[str, Any]]:
+        own = {
+            f"{name} (yours)": {"weapon": each} for name, each in own_shelves(self.draft)["weapons"].items()
+        }
+        return own | super().presets
+
+
+class TrapTool(_Placement):
+    label, icon, help = "Trap", "mine", "Click to set a trap. Its form has its trigger and who knows of it"
+    adds_to = "traps"
+
+
+class _OfNetworks(_Stamp):
+    @property
+    def is_available(self) -> bool:
+        return super().is_available and self.draft.situation.rules.has_networks
+
+
+class DeviceTool(_OfNetworks):
+    label, icon, help = "Device", "router-wireless", "Click a cell, or the token that carries it"
+    adds_to = "devices"
+    defaults: ClassVar = {"network": "site", "range": 6}
+
+    @property
+    def needs(self) -> list[Need]:
+        return [
+            Need("network", "text", "Network", optional=True),
+            Need("range", "number", "Wireless range", True, bounds=(0, 1000), if_absent="none"),
+        ]
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        carrier = next(iter(self.draft.situation.tokens_on((cell,))), None)
+        return {
+            "id": parts.fresh_id(self.draft.document, self.adds_to, "device"),
+            **({"carrier": carrier.id} if carrier else {"cell": cell}),
+            "range": self.arguments["range"] or 0,
+            "networks": [*filter(None, [self.arguments["network"]])],
+        }
+
+
+class CableTool(_OfNetworks):
+    label, icon, help = "Cable", "ethernet-cable", "Click one device and then another, or drag between them"
+    adds_to = "cables"
+
+    def grabs(self, point: Point) -> bool:
+        return self._device_at(point) is not None
+
+    def click(self, point: Point) -> None:
+        first, second = self._device_at(self.start or point), self._device_at(point)
+        if second is None:
+            self.draft.refuse("A cable runs from one device to another")
+        elif first == second:
+            self.start = point
+        else:
+            self.reset()
+            document, part = parts.added(self.draft.document, self.adds_to, [first, second])
+            self.draft.edit("Add: cable", document, [part])
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        if self.start and self.pointer:
+            paint_outline(painter, polyline((self.start, self.pointer)), pixel)
+
+    def _device_at(self, point: Point) -> str | None:
+        situation = self.draft.situation
+        device = NetworkLayer(situation, situation.state.devices.values()).device_at(point)
+        return device.id if device else None
+
+
+class JammingTool(_OfNetworks):
+    label, icon, help = "Jamming", "wifi-off", "Click the middle of a jamming zone"
+    adds_to = "jamming"
+    defaults: ClassVar = {"radius": 2}
+
+    @property
+    def needs(self) -> list[Need]:
+        return [Need("radius", "number", "Radius in cells", bounds=(0, 1000))]
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        return {"cell": cell, "radius": self.arguments["radius"] or 0}
+
+
+class PropTool(_Stamp):
+    label, icon, shortcut, help = (
+        "Prop",
+        "table-furniture",
+        "P",
+        "Click to dress the map. A prop changes no rule",
+    )
+    adds_to, is_on_a_cell = "props", False
+
+    @property
+    def needs(self) -> list[Need]:
+        return [
+            Need(
+                "icon",
+                "option",
+                "Prop",
+                options=tuple(Option(each, sentence(each.replace("-", " "))) for each in _PROPS),
+            )
+        ]
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        return {"icon": self.arguments["icon"], "point": point}
+
+
+class LabelTool(_Stamp):
+    label, icon, help = (
+        "Label",
+        "format-text",
+        "Type the words, and click where they go. The players see them",
+    )
+    adds_to, is_on_a_cell = "labels", False
+
+    @property
+    def needs(self) -> list[Need]:
+        return [Need("text", "text", "Words")]
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        return {"text": self.arguments.get("text") or "Label", "point": point}
+
+
+class NoteTool(_Stamp):
+    label, icon, shortcut, help = (
+        "GM note",
+        "note-text-outline",
+        "N",
+        "Click to pin a note that only the GM sees",
+    )
+    adds_to, is_on_a_cell = "notes", False
+
+    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
+        return {"title": f"Note {len(self.draft.document.get('notes', ())) + 1}", "point": point}

@@ -1,0 +1,209 @@
+"""Tools that draw walls: rooms, chains, freehand outlines, and openings in them."""
+
+import math
+from typing import Any, ClassVar, get_args
+
+import shapely
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from app.canvas.drawing import draw_tag, polyline
+from app.editor.draft import Draft
+from app.editor.tools.base import SNAP, EditorTool, choice, paint_handle, paint_outline, ring_of
+from app.theme import GOLD
+from engine.editing import parts, walls
+from engine.fight.commands import Need
+from engine.fight.questions import Option
+from engine.scenario.model import Material
+from engine.space.layout import WallKind
+from engine.space.units import Point
+
+_KIND = choice("kind", "Kind", get_args(WallKind))
+_FLOOR = choice("floor", "Floor", ("none", *get_args(Material)[:8]))
+_SMOOTHING = 0.04
+_CLOSING = 0.6
+_DOOR_GRIP = 0.45
+_OPENINGS: dict[str, tuple[str, dict[str, Any]]] = {
+    "door": ("door", {}),
+    "locked": ("door", {"state": "locked"}),
+    "secret": ("door", {"secret": True}),
+    "window": ("window", {}),
+    "curtain": ("curtain", {}),
+}
+
+
+class _Drawing(EditorTool):
+    defaults: ClassVar = {SNAP.key: True}
+
+    @property
+    def sketch(self) -> list[Point]:
+        """The wall that a click would now make."""
+        raise NotImplementedError
+
+    def grabs(self, point: Point) -> bool:
+        return True
+
+    def commit(self, points: list[Point], kind: str = "wall", **fields: Any) -> None:
+        self.reset()
+        if len(set(points)) < 2:
+            return
+        document, part = walls.with_wall(self.draft.document, kind, points, **fields)
+        if (
+            (floor := self.arguments.get(_FLOOR.key, "none")) != "none"
+            and points[0] == points[-1]
+            and len(points) > 3
+        ):
+            document, _ = parts.added(document, "floors", {"look": floor, "points": points[:-1]})
+        self.draft.edit(f"Draw a {self.label.lower()}", document, [part])
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        if self.pointer:
+            paint_outline(painter, polyline(self.sketch), pixel)
+            paint_handle(painter, self.sketch[-1] if self.sketch else self.snap(self.pointer), pixel, GOLD)
+
+
+class RoomTool(_Drawing):
+    label, icon, shortcut, help = "Room", "vector-rectangle", "R", "Drag from one corner to the opposite one"
+
+    @property
+    def needs(self) -> list[Need]:
+        return [_FLOOR, SNAP]
+
+    @property
+    def sketch(self) -> list[Point]:
+        return ring_of(self.snap(self.start), self.snap(self.pointer)) if self.start and self.pointer else []
+
+    def click(self, point: Point) -> None:
+        if self.start is None:
+            self.start = point
+        else:
+            self.commit(self.sketch if len(set(self.sketch)) == 4 else [])
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        super().paint(painter, pixel)
+        if self.sketch:
+            (left, top), _, (right, bottom), *_ = self.sketch
+            draw_tag(
+                painter,
+                f"{right - left:.3g} × {bottom - top:.3g}",
+                QPointF(left + right, top + bottom) / 2,
+                GOLD,
+            )
+
+
+class WallTool(_Drawing):
+    label, icon, shortcut = "Wall", "vector-polyline", "W"
+    help = "Drag, or click each corner. A right click or Esc ends the wall"
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._corners: list[Point] = []
+
+    @property
+    def needs(self) -> list[Need]:
+        return [_KIND, SNAP]
+
+    @property
+    def is_under_way(self) -> bool:
+        return bool(self._corners)
+
+    @property
+    def sketch(self) -> list[Point]:
+        if not self._corners or self.pointer is None:
+            return self._corners
+        is_closing = math.dist(self.pointer, self._corners[0]) <= self.grip
+        return [*self._corners, self._corners[0] if is_closing else self.snap(self.pointer)]
+
+    def start_drag(self, point: Point) -> None:
+        if not self._corners:
+            self.start, self._corners = point, [self.snap(point)]
+
+    def click(self, point: Point) -> None:
+        corners = self.sketch or [self.snap(point)]
+        if corners[-1] in corners[-2:-1]:
+            self.cancel()
+        elif self.start or (
+            len(corners) > 1 and (corners[-1] == corners[0] or self.arguments[_KIND.key] == "door")
+        ):
+            self._corners = corners
+            self.cancel()
+        else:
+            self._corners = corners
+
+    def cancel(self) -> None:
+        (self.reset if self._corners else self.close)()
+
+    def reset(self) -> None:
+        """What has been drawn so far is kept."""
+        corners, self._corners = self._corners, []
+        super().reset()
+        if corners:
+            self.commit(corners, self.arguments[_KIND.key])
+
+
+class CaveTool(_Drawing):
+    label, icon, shortcut = "Cave", "draw", "C"
+    help = "Draw an outline by hand. It closes if it ends near its start"
+    defaults: ClassVar = {}
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self._trail: list[Point] = []
+
+    @property
+    def needs(self) -> list[Need]:
+        return [_KIND, _FLOOR]
+
+    @property
+    def sketch(self) -> list[Point]:
+        return self._trail
+
+    def start_drag(self, point: Point) -> None:
+        self.start, self._trail = point, [self.snap(point)]
+
+    def hover(self, point: Point | None) -> None:
+        if self.start and point:
+            self._trail.append((round(point[0], 2), round(point[1], 2)))
+        super().hover(point)
+
+    def click(self, point: Point) -> None:
+        if self.start:
+            first, *trail = self._trail
+            is_ring = (
+                math.dist(point, first) <= _CLOSING < max(math.dist(each, first) for each in self._trail)
+            )
+            line = shapely.LineString([first, *trail[:-2], first if is_ring else self.snap(point)])
+            self.commit(
+                [(x, y) for x, y in line.simplify(_SMOOTHING, preserve_topology=False).coords],
+                self.arguments[_KIND.key],
+            )
+
+    def reset(self) -> None:
+        self._trail = []
+        super().reset()
+
+
+class DoorTool(_Drawing):
+    label, icon, shortcut = "Door", "door", "D"
+    help = "Click a wall to put a door or a window in it, or drag for any width"
+
+    @property
+    def needs(self) -> list[Need]:
+        labels = ("Door", "Locked door", "Secret door", "Window", "Curtain")
+        return [Need("opening", "option", "Kind", options=tuple(map(Option, _OPENINGS, labels))), SNAP]
+
+    @property
+    def sketch(self) -> list[Point]:
+        if self.start and self.pointer:
+            return [self.snap(self.start), self.snap(self.pointer)]
+        wall = self.draft.shapes.at(self.pointer, _DOOR_GRIP, only="walls") if self.pointer else None
+        return (
+            list(walls.doorway_at(self.draft.document, wall, self.pointer)) if wall and self.pointer else []
+        )
+
+    def click(self, point: Point) -> None:
+        kind, fields = _OPENINGS[self.arguments["opening"]]
+        if self.sketch:
+            self.commit(self.sketch, kind, **fields)
+        else:
+            self.draft.refuse("Click on a wall, or drag to draw one where there is none")

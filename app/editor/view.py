@@ -1,0 +1,54 @@
+"""The map in the editor, with the selection and what the tool in hand is about to do."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+
+from app.canvas.backdrop import SMOOTH
+from app.canvas.drawing import path_of, pen
+from app.canvas.lighting import paint_light_markers
+from app.canvas.reach import paint_shade
+from app.canvas.view import MapView
+from app.editor.draft import Draft
+from app.editor.tools.base import EditorTool, paint_outline
+from app.theme import ACCENT, ACCENT_LIGHT, LINE, faded
+from engine.fight.sightings import vision_of
+
+_UNSEEN = QColor(4, 6, 12, 215)
+
+
+class EditorView(MapView):
+    tool: EditorTool
+
+    def __init__(self, draft: Draft, tool: EditorTool) -> None:
+        super().__init__(draft.situation, tool)
+        self._draft = draft
+        self.uses_eyes = False
+        """Whether it shows only what the selected tokens see."""
+        draft.selected.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        draft, situation, pixel = self._draft, self.situation, 1 / self.camera.scale
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.setTransform(self.camera.transform)
+            painter.setPen(pen(LINE, pixel))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(QRectF(QPointF(), QPointF(*situation.grid.extent)))
+            if not situation.stage.scenario.dark:
+                paint_light_markers(painter, situation)
+            ids = (
+                draft.document["tokens"][part.number]["id"]
+                for part in draft.selection
+                if part.key == "tokens"
+            )
+            if eyes := [situation.token(id) for id in ids if self.uses_eyes]:
+                paint_shade(painter, situation.grid, vision_of(situation, eyes), _UNSEEN)
+            for part in draft.selection:
+                if part in draft.shapes.by_part:
+                    outline = path_of(draft.shapes.by_part[part])
+                    if part.key == "walls":
+                        painter.strokePath(outline, pen(faded(ACCENT, 0.4), 0.25 + 6 * pixel))
+                    else:
+                        paint_outline(painter, outline, pixel, ACCENT_LIGHT)
+            self.tool.paint(painter, pixel)

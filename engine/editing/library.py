@@ -1,0 +1,95 @@
+"""A designer's own creatures and weapons, kept across scenarios. A scenario gets a copy of what it uses."""
+
+import json
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from engine.fight.ruleset import RuleSet
+from engine.files.design_files import write_whole
+from engine.files.text import read_bytes, read_json
+from engine.scenario.problems import BadFile, Problem
+
+FORMAT, VERSION = "enfilade-library", 1
+SHELVES = ("creatures", "weapons")
+
+
+class OwnLibrary:
+    """A creature is `{"token": ..., "sheet": ...}`, as in a rule set's library."""
+
+    def __init__(self, folder: Path, rules: type[RuleSet]) -> None:
+        self._folder, self.rules = folder, rules
+        self._path = folder / f"{rules.id}.json"
+
+    def read(self) -> dict[str, dict[str, Any]]:
+        """Afresh each time, as another window may have changed it. Raises BadFile."""
+        data = read_json(self._path) if self._path.exists() else {"format": FORMAT, "version": VERSION}
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise BadFile(self._path, [Problem("", "this is not a library")])
+        if data.get("version") != VERSION:
+            raise BadFile(self._path, [Problem("version", "it needs a newer Enfilade than this one")])
+        shelves = {shelf: data.get(shelf, {}) for shelf in SHELVES}
+        for shelf, entries in shelves.items():
+            if not isinstance(entries, dict) or not all(
+                isinstance(each, dict)
+                and (
+                    shelf != "creatures" or all(isinstance(each.get(key), dict) for key in ("token", "sheet"))
+                )
+                for each in entries.values()
+            ):
+                raise BadFile(self._path, [Problem(shelf, "should be an object of entries by name")])
+        return shelves
+
+    def keep(
+        self, shelf: str, name: str, entry: dict[str, Any] | None, in_place_of: str | None = None
+    ) -> None:
+        """With no entry, that of this name goes. Raises BadFile, and never writes over a damaged file."""
+        shelves = self.read()
+        entries = {key: each for key, each in shelves[shelf].items() if key not in (name, in_place_of)}
+        shelves[shelf] = dict(sorted({**entries, **({} if entry is None else {name: entry})}.items()))
+        text = json.dumps({"format": FORMAT, "version": VERSION, **shelves}, ensure_ascii=False, indent=1)
+        self._write(self._path, text.encode())
+
+    def keep_portrait(self, name: str, data: bytes) -> None:
+        self._write(self._folder / "portraits" / Path(name).name, data)
+
+    def portrait(self, name: str) -> bytes | None:
+        path = self._folder / "portraits" / Path(name).name
+        return read_bytes(path) if path.is_file() else None
+
+    def _write(self, path: Path, data: bytes) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, data)
+        except OSError as error:
+            raise BadFile(path, [Problem("", f"cannot be written: {error.strerror}")]) from None
+
+
+def weapon_model(rules: type[RuleSet]) -> type[BaseModel] | None:
+    field = rules.sheet_model.model_fields.get("weapons")
+    return (
+        next((each for each in get_args(field.annotation) if isinstance(each, type)), None) if field else None
+    )
+
+
+def expanded(model: type[BaseModel], data: Any) -> dict[str, Any]:
+    """With every field written out, and what it names from a library. As it is, if it is not valid."""
+    try:
+        return model.model_validate(data).model_dump(mode="json", by_alias=True)
+    except ValidationError:
+        return dict(data) if isinstance(data, dict) else {}
+
+
+def presets(rules: type[RuleSet], key: str) -> dict[str, dict[str, Any]]:
+    """The library's entries that a game accepts among a scenario's `items` or `traps`, by name."""
+    found: dict[str, dict[str, Any]] = {}
+    for shelf, entries in rules.library().items():
+        for name in entries:
+            for entry in ({"base": name}, {shelf.removesuffix("s"): name}):
+                try:
+                    rules.placements[key].model_validate({**entry, "cell": (0, 0)})
+                except ValidationError:
+                    continue
+                found.setdefault(name, entry)
+    return found

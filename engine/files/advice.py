@@ -1,0 +1,110 @@
+"""What is probably a mistake in a scenario that can be played."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+from engine.fight.situation import Situation
+from engine.scenario.model import PLAYERS
+from engine.scenario.problems import Problem
+from engine.scenario.wording import quoted
+from engine.space.graph import Mover
+from engine.space.segments import STOPS_SIGHT, Kind, shapes_of
+from engine.space.units import TOUCH, Cell, Point
+
+_WIDEST_GAP = 0.3
+_MOST_GAPS = 50
+_LARGEST_SEARCH = 5000
+_SEALING = ("wall", "door", "window", "curtain")
+
+
+def advice_on(situation: Situation) -> list[Problem]:
+    return [*islice(_gaps(situation), _MOST_GAPS), *_unreachable_foes(situation)]
+
+
+def _gaps(situation: Situation) -> Iterator[Problem]:
+    """The loose ends of walls that stop just short of another."""
+    layout, segments = situation.space.layout, situation.stage.geometry.segments
+    ends = [
+        (number, index, wall.points[index])
+        for number, wall in enumerate(layout.walls)
+        if wall.kind in _SEALING and wall.points[0] != wall.points[-1]
+        for index in (0, len(wall.points) - 1)
+    ]
+    sealing = np.flatnonzero(STOPS_SIGHT[segments.kinds] | (segments.kinds == Kind.WINDOW))
+    shapes, points = shapes_of(segments.ends[sealing]), _points([end[2] for end in ends])
+    end_numbers, near = shapely.STRtree(shapes).query(points, "dwithin", _WIDEST_GAP)
+    distances, owners = (
+        shapely.distance(points[end_numbers], shapes[near]),
+        segments.wall_numbers[sealing[near]],
+    )
+    own = np.array([end[0] for end in ends], np.intp)[end_numbers] == owners
+    sealed = set(end_numbers[~own & (distances <= TOUCH)].tolist())
+    nearest: dict[int, float] = {}
+    for end, segment, distance, is_own in zip(
+        end_numbers.tolist(), near, np.asarray(distances).tolist(), own, strict=True
+    ):
+        number, index, point = ends[end]
+        if end not in sealed and not (
+            is_own and _is_by_its_end(layout.walls[number].points, index, shapes[segment])
+        ):
+            nearest[end] = min(nearest.get(end, math.inf), distance)
+    told: list[Point] = []
+    for end, distance in sorted(nearest.items()):
+        number, index, point = ends[end]
+        if (
+            distance > TOUCH
+            and situation.grid.encloses(point)
+            and not situation.space.obstacles.is_in_rock(point)
+            and all(math.dist(point, each) > _WIDEST_GAP for each in told)
+        ):
+            told.append(point)
+            place = quoted([round(part, 2) for part in point])
+            yield Problem(
+                f"walls[{number}].points[{index}]",
+                f"a gap of {distance:.2g} cells at {place} leaks sight",
+                "warning",
+            )
+
+
+def _points(places: ArrayLike) -> NDArray[Any]:
+    return np.asarray(shapely.points(np.reshape(places, (-1, 2))))
+
+
+def _is_by_its_end(points: tuple[Point, ...], index: int, segment: shapely.Geometry) -> bool:
+    """Whether a wall's own segment is near one of its ends only because it leads there."""
+    line = shapely.LineString(points[::-1] if index else points)
+    return min(map(line.project, _points(shapely.get_coordinates(segment)))) <= 3 * _WIDEST_GAP
+
+
+def _unreachable_foes(situation: Situation) -> Iterator[Problem]:
+    """With every door open, and by climbing. A foe with much room to roam is not searched from."""
+    party = [token for token in situation.tokens if token.side == PLAYERS]
+    reached = {token.cell for token in party}
+    moves = situation.stage.geometry.space(frozenset(situation.state.doors)).moves(Mover(climbs=True))
+
+    def neighbours(cell: Cell) -> Iterator[Cell]:
+        return (link.to for link in moves.open_links(cell))
+
+    for number, spec in enumerate(situation.stage.scenario.tokens if party else ()):
+        token = situation.token(spec.id)
+        if token.seat or not situation.are_enemies(party[0], token) or not moves.open_links(token.cell):
+            continue
+        roamed = {token.cell}
+        for _, cell in nx.generic_bfs_edges(nx.Graph(), token.cell, neighbours, _LARGEST_SEARCH):
+            roamed.add(cell)
+            if cell in reached or len(roamed) > _LARGEST_SEARCH:
+                reached |= roamed
+                break
+        else:
+            yield Problem(
+                f"tokens[{number}].cell",
+                f"no player can reach {quoted(spec.id)}, even with every door open",
+                "warning",
+            )

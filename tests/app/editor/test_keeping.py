@@ -1,0 +1,123 @@
+"""Nothing that a designer has done is lost, and a fight's map can be put right."""
+
+import json
+import threading
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from app.editor import recovery
+from app.work import Cancelled, worked
+from engine.files.fight_file import read_fight
+from tests.app.editor.conftest import Designer
+from tests.support import drawn, wall
+
+BUTTONS = QMessageBox.StandardButton
+
+
+def test_leaving_asks_first(edit, answers, tmp_path):
+    hand = edit(drawn("A....b"))
+    hand.drag((0, 0), (1, 0))
+    answers.button = BUTTONS.Cancel
+    hand.press("Fights and scenarios")
+    assert not hand.window.close()
+    assert (len(answers.asked), hand.token("A").cell) == (2, (1, 0))
+    answers.button = BUTTONS.Save
+    hand.press("Fights and scenarios")
+    assert json.loads((tmp_path / "scenario.json").read_text())["tokens"][0]["cell"] == [1, 0]
+
+
+def test_a_save_that_fails_says_why_and_keeps_the_work(edit, answers, tmp_path):
+    hand = edit(drawn("A....b"))
+    hand.drag((0, 0), (1, 0))
+    answers.path = tmp_path / "nowhere" / "map.json"
+    hand.window.menus.actions["save-as"].trigger()
+    assert "map.json cannot be written" in hand.dialog().text()
+    assert hand.draft.is_modified
+
+
+def test_work_is_recovered_after_a_crash_with_the_state_before_a_mistake(edit, window, tmp_path):
+    hand = edit(drawn("A....b"))
+    keeper = window.editing._keeper
+    hand.drag((0, 0), (1, 0))
+    keeper.keep()
+    hand.press("Delete")
+    keeper.keep()
+    assert recovery.abandoned() == []
+    # As a crash would leave it: the lock is gone, and the copies are not.
+    keeper._lock = keeper._folder = None
+    window.show_start()
+    window.start.drafts[0].click()
+    assert (len(hand.situation.tokens), hand.draft.path) == (1, tmp_path / "scenario.json")
+    hand.draft.undo()
+    assert (hand.token("A").cell, hand.draft.is_modified) == ((1, 0), True)
+    hand.window.menus.actions["save"].trigger()
+    window.show_start()
+    assert window.start.drafts == []
+
+
+def test_a_copy_that_cannot_be_kept_is_reported(edit, window, home):
+    hand = edit(drawn("A....b"))
+    home.mkdir(exist_ok=True)
+    (home / "drafts").write_text("in the way")
+    hand.drag((0, 0), (1, 0))
+    window.editing._keeper.keep()
+    assert "No copy of your work could be kept" in hand.screen.toast.message.text()
+
+
+def test_a_scenario_with_errors_opens_in_the_editor(edit, window, tmp_path):
+    document = drawn("A#..b")
+    document["tokens"][0]["cell"] = [1, 0]
+    (tmp_path / "bad.json").write_text(json.dumps(document))
+    window.open(tmp_path / "bad.json")
+    assert "stands in a wall" in window.editing.current.toast.message.text()
+
+
+def test_a_wall_is_fixed_in_mid_fight(edit, play, window):
+    play(drawn("A.....b .......", wall("door", (1, 0), (1, 1), id="gate")))
+    hand = Designer(window)
+    hand.click((1.0, 0.5))
+    hand.click((2, 0))
+    window.table.switch()
+    window.activateWindow()
+    window.menus.actions["edit"].trigger()
+    assert window.table.is_held
+    window.table.close()
+    hand.settle()
+    assert hand.token("A").cell == (2, 0)
+    hand.press("Terrain")
+    hand.select("Paint", "Rock (solid)")
+    hand.click((2, 0))
+    hand.press("Apply to the fight")
+    assert "A would stand in a wall" in hand.screen.toast.message.text()
+    hand.press("Undo")
+    hand.press("Wall")
+    hand.drag((4.0, 0.0), (4.0, 2.0))
+    hand.press("Apply to the fight")
+    assert not hand.situation.sees(hand.token("A"), hand.token("b"))
+    assert hand.situation.state.doors["gate"].state == "open"
+    hand.press("Undo")
+    assert hand.situation.sees(hand.token("A"), hand.token("b"))
+    hand.press("Redo")
+    path = hand.screen.session.file.path
+    window.close()
+    reopened = read_fight(path).situation
+    assert not reopened.sees(reopened.token("A"), reopened.token("b"))
+
+
+def test_long_work_leaves_the_window_alive_and_can_be_cancelled(window, monkeypatch):
+    monkeypatch.setattr("app.work._UNNOTICED", 0)
+    stopped = threading.Event()
+
+    def endless(progress):
+        try:
+            while not stopped.wait(0.005):
+                progress(0.5, "Thinking")
+        finally:
+            stopped.set()
+
+    QTimer.singleShot(60, lambda: QApplication.activeModalWidget().canceled.emit())
+    with pytest.raises(Cancelled):
+        worked(window, "Work", endless)
+    assert stopped.wait(5)

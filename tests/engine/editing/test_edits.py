@@ -1,0 +1,201 @@
+"""Edits to a document, with no window."""
+
+import math
+
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.editing import documents, parts, terrain, walls
+from engine.editing.library import OwnLibrary, presets
+from engine.editing.parts import Part
+from engine.fight.situation import Situation
+from engine.files.advice import advice_on
+from engine.files.bundled import bundled_scenarios
+from engine.files.loading import as_it_stands, load, set_up
+from engine.rules.d20 import D20
+from engine.scenario.problems import BadFile
+from tests.support import drawn, wall
+
+FIELD = " ".join(["." * 10] * 8)
+ROOM = wall("wall", (1, 1), (6, 1), (6, 5), (1, 5), (1, 1))
+
+
+def situation_of(document):
+    setup = as_it_stands(document)
+    return Situation(setup.stage, setup.state)
+
+
+def advice(*arguments, **fields):
+    return [each.cause for each in advice_on(situation_of(drawn(*arguments, **fields)))]
+
+
+def length_of(document, kind):
+    return sum(
+        shapely.LineString(each["points"]).length
+        for each in document["walls"]
+        if each.get("kind", "wall") == kind
+    )
+
+
+@given(st.lists(st.tuples(st.floats(0.5, 9.5), st.floats(0.5, 7.5)), min_size=2, max_size=5), st.floats(0, 1))
+def test_a_door_anywhere_on_a_wall_leaves_no_gap_and_no_wall_under_it(points, share):
+    line = shapely.LineString(points)
+    if line.length < 1.5 or not line.is_simple or min(map(math.dist, points, points[1:])) < 0.5:
+        return
+    document = drawn(FIELD, wall("wall", *points))
+    ends = walls.doorway_at(document, Part("walls", 0), line.interpolate(share, normalized=True).coords[0])
+    document, _ = walls.with_wall(document, "door", ends)
+    whole = shapely.union_all([shapely.LineString(each["points"]) for each in document["walls"]])
+    assert whole.buffer(2e-3).covers(line)
+    assert length_of(document, "wall") <= line.length - math.dist(*ends) + 1e-6
+
+
+def test_a_door_cuts_both_walls_of_rooms_side_by_side_and_no_wall_that_meets_it():
+    document = drawn(
+        FIELD, ROOM, wall("wall", (6, 1), (9, 1), (9, 5), (6, 5), (6, 1)), wall("low", (6, 2), (8, 2))
+    )
+    document, door = walls.with_wall(
+        document, "door", walls.doorway_at(document, Part("walls", 0), (6.1, 2.7))
+    )
+    assert parts.entry_of(document, door)["points"] == [[6, 2], [6, 3]]
+    assert (length_of(document, "wall"), length_of(document, "low")) == pytest.approx((18 + 14 - 2, 2))
+    geometry = situation_of(document).stage.geometry
+    assert geometry.space(frozenset({"door"})).route((5, 2), ((6, 2),)).cost == 1
+    assert geometry.space().route((5, 2), ((6, 2),)) is None
+
+
+def test_a_door_in_a_finely_drawn_cave_spans_many_of_its_edges():
+    ring = [(5 + 3 * math.cos(n / 20 * math.pi), 4 + 3 * math.sin(n / 20 * math.pi)) for n in range(40)]
+    document = drawn(FIELD, wall("wall", *ring, ring[0]))
+    document, _ = walls.with_wall(document, "door", walls.doorway_at(document, Part("walls", 0), (2, 4)))
+    assert length_of(document, "door") == pytest.approx(1, abs=0.02)
+    assert advice_on(situation_of(document)) == []
+    assert situation_of(document).space.vision((5, 4)).area < 29
+
+
+def test_snapping_prefers_a_walls_end_then_a_wall_then_the_grid():
+    geometry = situation_of(drawn(FIELD, wall("wall", (1.3, 1.3), (5.3, 1.3)))).stage.geometry
+    snaps = [walls.snapped(geometry, point, 0.25, True) for point in ((1.2, 1.2), (3.1, 1.2), (3.1, 2.8))]
+    assert snaps == [(1.3, 1.3), pytest.approx((3.1, 1.3)), (3, 3)]
+    assert walls.snapped(geometry, (3.123, 2.8), 0.25, False) == (3.12, 2.8)
+
+
+def test_a_ring_stays_closed_without_its_first_vertex():
+    document = walls.without_vertex(drawn(FIELD, ROOM), Part("walls", 0), 4)
+    assert document["walls"][0]["points"] == [[6, 1], [6, 5], [1, 5], [6, 1]]
+
+
+def test_painting_one_layer_leaves_the_other():
+    document = drawn(FIELD, terrain=[{"kind": "difficult", "elevation": 2, "cells": [[0, 0], [1, 0]]}])
+    document = terrain.painted(document, terrain.GROUND, {"kind": "obscured"}, [(1, 0), (2, 0)])
+    document = terrain.painted(document, terrain.HEIGHT, {}, [(0, 0)])
+    grounds = [situation_of(document).space.layout.ground((column, 0)) for column in range(3)]
+    assert [(each.cost, each.obscured, each.elevation) for each in grounds] == [
+        (2, False, 0),
+        (1, True, 2),
+        (1, True, 0),
+    ]
+
+
+def test_a_fill_stops_at_walls_and_other_terrain():
+    document = drawn(FIELD, ROOM, terrain=[{"kind": "difficult", "cells": [[2, 2]]}])
+    geometry = situation_of(document).stage.geometry
+    assert len(terrain.flooded(document, geometry, terrain.GROUND, (3, 3))) == 19
+    assert len(terrain.flooded(document, geometry, terrain.HEIGHT, (3, 3))) == 20
+
+
+@pytest.mark.parametrize("name", bundled_scenarios())
+def test_a_map_that_is_grown_on_every_side_plays_the_same(name):
+    before = load(bundled_scenarios()[name])
+    document, spec = documents.document_of(before.stage), before.stage.scenario.grid
+    after = set_up(documents.resized(document, spec.columns + 6, spec.rows + 6, 3, 3))
+
+    def relations(setup):
+        situation = Situation(setup.stage, setup.state)
+        first, *others = situation.tokens
+        return [(situation.distance(first, each), situation.cover(first, each).level) for each in others]
+
+    assert relations(after) == relations(before)
+
+
+def test_shrinking_cuts_terrain_and_keeps_a_token_as_a_problem():
+    document = documents.resized(drawn("A.~~b"), 3, 1)
+    assert document["terrain"] == [{"kind": "difficult", "cells": [[2, 0]]}]
+    assert "is off the map" in as_it_stands(document).warnings[0].cause
+
+
+@pytest.mark.parametrize("shape", ["square", "hex-pointy", "hex-flat"])
+def test_a_fitted_grid_has_its_landmarks_where_the_picture_has(shape):
+    document = drawn(FIELD, shape=shape, picture={"file": "a.png", "origin": [0, 0], "size": [10, 7.3]})
+    start, end = (2.2, 1.7), (2.2, 5.2) if shape == "hex-flat" else (5.7, 1.7)
+    fitted = documents.with_grid_fitted(document, start, end, 5)
+    grid, picture = documents.grid_of(fitted), fitted["picture"]
+    for point in (start, end):
+        moved = tuple(corner + part * 5 / 3.5 for corner, part in zip(picture["origin"], point, strict=True))
+        assert grid.landmark_near(moved) == pytest.approx(moved)
+    assert grid.extent == pytest.approx(picture["size"], abs=1.5)
+
+
+def test_copies_name_each_other_and_not_their_originals():
+    devices = [
+        {"id": "radio", "carrier": "a", "networks": ["n"]},
+        {"id": "lock", "cell": [1, 0], "door": "gate", "networks": ["n"]},
+    ]
+    document = drawn(
+        FIELD.replace(".", "a", 1),
+        wall("door", (2, 0), (2, 1), id="gate"),
+        rules="chronicle",
+        devices=devices,
+        cables=[["radio", "lock"]],
+    )
+    clip = parts.copied(document, [Part("tokens", 0), Part("walls", 0), Part("devices", 1)])
+    document, _ = parts.pasted(document, documents.grid_of(document), clip, (0, 3))
+    state = set_up(document).state
+    assert (state.devices["radio-2"].carrier, state.devices["lock-2"].door) == ("a-2", "gate-2")
+    assert sorted(document["cables"][1]) == ["lock-2", "radio-2"]
+    document = parts.removed(document, [Part("tokens", 0)])
+    assert (len(document["cables"]), list(set_up(document).state.devices)) == (
+        1,
+        ["lock", "lock-2", "radio-2"],
+    )
+
+
+def test_a_gap_is_found_once_and_a_join_is_no_gap():
+    assert advice(FIELD, wall("wall", (1, 1), (6, 1), (6, 5), (1, 5), (1, 1.1))) == [
+        "a gap of 0.1 cells at [1.0, 1.0] leaks sight"
+    ]
+    assert len(advice(FIELD, ROOM, wall("wall", (3, 1.2), (3, 4)))) == 1
+    assert (
+        advice(FIELD, ROOM, wall("wall", (3, 1), (3, 4)), wall("wall", (8, 1), (8.1, 1), (8.2, 1.1), (9, 3)))
+        == []
+    )
+    assert advice(FIELD, ROOM, wall("low", (3, 1.2), (3, 4))) == []
+
+
+def test_a_foe_is_out_of_reach_only_if_no_door_or_climb_leads_there():
+    assert advice("A.#.b") == ['no player can reach "b", even with every door open']
+    assert advice("A...b", wall("door", (2, 0), (2, 1), state="locked")) == advice("A.3.b") == []
+
+
+@pytest.mark.parametrize("name", bundled_scenarios())
+def test_the_bundled_scenarios_need_no_advice(name):
+    setup = load(bundled_scenarios()[name])
+    assert advice_on(Situation(setup.stage, setup.state)) == []
+
+
+def test_a_damaged_library_is_never_written_over(tmp_path):
+    library = OwnLibrary(tmp_path, D20)
+    library.keep("weapons", "Thorn", {"name": "Thorn"})
+    library.keep("weapons", "Spike", {"name": "Spike"}, in_place_of="Thorn")
+    assert list(OwnLibrary(tmp_path, D20).read()["weapons"]) == ["Spike"]
+    (tmp_path / "d20.json").write_text('{"format": "enfilade-lib')
+    with pytest.raises(BadFile, match="ends too soon"):
+        library.keep("weapons", "Barb", {})
+    assert (tmp_path / "d20.json").read_text() == '{"format": "enfilade-lib'
+
+
+def test_only_traps_are_offered_as_traps():
+    assert "tin mine" in presets(D20, "traps")
+    assert "poultice" in set(presets(D20, "items")) - set(presets(D20, "traps"))
