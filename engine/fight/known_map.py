@@ -1,7 +1,6 @@
 """The map as one side knows it, as a stage of its own."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -116,11 +115,12 @@ def _walls(layout: Layout, knowledge: Knowledge, fog: shapely.Geometry) -> tuple
         if door and not door.secret:
             doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
         else:
-            seen = (line for edge in pairwise(wall.points) for line in knowledge.chart.lines(edge))
+            seen = knowledge.chart.runs(wall.points)
             lines.setdefault(wall.kind.replace("door", "wall"), []).extend(map(shapely.LineString, seen))
     walls = []
     for kind in sorted(lines):
-        joined = shapely.line_merge(shapely.difference(shapely.union_all(lines[kind]), deep_fog))
+        noded = shapely.union_all(lines[kind])
+        joined = shapely.line_merge(noded if deep_fog.is_empty else shapely.difference(noded, deep_fog))
         parts = shapely.get_parts(shapely.normalize(shapely.simplify(joined, TOUCH)))
         walls += [Wall(kind, tuple(part.coords)) for part in parts if part.length > 2 * _HAIR]  # type: ignore[arg-type]
     return (*walls, *sorted(doors, key=lambda door: door.points))

@@ -13,16 +13,29 @@ from engine.space import masks
 from engine.space.units import Cell
 
 _UNDERFOOT = 0.55
+_SLIVER = 1e-6
 
 
 def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
     """The ground that lights and fires light on a dark map."""
+    return shapely.union_all(_pools_of_light(situation, bright_only))
+
+
+def lit_part_of(
+    region: shapely.Geometry, situation: Situation, bright_only: bool = False
+) -> shapely.Geometry:
+    """A light on the far side of a wall touches the region along it, and must not show the wall."""
+    pools = np.array(_pools_of_light(situation, bright_only), dtype=object)
+    shapely.prepare(region)
+    parts = shapely.get_parts(shapely.intersection(pools[shapely.intersects(region, pools)], region))
+    return shapely.union_all(parts[shapely.area(parts) > _SLIVER])
+
+
+def _pools_of_light(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
     radii = [(light.point, light.bright if bright_only else light.radius) for light in situation.lights]
     burning = np.array(sorted(situation.cells_under("fire")), dtype=np.intp).reshape(-1, 2)
     flames = map(shapely.Polygon, situation.grid.outlines(burning).round(9))
-    return shapely.union_all(
-        [*(situation.space.lit_by(point, radius) for point, radius in radii if radius), *flames]
-    )
+    return [*(situation.space.lit_by(point, radius) for point, radius in radii if radius), *flames]
 
 
 def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry:
@@ -35,7 +48,7 @@ def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry
     if not situation.stage.scenario.dark:
         return in_sight
     by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT)) for eye, darkvision in eyes]
-    return shapely.union_all([shapely.intersection(in_sight, lit_region(situation)), *by_darkvision])
+    return shapely.union_all([lit_part_of(in_sight, situation), *by_darkvision])
 
 
 class Outlook:

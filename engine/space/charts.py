@@ -1,8 +1,9 @@
 """What has been seen of a map: its ground, finer than a cell, and the stretches of each wall."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -11,8 +12,8 @@ from engine.space import masks
 from engine.space.grids import Grid
 from engine.space.layout import Layout
 from engine.space.masks import SIDE, Mask
-from engine.space.segments import Kind, Segments, shapes_of
-from engine.space.units import Flags, Floats, Ints, Point
+from engine.space.segments import STOPS_SIGHT, Kind, Segments, shapes_of
+from engine.space.units import Cell, Flags, Floats, Ints, Point
 
 SAMPLES = 4
 """Along a cell's width."""
@@ -55,8 +56,15 @@ class Chart:
             )
         return known
 
-    def lines(self, edge: Edge) -> list[Edge]:
-        return [(_along(edge, start), _along(edge, end)) for start, end in self.walls.get(edge, ())]
+    def runs(self, points: Sequence[Point]) -> list[list[Point]]:
+        """The unbroken parts of a wall that have been seen."""
+        runs: list[list[Point]] = []
+        for edge in filter(self.walls.__contains__, pairwise(points)):
+            for start, end in self.walls[edge]:
+                if start or not runs or runs[-1][-1] != edge[0]:
+                    runs.append([_along(edge, start)])
+                runs[-1].append(_along(edge, end))
+        return runs
 
 
 def chart_of(layout: Layout, segments: Segments, region: shapely.Geometry) -> Chart:
@@ -70,16 +78,19 @@ def chart_of(layout: Layout, segments: Segments, region: shapely.Geometry) -> Ch
         (segments.kinds[near] != Kind.IMPASSABLE) & shapely.intersects(rim, shapes_of(segments.ends[near]))
     ]
     walls: dict[Edge, Stretches] = {}
-    faces = []
+    faces: list[tuple[Point, Cell]] = []
     for number, start, end in _stretches_in(rim, segments.ends[near]):
         (x, y), (to_x, to_y) = segments.ends[near[number]].tolist()
         if segments.kinds[near[number]] == Kind.SOLID:
             middle, across = np.array([x + to_x, y + to_y]) / 2, np.array([to_y - y, x - to_x]) / 10
-            faces += [layout.grid.cell_at(tuple(middle + side)) for side in (across, -across)]
+            spot = _along(((x, y), (to_x, to_y)), (start + end) / 2)
+            faces += [(spot, layout.grid.cell_at(tuple(middle + side))) for side in (across, -across)]
         else:
             edge = ((x, y), (to_x, to_y))
             walls[edge] = _joined(edge, (*walls.get(edge, ()), (start, end)))
-    rock = np.array(sorted({cell for cell in faces if layout.ground(cell).solid}), np.intp).reshape(-1, 2)
+    screens = near[STOPS_SIGHT[segments.kinds[near]] & (segments.kinds[near] != Kind.SOLID)]
+    bare = _not_behind(segments.ends[screens], faces)
+    rock = np.array(sorted({cell for cell in bare if layout.ground(cell).solid}), np.intp).reshape(-1, 2)
     return Chart(masks.united(_ground_in(region), ground_of(layout.grid, rock)), walls)
 
 
@@ -91,6 +102,13 @@ def ground_of(grid: Grid, cells: Ints) -> Mask:
     offsets = (near + 0.5) / SAMPLES - centres
     near = near[shapely.intersects_xy(shapely.Polygon(grid.corner_offsets), offsets[..., 0], offsets[..., 1])]
     return masks.mask_of(near)
+
+
+def _not_behind(walls: Floats, faces: list[tuple[Point, Cell]]) -> list[Cell]:
+    """A crate that stands against the far side of a wall is not seen through it."""
+    spots = shapely.points(np.array([spot for spot, _ in faces]).reshape(-1, 2))
+    covered = set(shapely.STRtree(shapes_of(walls)).query(spots, "dwithin", _LEAST_STRETCH / 5)[0].tolist())
+    return [cell for number, (_, cell) in enumerate(faces) if number not in covered]
 
 
 def _ground_in(region: shapely.Geometry) -> Mask:
