@@ -1,6 +1,7 @@
 """What the players are told of a line of the log, or of a question."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from engine.fight.log import Callout, Cue, Entry, Flash, Slide, Strike
@@ -11,6 +12,9 @@ from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 
 SOMEONE = "someone"
+
+_ODDS_CLAUSE = re.compile(r"[:,][^.:]*\d%[^.]*")
+_QUOTATION = "“.*”"
 
 
 class Teller:
@@ -30,36 +34,34 @@ class Teller:
             return replace(question, purpose=self.words(question.purpose))
         is_about_seen = question.about is not None and self._sees(question.about)
         has_odds = self._situation.state.customs.shows_odds and (is_about_seen or question.about is None)
-        options = (
-            replace(each, label=self.words(each.label), note=self.words(each.note) if has_odds else "")
-            for each in question.options
-        )
+
+        def told(text: str) -> str:
+            return self.words(text if has_odds else _without_odds(text), (question.about, question.token))
+
+        options = (replace(each, label=told(each.label), note=told(each.note)) for each in question.options)
         return replace(
             question,
-            prompt=self.words(question.prompt),
+            prompt=told(question.prompt),
             options=tuple(options),
             about=question.about if is_about_seen else None,
         )
 
-    def words(self, text: str) -> str:
-        """With the names that they must not hear replaced."""
-        heard: dict[str, str] = {}
-        for token in (token for token in self._situation.tokens if token.name in text):
-            # Of namesakes, the one that they see is taken to be meant.
-            if self._outlook.sees(token):
-                heard[token.name] = (
-                    token.alias or heard.get(token.name, "").replace(SOMEONE, "") or token.name
-                )
-            else:
-                heard.setdefault(token.name, SOMEONE)
+    def words(self, text: str, about: Collection[str | None] = ()) -> str:
+        """With the names that they must not hear replaced, except in what somebody says aloud."""
+        state, sees = self._situation.state, self._outlook.sees
+        named = [token for token in (*state.removed.values(), *state.tokens.values()) if token.name in text]
+        # Of namesakes, the one that it is about is taken to be meant, or else one that they see.
+        named.sort(key=lambda token: (token.id in about, sees(token), bool(token.alias)))
+        heard = {token.name: (token.alias or token.name) if sees(token) else SOMEONE for token in named}
         if all(name == word for name, word in heard.items()):
             return text
         names = "|".join(map(re.escape, sorted(heard, key=len, reverse=True)))
-        return re.sub(
-            rf"(?<!\w)(?:{names})(?!\w)",
-            lambda match: heard[match[0]] if match.start() else sentence(heard[match[0]]),
-            text,
-        )
+
+        def as_heard(match: re.Match[str]) -> str:
+            word = heard.get(match[0], match[0])
+            return word if match.start() or word == match[0] else sentence(word)
+
+        return re.sub(rf"(?<!\w)(?:{names})(?!\w)|{_QUOTATION}", as_heard, text)
 
     def _told(self, entry: Entry) -> Entry | None:
         about = tuple(filter(self._sees, entry.about))
@@ -75,9 +77,9 @@ class Teller:
         is_open = all(map(self._is_own, entry.about)) or (
             about == entry.about and self._situation.state.customs.shows_odds
         )
-        details = map(self.words, entry.details if is_theirs and is_open else ())
+        details = (self.words(line, entry.about) for line in entry.details if is_theirs and is_open)
         return Entry(
-            self.words(entry.text),
+            self.words(entry.text if is_theirs else self._as_watched(entry), entry.about),
             tuple(line for line in details if SOMEONE not in line.lower()),
             entry.dice
             if is_theirs or (about[:1] == entry.about[:1] and self._situation.state.customs.shows_odds)
@@ -86,6 +88,21 @@ class Teller:
             entry.tone,
             cues,
         )
+
+    def _as_watched(self, entry: Entry) -> str:
+        """What another does, without the action that it holds or the traps that they have not found."""
+        situation, text = self._situation, entry.text
+        actor = situation.token(entry.about[0]) if entry.about else None
+        if actor and actor.held:
+            labels = tuple(
+                f" {each.label}" for each in situation.rules.actions if each.id == actor.held.action
+            )
+            if text.endswith(labels):
+                return f"{actor.name} waits"
+        if not any(map(self._is_own, entry.about)):
+            for thing in (each for each in situation.state.things.values() if not each.is_known_to(PLAYERS)):
+                text = re.sub(rf"{_QUOTATION}|(\bthe {re.escape(thing.name)}(?!\w))", _as_something, text)
+        return text
 
     def _cue(self, cue: Cue) -> Cue | None:
         match cue:
@@ -109,3 +126,11 @@ class Teller:
 
     def _is_own(self, id: str) -> bool:
         return self._outlook.is_own(self._situation.token(id))
+
+
+def _as_something(match: re.Match[str]) -> str:
+    return "something" if match[1] else match[0]
+
+
+def _without_odds(text: str) -> str:
+    return " · ".join(part for part in _ODDS_CLAUSE.sub("", text).split(" · ") if "%" not in part)

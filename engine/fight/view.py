@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,8 +10,8 @@ import shapely
 
 from engine.fight.known_map import known_map
 from engine.fight.networking import found_devices, reachable_devices
-from engine.fight.ruleset import Gauge, Summary
-from engine.fight.sightings import Outlook, lit_region
+from engine.fight.ruleset import Gauge, RuleSet, Summary
+from engine.fight.sightings import Outlook, lit_part_of
 from engine.fight.situation import Situation
 from engine.fight.state import Combat, Customs, Device, Pace, State, Token
 from engine.fight.telling import SOMEONE
@@ -53,7 +53,11 @@ class View(Situation):
                 if door.id
             },
             seed=0,
-            things={id: each for id, each in self._knowledge.things.items() if self.map.knows(each.cell)},
+            things={
+                id: replace(each, known_to=each.known_to and (side,))
+                for id, each in self._knowledge.things.items()
+                if self.map.knows(each.cell)
+            },
             templates={
                 id: replace(each, cells=cells)
                 for id, each in self._knowledge.templates.items()
@@ -85,7 +89,7 @@ class View(Situation):
         """The part of its sight that is."""
         if not self.stage.scenario.dark:
             return self.sight
-        return shapely.intersection(self.sight, lit_region(self._whole, bright_only=True))
+        return lit_part_of(self.sight, self._whole, bright_only=True)
 
     @property
     def fixed_lights(self) -> list[Light]:
@@ -130,9 +134,12 @@ class View(Situation):
         token = replace(token, seat=token.seat if token.seat and token.seat.carrier in seen else None)
         if token.side == self.viewer:
             return token
-        token = replace(token, name=token.alias or token.name, alias=None, held=None, pace=Pace())
+        if token.alias:
+            token = replace(token, name=token.alias, alias=None, portrait=None)
+        token = replace(token, held=None, pace=Pace())
         if self._whole.state.customs.shows_odds:
-            return token
+            is_known = self.rules.shows_health(token, self.viewer)
+            return token if is_known else _with_health(self.rules, token, self.health(token).share)
         blank = self._stranger()
         conditions = tuple(replace(each, boosts=(), duration=None) for each in token.conditions)
         return replace(
@@ -182,6 +189,23 @@ class _Strangers(dict[str, Token]):
 
     def __missing__(self, id: str) -> Token:
         return replace(self._blank, id=id)
+
+
+def _with_health(rules: RuleSet, token: Token, share: float) -> Token:
+    """So that no odds rest on its exact health. A track is any number of its status that moves its gauge."""
+    fresh = replace(rules.muster(token), conditions=())
+    numbers = {each.name: getattr(fresh.status, each.name) for each in fields(fresh.status)}
+    tracks = [
+        (name, step, loss)
+        for name, number in numbers.items()
+        if type(number) is int
+        for step in (-1, 1)
+        if (loss := 1 - rules.health(fresh.with_status(**{name: number + step})).share) > 0
+    ]
+    values = {name: numbers[name] for name, _, _ in tracks}
+    for name, step, loss in tracks[:1]:
+        values[name] += step * (round(1 / loss) - max(round(share / loss), share > 0))
+    return token.with_status(**values)
 
 
 def _known_combat(combat: Combat | None, seen: set[str]) -> Combat | None:
