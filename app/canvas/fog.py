@@ -30,7 +30,8 @@ def paint_unknown(painter: QPainter, view: View, box: Box) -> None:
     """Black, but for what is in sight, which is exact, and what is remembered, which fades at its edge."""
     width, height = view.grid.extent
     left, top, right, bottom = (round(part * SAMPLES) for part in grown(box, 1))
-    left, top = max(left, 0), max(top, 0)
+    # A sample beyond the map, or its edge would show as a hairline.
+    left, top = max(left, -1), max(top, -1)
     right, bottom = min(right, round(width * SAMPLES) + 1), min(bottom, round(height * SAMPLES) + 1)
     with saved(painter):
         if right > left and bottom > top:

@@ -11,8 +11,11 @@ from PySide6.QtWidgets import QWidget
 from app.canvas.camera import Camera
 from app.gm.table_tool import TableTool
 from app.play.screen import PlayScreen
+from app.table.screen import TableScreen
 from app.table.window import TableWindow
-from engine.space.units import Point
+from engine.fight.sightings import Outlook
+from engine.scenario.model import PLAYERS
+from engine.space.units import Box, Point
 
 Framing = Literal["fit", "follow", "mirror", "still"]
 
@@ -43,6 +46,10 @@ class TableDisplay(QObject):
         """The name of the one that it is on, or is waiting for."""
         self._on_screen: PlayScreen | None = None
         self._released: PlayScreen | None = None
+        self._camera: Camera | None = None
+        """It outlives the window's contents, as miniatures stay put while a monitor is unplugged."""
+        self._mirrored: Box | None = None
+        self._turn: str | None = None
         self.window.rebuilt.connect(self._take_hold)
         self.window.dismissed.connect(self.close)
         owner.destroyed.connect(self.window.deleteLater)
@@ -61,14 +68,14 @@ class TableDisplay(QObject):
     @property
     def status(self) -> str:
         if not self.is_open:
-            return "unplugged" if self.monitor else ""
+            return "" if self.monitor is None else "unplugged"
         words = (
             ["held"] * self.is_held + ["blank"] * self.options.is_blank + ["locked"] * self.options.is_locked
         )
         return ", ".join(words) or "live"
 
     def open_on(self, monitor: QScreen) -> None:
-        self._released = self._on_screen
+        self._release()
         self._place_on(monitor)
 
     def _place_on(self, monitor: QScreen) -> None:
@@ -107,16 +114,18 @@ class TableDisplay(QObject):
             tool = cast(TableTool, screen.tools["table"])
             tool.pinged.connect(self.ping)
             tool.dragged.connect(self._drag)
-            screen.view.camera_moved.connect(self._mirror)
+            screen.view.camera_moved.connect(self._watch_gm)
         self._on_screen = screen
         self._follow()
 
     def show(self) -> None:
-        self._released = self._on_screen
+        self._release()
         self._follow()
 
     def set(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
+        if changes.get("framing"):
+            self._mirrored = None
         if changes.get("is_true_scale"):
             # The map must not move under the miniatures unless the GM asks for it.
             self.options = replace(self.options, framing="still")
@@ -132,6 +141,10 @@ class TableDisplay(QObject):
                 table.view.bring_into_view(point)
             table.view.pings.ping(point)
 
+    def _release(self) -> None:
+        if self._on_screen and self._on_screen is not self._released:
+            self._released, self._camera, self._mirrored = self._on_screen, None, None
+
     def _follow(self) -> None:
         is_live = self.is_open and self._on_screen is not None and self._on_screen is self._released
         self.window.follow(self._on_screen.session if is_live and self._on_screen else None)
@@ -143,18 +156,23 @@ class TableDisplay(QObject):
 
     def _take_hold(self) -> None:
         if table := self.window.play:
-            table.view.camera_moved.connect(self._show_frame)
+            table.view.inch = self._inch if self.options.is_true_scale else None
+            table.view.camera_moved.connect(self._note_camera)
             table.view.resized.connect(self._frame)
             table.view.resized.connect(self._mirror)
             table.view.resized.connect(self._show_frame)
-            table.session.changed.connect(self._frame)
-            table.view.fit()
+            table.session.changed.connect(self._keep_up)
+            if self._camera:
+                table.view.look_through(self._camera)
+            else:
+                table.view.fit()
             self._apply()
 
     def _apply(self) -> None:
         self.window.cover(self.options.is_blank, self.options.is_locked)
         if table := self.window.play:
             table.view.inch = self._inch if self.options.is_true_scale else None
+            table.show_zoom(not self.options.is_true_scale)
             table.view.hides_party = self.options.hides_party
             table.view.motion.is_enabled = self._on_screen is None or self._on_screen.view.motion.is_enabled
             table.view.pan(QPointF())
@@ -170,12 +188,20 @@ class TableDisplay(QObject):
             return math.hypot(monitor.size().width(), monitor.size().height()) / self.options.diagonal
         return monitor.physicalDotsPerInch()
 
+    def _keep_up(self) -> None:
+        """A player who has zoomed in is left so until the turn passes."""
+        if table := self.window.play:
+            is_same_turn = self._turn == _turn_on(table)
+            if self.options.framing != "fit" or table.view.is_fitted or not is_same_turn:
+                self._frame()
+
     def _frame(self) -> None:
         table, framing = self.window.play, self.options.framing
         if table is None:
             return
         view, question = table.session.situation, table.session.question
         focus = view.token(question.token) if question else view.active
+        self._turn = _turn_on(table)
         if framing == "fit":
             table.view.fit()
         elif framing == "follow" and focus:
@@ -186,20 +212,35 @@ class TableDisplay(QObject):
                 )
             table.view.bring_into_view(view.middle(focus))
 
+    def _watch_gm(self) -> None:
+        """The GM's map turns by itself to tokens, which would point out one that the players cannot see."""
+        gm = self._on_screen
+        if gm is None or gm is not self._released or self.options.framing != "mirror":
+            return
+        situation, (left, top, right, bottom) = gm.session.situation, gm.view.box
+        middle = situation.grid.cell_at(((left + right) / 2, (top + bottom) / 2))
+        if not gm.view.is_following or any(
+            map(Outlook(situation, PLAYERS).sees, situation.tokens_on((middle,)))
+        ):
+            self._mirrored = gm.view.box
+            self._mirror()
+
     def _mirror(self) -> None:
         table, gm = self.window.play, self._on_screen
-        if table is None or gm is None or self.options.framing != "mirror":
-            return
-        active = gm.session.situation.active
-        # The GM's map turns to whoever acts, which would point out one that the players cannot see.
-        if not (gm.view.is_following and active and active.id not in table.session.situation.state.tokens):
-            table.view.show_box(gm.view.box)
+        if table and gm and self.options.framing == "mirror":
+            self._mirrored = self._mirrored or gm.view.box
+            table.view.show_box(self._mirrored)
 
     def _drag(self, across: float, down: float) -> None:
         if table := self.window.play:
             if self.options.framing != "still":
                 self.set(framing="still")
             table.view.pan(QPointF(across, down) * -table.view.camera.scale)
+
+    def _note_camera(self) -> None:
+        if table := self.window.play:
+            self._camera = table.view.camera
+        self._show_frame()
 
     def _show_frame(self) -> None:
         if self._on_screen:
@@ -217,6 +258,11 @@ class TableDisplay(QObject):
     def _regain_monitor(self, monitor: QScreen) -> None:
         if monitor.name() == self.monitor and not self.is_open:
             self._place_on(monitor)
+
+
+def _turn_on(table: TableScreen) -> str | None:
+    combat = table.session.situation.state.combat
+    return combat.turn if combat else None
 
 
 def _remembered(settings: QSettings) -> Options:

@@ -25,11 +25,13 @@ class TableMap(MapView):
         self.inch: float | None = None
         """In pixels, while the map is at true scale."""
         self.hides_party = False
+        self.is_fitted = False
+        """Whether it still is as `fit` left it."""
         self._wanted = self.camera
         """The camera before it is snapped, so that small pans add up."""
 
     def look_through(self, camera: Camera) -> None:
-        self._wanted = camera
+        self._wanted, self.is_fitted = camera, False
         super().look_through(self._at_true_scale(camera, self.inch) if self.inch else camera)
 
     def kept_in_sight(self, camera: Camera) -> Camera:
@@ -50,6 +52,7 @@ class TableMap(MapView):
         self.show_box(
             grown((*centres.min(axis=0), *centres.max(axis=0)), _MARGIN), _LARGEST_FITTED_CELL * self.scale
         )
+        self.is_fitted = True
 
     def show_box(self, box: Box, largest: float = 320.0) -> None:
         self.look_through(Camera.fitting(box, QSizeF(self.size()), 0, largest))

@@ -1,10 +1,19 @@
 """What the players see and touch: the map, the turn order, their actions, a sheet and the last results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QScroller, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QScroller,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.canvas.gestures import Gestures
 from app.play.action_bar import ActionBar, fill_with_free_actions
@@ -14,17 +23,21 @@ from app.play.log_view import LogView
 from app.play.notices import Prompt, Toast
 from app.play.sheet import SheetPanel
 from app.play.turn_order import TurnOrder
+from app.table.action_guide import ActionGuide
+from app.table.keyboard import Keyboard
 from app.table.map_view import TableMap
-from app.table.session import TableSession
+from app.table.session import Frame, TableSession
 from app.theme import FAINT, TEXT, icon, style_sheet
 from app.widgets import ElidedLabel, button, icon_button, label, panel_frame, popup
 from engine.fight.log import Entry
 from engine.fight.state import Token
 
 _ZOOM_STEP = 1.3
-_SIDE_WIDTH = 250
-_STATUS_WIDTH = 170
-_ICON = 26
+_SIDE_WIDTH = 270
+_STATUS_WIDTH = 160
+_TOOL = QSize(70, 52)
+_ICON = QSize(22, 22)
+_WAYPOINT_HINT = "Tap the cells to go through. Then turn Waypoints off, and tap where to end"
 
 
 class TableScreen(QWidget):
@@ -44,76 +57,110 @@ class TableScreen(QWidget):
         self.prompt = Prompt(self.view, session)
         self.toast = Toast(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
-        self.status, self._round = ElidedLabel(role="title"), label(role="muted")
+        self.keyboard = Keyboard(self.view)
+        self.guide = ActionGuide()
+        self.who, self.status = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self._side = self._side_panel()
-        self._undo = icon_button("Undo", "undo", session.undo, round(_ICON * scale))
-        self._waypoints = self._switch("Add waypoints", "map-marker-path")
+        self._undo = self._tool("Undo", "undo", session.undo)
+        self._waypoints = self._switch("Waypoints", "map-marker-path", self._add_waypoints)
+        self._zooms = (
+            self._tool("Zoom in", "magnify-plus-outline", lambda: self.view.zoom(_ZOOM_STEP)),
+            self._tool("Zoom out", "magnify-minus-outline", lambda: self.view.zoom(1 / _ZOOM_STEP)),
+            self._tool("Fit", "fit-to-screen-outline", self.view.fit),
+        )
+        self._guiding: QToolButton = self._switch(
+            "Actions", "help-circle-outline", lambda: self._unfold(self._guiding)
+        )
+        self._unfolded: QToolButton = self._switch(
+            "Sheet", "card-account-details-outline", lambda: self._unfold(self._unfolded)
+        )
+        self._unfolded.setChecked(True)
         self._followed: str | None = None
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
-        grid.addWidget(self._top_bar(), 0, 0, 1, 2)
-        grid.addWidget(self.view, 1, 0)
-        grid.addWidget(self._side, 1, 1)
-        grid.addWidget(self.action_bar, 2, 0, 1, 2)
-        grid.setColumnStretch(0, 1)
+        grid.addWidget(self._top_bar(), 0, 0, 1, 3)
+        grid.addWidget(self._rail(), 1, 0)
+        grid.addWidget(self.view, 1, 1)
+        grid.addWidget(self._side, 1, 2)
+        grid.addWidget(self.action_bar, 2, 0, 1, 3)
+        grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
 
         session.changed.connect(self._refresh)
         session.refused.connect(self.toast.say)
-        self.tool.token_picked.connect(self._show_sheet)
+        self.tool.token_picked.connect(self._pick)
         self.tool.form_changed.connect(self._show_form)
-        self.turn_order.token_picked.connect(self._show_sheet)
+        self.turn_order.token_picked.connect(self._pick)
         self.gestures.menu_wanted.connect(self.tool.cancel)
         self.action_bar.resized.connect(self.strip.take_place)
-        self._waypoints.toggled.connect(lambda is_on: setattr(self.gestures, "adds_waypoints", is_on))
         self._refresh([])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.take_place()
 
-    def _switch(self, name: str, icon_name: str) -> QToolButton:
-        switch = icon_button(name, icon_name, lambda: None, round(_ICON * self.scale))
+    def show_zoom(self, is_allowed: bool) -> None:
+        for each in self._zooms:
+            each.setVisible(is_allowed)
+
+    def _tool(self, name: str, icon_name: str, slot: Callable[[], object]) -> QToolButton:
+        """Its name is written on it, as a finger gets no tooltip."""
+        tool = icon_button(name, icon_name, slot)
+        tool.setText(name)
+        tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tool.setProperty("role", "action")
+        tool.setIconSize(_ICON * self.scale)
+        tool.setFixedSize(_TOOL * self.scale)
+        return tool
+
+    def _switch(self, name: str, icon_name: str, slot: Callable[[], object]) -> QToolButton:
+        switch = self._tool(name, icon_name, slot)
         switch.setCheckable(True)
         return switch
 
+    def _rail(self) -> QFrame:
+        rail = panel_frame()
+        column = QVBoxLayout(rail)
+        column.setContentsMargins(8, 4, 8, 4)
+        for each in (self._undo, self._waypoints, *self._zooms):
+            column.addWidget(each)
+        column.addStretch()
+        column.addWidget(self._guiding)
+        column.addWidget(self._unfolded)
+        return rail
+
     def _top_bar(self) -> QFrame:
-        order, side = self.turn_order, round(_ICON * self.scale)
+        order = self.turn_order
         order.setFlow(TurnOrder.Flow.LeftToRight)
         order.setHorizontalScrollMode(TurnOrder.ScrollMode.ScrollPerPixel)
         order.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         order.setFixedHeight(round(52 * self.scale))
         for scrolled in (order, self.log):
             QScroller.grabGesture(scrolled.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
-        self.status.setFixedWidth(round(_STATUS_WIDTH * self.scale))
-        folder = self._switch("Sheet and results", "dock-right")
-        folder.setChecked(True)
-        folder.toggled.connect(self._side.setVisible)
         bar, heading = panel_frame(), QVBoxLayout()
         heading.setSpacing(0)
-        heading.addWidget(self.status)
-        heading.addWidget(self._round)
+        for line in (self.who, self.status):
+            line.setFixedWidth(round(_STATUS_WIDTH * self.scale))
+            heading.addWidget(line)
         row = QHBoxLayout(bar)
-        row.setContentsMargins(14, 6, 8, 4)
+        row.setContentsMargins(QMargins(10, 4, 6, 3) * self.scale)
         row.addLayout(heading)
         row.addWidget(order, 1)
-        zoom_in = icon_button("Zoom in", "magnify-plus-outline", lambda: self.view.zoom(_ZOOM_STEP), side)
-        zoom_out = icon_button(
-            "Zoom out", "magnify-minus-outline", lambda: self.view.zoom(1 / _ZOOM_STEP), side
-        )
-        for each in (self._undo, self._waypoints, zoom_in, zoom_out, folder):
-            row.addWidget(each)
         return bar
 
-    def _side_panel(self) -> QFrame:
-        panel = panel_frame()
+    def _side_panel(self) -> QStackedWidget:
+        panel, page = QStackedWidget(), panel_frame()
         panel.setFixedWidth(round(_SIDE_WIDTH * self.scale))
-        column = QVBoxLayout(panel)
+        panel.addWidget(page)
+        panel.addWidget(self.guide)
+        column = QVBoxLayout(page)
+        column.setContentsMargins(QMargins(8, 4, 6, 4) * self.scale)
+        column.setSpacing(round(6 * self.scale))
         column.addWidget(self.sheet)
         column.addWidget(label("LAST RESULTS", "heading"))
         column.addWidget(self.log, 1)
-        self.log.setMinimumHeight(round(150 * self.scale))
+        self.log.setMinimumHeight(round(110 * self.scale))
         return panel
 
     def _sheet_buttons(self, token: Token) -> list[QWidget]:
@@ -136,16 +183,15 @@ class TableScreen(QWidget):
         frame, acting = self.session.frame, self.session.acting
         view, question = frame.view, frame.question
         focus = view.token(question.token) if question else acting
-        waiting = f"{focus.name} must answer" if focus and question else "Waiting for the GM"
-        self.status.setText(
-            waiting if frame.is_waiting else f"{view.active.name}'s turn" if view.active else "The GM's turn"
-        )
-        self._round.setText(f"Round {view.state.combat.round}" if view.state.combat else "")
+        who = focus or view.active
+        self.who.setText(who.name if who else "The GM")
+        self.status.setText(_status(frame, is_theirs=acting is not None))
         self.view.show_situation(view, (cue for entry in entries for cue in entry.cues))
         self.turn_order.show_situation(view)
         self.log.show_lines((0, entry) for entry in frame.lines)
         self._undo.setIcon(icon("undo", TEXT if frame.can_undo else FAINT))
         self._waypoints.setChecked(False)
+        self._add_waypoints()
         self.gestures.forget_tap()
         self.toast.hide()
         own = (token.id for token in view.tokens if token.side == view.viewer)
@@ -154,11 +200,43 @@ class TableScreen(QWidget):
             self._show_sheet(str(shown))
         self.sheet.setVisible(shown is not None)
         self._followed = focus.id if focus else None
+        self._show_panels()
         self.prompt.refresh()
+
+    def _add_waypoints(self) -> None:
+        self.gestures.adds_waypoints = self._waypoints.isChecked()
+        self.gestures.forget_tap()
+        if self.gestures.adds_waypoints:
+            self.toast.say(_WAYPOINT_HINT)
+
+    def _unfold(self, switch: QToolButton) -> None:
+        for other in {self._guiding, self._unfolded} - {switch}:
+            other.setChecked(False)
+        self._show_panels()
+
+    def _show_panels(self) -> None:
+        is_guiding = self._guiding.isChecked()
+        if is_guiding:
+            self.guide.show_actions(self.session.situation, self.session.acting)
+        self._side.setCurrentIndex(int(is_guiding))
+        self._side.setVisible(is_guiding or self._unfolded.isChecked())
 
     def _show_form(self) -> None:
         self.gestures.forget_tap()
         self.strip.show_form(self.tool)
+        self.keyboard.serve(self.strip)
+
+    def _pick(self, id: str) -> None:
+        self._unfolded.setChecked(True)
+        self._unfold(self._unfolded)
+        self._show_sheet(id)
 
     def _show_sheet(self, id: str) -> None:
         self.sheet.show_token(self.session.situation, self.session.situation.token(id))
+
+
+def _status(frame: Frame, is_theirs: bool) -> str:
+    if frame.is_waiting:
+        return "must answer" if frame.question else "Waiting for the GM"
+    combat = frame.view.state.combat
+    return f"Round {combat.round} · {'your turn' if is_theirs else 'acting'}" if combat else ""

@@ -39,19 +39,22 @@ class Frame:
             (step, entry.for_players) for step, entry in islice(fight.lines_backwards(number), _FARTHEST_BACK)
         )
         steps = groupby(((step, entry) for step, entry in told if entry), key=lambda line: line[0])
+        view = View(whole, PLAYERS)
+        question = Teller(fight.situation).question(fight.question) if fight.question else None
         return cls(
-            View(whole, PLAYERS),
-            Teller(fight.situation).question(fight.question) if fight.question else None,
-            fight.question is not None,
+            view,
+            question,
+            bool(question or (fight.question and view.active)),
             fight.can_be_undone_by(PLAYERS),
             tuple(entry for _, lines in islice(steps, _STEPS_SHOWN) for _, entry in lines),
         )
 
     @property
     def content(self) -> tuple[object, ...]:
+        """Not whether they can undo: a secret step of the GM's would dim the button."""
         view = self.view
         seen = (view.state, view.map, view.sight, view.brightly_lit, [*map(view.summary, view.tokens)])
-        return *seen, self.question, self.is_waiting, self.can_undo, self.lines
+        return *seen, self.question, self.is_waiting, self.lines
 
 
 def _last_shown(fight: Fight) -> int:
@@ -85,14 +88,17 @@ class TableSession(Session):
         return self.frame.is_waiting
 
     def perform(self, *commands: Command) -> None:
-        self._gm.perform(*(replace(command, side=PLAYERS) for command in commands), asker=self)
+        if self._gm.question and not self.question:
+            self.refuse("Wait for the GM")
+        else:
+            self._gm.perform(*(replace(command, side=PLAYERS) for command in commands), asker=self)
 
     def answer(self, answer: Answer) -> None:
         if self.question:
             self._gm.answer(answer, asker=self)
 
     def undo(self) -> None:
-        if self.frame.can_undo:
+        if self._gm.fight.can_be_undone_by(PLAYERS):
             self._gm.take(self._gm.fight.undo, self)
         else:
             self.refuse(

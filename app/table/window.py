@@ -1,6 +1,6 @@
 """The second window. It shows the players' screen, a held frame, or nothing."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QColor,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.play.gm_session import GmSession
 from app.table.screen import TableScreen
 from app.table.session import TableSession
+from app.theme import GOLD, INK, font
 
 SWITCH_KEY = "T"
 
@@ -29,6 +30,7 @@ class _Cover(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.is_black = True
+        self.notice = ""
         self.picture: QPixmap | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
 
@@ -38,6 +40,20 @@ class _Cover(QWidget):
                 painter.fillRect(self.rect(), QColor("black"))
             elif self.picture:
                 painter.drawPixmap(self.rect(), self.picture)
+            if self.notice and not self.is_black:
+                self._paint_notice(painter)
+
+    def _paint_notice(self, painter: QPainter) -> None:
+        height = self.height() / 18
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(font(height * 0.42, bold=True))
+        tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(self.notice) + height, height)
+        tag.moveCenter(QPointF(self.width() / 2, self.height() - height * 1.4))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(GOLD)
+        painter.drawRoundedRect(tag, height / 2, height / 2)
+        painter.setPen(INK)
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, self.notice)
 
 
 class TableWindow(QWidget):
@@ -66,6 +82,7 @@ class TableWindow(QWidget):
         self._is_blank, self._is_locked = is_blank, is_locked
         is_shut = is_blank or is_locked or self.play is None
         self._cover.is_black = is_blank or not (self.play or self._cover.picture)
+        self._cover.notice = "Locked by the GM" * is_locked
         self._cover.setVisible(is_shut)
         self._cover.raise_()
         self._cover.update()

@@ -1,0 +1,34 @@
+"""What each action does and why it is unavailable: the tooltips that a finger cannot get."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QScroller, QVBoxLayout
+
+from app.widgets import label, panel_frame
+from engine.fight.resolution import why_unavailable
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+
+
+class ActionGuide(QScrollArea):
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("What the actions do")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
+
+    def show_actions(self, situation: Situation, actor: Token | None) -> None:
+        page, place = panel_frame(), self.verticalScrollBar().value()
+        column = QVBoxLayout(page)
+        column.setSpacing(2)
+        for slot in situation.rules.slots:
+            for number, action in enumerate(each for each in situation.rules.actions if each.slot == slot.id):
+                if number == 0:
+                    column.addWidget(label(slot.label.upper(), "heading"))
+                column.addWidget(label(action.label, "notice", wrap=True))
+                column.addWidget(label(action.help, wrap=True))
+                if actor and (reason := why_unavailable(situation, actor, action)):
+                    column.addWidget(label(reason, "error", wrap=True))
+                column.addSpacing(12)
+        column.addStretch()
+        self.setWidget(page)
+        self.verticalScrollBar().setValue(place)
