@@ -1,0 +1,65 @@
+"""A finger on the table display, and all that can be read off it."""
+
+from functools import cache
+
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel, QListWidget, QWidget
+
+from tests.app.driver import Driver
+
+
+@cache
+def _touch_screen():
+    return QTest.createTouchDevice()
+
+
+class Finger(Driver):
+    """Given the table's window. It has no hover, no second button and no keys."""
+
+    def hover(self, place):
+        """The first tap, which previews."""
+        self.tap(self.spot(place))
+        return self.overlay.card
+
+    def click(self, place):
+        self.hover(place)
+        self.tap(self.spot(place))
+
+    def tap(self, spot):
+        self._stroke([spot])
+
+    def drag(self, start, end):
+        self.swipe(self.spot(start), self.spot(end))
+
+    def swipe(self, start, end):
+        self._stroke([start, start + (end - start) / 2, end])
+
+    def _click(self, spot, modifier, button):
+        self.tap(spot)
+
+    def _stroke(self, spots: list[QPoint]):
+        handle = self.window.windowHandle()
+        steps = [("press", spots[0]), *(("move", spot) for spot in spots[1:]), ("release", spots[-1])]
+        for step, spot in steps:
+            touch = QTest.touchEvent(handle, _touch_screen(), False)
+            getattr(touch, step)(0, spot, handle)
+            touch.commit()
+        self.settle()
+
+
+def words_on(window):
+    words = []
+    for widget in (each for each in window.findChildren(QWidget) if each.isVisible()):
+        words += [widget.accessibleName(), widget.accessibleDescription(), widget.toolTip()]
+        if isinstance(widget, QLabel | QAbstractButton):
+            words.append(widget.text())
+        if isinstance(widget, QListWidget):
+            words += [widget.item(row).text() for row in range(widget.count())]
+    return list(filter(None, words))
+
+
+def looks_of(window):
+    """Its words, and its pixels."""
+    Driver(window)
+    return words_on(window), window.grab().toImage()
