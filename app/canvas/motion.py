@@ -53,7 +53,7 @@ class Motion(QObject):
     def play(self, before: Situation, after: Situation, cues: Iterable[Cue]) -> None:
         """Drop what is playing, and play these cues in turn from how things stood before."""
         self._playing = _schedule(before, after, cues) if self.is_enabled else []
-        self._clock.start()
+        self._clock.invalidate()
         if self._playing:
             self._timer.start()
 
@@ -88,6 +88,9 @@ class Motion(QObject):
 
     @property
     def _now(self) -> float:
+        """From the first frame, which on a large map can take as long to prepare as a slide lasts."""
+        if not self._clock.isValid():
+            self._clock.start()
         return self._clock.elapsed() / 1000
 
     def _advance(self) -> None:
