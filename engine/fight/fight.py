@@ -24,7 +24,7 @@ class Fight:
     def __init__(self, stage: Stage, state: State, source: Source | None = None) -> None:
         """Start a combat among all who are awake. `source` answers for their initiative."""
         self._take_up(stage, [Record(state)], 0)
-        self._run(None, (), 0, source)
+        self.begin(source)
 
     @classmethod
     def resumed(cls, stage: Stage, records: Sequence[Record], present: int) -> Self:
@@ -86,6 +86,11 @@ class Fight:
             and record.state.knowledge[side].discoveries == before.knowledge[side].discoveries
         )
 
+    def begin(self, source: Source | None = None) -> None:
+        """Roll for initiative, unless that has been done."""
+        if self.present < _OPENING:
+            self._run(None, (), 0, source)
+
     def plan(self, command: Command) -> Plan:
         self._check_nothing_waits()
         return plan_of(self.situation, command)
@@ -122,10 +127,12 @@ class Fight:
 
     def rewind(self, number: int) -> tuple[Entry, ...]:
         """Go back to how a record left things. It is a step like any other, so undo comes back here."""
-        if not _OPENING <= number < self.present or self.records[number].question:
-            raise Refusal(
-                "That is where the fight stands now" if number >= _OPENING else "The fight begins there"
-            )
+        if number < _OPENING:
+            raise Refusal("The fight begins there")
+        if number >= self.present:
+            raise Refusal("That is where the fight stands now")
+        if self.records[number].question:
+            raise Refusal("That is in the middle of an action. Rewind to the step before it")
         state = replace(self.records[number].state, customs=self.record.state.customs)
         self._keep(Record(state, (Entry("The GM rewinds to here"),), number), self.present + 1)
         return self.record.entries

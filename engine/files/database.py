@@ -7,21 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import counted
 
 VERSION = 1
 _APPLICATION = int.from_bytes(b"Enfi")
 _MAGIC = b"SQLite format 3\0"
 _PATIENCE = 0.3
 
-SCHEMA = (
-    f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {VERSION}",
+_TABLES = (
     "CREATE TABLE scenario (body BLOB NOT NULL)",
     "CREATE TABLE bookmark (present INTEGER NOT NULL, last INTEGER NOT NULL, name TEXT NOT NULL, "
-    "rules TEXT NOT NULL, round INTEGER NOT NULL)",
+    "rules TEXT NOT NULL, round INTEGER NOT NULL, checksum INTEGER NOT NULL)",
     "CREATE TABLE steps (id INTEGER PRIMARY KEY, parent INTEGER, body BLOB NOT NULL)",
-    "CREATE TABLE pictures (name TEXT PRIMARY KEY, body BLOB NOT NULL)",
+    "CREATE TABLE pictures (name TEXT NOT NULL, body BLOB NOT NULL)",
+    "CREATE TABLE thumbnail (body BLOB NOT NULL)",
 )
+SCHEMA = (f"PRAGMA application_id = {_APPLICATION}", f"PRAGMA user_version = {VERSION}", *_TABLES)
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "it is already open in another window or script",
@@ -32,14 +33,17 @@ _CAUSES = {
     sqlite3.SQLITE_NOTADB: "this is not a fight file, or its beginning is damaged",
 }
 
-_held: set[Path] = set()
+FAILURES = (sqlite3.Error, OSError, UnicodeDecodeError, MemoryError)
+"""SQLite's message about a damaged file may quote bytes that are no text, or a damaged size be vast."""
+
+_held: set["Database"] = set()
 
 
 class Damaged(BadFile):
     """Part of a fight file cannot be read."""
 
     def __init__(self, path: Path, intact: int = 0) -> None:
-        rest = f". Its first {intact:,} steps can be recovered" if intact > 1 else ""
+        rest = f". {counted(intact, 'step')} can be recovered" if intact else ""
         super().__init__(path, [Problem("", f"the file is damaged, and has been left as it is{rest}")])
         self.intact = intact
 
@@ -49,16 +53,23 @@ class ReadOnly(BadFile):
         super().__init__(path, [Problem("", "it or its folder is read-only, so no step could be saved")])
 
 
-def cause_of(error: sqlite3.Error | OSError) -> str:
+class Newer(BadFile):
+    def __init__(self, path: Path, sign: str) -> None:
+        super().__init__(
+            path, [Problem("", f"the file has {sign}, and needs a newer Enfilade than this one")]
+        )
+
+
+def cause_of(error: Exception) -> str:
     if isinstance(error, OSError):
         return (error.strerror or str(error)).lower()
-    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"the file is damaged ({error})")
+    return _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "the file is damaged")
 
 
 def is_fight_file(path: Path) -> bool:
     """By its name or, failing that, its content."""
     # Closing any descriptor of a file would drop this process's lock on it.
-    if path.suffix.lower() == ".fight" or path.resolve() in _held:
+    if path.suffix.lower() == ".fight" or any(each.path == path.resolve() for each in _held):
         return True
     try:
         with path.open("rb") as file:
@@ -69,9 +80,9 @@ def is_fight_file(path: Path) -> bool:
 
 class Database:
     def __init__(self, path: Path, to_write: bool) -> None:
-        """One that is to be written stays locked until it is closed. Raises sqlite3.Error."""
+        """One that is to be written stays locked until it is closed. Raises one of FAILURES."""
         self.path = path.resolve()
-        self._is_held = False
+        self._identity = self.path.stat()
         # Even a reader may have to roll back what a crash left half written.
         self.connection = sqlite3.connect(
             f"{self.path.as_uri()}?mode=rw", _PATIENCE, isolation_level=None, uri=True
@@ -84,9 +95,8 @@ class Database:
                 self.connection.execute("PRAGMA locking_mode = EXCLUSIVE")
                 self.connection.execute("PRAGMA synchronous = FULL")
                 self.connection.executescript("BEGIN EXCLUSIVE; COMMIT")
-                self._is_held = True
-                _held.add(self.path)
-        except sqlite3.Error:
+                _held.add(self)
+        except FAILURES:
             self.close()
             raise
 
@@ -100,8 +110,22 @@ class Database:
                 self.path, [Problem("", "the file is empty" if is_empty else "this is not a fight file")]
             )
         if version > VERSION:
-            cause = f"the file has version {version}, and needs a newer Enfilade than this one"
-            raise BadFile(self.path, [Problem("", cause)])
+            raise Newer(self.path, f"version {version}")
+
+    @property
+    def is_sound(self) -> bool:
+        """Damage where nothing is read would otherwise show only when a step is written there."""
+        query = self.connection.execute
+        tables = [sql for (sql,) in query("SELECT sql FROM sqlite_master ORDER BY rowid")]
+        return tables == [*_TABLES] and query("PRAGMA quick_check(1)").fetchone() == ("ok",)
+
+    @property
+    def is_in_place(self) -> bool:
+        """SQLite would go on writing to a file that has been deleted or replaced."""
+        try:
+            return os.path.samestat(self._identity, self.path.stat())
+        except FileNotFoundError:
+            return False
 
     @property
     def can_be_written(self) -> bool:
@@ -119,5 +143,4 @@ class Database:
 
     def close(self) -> None:
         self.connection.close()
-        if self._is_held:
-            _held.discard(self.path)
+        _held.discard(self)

@@ -1,37 +1,25 @@
 """Keeping a fight in a .fight file, step by step, and taking it up again.
 
 Steps are only ever added. Each holds its difference from its parent, so they form a tree, and a bookmark
-says which branch is the fight's history and where on it the fight stands.
+says which branch is the fight's history and where on it the fight stands. Now and then one holds the whole
+state, so that damage early in the file does not cost all that came after.
 """
 
-import json
 import os
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from engine.fight.fight import Fight
 from engine.fight.history import NotSaved, Record
-from engine.fight.situation import Stage
 from engine.files.codec import Codec
-from engine.files.database import SCHEMA, Damaged, Database, ReadOnly, cause_of
-from engine.files.loading import stage_of
+from engine.files.database import FAILURES, SCHEMA, Damaged, Database, ReadOnly, cause_of
+from engine.files.fight_rows import checksum, fight_in, packed, packed_picture
 from engine.scenario.problems import BadFile, Problem
 
-_LARGEST_BODY = 400 * 2**20
-_UNREADABLE = (
-    sqlite3.DatabaseError,
-    zlib.error,
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    RecursionError,
-)
+_STEPS_A_SNAPSHOT = 50
 
 
 @dataclass(frozen=True)
@@ -58,7 +46,7 @@ class FightFile:
 
     @property
     def listing(self) -> Listing | None:
-        with suppress(sqlite3.Error):
+        with suppress(*FAILURES):
             return _listing(self._database)
         return None
 
@@ -84,7 +72,7 @@ class FightFile:
                 draft.write_bytes(b"")
                 with closing(Database(draft, to_write=True)) as database:
                     ids = cls(database, fight, [])._write_all()
-                draft.replace(path)
+                _put_in_place(draft, path)
             finally:
                 with suppress(OSError):
                     draft.unlink(missing_ok=True)
@@ -100,14 +88,15 @@ class FightFile:
         with _explained(path):
             try:
                 database = Database(path, to_write=True)
-            except sqlite3.DatabaseError:
+            except FAILURES:
                 read_fight(path)
                 raise
-        try:
-            fight, ids = _read(database, salvages=False)
-        except BaseException:
-            database.close()
-            raise
+            try:
+                fight, ids = fight_in(database, salvages=False)
+                _check_writing(database, fight)
+            except BaseException:
+                database.close()
+                raise
         file = cls(database, fight, ids)
         if fight.drop_what_no_longer_replays():
             del ids[len(fight.records) :]
@@ -115,11 +104,13 @@ class FightFile:
                 "The action that was under way no longer plays out as it did, and has been taken back"
             )
         fight.journal = file
+        with suppress(NotSaved):
+            fight.begin()
         return file
 
     def append(self, number: int, record: Record, previous: Record) -> None:
         with self._saving() as connection:
-            id = self._insert(connection, self._ids[number - 1], record, previous)
+            id = self._insert(connection, self._ids[number - 1], number, record, previous)
             _move_bookmark(connection, id, id, record)
         self._ids[number:] = [id]
 
@@ -129,7 +120,7 @@ class FightFile:
 
     def keep_thumbnail(self, picture: bytes) -> None:
         with suppress(NotSaved), self._saving() as connection:
-            connection.execute("INSERT OR REPLACE INTO pictures VALUES ('thumbnail', ?)", (picture,))
+            connection.execute("INSERT OR REPLACE INTO thumbnail (rowid, body) VALUES (1, ?)", (picture,))
 
     def close(self) -> None:
         if self.fight.journal is self:
@@ -138,15 +129,14 @@ class FightFile:
 
     @contextmanager
     def _saving(self) -> Iterator[sqlite3.Connection]:
+        lead = f"That was not done, as {self.path.name}"
         try:
-            # SQLite would go on writing to a file that has been deleted.
-            self.path.stat()
+            if not self._database.is_in_place:
+                raise NotSaved(f"{lead} has been deleted, moved or replaced")
             with self._database.transaction() as connection:
                 yield connection
-        except (sqlite3.Error, OSError) as error:
-            raise NotSaved(
-                f"That was not done, as {self.path.name} cannot be saved: {cause_of(error)}"
-            ) from None
+        except FAILURES as error:
+            raise NotSaved(f"{lead} cannot be saved: {cause_of(error)}") from None
 
     def _write_all(self) -> list[int]:
         fight, ids = self.fight, list[int]()
@@ -154,34 +144,50 @@ class FightFile:
         document = scenario.model_dump(mode="json") | {
             "settings": fight.stage.rules.settings.model_dump(mode="json")
         }
+        pictures = fight.stage.pictures
         with self._database.transaction() as connection:
             for statement in SCHEMA:
                 connection.execute(statement)
-            connection.execute("INSERT INTO scenario VALUES (?)", (_packed(document),))
             connection.execute(
-                "INSERT INTO bookmark VALUES (0, 0, ?, ?, 0)", (scenario.name, fight.stage.rules.name)
+                "INSERT INTO scenario VALUES (?)", (packed({"scenario": document, "pictures": [*pictures]}),)
             )
-            for previous, record in zip((None, *fight.records), fight.records, strict=False):
-                ids.append(self._insert(connection, ids[-1] if ids else None, record, previous))
+            connection.execute(
+                "INSERT INTO bookmark VALUES (0, 0, ?, ?, 0, 0)", (scenario.name, fight.stage.rules.name)
+            )
+            for name, picture in pictures.items():
+                connection.execute("INSERT INTO pictures VALUES (?, ?)", (name, packed_picture(picture)))
+            for number, record in enumerate(fight.records):
+                parent = ids[-1] if ids else None
+                ids.append(self._insert(connection, parent, number, record, fight.records[number - 1]))
             _move_bookmark(connection, ids[fight.present], ids[-1], fight.record)
         return ids
 
     def _insert(
-        self, connection: sqlite3.Connection, parent: int | None, record: Record, previous: Record | None
+        self,
+        connection: sqlite3.Connection,
+        parent: int | None,
+        number: int,
+        record: Record,
+        previous: Record,
     ) -> int:
+        (id,) = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM steps").fetchone()
+        is_snapshot = number % _STEPS_A_SNAPSHOT == 0 and not record.question
         body = {
-            "state": self._codec.difference(previous and previous.state, record.state),
+            "id": id,
+            "parent": parent,
+            "number": number,
+            "snapshot": is_snapshot,
+            "state": self._codec.difference(None if is_snapshot else previous.state, record.state),
             "record": self._codec.encode(replace(record, state=None)),  # type: ignore[arg-type]
         }
-        added = connection.execute("INSERT INTO steps (parent, body) VALUES (?, ?)", (parent, _packed(body)))
-        assert added.lastrowid
-        return added.lastrowid
+        connection.execute("INSERT INTO steps VALUES (?, ?, ?)", (id, parent, packed(body)))
+        return int(id)
 
 
 def read_fight(path: Path, salvages: bool = False) -> Fight:
     """Without keeping the file open. With `salvages`, as much of a damaged one as can be read."""
     with _explained(path), closing(_to_read(path)) as database:
-        return _read(database, salvages)[0]
+        return fight_in(database, salvages)[0]
 
 
 def listing_of(path: Path) -> Listing:
@@ -192,10 +198,8 @@ def listing_of(path: Path) -> Listing:
 def _listing(database: Database) -> Listing:
     query = database.connection.execute
     name, rules, round = query("SELECT name, rules, round FROM bookmark").fetchone() or ("", "", 0)
-    (picture,) = query("SELECT CAST(body AS BLOB) FROM pictures WHERE name = 'thumbnail'").fetchone() or (
-        b"",
-    )
-    return Listing(database.path, str(name), str(rules), round, picture)
+    (picture,) = query("SELECT CAST(body AS BLOB) FROM thumbnail").fetchone() or (b"",)
+    return Listing(database.path, str(name), str(rules), round, picture or b"")
 
 
 def _to_read(path: Path) -> Database:
@@ -212,69 +216,44 @@ def _to_read(path: Path) -> Database:
     return database
 
 
-def _read(database: Database, salvages: bool) -> tuple[Fight, list[int]]:
-    connection, path = database.connection, database.path
+def _check_writing(database: Database, fight: Fight) -> None:
+    """A damaged header can make SQLite take a file for read-only."""
     try:
-        stage = stage_of(_unpacked(connection.execute("SELECT body FROM scenario").fetchone()[0]), path)
-    except _UNREADABLE:
-        raise Damaged(path) from None
-    steps: dict[int, tuple[int | None, bytes]] = {}
-    present = last = None
-    with suppress(*_UNREADABLE):
-        present, last = connection.execute("SELECT present, last FROM bookmark").fetchone()
-    with suppress(*_UNREADABLE):
-        for id, parent, body in connection.execute("SELECT id, parent, body FROM steps ORDER BY id"):
-            steps[id] = (parent, body)
-    ids = _line_to(steps, last if last in steps else max(steps, default=None))
-    records = _records(stage, [steps[id][1] for id in ids])
-    is_whole = len(records) == len(ids) > 1 and last == ids[-1] and present in ids[1:]
-    if not is_whole and (len(records) < 2 or not salvages):
-        raise Damaged(path, len(records) - 1)
-    place = ids.index(present) if present in ids[1 : len(records)] else len(records) - 1
-    return Fight.resumed(stage, records, place), ids
+        database.connection.executescript("BEGIN; DELETE FROM bookmark WHERE 0; ROLLBACK")
+    except sqlite3.Error:
+        raise Damaged(database.path, len(fight.records) - 1) from None
 
 
-def _line_to(steps: dict[int, tuple[int | None, bytes]], id: int | None) -> list[int]:
-    ids: list[int] = []
-    while id is not None and id in steps and not (ids and id >= ids[-1]):
-        ids.append(id)
-        id = steps[id][0]
-    return ids[::-1]
-
-
-def _records(stage: Stage, bodies: list[bytes]) -> list[Record]:
-    """Up to the first that is damaged, which zlib's checksum shows."""
-    codec, records = Codec(type(stage.rules)), list[Record]()
-    with suppress(*_UNREADABLE):
-        for body in map(_unpacked, bodies):
-            state = codec.patched(records[-1].state if records else None, body["state"])
-            record = replace(codec.decode(body["record"]), state=state)
-            if not 0 <= record.base < max(len(records), 1):
-                break
-            records.append(record)
-    return records
+def _put_in_place(draft: Path, path: Path) -> None:
+    # SQLite would play a deleted namesake's journal back into the new file.
+    if not path.exists():
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+    try:
+        # Unlike renaming, this fails if another program has just taken the name.
+        path.hardlink_to(draft)
+    except FileExistsError:
+        raise
+    except OSError:
+        draft.rename(path)
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _move_bookmark(connection: sqlite3.Connection, present: int, last: int, record: Record) -> None:
     round = record.state.combat.round if record.state.combat else 0
-    connection.execute("UPDATE bookmark SET present = ?, last = ?, round = ?", (present, last, round))
-
-
-def _packed(data: Any) -> bytes:
-    return zlib.compress(json.dumps(data, separators=(",", ":")).encode())
-
-
-def _unpacked(body: bytes) -> Any:
-    reader = zlib.decompressobj()
-    text = reader.decompress(body, _LARGEST_BODY)
-    if not reader.eof:
-        raise zlib.error
-    return json.loads(text)
+    connection.execute(
+        "UPDATE bookmark SET present = ?, last = ?, round = ?, checksum = ?",
+        (present, last, round, checksum(present, last)),
+    )
 
 
 @contextmanager
 def _explained(path: Path, lead: str = "") -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, OSError) as error:
+    except FAILURES as error:
         raise BadFile(path, [Problem("", lead + cause_of(error))]) from None

@@ -80,14 +80,14 @@ def as_it_stands(
     return Setup(stage, state, tuple(problems))
 
 
-def stage_of(document: Any, file: object) -> Stage:
+def stage_of(document: Any, file: object, pictures: Mapping[str, bytes]) -> Stage:
     """For a fight that is under way: its tokens are in its state, so their sheets are not read again."""
     problems: list[Problem] = [*filter(None, [_wrong_kind_of_file(document)])]
     scenario = None if problems else _validated(Scenario, document, (), problems)
     rules, _ = _rules_and_sheets({**document, "tokens": []}, problems) if scenario else (None, [])
     if scenario is None or rules is None or problems:
         raise BadFile(file, problems)
-    return Stage(scenario, rules, Geometry(layout_of(scenario, rules.diagonals)))
+    return Stage(scenario, rules, Geometry(layout_of(scenario, rules.diagonals)), pictures)
 
 
 def _seated(situation: Situation, problems: list[Problem]) -> State:
