@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from engine.fight.log import Entry
 
-_PUNCTUATION = re.compile(r"([\\`*_{}\[\]<>#|!~&$@:]|^[-+=]|(?<=\d)[.)](?= |$)|(?<=www)\.)")
+_PUNCTUATION = re.compile(r"([\\`*_{}\[\]<>#|!~&$@]|:(?! )|^[-+=]|(?<=\d)[.)](?= |$)|(?<=www)\.)")
 
 
 def markdown_of(title: str, entries: Iterable[Entry]) -> str:
