@@ -26,15 +26,21 @@ def warn(parent: QWidget, text: str, opens: bool = True) -> QMessageBox:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     if opens:
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+        _open(box)
     return box
+
+
+def _open(box: QMessageBox) -> None:
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
 
 
 def report(parent: QWidget, path: Path, error: BadFile, open_: Callable[[Path], object]) -> None:
     """Why a file cannot be opened. Where a copy of it could be, that is offered."""
     lines = [f"{each.place}: {each.cause}" if each.place else sentence(each.cause) for each in error.problems]
-    box = warn(parent, "\n\n".join([f"{path.name} cannot be opened.", *lines[:_MOST_PROBLEMS_SHOWN]]))
+    box = warn(
+        parent, "\n\n".join([f"{path.name} cannot be opened.", *lines[:_MOST_PROBLEMS_SHOWN]]), opens=False
+    )
     if len(lines) > _MOST_PROBLEMS_SHOWN:
         box.setDetailedText(str(error))
 
@@ -51,6 +57,8 @@ def report(parent: QWidget, path: Path, error: BadFile, open_: Callable[[Path], 
         box.setStandardButtons(QMessageBox.StandardButton.Cancel)
         text = "Open a copy" if isinstance(error, ReadOnly) else "Open a recovered copy"
         box.addButton(text, QMessageBox.ButtonRole.AcceptRole).clicked.connect(open_a_copy)
+    # Only now: an open box keeps a pointer to its Escape button, and crashes if that has been replaced.
+    _open(box)
 
 
 def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar) -> PlayScreen:
@@ -74,9 +82,7 @@ def keep_thumbnail(screen: PlayScreen) -> None:
 
 def save_as(screen: PlayScreen) -> bool:
     """Returns whether the fight now goes on in a new file."""
-    path = _ask_for_path(
-        screen, "Save the fight as", "Fights (*.fight)", ".fight", QFileDialog.Option.DontConfirmOverwrite
-    )
+    path = _ask_for_path(screen, "Save the fight as", "Fights (*.fight)", ".fight")
     if path is None:
         return False
     try:
@@ -88,8 +94,10 @@ def save_as(screen: PlayScreen) -> bool:
 
 
 def export_log(screen: PlayScreen) -> None:
-    path = _ask_for_path(screen, "Export the log", "Markdown (*.md)", ".md", QFileDialog.Option(0))
+    path = _ask_for_path(screen, "Export the log", "Markdown (*.md)", ".md")
     if path is None:
+        return
+    if path.exists() and not _may_replace(screen, path):
         return
     fight, file = screen.session.fight, QSaveFile(os.fspath(path))
     text = markdown_of(fight.stage.scenario.name, fight.log).encode("utf-8", "replace")
@@ -98,8 +106,9 @@ def export_log(screen: PlayScreen) -> None:
 
 
 def may_leave(screen: PlayScreen) -> bool:
-    """Only a fight that could not be saved is asked about."""
-    if not screen.session.goes_unsaved:
+    """Only a fight that could not be saved, or whose file is gone, is asked about."""
+    file = screen.session.file
+    if not screen.session.goes_unsaved and (file is None or file.is_in_place):
         return True
     box = warn(screen, "This fight is not being saved, and would be lost.", opens=False)
     buttons = QMessageBox.StandardButton
@@ -108,9 +117,16 @@ def may_leave(screen: PlayScreen) -> bool:
     return answer == buttons.Discard or (answer == buttons.Save and save_as(screen))
 
 
-def _ask_for_path(
-    screen: PlayScreen, title: str, kinds: str, suffix: str, option: QFileDialog.Option
-) -> Path | None:
+def _may_replace(screen: PlayScreen, path: Path) -> bool:
+    box = warn(screen, f"{path.name} exists already. Replace it?", opens=False)
+    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
+    return box.exec() == QMessageBox.StandardButton.Yes
+
+
+def _ask_for_path(screen: PlayScreen, title: str, kinds: str, suffix: str) -> Path | None:
+    """The dialog cannot ask about replacing a file, as the suffix may be added after it closes."""
     suggestion = Path.home() / (file_name(screen.session.fight.stage.scenario.name) + suffix)
-    name, _ = QFileDialog.getSaveFileName(screen, title, os.fspath(suggestion), kinds, options=option)
-    return Path(name if Path(name).suffix else name + suffix) if name else None
+    name, _ = QFileDialog.getSaveFileName(
+        screen, title, os.fspath(suggestion), kinds, options=QFileDialog.Option.DontConfirmOverwrite
+    )
+    return Path(name if name.lower().endswith(suffix) else name + suffix) if name else None

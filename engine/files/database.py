@@ -124,7 +124,7 @@ class Database:
         """SQLite would go on writing to a file that has been deleted or replaced."""
         try:
             return os.path.samestat(self._identity, self.path.stat())
-        except FileNotFoundError:
+        except OSError:
             return False
 
     @property

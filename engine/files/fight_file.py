@@ -45,6 +45,11 @@ class FightFile:
         return self._database.path
 
     @property
+    def is_in_place(self) -> bool:
+        """Whether it is still where it was opened."""
+        return self._database.is_in_place
+
+    @property
     def listing(self) -> Listing | None:
         with suppress(*FAILURES):
             return _listing(self._database)
@@ -131,7 +136,7 @@ class FightFile:
     def _saving(self) -> Iterator[sqlite3.Connection]:
         lead = f"That was not done, as {self.path.name}"
         try:
-            if not self._database.is_in_place:
+            if not self.is_in_place:
                 raise NotSaved(f"{lead} has been deleted, moved or replaced")
             with self._database.transaction() as connection:
                 yield connection
