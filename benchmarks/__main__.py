@@ -1,34 +1,51 @@
 import argparse
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.caves import grow_cave, read_cave
-from benchmarks.geometry import measure
+from benchmarks.kills import measure_kills
+from benchmarks.long_fight import measure_long_fight
+from benchmarks.results import Result
+
+_KILLS = 120
+
+
+def _geometry(scratch: Path, folder: Path | None) -> Iterator[Result]:
+    # It alone needs CGAL.
+    from benchmarks.geometry import measure
+
+    return measure(
+        *(read_cave(folder, name) if folder else grow_cave(scratch, name) for name in ("large", "huge"))
+    )
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        prog="run.py bench", description="Measure the geometry against its targets."
-    )
+    parts: dict[str, Callable[[Path], Iterator[Result]]] = {
+        "geometry": lambda scratch: _geometry(scratch, options.caves),
+        "kills": lambda scratch: measure_kills(scratch, _KILLS),
+        "long-fight": measure_long_fight,
+    }
+    parser = argparse.ArgumentParser(prog="run.py bench", description="Measure Enfilade against its targets.")
     parser.add_argument(
         "--caves", type=Path, help="a folder with large.json, huge.json and their .views.jsonl"
     )
-    folder = parser.parse_args().caves
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            caves = [
-                read_cave(folder, name) if folder else grow_cave(Path(scratch), name)
-                for name in ("large", "huge")
-            ]
-        except OSError as error:
-            parser.error(f"{error.filename}: {error.strerror}")
-        results = list(measure(*caves))
-    print("| Measure | Result | At most | From medians of |\n|---|---|---|---|")
+    parser.add_argument("--only", choices=parts, action="append", help="run just this part")
+    options = parser.parse_args()
+    results: list[Result] = []
+    for name in options.only or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                results += parts[name](Path(scratch))
+            except OSError as error:
+                parser.error(f"{error.filename}: {error.strerror}")
+    print("| Measure | Result | At most | From |\n|---|---|---|---|")
     for result in results:
         missed = "" if result.value <= result.limit else " MISSED"
         print(f"| {result.name} | {result.value:.3g}{missed} | {result.limit:g} | {result.basis} |")
     return int(any(result.value > result.limit for result in results))
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

@@ -7,12 +7,13 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from statistics import median
 
 from benchmarks.caves import Cave
 from benchmarks.cgal import cgal_vision
+from benchmarks.results import Result
 from engine.files.loading import load
 from engine.space.cover import Terms, cover_between
 from engine.space.graph import Mover, Moves
@@ -24,14 +25,6 @@ from engine.space.units import Cell
 
 _BUDGET = 12
 _PASSES = 3
-
-
-@dataclass(frozen=True)
-class Result:
-    name: str
-    value: float
-    limit: float
-    basis: str
 
 
 def seconds(call: Callable[[], object]) -> float:
