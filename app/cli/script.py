@@ -31,7 +31,9 @@ def run(options: Namespace) -> int:
     with ExitStack() as cleanup:
         start: Setup | Fight
         if is_fight_file(path):
-            file = FightFile.create(save_to, read_fight(path)) if save_to else FightFile.open(path)
+            if save_to:
+                FightFile.create(save_to, read_fight(path)).close()
+            file = FightFile.open(save_to or path)
             cleanup.callback(file.close)
             start, save_to = file.fight, None
             if file.notice:

@@ -137,6 +137,8 @@ class ScriptSession:
         if not self._fight and name not in ("undo", "redo"):
             raise Refusal("The fight has not begun")
         is_for_a_roll = isinstance(fight.question, Roll)
+        if name == "answer" and fight.question:
+            _check_kind_of_answer(line, is_for_a_roll)
         steps: dict[str, Callable[[], tuple[Entry, ...] | None]] = {
             "undo": fight.undo,
             "redo": fight.redo,
@@ -176,8 +178,18 @@ class ScriptSession:
         return lists
 
 
+def _check_kind_of_answer(line: dict[str, Any], is_for_a_roll: bool) -> None:
+    """The wrong kind would be taken for none, which rolls the dice or declines the choice."""
+    if is_for_a_roll and line.get("option") is not None:
+        raise Refusal('A roll is waiting: give its "faces" or "total", or neither to have it rolled')
+    if not is_for_a_roll and (line.get("faces"), line.get("total")) != (None, None):
+        raise Refusal('A choice is waiting: give an "option", or none to decline')
+
+
 def _faces(line: dict[str, Any]) -> Answer:
     faces = line.get("faces")
+    if faces is not None and line.get("total") is not None:
+        raise Refusal('Give either "faces" or a "total"')
     if faces is None:
         return None if line.get("total") is None else whole_from("total", line["total"], 0, 1e9)
     if not isinstance(faces, list) or not all(type(face) is int for face in faces):
