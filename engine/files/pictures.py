@@ -35,3 +35,17 @@ def opened(data: bytes, file: object) -> Image.Image:
 
 def suffix_of(image: Image.Image) -> str:
     return SUFFIXES[image.format or "PNG"]
+
+
+def intact(data: bytes, file: object) -> Image.Image:
+    """As `opened`, after a look at all of it, by the cheapest way that its format has."""
+    image = opened(data, file)
+    try:
+        image.draft(None, (1, 1))
+        if image.format == "PNG":
+            image.verify()
+        elif image.format != "WEBP":
+            image.load()
+    except (OSError, ValueError, SyntaxError, IndexError):
+        raise BadFile(file, [Problem("", "the picture is damaged or cut short")]) from None
+    return opened(data, file)

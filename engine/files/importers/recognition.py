@@ -1,0 +1,110 @@
+"""Which tool wrote a file, by its content."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from engine.files.importers.source import refusal
+from engine.files.text import BadJson, decode, json_in, parse_json, read_bytes
+from engine.scenario.model import FORMAT
+from engine.scenario.problems import BadFile
+
+_HEAD = 2**16
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
+_OPENINGS = {
+    "tiled": re.compile(r"\A\s*(?=<).*?<map\s[^>]*tilewidth", re.DOTALL),
+    "uvtt": re.compile(r'"pixels_per_grid"\s*:'),
+    "enfilade": re.compile(rf'"format"\s*:\s*"{FORMAT}"', re.IGNORECASE),
+}
+_KNOWN = "an Enfilade scenario, a Universal VTT, Foundry, Tiled or One Page Dungeon map, or a picture"
+
+
+def format_at(path: Path) -> str | None:
+    """Only JSON that its opening does not tell apart is read to the end."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            head = file.read(_HEAD)
+        if _PICTURE.match(head):
+            return "picture"
+        text = head.decode(json.detect_encoding(head), errors="replace").lstrip()
+        if not text.startswith(("{", "[", "<")):
+            return None
+        told = next((kind for kind, opening in _OPENINGS.items() if opening.search(text)), None)
+        return told or recognised(read_bytes(path), path)[0]
+    except (OSError, ValueError, BadFile):
+        return None
+
+
+def recognised(data: bytes, file: Path) -> tuple[str, Any]:
+    """The format, and the content as its converter takes it. Raises BadFile."""
+    if _PICTURE.match(data):
+        return "picture", data
+    opening = data[:_HEAD].decode(json.detect_encoding(data), errors="replace").lstrip()
+    if _OPENINGS["tiled"].search(opening):
+        return "tiled", data
+    if opening.startswith("<") and "<tileset" in opening:
+        raise refusal(file, "this is a Tiled tileset or template: import the map that uses it")
+    if opening and not opening.startswith(("{", "[")):
+        raise refusal(file, f"this is not {_KNOWN}")
+    document = _json_or_lines(data, file)
+    if kind := _format_of(document):
+        return kind, document
+    if scenes := _scenes_in(document):
+        return "foundry", scenes
+    if isinstance(document, dict) and {"tilewidth", "tilecount"} <= set(document):
+        raise refusal(file, "this is a Tiled tileset: import the map that uses it")
+    if isinstance(document, dict) and ({"format", "grid"} & set(document)):
+        return "enfilade", document
+    raise refusal(file, f"this JSON is not {_KNOWN}")
+
+
+def _format_of(document: Any) -> str | None:
+    if not isinstance(document, dict):
+        return None
+    if str(document.get("format")).strip().lower() == FORMAT:
+        return "enfilade"
+    if "line_of_sight" in document or isinstance(document.get("resolution"), dict):
+        return "uvtt"
+    if {"layers", "tilewidth"} <= set(document):
+        return "tiled"
+    return "watabou" if "rects" in document else None
+
+
+def _scenes_in(document: Any) -> list[dict[str, Any]]:
+    """Foundry's: alone, in an Adventure, or in a pack, where a later entry replaces one with its id."""
+    entries: dict[object, dict[str, Any]] = {}
+    for number, entry in enumerate(document if isinstance(document, list) else [document]):
+        if isinstance(entry, dict):
+            entries[str(entry.get("_id") or number)] = entry
+    found = (
+        each
+        for entry in entries.values()
+        for each in (entry["scenes"] if isinstance(entry.get("scenes"), list) else [entry])
+    )
+    return [each for each in found if _is_scene(each)]
+
+
+def _is_scene(entry: Any) -> bool:
+    return (
+        isinstance(entry, dict)
+        and bool({"width", "height", "padding"} & set(entry))
+        and bool({"walls", "grid"} & set(entry))
+    )
+
+
+def _json_or_lines(data: bytes, file: Path) -> Any:
+    try:
+        return json_in(data, file)
+    except BadFile as error:
+        if "extra data" not in error.problems[0].cause:
+            raise
+        entries = []
+        for number, line in enumerate(decode(data).split("\n"), 1):
+            try:
+                entries += [parse_json(line)] if line.strip() else []
+            except BadJson as fault:
+                raise (refusal(file, str(fault), f"line {number}") if entries else error) from None
+        return entries

@@ -1,0 +1,118 @@
+"""Tidying imported walls."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+import shapely
+
+from engine.files.design import Document
+from engine.space.units import Point
+
+_NEAR = 0.06
+_LEAST_OVERLAP = 0.1
+_OVERHANG = 0.01
+
+
+@dataclass(frozen=True)
+class Line:
+    points: tuple[Point, ...]
+    kind: str = "wall"
+    state: str = "closed"
+    secret: bool = False
+
+    @property
+    def entry(self) -> Document:
+        entry: Document = {"kind": self.kind}
+        if self.kind == "door":
+            entry |= {"state": self.state} | ({"secret": True} if self.secret else {})
+        return entry | {"points": [list(point) for point in self.points]}
+
+
+def tidy(number: float) -> float:
+    rounded = round(float(number), 4)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def tidy_points(points: Sequence[Sequence[float]]) -> tuple[Point, ...]:
+    """Rounded, with no point twice in a row."""
+    return tuple(point for point, _ in groupby((tidy(x), tidy(y)) for x, y in points))
+
+
+def clipped(line: Line, extent: Point) -> list[Line]:
+    """The parts that lie on the map or along its edge."""
+    width, height = extent
+    if all(
+        -_OVERHANG < x < width + _OVERHANG and -_OVERHANG < y < height + _OVERHANG for x, y in line.points
+    ):
+        return [line]
+    inside = shapely.clip_by_rect(
+        shapely.LineString(line.points), -_OVERHANG, -_OVERHANG, width + _OVERHANG, height + _OVERHANG
+    )
+    parts = (
+        tidy_points(shapely.get_coordinates(part).clip(0, extent).tolist())
+        for part in shapely.get_parts(inside)
+    )
+    return [replace(line, points=points) for points in parts if len(points) > 1]
+
+
+def joined(lines: Sequence[Line]) -> list[Line]:
+    """Segments that were drawn one after another become one wall. Each door stays its own."""
+    runs: list[tuple[Line, list[Point]]] = []
+    for line in lines:
+        if runs and line.kind == runs[-1][0].kind != "door" and runs[-1][1][-1] == line.points[0]:
+            runs[-1][1].extend(line.points[1:])
+        else:
+            runs.append((line, list(line.points)))
+    return [replace(line, points=tuple(points)) for line, points in runs]
+
+
+def with_openings(lines: Sequence[Line]) -> tuple[list[Line], int]:
+    """A door or window that lies along a wall makes a gap in it. Also returns how many walls were cut."""
+    openings = [edge for line in lines if line.kind in ("door", "window") for edge in pairwise(line.points)]
+    edges = [
+        (number, edge)
+        for number, line in enumerate(lines)
+        if line.kind == "wall"
+        for edge in pairwise(line.points)
+    ]
+    if not openings or not edges:
+        return list(lines), 0
+    tree = shapely.STRtree(shapely.linestrings(openings))
+    near = defaultdict(list)
+    for wall, opening in tree.query(
+        shapely.linestrings([edge for _, edge in edges]), "dwithin", _NEAR
+    ).T.tolist():
+        near[edges[wall][0]].append(opening)
+    result, cut = [], 0
+    for number, line in enumerate(lines):
+        pieces = whole = list(pairwise(line.points)) if number in near else []
+        for opening in dict.fromkeys(near.get(number, ())):
+            pieces = [rest for piece in pieces for rest in _beside(piece, openings[opening])]
+        cut += pieces != whole
+        result += (
+            [line] if pieces == whole else joined([Line(piece) for piece in pieces if piece[0] != piece[1]])
+        )
+    return result, cut
+
+
+def _beside(wall: tuple[Point, Point], opening: tuple[Point, Point]) -> list[tuple[Point, Point]]:
+    """What is left of a segment. It is led to the opening's very ends, so that no sight leaks past them."""
+    (x, y), (to_x, to_y) = opening
+    length = math.dist(*opening)
+    across, down = (to_x - x) / length, (to_y - y) / length
+    (start, start_off), (end, end_off) = (
+        ((px - x) * across + (py - y) * down, (py - y) * across - (px - x) * down) for px, py in wall
+    )
+    low, high = max(min(start, end), 0), min(max(start, end), length)
+    if high - low <= min(_LEAST_OVERLAP, 0.9 * math.dist(*wall)):
+        return [wall]
+    if any(
+        abs(start_off + (end_off - start_off) * (at - start) / (end - start)) > _NEAR for at in (low, high)
+    ):
+        return [wall]
+    if start < end:
+        return [(wall[0], opening[0])] * (start <= 0) + [(opening[1], wall[1])] * (end >= length)
+    return [(wall[0], opening[1])] * (start >= length) + [(opening[0], wall[1])] * (end <= 0)

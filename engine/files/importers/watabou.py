@@ -1,0 +1,142 @@
+"""Watabou's One Page Dungeon."""
+
+import math
+from typing import Annotated
+
+import shapely
+from pydantic import Field
+
+from engine.files.design import Design
+from engine.files.importers.draft import MOST_OF_A_KIND, Draft
+from engine.files.importers.frame import squares_over
+from engine.files.importers.source import FARTHEST, Foreign, Source, Spot, length_of, refusal
+from engine.files.importers.walls import tidy_points
+from engine.space.units import Point
+
+_Side = Annotated[int, Field(ge=1, le=FARTHEST)]
+_OPENING, _DOOR, _ARCH, _ENTRANCE, _PORTCULLIS, _DOUBLE, _SECRET, _STEEL, _STAIRS, _STEPS = range(10)
+_ICONS = {_ENTRANCE: "stairs-up", _STAIRS: "stairs-down", _STEPS: "stairs"}
+_COLUMN_RADIUS = 0.16
+_MOST_WATER = 10**6
+
+
+class _Room(Spot):
+    w: _Side
+    h: _Side
+    rotunda: bool = False
+
+    @property
+    def box(self) -> shapely.Polygon:
+        return shapely.box(self.x, self.y, self.x + self.w, self.y + self.h)
+
+    @property
+    def middle(self) -> Point:
+        return self.x + self.w / 2, self.y + self.h / 2
+
+
+class _Door(Spot):
+    dir: Spot
+    type: int = _DOOR
+
+    @property
+    def middle(self) -> Point:
+        return self.x + 0.5, self.y + 0.5
+
+
+class _Note(Foreign):
+    text: str = ""
+    ref: str = ""
+    pos: Spot
+
+
+class _Dungeon(Foreign):
+    title: str = ""
+    story: str = ""
+    rects: tuple[_Room, ...] = Field(min_length=1)
+    doors: tuple[_Door, ...] = ()
+    notes: tuple[_Note, ...] = ()
+    columns: tuple[Spot, ...] = ()
+    water: tuple[Spot, ...] = ()
+
+
+def converted(source: Source) -> Design:
+    for key in ("rects", "doors", "notes", "columns"):
+        source.check_limit(length_of(source.content.get(key)), MOST_OF_A_KIND, key)
+    source.check_limit(length_of(source.content.get("water")), _MOST_WATER, "cells of water")
+    dungeon = source.validated(_Dungeon, source.content)
+    left, top, right, bottom = shapely.total_bounds([room.box for room in dungeon.rects]).tolist()
+    draft = Draft(source, squares_over((left - 1, top - 1, right + 1, bottom + 1), (1, 1)), dungeon.title)
+    draft.describe(dungeon.story)
+    floor = _add_floor(draft, dungeon)
+    for number, door in enumerate(dungeon.doors):
+        if sorted(map(abs, door.dir.point)) != [0, 1]:
+            raise refusal(source.path, "should be one step along x or y", f"doors[{number}].dir")
+        _add_door(draft, door)
+    for column in dungeon.columns:
+        draft.add_wall(_points_of(shapely.Point(column.point).buffer(_COLUMN_RADIUS, quad_segs=2)))
+    draft.tally("walls", "columns became small rings of wall", len(dungeon.columns))
+    wet = [(each.x + 0.5, each.y + 0.5) for each in dungeon.water]
+    cells = [
+        draft.grid.cell_at(draft.frame.point(point)) for point in wet if shapely.contains_xy(floor, *point)
+    ]
+    draft.add_terrain(cells, kind="difficult", look="water")
+    draft.tally("terrain", "cells of water became difficult ground", len(cells))
+    draft.tally("terrain", "cells of water outside the rooms were dropped", len(wet) - len(cells))
+    for note in dungeon.notes:
+        draft.add_note(note.pos.point, f"Note {note.ref}", note.text)
+    return draft.finished()
+
+
+def _add_floor(draft: Draft, dungeon: _Dungeon) -> shapely.Geometry:
+    shapes: list[shapely.Geometry] = []
+    for room in dungeon.rects:
+        draft.source.progress(0.2 + 0.4 * len(shapes) / len(dungeon.rects), "Tracing rooms")
+        shapes.append(_rotunda(room, dungeon.doors) if room.rotunda else room.box)
+    floor = shapely.simplify(shapely.union_all(shapes, grid_size=1e-4), 1e-3)
+    for ring in shapely.get_rings(shapely.get_parts(floor)):
+        draft.add_wall(_points_of(ring))
+    outlines = (
+        tidy_points([draft.frame.point(point) for point in _points_of(part)])
+        for part in shapely.get_parts(shapes)
+    )
+    draft.document["ground"] = "rock"
+    draft.document["floors"] = [
+        {"look": "flagstones", "points": list(map(list, each[:-1]))} for each in outlines
+    ]
+    shapely.prepare(floor)
+    return floor
+
+
+def _rotunda(room: _Room, doors: tuple[_Door, ...]) -> shapely.Geometry:
+    """The circle passes through the corners of a doorway in the middle of a side."""
+    box, (x, y) = room.box, room.middle
+    parts = [shapely.Point(x, y).buffer(math.hypot(min(room.w, room.h) / 2, 0.5), quad_segs=8)]
+    for door in doors:
+        if abs(door.middle[0] - x) < room.w / 2 + 1 and abs(door.middle[1] - y) < room.h / 2 + 1:
+            way_in = shapely.LineString(
+                [door.middle, (x, door.middle[1]) if door.dir.x else (door.middle[0], y)]
+            )
+            parts.append(way_in.buffer(0.5, cap_style="flat"))
+    inside = shapely.get_parts(shapely.intersection(shapely.union_all(parts), box))
+    return shapely.MultiPolygon([part for part in inside if isinstance(part, shapely.Polygon)])
+
+
+def _add_door(draft: Draft, door: _Door) -> None:
+    """It stands on its cell's near edge: one through the centre would leave a cell that nobody can use."""
+    (x, y), across, down = door.middle, door.dir.x / 2, door.dir.y / 2
+    edge = [(x - across - down, y - down - across), (x - across + down, y - down + across)]
+    if door.type in _ICONS:
+        draft.add_prop(door.middle, _ICONS[door.type])
+        draft.tally("props", "entrances, stairs and steps are only drawn, and lead nowhere")
+    elif door.type == _PORTCULLIS:
+        draft.add_wall(edge, "barricade")
+        draft.tally("walls", "portcullises became barricades, which are climbed and not opened")
+    elif door.type not in (_OPENING, _ARCH):
+        draft.add_wall(edge, "door", secret=door.type == _SECRET)
+        draft.tally(
+            "walls", "double, steel and other doors became plain ones", door.type not in (_DOOR, _SECRET)
+        )
+
+
+def _points_of(shape: shapely.Geometry) -> list[Point]:
+    return [(x, y) for x, y in shapely.get_coordinates(shape).tolist()]
