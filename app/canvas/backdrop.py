@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QColor, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from app.canvas.camera import Camera
 from app.canvas.ground import GroundLayer
@@ -30,10 +30,13 @@ class Backdrop:
         for row in range(-top // _TILE, math.ceil((size.height() * pixel_ratio - top) / _TILE)):
             for column in range(-left // _TILE, math.ceil((size.width() * pixel_ratio - left) / _TILE)):
                 corner = QPointF(left + column * _TILE, top + row * _TILE) / pixel_ratio
-                painter.drawPixmap(corner, self._tile(camera.scale, pixel_ratio, column, row))
+                painter.drawImage(corner, self._tile(camera.scale, pixel_ratio, column, row))
 
-    def _paint_tile(self, scale: float, pixel_ratio: float, column: int, row: int) -> QPixmap:
-        tile = QPixmap(_TILE, _TILE)
+    def _paint_tile(self, scale: float, pixel_ratio: float, column: int, row: int) -> QImage:
+        # Not a QPixmap, which only the GUI thread may use.
+        is_opaque = self._background.alpha() == 255
+        kind = QImage.Format.Format_RGB32 if is_opaque else QImage.Format.Format_ARGB32_Premultiplied
+        tile = QImage(_TILE, _TILE, kind)
         tile.fill(self._background)
         camera = Camera(scale * pixel_ratio, -column * _TILE, -row * _TILE)
         with QPainter(tile) as painter:

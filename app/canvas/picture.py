@@ -22,18 +22,29 @@ _LONGEST_SIDE = 4096
 _MARGIN = 0.25
 
 
+class Portrayal:
+    """One viewer's map, from which any number of pictures can be taken."""
+
+    def __init__(self, situation: Situation, for_players: bool = False) -> None:
+        if for_players:
+            state = replace(situation.state, knowledge={PLAYERS: after_looking(situation, PLAYERS)})
+            situation = View(Situation(situation.stage, state), PLAYERS)
+        self.situation = situation
+        self._scenery = Scenery(situation)
+        self._networks = NetworkLayer(situation, situation.state.devices.values())
+
+    def picture(self, size: QSize, camera: Camera) -> QImage:
+        situation, image = self.situation, QImage(size, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            self._scenery.paint(painter, situation, camera, QSizeF(size), self._networks)
+            paint_tokens(painter, situation, situation.tokens)
+            paint_things(painter, situation, situation.state.things.values())
+            self._networks.paint_devices(painter)
+        return image
+
+
 def picture_of(situation: Situation, size: QSize, camera: Camera, for_players: bool = False) -> QImage:
-    if for_players:
-        state = replace(situation.state, knowledge={PLAYERS: after_looking(situation, PLAYERS)})
-        situation = View(Situation(situation.stage, state), PLAYERS)
-    image = QImage(size, QImage.Format.Format_RGB32)
-    networks = NetworkLayer(situation, situation.state.devices.values())
-    with QPainter(image) as painter:
-        Scenery(situation).paint(painter, situation, camera, QSizeF(size), networks)
-        paint_tokens(painter, situation, situation.tokens)
-        paint_things(painter, situation, situation.state.things.values())
-        networks.paint_devices(painter)
-    return image
+    return Portrayal(situation, for_players).picture(size, camera)
 
 
 def encoded(image: QImage, format: str) -> bytes:

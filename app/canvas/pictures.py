@@ -7,12 +7,15 @@ from PIL import ImageOps
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from app.canvas.drawing import saved
 from engine.files.pictures import opened
 from engine.scenario.model import PictureSpec
 from engine.scenario.problems import BadFile
 
 _MOST_PIXELS = 8192**2
 _PORTRAIT = 256
+_PIXEL_ART = 33
+"""A picture with no more pixels to a cell than this is enlarged without blurring."""
 
 
 def decoded(data: bytes, most_pixels: int = _MOST_PIXELS) -> QImage | None:
@@ -58,4 +61,7 @@ def paint_picture(painter: QPainter, spec: PictureSpec, data: bytes, scale: floa
     if not levels:
         return
     image = next((each for each in reversed(levels) if each.width() >= spec.size[0] * scale), levels[0])
-    painter.drawImage(QRectF(*spec.origin, *spec.size), image)
+    with saved(painter):
+        if levels[0].width() / spec.size[0] <= min(_PIXEL_ART, scale / 2):
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        painter.drawImage(QRectF(*spec.origin, *spec.size), image)

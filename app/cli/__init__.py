@@ -7,10 +7,12 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 
 from app.system import Unavailable
 
 _SCENARIO_HELP = "a scenario or .fight file, or the name of a bundled scenario"
+_MODULES = {"import": "import_map"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,9 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from engine.scenario.problems import BadFile
 
     try:
-        status: int = import_module(f"app.cli.{options.command}").run(options)
+        status: int = import_module(f"app.cli.{_MODULES.get(options.command, options.command)}").run(options)
     except BadFile as error:
-        print(error, file=sys.stderr)
+        print(_advice_to_import(options) or error, file=sys.stderr)
         return 1
     except Unavailable as error:
         print(f"enfilade: {error}", file=sys.stderr)
@@ -35,6 +37,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status
+
+
+def _advice_to_import(options: argparse.Namespace) -> str | None:
+    from engine.files.importers import is_foreign
+
+    file = getattr(options, "file", None)
+    if file is None or not is_foreign(Path(file)):
+        return None
+    return (
+        f"{file}: error: this is a picture or another tool's map, not a scenario; "
+        f'convert it first, with: enfilade import "{file}" -o OUT.json'
+    )
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:
@@ -62,6 +76,22 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     render.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
     render.add_argument("-o", "--output", required=True, metavar="OUT", help="a .png or .pdf file to write")
     render.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to draw")
+
+    importing = commands.add_parser("import", help="convert another tool's map, or a picture, to a scenario")
+    importing.add_argument(
+        "source",
+        metavar="SOURCE",
+        help="a Universal VTT, Foundry, Tiled or One Page Dungeon map, or a picture",
+    )
+    importing.add_argument("-o", "--output", required=True, metavar="OUT", help="a .json or .enfilade file")
+    importing.add_argument("--scene", metavar="NAME", help="which of several maps; by default the first")
+
+    export = commands.add_parser("export", help="write a map for another tool, for sharing or for printing")
+    export.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
+    export.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="a .uvtt, .dd2vtt, .enfilade, .png or .pdf file"
+    )
+    export.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to write")
 
     rules = commands.add_parser("rules", help="describe a rule set, or list them")
     rules.add_argument("id", metavar="ID", nargs="?", help="a rule set's id")

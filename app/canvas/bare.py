@@ -1,0 +1,38 @@
+"""A map with nothing on it that the GM might be keeping back."""
+
+from dataclasses import replace
+
+import shapely
+
+from engine.fight.situation import Situation
+from engine.fight.state import Door, State
+from engine.scenario.layout import layout_of
+from engine.scenario.model import WallSpec
+from engine.space.space import Geometry
+from engine.space.units import TOUCH
+
+
+def bare_map(situation: Situation) -> Situation:
+    """All of the map, without tokens, things, devices or notes, and with secret doors walled up."""
+    stage, doors = situation.stage, situation.state.doors
+    masonry, others = [], []
+    for wall in stage.geometry.layout.walls:
+        door = doors.get(wall.id or "") if wall.kind == "door" else None
+        if wall.kind == "wall" or (door and door.secret and door.state != "open"):
+            masonry.append(shapely.LineString(wall.points))
+        else:
+            # Names, and locks, are not there to be seen.
+            state = "open" if door and door.state == "open" else "closed"
+            others.append(WallSpec.model_validate({"kind": wall.kind, "points": wall.points, "state": state}))
+    # Joined up, so that no vertex tells where a secret door was.
+    joined = shapely.normalize(shapely.simplify(shapely.line_merge(shapely.union_all(masonry)), TOUCH))
+    walls = [
+        WallSpec(points=tuple(part.coords)) for part in shapely.get_parts(joined) if part.length
+    ] + others
+    emptied = dict.fromkeys(("tokens", "items", "traps", "devices", "cables", "jamming", "notes"), ())
+    scenario = stage.scenario.model_copy(update={**emptied, "walls": tuple(walls), "description": ""})
+    layout = replace(stage.geometry.layout, walls=layout_of(scenario, stage.rules.diagonals).walls)
+    seen = {wall.id: Door(spec.state) for wall, spec in zip(layout.walls, walls, strict=True) if wall.id}
+    return Situation(
+        replace(stage, scenario=scenario, geometry=Geometry(layout), known_stages={}), State({}, seen, 0)
+    )

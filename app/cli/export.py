@@ -1,0 +1,44 @@
+"""enfilade export"""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from app.system import load_qt
+from engine.files.bundled import locate
+from engine.files.database import is_fight_file
+from engine.files.design_files import BUNDLE_SUFFIX, read_design, write_design
+from engine.files.opening import situation_in
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import listed
+
+_SUFFIXES = (".uvtt", ".dd2vtt", ".df2vtt", BUNDLE_SUFFIX, ".png", ".pdf")
+
+
+def run(options: Namespace) -> int:
+    path, output, for_players = locate(options.file), Path(options.output), options.view == "players"
+    if output.suffix.lower() not in _SUFFIXES:
+        raise BadFile(output, [Problem("", f"the name should end in {listed(_SUFFIXES, 'or')}")])
+    situation, warnings = situation_in(path)
+    if output.suffix.lower() == BUNDLE_SUFFIX:
+        _bundle(path, output, for_players)
+    else:
+        load_qt()
+        from app.exporting import export
+        from app.qt import application
+
+        application(needs_screen=False)
+        warnings += export(situation, output, for_players)
+    for warning in warnings:
+        print(warning.report(options.file), file=sys.stderr)
+    return 0
+
+
+def _bundle(path: Path, output: Path, for_players: bool) -> None:
+    if for_players:
+        raise BadFile(
+            output, [Problem("", "a bundle holds the GM's secrets too, so it has no players' view")]
+        )
+    if is_fight_file(path):
+        raise BadFile(path, [Problem("", "a bundle is made from a scenario; a fight is already one file")])
+    write_design(output, read_design(path))

@@ -1,0 +1,32 @@
+"""enfilade import"""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from engine.files.design_files import BUNDLE_SUFFIX, write_design
+from engine.files.importers import design_from
+from engine.files.loading import set_up
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import counted
+
+
+def run(options: Namespace) -> int:
+    source, output = Path(options.source), Path(options.output)
+    if output.suffix.lower() not in (".json", BUNDLE_SUFFIX):
+        raise BadFile(output, [Problem("", f"the name should end in .json or {BUNDLE_SUFFIX}")])
+    design = design_from(source, options.scene)
+    if output.resolve() == source.resolve():
+        raise BadFile(output, [Problem("", "this is the file that is being imported; choose another name")])
+    setup = set_up(design.document, 0, source, design.pictures)
+    write_design(output, design)
+    warnings = design.notes + setup.warnings
+    for warning in warnings:
+        print(warning.report(source), file=sys.stderr)
+    scenario = setup.stage.scenario
+    doors = sum(wall.kind == "door" for wall in scenario.walls)
+    counts = {"wall": len(scenario.walls) - doors, "door": doors, "light": len(scenario.lights)}
+    parts = [counted(count, noun) for noun, count in (*counts.items(), ("warning", len(warnings)))]
+    grid = setup.stage.geometry.layout.grid
+    print(f"{output}: {grid.columns} by {grid.rows} {grid.cell_name}, {', '.join(parts)}")
+    return 0
