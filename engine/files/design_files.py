@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -22,6 +23,8 @@ BUNDLE_SUFFIX = ".enfilade"
 _SCENARIO = "scenario.json"
 _LARGEST_UNPACKED = 600 * 2**20
 _LINE_WIDTH = 110
+_LONGEST_NAME = 60
+_UNFIT = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"|?*]')
 _UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -39,6 +42,11 @@ def is_bundle(path: Path) -> bool:
     return False
 
 
+def is_on_a_share(name: str) -> bool:
+    """Windows would send the user's credentials to whichever computer a stranger's file names."""
+    return name.replace("\\", "/").startswith("//")
+
+
 def read_design(path: Path) -> Design:
     """Raises BadFile. The document is not checked, and a picture that cannot be used is only a warning."""
     if path.is_file() and is_bundle(path):
@@ -46,7 +54,7 @@ def read_design(path: Path) -> Design:
 
     def read(name: str) -> bytes:
         file = path.parent / name.replace("\\", "/")
-        if not file.is_file():
+        if is_on_a_share(name) or not file.is_file():
             raise KeyError(name)
         if file.stat().st_size > LARGEST_PICTURE:
             raise BadFile(name, [Problem("", f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")])
@@ -61,13 +69,19 @@ def write_design(path: Path, design: Design) -> Design:
         name: design.pictures[name] for name in pictures_named(design.document) if name in design.pictures
     }
     is_one_file = path.suffix.lower() == BUNDLE_SUFFIX
+    added: list[Path] = []
     try:
         names: dict[str, str] = {}
         for name, data in used.items():
-            names[name] = _name_in_bundle(name, names) if is_one_file else _kept_beside(path, name, data)
+            names[name] = (
+                _name_in_bundle(name, names) if is_one_file else _kept_beside(path, name, data, added)
+            )
         saved = Design(_renamed(design.document, names), {names[name]: data for name, data in used.items()})
-        write_whole(path, _bundled(saved) if is_one_file else text_of(saved.document).encode())
+        write_whole(path, _bundled(saved) if is_one_file else _encoded(saved.document))
     except OSError as error:
+        for file in added:
+            with suppress(OSError):
+                file.unlink()
         raise BadFile(path, [Problem("", f"cannot be written: {error.strerror}")]) from None
     return saved
 
@@ -98,6 +112,11 @@ def text_of(document: Document) -> str:
     )
 
 
+def _encoded(document: Document) -> bytes:
+    """Half of a surrogate pair has no UTF-8, and becomes the escape that JSON has for it."""
+    return text_of(document).encode(errors="backslashreplace")
+
+
 def _laid_out(value: Any, indent: str, room: int) -> str:
     flat, inner = json.dumps(value, ensure_ascii=False), indent + "  "
     if len(flat) <= room or not isinstance(value, dict | list | tuple) or not value:
@@ -123,9 +142,7 @@ def _with_pictures(document: Any, read: Callable[[str], bytes]) -> Design:
             data = read(name)
             opened(data, name)
             if sum(map(len, pictures.values())) + len(data) > _LARGEST_UNPACKED:
-                raise BadFile(
-                    name, [Problem("", f"the pictures are over {_LARGEST_UNPACKED >> 20} MB in all")]
-                )
+                raise _too_many_pictures(name)
             pictures[name] = data
         except BadFile as error:
             notes.append(Problem(place, f"{quoted(name)} is not shown: {error.problems[0].cause}", "warning"))
@@ -134,6 +151,10 @@ def _with_pictures(document: Any, read: Callable[[str], bytes]) -> Design:
                 Problem(place, f"the picture {quoted(name)} is missing, or cannot be read", "warning")
             )
     return Design(document, pictures, tuple(notes))
+
+
+def _too_many_pictures(file: object) -> BadFile:
+    return BadFile(file, [Problem("", f"the pictures are over {_LARGEST_UNPACKED >> 20} MB in all")])
 
 
 def _read_bundle(path: Path) -> Design:
@@ -146,9 +167,14 @@ def _read_bundle(path: Path) -> Design:
             raise BadFile(path, [Problem(name, "it is packed by a method other than deflate")])
         if member.file_size > limit:
             raise BadFile(path, [Problem(name, f"it unpacks to more than the limit of {limit >> 20} MB")])
+        # Counted before it is read, as a member that proves damaged, or no picture, has still been unpacked.
+        sizes.append(member.file_size)
+        if sum(sizes[1:]) > _LARGEST_UNPACKED:
+            raise _too_many_pictures(path)
         with bundle.open(member) as file:
             return file.read(member.file_size + 1)
 
+    sizes: list[int] = []
     try:
         with zipfile.ZipFile(path) as bundle:
             if _SCENARIO not in bundle.namelist():
@@ -161,14 +187,16 @@ def _read_bundle(path: Path) -> Design:
 def _bundled(design: Design) -> bytes:
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w") as bundle:
-        bundle.writestr(zipfile.ZipInfo(_SCENARIO), text_of(design.document), zipfile.ZIP_DEFLATED)
+        bundle.writestr(zipfile.ZipInfo(_SCENARIO), _encoded(design.document), zipfile.ZIP_DEFLATED)
         for name, data in design.pictures.items():
             bundle.writestr(zipfile.ZipInfo(name), data)
     return buffer.getvalue()
 
 
 def _bare(name: str) -> PurePosixPath:
-    return PurePosixPath(PureWindowsPath(name).name.lstrip(".") or "picture")
+    return PurePosixPath(
+        _UNFIT.sub("_", PureWindowsPath(name).name)[-_LONGEST_NAME:].lstrip(".") or "picture"
+    )
 
 
 def _name_in_bundle(name: str, names: dict[str, str]) -> str:
@@ -176,11 +204,13 @@ def _name_in_bundle(name: str, names: dict[str, str]) -> str:
     return f"pictures/{unused_name(_bare(name).stem, stems, '-')}{_bare(name).suffix}"
 
 
-def _kept_beside(path: Path, name: str, data: bytes) -> str:
+def _kept_beside(path: Path, name: str, data: bytes, added: list[Path]) -> str:
     """Its name from the scenario's folder. It is written only in that folder, and over no other file."""
 
     def holds_it(file: Path) -> bool:
-        return file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data
+        with suppress(OSError):
+            return file.is_file() and file.stat().st_size == len(data) and file.read_bytes() == data
+        return False
 
     if not PureWindowsPath(name).anchor and holds_it(path.parent / name):
         return name
@@ -193,6 +223,7 @@ def _kept_beside(path: Path, name: str, data: bytes) -> str:
     file = path.parent / (stem + unused_name(stem.lower(), taken, "-")[len(stem.lower()) :] + suffix)
     if not holds_it(file):
         write_whole(file, data)
+        added.append(file)
     return file.name
 
 
@@ -200,10 +231,11 @@ def _renamed(document: Document, names: dict[str, str]) -> Document:
     def with_name(holder: Any, key: str) -> Any:
         return (
             {**holder, key: names[holder[key]]}
-            if isinstance(holder, dict) and holder.get(key) in names
+            if isinstance(holder, dict) and isinstance(holder.get(key), str) and holder[key] in names
             else holder
         )
 
     changes = {"picture": with_name(document.get("picture"), "file")}
-    changes["tokens"] = [with_name(token, "portrait") for token in document.get("tokens", ())]
+    if isinstance(tokens := document.get("tokens"), list | tuple):
+        changes["tokens"] = [with_name(token, "portrait") for token in tokens]
     return document | {key: value for key, value in changes.items() if key in document}
