@@ -28,7 +28,8 @@ def cells_in_name(name: str) -> tuple[int, int] | None:
 
 def converted(source: Source) -> Design:
     image = intact(source.content, source.path)
-    is_turned = image.format != "PNG" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    # Pillow would decode all of a PNG to look for its EXIF.
+    is_turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
     width, height = image.size[:: -1 if is_turned else 1]
     frame, warning = _frame_for(source.path.stem, width, height)
     draft = Draft(source, frame)

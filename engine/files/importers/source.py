@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from engine.files.design import Progress
+from engine.files.design_files import is_on_a_share
 from engine.files.pictures import LARGEST_PICTURE, SUFFIXES
 from engine.files.text import read_bytes
 from engine.scenario.problems import BadFile, Place, Problem, problems_in
@@ -93,7 +94,7 @@ def length_of(value: Any) -> int:
 
 def file_in(folder: Path, name: str) -> Path | None:
     """As Windows would find it, by either slash and in any case; but never on a network share."""
-    if PureWindowsPath(name).drive.startswith("\\\\"):
+    if is_on_a_share(name):
         return None
     file = folder / name.replace("\\", "/")
     with suppress(OSError, ValueError):

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
@@ -14,6 +14,8 @@ from engine.space.units import Point
 _NEAR = 0.06
 _LEAST_OVERLAP = 0.1
 _OVERHANG = 0.01
+
+_Edge = tuple[Point, Point]
 
 
 @dataclass(frozen=True)
@@ -81,24 +83,27 @@ def with_openings(lines: Sequence[Line]) -> tuple[list[Line], int]:
     if not openings or not edges:
         return list(lines), 0
     tree = shapely.STRtree(shapely.linestrings(openings))
-    near = defaultdict(list)
-    for wall, opening in tree.query(
-        shapely.linestrings([edge for _, edge in edges]), "dwithin", _NEAR
-    ).T.tolist():
-        near[edges[wall][0]].append(opening)
-    result, cut = [], 0
-    for number, line in enumerate(lines):
-        pieces = whole = list(pairwise(line.points)) if number in near else []
-        for opening in dict.fromkeys(near.get(number, ())):
-            pieces = [rest for piece in pieces for rest in _beside(piece, openings[opening])]
-        cut += pieces != whole
-        result += (
-            [line] if pieces == whole else joined([Line(piece) for piece in pieces if piece[0] != piece[1]])
-        )
-    return result, cut
+    near: dict[int, dict[_Edge, list[_Edge]]] = defaultdict(lambda: defaultdict(list))
+    pairs = tree.query(shapely.linestrings([edge for _, edge in edges]), "dwithin", _NEAR)
+    for wall, opening in pairs.T.tolist():
+        number, edge = edges[wall]
+        near[number][edge].append(openings[opening])
+    remains = [_cut(line, near[number]) if number in near else [line] for number, line in enumerate(lines)]
+    cut = sum(parts != [line] for line, parts in zip(lines, remains, strict=True))
+    return [part for parts in remains for part in parts], cut
 
 
-def _beside(wall: tuple[Point, Point], opening: tuple[Point, Point]) -> list[tuple[Point, Point]]:
+def _cut(wall: Line, openings: Mapping[_Edge, list[_Edge]]) -> list[Line]:
+    kept = []
+    for edge in pairwise(wall.points):
+        pieces = [edge]
+        for opening in openings.get(edge, ()):
+            pieces = [rest for piece in pieces for rest in _beside(piece, opening)]
+        kept += [Line(piece) for piece in pieces if piece[0] != piece[1]]
+    return joined(kept)
+
+
+def _beside(wall: _Edge, opening: _Edge) -> list[_Edge]:
     """What is left of a segment. It is led to the opening's very ends, so that no sight leaks past them."""
     (x, y), (to_x, to_y) = opening
     length = math.dist(*opening)

@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 from pytiled_parser import ObjectLayer, Tile, Tileset, tiled_object
 
-from engine.files.importers.draft import MOST_SEGMENTS, Draft
+from engine.files.importers.draft import Draft
 from engine.files.importers.tiled.lattice import Lattice, as_object, moved, moving, placing
 from engine.files.importers.tiled.meaning import WALLS, Meaning
-from engine.files.importers.tiled.model import Map, Stratum, in_batches
+from engine.files.importers.tiled.model import MOST_CORNERS, Map, Stratum, in_batches
 from engine.files.importers.tiled.tiles import TilePictures
 from engine.space.units import Cell, Floats, Point
 
@@ -131,9 +131,7 @@ class Convention:
         """Closed ones are merged, so that a row of tiles has no walls between them."""
         kind = meaning.kind or "wall"
         self._corners += len(points)
-        self._draft.source.check_limit(
-            self._corners, 4 * MOST_SEGMENTS, "or more corners of collision shapes"
-        )
+        self._draft.source.check_limit(self._corners, MOST_CORNERS, "or more corners of collision shapes")
         if kind in WALLS and kind != "door" and _is_closed(points):
             self._blocks[kind].append(
                 shapely.make_valid(shapely.Polygon(points.round(4)), method="structure")

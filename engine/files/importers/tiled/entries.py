@@ -26,7 +26,7 @@ def _colour(value: Any) -> str | None:
 
 def _simple_properties(value: Any) -> dict[str, Any]:
     if isinstance(value, list):
-        value = {each.get("name"): each.get("value") for each in value if isinstance(each, dict)}
+        value = {str(each.get("name")): each.get("value") for each in value if isinstance(each, dict)}
     pairs = value.items() if isinstance(value, dict) else ()
     return {str(name).strip().lower(): each for name, each in pairs if isinstance(each, str | int | float)}
 

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from pytiled_parser import Layer, Tile, TileLayer, Tileset
 
-from engine.space.units import Point
+from engine.space.units import Ints, Point
 
 MIRRORED, FLIPPED, SWAPPED, TURNED = (1 << bit for bit in (31, 30, 29, 28))
 NUMBER = TURNED - 1
+MOST_CORNERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Stratum:
             factors *= np.array(each.tint_color or (255,) * 4) / 255 * (1, 1, 1, min(max(each.opacity, 0), 1))
         return tuple(factors.tolist())
 
-    def tiles(self) -> Any:
+    def tiles(self) -> Ints:
         """An array with the column, row and number of each tile, row by row."""
         layer, found = self.layer, [np.zeros((0, 3), np.int64)]
         for chunk in (layer.chunks or ()) if isinstance(layer, TileLayer) else ():
@@ -78,6 +79,6 @@ class Map:
         return tileset, (tileset.tiles or {}).get(id) or Tile(id=id)
 
 
-def in_batches(tiles: Any, size: int = 5000) -> Iterator[list[list[int]]]:
+def in_batches(tiles: Ints, size: int = 5000) -> Iterator[list[list[int]]]:
     for start in range(0, len(tiles), size):
         yield tiles[start : start + size].tolist()

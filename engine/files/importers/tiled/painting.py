@@ -105,6 +105,8 @@ class Painting:
         if picture is None:
             return
         box = np.subtract(self._lattice.box, stratum.offset * 2).tolist()
+        is_within = box[0] <= 0 and box[1] <= 0 and picture.width <= box[2] and picture.height <= box[3]
+        self._draft.tally("picture", "images that run off the map were cut at its edge", not is_within)
         across, down = (
             range(math.floor(box[axis] / side) * side, math.ceil(box[axis + 2]), side)
             if repeats

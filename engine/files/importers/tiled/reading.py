@@ -24,7 +24,7 @@ from engine.files.importers.tiled.entries import (
     Reference,
     TilesetEntry,
 )
-from engine.files.importers.tiled.model import NUMBER, Map, Stratum
+from engine.files.importers.tiled.model import MOST_CORNERS, NUMBER, Map, Stratum
 from engine.files.importers.tiled.tmx import document_in
 from engine.files.text import json_in, read_bytes
 from engine.scenario.problems import BadFile, Place, path_to
@@ -44,7 +44,7 @@ class Reader:
         self._documents: dict[Path, dict[str, Any] | None] = {}
         self._tilesets: list[Tileset] = []
         self._first_gids: dict[Path, int] = {}
-        self._tiles = self._objects = self._layers = 0
+        self._tiles = self._corners = self._objects = self._layers = 0
         self.warnings: dict[str, None] = {}
 
     def map(self) -> Map:
@@ -122,7 +122,7 @@ class Reader:
         own = self._source.validated(ObjectEntry, content, place)
         found = self._document(folder, str(content["template"])) if content.get("template") else None
         if found is None:
-            return own.model_dump()
+            return self._counted(own.model_dump())
         file, template = found
         base = self._source.validated(ObjectEntry, template.get("object"), (file.name, "object"))
         entry = base.model_dump() | own.model_dump(exclude_unset=True)
@@ -130,6 +130,11 @@ class Reader:
         if base.gid and not own.gid and place[0] != "tilesets":
             reference = self._source.validated(Reference, template.get("tileset"), (file.name, "tileset"))
             entry["gid"] = base.gid - reference.firstgid + self._first_gid(reference, file.parent)
+        return self._counted(entry)
+
+    def _counted(self, entry: dict[str, Any]) -> dict[str, Any]:
+        self._corners += len(entry["polygon"] or ()) + len(entry["polyline"] or ())
+        self._source.check_limit(self._corners, MOST_CORNERS, "or more corners in its objects")
         return entry
 
     def _first_gid(self, reference: Reference, folder: Path) -> int:

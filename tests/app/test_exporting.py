@@ -1,0 +1,155 @@
+import base64
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from PIL import Image
+
+from app.cli import main
+from app.exporting import export
+from engine.fight.situation import Situation
+from engine.files.design_files import read_design
+from engine.files.loading import load, set_up
+from engine.scenario.problems import BadFile
+from tests.engine.files.importers.maps import Imported, picture, scene, spots, uvtt, written
+from tests.support import drawn, wall
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+WHOLE = (wall("wall", (3, 0), (3, 3)),)
+WITH_A_SECRET = (
+    wall("wall", (3, 0), (3, 1)),
+    wall("door", (3, 1), (3, 2), secret=True, id="vault"),
+    wall("wall", (3, 2), (3, 3)),
+)
+NOTES = [{"text": "The butler did it", "point": [1.5, 1.5]}]
+
+
+def situation_of(drawing, *walls, **fields):
+    setup = set_up(drawn(drawing, *walls, **fields))
+    return Situation(setup.stage, setup.state)
+
+
+def exported(tmp_path, situation, suffix, for_players=False):
+    """A PDF is given as its pictures, without the time at which it was made."""
+    export(situation, tmp_path / f"out{suffix}", for_players)
+    data = (tmp_path / f"out{suffix}").read_bytes()
+    return (
+        re.findall(rb"/Subtype /Image.*?stream(.*?)endstream", data, re.DOTALL) if suffix == ".pdf" else data
+    )
+
+
+@pytest.mark.parametrize("player", ["A", "."])
+@pytest.mark.parametrize("suffix", [".png", ".pdf", ".uvtt"])
+def test_the_players_version_is_the_same_whatever_is_hidden(tmp_path, suffix, player):
+    plain = situation_of(f"{player}.... ..... .....", *WHOLE)
+    secretive = situation_of(
+        f"{player}...c ..... .b...", *WITH_A_SECRET, notes=NOTES, b={"token": {"hidden": True}}
+    )
+    assert exported(tmp_path, plain, suffix, True) == exported(tmp_path, secretive, suffix, True)
+    assert exported(tmp_path, plain, suffix) != exported(tmp_path, secretive, suffix)
+
+
+def test_a_map_without_players_is_not_printed_black(tmp_path):
+    (warning,) = export(situation_of("... ..b"), tmp_path / "a.PNG", for_players=True)
+    with Image.open(tmp_path / "a.PNG") as image:
+        assert (image.size, image.convert("L").getextrema()[0] > 20) == ((300, 200), True)
+    assert "no token" in warning.cause
+
+
+def test_the_picture_of_a_uvtt_has_no_tokens_or_secrets_and_lines_up(tmp_path):
+    plain = json.loads(exported(tmp_path, situation_of("..... ..... .....", *WHOLE), ".dd2vtt"))
+    full = json.loads(
+        exported(tmp_path, situation_of("A.... ..... .b...", *WITH_A_SECRET, notes=NOTES), ".dd2vtt")
+    )
+    assert base64.b64decode(plain["image"]) == base64.b64decode(full["image"])
+    map = Imported(tmp_path / "out.dd2vtt")
+    assert min(map.colour_at((3, 1.5))[:3]) > 150 > max(map.colour_at((1.5, 1.5))[1:3])
+    assert map.scenario.walls[1].secret
+
+
+def test_a_pdf_has_one_inch_cells_on_as_many_pages_as_it_takes(tmp_path):
+    export(situation_of(" ".join(["." * 15] * 10)), tmp_path / "a.pdf")
+    data = (tmp_path / "a.pdf").read_bytes()
+    sizes = re.findall(rb"/Subtype /Image\s*/Width (\d+)\s*/Height (\d+)", data)
+    assert [(int(width) / 150, int(height) / 150) for width, height in sizes] == [(7, 10), (7, 10), (1, 10)]
+    assert len(re.findall(rb"/Type /Page\b", data)) == 3
+
+
+def test_pages_of_which_the_players_know_nothing_are_left_out(tmp_path):
+    situation = situation_of("A" + "." * 24, wall("wall", (3, 0), (3, 1)))
+    assert [len(exported(tmp_path, situation, ".pdf", each)) for each in (False, True)] == [3, 1]
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf", ".uvtt"])
+def test_a_worker_thread_paints_the_same(tmp_path, qtlog, suffix):
+    situation = situation_of("A~..# ..... .b...", *WITH_A_SECRET, notes=NOTES, dark=True)
+    with ThreadPoolExecutor(1) as pool:
+        theirs = pool.submit(exported, tmp_path, situation, suffix).result()
+    assert theirs == exported(tmp_path, situation, suffix)
+    assert not qtlog.records
+
+
+@pytest.mark.parametrize("suffix", [".png", ".pdf", ".uvtt"])
+def test_a_cancelled_export_leaves_the_old_file(tmp_path, suffix):
+    def cancel(share, doing):
+        if share > 0.3:
+            raise KeyboardInterrupt
+
+    path = written(tmp_path, "old", f"a{suffix}")
+    with pytest.raises(KeyboardInterrupt):
+        export(situation_of("." * 12), path, progress=cancel)
+    assert path.read_text() == "old"
+
+
+def test_refusals(tmp_path):
+    large = situation_of(" ".join(["." * 300] * 300))
+    for situation, name, words in (
+        (large, "a.pdf", "1,290 pages"),
+        (large, "a.svg", "should end in"),
+        (situation_of("."), "gone/a.png", "cannot be written"),
+    ):
+        with pytest.raises(BadFile, match=words):
+            export(situation, tmp_path / name)
+
+
+def test_import_and_export_from_the_command_line(tmp_path, capsys):
+    source = written(tmp_path, uvtt(line_of_sight=[spots((1, 1), (30, 1))]), "é.DD2VTT")
+    names = ["a.json", "b.enfilade", "c.uvtt", "d.enfilade"]
+    steps = zip(("import", "export", "export", "import"), [source.name, *names], names, strict=False)
+    assert [main([do, str(tmp_path / a), "-o", str(tmp_path / b)]) for do, a, b in steps] == [0] * 4
+    said = capsys.readouterr()
+    assert "8 by 6 squares, 1 wall" in said.out
+    assert "warning: walls: walls that run off" in said.err
+    assert list(read_design(tmp_path / "b.enfilade").pictures.values()) == [picture()]
+    assert (
+        load(tmp_path / "d.enfilade").stage.scenario.walls == load(tmp_path / "a.json").stage.scenario.walls
+    )
+
+
+def test_import_takes_the_scene_that_is_named(tmp_path):
+    source = written(tmp_path, [scene(), scene(name="Cellar")])
+    assert main(["import", str(source), "-o", str(tmp_path / "a.json"), "--scene", "Cellar"]) == 0
+    assert load(tmp_path / "a.json").stage.scenario.name == "Cellar"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("check map.json", "enfilade import"),
+        ("script map.json", "enfilade import"),
+        ("render map.png -o a.png", "enfilade import"),
+        ("import map.json -o map.json", "another name"),
+        ("import map.json -o a.png", "should end in"),
+        ("import map.png -o a.json --scene Inn", "only one map"),
+        ("export ford -o a.enfilade --view players", "secrets"),
+        ("export ford -o a.json", "should end in"),
+    ],
+)
+def test_the_command_line_says_what_is_wrong(tmp_path, monkeypatch, capsys, line, words):
+    monkeypatch.chdir(tmp_path)
+    before = {written(tmp_path, scene()), written(tmp_path, picture(), "map.png")}
+    assert main(line.split()) == 1
+    assert words in capsys.readouterr().err
+    assert set(tmp_path.iterdir()) == before

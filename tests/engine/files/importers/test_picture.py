@@ -1,0 +1,61 @@
+import pytest
+from PIL import ExifTags, Image
+
+from engine.files.importers.picture import cells_in_name
+from engine.scenario.problems import BadFile
+from tests.engine.files.importers.maps import picture
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("crypt_30x20.jpg", (30, 20)),
+        ("Crypt [30 X 20].PNG", (30, 20)),
+        ("a 8×6", (8, 6)),
+        ("crypt.jpg", None),
+        ("a_900x600_30x20", (30, 20)),
+        ("a_1920x1080.png", None),
+        ("a_0x5", None),
+        ("a_70x70px", None),
+    ],
+)
+def test_cells_in_name(name, cells):
+    assert cells_in_name(name) == cells
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "words"),
+    [
+        ("a_28x14.png", (28, 14), ""),
+        ("a_14x28.png", (28, 14), "shape is 28 by 14"),
+        ("a 50ppi.png", (28, 14), ""),
+        ("a_10x10.png", (10, 10), "stretched"),
+        ("a.dat", (10, 5), "is a guess"),
+    ],
+)
+def test_the_grid_of_a_picture(imported, name, size, words):
+    map = imported(picture(1400, 700), name)
+    assert map.size == map.scenario.picture.size == size
+    assert words in map.report if words else not map.report
+
+
+def test_a_size_in_pixels_is_not_taken_for_cells(imported):
+    assert imported(picture(800, 600, format="WEBP"), "a_800x600.webp").size == (8, 6)
+
+
+def test_a_photo_is_measured_as_it_is_shown(imported):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    assert imported(picture(800, 600, format="JPEG", exif=exif), "a.jpg").size == (6, 8)
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP", "GIF", "BMP"])
+def test_a_picture_that_is_cut_short_is_refused(imported, format):
+    data = picture(300, 300, format=format)
+    with pytest.raises(BadFile, match="cut short"):
+        imported(data[: len(data) * 3 // 4])
+
+
+def test_a_picture_beyond_the_limit_is_refused(imported):
+    with pytest.raises(BadFile, match="16,384 pixels a side"):
+        imported(picture(16_385, 1))
