@@ -81,7 +81,9 @@ def _paint_page(painter: QPainter, image: QImage, rect: QRectF, name: str, place
     for x, outward in ((rect.left(), -1), (rect.right(), 1)):
         for y, upward in ((rect.top(), -1), (rect.bottom(), 1)):
             painter.drawLine(QPointF(x + 6 * outward, y), QPointF(x + 26 * outward, y))
-            painter.drawLine(QPointF(x, y + 6 * upward), QPointF(x, y + 26 * upward))
+            # On a narrow page the label runs past the top right corner.
+            if (outward, upward) != (1, -1):
+                painter.drawLine(QPointF(x, y + 6 * upward), QPointF(x, y + 26 * upward))
     painter.setFont(font(18))
     title = painter.fontMetrics().elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, room // 3)
     label = f"{title}: {place}. Print at 100%: a cell is one inch."

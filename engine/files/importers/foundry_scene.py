@@ -58,8 +58,8 @@ class Level(Foreign):
 
 class Scene(Foreign):
     name: str = ""
-    width: Positive = 4000
-    height: Positive = 3000
+    width: Positive
+    height: Positive
     padding: Annotated[float, Field(ge=0, le=10)] = 0.25
     size: Positive = _at("grid.size", "grid", default=100)
     type: Annotated[int, Field(ge=GRIDLESS, le=EVEN_COLUMNS)] = _at("grid.type", "gridType", default=SQUARE)

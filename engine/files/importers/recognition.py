@@ -102,7 +102,7 @@ def _json_or_lines(data: bytes, file: Path) -> Any:
         if "extra data" not in error.problems[0].cause:
             raise
         entries = []
-        for number, line in enumerate(decode(data).split("\n"), 1):
+        for number, line in enumerate(re.split("\r\n?|\n", decode(data)), 1):
             try:
                 entries += [parse_json(line)] if line.strip() else []
             except BadJson as fault:

@@ -126,3 +126,8 @@ def test_a_later_line_of_a_pack_replaces_or_deletes_an_earlier_one(imported, tmp
     assert scene_names(tmp_path / "scenes.db") == []
     with pytest.raises(BadFile, match="line 4: not valid JSON: it ends too soon"):
         imported(text[:-1], "scenes.db")
+
+
+def test_a_scene_without_a_size_is_not_given_one(imported):
+    with pytest.raises(BadFile, match='"width" is missing'):
+        imported(scene(width=None))
