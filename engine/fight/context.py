@@ -11,7 +11,7 @@ from engine.fight.log import Entry
 from engine.fight.moments import DoorOpened, Entered, Moment, Reacting, Stepping
 from engine.fight.questions import Answer, Choice, Question, Roll, Source
 from engine.fight.situation import Situation, Stage
-from engine.fight.state import Device, State, Thing, Token
+from engine.fight.state import Device, Habit, State, Thing, Token
 from engine.fight.telling import Teller
 from engine.scenario.model import PLAYERS
 
@@ -112,15 +112,14 @@ class Context(Situation):
         return trial.score(self._roll(roll))
 
     def choose(self, choice: Choice) -> str | None:
-        """An optional choice is not asked where the token's habits settle it."""
-        if choice.optional:
-            token = self.token(choice.token)
-            habits = {option: self.state.customs.habit(token, option.kind) for option in choice.options}
-            if usual := next((option for option, habit in habits.items() if habit == "always"), None):
-                return usual.id
-            choice = replace(choice, options=tuple(option for option in habits if habits[option] == "ask"))
-            if not choice.options:
-                return None
+        """It is not asked where the token's habits settle it."""
+        habits = {option: self._habit(choice, option.kind) for option in choice.options}
+        if usual := next((option for option, habit in habits.items() if habit == "always"), None):
+            return usual.id
+        if left := tuple(option for option in habits if habits[option] == "ask"):
+            choice = replace(choice, options=left)
+        elif choice.optional:
+            return None
         recorded = self._recorded(choice)
         answer = recorded.answer if recorded else self._source.choose(choice)
         choice.check(answer)
@@ -145,6 +144,15 @@ class Context(Situation):
         was_halted = token in self._halted
         self._halted.discard(token)
         return was_halted
+
+    def _habit(self, choice: Choice, kind: str) -> Habit:
+        """A habit for all reactions says nothing of a choice that cannot be declined."""
+        customs, token = self.state.customs, self.token(choice.token)
+        if choice.optional:
+            return customs.habit(token, kind)
+        return customs.token_habits.get((token.id, kind)) or customs.side_habits.get(
+            (token.side, kind), "ask"
+        )
 
     def _offer_reactions(self, reactor: Token, moment: MomentT) -> MomentT:
         if not self.can_react(reactor):

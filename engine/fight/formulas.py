@@ -82,7 +82,8 @@ class Formula:
                 total += sign * face * counts
                 terms += [signed(sign * face)] * counts
         terms += [signed(self.bonus)] * bool(self.bonus)
-        return Result(total, tuple(dice), f"{self}: {' '.join(terms).removeprefix('+')} = {total}")
+        working = " ".join(terms).removeprefix("+") + f" = {total}".replace("-", "−") * (len(terms) > 1)
+        return Result(total, tuple(dice), f"{self}: {working}")
 
     def __neg__(self) -> "Formula":
         return Formula(tuple(replace(each, count=-each.count) for each in self.handfuls), -self.bonus)

@@ -94,7 +94,7 @@ def _act(context: Context, command: Command) -> None:
     if ruling:
         context.state = shared_out(context.state, actor.id, ruling)
         actor = context.token(actor.id)
-        if notes := ruling_notes(ruling, plan):
+        if notes := ruling_notes(context.state, ruling, plan):
             context.log(Entry(f"The GM rules on {actor.name}'s {action.label}", notes), is_secret=True)
     context.put(
         actor.paying(context.rules.cost_of(context, actor, action) if plan.cost is None else plan.cost)

@@ -23,6 +23,8 @@ class Boost:
     """1 for Advantage, which rolls twice and takes the better; -1 for Disadvantage."""
 
     def __post_init__(self) -> None:
+        if self.edge and self.to == "damage":
+            raise Refusal("Damage takes a bonus, but not Advantage or Disadvantage")
         dice = self.amount.to_roll
         if (
             any(each.keep for each in self.amount.handfuls)
@@ -53,7 +55,7 @@ class Ruling:
     boosts: tuple[Boost, ...] = ()
     """Those to `defence` are for the others, and the rest for the actor."""
     changes: tuple[Modifier, ...] = ()
-    """New values for the modifiers of these names, in anyone's roll."""
+    """New values for the modifiers of these names, in anyone's roll. "ID: name" is for that token's alone."""
     waives: bool = False
     """Whether what the rules would refuse is allowed."""
     outcome: int | Literal["miss"] | None = None
@@ -61,6 +63,11 @@ class Ruling:
 
     def __bool__(self) -> bool:
         return self != Ruling()
+
+    def share_of(self, token: str, is_actor: bool) -> "Ruling":
+        boosts = tuple(boost for boost in self.boosts if (boost.to != "defence") == is_actor)
+        changes = tuple(Modifier(each.name.removeprefix(f"{token}: "), each.value) for each in self.changes)
+        return replace(self, boosts=boosts, changes=changes) if is_actor else Ruling(boosts, changes)
 
     def object(self, reason: str) -> None:
         """For a refusal that a rule can go on from, if the GM waives it."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.actions import Action, Directive, Plan
-from engine.fight.afflictions import take_lasting_damage
+from engine.fight.afflictions import spread_auras, take_lasting_damage
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
@@ -125,12 +125,12 @@ def _take_initiative(context: Context, id: str) -> None:
 
 
 def set_initiative(context: Context, id: str, score: float) -> None:
-    """Ties go to the token that the scenario lists first."""
-    scores = {**_combat(context).initiative, id: score}
-    order = sorted(
-        (other for other in context.state.tokens if other in scores), key=lambda other: -scores[other]
-    )
-    context.change(combat=replace(_combat(context), initiative={other: scores[other] for other in order}))
+    """Ties go to the token that the scenario lists first. The others stay as the GM has ordered them."""
+    rank = {other: number for number, other in enumerate(context.state.tokens)}
+    scores = [(other, theirs) for other, theirs in _combat(context).initiative.items() if other != id]
+    beaten = (n for n, (other, theirs) in enumerate(scores) if (score, rank[other]) > (theirs, rank[id]))
+    scores.insert(next(beaten, len(scores)), (id, score))
+    context.change(combat=replace(_combat(context), initiative=dict(scores)))
 
 
 def _go_back(context: Context) -> bool:
@@ -180,6 +180,7 @@ def _start_turn(context: Context, id: str) -> None:
         context.change(combat=replace(combat, delayed=tuple(each for each in combat.delayed if each != id)))
         return
     _run_down_durations(context, id, "start")
+    spread_auras(context)
     if context.token(id).held:
         context.put(replace(context.token(id), held=None))
         context.log(Entry(f"{context.token(id).name} stops waiting", about=(id,)))

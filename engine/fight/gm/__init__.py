@@ -31,6 +31,7 @@ DIRECTIVES: dict[str, Directive] = {
             order.Reorder(),
             roster.Add(),
             roster.PlaceThing(),
+            roster.RemoveThing(),
             Push(),
             Compel(),
             PlaceTemplate(),

@@ -13,18 +13,23 @@ from engine.fight.state import State, Token
 
 def shared_out(state: State, actor: str, ruling: Ruling) -> State:
     """Each token bears its part, as a roll is built from a token alone."""
-    own = replace(ruling, boosts=tuple(boost for boost in ruling.boosts if boost.to != "defence"))
-    others = Ruling(tuple(boost for boost in ruling.boosts if boost.to == "defence"), ruling.changes)
-    tokens = {id: replace(token, ruling=own if id == actor else others) for id, token in state.tokens.items()}
+    tokens = {
+        id: replace(token, ruling=ruling.share_of(id, id == actor)) for id, token in state.tokens.items()
+    }
     return replace(state, tokens=tokens)
 
 
-def ruling_notes(ruling: Ruling, plan: Plan) -> tuple[str, ...]:
+def ruling_notes(state: State, ruling: Ruling, plan: Plan) -> tuple[str, ...]:
     return (
         *(f"waived: {reason}" for label, reason in plan.rows[:1] if ruling.waives and label == "Waived"),
         *(f"{boost.name}: {boost}" for boost in ruling.boosts),
-        *(f"{change.name} is {change.value}" for change in ruling.changes),
+        *(f"{_spelt_out(state, change.name)} is {change.value}" for change in ruling.changes),
     )
+
+
+def _spelt_out(state: State, name: str) -> str:
+    id, _, rest = name.partition(": ")
+    return f"{state.tokens[id].name}'s {rest}" if rest and id in state.tokens else name
 
 
 def check_declarable(ruling: Ruling, plan: Plan) -> None:

@@ -21,6 +21,8 @@ _LONGEST_NAME = 60
 
 
 class _OnHealth(OnTokens):
+    purpose: str
+
     def settings(self, situation: Situation) -> tuple[Need, ...]:
         kinds = options(situation.rules.harm_kinds)
         return (
@@ -31,13 +33,14 @@ class _OnHealth(OnTokens):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         """One roll serves for all."""
         roller = context.token(arguments["targets"][0])
-        amount = max(roll_aloud(context, roller, self.label.lower(), arguments["amount"]), 0)
+        amount = max(roll_aloud(context, roller, self.purpose, arguments["amount"]), 0)
         super().perform(context, {**arguments, "amount": amount}, plan)
 
 
 class Damage(_OnHealth):
     id, label, icon = "damage", "Damage", "heart-minus"
     help = "Take health from tokens. No armour lessens it."
+    purpose = "damage"
 
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         return f"{token.name} is dead" if token.has("dead") else None
@@ -49,6 +52,7 @@ class Damage(_OnHealth):
 class Heal(_OnHealth):
     id, label, icon = "restore", "Heal", "heart-plus"
     help = "Give health back to tokens, even to the dead."
+    purpose = "healing"
 
     def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
         context.rules.mend(context, token.id, arguments["amount"], arguments.get("kind"))

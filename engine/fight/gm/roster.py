@@ -92,15 +92,27 @@ class PlaceThing(Directive):
         note(context, f"The GM moves the {(thing or context.state.devices[arguments['thing']]).name}")
 
 
+class RemoveThing(Directive):
+    id, label, icon = "remove-thing", "Remove", "delete-outline"
+    help = "Take an item or a trap off the map."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        things = tuple(Option(each.id, each.name) for each in situation.state.things.values())
+        return (Need("thing", "option", "What to remove", options=things),)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        note(context, f"The GM removes the {context.state.things[arguments['thing']].name}")
+        context.remove_thing(arguments["thing"])
+
+
 class Add(Directive):
     id, label, icon = "add-token", "Add a token", "account-plus"
     help = "Bring a creature from the library, or a blank one, into the fight."
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
         creatures = options(situation.rules.library().get("creatures", ()))
-        sides = options(
-            dict.fromkeys((*(each for each in situation.sides if each != PLAYERS), "foes", PLAYERS, NEUTRAL))
-        )
+        hostile = (each for each in situation.sides if each not in (PLAYERS, NEUTRAL))
+        sides = options(dict.fromkeys((*hostile, "foes", PLAYERS, NEUTRAL)))
         return (
             Need("base", "option", "Creature", optional=True, options=(Option("blank", "Blank"), *creatures)),
             Need("side", "option", "Side", optional=True, options=sides),

@@ -1,6 +1,7 @@
 """The abilities that a sheet lists: each spends its cost, rolls if it has a roll, and takes its effect."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar
 
 from engine.fight.actions import Action, Plan
@@ -69,7 +70,11 @@ class UseAbility(Action[Feat]):
         record(context, actor, f"uses {plan.ability.name}")
         if plan.ability.roll:
             roll_aloud(context, actor, plan.ability.name, plan.ability.roll)
-        take_effect(context, actor, plan.ability, plan)
+        take_effect(context, actor, plan.ability, plan, partial(self.share_for, context, actor, plan.ability))
+
+    def share_for(self, context: Context, actor: Token, ability: Ability, target: str) -> float:
+        """How much of the effect a token takes."""
+        return 1
 
     def _active(self, situation: Situation, actor: Token) -> dict[str, Ability]:
         return {name: each for name, each in self.usable(situation, actor).items() if not each.passive}

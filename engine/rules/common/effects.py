@@ -1,5 +1,6 @@
 """What an ability does by itself: modifiers, damage and healing, to one token or over an area."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
@@ -122,23 +123,32 @@ def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: A
     return replace(plan, rows=tuple(row for row in rows if row[1]))
 
 
-def take_effect(context: Context, actor: Token, effect: Effect, plan: Plan) -> None:
+def take_effect(
+    context: Context,
+    actor: Token,
+    effect: Effect,
+    plan: Plan,
+    share_for: Callable[[str], float] = lambda id: 1,
+) -> None:
+    """`share_for` gives the part of the damage that a token takes. Short of all of it, nothing lasts."""
     if plan.cells:
         context.log(
             Entry(f"{sentence(effect.name)} covers its area", about=(actor.id,), cues=(Flash(plan.cells),))
         )
+    shares = {aim.target: share_for(aim.target) for aim in plan.aims}
     for formula, purpose, apply in (
         (effect.damage, "damage", context.rules.hurt),
         (effect.heals, "healing", context.rules.mend),
     ):
-        amount = max(roll_aloud(context, actor, purpose, formula), 0) if formula and plan.aims else None
-        for aim in plan.aims:
-            if amount is not None and not context.token(aim.target).has("dead"):
-                apply(context, aim.target, amount)
-    for aim in plan.aims if effect.lasts else ():
-        if not context.rules.is_gone(context.token(aim.target)):
-            context.put(context.token(aim.target).gaining(given := _given(context, actor, effect)))
-            tell_of(context, context.token(aim.target), given)
+        if formula and any(shares.values()):
+            amount = max(roll_aloud(context, actor, purpose, formula), 0)
+            for id, share in shares.items():
+                if share and not context.token(id).has("dead"):
+                    apply(context, id, int(amount * share))
+    for id, share in shares.items() if effect.lasts else ():
+        if share == 1 and not context.rules.is_gone(context.token(id)):
+            context.put(context.token(id).gaining(given := _given(context, actor, effect)))
+            tell_of(context, context.token(id), given)
 
 
 def _given(situation: Situation, actor: Token, effect: Effect) -> Condition:

@@ -8,42 +8,29 @@ from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
-from engine.fight.dice import Faces, Modifier, explain_sum, total
-from engine.fight.formulas import Formula, Result
+from engine.fight.dice import total
 from engine.fight.log import Callout, Cue, Entry, Strike
 from engine.fight.moments import Leaving, Moment
 from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
-from engine.rules.common.boosting import Boostable, extra_damage
+from engine.rules.common.boosting import extra_damage
 from engine.rules.common.deeds import check_other, option_need, record
 from engine.rules.freeform.sheet import Figure, Weapon
+from engine.rules.freeform.throws import Throw
 from engine.scenario.wording import sentence, signed
 from engine.space.units import TOUCH, Cell
 
 VERDICTS = {
     "hit": "The attack deals its damage. A script that lists no verdict gets this one.",
+    "miss": "It does nothing.",
+    "critical": "It rolls the weapon's damage dice twice.",
     "double": "It deals twice its damage.",
     "half": "It deals half its damage.",
-    "miss": "It does nothing.",
 }
 
 
-@dataclass(frozen=True)
-class Throw(Boostable[Result]):
-    formula: Formula
-
-    @property
-    def dice(self) -> tuple[int, ...]:
-        return self.formula.to_roll * (2 if self.edge else 1) + self.extra_dice
-
-    def score(self, faces: Faces) -> Result:
-        count = len(self.formula.to_roll)
-        tries = (self.formula.score(faces[n * count : (n + 1) * count]) for n in range(2 if self.edge else 1))
-        kept, *others = sorted(tries, key=lambda result: -self.edge * result.total)
-        extras, more = self.rolled_extras(faces[len(faces) - len(self.extra_dice) :])
-        parts = (Modifier(str(self.formula), kept.total), *self.modifiers, *extras)
-        ignored = (replace(die, style="ignored") for other in others for die in other.dice)
-        return Result(total(parts), (*kept.dice, *ignored, *more), explain_sum(parts))
+_ANY = "any"
+_LABELS = {"critical": "Critical: dice twice", "double": "Double damage", "half": "Half damage"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,18 +43,24 @@ def _weapons(figure: Figure) -> dict[str, Weapon]:
     return {each.name: each for each in figure.sheet.weapons or (Weapon(),)}
 
 
+def _fitting(situation: Situation, actor: Figure, target: Figure) -> Weapon:
+    """The first melee weapon if the target is in reach, or else the first in range, or else the longest."""
+    distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
+
+    def unfitness(weapon: Weapon) -> tuple[float, bool]:
+        return max(distance - (weapon.range_cells or actor.status.reach) - TOUCH, 0), bool(weapon.range_cells)
+
+    return min(_weapons(actor).values(), key=unfitness)
+
+
 def _plan_blow(situation: Situation, actor: Figure, target: Figure, weapon: Weapon) -> Blow:
     length, cover = situation.rules.length, situation.cover(actor, target)
-    plain = replace(weapon.roll, bonus=0)
-    throw = Throw(
-        actor.id, "an attack", (Modifier("Bonus", weapon.roll.bonus),) * bool(weapon.roll.bonus), plain
-    )
-    throw = throw.boosted(actor, "attack", against=target)
+    throw = Throw.of(actor, "an attack", weapon.roll).boosted(actor, "attack", against=target)
     distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
     word, limit = ("range", weapon.range_cells) if weapon.range_cells else ("reach", actor.status.reach)
     verdict = "beyond" if distance > limit + TOUCH else "within"
     rows = (
-        ("Roll", str(plain)),
+        ("Roll", str(throw.formula)),
         *((each.name, signed(each.value)) for each in throw.modifiers),
         *throw.boost_rows,
         *[("Defence", str(target.sheet.defence))] * (target.sheet.defence is not None),
@@ -84,22 +77,24 @@ def _land(context: Context, blow: Blow) -> None:
     result, about = context.attempt(blow.throw), (attacker.id, target.id)
     text = f"{attacker.name} attacks {target.name}: {result.total}"
     context.log(Entry(text, (result.working, *blow.throw.edge_lines), result.dice, about))
-    facts = [f"Defence {target.sheet.defence}"] * (target.sheet.defence is not None) + [
-        blow.aims[0].cover.describe()
-    ]
-    prompt = f"{attacker.name} rolled {result.total}. {'. '.join(facts)}."
-    options = tuple(Option(id, sentence(id) + " damage" * (id in ("double", "half"))) for id in VERDICTS)
+    faces = ", ".join(str(die.face) for die in result.dice if die.style == "plain")
+    prompt = f"{attacker.name} has {result.total}{f' (rolled {faces})' * bool(faces)}"
+    if (defence := target.sheet.defence) is not None:
+        prompt += f", {'short of' if result.total < defence else 'which meets'} Defence {defence}"
+    prompt += f". {blow.aims[0].cover.describe()}."
+    options = tuple(Option(id, _LABELS.get(id, sentence(id))) for id in VERDICTS)
     verdict = context.choose(Choice(target.id, prompt, options, optional=False, about=attacker.id))
     cues: tuple[Cue, ...] = (
         Strike(*about, verdict != "miss"),
         *[Callout(target.id, "Miss")] * (verdict == "miss"),
     )
     text = f"{attacker.name} {'misses' if verdict == 'miss' else 'hits'} {target.name}"
-    context.log(
-        Entry(text, (f"for {verdict} damage",) * (verdict in ("double", "half")), about=about, cues=cues)
-    )
+    details = (_LABELS[verdict].lower(),) if verdict in _LABELS else ()
+    context.log(Entry(text, details, about=about, cues=cues))
     if verdict != "miss":
-        damage = roll_aloud(context, attacker, "damage", blow.weapon.damage)
+        dice = blow.weapon.damage
+        dice = replace(dice, handfuls=dice.handfuls * (2 if verdict == "critical" else 1))
+        damage = roll_aloud(context, attacker, "damage", dice)
         damage = max(damage + total(extra_damage(context, attacker.id)), 0)
         context.rules.hurt(
             context, target.id, {"double": damage * 2, "half": damage // 2}.get(verdict or "", damage)
@@ -112,12 +107,14 @@ class Attack(Action[Blow]):
     is_common = True
 
     def needs(self, situation: Situation, actor: Figure) -> tuple[Need, ...]:
-        return TARGET, option_need("weapon", "Weapon", _weapons(actor))
+        weapons = _weapons(actor)
+        return TARGET, option_need("weapon", "Weapon", [*[_ANY] * (len(weapons) > 1), *weapons])
 
     def plan(self, situation: Situation, actor: Figure, arguments: Arguments) -> Blow:
         target = situation.token(arguments["targets"][0])
         check_other(actor, target)
-        return _plan_blow(situation, actor, target, _weapons(actor)[arguments["weapon"]])
+        weapon = _weapons(actor).get(arguments["weapon"]) or _fitting(situation, actor, target)
+        return _plan_blow(situation, actor, target, weapon)
 
     def perform(self, context: Context, actor: Figure, plan: Blow) -> None:
         _land(context, plan)
@@ -153,8 +150,8 @@ class OpportunityAttack(_Reminder):
     help = "Offered whenever an enemy leaves a token's reach. How often it may be taken is yours to say."
 
     def perform(self, context: Context, reactor: Figure, moment: Moment) -> None:
-        weapon = min(_weapons(reactor).values(), key=lambda each: bool(each.range_cells))
-        _land(context, _plan_blow(context, reactor, context.token(cast(Leaving, moment).token), weapon))
+        mover = context.token(cast(Leaving, moment).token)
+        _land(context, _plan_blow(context, reactor, mover, _fitting(context, reactor, mover)))
 
 
 class StopTheMove(_Reminder):

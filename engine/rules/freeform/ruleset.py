@@ -6,24 +6,23 @@ from typing import Any, ClassVar
 
 from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
-from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.doors import CloseDoor, OpenDoor
 from engine.fight.log import Entry
 from engine.fight.moments import Fell, Leaving, Moment
-from engine.fight.questions import Refusal
 from engine.fight.ruleset import ConditionInfo, Gauge, RuleSet, Slot, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.travel import Journey, Travel
 from engine.fight.turns import EndTurn
-from engine.rules.common import abilities
-from engine.rules.common.deeds import Deed, log_health, report
+from engine.rules.common.deeds import log_health, report
 from engine.rules.common.heights import Climbing, JumpingDown
 from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
+from engine.rules.freeform.abilities import UseAbility, gist
 from engine.rules.freeform.attacks import VERDICTS, Attack, OpportunityAttack, StopTheMove, remind
 from engine.rules.freeform.sheet import GAME, Figure, Settings, Sheet, Status
+from engine.rules.freeform.throws import RollDice
 from engine.scenario.wording import sentence
 from engine.space.units import TOUCH
 
@@ -54,32 +53,6 @@ class Climb(Climbing, Move):
 
 class JumpDown(JumpingDown, Move):
     pass
-
-
-class RollDice(Deed):
-    id, label, icon, slot, intent = "roll", "Roll", "dice-multiple", "any", "interact"
-    help = "Roll any dice, such as 2d6+3 or 2d20kh1."
-    is_common = at_any_time = while_down = True
-
-    def needs(self, situation: Situation, actor: Figure) -> tuple[Need, ...]:
-        return Need("formula", "dice", "Dice", if_absent="2d6+3"), Need("for", "text", "For", optional=True)
-
-    def do(self, context: Context, actor: Figure, arguments: Arguments) -> None:
-        formula = arguments["formula"]
-        if not formula.handfuls:
-            raise Refusal(f"{formula} has no dice to roll")
-        roll_aloud(context, actor, arguments.get("for") or str(formula), formula)
-
-
-class UseAbility(abilities.UseAbility):
-    slot = "any"
-    help = "Use one of the sheet's abilities, on anyone's turn."
-
-    def usable(self, situation: Situation, actor: Figure) -> dict[str, abilities.Ability]:
-        return {each.name: each for each in actor.sheet.abilities}
-
-    def price(self, situation: Situation, ability: abilities.Ability) -> Budget:
-        return {}
 
 
 class Freeform(RuleSet):
@@ -167,7 +140,7 @@ class Freeform(RuleSet):
                 "Attacks",
                 tuple((sentence(each.name), f"{each.roll}, for {each.damage}") for each in sheet.weapons),
             ),
-            ("Abilities", tuple((sentence(each.name), "always" * each.passive) for each in sheet.abilities)),
+            ("Abilities", tuple((sentence(each.name), gist(each)) for each in sheet.abilities)),
             ("Notes", (("", sheet.notes),) * bool(sheet.notes)),
         )
         return Summary((self.health(token),), figures, sections)

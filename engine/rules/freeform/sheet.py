@@ -7,7 +7,7 @@ from pydantic import Field
 
 from engine.fight.formulas import Formula
 from engine.fight.state import Token
-from engine.rules.common.abilities import Ability
+from engine.rules.common import abilities
 from engine.rules.common.library import Character, Stocked
 from engine.rules.common.notation import FormulaField
 from engine.scenario.fields import Count, Length, Model, Name, Text
@@ -24,6 +24,11 @@ class Weapon(Stocked):
     roll: FormulaField = Formula.parse("1d20")
     damage: FormulaField = Formula.parse("1d6")
     range_cells: Length | None = None
+
+
+class Ability(abilities.Ability):
+    save: Name | None = None
+    """Such as "Dexterity 13". With one, the table says how each token that it touches has fared."""
 
 
 class Sheet(Character):

@@ -1,0 +1,66 @@
+"""Rolling any dice, with whatever boosts them."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from engine.fight.arguments import Arguments
+from engine.fight.commands import Need
+from engine.fight.context import Context
+from engine.fight.dice import Faces, Modifier, explain_sum, total
+from engine.fight.formulas import Formula, Result
+from engine.fight.log import Entry
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.rules.common.boosting import Boostable
+from engine.rules.common.deeds import Deed
+from engine.rules.freeform.sheet import Figure
+
+
+@dataclass(frozen=True)
+class Throw(Boostable[Result]):
+    formula: Formula
+
+    @classmethod
+    def of(cls, roller: Figure, purpose: str, formula: Formula) -> Self:
+        bonus = (Modifier("Bonus", formula.bonus),) * bool(formula.bonus)
+        return cls(roller.id, purpose, bonus, replace(formula, bonus=0))
+
+    @property
+    def takes_total(self) -> bool:
+        return self.formula.is_plain_sum and not self.edge and not self.extras
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        return self.formula.to_roll * (2 if self.edge else 1) + self.extra_dice
+
+    def score(self, faces: Faces) -> Result:
+        count = len(self.formula.to_roll)
+        tries = (self.formula.score(faces[n * count : (n + 1) * count]) for n in range(2 if self.edge else 1))
+        kept, *others = sorted(tries, key=lambda result: -self.edge * result.total)
+        extras, more = self.rolled_extras(faces[len(faces) - len(self.extra_dice) :])
+        parts = (Modifier(str(self.formula), kept.total), *self.modifiers, *extras)
+        ignored = (replace(die, style="ignored") for other in others for die in other.dice)
+        return Result(total(parts), (*kept.dice, *ignored, *more), explain_sum(parts))
+
+
+class RollDice(Deed):
+    id, label, icon, slot, intent = "roll", "Roll", "dice-multiple", "any", "interact"
+    help = "Roll any dice, such as 2d6+3 or 2d20kh1. Conditions change only a test."
+    is_common = at_any_time = while_down = True
+
+    def needs(self, situation: Situation, actor: Figure) -> tuple[Need, ...]:
+        return (
+            Need("formula", "dice", "Dice", if_absent="2d6+3"),
+            Need("for", "text", "For", optional=True),
+            Need("test", "flag", "A test", optional=True),
+        )
+
+    def do(self, context: Context, actor: Figure, arguments: Arguments) -> None:
+        formula, purpose = arguments["formula"], arguments.get("for") or str(arguments["formula"])
+        if not formula.handfuls:
+            raise Refusal(f"{formula} has no dice to roll")
+        roller = actor if arguments.get("test") else replace(actor, conditions=())
+        throw = Throw.of(actor, purpose, formula).boosted(roller)
+        result = context.attempt(throw)
+        text = f"{actor.name} rolls {result.total} for {purpose}"
+        context.log(Entry(text, (result.working, *throw.edge_lines), result.dice, (actor.id,)))
