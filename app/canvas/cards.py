@@ -1,5 +1,6 @@
 """The card beside the pointer. It is painted in the view's pixels, and its text is never markup."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -10,6 +11,7 @@ from app.canvas.overlay import Card
 from app.theme import BAD, GOLD, LINE, MUTED, PANEL, TEXT, faded, font
 from engine.fight.actions import Row
 
+_JOINTS = re.compile(r" (?=[=+−])|(?<==) ")
 _PADDING = 11
 _ROW = 19
 _WIDEST = 400
@@ -44,9 +46,14 @@ def place_beside(
     def nuisance(place: QRectF) -> int:
         margin = gap * 0.5
         covered = place.adjusted(-margin, -margin, margin, margin)
-        return 100 * covered.contains(anchor) + sum(covered.contains(point) for point in avoid)
+        return (len(avoid) + 1) * covered.contains(anchor) + sum(covered.contains(point) for point in avoid)
 
     return min(places, key=nuisance)
+
+
+def unbroken(text: str) -> str:
+    """A sum wraps between its terms, and never between a number and what it belongs to."""
+    return _JOINTS.sub("\N{NO-BREAK SPACE}", text)
 
 
 def size_of(card: Card) -> QSizeF:
@@ -66,7 +73,7 @@ def _room(row: Row, width: float) -> QSizeF:
         width - metrics.horizontalAdvance(row[0]) - _GUTTER,
         min(width * 0.55, metrics.horizontalAdvance(row[1]) + 2),
     )
-    text = metrics.boundingRect(QRectF(0, 0, room, 999), _WRAPPED, row[1]).height()
+    text = metrics.boundingRect(QRectF(0, 0, room, 999), _WRAPPED, unbroken(row[1])).height()
     return QSizeF(room, min(text + _ROW - metrics.height(), 4 * _ROW))
 
 
@@ -99,7 +106,7 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
         painter.setPen(MUTED)
         draw_elided(painter, QRectF(line.left(), top, line.width() - room.width() - 8, _ROW), row[0])
         painter.setPen(TEXT)
-        painter.drawText(QRectF(QPointF(line.right() - room.width(), top), room), _WRAPPED, row[1])
+        painter.drawText(QRectF(QPointF(line.right() - room.width(), top), room), _WRAPPED, unbroken(row[1]))
         top += room.height()
 
 

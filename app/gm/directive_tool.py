@@ -54,11 +54,21 @@ class DirectiveTool(FormTool):
         return self._wanted is None
 
     def confirm(self) -> None:
-        self.settle(self._proposal({}))
+        if self._wanted:
+            self._session.refuse(pick_hint(self._wanted))
+        elif not self.insists():
+            self.settle(self._proposal({}))
+
+    @property
+    def confirms_on_enter(self) -> bool:
+        situation, cell = self._session.situation, self.overlay.pointer
+        token = token_at(situation, situation.grid.centre(cell)) if cell and self._gathering else None
+        return self.can_confirm and (token is None or token.id in self._targets)
 
     def hover(self, point: Point | None) -> None:
         situation, pointed = self._session.situation, self._pointed(point) if point else {}
         picked = tuple(cell for id in self._targets for cell in situation.cells(situation.token(id)))
+        picked += (self.arguments["to"],) if "to" in self._given else ()
         if point is None:
             self.show(Overlay(picked=picked))
             return
@@ -73,7 +83,7 @@ class DirectiveTool(FormTool):
         if "targets" in pointed:
             self.set_argument("targets", pointed["targets"] or None)
             self.hover(point)
-        elif pointed:
+        elif pointed and not self.insists():
             self.settle(self._proposal(pointed))
 
     @property

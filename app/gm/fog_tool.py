@@ -45,7 +45,8 @@ class FogTool(FormTool):
         return bool(self.arguments["shape"] == "all")
 
     def confirm(self) -> None:
-        self._session.perform(Command(self.arguments["how"]))
+        if self.can_confirm:
+            self._session.perform(Command(self.arguments["how"]))
 
     def reset(self) -> None:
         self._stroke = []

@@ -1,6 +1,7 @@
 """The GM's menus for what lies at a point, for a token, a side and a line of the log."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, get_args
 
 from PySide6.QtCore import QObject, Signal
@@ -10,7 +11,7 @@ from app.play.action_bar import fill_with_free_actions
 from app.play.command_tool import CommandTool
 from app.play.gm_session import GmSession
 from app.play.proposals import door_at, token_at
-from app.widgets import add_item, popup, without_mnemonics
+from app.widgets import add_item, icon_button, popup, without_mnemonics
 from engine.fight.commands import Command
 from engine.fight.gm import DIRECTIVES, customs, health, order, roster, secrets, sheets
 from engine.fight.state import Habit, Token
@@ -47,12 +48,10 @@ class Popups(QObject):
             self._fill_for_token(menu, token)
         elif cell in situation.grid:
             self._offer(menu, Command(roster.Add.id, None, {"to": cell}), "Add a token here")
-        for thing in situation.state.things.values():
-            if cell in (thing.cell, *thing.danger) and not thing.is_known_to(PLAYERS):
+        for thing in (each for each in situation.state.things.values() if cell in (each.cell, *each.danger)):
+            for each in (*[secrets.RevealThing] * (not thing.is_known_to(PLAYERS)), roster.RemoveThing):
                 self._offer(
-                    menu,
-                    Command(secrets.RevealThing.id, None, {"thing": thing.id}),
-                    f"Reveal the {thing.name}",
+                    menu, Command(each.id, None, {"thing": thing.id}), f"{each.label} the {thing.name}"
                 )
         for template in situation.state.templates.values():
             if cell in template.cells:
@@ -67,6 +66,26 @@ class Popups(QObject):
         menu = popup(self._parent)
         self._fill_for_token(menu, self._session.situation.token(id))
         return menu
+
+    def buttons_for(self, token: Token) -> list[QWidget]:
+        """Those that stand on its sheet."""
+        aimed = {"targets": (token.id,)}
+        buttons: list[QWidget] = [
+            icon_button(
+                f"{each.label}: {token.name}",
+                each.icon,
+                partial(self.form_wanted.emit, Command(each.id, None, aimed)),
+                18,
+            )
+            for each in (DIRECTIVES[kind.id] for kind in _ON_A_TOKEN[0])
+        ]
+        more = icon_button(
+            "More for this token",
+            "dots-horizontal",
+            lambda: self.for_token(token.id).popup(more.mapToGlobal(more.rect().bottomLeft())),
+            18,
+        )
+        return [*buttons, more]
 
     def for_step(self, number: int) -> QMenu:
         fight, menu = self._session.fight, popup(self._parent)

@@ -1,57 +1,69 @@
 """Where the GM bends the next action: a named bonus, an edge, a changed modifier, a declared result."""
 
+from functools import partial
+from itertools import groupby
 from typing import Literal, get_args
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLineEdit,
+    QScrollArea,
     QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
 from app.play.command_tool import CommandTool
-from app.play.proposals import modifiers_in
-from app.widgets import ElidedLabel, Floating, button, clear, label
+from app.play.proposals import Proposal, modifiers_in
+from app.widgets import ElidedLabel, button, clear, label, tooltip
 from engine.fight.arguments import formula_from
 from engine.fight.dice import Modifier
 from engine.fight.questions import Refusal
 from engine.fight.rulings import EDGES, Aspect, Boost, Ruling
+from engine.fight.state import Token
 from engine.scenario.wording import sentence
 
-_WIDTH = 250
-_MOST_MODIFIERS = 9
 _RESULTS = ("Rolled", "Hit for", "Miss")
 
 
-class RulingPanel(Floating):
-    closed = Signal()
+class RulingPanel(QFrame):
+    """It stands in place of the turn order, as over the map it would hide the target."""
 
-    def __init__(self, parent: QWidget, tool: CommandTool) -> None:
-        super().__init__(parent)
+    closed = Signal()
+    left = Signal()
+    """The keyboard should go back to the map."""
+
+    def __init__(self, tool: CommandTool, width: int) -> None:
+        super().__init__()
+        self.setObjectName("panel")
         self.setAccessibleName("Adjustments")
-        self.setFixedWidth(_WIDTH)
-        self.move(10, 10)
+        self.setFixedWidth(width)
+        self.hide()
         self._tool = tool
-        self._offered: tuple[Modifier, ...] = ()
+        self._offered: tuple[tuple[Token, Modifier], ...] = ()
         self._changes: dict[str, int] = {}
         self._is_resetting = False
+        self._studied = Proposal()
         self._name, self._bonus = QLineEdit(placeholderText="GM"), QLineEdit(placeholderText="+2 or 1d4")
         self._edge, self._aspect, self._result = QComboBox(), QComboBox(), QComboBox()
         self._edge.addItems([*map(sentence, EDGES)])
         self._aspect.addItems([*map(sentence, get_args(Aspect))])
         self._result.addItems(_RESULTS)
         self._amount = _number_box(0, 9999)
-        self._amount.setEnabled(False)
+        self._amount.hide()
         self._amount.setAccessibleName("Damage declared")
         self._waives = QCheckBox("Waive any refusal")
         self._waives.setAccessibleName(self._waives.text())
         self._problem = label(role="error", wrap=True)
-        self._modifiers = QFormLayout()
+        self._advice = label("Point at a target to change the numbers of its rolls.", "muted", wrap=True)
+        self._modifiers = QVBoxLayout()
+        self.setFocusProxy(self._bonus)
         self._lay_out()
         for edited in (
             self._name.textEdited,
@@ -60,26 +72,34 @@ class RulingPanel(Floating):
             self._waives.clicked,
         ):
             edited.connect(self._rule)
+        for field in (self._name, self._bonus):
+            field.returnPressed.connect(self.left)
         for box in (self._edge, self._aspect, self._result):
             box.activated.connect(self._rule)
+        self._result.activated.connect(self._ask_for_amount)
         tool.changed.connect(self._offer_modifiers)
         tool.ruling_changed.connect(self._follow_tool)
         tool.finished.connect(self.close_panel)
 
     def open_panel(self) -> None:
         self._problem.hide()
-        self.reveal()
+        self.show()
+        self.raise_()
         self._offer_modifiers()
 
     def close_panel(self) -> None:
+        if self.isAncestorOf(QApplication.focusWidget() or self.window()):
+            self.left.emit()
         self._is_resetting = True
-        self._changes, self._offered = {}, ()
+        self._advice.show()
+        self._changes, self._offered, self._studied = {}, (), Proposal()
         clear(self._modifiers)
         for field in (self._name, self._bonus):
             field.clear()
         for box in (self._edge, self._aspect, self._result):
             box.setCurrentIndex(0)
-        self._amount.setEnabled(False)
+        self._amount.setValue(0)
+        self._amount.hide()
         self._is_resetting = False
         self._tool.rule(Ruling())
         self.hide()
@@ -91,7 +111,7 @@ class RulingPanel(Floating):
         clear_all.clicked.connect(self.close_panel)
         heading.addWidget(label("Next action", "title"), 1)
         heading.addWidget(clear_all)
-        fields = {"Bonus": self._bonus, "Edge": self._edge, "Applies to": self._aspect, "Called": self._name}
+        fields = {"Bonus": self._bonus, "Edge": self._edge, "To": self._aspect, "Called": self._name}
         for name, field in fields.items():
             field.setAccessibleName(name)
             form.addRow(label(name, "muted"), field)
@@ -103,34 +123,64 @@ class RulingPanel(Floating):
         column.addLayout(form)
         column.addWidget(self._waives)
         column.addWidget(self._problem)
-        column.addWidget(label("MODIFIERS OF THE LAST PREVIEW", "heading"))
-        column.addLayout(self._modifiers)
+        column.setContentsMargins(10, 8, 8, 8)
+        page, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        rows = QVBoxLayout(page)
+        rows.setContentsMargins(0, 4, 0, 0)
+        rows.addWidget(self._advice)
+        rows.addLayout(self._modifiers)
+        rows.addStretch()
+        self._modifiers.setSpacing(3)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(page)
+        column.addWidget(scroller, 1)
 
     def _follow_tool(self) -> None:
         self._waives.setChecked(self._tool.ruling.waives)
         if self._tool.ruling and not self.isVisible():
             self.open_panel()
 
+    def _ask_for_amount(self) -> None:
+        if self._amount.isVisible():
+            self._amount.setFocus()
+            self._amount.selectAll()
+
     def _offer_modifiers(self) -> None:
-        modifiers = modifiers_in(self._tool.proposal)[:_MOST_MODIFIERS] if self.isVisible() else ()
+        """Those of the last preview that had any, as the pointer must cross the map to get here."""
+        proposal = self._tool.proposal
+        if not self.isVisible() or proposal.commands == self._studied.commands:
+            return
+        self._studied, modifiers = proposal, modifiers_in(proposal)
         if modifiers in ((), self._offered):
             return
         self._offered = modifiers
+        self._advice.hide()
         clear(self._modifiers)
-        for modifier in modifiers:
-            box = _number_box(-999, 999)
-            box.setValue(self._changes.get(modifier.name, modifier.value))
-            box.setAccessibleName(modifier.name)
-            box.valueChanged.connect(lambda value, modifier=modifier: self._change(modifier, value))
-            name = ElidedLabel(modifier.name, "muted")
-            name.setFixedWidth(_WIDTH - 100)
-            self._modifiers.addRow(name, box)
-        self.reveal()
+        for roller, own in groupby(modifiers, key=lambda each: each[0]):
+            self._modifiers.addWidget(ElidedLabel(f"{roller.name} rolls".upper(), "heading"))
+            for _, modifier in own:
+                self._modifiers.addLayout(self._row(roller, modifier))
 
-    def _change(self, modifier: Modifier, value: int) -> None:
-        self._changes[modifier.name] = value
-        if value == modifier.value:
-            del self._changes[modifier.name]
+    def _row(self, roller: Token, modifier: Modifier) -> QHBoxLayout:
+        key, box, name = (
+            f"{roller.id}: {modifier.name}",
+            _number_box(-999, 999),
+            ElidedLabel(modifier.name, "muted"),
+        )
+        box.setValue(self._changes.get(key, modifier.value))
+        box.setAccessibleName(f"{roller.name}: {modifier.name}")
+        box.valueChanged.connect(partial(self._change, key, modifier.value))
+        name.setToolTip(tooltip(modifier.name))
+        row = QHBoxLayout()
+        row.addWidget(name, 1)
+        row.addWidget(box)
+        return row
+
+    def _change(self, key: str, usual: int, value: int) -> None:
+        self._changes[key] = value
+        if value == usual:
+            del self._changes[key]
         self._rule()
 
     def _rule(self) -> None:
@@ -150,16 +200,16 @@ class RulingPanel(Floating):
         except Refusal as refusal:
             self._problem.setText(str(refusal))
             self._problem.show()
-        self._amount.setEnabled(self._result.currentIndex() == 1)
+        self._amount.setVisible(self._result.currentIndex() == 1)
         outcomes: tuple[int | Literal["miss"] | None, ...] = (None, self._amount.value(), "miss")
         changes = tuple(Modifier(name, value) for name, value in self._changes.items())
         self._tool.rule(
             Ruling(boosts, changes, self._waives.isChecked(), outcomes[self._result.currentIndex()])
         )
-        self.adjustSize()
 
 
 def _number_box(least: int, most: int) -> QSpinBox:
     box = QSpinBox(minimum=least, maximum=most)
+    box.setFixedWidth(52)
     box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     return box

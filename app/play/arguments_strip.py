@@ -117,7 +117,7 @@ def _text_field(tool: FormTool, need: Need) -> QWidget:
             lambda: suggestions.complete()
         )
     field.textChanged.connect(lambda text: tool.arguments.update({need.key: text or None}))
-    field.returnPressed.connect(lambda: tool.confirm() if tool.can_confirm else None)
+    field.returnPressed.connect(tool.confirm)
     return field
 
 
@@ -131,7 +131,7 @@ def _number_field(tool: FormTool, need: Need) -> QWidget:
     pattern = r"\d{0,5}" if need.kind == "whole" else r"(\d{1,5}([.,]\d{0,3})?)?"
     pattern = "-?" * (need.bounds[0] < 0) + pattern
     field.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), field))
-    field.returnPressed.connect(lambda: tool.confirm() if tool.can_confirm else None)
+    field.returnPressed.connect(tool.confirm)
     field.textChanged.connect(
         lambda text: tool.arguments.update(
             {need.key: float(text.replace(",", ".")) if text.strip("-") else None}

@@ -14,7 +14,8 @@ from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands, Overlay
 from app.play import proposals
 from app.play.form_tool import FormTool, pick_hint
-from app.play.proposals import Proposal, aim_point, propose
+from app.play.pointing import common_thing, value_at
+from app.play.proposals import Proposal, propose
 from app.play.session import Remedy, Session
 from app.play.tips import card_for
 from engine.fight.actions import Action, Aim, Plan
@@ -22,14 +23,12 @@ from engine.fight.commands import Command, Need
 from engine.fight.questions import Choice, Option
 from engine.fight.resolution import why_unavailable
 from engine.fight.rulings import Ruling
-from engine.fight.situation import Situation
 from engine.fight.state import Device, Token
 from engine.fight.travel import Travel
 from engine.space.cover import Cover
-from engine.space.units import Cell, Point, degrees_towards
+from engine.space.units import Cell, Point
 
 _POINTED = ("cell", "cells", "route", "tokens", "door", "device", "direction")
-_WIDE_DOOR_GRIP = 0.6
 _WAIVE = "Allow it"
 
 
@@ -45,6 +44,8 @@ class CommandTool(FormTool):
         self.armed: Action[Any] | None = None
         self.networks: Callable[[], NetworkLayer | None] = lambda: None
         """The overlay, while it is shown."""
+        self.under_way: Callable[[], tuple[Plan, ...]] = lambda: ()
+        """What to draw of the action that a question has stopped."""
         self.ruling = Ruling()
         """The GM's, for the next command."""
         self.proposal = Proposal()
@@ -165,8 +166,16 @@ class CommandTool(FormTool):
                 self._session.refuse(f"Pick on the map first: {wanted.label.lower()}")
                 return
             self._supply(wanted, tuple(self._gathered) or None)
-        else:
+        elif not self.insists():
             self.settle(self._proposed({}))
+
+    @property
+    def confirms_on_enter(self) -> bool:
+        wanted = self.wanted
+        if wanted is None or not self._gathered or not self._takes_several(wanted):
+            return self.armed is not None and wanted is None
+        value = self._value_at(wanted, self._pointer) if self._pointer else None
+        return value is None or value[0] in self._gathered
 
     def cancel(self) -> None:
         self.reset()
@@ -274,25 +283,20 @@ class CommandTool(FormTool):
         arguments = {key: value for key, value in {**self.arguments, **pointed}.items() if key in keys}
         if any(keys[key].kind == "route" for key in pointed):
             arguments["via"] = tuple(self._gathered)
-        return propose(self._session.situation, Command(self.armed.id, self.actor.id, arguments, self.ruling))
+        command = Command(self.armed.id, self.actor.id, arguments)
+        proposal = propose(self._session.situation, command)
+        # The turns that follow are not what the GM has ruled on.
+        return (
+            proposal
+            if self.armed.intent == "pass" and not self.ruling.waives
+            else proposal.ruled(self.ruling)
+        )
 
     def _value_at(self, need: Need, point: Point) -> Any:
-        situation, actor = self._session.situation, self.actor
-        assert actor
-        cell = situation.grid.cell_at(point)
-        match need.kind:
-            case "tokens":
-                token = proposals.token_at(situation, point)
-                return (token.id,) if token else None
-            case "door":
-                return proposals.door_at(situation, point, _WIDE_DOOR_GRIP)
-            case "device":
-                return device.id if (device := self._device_at(point, is_exact=False)) else None
-            case "direction":
-                return degrees_towards(situation.middle(actor), aim_point(situation, point))
-            case "route":
-                cell = proposals.destination(situation, actor, point)
-        return None if cell not in situation.grid else (cell,) if need.kind == "cells" else cell
+        assert self.actor
+        if need.kind == "device":
+            return device.id if (device := self._device_at(point, is_exact=False)) else None
+        return value_at(self._session.situation, self.actor, need, point)
 
     def _device_at(self, point: Point, is_exact: bool = True) -> Device | None:
         layer = self.networks()
@@ -303,7 +307,8 @@ class CommandTool(FormTool):
         if actor is None:
             return Proposal()
         if self.armed is None:
-            return self._common_thing(situation, actor, point).ruled(self.ruling)
+            device, via = self._device_at(point), tuple(self._gathered)
+            return common_thing(situation, actor, point, via, device, self._is_dragging).ruled(self.ruling)
         value = self._value_at(wanted, point) if wanted else None
         if wanted is None or value is None or self._has_more_to_point_at(wanted):
             return Proposal()
@@ -312,24 +317,6 @@ class CommandTool(FormTool):
             if len(value) < wanted.least:
                 return Proposal()
         return self._proposed({wanted.key: value})
-
-    def _common_thing(self, situation: Situation, actor: Token, point: Point) -> Proposal:
-        token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
-        if not self._is_dragging and (door := proposals.door_at(situation, point)):
-            return proposals.propose_door(situation, actor, door, point)
-        if not self._is_dragging and (device := self._device_at(point)) and device.carrier:
-            return Proposal()
-        traveller = situation.steered_by(actor)
-        is_own = token is not None and token.id in (actor.id, traveller.id)
-        if token and not is_own and not situation.rules.is_down(token):
-            is_foe = situation.are_enemies(actor, token)
-            return proposals.propose_attack(situation, actor, token) if is_foe else Proposal()
-        is_on_itself = is_own and not self._is_dragging
-        if not self._is_dragging and (handling := proposals.propose_handling(situation, actor, point)):
-            return handling
-        if goal not in situation.grid or ((goal == traveller.cell or is_on_itself) and not self._gathered):
-            return Proposal()
-        return proposals.propose_travel(situation, actor, goal, tuple(self._gathered))
 
     def _refresh(self) -> None:
         situation, actor = self._session.situation, self.actor
@@ -355,7 +342,10 @@ class CommandTool(FormTool):
             is_between_two = question.about not in (None, question.token)
             aims = (Aim(question.about, Cover()),) if question.about and is_between_two else ()
             cell = situation.grid.cell_at(point) if point and picked else None
-            overlay = Overlay(question.token, (Plan(title="", aims=aims),), None, cell, tuple(picked))
+            plans = (Plan(title="", aims=aims), *(replace(each, aims=()) for each in self.under_way()))
+            overlay = Overlay(question.token, plans, None, cell, tuple(picked))
+        elif question:
+            overlay = Overlay(question.token, self.under_way())
         elif actor and point:
             self.proposal = proposal = self._proposal_at(point)
             door = (

@@ -9,6 +9,9 @@ from app.canvas.tool import Tool
 from app.play.proposals import Proposal
 from app.play.session import Remedy, Session
 from engine.fight.commands import Need
+from engine.scenario.wording import quoted
+
+_TYPED = ("text", "dice", "number", "whole")
 
 
 class FormTool(Tool):
@@ -55,6 +58,18 @@ class FormTool(Tool):
 
     def confirm(self) -> None: ...
 
+    @property
+    def confirms_on_enter(self) -> bool:
+        """Otherwise Enter on the map is a click."""
+        return False
+
+    def insists(self) -> bool:
+        """Asks for any field that must be filled in and is not, and returns whether there is one."""
+        typed = (need for need in self.needs if need.kind in _TYPED and not need.optional)
+        if blank := next((need for need in typed if self.arguments.get(need.key) is None), None):
+            self._session.refuse(f"Fill in {quoted(blank.label)} first")
+        return blank is not None
+
     def remedy(self, proposal: Proposal) -> Remedy | None:
         return None
 
@@ -63,8 +78,10 @@ class FormTool(Tool):
         if proposal.refusal:
             self._session.refuse(proposal.refusal, self.remedy(proposal))
         elif proposal.commands:
+            before = (self._session.situation.state, self._session.question)
             self._session.perform(*proposal.commands)
-            self.close()
+            if self._session.situation.state is not before[0] or self._session.question is not before[1]:
+                self.close()
         return bool(proposal.refusal or proposal.commands)
 
     def reset(self) -> None:

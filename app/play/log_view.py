@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.canvas.backdrop import SMOOTH
+from app.canvas.cards import unbroken
 from app.canvas.drawing import pen, polygon_of, saved
 from app.theme import CARD, FAINT, GOLD, INK, MUTED, TEXT, TONES, font
 from engine.fight.log import Die, Entry
@@ -124,7 +125,7 @@ class _Cards(QStyledItemDelegate):
 
 
 def _paragraphs(entry: Entry) -> list[tuple[str, QFont]]:
-    details = [("\n".join(entry.details), font(11))] if entry.details else []
+    details = [(unbroken("\n".join(entry.details)), font(11))] if entry.details else []
     return [(entry.text, font(12, bold=True)), *details]
 
 

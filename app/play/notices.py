@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from app.canvas.cards import place_beside
 from app.canvas.view import MapView
 from app.play.keypad import Declare, Keypad
 from app.play.session import Remedy, Session
@@ -17,6 +18,8 @@ _TOAST_MILLISECONDS = 2500
 _MILLISECONDS_A_LETTER = 50
 _TEXT_WIDTH = 230
 _MOST_LARGE_BUTTONS = 4
+_WEIGHT_OF_A_FOE = 40
+_MOST_CELLS = 200
 
 
 class Prompt(Floating):
@@ -86,8 +89,19 @@ class Prompt(Floating):
     def _take_place(self) -> None:
         if question := self._session.question:
             situation = self._session.situation
-            token = situation.token(question.token)
-            place = self._view.place_beside(situation.middle(token), QSizeF(self.size()))
+            view, overlay = self._view, self._view.tool.overlay
+            concerned = [situation.token(aim.target) for plan in overlay.plans for aim in plan.aims]
+            cells = [cell for token in concerned for cell in situation.cells(token)] * _WEIGHT_OF_A_FOE
+            cells += [token.cell for token in situation.tokens] * 2 + [*overlay.picked[:_MOST_CELLS]] * 4
+            cells += [cell for plan in overlay.plans for cell in plan.cells[:_MOST_CELLS]]
+            asked = situation.token(question.token)
+            place = place_beside(
+                view.camera.to_view(situation.middle(asked)),
+                QSizeF(self.size()),
+                max(view.camera.scale * (asked.size / 2 + 0.3), 24),
+                QRectF(view.rect()).adjusted(6, 6, -6, -6),
+                [view.camera.to_view(situation.grid.centre(cell)) for cell in cells],
+            )
             self.move(place.topLeft().toPoint())
 
 

@@ -1,7 +1,7 @@
 """What a click at a point would do. No widgets here."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +15,7 @@ from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
 from engine.fight.context import Context
 from engine.fight.dice import Modifier
-from engine.fight.questions import Refusal, Scripted, Source, Unanswered
+from engine.fight.questions import Choice, Refusal, Scripted, Source, Unanswered
 from engine.fight.resolution import plan_of, resolve, why_unavailable
 from engine.fight.rulings import Ruling
 from engine.fight.situation import Situation
@@ -55,9 +55,10 @@ class Proposal:
             return self
         situation, command = self.last
         # What is declared of an attack is no reason to refuse a plain move.
-        is_aimed = bool(self.refusal or self.plans[-1].aims)
-        command = replace(command, ruling=ruling if is_aimed else replace(ruling, outcome=None))
-        return Proposal(self.commands[:-1], self.plans[:-1]).followed_by(propose(situation, command))
+        last = propose(situation, replace(command, ruling=replace(ruling, outcome=None)))
+        if ruling.outcome is not None and last.plans and last.plans[-1].aims:
+            last = propose(situation, replace(command, ruling=ruling))
+        return Proposal(self.commands[:-1], self.plans[:-1]).followed_by(last)
 
 
 def propose(situation: Situation, command: Command) -> Proposal:
@@ -239,17 +240,32 @@ def _after_walking_up(
     return None
 
 
-def modifiers_in(proposal: Proposal) -> tuple[Modifier, ...]:
-    """The named numbers of the tests that its last command would bring, found by playing it out aside."""
+def modifiers_in(proposal: Proposal) -> tuple[tuple[Token, Modifier], ...]:
+    """The named numbers of the tests that its last command would bring, each with who rolls it.
+
+    They are found by playing it out aside, with its targets defending themselves.
+    """
     if proposal.last is None or proposal.refusal:
         return ()
     situation, command = proposal.last
-    aside = Context(situation.stage, replace(situation.state, seed=0, knowledge={}), Scripted())
+    targets = [aim.target for aim in proposal.plans[-1].aims]
+    aside = Context(situation.stage, replace(situation.state, seed=0, knowledge={}), _Eager(targets))
     with suppress(Refusal):
         resolve(aside, replace(command, ruling=Ruling(waives=command.ruling.waives)))
-    return tuple(
-        {each.name: each for trial in aside.trials[::-1] for each in trial.named_numbers[::-1]}.values()
-    )[::-1]
+    numbers: dict[str, dict[str, Modifier]] = {command.actor or "": {}}
+    for trial in aside.trials:
+        for each in trial.named_numbers:
+            numbers.setdefault(trial.roller, {}).setdefault(each.name, each)
+    return tuple((situation.token(id), each) for id, own in numbers.items() for each in own.values())
+
+
+class _Eager(Scripted):
+    def __init__(self, targets: Collection[str]) -> None:
+        super().__init__()
+        self._targets = targets
+
+    def choose(self, choice: Choice) -> str | None:
+        return choice.options[0].id if choice.token in self._targets else super().choose(choice)
 
 
 def _actions_needing(

@@ -1,13 +1,12 @@
 """One fight on screen: the map, with the turn order, the actions, the sheet and the log around it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCursor, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
 from app.canvas.gestures import Gestures
 from app.canvas.view import MapView
@@ -15,42 +14,42 @@ from app.gm.directive_tool import DirectiveTool
 from app.gm.fog_tool import FogTool
 from app.gm.place_tool import PlaceTool
 from app.gm.popups import Popups
+from app.gm.reordering import reordering
 from app.gm.roll_changer import RollChanger
 from app.gm.ruling_panel import RulingPanel
 from app.gm.sheet_editor import SheetEditor
 from app.gm.table_tool import TableTool
+from app.gm.under_way import declarer, plans_under_way
 from app.play.action_bar import ActionBar
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.command_tool import CommandTool
+from app.play.enter_key import EnterKey
 from app.play.form_tool import FormTool
 from app.play.gm_session import GmSession
-from app.play.keypad import Declare
 from app.play.log_view import LogView
 from app.play.notices import Outcome, Prompt, Toast
-from app.play.proposals import propose, token_at
+from app.play.proposals import token_at
 from app.play.push_tool import PushTool
 from app.play.ruler import Ruler
 from app.play.sheet import SheetPanel
 from app.play.template_tool import TemplateTool
+from app.play.top_bar import TopBar
 from app.play.turn_order import TurnOrder
-from app.theme import BAD, GOLD, INK
-from app.widgets import ElidedLabel, button, icon_button, label, panel_frame, tooltip
+from app.widgets import label, panel_frame
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.gm import DIRECTIVES
-from engine.fight.gm.health import Damage, Heal, SetCondition
-from engine.fight.gm.order import Reorder
 from engine.fight.gm.sheets import EditSheet
 from engine.fight.log import Entry
-from engine.fight.questions import Choice, Roll
-from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.questions import Choice
 from engine.files.fight_file import FightFile
 from engine.space.areas import AreaShape
 from engine.space.units import Point
 
 Toolbar = Sequence[Sequence[QAction]]
 """The top bar's buttons: those on the left, in the middle and on the right."""
+
+_LEFT_WIDTH = 216
 
 
 class PlayScreen(QWidget):
@@ -75,32 +74,33 @@ class PlayScreen(QWidget):
         self.view = MapView(fight.situation, self.tool)
         self.tool.networks = lambda: self.view.networks
         self.gestures = Gestures(self.view)
+        EnterKey(self.view)
         self.action_bar = ActionBar(self.session, self.tool)
         self.turn_order = TurnOrder(fight.situation)
         self.sheet = SheetPanel()
         self.log = LogView()
         self.prompt = Prompt(self.view, self.session)
         self.outcome = Outcome(self.view, self.session)
-        self.prompt.declarer = self._declarer
-        self.ruling = RulingPanel(self.view, self.tool)
+        self.prompt.declarer = partial(declarer, self.session)
+        self.tool.under_way = partial(plans_under_way, self.session.fight)
+        self.ruling = RulingPanel(self.tool, _LEFT_WIDTH)
         self.roll_changer = RollChanger(self.view, self.session)
         self.popups = Popups(self, self.session, self.tool)
-        self.sheet.buttons = self._sheet_buttons
+        self.sheet.buttons = self.popups.buttons_for
         self.toast = Toast(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
-        self.left_panel = _panel(216, label("TURN ORDER", "heading"), self.turn_order)
+        self.left_panel = _panel(_LEFT_WIDTH, label("TURN ORDER", "heading"), self.turn_order)
         self.right_panel = _panel(300, self.sheet, label("LOG", "heading"), self.log)
-        self._round = label(role="muted")
-        self._saving = label(role="muted")
-        self.table_status = button("", "small")
-        self.table_status.hide()
+        self._top_bar = TopBar(self.session, toolbar)
+        self.table_status = self._top_bar.table_status
         self._followed: str | None = None
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
-        grid.addWidget(self._top_bar(toolbar), 0, 0, 1, 3)
+        grid.addWidget(self._top_bar, 0, 0, 1, 3)
         grid.addWidget(self.left_panel, 1, 0)
+        grid.addWidget(self.ruling, 1, 0)
         grid.addWidget(self.view, 1, 1)
         grid.addWidget(self.action_bar, 2, 0, 1, 2)
         grid.addWidget(self.right_panel, 1, 2, 2, 1)
@@ -113,10 +113,10 @@ class PlayScreen(QWidget):
         self.tool.token_picked.connect(self._show_sheet)
         self.turn_order.token_picked.connect(self._show_token)
         self.gestures.menu_wanted.connect(self._offer_menu)
-        self.session.file_changed.connect(self._show_saving)
         self.popups.form_wanted.connect(self.direct)
         self.popups.roll_picked.connect(self.roll_changer.ask)
         self.ruling.closed.connect(self.tool_changed)
+        self.ruling.left.connect(self.view.setFocus)
         self.turn_order.setDragDropMode(TurnOrder.DragDropMode.InternalMove)
         self.turn_order.token_dropped.connect(self._reorder)
         for view, offer in ((self.turn_order, self._offer_token_menu), (self.log, self._offer_log_menu)):
@@ -126,8 +126,8 @@ class PlayScreen(QWidget):
         for name, tool in self.tools.items():
             tool.form_changed.connect(lambda name=name: self._show_form(name))
             tool.closed.connect(lambda: self.use_tool("command"))
+        self.tool.reset()
         self._refresh([])
-        self._show_saving()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.take_place()
@@ -150,15 +150,14 @@ class PlayScreen(QWidget):
             self._switch_to("directive")
 
     def show_table_status(self, status: str, is_held: bool) -> None:
-        self.table_status.setVisible(bool(status))
-        self.table_status.setText("Show on the table" if is_held else f"Table: {status}")
-        self.table_status.setAccessibleName(self.table_status.text())
-        self.table_status.setStyleSheet(
-            f"background: {GOLD.name()}; color: {INK.name()}" * (status != "live")
-        )
+        self._top_bar.show_table_status(status, is_held)
 
     def adjust(self) -> None:
-        (self.ruling.close_panel if self.ruling.isVisible() else self.ruling.open_panel)()
+        if self.ruling.isVisible():
+            self.ruling.close_panel()
+        else:
+            self.ruling.open_panel()
+            self.ruling.setFocus()
 
     def _switch_to(self, name: str) -> None:
         self.tool_in_use = name
@@ -213,44 +212,14 @@ class PlayScreen(QWidget):
         self.view.setFocus()
         self.gestures.point_at(point)
 
-    def _top_bar(self, toolbar: Toolbar) -> QFrame:
-        bar = panel_frame()
-        row = QHBoxLayout(bar)
-        row.setContentsMargins(8, 2, 8, 4)
-        row.setSpacing(3)
-        has_devices = bool(self.session.situation.state.devices)
-        for number, actions in enumerate(toolbar):
-            for action in (each for each in actions if has_devices or each.objectName() != "networks"):
-                tool_button = QToolButton()
-                tool_button.setIconSize(QSize(22, 22))
-                tool_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-                tool_button.setProperty("role", "flat")
-                tool_button.setDefaultAction(action)
-                tool_button.setAccessibleName(action.iconText())
-                row.addWidget(tool_button)
-            if number == 0:
-                row.addSpacing(8)
-                row.addWidget(ElidedLabel(self.session.fight.stage.scenario.name, "title"))
-                row.addSpacing(10)
-                row.addWidget(self._round)
-                row.addSpacing(10)
-                row.addWidget(self._saving)
-            if number < len(toolbar) - 1:
-                row.addStretch()
-            if number == 1:
-                row.addWidget(self.table_status)
-        return bar
-
     def _refresh(self, entries: Sequence[Entry]) -> None:
         situation, question = self.session.situation, self.session.question
-        combat, active = situation.state.combat, situation.active
-        self._round.setText(f"Round {combat.round}" if combat and active else "Nobody is in the fight")
         self.view.show_situation(situation, (cue for entry in entries for cue in entry.cues))
         self.turn_order.show_situation(situation)
         self.log.show_lines(self.session.fight.lines_backwards())
         self.toast.hide()
         self.gestures.forget_tap()
-        focus = situation.token(question.token) if question else active
+        focus = situation.token(question.token) if question else situation.active
         command = self.session.fight.record.command
         is_editing = (
             command is not None
@@ -264,12 +233,6 @@ class PlayScreen(QWidget):
             self._followed = focus.id
         self.prompt.refresh()
         self.outcome.refresh()
-
-    def _show_saving(self) -> None:
-        file = self.session.file
-        self._saving.setText("Not being saved" if self.session.goes_unsaved else "Saved" * bool(file))
-        self._saving.setToolTip(tooltip(str(file.path)) if file else "")
-        self._saving.setStyleSheet(f"color: {BAD.name()}" * self.session.goes_unsaved)
 
     def _show_sheet(self, id: str) -> None:
         self.sheet.show_token(self.session.situation, self.session.situation.token(id))
@@ -292,6 +255,7 @@ class PlayScreen(QWidget):
 
     def _offer_token_menu(self, position: QPoint) -> None:
         if id := self.turn_order.token_at(position):
+            self._show_sheet(id)
             self.popups.for_token(id).popup(self.turn_order.mapToGlobal(position))
 
     def _offer_log_menu(self, position: QPoint) -> None:
@@ -299,42 +263,8 @@ class PlayScreen(QWidget):
             self.popups.for_step(self.log.steps[row]).popup(self.log.mapToGlobal(position))
 
     def _reorder(self, id: str, after: str | None) -> None:
-        self.session.perform(Command(Reorder.id, None, {"targets": (id,), "after": after and (after,)}))
-
-    def _sheet_buttons(self, token: Token) -> list[QWidget]:
-        aimed = {"targets": (token.id,)}
-        buttons: list[QWidget] = [
-            icon_button(
-                f"{each.label}: {token.name}",
-                each.icon,
-                partial(self.direct, Command(each.id, None, aimed)),
-                18,
-            )
-            for each in (Damage, Heal, SetCondition, EditSheet)
-        ]
-        more = icon_button(
-            "More for this token",
-            "dots-horizontal",
-            lambda: self.popups.for_token(token.id).popup(QCursor.pos()),
-            18,
-        )
-        return [*buttons, more]
-
-    def _declarer(self, roll: Roll) -> Declare | None:
-        """Only the roll of the token that acts, and only at a target."""
-        fight = self.session.fight
-        command, before = fight.record.command, Situation(fight.stage, fight.records[fight.record.base].state)
-        if (
-            command is None
-            or command.actor != roll.token
-            or not any(plan.aims for plan in propose(before, command).plans)
-        ):
-            return None
-        return lambda outcome: self.session.take(
-            lambda: fight.replace_command(
-                replace(command, side=None, ruling=replace(command.ruling, outcome=outcome))
-            )
-        )
+        if command := reordering(self.session.situation, id, after):
+            self.session.perform(command)
 
 
 def _panel(width: int, *parts: QWidget) -> QFrame:

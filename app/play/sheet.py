@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -46,13 +46,17 @@ class SheetPanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def sizeHint(self) -> QSize:
+        """A sheet that must scroll is cut off after a whole row, and never after a heading."""
         page = self.widget()
-        return QSize(
-            0,
-            min(page.heightForWidth(self.viewport().width()) + 2, round(_TALLEST * self._scale))
-            if page
-            else 0,
-        )
+        if page is None or (column := page.layout()) is None:
+            return QSize(0, 0)
+        width, tallest = self.viewport().width(), round(_TALLEST * self._scale)
+        if (whole := page.heightForWidth(width) + 2) <= tallest:
+            return QSize(0, whole)
+        column.setGeometry(QRect(0, 0, width, whole))
+        rows = (column.itemAt(number) for number in range(column.count()))
+        ends = (row.geometry().bottom() + 2 for row in rows if row and row.layout())
+        return QSize(0, max((end for end in ends if end <= tallest), default=tallest))
 
     def show_token(self, situation: Situation, token: Token) -> None:
         summary, place = situation.summary(token), self.verticalScrollBar().value() * (token.id == self.token)

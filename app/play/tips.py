@@ -100,7 +100,7 @@ def _thing_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
 def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...]:
     """The cover that a token would have on a cell, against the nearest foes that it knows of."""
     there = replace(actor, cell=cell)
-    foes = [foe for foe in situation.foes_of(actor) if situation.knows_of(actor, foe)]
+    foes = [foe for foe in situation.foes_of(actor) if situation.knows_of(actor, foe) and not foe.asleep]
     names: dict[str, list[str]] = {"none": [], "half": [], "three-quarters": [], "full": []}
     for foe in sorted(foes, key=lambda foe: situation.distance(there, foe))[:_FOES_CONSIDERED]:
         names[situation.cover(foe, there).level].append(foe.name)

@@ -1,0 +1,15 @@
+"""What dropping a token in the turn order means."""
+
+from engine.fight.commands import Command
+from engine.fight.gm.order import DelayTurn, Reorder
+from engine.fight.situation import Situation
+
+
+def reordering(situation: Situation, id: str, after: str | None) -> Command | None:
+    """The token that is acting delays, as just moving it later would skip all those in between."""
+    order = [None, *(token.id for token in situation.combatants)]
+    if id in order and order[order.index(id) - 1] == after:
+        return None
+    can_delay = not DelayTurn().obstacle(situation, situation.token(id))
+    action = DelayTurn.id if can_delay and order.index(after) > order.index(id) else Reorder.id
+    return Command(action, None, {"targets": (id,), "after": after and (after,)})

@@ -1,0 +1,49 @@
+"""The action that a question has stopped, as the GM may see it and settle it."""
+
+from dataclasses import replace
+
+from app.play.gm_session import GmSession
+from app.play.keypad import Declare
+from app.play.proposals import propose
+from engine.fight.actions import Plan
+from engine.fight.fight import Fight
+from engine.fight.log import Flash
+from engine.fight.questions import Roll
+from engine.fight.situation import Situation
+
+
+def plans_under_way(fight: Fight) -> tuple[Plan, ...]:
+    """Its area, where it really fell if that is known yet, and its targets while its own token rolls."""
+    record, question = fight.record, fight.question
+    if question is None or record.command is None or record.command.actor is None:
+        return ()
+    flashes = [cue.cells for entry in record.entries for cue in entry.cues if isinstance(cue, Flash)]
+    return tuple(
+        Plan(
+            title=plan.title,
+            cells=flashes[-1] if flashes else plan.cells,
+            aims=plan.aims * (question.token == record.command.actor),
+            area=None if flashes else plan.area,
+        )
+        for plan in _plans(fight)
+    )
+
+
+def declarer(session: GmSession, roll: Roll) -> Declare | None:
+    """Only for a roll of the token that attacks."""
+    fight, command = session.fight, session.fight.record.command
+    attacks = (action.id for action in fight.stage.rules.actions if action.intent == "attack")
+    if command is None or command.actor != roll.token or command.action not in attacks:
+        return None
+    if not any(plan.aims for plan in _plans(fight)):
+        return None
+    return lambda outcome: session.take(
+        lambda: fight.replace_command(
+            replace(command, side=None, ruling=replace(command.ruling, outcome=outcome))
+        )
+    )
+
+
+def _plans(fight: Fight) -> tuple[Plan, ...]:
+    before, command = Situation(fight.stage, fight.records[fight.record.base].state), fight.record.command
+    return propose(before, command).plans if command else ()

@@ -1,0 +1,54 @@
+"""What a point on the map means: as an argument, or with no action chosen."""
+
+from typing import Any
+
+from app.play import proposals
+from app.play.proposals import Proposal
+from engine.fight.commands import Need
+from engine.fight.situation import Situation
+from engine.fight.state import Device, Token
+from engine.space.units import Cell, Point, degrees_towards
+
+_WIDE_DOOR_GRIP = 0.6
+
+
+def value_at(situation: Situation, actor: Token, need: Need, point: Point) -> Any:
+    cell = situation.grid.cell_at(point)
+    match need.kind:
+        case "tokens":
+            token = proposals.token_at(situation, point)
+            return (token.id,) if token else None
+        case "door":
+            return proposals.door_at(situation, point, _WIDE_DOOR_GRIP)
+        case "direction":
+            return degrees_towards(situation.middle(actor), proposals.aim_point(situation, point))
+        case "route":
+            cell = proposals.destination(situation, actor, point)
+    return None if cell not in situation.grid else (cell,) if need.kind == "cells" else cell
+
+
+def common_thing(
+    situation: Situation,
+    actor: Token,
+    point: Point,
+    via: tuple[Cell, ...],
+    device: Device | None,
+    is_dragging: bool,
+) -> Proposal:
+    """Move to a cell, attack a foe, use a door or pick something up. `device` is the one under the point."""
+    token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
+    if not is_dragging and (door := proposals.door_at(situation, point)):
+        return proposals.propose_door(situation, actor, door, point)
+    if not is_dragging and device and device.carrier:
+        return Proposal()
+    traveller = situation.steered_by(actor)
+    is_own = token is not None and token.id in (actor.id, traveller.id)
+    if token and not is_own and not situation.rules.is_down(token):
+        is_foe = situation.are_enemies(actor, token)
+        return proposals.propose_attack(situation, actor, token) if is_foe else Proposal()
+    is_on_itself = is_own and not is_dragging
+    if not is_dragging and (handling := proposals.propose_handling(situation, actor, point)):
+        return handling
+    if goal not in situation.grid or ((goal == traveller.cell or is_on_itself) and not via):
+        return Proposal()
+    return proposals.propose_travel(situation, actor, goal, via)
