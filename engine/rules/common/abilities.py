@@ -9,6 +9,7 @@ from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
+from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
 from engine.rules.common.deeds import option_need, record
@@ -71,6 +72,11 @@ class UseAbility(Action[Feat]):
         if plan.ability.roll:
             roll_aloud(context, actor, plan.ability.name, plan.ability.roll)
         take_effect(context, actor, plan.ability, plan, partial(self.share_for, context, actor, plan.ability))
+
+    def forgo(self, context: Context, actor: Token, plan: Feat) -> None:
+        if not plan.ability.damage:
+            raise Refusal("A hit or a miss can only be declared for an ability that deals damage")
+        record(context, actor, f"uses {plan.ability.name}")
 
     def share_for(self, context: Context, actor: Token, ability: Ability, target: str) -> float:
         """How much of the effect a token takes."""

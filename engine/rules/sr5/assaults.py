@@ -103,7 +103,7 @@ def check_weapon(situation: Situation, attacker: Runner, assault: Assault) -> No
         if len(assault.targets) > 1:
             raise Refusal("A single shot can have only one target")
         if arm.single_shot_round == _round(situation):
-            raise Refusal(f"The {arm.name} is single-shot, and has been fired this turn")
+            attacker.ruling.object(f"The {arm.name} is single-shot, and has been fired this turn")
     if not arm.is_melee and arm.rounds is not None and arm.rounds < assault.rounds:
         raise Refusal(f"It takes {counted(assault.rounds, 'round')}, and the {arm.name} has {arm.rounds}")
 

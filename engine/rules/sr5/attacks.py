@@ -18,6 +18,7 @@ from engine.rules.sr5.equipment import FIRE_MODES
 from engine.rules.sr5.offence import has_smart_link
 from engine.rules.sr5.previews import Onslaught, onslaught
 from engine.rules.sr5.recoil import compensation
+from engine.rules.sr5.rolls import after_a_test
 from engine.rules.sr5.status import Runner, arm_named, arms_of
 from engine.rules.sr5.strikes import carry_out, plan_blow
 from engine.scenario.wording import counted
@@ -54,8 +55,14 @@ class Attack(Action[Onslaught]):
         carry_out(context, with_bullets_planned(context, plan.assault))
 
     def forgo(self, context: Context, actor: Runner, plan: Onslaught) -> None:
-        prepare(context, actor, plan.assault.weapon, plan.assault.mode)
-        conclude(context, plan.assault, is_fumbled=False)
+        spend_on(context, actor, plan.assault)
+
+
+def spend_on(context: Context, actor: Runner, assault: Assault) -> None:
+    """All that an assault takes out of its attacker, with nothing rolled."""
+    prepare(context, actor, assault.weapon, assault.mode)
+    context.put(after_a_test(context.token(actor.id), arm_named(actor, assault.weapon).is_melee))
+    conclude(context, assault, is_fumbled=False)
 
 
 def with_bullets_planned(context: Context, assault: Assault) -> Assault:

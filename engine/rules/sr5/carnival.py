@@ -13,7 +13,7 @@ from engine.fight.state import Budget
 from engine.fight.threats import Threats, hazard_rows
 from engine.rules.common.deeds import check_other, record
 from engine.rules.sr5.assaults import Assault, Preparation, check_weapon, preparation, prepare, weapon_needs
-from engine.rules.sr5.attacks import with_bullets_planned
+from engine.rules.sr5.attacks import spend_on, with_bullets_planned
 from engine.rules.sr5.economy import POINTS, shortfall
 from engine.rules.sr5.footwork import metres_left, why_not_run
 from engine.rules.sr5.offence import has_smart_link
@@ -68,6 +68,12 @@ class Carnival(Action[Onslaught]):
             _rampage(context, plan)
         else:
             carry_out(context, with_bullets_planned(context, plan.assault))
+
+    def forgo(self, context: Context, actor: Runner, plan: Onslaught) -> None:
+        if plan.route:
+            context.put(actor.with_pace(left=metres_left(actor)))
+            walk(context, actor.id, plan.route, "moves")
+        spend_on(context, context.token(actor.id), plan.assault)
 
 
 def _cost(targets: int) -> Budget:

@@ -12,7 +12,7 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import option_need
 from engine.rules.uesrpg.attacks import planned_again
-from engine.rules.uesrpg.economy import attack_obstacle
+from engine.rules.uesrpg.economy import after_an_attack, attack_obstacle
 from engine.rules.uesrpg.equipment import Form, Spell
 from engine.rules.uesrpg.exchange import Volley, play_out
 from engine.rules.uesrpg.harm import heal
@@ -85,6 +85,12 @@ class Cast(Action[Casting]):
         if outcome.rank and casting.target:
             heal(context, context.token(casting.target), casting.spell.healing, casting.spell.name)
             faint_if_spent(context, context.token(casting.target))
+
+    def forgo(self, context: Context, actor: Fighter, plan: Casting) -> None:
+        if not plan.spell.is_attack:
+            raise Refusal("A hit or a miss can only be declared for a spell that harms")
+        magicka = actor.status.magicka - _reduced_cost(actor, plan.spell)
+        context.put(after_an_attack(actor).with_status(magicka=magicka))
 
 
 def _pay(context: Context, casting: Casting, outcome: Outcome) -> None:
