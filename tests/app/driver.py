@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSpinBox
 
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -102,6 +102,12 @@ class Driver:
         self._click(field.mapTo(self.window, field.rect().center()), PLAIN, LEFT)
         for character in text:
             self.key(character)
+
+    def fill(self, name, text):
+        """In place of what a field or a number box holds."""
+        field = self._showing(QLineEdit, name) or self._showing(QSpinBox, name)
+        field.selectAll()
+        QTest.keyClicks(field, text)
 
     def select(self, name, text):
         """An option, from its button or from the drop-down list of this name."""
