@@ -30,6 +30,15 @@ def test_the_example_script_plays_on_the_example_scenario():
     assert [reply["tokens"]["guard"]["hp"] for reply in replies[-2:]] == [6, 13]
 
 
+def test_the_gms_example_script_plays_with_the_example_abilities():
+    scenario = json.loads(example("scenarios.md", "json"))
+    scenario["tokens"][0]["sheet"]["abilities"] = json.loads(example("gm.md", "json"))
+    session = ScriptSession(set_up(scenario))
+    replies = [session.reply(line, 1) for line in example("gm.md", "jsonl").splitlines()]
+    assert [reply.get("reason") for reply in replies] == [None] * 6
+    assert [reply["tokens"]["guard"]["hp"] for reply in replies[-3:]] == [7, 13, 4]
+
+
 def test_the_example_sheet_loads():
     assert D20.sheet_model.model_validate_json(example("rules/d20-sheets.md", "json")).hp == 20
 
@@ -41,7 +50,7 @@ def test_every_action_and_setting_is_on_its_rule_sets_page(id, capsys):
     for entry in described["actions"] + described["settings"] + described["choices"]:
         assert f"`{entry['id']}`" in page(f"rules/{id}.md")
     for entry in described["gm_commands"]:
-        assert f"`{entry['id']}`" in page("command-line.md")
+        assert f"`{entry['id']}`" in page("gm.md")
 
 
 def test_rules_as_text_and_an_unknown_id(capsys):
