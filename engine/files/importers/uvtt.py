@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import Field
 
-from engine.files.checks import structural_problems
 from engine.files.design import Design, Document
 from engine.files.importers.draft import MOST_OF_A_KIND, MOST_SEGMENTS, Draft
 from engine.files.importers.frame import Frame, squares_over
 from engine.files.importers.source import Foreign, Positive, Real, Source, Spot, length_of
 from engine.rules import installed_ids
+from engine.scenario.checks import structural_problems
 from engine.scenario.model import Scenario
 from engine.scenario.problems import BadFile
 from engine.space.units import Box

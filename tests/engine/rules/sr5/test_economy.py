@@ -89,7 +89,7 @@ def test_a_skill_is_a_complex_test_with_its_attribute_and_limit():
     assert street.plan("use-skill", "A", threshold=1).chance == pytest.approx(1 - (2 / 3) ** 6)
     assert "switches the sensor visor on" in street.do("use-device", "A")
     log = street.do("use-skill", "A", threshold=5, dice={"A": faces(8, 6)})
-    assert "Mental limit caps it to 4" in log
+    assert "Mental limit caps it at 4" in log
     assert "A fails" in log
     assert "Body 4, Untrained −1" in street.do(
         "use-skill", "A", skill="swimming", attribute="body", dice={"A": faces(3)}
