@@ -20,6 +20,8 @@ from app.play.screen import PlayScreen
 from app.start.screen import StartScreen
 from app.table.display import TableDisplay
 from app.table.menu import TableMenu
+from app.tactics.computer_menu import ComputerMenu
+from app.tactics.overlay_menu import OverlayMenu
 from app.theme import ACCENT, icon
 from app.widgets import without_mnemonics
 from app.work import Cancelled, worked
@@ -65,7 +67,9 @@ class MainWindow(QMainWindow):
         self.editing = EditMode(self, self._pages, self.menus.actions)
         self.table = TableDisplay(self, settings)
         self.table_menu = TableMenu(self, self.table, lambda: self.play)
-        self.menuBar().addMenu(self.table_menu)
+        self.overlay_menu, self.computer_menu = OverlayMenu(self), ComputerMenu(self)
+        for menu in (self.overlay_menu, self.computer_menu, self.table_menu):
+            self.menuBar().addMenu(menu)
         actions = self.menus.actions
         actions["display"] = self.table_menu.switch
         self._recent = QMenu("Open &recent", self)
@@ -222,7 +226,7 @@ class MainWindow(QMainWindow):
             self.editing.edit_fight(self.play.session)
 
     def _put_away(self) -> None:
-        self.table.attach(None)
+        self._attach(None)
         if self._fight:
             filing.keep_thumbnail(self._fight)
             self._fight.session.close()
@@ -238,7 +242,11 @@ class MainWindow(QMainWindow):
             if self.play.session.question:
                 self.play.prompt.refresh()
         self._refresh()
-        self.table.attach(self.play)
+        self._attach(self.play)
+
+    def _attach(self, screen: PlayScreen | None) -> None:
+        for part in (self.table, self.overlay_menu, self.computer_menu):
+            part.attach(screen)
 
     def _refresh(self) -> None:
         editor, actions = self.editing.current, self.menus.actions

@@ -11,6 +11,7 @@ from app.canvas.dressing import paint_notes
 from app.canvas.fog import paint_memory, paint_unknown
 from app.canvas.ground import GroundLayer
 from app.canvas.lighting import paint_lighting
+from app.canvas.marks import paint_marks
 from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands
 from app.canvas.reach import paint_bands, paint_shade
@@ -69,6 +70,7 @@ class Scenery:
             paint_memory(painter, situation)
         else:
             _paint_gms_shades(painter, situation, shows_sight and not bands.shows_unexplored)
+        paint_marks(painter, situation)
         paint_templates(painter, situation, camera.scale)
         paint_dangers(painter, situation, situation.state.things.values())
         if networks:

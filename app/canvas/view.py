@@ -1,6 +1,6 @@
 """The map widget: paints the layers, and keeps the camera."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
@@ -22,6 +22,9 @@ from engine.fight.log import Cue
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.space.units import Box, Point
+
+Layer = Callable[[QPainter], None]
+"""Paints in cells, over the scenery and under the tokens."""
 
 _FIT_MARGIN = 14
 _LARGEST_FITTED_CELL = 110
@@ -53,6 +56,7 @@ class MapView(QWidget):
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._is_fitted = True
         self._is_opening = True
+        self._layers: dict[str, Layer] = {}
         self._still: tuple[Bands, QPixmap] | None = None
         self.setAccessibleName("Battle map")
         self.setMinimumSize(320, 240)
@@ -78,6 +82,14 @@ class MapView(QWidget):
         if not self._scenery.suits(situation.stage):
             self._scenery = Scenery(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
+        self._repaint_all()
+
+    def show_layer(self, name: str, layer: Layer | None) -> None:
+        """What it paints is kept until the camera or the situation changes, or it is shown again."""
+        if layer:
+            self._layers[name] = layer
+        elif self._layers.pop(name, None) is None:
+            return
         self._repaint_all()
 
     def show_networks(self, is_shown: bool) -> None:
@@ -210,5 +222,8 @@ class MapView(QWidget):
             self._scenery.paint(
                 painter, self.situation, self.camera, size, self.networks, bands, self._shows_sight
             )
+            for layer in self._layers.values():
+                with saved(painter):
+                    layer(painter)
         self._still = (bands, still)
         return still

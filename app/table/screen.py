@@ -19,6 +19,7 @@ from app.canvas.gestures import Gestures
 from app.play.action_bar import ActionBar, fill_with_free_actions
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.command_tool import CommandTool
+from app.play.enter_key import EnterKey
 from app.play.log_view import LogView
 from app.play.notices import Prompt, Toast
 from app.play.sheet import SheetPanel
@@ -48,6 +49,7 @@ class TableScreen(QWidget):
         self.tool = CommandTool(session)
         self.view = TableMap(session.situation, self.tool, scale)
         self.tool.networks = lambda: self.view.networks
+        EnterKey(self.view)
         self.gestures = Gestures(self.view)
         self.action_bar = ActionBar(session, self.tool, scale)
         self.turn_order = TurnOrder(session.situation, scale)

@@ -58,6 +58,7 @@ def _drawn_up(stage: Stage, knowledge: Knowledge) -> KnownMap:
     known = scenario.model_copy(
         update={
             **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights", "notes"), ()),
+            **dict.fromkeys(("start_cells", "reinforcements"), ()),
             "description": "",
             "props": tuple(each for each in scenario.props if is_known(each.point)),
             "labels": tuple(each for each in scenario.labels if is_known(each.point)),

@@ -10,6 +10,7 @@ from engine.fight.commands import Command
 from engine.fight.context import Context
 from engine.fight.gm import DIRECTIVES
 from engine.fight.gm.bending import check_declarable, declare, ruling_notes, shared_out
+from engine.fight.goals import note_goals
 from engine.fight.log import Entry
 from engine.fight.moments import Acting, Resolved
 from engine.fight.movement import step_out_from_under
@@ -77,6 +78,7 @@ def resolve(context: Context, command: Command) -> None:
     spread_auras(context)
     context.announce(Resolved())
     context.look()
+    note_goals(context)
     if was_undecided and context.victors is not None:
         # Its absence would tell the players that a foe is left.
         context.log(Entry(verdict(context.victors), tone="heading"), is_secret=True)

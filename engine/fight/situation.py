@@ -236,10 +236,13 @@ class Situation:
     @property
     def victors(self) -> tuple[str, ...] | None:
         """The sides left standing once no two enemies are; None while the combat is undecided."""
+        return self.last_standing(self.combatants)
+
+    def last_standing(self, tokens: list[Token]) -> tuple[str, ...] | None:
         hostile = self.stage.scenario.are_hostile
-        sides = dict.fromkeys(token.side for token in self.combatants)
+        sides = dict.fromkeys(token.side for token in tokens)
         at_war = [side for side in sides if any(hostile(side, other) for other in sides)]
-        standing = {token.side for token in self.combatants if not self.rules.is_down(token)}
+        standing = {token.side for token in tokens if not self.rules.is_down(token)}
         if not at_war or any(hostile(side, other) for side in standing for other in standing):
             return None
         return tuple(side for side in at_war if side in standing)

@@ -12,7 +12,7 @@ from engine.scenario.model import PLAYERS, DeviceSpec, DoorState
 from engine.space.areas import Area
 from engine.space.charts import Chart
 from engine.space.masks import Mask
-from engine.space.units import Cell
+from engine.space.units import Cell, Point
 
 SheetT = TypeVar("SheetT", default=Any)
 StatusT = TypeVar("StatusT", default=Any)
@@ -134,6 +134,12 @@ class Token(Generic[SheetT, StatusT]):
     """What the players call it, in place of its name."""
     ruling: Ruling = Ruling()
     """Its share of the GM's ruling on the command that is being resolved."""
+    group: str | None = None
+    shares_initiative: bool = False
+
+    def answers_to(self, *names: str) -> bool:
+        """Whether one of them is its id, its group or its side."""
+        return self.id in names or self.group in names or self.side in names
 
     def boosts(self, *aspects: Aspect) -> tuple[Boost, ...]:
         lasting = (boost for each in self.conditions if not each.aura for boost in each.boosts)
@@ -249,6 +255,13 @@ class Template:
 
 
 @dataclass(frozen=True)
+class Sketch:
+    points: tuple[Point, ...]
+    colour: str
+    is_secret: bool = False
+
+
+@dataclass(frozen=True)
 class Combat:
     initiative: Mapping[str, float]
     """The score of each token that takes part, in turn order."""
@@ -318,6 +331,13 @@ class State:
     """For each side whose knowledge is kept."""
     customs: Customs = Customs()
     map_changes: MapChanges = field(default_factory=dict)
+    reserves: Mapping[str, Token] = field(default_factory=dict)
+    """Reinforcements that are not on the map yet."""
+    arrived: tuple[str, ...] = ()
+    """The groups that have been called in."""
+    goals_met: tuple[int, ...] = ()
+    """By their numbers in the scenario."""
+    sketches: tuple[Sketch, ...] = ()
 
     def with_token(self, token: Token) -> Self:
         if token.id not in self.tokens:

@@ -29,6 +29,7 @@ NEUTRAL = "neutral"
 DEFAULT_RULES = "freeform"
 
 DoorState = Literal["open", "closed", "locked"]
+GoalKind = Literal["defeat", "reach", "survive", "compromise"]
 Material = Literal[
     "dirt", "grass", "sand", "snow", "cobbles", "flagstones", "planks", "metal",
     "rubble", "brush", "mud", "water", "rock", "crates", "trees", "chasm", "smoke",
@@ -127,6 +128,9 @@ class TokenSpec(Model):
     conditions: tuple[Keyword[Name], ...] = ()
     hidden: bool = False
     asleep: bool = False
+    group: Name | None = None
+    shares_initiative: bool = False
+    """With the others of its group that do."""
     rides: Name | None = None
     light: CarriedLightSpec | None = None
     darkvision: Length = 0
@@ -161,11 +165,42 @@ class JammingSpec(Model):
     radius: Length = 0
 
 
+class ReinforcementSpec(Model):
+    """A group comes when any of its triggers fires. Its sleepers wake; the rest are off the map till then."""
+
+    group: Name
+    text: Text = ""
+    round: Annotated[Whole, Field(ge=1)] | None = None
+    enters: tuple[CellField, ...] = ()
+    door: Name | None = None
+    down: Name | None = None
+    goal: Name | None = None
+    sight: bool = False
+
+
+class GoalSpec(Model):
+    kind: Keyword[GoalKind]
+    id: Name | None = None
+    text: Text = ""
+    side: Keyword[Name] = PLAYERS
+    targets: tuple[Name, ...] = ()
+    """Tokens, groups or sides; for `compromise`, devices."""
+    cells: tuple[CellField, ...] = ()
+    rounds: Annotated[Whole, Field(ge=1)] | None = None
+    count: Annotated[Whole, Field(ge=1)] | None = None
+    """How many of the targets will do, if not all."""
+    after: Name | None = None
+    optional: bool = False
+    secret: bool = False
+
+
 class Scenario(Model):
     format: Keyword[Literal["enfilade-scenario"]]
     version: Annotated[Whole, Field(ge=1, le=VERSION)]
     name: Name = "Untitled"
     description: Text = ""
+    briefing: Text = ""
+    begins: Keyword[Literal["combat", "exploration"]] = "combat"
     rules: Keyword[Name] = DEFAULT_RULES
     settings: dict[str, Any] = Field(default_factory=dict)
     grid: GridSpec
@@ -185,6 +220,9 @@ class Scenario(Model):
     labels: Annotated[tuple[LabelSpec, ...], Field(max_length=5000)] = ()
     notes: Annotated[tuple[NoteSpec, ...], Field(max_length=5000)] = ()
     alliances: tuple[tuple[Keyword[Name], ...], ...] = ()
+    start_cells: Annotated[tuple[CellField, ...], Field(max_length=2000)] = ()
+    goals: Annotated[tuple[GoalSpec, ...], Field(max_length=100)] = ()
+    reinforcements: Annotated[tuple[ReinforcementSpec, ...], Field(max_length=500)] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
 
     def are_allied(self, side: str, other: str) -> bool:

@@ -121,10 +121,10 @@ def test_the_sheet_is_edited_and_a_bad_value_is_explained(play):
     hand = play(drawn(YARD, rules="freeform"))
     hand.press("Edit the sheet: A")
     editor = hand.window.findChild(SheetEditor)
-    hand.fill("Hp", "many")
+    hand.fill("HP", "many")
     hand.find("Apply").click()
     assert any("sheet.hp" in each.text() for each in editor.findChildren(QLabel))
-    hand.fill("Hp", "44")
+    hand.fill("HP", "44")
     hand.find("Apply").click()
     assert hp(hand, "A") == 44
 

@@ -60,7 +60,7 @@ SESSION = [
     ("show-odds", {"shown": False}, lambda t: not View(t.situation, "players").knows_numbers_of(t["b"])),
 ]
 ON_THINGS = ("place-thing", "reveal-thing", "remove-thing")
-TESTED_ELSEWHERE = ("wake", "fire-trigger", "push", "compel", "place-template", "remove-template")
+TESTED_ELSEWHERE = ("edit-map", "wake", "fire-trigger", "push", "compel", "place-template", "remove-template")
 
 
 def check_step(table, action, arguments, holds):

@@ -1,0 +1,1 @@
+"""Tactical overlays and the computer player, in the window."""

@@ -1,0 +1,1 @@
+"""Computer-run tokens, tactical overlays and simulation. Knows no game."""
