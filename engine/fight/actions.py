@@ -36,6 +36,21 @@ class Provocation:
     cell: Cell
 
 
+@dataclass(frozen=True)
+class Forecast:
+    """What an action is likely to do to one token, if that token defends itself as usual."""
+
+    target: str
+    hit: float
+    critical: float = 0
+    drop: float = 0
+    """The chance that it is out of the fight afterwards."""
+    damage: float = 0
+    """The health that it loses on average, misses included, after its armour."""
+    share: float = 0
+    """`damage` as a part of its full health, from 0 to 1."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     """What an action is about to do: the preview, and the very data that it then acts on."""
@@ -111,6 +126,10 @@ class Action(Described, ABC, Generic[PlanT]):
     def perform(self, context: Context, actor: Token, plan: PlanT) -> None:
         """`actor` has already paid."""
 
+    def forecast(self, situation: Situation, actor: Token, plan: PlanT) -> tuple[Forecast, ...]:
+        """One for each token that it may harm, friends included. It can cost far more than `plan`."""
+        return ()
+
     def forgo(self, context: Context, actor: Token, plan: PlanT) -> None:
         """Use up what `perform` would, such as ammunition, when the GM declares the outcome."""
 
@@ -146,6 +165,10 @@ class Reaction(Described, ABC):
 
     def option(self, situation: Situation, reactor: Token, moment: Moment) -> Option:
         return Option(self.id, self.label, icon=self.icon)
+
+    def forecast(self, situation: Situation, reactor: Token, moment: Moment) -> tuple[Forecast, ...]:
+        """One for each token that it may harm."""
+        return ()
 
     @abstractmethod
     def perform(self, context: Context, reactor: Token, moment: Moment) -> Moment | None:
