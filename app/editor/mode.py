@@ -27,6 +27,8 @@ class EditMode(QObject):
     """With the screen that should now be in front."""
     play_wanted = Signal(object)
     """With the Design to try out."""
+    replay_wanted = Signal(object)
+    """With a Fight that stands at its start, and whose every step can be redone."""
     fight_edited = Signal()
     changed = Signal()
 
