@@ -1,4 +1,4 @@
-"""Random commands, built from what the actions say that they need."""
+"""Random commands that may be illegal, and the GM's meddling among them."""
 
 from engine.fight.commands import Command
 from engine.fight.dice import Modifier
@@ -7,6 +7,7 @@ from engine.fight.gm import DIRECTIVES
 from engine.fight.questions import Source
 from engine.fight.resolution import why_unavailable
 from engine.fight.rulings import Boost, Ruling
+from engine.tactics.random_play import any_answer, guessed
 
 RULINGS = (
     Ruling(waives=True),
@@ -25,41 +26,7 @@ class Whim(Source):
         return None
 
     def choose(self, choice):
-        return self.chance.choice([None, *(option.id for option in choice.options * 3)])
-
-
-def guess(need, situation, actor, chance):
-    def near():
-        spread = chance.choice([1, 1, 5])
-        return [part + chance.randint(-spread, spread) for part in actor.cell]
-
-    nearest = sorted(situation.tokens, key=lambda token: situation.distance(actor, token))
-    makers = {
-        "cell": near,
-        "route": lambda: chance.choice(
-            [near(), [part + chance.randint(-1, 1) for part in chance.choice(nearest).cell]]
-        ),
-        "point": near,
-        "cells": lambda: [near() for _ in range(6)],
-        "tokens": lambda: [chance.choice(nearest[: chance.choice([3, 99])]).id],
-        "door": lambda: chance.choice([None, *situation.state.doors]),
-        "device": lambda: chance.choice([None, *situation.state.devices]),
-        "option": lambda: chance.choice(need.options).id if need.options else None,
-        "flag": lambda: True,
-        "direction": lambda: chance.uniform(0, 360),
-        "number": lambda: chance.randint(0, 2),
-        "whole": lambda: chance.randint(1, 3),
-        "text": lambda: chance.choice(["now", "players", "foes", *(option.id for option in need.options)]),
-        "dice": lambda: chance.choice([3, "1d4", "2d6kh1-1"]),
-        "sheet": lambda: chance.choice([{}, {"weapons": []}, {"speed": 9}]),
-    }
-    return None if need.optional and chance.random() < 0.4 else makers[need.kind]()
-
-
-def frozen(value):
-    if isinstance(value, dict):
-        return {key: frozen(item) for key, item in value.items()}
-    return tuple(map(frozen, value)) if isinstance(value, list) else value
+        return any_answer(choice, self.chance)
 
 
 def random_command(situation, chance, meddling=0.05):
@@ -78,8 +45,4 @@ def random_command(situation, chance, meddling=0.05):
         ]
         action = chance.choice(available)
         needs, actor_id = action.needs(situation, actor), actor.id
-    arguments = {}
-    for need in needs:
-        if need.applies(arguments) and (value := guess(need, situation, actor, chance)) is not None:
-            arguments[need.key] = frozen(value)
-    return Command(action.id, actor_id, arguments, ruling)
+    return Command(action.id, actor_id, guessed(needs, situation, actor, chance), ruling)
