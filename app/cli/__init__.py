@@ -4,7 +4,8 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from app.system import Unavailable
 
 _SCENARIO_HELP = "a scenario or .fight file, or the name of a bundled scenario"
+_PARTY_HELP = "a party file or a fight, whose players take the place of the scenario's own"
 _MODULES = {"import": "import_map"}
 
 
@@ -68,6 +70,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     script.add_argument("--save", metavar="OUT.fight", help="a new file, to which each step is saved at once")
     _add_seed(script)
 
+    simulate = _add_simulate(commands.add_parser("simulate", help="have the computer fight it many times"))
+
     recover = commands.add_parser("recover", help="copy what can be read of a damaged fight to a new file")
     recover.add_argument("file", metavar="FILE", help="a .fight file")
     recover.add_argument("-o", "--output", required=True, metavar="OUT", help="a new .fight file")
@@ -98,7 +102,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     rules.add_argument("--json", action="store_true", help="answer in JSON")
 
     if arguments and (arguments[0] in commands.choices or arguments[0] in ("-h", "--help", "--version")):
-        return parser.parse_args(arguments)
+        options = parser.parse_args(arguments)
+        if options.command == "simulate":
+            options.save_fight = _fights_to_save(simulate, options)
+        return options
     window = argparse.ArgumentParser(prog="enfilade", usage=parser.usage)
     window.add_argument("file", metavar="FILE", nargs="?", help=_SCENARIO_HELP)
     _add_seed(window)
@@ -111,3 +118,43 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 def _add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed rolls the same dice")
+
+
+def _add_simulate(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
+    parser.add_argument(
+        "-n", "--fights", type=_up_to(100_000), default=100, metavar="N", help="how many fights (100)"
+    )
+    _add_seed(parser)
+    parser.add_argument(
+        "--jobs", type=_up_to(1000), metavar="N", help="how many processes; by default one for each core"
+    )
+    parser.add_argument("--rounds", type=_up_to(1000), metavar="N", help="a draw is called after so many")
+    parser.add_argument("--party", metavar="FILE", help=_PARTY_HELP)
+    parser.add_argument("--json", action="store_true", help="answer in JSON")
+    parser.add_argument(
+        "--save-fight",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("K", "OUT.fight"),
+        help="also write fight number K to a new file, where redo steps through it",
+    )
+    return parser
+
+
+def _fights_to_save(parser: argparse.ArgumentParser, options: argparse.Namespace) -> list[tuple[int, str]]:
+    try:
+        return [(_up_to(options.fights)(number), place) for number, place in options.save_fight]
+    except argparse.ArgumentTypeError as error:
+        parser.error(f"argument --save-fight: the fight's number {error}")
+
+
+def _up_to(most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        with suppress(ValueError):
+            if 1 <= int(text) <= most:
+                return int(text)
+        raise argparse.ArgumentTypeError(f"should be a whole number from 1 to {most}, not {text!r}")
+
+    return read

@@ -7,6 +7,7 @@ from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.gm.secrets import Reveal
 from engine.fight.goals import winners
+from engine.fight.history import Record
 from engine.fight.log import Strike
 from engine.fight.questions import Choice
 from engine.fight.situation import Situation, Stage
@@ -15,8 +16,8 @@ from engine.fight.turns import Wake
 from engine.scenario.model import Scenario
 from engine.tactics.player import Player
 
-Ending = Literal["decided", "time", "stall"]
-"""By the goals or the last side standing; by the limit on rounds; by a round that would not end."""
+Ending = Literal["decided", "time", "stall", "fault"]
+"""By the goals or the last side standing; by the limit on rounds; by a round with no end; by an error."""
 
 USUAL_ROUNDS = 40
 _COMMANDS_A_TURN = 100
@@ -41,9 +42,17 @@ class Sides(Player):
 
 
 def started(stage: Stage, state: State, player: Player) -> Fight:
-    """In combat, however the scenario begins."""
+    """In combat, however the scenario begins. One that is under way goes on."""
+    if Situation(stage, state).active:
+        return Fight.resumed(stage, [Record(state), Record(state)], 1)
     player.watch(Situation(stage, state))
     return Fight(stage, state, player)
+
+
+def contenders(situation: Situation) -> list[str]:
+    """The sides that have an enemy, on the map or on its way."""
+    sides = dict.fromkeys(token.side for token in (*situation.tokens, *situation.state.reserves.values()))
+    return [side for side in sides if any(situation.stage.scenario.are_hostile(side, other) for other in sides)]
 
 
 def round_limit(scenario: Scenario) -> int:
@@ -56,11 +65,11 @@ def play_out(
     fight: Fight, player: Player, rounds: int | None = None, after_each: Callable[[], object] = lambda: None
 ) -> Ending:
     """Until `winners` has an answer, or for so many more rounds."""
-    round, commands = _round(fight.situation), 0
+    round, commands = round_of(fight.situation), 0
     last_round = round - 1 + (rounds or round_limit(fight.stage.scenario))
     while winners(situation := fight.situation) is None:
-        if _round(situation) != round:
-            round, commands = _round(situation), 0
+        if round_of(situation) != round:
+            round, commands = round_of(situation), 0
         commands += 1
         if round > last_round:
             return "time"
@@ -111,5 +120,5 @@ def _roused(fight: Fight, is_run: Callable[[Token], bool]) -> Iterator[str]:
     return (token.id for token in sleepers if token in alert or token.group in groups)
 
 
-def _round(situation: Situation) -> int:
+def round_of(situation: Situation) -> int:
     return situation.state.combat.round if situation.state.combat else 0

@@ -1,0 +1,130 @@
+"""enfilade simulate"""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from app.system import Unavailable
+from engine.fight.questions import Refusal
+from engine.files.bundled import locate
+from engine.files.database import is_fight_file
+from engine.files.fight_file import FightFile, read_fight
+from engine.files.loading import Setup, load
+from engine.scenario.problems import BadFile, Problem
+from engine.scenario.wording import counted, sentence
+from engine.tactics.report import CONFIDENCE, Rate, Report
+from engine.tactics.report_outcome import Outcome
+from engine.tactics.simulation_pool import Batch, WorkerLost, usual_jobs
+from engine.tactics.simulation_series import Series
+
+_DIGITS = 4
+
+
+def run(options: Namespace) -> int:
+    path = locate(options.file)
+    setup = _setup(path)
+    try:
+        series = Series.of(setup.stage, setup.state, options.seed or 0, options.rounds)
+    except Refusal as refusal:
+        raise BadFile(path, [Problem("", str(refusal))]) from None
+    for _, place in options.save_fight:
+        FightFile.check_place(Path(place))
+    report = Report(series.start, _outcomes(series, options.fights, options.jobs or usual_jobs()))
+    print(json.dumps(_as_json(report, series)) if options.json else "\n".join(_as_text(report, series)))
+    for number, place in options.save_fight:
+        FightFile.create(Path(place), series.replay(number, setup.stage.pictures)).close()
+    for trouble in report.troubles:
+        print(f"{path}: warning: {trouble}", file=sys.stderr)
+    return int(any(each.fault for each in report.outcomes))
+
+
+def _setup(path: Path) -> Setup:
+    """A fight goes on from where it stands, less any action that is unfinished."""
+    if not is_fight_file(path):
+        return load(path)
+    fight = read_fight(path)
+    return Setup(fight.stage, fight.records[fight.record.base if fight.question else fight.present].state, ())
+
+
+def _outcomes(series: Series, fights: int, jobs: int) -> list[Outcome]:
+    bar = tqdm(total=fights, unit="fight", leave=False, disable=None)
+    with closing(Batch(series.outcome, fights, jobs)) as batch, bar:
+        try:
+            while batch.advance(0.25):
+                bar.update(batch.done - bar.n)
+        except WorkerLost as error:
+            raise Unavailable(str(error)) from None
+        return batch.results
+
+
+def _as_json(report: Report, series: Series) -> dict[str, Any]:
+    def rate(each: Rate) -> dict[str, float]:
+        values = (each.share, *each.interval)
+        return {key: round(value, _DIGITS) for key, value in zip(("rate", "low", "high"), values, strict=True)}
+
+    return {
+        "fights": report.fights,
+        "seed": series.seed,
+        "wins": {side: each.count for side, each in report.wins.items()},
+        "draws": report.draws.count,
+        "win_rates": {side: rate(each) for side, each in report.wins.items()},
+        "draw_rate": rate(report.draws),
+        "rounds": {key: round(value, _DIGITS) for key, value in report.rounds.items()} | {"limit": series.rounds},
+        "goals": [
+            {"id": row.goal.id, "text": row.text, "side": row.goal.side, "met": row.met.count, **rate(row.met)}
+            for row in report.goals
+        ],
+        "tokens": {
+            row.token.id: {
+                "name": row.token.name,
+                "side": row.token.side,
+                "fights": row.survival.of,
+                "survival": rate(row.survival),
+                "damage_taken": round(row.taken, _DIGITS),
+                "damage_dealt": round(row.dealt, _DIGITS),
+            }
+            for row in report.tokens
+        },
+        "actions": dict(sorted(report.actions.items())),
+        "falls": [{"cell": cell, "count": count} for cell, count in sorted(report.falls().items())],
+        "results": [
+            {"number": each.number, "winners": each.winners, "rounds": each.rounds, "ending": each.ending}
+            for each in report.outcomes
+        ],
+    }
+
+
+def _as_text(report: Report, series: Series) -> Iterator[str]:
+    interval = f"{CONFIDENCE:.0%} interval"
+    yield f"{series.scenario.name}: {counted(report.fights, 'fight')}, seed {series.seed}"
+    results = [*((sentence(side), rate) for side, rate in report.wins.items()), ("Draws", report.draws)]
+    yield from _table(
+        ("Won by", "Fights", "Rate", interval),
+        [(name, str(rate.count), f"{rate.share:.0%}", rate.span) for name, rate in results],
+    )
+    yield "\nRounds: {mean:.1f} on average, from {least} to {most}".format(**report.rounds)
+    yield from _table(
+        ("Goal", "Met", interval), [(row.text, f"{row.met.share:.0%}", row.met.span) for row in report.goals]
+    )
+    yield from _table(
+        ("Token", "Side", "Survives", "Takes", "Deals"),
+        [
+            (row.token.name, row.token.side, *(f"{n:.0%}" for n in (row.survival.share, row.taken, row.dealt)))
+            for row in report.tokens
+            if row.survival.of
+        ],
+    )
+    yield "Damage is the average for a fight, in shares of its victim's full health."
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
+    yield from [""] * bool(rows)
+    for first, *rest in (heads, *rows) if rows else ():
+        yield "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])

@@ -1,0 +1,107 @@
+"""Numbered pieces of work, shared out among processes. It imports little, so that they start side by side."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Any, Generic, TypeVar
+
+_T = TypeVar("_T")
+_MOST_JOBS = 61
+"""Windows can wait on no more."""
+_QUEUED_A_JOB = 8
+
+_work: Callable[[int], Any]
+
+
+class WorkerLost(Exception):
+    """The message is fit to show."""
+
+
+def usual_jobs() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Batch(Generic[_T]):
+    """Runs `work` on 1 to `count`. It must be closed, which stops at once whatever is left."""
+
+    def __init__(self, work: Callable[[int], _T], count: int, jobs: int) -> None:
+        self.count, self._jobs = count, min(jobs, count, _MOST_JOBS)
+        self._numbers = iter(range(1, count + 1))
+        self._results: dict[int, _T] = {}
+        self._pending: dict[futures.Future[_T], int] = {}
+        # Forking is not safe beside Qt's threads, and Windows lacks it.
+        context = multiprocessing.get_context("spawn")
+        self._lifeline = context.Pipe(duplex=False)
+        self._pool = futures.ProcessPoolExecutor(
+            self._jobs, context, _start_worker, (pickle.dumps(work), self._lifeline[0])
+        )
+
+    @property
+    def done(self) -> int:
+        return len(self._results)
+
+    @property
+    def results(self) -> list[_T]:
+        """In order, up to the first that is not done."""
+        gap = next(number for number in range(1, self.count + 2) if number not in self._results)
+        return [self._results[number] for number in range(1, gap)]
+
+    def advance(self, seconds: float) -> bool:
+        """Wait this long at most for a result. Returns whether any work is left. Raises WorkerLost."""
+        try:
+            with _deaf_to_interrupts():
+                for number in islice(self._numbers, self._jobs * _QUEUED_A_JOB - len(self._pending)):
+                    self._pending[self._pool.submit(_run, number)] = number
+            for future in futures.wait(self._pending, seconds, futures.FIRST_COMPLETED).done:
+                self._results[self._pending.pop(future)] = future.result()
+        except BrokenProcessPool:
+            raise WorkerLost("a worker process was killed; with fewer jobs it needs less memory") from None
+        except OSError as error:
+            raise WorkerLost(f"a worker process could not be started: {error.strerror}") from None
+        return self.done < self.count
+
+    def close(self) -> None:
+        self._lifeline[1].close()
+        # Those still starting up would be waited for; the pool's own thread reaps them.
+        self._pool.shutdown(wait=False)
+        self._lifeline[0].close()
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Ctrl+C goes to every process of a terminal. Workers that start here never hear it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(work: bytes, lifeline: Connection) -> None:
+    global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=True).start()
+    _work = pickle.loads(work)
+
+
+def _exit_when_cut(lifeline: Connection) -> None:
+    """The other end closes when the batch does, and also if its process is killed."""
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(0)
+
+
+def _run(number: int) -> Any:
+    return _work(number)
