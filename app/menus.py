@@ -14,7 +14,7 @@ from app.theme import MUTED, TEXT, icon
 from app.widgets import tooltip
 from engine.fight.commands import Command
 from engine.fight.gm.health import Damage, Heal, RollDice, SetCondition
-from engine.fight.gm.roster import Add
+from engine.fight.gm.newcomers import Add
 
 Keys = tuple[str | QKeySequence.StandardKey, ...]
 _STANDARD = QKeySequence.StandardKey

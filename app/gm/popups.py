@@ -13,19 +13,45 @@ from app.play.gm_session import GmSession
 from app.play.proposals import door_at, token_at
 from app.widgets import add_item, icon_button, popup, without_mnemonics
 from engine.fight.commands import Command
-from engine.fight.gm import DIRECTIVES, customs, health, order, roster, secrets, sheets
+from engine.fight.gm import (
+    DIRECTIVES,
+    combats,
+    customs,
+    health,
+    newcomers,
+    order,
+    roster,
+    secrets,
+    sheets,
+    sides,
+)
 from engine.fight.state import Habit, Token
 from engine.fight.templates import RemoveTemplate
 from engine.fight.triggers import FireTrigger
-from engine.fight.turns import Wake
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 from engine.space.units import Point
 
 _ON_A_TOKEN = (
     (health.Damage, health.Heal, health.SetCondition, sheets.EditSheet),
-    (Wake, FireTrigger, order.GiveTurn, order.SkipTurn, order.DelayTurn, order.SetInitiative),
-    (secrets.Hide, secrets.Reveal, secrets.Mask, secrets.Unmask, roster.Remove),
+    (
+        combats.Wake,
+        combats.JoinCombat,
+        FireTrigger,
+        order.GiveTurn,
+        order.SkipTurn,
+        order.DelayTurn,
+        order.SetInitiative,
+    ),
+    (
+        secrets.Hide,
+        secrets.Reveal,
+        secrets.Mask,
+        secrets.Unmask,
+        sides.ChangeSide,
+        combats.Sleep,
+        roster.Remove,
+    ),
 )
 _DOOR_STATES = {"open": ("Open", "door-open"), "closed": ("Close", "door-closed"), "locked": ("Lock", "lock")}
 
@@ -47,7 +73,7 @@ class Popups(QObject):
         elif token := token_at(situation, point):
             self._fill_for_token(menu, token)
         elif cell in situation.grid:
-            self._offer(menu, Command(roster.Add.id, None, {"to": cell}), "Add a token here")
+            self._offer(menu, Command(newcomers.Add.id, None, {"to": cell}), "Add a token here")
         for thing in (each for each in situation.state.things.values() if cell in (each.cell, *each.danger)):
             for each in (*[secrets.RevealThing] * (not thing.is_known_to(PLAYERS)), roster.RemoveThing):
                 self._offer(

@@ -226,6 +226,7 @@ class CommandTool(FormTool):
             self._session.refuse(pick_hint(wanted))
         elif not self.armed:
             if token and not proposal.commands:
+                self._session.pick_lead(token.id)
                 self.token_picked.emit(token.id)
             self.settle(proposal)
 

@@ -30,7 +30,7 @@ class GmSession(Session):
         self._queued: list[Command] = []
 
     @property
-    def situation(self) -> Situation:
+    def as_it_stands(self) -> Situation:
         return self.fight.situation
 
     @property

@@ -15,6 +15,7 @@ from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
 from engine.fight.context import Context
 from engine.fight.dice import Modifier
+from engine.fight.march import MARCH, followers
 from engine.fight.questions import Choice, Refusal, Scripted, Source, Unanswered
 from engine.fight.resolution import plan_of, resolve, why_unavailable
 from engine.fight.rulings import Ruling
@@ -111,9 +112,11 @@ def aim_point(situation: Situation, point: Point) -> Point:
 
 def travels(situation: Situation, actor: Token) -> list[Travel]:
     """The ways of moving that a plain click may use now, in the rule set's order."""
+    lead = situation.state.lead
+    is_together = lead is not None and lead.is_followed and followers(situation, actor)
     return [
         action
-        for action in situation.rules.actions
+        for action in ((MARCH,) if is_together else situation.rules.actions)
         if isinstance(action, Travel) and action.is_plain and not why_unavailable(situation, actor, action)
     ]
 
@@ -131,6 +134,8 @@ def bands_of(situation: Situation, actor: Token, actions: list[Travel]) -> Bands
 
 def plain_bands(situation: Situation, actor: Token) -> Bands:
     """Where a plain click can take the actor: first as it is, then with an action that extends its move."""
+    if situation.is_at_peace:
+        return Bands()
     near = bands_of(situation, actor, [action for action in travels(situation, actor) if action.has_band])
     if (extension := _extension(situation, actor)) is None:
         return near
@@ -141,7 +146,9 @@ def plain_bands(situation: Situation, actor: Token) -> Bands:
 
 def _extension(situation: Situation, actor: Token) -> tuple[Proposal, Situation] | None:
     """The action that would let the actor go further, and how things would stand after it."""
-    for action in (action for action in situation.rules.actions if action.extends_move):
+    for action in (
+        each for each in situation.rules.actions if each.extends_move and not situation.is_at_peace
+    ):
         command, then = Command(action.id, actor.id), Context(situation.stage, situation.state, Source())
         try:
             resolve(then, command)
@@ -170,12 +177,15 @@ def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[
         return Proposal(refusal="Nobody has seen that ground yet")
     if situation.grid.distance_through((actor.cell, *via, goal)) > _LONGEST_MOVE:
         return Proposal(refusal=f"Too far: go at most {situation.rules.length(_LONGEST_MOVE)} at a time")
-    if longest.is_limited and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0:
+    if (
+        longest.has_limit(situation)
+        and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0
+    ):
         return Proposal(
             refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}", last=plainest
         )
     for action in actions:
-        if via or not action.is_limited or goal in action.reach(situation, actor).costs:
+        if via or not action.has_limit(situation) or goal in action.reach(situation, actor).costs:
             proposal = propose(situation, Command(action.id, actor.id, {"to": goal, "via": via}))
             if not proposal.refusal:
                 return proposal

@@ -1,14 +1,15 @@
 """A fight as a window drives it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.fight.commands import Command
 from engine.fight.questions import Answer, Question
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Lead, State, Token
+from engine.scenario.model import PLAYERS
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,47 @@ class Session(QObject):
     refused = Signal(str, object)
     """With the reason, and a Remedy or None."""
 
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._lead = Lead("", is_followed=True)
+        self._led: tuple[State, Lead, Situation] | None = None
+
     @property
     def situation(self) -> Situation:
+        """While there are no turns, with the token that has been picked here as the one that acts."""
+        situation = self.as_it_stands
+        if not situation.is_at_peace or situation.state.lead:
+            return situation
+        if not (self._led and self._led[0] is situation.state and self._led[1] == self._lead):
+            able = [token for token in situation.tokens if _can_lead(situation, token)]
+            first = min(
+                able, key=lambda each: (each.id != self._lead.token, each.side != PLAYERS), default=None
+            )
+            lead = replace(self._lead, token=first.id) if first else None
+            self._led = (situation.state, self._lead, situation.led_by(lead))
+        return self._led[2]
+
+    @property
+    def as_it_stands(self) -> Situation:
         raise NotImplementedError
+
+    def pick_lead(self, id: str) -> None:
+        situation = self.situation
+        if (
+            situation.is_at_peace
+            and situation.active is not situation.token(id)
+            and _can_lead(situation, situation.token(id))
+        ):
+            self._lead = replace(self._lead, token=id)
+            self.changed.emit([])
+
+    @property
+    def moves_together(self) -> bool:
+        return self._lead.is_followed
+
+    def move_together(self, is_on: bool) -> None:
+        self._lead = replace(self._lead, is_followed=is_on)
+        self.changed.emit([])
 
     @property
     def question(self) -> Question | None:
@@ -54,3 +93,7 @@ class Session(QObject):
 
     def refuse(self, reason: str, remedy: Remedy | None = None) -> None:
         self.refused.emit(reason, remedy)
+
+
+def _can_lead(situation: Situation, token: Token) -> bool:
+    return situation.viewer in (None, token.side) and not token.asleep and not situation.rules.is_down(token)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from app.protocol.questions import Reply
 from engine.fight.fight import Fight
+from engine.fight.goals import winners, wording
 from engine.fight.log import Entry
 from engine.fight.networking import mesh_of
 from engine.fight.questions import Question, Roll
@@ -42,13 +43,15 @@ def _networks(situation: Situation) -> Reply:
 
 def state_of(fight: Fight, log: Iterable[Entry] | None = None) -> Reply:
     situation = fight.situation
-    combat, rules = situation.state.combat, situation.rules
+    combat, rules, goals = situation.state.combat, situation.rules, situation.stage.scenario.goals
     return {
         **({} if log is None else {"log": [str(entry) for entry in log]}),
         **({"question": _question(fight.question)} if fight.question else {}),
         "step": fight.present,
         "round": combat.round if combat else 0,
         "turn": combat.turn if combat else None,
+        "goals_met": [wording(situation, goals[number]) for number in situation.state.goals_met],
+        "winners": winners(situation),
         "things": {id: {"name": each.name, "cell": each.cell} for id, each in situation.state.things.items()},
         "templates": {
             id: {"effect": each.effect, "cells": each.cells, "rounds": each.duration and each.duration.turns}
@@ -58,6 +61,7 @@ def state_of(fight: Fight, log: Iterable[Entry] | None = None) -> Reply:
         "tokens": {
             token.id: {
                 "cell": token.cell,
+                "side": token.side,
                 "conditions": rules.conditions_of(token),
                 **rules.running_values(token),
             }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
+from typing import cast
 
 from app.play.gm_session import GmSession
 from app.play.session import Remedy, Session
@@ -77,6 +78,10 @@ class TableSession(Session):
 
     @property
     def situation(self) -> View:
+        return cast(View, super().situation)
+
+    @property
+    def as_it_stands(self) -> View:
         return self.frame.view
 
     @property

@@ -8,6 +8,7 @@ from engine.fight.commands import Need
 from engine.fight.formulas import Formula
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
+from engine.fight.state import Token
 from engine.scenario.wording import counted, listed, quoted, sentence, unknown
 from engine.space.grids import Grid
 from engine.space.units import TOUCH, Cell, Point
@@ -17,6 +18,7 @@ Arguments = Mapping[str, Any]
 _WAYPOINTS = Need("via", "cells", "Waypoints", optional=True)
 _LARGEST_NUMBER = 1e12
 _LONGEST_TEXT = 2000
+_MOST_POINTS = 5000
 
 
 def checked(situation: Situation, needs: tuple[Need, ...], given: Arguments) -> Arguments:
@@ -116,6 +118,10 @@ def _value(situation: Situation, need: Need, value: Any) -> Any:
             return whole_from(need.key, value, *need.bounds)
         case "point":
             return _point(situation.grid, need.key, value)
+        case "points":
+            if not 2 <= len(points := _list(need, value, "points")) <= _MOST_POINTS:
+                raise Refusal(f"{quoted(need.key)} should have 2 to {_MOST_POINTS} points")
+            return tuple(_point(situation.grid, need.key, item) for item in points)
         case "dice":
             return formula_from(need.key, value)
         case "sheet":
@@ -135,7 +141,7 @@ def _list(need: Need, value: Any, of: str) -> list[Any]:
 
 
 def _tokens(situation: Situation, need: Need, value: Any) -> tuple[str, ...]:
-    ids = tuple(situation.token_named(id).id for id in _list(need, value, "token ids"))
+    ids = tuple(token.id for name in _list(need, value, "token ids") for token in _called(situation, name))
     if not need.least <= len(ids) <= need.most:
         bound = (
             f"at least {counted(need.least, 'token')}"
@@ -146,6 +152,14 @@ def _tokens(situation: Situation, need: Need, value: Any) -> tuple[str, ...]:
     if len(set(ids)) < len(ids):
         raise Refusal(f"{quoted(need.key)} names a token twice")
     return ids
+
+
+def _called(situation: Situation, name: Any) -> list[Token]:
+    """A group's name stands for its members."""
+    is_word = isinstance(name, str) and name not in situation.state.tokens
+    return [token for token in situation.tokens if is_word and token.group == name] or [
+        situation.token_named(name)
+    ]
 
 
 def _option(need: Need, value: Any) -> str:

@@ -20,6 +20,7 @@ NeedKind = Literal[
     "number",
     "whole",
     "point",
+    "points",
     "text",
     "dice",
     "sheet",

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Self
 
 from engine.fight.actions import Plan
+from engine.fight.arrivals import with_reserves_held_back
 from engine.fight.commands import Command
 from engine.fight.context import Answered, Context
+from engine.fight.exploring import put_all_at_ease
 from engine.fight.history import Journal, Record
 from engine.fight.log import Entry
 from engine.fight.questions import Answer, Question, Refusal, Source, Unanswered
@@ -21,8 +23,20 @@ _OPENING = 1
 
 
 class Fight:
-    def __init__(self, stage: Stage, state: State, source: Source | None = None) -> None:
-        """Start a combat among all who are awake. `source` answers for their initiative."""
+    def __init__(
+        self, stage: Stage, state: State, source: Source | None = None, at_once: bool = False
+    ) -> None:
+        """Start a combat among all who are awake, unless the scenario begins with exploration.
+
+        `source` answers for their initiative. With `at_once`, there is a combat however it begins.
+        """
+        if at_once and stage.scenario.begins != "combat":
+            stage = Stage(
+                stage.scenario.model_copy(update={"begins": "combat"}),
+                stage.rules,
+                stage.geometry,
+                stage.pictures,
+            )
         self._take_up(stage, [Record(state)], 0)
         self.begin(source)
 
@@ -185,8 +199,7 @@ class Fight:
         question = None
         try:
             if command is None:
-                context.look()
-                start_combat(context, [token.id for token in context.tokens if not token.asleep])
+                _open(context)
             else:
                 resolve(context, command)
                 source.finish()
@@ -204,6 +217,17 @@ class Fight:
         if self.journal:
             self.journal.move_to(number)
         self.present = number
+
+
+def _open(context: Context) -> None:
+    context.state = with_reserves_held_back(context)
+    context.look()
+    if context.stage.scenario.begins == "combat":
+        start_combat(context, [token.id for token in context.tokens if not token.asleep])
+    else:
+        put_all_at_ease(context)
+    if context.state.arrived:
+        context.look()
 
 
 def _news(shown: tuple[Entry, ...], entries: tuple[Entry, ...]) -> tuple[Entry, ...]:

@@ -22,11 +22,7 @@ def note_goals(context: Context) -> None:
             context.change(goals_met=(*context.state.goals_met, number))
             whose = "" if goal.side == PLAYERS else f" by {sentence(goal.side)}"
             entry = Entry(f"Goal met{whose}: {wording(context, goal)}", tone="heading")
-            context.log(entry, is_secret=not is_told_to(goal, PLAYERS))
-
-
-def is_told_to(goal: GoalSpec, side: str) -> bool:
-    return goal.side == side and not goal.secret
+            context.log(entry, is_secret=not goal.is_told_to(PLAYERS))
 
 
 def achievers(situation: Situation) -> tuple[str, ...]:
@@ -45,6 +41,11 @@ def winners(situation: Situation) -> tuple[str, ...] | None:
     return situation.last_standing([*situation.tokens, *situation.state.reserves.values()])
 
 
+def outcome_of(situation: Situation) -> tuple[str, ...] | None:
+    """Who has won the scenario by its goals, or else the present combat."""
+    return achievers(situation) or situation.victors
+
+
 def subjects(situation: Situation, goal: GoalSpec) -> list[Token]:
     """Whom it is about: by default all the side's enemies for `defeat`, and else its own."""
     state, hostile = situation.state, situation.stage.scenario.are_hostile
@@ -52,7 +53,12 @@ def subjects(situation: Situation, goal: GoalSpec) -> list[Token]:
     if goal.targets:
         return [token for token in everyone if token.answers_to(*goal.targets)]
     if goal.kind == "defeat":
-        return [token for token in everyone if hostile(goal.side, token.side)]
+        first_sides = {spec.id: spec.side for spec in situation.stage.scenario.tokens}
+        return [
+            token
+            for token in everyone
+            if any(hostile(goal.side, side) for side in (token.side, first_sides.get(token.id, token.side)))
+        ]
     return [token for token in situation.tokens if token.side == goal.side]
 
 

@@ -36,12 +36,16 @@ def known_map(stage: Stage, side: str, knowledge: Knowledge) -> KnownMap:
     secrets = {id for id, door in knowledge.doors.items() if door.secret}
     key = (knowledge.chart, knowledge.fog, secrets, set(knowledge.doors))
     if stage.known_stages.get(side, (None,))[0] != key:
-        stage.known_stages[side] = (key, _drawn_up(stage, knowledge))
+        stage.known_stages[side] = (key, _drawn_up(stage, side, knowledge))
     known: KnownMap = stage.known_stages[side][1]
     return known
 
 
-def _drawn_up(stage: Stage, knowledge: Knowledge) -> KnownMap:
+def goals_told(stage: Stage, side: str) -> list[int]:
+    return [number for number, goal in enumerate(stage.scenario.goals) if goal.is_told_to(side)]
+
+
+def _drawn_up(stage: Stage, side: str, knowledge: Knowledge) -> KnownMap:
     layout, scenario = stage.geometry.layout, stage.scenario
     grid, fogged = layout.grid, masks.points_of(knowledge.fog)
     ground = masks.without(knowledge.chart.ground, ground_of(grid, fogged))
@@ -60,6 +64,7 @@ def _drawn_up(stage: Stage, knowledge: Knowledge) -> KnownMap:
             **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights", "notes"), ()),
             **dict.fromkeys(("start_cells", "reinforcements"), ()),
             "description": "",
+            "goals": tuple(scenario.goals[number] for number in goals_told(stage, side)),
             "props": tuple(each for each in scenario.props if is_known(each.point)),
             "labels": tuple(each for each in scenario.labels if is_known(each.point)),
             "terrain": tuple(patch for patch in patches if patch.cells),

@@ -1,9 +1,12 @@
 """Carrying a token along a route, one announced step at a time."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.fight.afflictions import spread_auras
+from engine.fight.arrivals import call_in_those_due
 from engine.fight.context import Context
+from engine.fight.exploring import halts_at_news
 from engine.fight.log import Entry, Slide
 from engine.fight.moments import Entered, Fell, Leaving, Scorched
 from engine.fight.situation import Situation
@@ -58,40 +61,53 @@ def cost_notes(situation: Situation, steps: tuple[Step, ...], factor: int) -> tu
 
 def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = True) -> None:
     """A mover that is stopped stays where it happened, and has paid only for the steps taken."""
+    make_room(context, id, [route.start, *strides(context, id, route, verb, is_limited, {})])
+
+
+def strides(
+    context: Context, id: str, route: Route, verb: str, is_limited: bool, lines: dict[str, Entry]
+) -> Iterator[Cell]:
+    """Each cell as it is reached. `lines` holds the last log line of each who walks at the same time."""
     context.take_halt(id)
     factor = context.rules.step_cost_factor(context, context.token(id))
-    leg, leg_entry = Route(route.start), None
-    trodden = [route.start]
-    for step in route.steps:
-        origin = trodden[-1]
+    known = context.state.knowledge.get(context.token(id).side) if context.is_at_peace else None
+    leg = Route(route.start)
+    for origin, step in zip(route.cells, route.steps, strict=False):
         if _is_blocked(context, id, step):
-            break
+            return
         context.announce(Leaving(id, origin, step.to))
         if _is_stopped(context, id, origin, factor) or _is_blocked(context, id, step):
-            break
+            return
         token = context.token(id)
         left = max(token.pace.left - step.cost, 0.0)
         if is_limited and step.cost > token.pace.left + TOUCH:
-            break
+            return
         spent, steps = token.pace.spent + step.cost, token.pace.steps + 1
         pace = replace(token.pace, left=left, spent=spent, steps=steps, odd_diagonals=step.odd_after)
         context.put(replace(token, cell=step.to, pace=pace))
-        trodden.append(step.to)
 
-        # Steps with nothing between them share one line of the log.
-        if context.entries and context.entries[-1] is leg_entry:
-            context.entries.pop()
-            leg = Route(leg.start, (*leg.steps, step))
-        else:
-            leg = Route(origin, (step,))
+        line = _open_line(context, id, lines)
+        leg = Route(origin, (step,)) if line is None else Route(leg.start, (*leg.steps, step))
         text = f"{token.name} {verb} {context.rules.length(leg.cost)}"
-        notes = cost_notes(context, leg.steps, factor)
-        leg_entry = context.log(Entry(text, notes, about=(id,), cues=(Slide(id, leg.cells),)))
+        entry = Entry(text, cost_notes(context, leg.steps, factor), about=(id,), cues=(Slide(id, leg.cells),))
+        lines[id] = context.log(entry, in_place_of=line)
 
         arrive(context, id, origin, step)
+        if halts_at_news(context, id, known):
+            context.halt(id)
+        yield step.to
         if _is_stopped(context, id, step.to, factor):
+            return
+
+
+def _open_line(context: Context, id: str, lines: dict[str, Entry]) -> int | None:
+    """Steps with nothing but steps between them share one line of the log."""
+    for number in reversed(range(len(context.entries))):
+        if context.entries[number] is lines.get(id):
+            return number
+        if all(context.entries[number] is not line for line in lines.values()):
             break
-    _make_room(context, id, trodden)
+    return None
 
 
 def arrive(context: Context, id: str, origin: Cell, step: Step, forced: bool = False) -> None:
@@ -102,6 +118,8 @@ def arrive(context: Context, id: str, origin: Cell, step: Step, forced: bool = F
     if context.is_in_fire(context.token(id)) and not context.is_in_fire(context.token(id), origin):
         scorch(context, id)
     context.announce(Entered(id, origin, step.to, forced))
+    if call_in_those_due(context, id):
+        context.look()
 
 
 def scorch(context: Context, id: str) -> None:
@@ -132,7 +150,7 @@ def _is_blocked(context: Context, id: str, step: Step) -> bool:
     return True
 
 
-def _make_room(context: Context, id: str, trodden: list[Cell]) -> None:
+def make_room(context: Context, id: str, trodden: list[Cell]) -> None:
     """One who is stopped while passing through another falls back to the last free cell."""
     token = context.token(id)
     if token.cell != trodden[-1] or context.rules.is_gone(token):

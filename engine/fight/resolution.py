@@ -6,18 +6,21 @@ from typing import Any
 from engine.fight.actions import Action, Directive, Plan
 from engine.fight.afflictions import spread_auras
 from engine.fight.arguments import Arguments, checked
+from engine.fight.arrivals import call_in_those_due
 from engine.fight.commands import Command
 from engine.fight.context import Context
+from engine.fight.exploring import put_all_at_ease
 from engine.fight.gm import DIRECTIVES
 from engine.fight.gm.bending import check_declarable, declare, ruling_notes, shared_out
-from engine.fight.goals import note_goals
+from engine.fight.goals import note_goals, outcome_of
 from engine.fight.log import Entry
+from engine.fight.march import MARCH
 from engine.fight.moments import Acting, Resolved
 from engine.fight.movement import step_out_from_under
 from engine.fight.questions import Refusal
 from engine.fight.rulings import Ruling
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.fight.state import Lead, Token
 from engine.fight.travel import Travel
 from engine.fight.view import View
 from engine.scenario.wording import listed, quoted, sentence, unknown
@@ -29,7 +32,7 @@ def why_unavailable(
     """Why the actor cannot take this action now, whatever the arguments."""
     if is_waived:
         return None if action.bends else action.obstacle(situation, actor)
-    active = situation.active
+    active = None if situation.is_at_peace else situation.active
     if actor.asleep:
         return f"{actor.name} is asleep"
     if situation.rules.is_down(actor) and not action.while_down:
@@ -50,6 +53,8 @@ def plan_of(situation: Situation, command: Command) -> Plan:
         directive = DIRECTIVES[command.action]
         return directive.plan(situation, _directive_arguments(situation, directive, command))
     action, actor = _action_and_actor(situation, command)
+    if situation.is_at_peace:
+        situation = situation.led_by(Lead(actor.id))
     if command.side:
         situation = _as_known(situation, command, action, actor)
     if not command.ruling:
@@ -69,7 +74,7 @@ def plan_of(situation: Situation, command: Command) -> Plan:
 
 
 def resolve(context: Context, command: Command) -> None:
-    was_undecided = context.victors is None
+    outcome = outcome_of(context)
     were_down = [token.id for token in context.tokens if context.rules.is_down(token)]
     (_direct if command.action in DIRECTIVES else _act)(context, command)
     for id in were_down:
@@ -77,11 +82,15 @@ def resolve(context: Context, command: Command) -> None:
             step_out_from_under(context, id)
     spread_auras(context)
     context.announce(Resolved())
-    context.look()
     note_goals(context)
-    if was_undecided and context.victors is not None:
+    if call_in_those_due(context):
+        note_goals(context)
+    if context.is_at_peace:
+        put_all_at_ease(context)
+    context.look()
+    if (new := outcome_of(context)) is not None and new != outcome:
         # Its absence would tell the players that a foe is left.
-        context.log(Entry(verdict(context.victors), tone="heading"), is_secret=True)
+        context.log(Entry(verdict(new), tone="heading"), is_secret=True)
 
 
 def _direct(context: Context, command: Command) -> None:
@@ -93,6 +102,8 @@ def _direct(context: Context, command: Command) -> None:
 def _act(context: Context, command: Command) -> None:
     plan, ruling = plan_of(context, command), command.ruling
     action, actor = _action_and_actor(context, command)
+    if context.is_at_peace:
+        context.change(lead=Lead(actor.id))
     if ruling:
         context.state = shared_out(context.state, actor.id, ruling)
         actor = context.token(actor.id)
@@ -140,6 +151,8 @@ def _as_known(situation: Situation, command: Command, action: Action[Any], actor
     """A side's route is the one that it was shown, so it neither dodges nor is refused for what is unseen."""
     if actor.side != command.side or actor.hidden or command.ruling:
         raise Refusal("Only the GM can do that")
+    if situation.is_at_peace and action.intent == "attack":
+        raise Refusal("Ask the GM to start a combat")
     active = situation.active
     if active and active.id != actor.id and not action.at_any_time:
         raise Refusal(f"It is not {actor.name}'s turn")
@@ -153,7 +166,7 @@ def verdict(victors: tuple[str, ...]) -> str:
 
 
 def _action_and_actor(situation: Situation, command: Command) -> tuple[Action[Any], Token]:
-    actions = {action.id: action for action in situation.rules.actions}
+    actions = {action.id: action for action in (*situation.rules.actions, MARCH)}
     if command.action not in actions and any(each.id == command.action for each in situation.rules.reactions):
         raise Refusal(
             f'{quoted(command.action)} is a reaction: list it under "react" in the command that provokes it'
@@ -171,7 +184,10 @@ def _directive_arguments(situation: Situation, directive: Directive, command: Co
     if command.actor is not None:
         raise Refusal(f'{quoted(directive.id)} is a command of the GM\'s, and takes no "actor"')
     arguments = checked(situation, directive.needs(situation), command.arguments)
-    for id in arguments.get("targets", ()):
-        if reason := directive.obstacle(situation, situation.token(id)):
-            raise Refusal(reason)
-    return arguments
+    if "targets" not in arguments:
+        return arguments
+    # Of a crowd, those that it cannot apply to are left out.
+    reasons = {id: directive.obstacle(situation, situation.token(id)) for id in arguments["targets"]}
+    if all(reasons.values()):
+        raise Refusal(next(iter(reasons.values())))
+    return {**arguments, "targets": tuple(id for id, reason in reasons.items() if not reason)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from engine.fight.actions import Action, Reaction, Row
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.moments import Moment
 from engine.fight.situation import Situation
@@ -137,6 +138,31 @@ class RuleSet(ABC):
 
     def budget_at_turn_start(self, token: Token) -> Budget:
         return self.full_budget(token)
+
+    def at_ease(self, token: Token) -> Token:
+        """Free of all that limits it within a turn or a round. While exploring, this follows each action."""
+        return token
+
+    def between_combats(self, token: Token) -> Token:
+        """Free of all that limits it within an encounter."""
+        return token
+
+    def rested(self, token: Token) -> Token:
+        """Healed and reloaded, with what it carries. Its conditions are cleared elsewhere."""
+        return self.muster(token)
+
+    saves: ClassVar[tuple[str, ...]] = ()
+    """The tests that the GM may ask of those who are hurt."""
+    difficulty: ClassVar[Need] = Need("against", "whole", "Difficulty")
+
+    def makes_save(self, context: Context, token: Token, save: str, against: int) -> bool:
+        """Roll one of `saves`, and log it."""
+        raise NotImplementedError
+
+    @classmethod
+    def sheet_with_health(cls, health: int) -> Mapping[str, Any]:
+        """For a token that is known by no more than that."""
+        return {}
 
     @abstractmethod
     def roll_initiative(self, context: Context, token: Token) -> float: ...

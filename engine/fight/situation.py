@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
 
 from engine.fight.questions import Refusal
-from engine.fight.state import Budget, Door, Effect, MapChanges, Seat, State, Token
+from engine.fight.state import Budget, Door, Effect, Lead, MapChanges, Seat, State, Token
 from engine.scenario.layout import layout_of
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
@@ -47,7 +48,8 @@ class Stage:
             if known is changes:
                 return stage
         scenario = self.scenario.model_copy(update=dict(changes))
-        geometry = Geometry(layout_of(scenario, self.rules.diagonals))
+        layout = layout_of(scenario, self.rules.diagonals)
+        geometry = self.geometry if layout == self.geometry.layout else Geometry(layout)
         revised = Stage(scenario, self.rules, geometry, self.pictures)
         revised._revisions.append((changes, revised))
         self._revisions[:] = [*self._revisions[:1], *self._revisions[1:][-2:], (changes, revised)]
@@ -112,8 +114,18 @@ class Situation:
 
     @property
     def active(self) -> Token | None:
-        combat = self.state.combat
-        return self.token(combat.turn) if combat and combat.turn else None
+        combat, lead = self.state.combat, self.state.lead
+        id = combat.turn if combat else lead and lead.token
+        return self.token(id) if id else None
+
+    @property
+    def is_at_peace(self) -> bool:
+        return self.state.combat is None
+
+    def led_by(self, lead: Lead | None) -> Self:
+        led = copy(self)
+        led.state = replace(self.state, lead=lead)
+        return led
 
     def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
         return self.grid.footprint(at or token.cell, token.size)
@@ -231,7 +243,8 @@ class Situation:
 
     def can_react(self, token: Token) -> bool:
         combat = self.state.combat
-        return combat is not None and token.id in combat.initiative and not self.rules.is_down(token)
+        is_alert = combat is not None and token.id in combat.initiative and token.id not in combat.surprised
+        return is_alert and not self.rules.is_down(token)
 
     @property
     def victors(self) -> tuple[str, ...] | None:

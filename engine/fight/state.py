@@ -273,6 +273,15 @@ class Combat:
     """Those who will miss their next turn."""
     delayed: tuple[str, ...] = ()
     """Those whose turns have begun, and go on at their new place in the order."""
+    surprised: tuple[str, ...] = ()
+    """Those who miss their first turn, and do not react till then."""
+
+
+@dataclass(frozen=True)
+class Lead:
+    token: str
+    is_followed: bool = False
+    """Whether the rest of its side goes along."""
 
 
 @dataclass(frozen=True)
@@ -337,7 +346,10 @@ class State:
     """The groups that have been called in."""
     goals_met: tuple[int, ...] = ()
     """By their numbers in the scenario."""
+    reserve_devices: Mapping[str, Device] = field(default_factory=dict)
     sketches: tuple[Sketch, ...] = ()
+    lead: Lead | None = None
+    """Who acts while there are no turns. It is set for one action, or for a window's previews."""
 
     def with_token(self, token: Token) -> Self:
         if token.id not in self.tokens:

@@ -18,6 +18,9 @@ from engine.space.graph import Mover
 from engine.space.routes import Reach, Route
 from engine.space.units import TOUCH, Cell
 
+_STROLL = 24
+"""How far the search for routes is kept at hand while nothing limits a move."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Journey(Plan):
@@ -45,6 +48,9 @@ class Travel(Action[Journey]):
     def allowance(self, situation: Situation, actor: Token) -> float:
         """How far the actor could go by taking this action now, in cells."""
 
+    def has_limit(self, situation: Situation) -> bool:
+        return self.is_limited and not situation.is_at_peace
+
     def needs(self, situation: Situation, actor: Token) -> tuple[Need, ...]:
         return (ROUTE,)
 
@@ -58,7 +64,7 @@ class Travel(Action[Journey]):
             return f"{actor.name} moves on {rider.name}'s turn"
         if hindrance := situation.rules.movement_obstacle(situation, traveller):
             return hindrance
-        if self.is_limited and self.allowance(situation, actor) <= TOUCH:
+        if self.has_limit(situation) and self.allowance(situation, actor) <= TOUCH:
             return f"{actor.name} has no movement left"
         return None
 
@@ -66,7 +72,8 @@ class Travel(Action[Journey]):
         return replace(mover_of(situation, situation.steered_by(actor)), climbs=self.climbs, jumps=self.jumps)
 
     def reach(self, situation: Situation, actor: Token) -> Reach:
-        allowance, mover = self.allowance(situation, actor), self.mover(situation, actor)
+        allowance = _STROLL if situation.is_at_peace else self.allowance(situation, actor)
+        mover = self.mover(situation, actor)
         return situation.space.reach(
             situation.steered_by(actor).cell, allowance, mover, actor.pace.odd_diagonals
         )
@@ -79,18 +86,20 @@ class Travel(Action[Journey]):
             situation, traveller, self.mover(situation, actor), arguments, self.reach(situation, actor)
         )
         cost, allowance, length = journey.route.cost, self.allowance(situation, actor), situation.rules.length
-        if self.is_limited and cost > allowance + TOUCH:
+        if self.has_limit(situation) and cost > allowance + TOUCH:
             actor.ruling.object(f"Too far: it takes {length(cost)}, and {actor.name} has {length(allowance)}")
         return replace(
             journey,
-            title=f"{self.label} {length(cost)} of {length(allowance)}",
+            title=f"{self.label} {length(cost)}" + f" of {length(allowance)}" * (not situation.is_at_peace),
             allowance=allowance,
         )
 
     def perform(self, context: Context, actor: Token, plan: Journey) -> None:
         traveller = context.steered_by(actor)
         context.put(replace(traveller, pace=replace(self._pace(actor), left=plan.allowance)))
-        walk(context, traveller.id, plan.route, self.verb, self.is_limited and not actor.ruling.waives)
+        walk(
+            context, traveller.id, plan.route, self.verb, self.has_limit(context) and not actor.ruling.waives
+        )
         # A mount walks on its rider's movement, so the account goes back to the rider.
         pace = context.token(traveller.id).pace
         pace = replace(pace, avoids=tuple(id for id in pace.avoids if id not in self.slips_past))

@@ -1,30 +1,35 @@
 """Combats, rounds and turns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from engine.fight.actions import Action, Directive, Plan
+from engine.fight.actions import Action, Plan
 from engine.fight.afflictions import spread_auras, take_lasting_damage
 from engine.fight.arguments import Arguments
-from engine.fight.commands import Need
+from engine.fight.arrivals import call_in_those_due
 from engine.fight.context import Context
+from engine.fight.initiative import combat_of, enlist, roll_again
 from engine.fight.log import Entry
 from engine.fight.moments import RoundStarted, TurnEnding, TurnStarted
 from engine.fight.movement import scorch
 from engine.fight.situation import Situation
-from engine.fight.state import Budget, Combat, Pace, Token, TurnEdge
+from engine.fight.state import Budget, Combat, Lead, Pace, Token, TurnEdge
 from engine.fight.templates import run_down_templates
 
 
-def start_combat(context: Context, ids: list[str]) -> None:
-    context.change(combat=Combat({}, round=0))
-    for id in ids:
-        _join(context, id)
+def start_combat(
+    context: Context, ids: Sequence[str], surprised: Sequence[str] = (), scores: Mapping[str, float] = {}
+) -> None:
+    context.change(combat=Combat({}, round=0, surprised=tuple(surprised)))
+    # Given scores come first, so that those who share one need not roll.
+    for id in sorted(ids, key=lambda id: id not in scores):
+        enlist(context, id, scores.get(id))
     pass_turn(context)
 
 
 def cut_in(context: Context, id: str) -> None:
     """Give a token a turn now. The present one, whose move is halted, goes on afterwards."""
-    combat = _combat(context)
+    combat = combat_of(context)
     if combat.turn is not None and combat.turn != id:
         context.halt(combat.turn)
         context.change(combat=replace(combat, turn=id, interrupted=(*combat.interrupted, combat.turn)))
@@ -45,27 +50,31 @@ def finish_turn(context: Context) -> None:
 
 def hand_turn_to(context: Context, id: str) -> None:
     """End the present turn, and those that it cut into, and start this token's."""
-    combat = _combat(context)
+    combat = combat_of(context)
     for other in filter(None, (combat.turn, *reversed(combat.interrupted))):
         _end_turn(context, other)
-    context.change(combat=replace(_combat(context), turn=id, interrupted=()))
+    context.change(combat=replace(combat_of(context), turn=id, interrupted=()))
     _start_turn(context, id)
 
 
-def join_combat(context: Context, id: str) -> None:
-    _join(context, id)
+def join_combat(context: Context, ids: Sequence[str], score: float | None = None) -> None:
+    """At peace there is nothing to join. If nobody had the turn, somebody gets it."""
+    if context.is_at_peace:
+        return
+    for id in ids:
+        enlist(context, id, score)
     if context.active is None:
         pass_turn(context)
 
 
 def leave_combat(context: Context, id: str) -> str | None:
     """Returns who came next in the order."""
-    order = list(_combat(context).initiative)
+    order = [token.id for token in context.combatants]
     if id not in order:
         return None
-    if _combat(context).turn == id and len(order) > 1:
+    if combat_of(context).turn == id and len(order) > 1:
         finish_turn(context)
-    combat = _combat(context)
+    combat = combat_of(context)
     scores = {other: score for other, score in combat.initiative.items() if other != id}
     turn = next(iter(scores), None) if combat.turn == id else combat.turn
     interrupted = tuple(other for other in combat.interrupted if other != id)
@@ -75,7 +84,7 @@ def leave_combat(context: Context, id: str) -> str | None:
 
 class EndTurn(Action):
     id, label, icon, slot, intent = "end-turn", "End turn", "skip-next", "", "pass"
-    help = "Pass the turn to the next token in the order."
+    help = "Pass the turn to the next token in the order. While exploring, let a round go by."
     while_down = True
 
     def cost(self, situation: Situation, actor: Token) -> Budget:
@@ -85,57 +94,22 @@ class EndTurn(Action):
         return Plan(title=self.label)
 
     def perform(self, context: Context, actor: Token, plan: Plan) -> None:
-        finish_turn(context)
+        (_let_a_round_pass if context.is_at_peace else finish_turn)(context)
 
 
-class Wake(Directive):
-    id, label, icon = "wake", "Wake", "alarm"
-    help = "Bring sleeping tokens into the turn order."
-
-    def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return (Need("targets", "tokens", "The tokens to wake", most=len(situation.tokens)),)
-
-    def obstacle(self, situation: Situation, token: Token) -> str | None:
-        return None if token.asleep else f"{token.name} is already awake"
-
-    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        for id in arguments["targets"]:
-            context.put(replace(context.token(id), asleep=False))
-            context.log(Entry(f"{context.token(id).name} wakes", about=(id,)))
-            _join(context, id)
-        if context.active is None:
-            pass_turn(context)
-
-
-def _combat(context: Context) -> Combat:
-    assert context.state.combat is not None
-    return context.state.combat
-
-
-def _join(context: Context, id: str) -> None:
-    token = context.token(id)
-    context.put(replace(token, budget=context.rules.full_budget(token)))
-    _take_initiative(context, id)
-
-
-def _take_initiative(context: Context, id: str) -> None:
-    token = context.token(id)
-    score = token.fixed_initiative
-    set_initiative(context, id, context.rules.roll_initiative(context, token) if score is None else score)
-
-
-def set_initiative(context: Context, id: str, score: float) -> None:
-    """Ties go to the token that the scenario lists first. The others stay as the GM has ordered them."""
-    rank = {other: number for number, other in enumerate(context.state.tokens)}
-    scores = [(other, theirs) for other, theirs in _combat(context).initiative.items() if other != id]
-    beaten = (n for n, (other, theirs) in enumerate(scores) if (score, rank[other]) > (theirs, rank[id]))
-    scores.insert(next(beaten, len(scores)), (id, score))
-    context.change(combat=replace(_combat(context), initiative=dict(scores)))
+def _let_a_round_pass(context: Context) -> None:
+    context.log(Entry("A round passes", tone="heading"))
+    context.announce(RoundStarted(0))
+    for id in (token.id for token in context.tokens if not token.asleep):
+        context.change(lead=Lead(id))
+        _start_turn(context, id)
+        context.put(context.token(id).paying(context.token(id).budget))
+        _end_turn(context, id)
 
 
 def _go_back(context: Context) -> bool:
     """Return to an interrupted turn, if one is left whose owner can go on."""
-    while (combat := _combat(context)).interrupted:
+    while (combat := combat_of(context)).interrupted:
         *earlier, id = combat.interrupted
         context.change(combat=replace(combat, turn=id, interrupted=tuple(earlier)))
         if not context.rules.is_down(context.token(id)):
@@ -147,36 +121,43 @@ def _go_back(context: Context) -> bool:
 
 def pass_turn(context: Context, to: str | None = None) -> None:
     """The turns of those who are down are settled and skipped, unless nobody is left to stop at."""
-    for skips_left in reversed(range(len(_combat(context).initiative))):
+    combat = combat_of(context)
+    for skips_left in reversed(range(len(combat.initiative) + len(combat.surprised))):
         id, to = to or _next_in_order(context), None
-        combat = _combat(context)
+        combat = combat_of(context)
         context.change(
             combat=replace(combat, turn=id, skipping=tuple(each for each in combat.skipping if each != id))
         )
+        misses = id in (*combat.skipping, *combat.surprised)
         _start_turn(context, id)
-        if id in combat.skipping:
-            context.log(Entry(f"{context.token(id).name} misses a turn", about=(id,)))
-        if not (context.rules.is_down(context.token(id)) or id in combat.skipping) or not skips_left:
+        if misses:
+            why = "is surprised, and " * (id in combat.surprised)
+            context.log(Entry(f"{context.token(id).name} {why}misses a turn", about=(id,)))
+        if not (context.rules.is_down(context.token(id)) or misses) or not skips_left:
             return
         _end_turn(context, id)
 
 
 def _next_in_order(context: Context) -> str:
-    combat = _combat(context)
+    combat = combat_of(context)
     order = list(combat.initiative)
     if combat.turn is not None and combat.turn != order[-1]:
         return order[order.index(combat.turn) + 1]
     context.change(combat=replace(combat, round=combat.round + 1))
     context.log(Entry(f"Round {combat.round + 1}", tone="heading"))
     if context.rules.rolls_initiative_each_round and combat.round:
-        for id in order:
-            _take_initiative(context, id)
+        roll_again(context)
+    call_in_those_due(context)
     context.announce(RoundStarted(combat.round + 1))
-    return next(iter(_combat(context).initiative))
+    return next(iter(combat_of(context).initiative))
 
 
 def _start_turn(context: Context, id: str) -> None:
-    if id in (combat := _combat(context)).delayed:
+    combat = context.state.combat
+    if combat and id in combat.surprised:
+        combat = replace(combat, surprised=tuple(each for each in combat.surprised if each != id))
+        context.change(combat=combat)
+    if combat and id in combat.delayed:
         context.change(combat=replace(combat, delayed=tuple(each for each in combat.delayed if each != id)))
         return
     _run_down_durations(context, id, "start")

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from engine.fight.known_map import known_map
+from engine.fight.known_map import goals_told, known_map
 from engine.fight.networking import found_devices, reachable_devices
 from engine.fight.ruleset import Gauge, RuleSet, Summary
 from engine.fight.sightings import Outlook, lit_part_of
@@ -66,6 +66,11 @@ class View(Situation):
             devices=devices,
             combat=_known_combat(whole.state.combat, ids),
             removed=_Strangers(self._stranger(), {each.id: each for each in traced}),
+            goals_met=tuple(
+                n for n, each in enumerate(goals_told(whole.stage, side)) if each in whole.state.goals_met
+            ),
+            sketches=tuple(each for each in whole.state.sketches if not each.is_secret),
+            lead=whole.state.lead if whole.state.lead and whole.state.lead.token in ids else None,
             knowledge={},
             customs=Customs(shows_odds=whole.state.customs.shows_odds),
         )
@@ -136,7 +141,7 @@ class View(Situation):
             return token
         if token.alias:
             token = replace(token, name=token.alias, alias=None, portrait=None)
-        token = replace(token, held=None, pace=Pace())
+        token = replace(token, held=None, pace=Pace(), group=None, shares_initiative=False)
         if self._whole.state.customs.shows_odds:
             is_known = self.rules.shows_health(token, self.viewer)
             return token if is_known else _with_health(self.rules, token, self.health(token).share)

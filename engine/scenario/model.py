@@ -193,6 +193,9 @@ class GoalSpec(Model):
     optional: bool = False
     secret: bool = False
 
+    def is_told_to(self, side: str) -> bool:
+        return self.side == side and not self.secret
+
 
 class Scenario(Model):
     format: Keyword[Literal["enfilade-scenario"]]

@@ -2,8 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Container, Iterable, Sequence
-from itertools import count
+from collections.abc import Collection, Container, Iterable, Sequence
+from itertools import count, islice
 
 _LONGEST_QUOTE = 60
 
@@ -42,3 +42,10 @@ def unused_name(name: str, taken: Container[str], joint: str = " ") -> str:
         if name not in taken
         else next(new for n in count(2) if (new := f"{name}{joint}{n}") not in taken)
     )
+
+
+def numbered(name: str, copies: int, taken: Collection[str]) -> list[str]:
+    """Names that are not taken. One alone needs no number."""
+    names = (f"{name} {number}" for number in count(2 if name in taken else 1))
+    unused = [*islice((each for each in names if each not in taken), copies)]
+    return [name] if copies == 1 and name not in taken else unused

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
+from engine.fight.gm.combats import Wake
 from engine.fight.gm.secrets import Reveal
 from engine.fight.goals import winners
 from engine.fight.history import Record
@@ -12,7 +13,6 @@ from engine.fight.log import Strike
 from engine.fight.questions import Choice
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import State, Token
-from engine.fight.turns import Wake
 from engine.scenario.model import Scenario
 from engine.tactics.player import Player
 

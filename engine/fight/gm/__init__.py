@@ -2,17 +2,27 @@
 
 from engine.fight.actions import Directive
 from engine.fight.forcing import Compel, Push
-from engine.fight.gm import customs, health, order, remap, roster, secrets, sheets
+from engine.fight.gm import (
+    combats,
+    customs,
+    health,
+    newcomers,
+    order,
+    remap,
+    roster,
+    secrets,
+    sheets,
+    sides,
+    sketches,
+)
 from engine.fight.templates import PlaceTemplate, RemoveTemplate
 from engine.fight.triggers import FireTrigger
-from engine.fight.turns import Wake
 
 DIRECTIVES: dict[str, Directive] = {
     directive.id: directive
     for directive in (
         *(health.Damage(), health.Heal(), health.SetCondition(), health.ClearCondition(), sheets.EditSheet()),
         *(
-            Wake(),
             FireTrigger(),
             order.GiveTurn(),
             order.SkipTurn(),
@@ -29,7 +39,7 @@ DIRECTIVES: dict[str, Directive] = {
         ),
         *(
             order.Reorder(),
-            roster.Add(),
+            newcomers.Add(),
             roster.PlaceThing(),
             roster.RemoveThing(),
             Push(),
@@ -44,6 +54,9 @@ DIRECTIVES: dict[str, Directive] = {
             secrets.ClearFog(),
             health.RollDice(),
         ),
+        *(combats.StartCombat(), combats.JoinCombat(), combats.EndCombat(), combats.Rest()),
+        *(combats.Wake(), combats.Sleep(), combats.CallIn(), sides.ChangeSide(), sides.SetAlliance()),
+        *(sketches.Draw(), sketches.Erase()),
         *(customs.SetReaction(), customs.SetDice(), customs.ShowOdds(), remap.EditMap()),
     )
 }

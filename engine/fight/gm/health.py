@@ -1,5 +1,6 @@
 """Damage, healing, conditions and plain rolls, at the GM's word."""
 
+from dataclasses import replace
 from typing import get_args
 
 from engine.fight.actions import Directive, Plan
@@ -39,14 +40,55 @@ class _OnHealth(OnTokens):
 
 class Damage(_OnHealth):
     id, label, icon = "damage", "Damage", "heart-minus"
-    help = "Take health from tokens. No armour lessens it."
+    help = "Take health from tokens. No armour lessens it, but a save may."
     purpose = "damage"
 
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         return f"{token.name} is dead" if token.has("dead") else None
 
+    def settings(self, situation: Situation) -> tuple[Need, ...]:
+        rules, crowd = situation.rules, len(situation.tokens)
+        rolled = (
+            Need("save", "option", "Save", optional=True, options=options(("none", *rules.saves))),
+            replace(rules.difficulty, optional=True),
+        )
+        return (
+            *super().settings(situation),
+            *(rolled if rules.saves else ()),
+            Need("on_save", "option", "On a save", optional=True, options=options(("half", "none"))),
+            Need("saved", "tokens", "Who has saved", optional=True, least=0, most=crowd),
+            Need("failed", "tokens", "Who has failed", optional=True, least=0, most=crowd),
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if both := [id for id in arguments.get("saved", ()) if id in arguments.get("failed", ())]:
+            raise Refusal(f"{situation.token(both[0]).name} cannot both save and fail")
+        if arguments.get("save", "none") != "none" and "against" not in arguments:
+            raise Refusal(f'A save needs "against": the {situation.rules.difficulty.label}')
+        return Plan(title=self.label)
+
     def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
-        context.rules.hurt(context, token.id, arguments["amount"], arguments.get("kind"))
+        amount = arguments["amount"]
+        if _saves(context, token, arguments):
+            amount = amount // 2 if arguments["on_save"] == "half" else 0
+            if not amount:
+                context.log(Entry(f"{token.name} takes no damage", about=(token.id,)))
+                return
+        context.rules.hurt(context, token.id, amount, arguments.get("kind"))
+
+
+def _saves(context: Context, token: Token, arguments: Arguments) -> bool:
+    """What was rolled at the table has been said already, all at once, so nobody is asked again."""
+    if token.id in arguments.get("saved", ()):
+        context.log(Entry(f"{token.name} saves", about=(token.id,)))
+        return True
+    save, customs = arguments.get("save", "none"), context.state.customs
+    if save == "none" or token.id in arguments.get("failed", ()) or context.rules.is_down(token):
+        return False
+    context.change(customs=replace(customs, real_dice=()))
+    has_saved = context.rules.makes_save(context, token, save, arguments["against"])
+    context.change(customs=customs)
+    return has_saved
 
 
 class Heal(_OnHealth):

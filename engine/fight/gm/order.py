@@ -8,31 +8,27 @@ from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.gm.base import note
+from engine.fight.initiative import combat_of, set_initiative
 from engine.fight.log import Entry
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.fight.state import Combat, Token
-
-
-def _combat(situation: Situation) -> Combat:
-    assert situation.state.combat
-    return situation.state.combat
+from engine.fight.state import Token
 
 
 def _is_acting(situation: Situation, token: Token) -> bool:
-    return _combat(situation).turn == token.id
+    return combat_of(situation).turn == token.id
 
 
 def _put_after(context: Context, id: str, anchor: str | None) -> None:
     """With a score between its new neighbours', so that it keeps its place when another joins."""
-    scores = [(other, score) for other, score in _combat(context).initiative.items() if other != id]
+    scores = [(other, score) for other, score in combat_of(context).initiative.items() if other != id]
     if anchor not in (None, *dict(scores)):
         raise Refusal(f"{context.token(anchor or '').name} is not another token in the turn order")
     place = [other for other, _ in scores].index(anchor) + 1 if anchor else 0
     above, below = scores[max(place - 1, 0) : place], scores[place : place + 1]
-    neighbours = [score for _, score in above + below] or [_combat(context).initiative[id]]
+    neighbours = [score for _, score in above + below] or [combat_of(context).initiative[id]]
     scores.insert(place, (id, sum(neighbours) / len(neighbours) + bool(below) - bool(above)))
-    context.change(combat=replace(_combat(context), initiative=dict(scores)))
+    context.change(combat=replace(combat_of(context), initiative=dict(scores)))
 
 
 class _OnACombatant(Directive):
@@ -64,11 +60,11 @@ class SkipTurn(_OnACombatant):
 
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         return super().obstacle(situation, token) or (
-            f"{token.name} will already miss a turn" if token.id in _combat(situation).skipping else None
+            f"{token.name} will already miss a turn" if token.id in combat_of(situation).skipping else None
         )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        token, combat = context.token(arguments["targets"][0]), _combat(context)
+        token, combat = context.token(arguments["targets"][0]), combat_of(context)
         if _is_acting(context, token):
             context.log(Entry(f"{token.name} misses the rest of the turn", about=(token.id,)))
             turns.finish_turn(context)
@@ -87,11 +83,11 @@ class DelayTurn(_OnACombatant):
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         if reason := super().obstacle(situation, token):
             return reason
-        is_own = _is_acting(situation, token) and not _combat(situation).interrupted
+        is_own = _is_acting(situation, token) and not combat_of(situation).interrupted
         return None if is_own else f"It is not {token.name}'s own turn"
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
-        order, anchor = list(_combat(situation).initiative), situation.token(arguments["after"][0])
+        order, anchor = list(combat_of(situation).initiative), situation.token(arguments["after"][0])
         if anchor.id not in order[order.index(arguments["targets"][0]) + 1 :]:
             raise Refusal(f"{anchor.name} does not act later in this round")
         return Plan(title=f"Wait until after {anchor.name}")
@@ -99,9 +95,9 @@ class DelayTurn(_OnACombatant):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         (id,), (anchor,) = arguments["targets"], arguments["after"]
         context.log(Entry(f"{context.token(id).name} delays", about=(id,)))
-        order = list(_combat(context).initiative)
+        order = list(combat_of(context).initiative)
         _put_after(context, id, anchor)
-        context.change(combat=replace(_combat(context), delayed=(*_combat(context).delayed, id)))
+        context.change(combat=replace(combat_of(context), delayed=(*combat_of(context).delayed, id)))
         turns.pass_turn(context, order[order.index(id) + 1])
 
 
@@ -128,5 +124,5 @@ class SetInitiative(_OnACombatant):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         (id,) = arguments["targets"]
-        turns.set_initiative(context, id, arguments["score"])
+        set_initiative(context, id, arguments["score"])
         note(context, f"{context.token(id).name} has initiative {arguments['score']:g}")

@@ -1,6 +1,5 @@
 """Putting tokens and things on the map, moving them at will, and taking them off."""
 
-import re
 from dataclasses import replace
 
 from engine.fight import turns
@@ -8,15 +7,14 @@ from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
-from engine.fight.gm.base import OnTokens, note, options
-from engine.fight.gm.sheets import sheet_from
+from engine.fight.gm.base import OnTokens, note
 from engine.fight.movement import step_out_from_under
 from engine.fight.questions import Option, Refusal
+from engine.fight.room import check_room, free_cell_near, why_no_room
 from engine.fight.situation import Situation
-from engine.fight.state import Device, Duration, Token
-from engine.scenario.model import NEUTRAL, PLAYERS
-from engine.scenario.wording import quoted, sentence, unused_name
-from engine.space.graph import Mover
+from engine.fight.state import Duration, Token
+from engine.scenario.wording import quoted
+from engine.space.grids import Grid
 from engine.space.routes import Route
 from engine.space.units import Cell
 
@@ -24,35 +22,53 @@ _PLACE = Need("to", "cell", "Where it goes")
 _LONGEST_NAME = 190
 
 
-def _check_room(situation: Situation, token: Token, cell: Cell) -> None:
-    if token.size > situation.grid.largest_token:
-        raise Refusal(f"A token's size is at most {situation.grid.largest_token} on this grid")
-    cells = situation.cells(token, cell)
-    if not all(each in situation.grid for each in cells):
-        raise Refusal(f"{token.name} would be off the map")
-    if not situation.space.moves(Mover(token.size)).can_stand(cell):
-        raise Refusal(f"{token.name} cannot stand there")
-    for other in () if situation.rules.is_down(token) else situation.tokens_on(cells):
-        if other.id != token.id and not other.seat and not situation.rules.is_down(other):
-            raise Refusal(f"{other.name} is standing there")
-
-
 class Place(Directive):
     id, label, icon = "place", "Place", "cursor-move"
-    help = "Put a token anywhere that it fits. It takes no step, so it provokes and springs nothing."
+    help = "Put tokens anywhere that they fit. They take no step, so they provoke and spring nothing."
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return TARGET, _PLACE
+        return replace(TARGET, most=len(situation.tokens)), _PLACE
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
-        token = situation.token(arguments["targets"][0])
-        _check_room(situation, token, arguments["to"])
-        return Plan(title=f"Place {token.name} here", route=Route(arguments["to"]), traveller=token.id)
+        first, *others = _shifted(situation, arguments)
+        return Plan(
+            title=f"Place {first.name}{f' and {len(others)} more' * bool(others)} here",
+            route=Route(first.cell),
+            traveller=first.id,
+            cells=tuple(cell for token in others for cell in situation.cells(token)),
+        )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        token = context.token(arguments["targets"][0])
-        context.put(replace(token, cell=arguments["to"], seat=None))
-        note(context, f"The GM moves {token.name}", f"{quoted(token.cell)} → {quoted(arguments['to'])}")
+        for token in _shifted(context, arguments):
+            before = context.token(token.id).cell
+            context.put(token)
+            note(context, f"The GM moves {token.name}", f"{quoted(before)} → {quoted(token.cell)}")
+
+
+def _shifted(situation: Situation, arguments: Arguments) -> list[Token]:
+    """The first goes to the cell. The others keep their places around it, as far as there is room."""
+    ids, goal, grid = arguments["targets"], arguments["to"], situation.grid
+    tokens = [
+        replace(token, seat=None)
+        for token in map(situation.token, ids)
+        if not (token.seat and token.seat.carrier in ids)
+    ]
+    state = replace(situation.state, tokens={t.id: t for t in situation.tokens if t.id not in ids})
+    check_room(Situation(situation.stage, state), tokens[0], goal)
+    placed = []
+    for token in tokens:
+        rest, cell = Situation(situation.stage, state), _carried(grid, token.cell, tokens[0].cell, goal)
+        free = cell if not why_no_room(rest, token, cell) else free_cell_near(rest, token, goal)
+        if free is None:
+            raise Refusal(f"There is no room for {token.name} there")
+        placed.append(replace(token, cell=free))
+        state = replace(state, tokens={**state.tokens, token.id: placed[-1]})
+    return placed
+
+
+def _carried(grid: Grid, cell: Cell, origin: Cell, goal: Cell) -> Cell:
+    (x, y), (from_x, from_y), (to_x, to_y) = map(grid.centre, (cell, origin, goal))
+    return grid.cell_at((x + to_x - from_x, y + to_y - from_y))
 
 
 def movables(situation: Situation) -> list[tuple[str, str, Cell]]:
@@ -81,9 +97,7 @@ class PlaceThing(Directive):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         cell, grid = arguments["to"], context.grid
         if thing := context.state.things.get(arguments["thing"]):
-            (x, y), (to_x, to_y) = grid.centre(thing.cell), grid.centre(cell)
-            centres = map(grid.centre, thing.danger)
-            danger = (grid.cell_at((each[0] + to_x - x, each[1] + to_y - y)) for each in centres)
+            danger = (_carried(grid, each, thing.cell, cell) for each in thing.danger)
             context.put_thing(
                 replace(thing, cell=cell, danger=tuple(each for each in danger if each in grid))
             )
@@ -103,61 +117,6 @@ class RemoveThing(Directive):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         note(context, f"The GM removes the {context.state.things[arguments['thing']].name}")
         context.remove_thing(arguments["thing"])
-
-
-class Add(Directive):
-    id, label, icon = "add-token", "Add a token", "account-plus"
-    help = "Bring a creature from the library, or a blank one, into the fight."
-
-    def needs(self, situation: Situation) -> tuple[Need, ...]:
-        creatures = options(situation.rules.library().get("creatures", ()))
-        hostile = (each for each in situation.sides if each not in (PLAYERS, NEUTRAL))
-        sides = options(dict.fromkeys((*hostile, "foes", PLAYERS, NEUTRAL)))
-        return (
-            Need("base", "option", "Creature", optional=True, options=(Option("blank", "Blank"), *creatures)),
-            Need("side", "option", "Side", optional=True, options=sides),
-            Need("name", "text", "Name", optional=True),
-            Need("hidden", "flag", "Hidden", optional=True),
-            Need("size", "whole", "Size", optional=True, bounds=(1, 100), if_absent="its own"),
-            Need(
-                "initiative", "number", "Initiative", optional=True, bounds=(-1000, 1000), if_absent="rolled"
-            ),
-            Need("sheet", "sheet", "Sheet", optional=True),
-            _PLACE,
-        )
-
-    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
-        token = _newcomer(situation, arguments)
-        _check_room(situation, token, token.cell)
-        return Plan(title=f"Add {token.name}", cells=situation.cells(token))
-
-    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        token = _newcomer(context, arguments)
-        context.change(tokens={**context.state.tokens, token.id: token})
-        for spec in context.rules.built_in_devices(token):
-            context.change(devices={**context.state.devices, spec.id: Device.of(spec)})
-        note(context, f"The GM adds {token.name}", f"id {token.id}")
-        turns.join_combat(context, token.id)
-
-
-def _newcomer(situation: Situation, arguments: Arguments) -> Token:
-    base = {} if arguments["base"] == "blank" else {"base": arguments["base"]}
-    everyone = (*situation.tokens, *situation.state.removed.values())
-    name = " ".join(arguments.get("name", "").split())[:_LONGEST_NAME] or sentence(base.get("base", "token"))
-    name = unused_name(name, {token.name for token in everyone})
-    stem = re.sub(r"\W+", "-", name.lower()).strip("-") or "token"
-    token = Token(
-        id=unused_name(stem, {token.id for token in everyone}, "-"),
-        name=name,
-        side=arguments["side"],
-        cell=arguments["to"],
-        sheet=sheet_from(situation, {**base, **arguments.get("sheet", {})}),
-        status=None,
-        size=arguments.get("size", 1),
-        fixed_initiative=arguments.get("initiative"),
-        hidden=arguments.get("hidden", False),
-    )
-    return situation.rules.muster(token)
 
 
 class Remove(OnTokens):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.actions import Action, Reaction, Row
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.doors import CloseDoor, OpenDoor
@@ -39,7 +40,7 @@ from engine.rules.chronicle.statistics import statistic_of
 from engine.rules.chronicle.status import Trooper, first_status
 from engine.rules.chronicle.summary import health_of, summary_of
 from engine.rules.chronicle.toss import Toss
-from engine.rules.chronicle.trials import plain_pool
+from engine.rules.chronicle.trials import Check, plain_pool, roll
 from engine.rules.chronicle.vault import Vault
 from engine.rules.common.grips import PINNED, Release
 from engine.rules.common.handling import Drop
@@ -59,6 +60,7 @@ class Chronicle(RuleSet):
     has_networks = True
     unit, units_per_cell = "spaces", 1
     slots, conditions = SLOTS, CONDITIONS
+    saves, difficulty = ("athletics", "endurance", "resolve"), Need("against", "whole", "DS", bounds=(0, 99))
     reactions = (
         *(HeldAction(), reflexes.Trip(), reflexes.Riposte(), reflexes.Overwatch()),
         *(guards.Evade(), guards.HunkerDown(), guards.Fortitude()),
@@ -123,6 +125,20 @@ class Chronicle(RuleSet):
     def prohibition(self, situation: Situation, token: Trooper, deed: Action[Any] | Reaction) -> str | None:
         is_barred = token.has(PINNED) and not isinstance(deed, wrestling.Escape | EndTurn)
         return f"{token.name} is pinned, and can only try to escape" if is_barred else None
+
+    def between_combats(self, token: Trooper) -> Trooper:
+        return token.with_status(benefits=())
+
+    def rested(self, token: Trooper) -> Trooper:
+        return token.with_status(wounds=0, vigour=token.sheet.vigour, assisted_skill=None)
+
+    def makes_save(self, context: Context, token: Trooper, save: str, against: int) -> bool:
+        check = replace(Check.of(context, token, save, aspect="defence"), bar=Modifier("DS", against))
+        return check.passes(roll(context, check))
+
+    @classmethod
+    def sheet_with_health(cls, health: int) -> Mapping[str, Any]:
+        return {"max_wounds": health}
 
     def roll_initiative(self, context: Context, token: Trooper) -> float:
         pool = plain_pool(context, token, "initiative", (Modifier("Technique", token.sheet.technique),))

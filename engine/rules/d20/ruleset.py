@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.actions import Action, Reaction
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.doors import CloseDoor, OpenDoor
 from engine.fight.log import Entry
@@ -30,6 +31,7 @@ from engine.rules.d20 import (
     objects,
     poisons,
     readying,
+    rolls,
     skills,
     traps,
     wrestling,
@@ -41,9 +43,8 @@ from engine.rules.d20.dying import lose_hit_points, regain_hit_points
 from engine.rules.d20.equipment import FEET_PER_CELL, Gear
 from engine.rules.d20.opportunity import OpportunityAttack
 from engine.rules.d20.placements import ItemPlacement, TrapPlacement
-from engine.rules.d20.rolls import stat
 from engine.rules.d20.sheet import Settings, Sheet
-from engine.rules.d20.status import Fighter, arm_in_hand, first_status, gear_at_hand, with_arm
+from engine.rules.d20.status import Arm, Fighter, Flurry, arm_in_hand, first_status, gear_at_hand, with_arm
 from engine.rules.d20.summary import health_of, summary_of
 from engine.rules.d20.trials import Check
 
@@ -55,6 +56,7 @@ class D20(RuleSet):
     unit, units_per_cell = "ft", FEET_PER_CELL
     slots = economy.SLOTS
     conditions = CONDITIONS
+    saves, difficulty = ("agility", "physique"), Need("against", "whole", "DC", bounds=(0, 99))
     reactions = (OpportunityAttack(), readying.ReadiedAction())
     # Within a slot, those that apply least often come first: the action bar shows the first that apply.
     actions = (
@@ -122,8 +124,29 @@ class D20(RuleSet):
         count = min(carrier.sheet.seats, len(situation.cells(carrier))) if carrier.size > 1 else 0
         return tuple(Seat(carrier.id, number) for number in range(count))
 
+    def at_ease(self, token: Fighter) -> Fighter:
+        return token.with_status(flurry=Flurry(), has_run=False, perks_used=())
+
+    def between_combats(self, token: Fighter) -> Fighter:
+        return token.with_status(hauling=None)
+
+    def rested(self, token: Fighter) -> Fighter:
+        arms = tuple(
+            Arm(arm.weapon, arm.rounds) if arm.weapon.comes_in_bundles else Arm.loaded(arm.weapon)
+            for arm in token.status.arms
+        )
+        return token.with_status(hp=token.sheet.hp, arms=arms, corrosion=0, saves_made=0, saves_failed=0)
+
+    def makes_save(self, context: Context, token: Fighter, save: str, against: int) -> bool:
+        trial = {"agility": rolls.agility_save, "physique": rolls.physique_save}[save]
+        return rolls.roll(context, trial(token, rolls.dc(against))).succeeded
+
+    @classmethod
+    def sheet_with_health(cls, health: int) -> Mapping[str, Any]:
+        return {"hp": health}
+
     def roll_initiative(self, context: Context, token: Fighter) -> float:
-        check = Check(token.id, "initiative", (stat(token, "agility"),)).boosted(token)
+        check = Check(token.id, "initiative", (rolls.stat(token, "agility"),)).boosted(token)
         outcome = context.attempt(check)
         text = f"{token.name} has initiative {outcome.total}"
         context.log(Entry(text, check.explain(outcome), outcome.dice, (token.id,)))

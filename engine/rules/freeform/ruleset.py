@@ -22,7 +22,7 @@ from engine.rules.common.speech import Speak
 from engine.rules.freeform.abilities import UseAbility, gist
 from engine.rules.freeform.attacks import VERDICTS, Attack, OpportunityAttack, StopTheMove, remind
 from engine.rules.freeform.sheet import GAME, Figure, Settings, Sheet, Status
-from engine.rules.freeform.throws import RollDice
+from engine.rules.freeform.throws import RollDice, Throw
 from engine.scenario.wording import sentence
 from engine.space.units import TOUCH
 
@@ -59,6 +59,7 @@ class Freeform(RuleSet):
     id, name = GAME, "Freeform"
     sheet_model, settings_model = Sheet, Settings
     takes_any_condition = True
+    saves = ("roll",)
     slots = (Slot("any", "Actions"), Slot("free", "Other"), Slot("reaction", "Reaction"))
     actions = (
         *(Move(), Attack(), RollDice(), UseAbility(), Climb(), JumpDown()),
@@ -91,6 +92,19 @@ class Freeform(RuleSet):
 
     def full_budget(self, token: Figure) -> Budget:
         return {}
+
+    def makes_save(self, context: Context, token: Figure, save: str, against: int) -> bool:
+        throw = Throw.of(token, "a save", token.sheet.save).boosted(token, "defence")
+        result = context.attempt(throw)
+        text = f"{token.name} {'makes' if result.total >= against else 'fails'} a save"
+        context.log(
+            Entry(text, (result.working, f"against {against}", *throw.edge_lines), result.dice, (token.id,))
+        )
+        return result.total >= against
+
+    @classmethod
+    def sheet_with_health(cls, health: int) -> Mapping[str, Any]:
+        return {"hp": health}
 
     def roll_initiative(self, context: Context, token: Figure) -> float:
         return roll_aloud(context, token, "initiative", token.sheet.initiative)

@@ -39,6 +39,7 @@ class Sheet(Character):
     speed: Length | None = None
     reach: Length | None = None
     initiative: FormulaField = Formula.parse("1d20")
+    save: FormulaField = Formula.parse("1d20")
     weapons: tuple[Weapon, ...] = ()
     abilities: tuple[Ability, ...] = ()
     notes: Text = ""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.actions import Action, Reaction
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.moments import Moment
 from engine.fight.ruleset import Gauge, RuleSet, Summary
@@ -13,7 +14,18 @@ from engine.fight.state import Budget, Condition
 from engine.fight.turns import EndTurn
 from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
-from engine.rules.sr5 import belongings, conditions, devices, economy, footwork, guns, phases, skills, tactics
+from engine.rules.sr5 import (
+    belongings,
+    conditions,
+    devices,
+    economy,
+    footwork,
+    guns,
+    phases,
+    rolls,
+    skills,
+    tactics,
+)
 from engine.rules.sr5.attacks import PLANNED_BULLETS, Attack
 from engine.rules.sr5.carnival import Carnival
 from engine.rules.sr5.conditions import (
@@ -34,6 +46,8 @@ from engine.rules.sr5.intercept import Intercept
 from engine.rules.sr5.sheet import Settings, Sheet
 from engine.rules.sr5.shelter import TakeCover
 from engine.rules.sr5.status import (
+    Arm,
+    Phase,
     Runner,
     arm_in_hand,
     arms_of,
@@ -45,6 +59,8 @@ from engine.rules.sr5.status import (
 from engine.rules.sr5.summary import health_of, summary_of
 from engine.scenario.wording import counted
 
+_SAVES = {"dodge": ("reaction", "intuition"), "resist": ("body", "willpower")}
+
 
 class SR5(RuleSet):
     id, name = "sr5", "SR5"
@@ -54,6 +70,7 @@ class SR5(RuleSet):
     diagonals = "alternating"
     rolls_initiative_each_round = True
     harm_kinds = ("physical", "stun")
+    saves, difficulty = tuple(_SAVES), Need("against", "whole", "Threshold", bounds=(0, 99))
     slots = economy.SLOTS
     conditions = conditions.CONDITIONS
     reactions = (*INTERRUPTS, Intercept())
@@ -105,6 +122,28 @@ class SR5(RuleSet):
         if isinstance(deed, devices.DeviceUse) and not token.sheet.dni and not is_own_phase(situation, token):
             return f"Without DNI, {token.name} can work a device only in its own phase"
         return None
+
+    def at_ease(self, token: Runner) -> Runner:
+        for arm in arms_of(token):
+            token = with_item(token, replace(arm, single_shot_round=None))
+        plans = Phase(
+            called_shot=token.status.phase.called_shot, is_splitting=token.status.phase.is_splitting
+        )
+        return token.with_status(phase=plans, defences=0, intercepted=())
+
+    def rested(self, token: Runner) -> Runner:
+        for arm in (arm for arm in arms_of(token) if not arm.spec.comes_in_bundles):
+            token = with_item(token, replace(Arm.of(arm.spec), name=arm.name, selector=arm.selector))
+        return token.with_status(physical=0, stun=0, phase=Phase())
+
+    def makes_save(self, context: Context, token: Runner, save: str, against: int) -> bool:
+        dice = [*(rolls.attribute(token, name) for name in _SAVES[save]), *rolls.wounds(token)]
+        hits = rolls.roll(context, rolls.pool(token, "defence", dice), f"tries to {save}").successes
+        return hits >= against
+
+    @classmethod
+    def sheet_with_health(cls, health: int) -> Mapping[str, Any]:
+        return {"boxes": health}
 
     def roll_initiative(self, context: Context, token: Runner) -> float:
         return phases.roll_initiative(context, token)

@@ -37,6 +37,8 @@ class Sheet(Character):
     dni: bool = False
     smartlink: bool = False
     skills: dict[Keyword[Name], Rating] = Field(default_factory=dict)
+    boxes: Annotated[Count, Field(ge=1)] | None = None
+    """Of each monitor, in place of those that its attributes give."""
     physical: Count = 0
     stun: Count = 0
     weapons: tuple[Weapon, ...] = ()
@@ -62,11 +64,11 @@ class Sheet(Character):
 
     @property
     def physical_boxes(self) -> int:
-        return 8 + math.ceil(self.body / 2)
+        return self.boxes or 8 + math.ceil(self.body / 2)
 
     @property
     def stun_boxes(self) -> int:
-        return 8 + math.ceil(self.willpower / 2)
+        return self.boxes or 8 + math.ceil(self.willpower / 2)
 
 
 class Settings(Model):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.actions import Action, Reaction
+from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, explain_sum, total
 from engine.fight.doors import CloseDoor, OpenDoor
@@ -31,8 +32,9 @@ from engine.rules.uesrpg.opportunity import OPPORTUNITY_ATTACK
 from engine.rules.uesrpg.sheet import Settings, Sheet
 from engine.rules.uesrpg.sidestep import STEP
 from engine.rules.uesrpg.stamina import RegainAP
-from engine.rules.uesrpg.status import Fighter, first_status
+from engine.rules.uesrpg.status import Fighter, arm_named, first_status, with_arm
 from engine.rules.uesrpg.summary import health_of, summary_of
+from engine.rules.uesrpg.trials import plain_check, skill_of
 
 # What a scenario means by a condition that in play follows from the status.
 _STATUS_BY_CONDITION: dict[str, dict[str, Any]] = {
@@ -58,6 +60,8 @@ class UESRPG(RuleSet):
     unit, units_per_cell = "m", 1
     slots = SLOTS
     conditions = CONDITIONS
+    saves = ("evade", "endurance", "willpower")
+    difficulty = Need("against", "whole", "Modifier", bounds=(-100, 100))
     reactions = (*DEFENCES, OPPORTUNITY_ATTACK, delaying.DelayedTurn())
     choices: ClassVar = {
         STEP: "The free step of an evasion, to a cell such as step:4,2.",
@@ -104,6 +108,39 @@ class UESRPG(RuleSet):
     def prohibition(self, situation: Situation, token: Fighter, deed: Action[Any] | Reaction) -> str | None:
         state = next(filter(token.has, ("stunned", "paralysed")), None)
         return f"{token.name} is {state}" if state and deed.id not in (EndTurn.id, Speak.id) else None
+
+    def at_ease(self, token: Fighter) -> Fighter:
+        return token.with_status(
+            attacks_made=0,
+            ap_owed=0,
+            dashed=0.0,
+            has_acted=False,
+            has_exerted=False,
+            delayed_ap=None,
+            ap_set_aside=None,
+        )
+
+    def rested(self, token: Fighter) -> Fighter:
+        sheet = token.sheet
+        for item in token.status.kit.weapons:
+            token = with_arm(token, replace(arm_named(token, item.name), to_reload=0))
+        return token.with_status(
+            hp=sheet.hp, stamina=sheet.stamina, magicka=sheet.magicka, aims=0, crippled=token.status.lost
+        )
+
+    def makes_save(self, context: Context, token: Fighter, save: str, against: int) -> bool:
+        base = (
+            skill_of(token, save) if save == "evade" else Modifier(save.title(), getattr(token.sheet, save))
+        )
+        check = plain_check(token, save, base, Modifier("Difficulty", against), aspect="defence")
+        outcome = context.attempt(check)
+        text = f"{token.name} {'passes' if outcome.rank else 'fails'} a test of {base.name}"
+        context.log(Entry(text, (check.explain(outcome),), (outcome.die,), (token.id,)))
+        return bool(outcome.rank)
+
+    @classmethod
+    def sheet_with_health(cls, health: int) -> Mapping[str, Any]:
+        return {"hp": health}
 
     def roll_initiative(self, context: Context, token: Fighter) -> float:
         (face,) = context.roll(token.id, "initiative", (6,))

@@ -1,0 +1,199 @@
+"""Starting and ending combats, bringing tokens into them, and resting between them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from engine.fight import turns
+from engine.fight.actions import Directive, Plan
+from engine.fight.arguments import Arguments, number_from
+from engine.fight.arrivals import call_in, waiting, wake
+from engine.fight.commands import TARGET, Need
+from engine.fight.context import Context
+from engine.fight.gm.base import OnTokens, note
+from engine.fight.log import Entry
+from engine.fight.questions import Option, Refusal
+from engine.fight.ruleset import RuleSet
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.fight.templates import lift_template
+from engine.scenario.model import PLAYERS
+from engine.scenario.wording import sentence
+
+SCORES = (-1000, 1000)
+
+
+def _crowd(situation: Situation, key: str, label: str) -> Need:
+    return Need(key, "tokens", label, optional=True, least=0, most=len(situation.tokens))
+
+
+def _anyone(situation: Situation) -> Need:
+    return replace(TARGET, optional=True, most=len(situation.tokens))
+
+
+class StartCombat(Directive):
+    id, label, icon = "start-combat", "Start a combat", "sword-cross"
+    help = "Roll initiative for those picked, or for all who are awake. The surprised miss a turn."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (
+            _anyone(situation),
+            _crowd(situation, "surprised", "Who is surprised"),
+            Need("initiative", "sheet", "Scores by token", optional=True),
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if not situation.is_at_peace:
+            raise Refusal("A combat is under way. End it first, or have tokens join it")
+        ids = _picked(situation, arguments)
+        if not ids:
+            raise Refusal("Nobody is awake to fight")
+        for id in (*arguments.get("surprised", ()), *_scores(situation, arguments)):
+            if id not in ids:
+                raise Refusal(f"{situation.token(id).name} is not in this combat")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        ids = _picked(context, arguments)
+        context.log(Entry("A combat begins", tone="heading"))
+        for id in ids:
+            context.put(context.rules.between_combats(context.token(id)))
+        turns.start_combat(context, ids, arguments.get("surprised", ()), _scores(context, arguments))
+
+
+def _picked(situation: Situation, arguments: Arguments) -> list[str]:
+    awake = (token for token in situation.tokens if not token.asleep and not situation.rules.is_gone(token))
+    return list(arguments.get("targets") or (token.id for token in awake))
+
+
+def _scores(situation: Situation, arguments: Arguments) -> Mapping[str, float]:
+    given = arguments.get("initiative", {})
+    return {situation.token_named(id).id: number_from(f"initiative.{id}", given[id], *SCORES) for id in given}
+
+
+class JoinCombat(Directive):
+    id, label, icon = "join-combat", "Join the combat", "account-arrow-right"
+    help = "Bring latecomers into the turn order."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (
+            replace(TARGET, most=len(situation.tokens)),
+            Need("score", "number", "Initiative", optional=True, bounds=SCORES, if_absent="rolled"),
+        )
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        if situation.is_at_peace:
+            return "No combat is under way"
+        return f"{token.name} is already in the combat" if token in situation.combatants else None
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        for id in arguments["targets"]:
+            context.log(Entry(f"{context.token(id).name} joins the combat", about=(id,)))
+        turns.join_combat(context, arguments["targets"], arguments.get("score"))
+
+
+class EndCombat(Directive):
+    id, label, icon = "end-combat", "End the combat", "flag-checkered"
+    help = "Go back to exploring. What would end within a round ends, and once-an-encounter limits are reset."
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if situation.is_at_peace:
+            raise Refusal("No combat is under way")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        context.log(Entry("The combat ends", tone="heading"))
+        context.change(combat=None)
+        for token in context.tokens:
+            context.put(after_combat(context.rules, token))
+        for template in context.state.templates.values():
+            if template.duration and template.duration.turns == 1:
+                lift_template(context, template)
+
+
+def after_combat(rules: RuleSet, token: Token) -> Token:
+    lapsing = (each.id for each in token.conditions if each.duration and each.duration.turns == 1)
+    return rules.between_combats(rules.at_ease(replace(token.losing(*lapsing), held=None)))
+
+
+class Wake(OnTokens):
+    id, label, icon = "wake", "Wake", "alarm"
+    help = "Wake sleeping tokens. If a combat is under way, they join it."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token.asleep else f"{token.name} is already awake"
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        wake(context, token.id)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        super().perform(context, arguments, plan)
+        turns.join_combat(context, ())
+
+
+class Sleep(OnTokens):
+    id, label, icon = "sleep", "Put to sleep", "sleep"
+    help = "Take tokens out of the combat. They do not act or react until they are woken."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return f"{token.name} is already asleep" if token.asleep else None
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        note(context, f"{token.name} is put to sleep")
+        turns.leave_combat(context, token.id)
+        context.put(replace(after_combat(context.rules, context.token(token.id)), asleep=True))
+
+
+def waiting_groups(situation: Situation) -> tuple[Option, ...]:
+    groups = dict.fromkeys(token.group for token in (*situation.tokens, *situation.state.reserves.values()))
+    return tuple(Option(group, sentence(group)) for group in groups if group and waiting(situation, group))
+
+
+class CallIn(Directive):
+    id, label, icon = "call-in", "Call in", "bugle"
+    help = "Wake a group, and bring on those of it that are not on the map yet."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (Need("group", "option", "Group", options=waiting_groups(situation)),)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        call_in(context, arguments["group"])
+        turns.join_combat(context, ())
+
+
+class Rest(Directive):
+    id, label, icon = "rest", "Rest", "campfire"
+    help = "Heal and reload the party, or the tokens picked, and clear their conditions. The dead stay dead."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (_anyone(situation),)
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if not situation.is_at_peace:
+            raise Refusal("End the combat first")
+        if not _resting(situation, arguments):
+            raise Refusal("Nobody is alive to rest")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        for token in _resting(context, arguments):
+            context.put(rested(context.rules, token))
+            health = context.rules.health(context.token(token.id))
+            context.log(Entry(f"{token.name} rests", (f"{health.label}: {health.text}",), about=(token.id,)))
+            for device in context.state.devices.values():
+                if device.carrier == token.id:
+                    context.put_device(replace(device, compromised_by=None, is_disabled=False, outage=None))
+
+
+def _resting(situation: Situation, arguments: Arguments) -> list[Token]:
+    party = (token.id for token in situation.tokens if token.side == PLAYERS)
+    tokens = map(situation.token, arguments.get("targets") or party)
+    return [token for token in tokens if not situation.rules.is_gone(token)]
+
+
+def rested(rules: RuleSet, token: Token) -> Token:
+    """Of its conditions, it keeps those that its sheet gives it for good."""
+    if rules.is_gone(token):
+        return token
+    innate = rules.muster(replace(token, conditions=())).conditions
+    lasting = tuple(each for each in innate if each.boosts or each.aura or each.damage)
+    return rules.rested(replace(after_combat(rules, token), conditions=lasting))

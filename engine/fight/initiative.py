@@ -1,0 +1,45 @@
+"""Who is in a combat, and in what order."""
+
+from dataclasses import replace
+
+from engine.fight.context import Context
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Combat, Token
+
+
+def combat_of(situation: Situation) -> Combat:
+    if situation.state.combat is None:
+        raise Refusal("There are no turns until a combat starts")
+    return situation.state.combat
+
+
+def enlist(context: Context, id: str, score: float | None = None) -> None:
+    token = context.token(id)
+    context.put(replace(token, asleep=False, budget=context.rules.full_budget(token)))
+    set_initiative(context, id, _score(context, id, context.combatants) if score is None else score)
+
+
+def roll_again(context: Context) -> None:
+    order = context.combatants
+    for number, token in enumerate(order):
+        set_initiative(context, token.id, _score(context, token.id, order[:number]))
+
+
+def set_initiative(context: Context, id: str, score: float) -> None:
+    """Ties go to the token that the scenario lists first. The others stay as the GM has ordered them."""
+    rank = {other: number for number, other in enumerate(context.state.tokens)}
+    scores = [(other, theirs) for other, theirs in combat_of(context).initiative.items() if other != id]
+    beaten = (n for n, (other, theirs) in enumerate(scores) if (score, rank[other]) > (theirs, rank[id]))
+    scores.insert(next(beaten, len(scores)), (id, score))
+    context.change(combat=replace(combat_of(context), initiative=dict(scores)))
+
+
+def _score(context: Context, id: str, placed: list[Token]) -> float:
+    token = context.token(id)
+    if token.fixed_initiative is not None:
+        return token.fixed_initiative
+    for other in placed if token.shares_initiative else ():
+        if other.shares_initiative and other.group == token.group and not context.rules.is_down(other):
+            return combat_of(context).initiative[other.id]
+    return context.rules.roll_initiative(context, token)
