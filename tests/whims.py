@@ -4,6 +4,7 @@ from engine.fight.commands import Command
 from engine.fight.dice import Modifier
 from engine.fight.formulas import Formula
 from engine.fight.gm import DIRECTIVES
+from engine.fight.march import MARCH
 from engine.fight.questions import Source
 from engine.fight.resolution import why_unavailable
 from engine.fight.rulings import Boost, Ruling
@@ -31,16 +32,21 @@ class Whim(Source):
 
 def random_command(situation, chance, meddling=0.05):
     actor, ruling = situation.active, Ruling()
+    if situation.is_at_peace and chance.random() < 0.8:
+        able = [token for token in situation.tokens if not (token.asleep or situation.rules.is_down(token))]
+        actor = chance.choice(able or [None])
     if actor is None or chance.random() < meddling:
         action = chance.choice(list(DIRECTIVES.values()))
         needs, actor_id, actor = action.needs(situation), None, actor or situation.tokens[0]
         if action.id == "remove-token" and len(situation.tokens) < 4:
             return Command("roll-dice", None, {"formula": "d6"})
+        if needs and needs[0].kind == "points":
+            return Command(action.id, None, {"points": (actor.cell, (1, 1))})
     else:
         ruling = chance.choice(RULINGS) if chance.random() < meddling else ruling
         available = [
             action
-            for action in situation.rules.actions
+            for action in (*situation.rules.actions, MARCH)
             if ruling.waives or not why_unavailable(situation, actor, action)
         ]
         action = chance.choice(available)

@@ -66,7 +66,9 @@ def _outcomes(series: Series, fights: int, jobs: int) -> list[Outcome]:
 def _as_json(report: Report, series: Series) -> dict[str, Any]:
     def rate(each: Rate) -> dict[str, float]:
         values = (each.share, *each.interval)
-        return {key: round(value, _DIGITS) for key, value in zip(("rate", "low", "high"), values, strict=True)}
+        return {
+            key: round(value, _DIGITS) for key, value in zip(("rate", "low", "high"), values, strict=True)
+        }
 
     return {
         "fights": report.fights,
@@ -75,9 +77,16 @@ def _as_json(report: Report, series: Series) -> dict[str, Any]:
         "draws": report.draws.count,
         "win_rates": {side: rate(each) for side, each in report.wins.items()},
         "draw_rate": rate(report.draws),
-        "rounds": {key: round(value, _DIGITS) for key, value in report.rounds.items()} | {"limit": series.rounds},
+        "rounds": {key: round(value, _DIGITS) for key, value in report.rounds.items()}
+        | {"limit": series.rounds},
         "goals": [
-            {"id": row.goal.id, "text": row.text, "side": row.goal.side, "met": row.met.count, **rate(row.met)}
+            {
+                "id": row.goal.id,
+                "text": row.text,
+                "side": row.goal.side,
+                "met": row.met.count,
+                **rate(row.met),
+            }
             for row in report.goals
         ],
         "tokens": {
@@ -115,7 +124,11 @@ def _as_text(report: Report, series: Series) -> Iterator[str]:
     yield from _table(
         ("Token", "Side", "Survives", "Takes", "Deals"),
         [
-            (row.token.name, row.token.side, *(f"{n:.0%}" for n in (row.survival.share, row.taken, row.dealt)))
+            (
+                row.token.name,
+                row.token.side,
+                *(f"{n:.0%}" for n in (row.survival.share, row.taken, row.dealt)),
+            )
             for row in report.tokens
             if row.survival.of
         ],

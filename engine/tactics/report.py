@@ -70,11 +70,17 @@ class Report:
         """There must be at least one outcome."""
         self.start, self.outcomes, self.fights = start, outcomes, len(outcomes)
         self.wins = {
-            side: Rate(sum(side in each.winners for each in outcomes), self.fights) for side in contenders(start)
+            side: Rate(sum(side in each.winners for each in outcomes), self.fights)
+            for side in contenders(start)
         }
         self.draws = Rate(sum(not each.winners for each in outcomes), self.fights)
         rounds = [each.rounds for each in outcomes]
-        self.rounds = {"mean": fmean(rounds), "median": median(rounds), "least": min(rounds), "most": max(rounds)}
+        self.rounds = {
+            "mean": fmean(rounds),
+            "median": median(rounds),
+            "least": min(rounds),
+            "most": max(rounds),
+        }
 
     @cached_property
     def tokens(self) -> list[TokenRow]:
@@ -127,4 +133,6 @@ class Report:
 
 
 def verdict_of(outcome: Outcome) -> str:
-    return f"Won by {listed([*map(sentence, outcome.winners)])}" if outcome.winners else _DRAWS[outcome.ending]
+    return (
+        f"Won by {listed([*map(sentence, outcome.winners)])}" if outcome.winners else _DRAWS[outcome.ending]
+    )

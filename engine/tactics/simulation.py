@@ -52,7 +52,9 @@ def started(stage: Stage, state: State, player: Player) -> Fight:
 def contenders(situation: Situation) -> list[str]:
     """The sides that have an enemy, on the map or on its way."""
     sides = dict.fromkeys(token.side for token in (*situation.tokens, *situation.state.reserves.values()))
-    return [side for side in sides if any(situation.stage.scenario.are_hostile(side, other) for other in sides)]
+    return [
+        side for side in sides if any(situation.stage.scenario.are_hostile(side, other) for other in sides)
+    ]
 
 
 def round_limit(scenario: Scenario) -> int:

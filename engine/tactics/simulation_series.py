@@ -66,7 +66,9 @@ class Series:
         geometry = Geometry(layout_of(self.scenario, self.rules.diagonals))
         return Stage(self.scenario, self.rules, geometry, pictures)
 
-    def _played(self, number: int, stage: Stage, after_each: Callable[[], object]) -> tuple[Fight, Ending, str]:
+    def _played(
+        self, number: int, stage: Stage, after_each: Callable[[], object]
+    ) -> tuple[Fight, Ending, str]:
         player, seed = Computer(), Random(f"{self.seed}/{number}").getrandbits(48)
         fight = started(stage, replace(self.state, seed=seed), player)
         try:

@@ -58,9 +58,27 @@ SESSION = [
         lambda t: t.situation.state.customs.habit(t["b"], "x") == "never",
     ),
     ("show-odds", {"shown": False}, lambda t: not View(t.situation, "players").knows_numbers_of(t["b"])),
+    ("sleep", B, lambda t: order(t) == "dA"),
+    ("end-combat", {}, lambda t: t.situation.is_at_peace),
+    ("rest", B, lambda t: harm(t, "b") == 0),
+    ("start-combat", {"targets": ["A"]}, lambda t: order(t) == "A"),
+    ("join-combat", {"targets": ["d"], "score": 3}, lambda t: order(t) == "Ad"),
+    ("set-alliance", {"side": "foes", "with": "players"}, lambda t: not t.situation.foes_of(t["A"])),
+    ("change-side", {**B, "side": "Wolves"}, lambda t: t.situation.foes_of(t["A"]) == [t["b"]]),
+    ("sketch", {"points": [[0, 0], [2, 1]]}, lambda t: View(t.situation, "players").state.sketches),
+    ("erase-sketch", {"points": [[0, 1], [2, 0]]}, lambda t: not t.situation.state.sketches),
 ]
 ON_THINGS = ("place-thing", "reveal-thing", "remove-thing")
-TESTED_ELSEWHERE = ("edit-map", "wake", "fire-trigger", "push", "compel", "place-template", "remove-template")
+TESTED_ELSEWHERE = (
+    "edit-map",
+    "call-in",
+    "wake",
+    "fire-trigger",
+    "push",
+    "compel",
+    "place-template",
+    "remove-template",
+)
 
 
 def check_step(table, action, arguments, holds):
