@@ -90,7 +90,7 @@ def chore(fight: Fight, is_run: Callable[[Token], bool]) -> Command | None:
     """What a GM would now do for these tokens: wake those that notice a foe, and reveal one that acts."""
     situation = fight.situation
     if roused := tuple(_roused(fight, is_run)):
-        return Command(Wake.id, None, {"targets": roused})
+        return Command("wake", None, {"targets": roused})
     if (active := situation.active) and active.hidden and is_run(active):
         return Command(Reveal.id, None, {"targets": (active.id,)})
     return None
