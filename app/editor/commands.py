@@ -52,6 +52,10 @@ def use_eyes(screen: EditorScreen, is_on: bool) -> None:
         screen.toast.say("Select a token to see through its eyes")
 
 
+def toggle_balance(screen: EditorScreen) -> None:
+    screen.show_balance(screen.balance is not None and not screen.balance.isVisible())
+
+
 def resize(screen: EditorScreen) -> None:
     dialog = ResizeDialog(screen, screen.draft.document)
     dialog.accepted.connect(lambda: screen.draft.edit("Resize", dialog.document))

@@ -16,7 +16,7 @@ from engine.scenario.problems import BadFile
 
 _STANDARD = QKeySequence.StandardKey
 _ZOOM_STEP = 1.25
-_NOT_IN_A_FIGHT = ("resize", "picture", "no-picture", "library")
+_NOT_IN_A_FIGHT = ("resize", "picture", "no-picture", "library", "balance")
 
 Run = Callable[[EditorScreen], object]
 
@@ -46,6 +46,7 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
             Item("finish", "Play-&test, or apply to the fight", "play", ("F5",)),
             lambda screen: screen.finished.emit(),
         ),
+        (Item("balance", "&Balance", "scale-balance", ("F6",)), commands.toggle_balance),
         (Item("resize", "&Resize…", "resize"), commands.resize),
         (Item("picture", "&Picture…", "image-outline"), commands.pick_picture),
         (Item("no-picture", "&No picture", "image-off-outline"), commands.drop_picture),

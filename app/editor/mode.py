@@ -75,6 +75,8 @@ class EditMode(QObject):
             return False
         self.scenario, self._keeper = self._screen_for(draft), recovery.Keeper(draft, copies)
         self.scenario.finished.connect(self._play_test)
+        if self.scenario.balance:
+            self.scenario.balance.replay_wanted.connect(self.replay_wanted)
         self.shown.emit(self.scenario)
         return True
 

@@ -8,7 +8,16 @@ from pathlib import Path
 import shapely
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.canvas.gestures import Gestures
 from app.editor.draft import Draft, FightDraft
@@ -20,6 +29,7 @@ from app.editor.tools.select import SelectTool
 from app.editor.view import EditorView
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.notices import Toast
+from app.tactics.balance_panel import BalancePanel
 from app.widgets import ElidedLabel, action_button, button, icon_button, label, panel_frame, tooltip
 from engine.editing.parts import entry_of, part_at
 from engine.scenario.problems import Problem
@@ -40,6 +50,8 @@ class EditorScreen(QWidget):
         self.view = EditorView(draft, self.select)
         self.gestures = Gestures(self.view)
         self.inspector, self.problems = Inspector(draft), ProblemList(draft)
+        self.balance = None if isinstance(draft, FightDraft) else BalancePanel(draft, self.view)
+        self._side, self._tabs = QStackedWidget(), QButtonGroup(self)
         self.toast = Toast(self.view)
         self._under_strip = panel_frame()
         self._under_strip.setFixedHeight(_STRIP_HEIGHT)
@@ -82,7 +94,15 @@ class EditorScreen(QWidget):
         self.view.setFocus()
         self._show_form()
 
+    def show_balance(self, is_shown: bool) -> None:
+        """In place of the forms."""
+        if self.balance:
+            self.inspector.commit()
+            self._side.setCurrentIndex(is_shown)
+            self._tabs.button(is_shown).setChecked(True)
+
     def show_problem(self, problem: Problem) -> None:
+        self.show_balance(False)
         part = part_at(problem.place)
         shape = self.draft.shapes.by_part.get(part) if part else None
         self.use_tool(SelectTool)
@@ -135,10 +155,25 @@ class EditorScreen(QWidget):
     def _side_panel(self) -> QFrame:
         panel = panel_frame()
         panel.setFixedWidth(_SIDE_WIDTH)
-        column = QVBoxLayout(panel)
+        forms = QWidget()
+        column = QVBoxLayout(forms)
+        column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.inspector, 1)
         column.addWidget(label("PROBLEMS", "heading"))
         column.addWidget(self.problems)
+        self._side.addWidget(forms)
+        whole, tabs = QVBoxLayout(panel), QHBoxLayout()
+        whole.addLayout(tabs)
+        whole.addWidget(self._side)
+        if self.balance:
+            self._side.addWidget(self.balance)
+            for number, name in enumerate(("Details", "Balance")):
+                tabs.addWidget(tab := button(name, "small"))
+                tab.setCheckable(True)
+                tab.setChecked(not number)
+                tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+                self._tabs.addButton(tab, number)
+            self._tabs.idClicked.connect(lambda number: self.show_balance(bool(number)))
         return panel
 
     def _refresh(self) -> None:

@@ -46,7 +46,7 @@ def started(stage: Stage, state: State, player: Player) -> Fight:
     if Situation(stage, state).active:
         return Fight.resumed(stage, [Record(state), Record(state)], 1)
     player.watch(Situation(stage, state))
-    return Fight(stage, state, player)
+    return Fight(stage, state, player, at_once=True)
 
 
 def contenders(situation: Situation) -> list[str]:
@@ -90,10 +90,15 @@ def chore(fight: Fight, is_run: Callable[[Token], bool]) -> Command | None:
     """What a GM would now do for these tokens: wake those that notice a foe, and reveal one that acts."""
     situation = fight.situation
     if roused := tuple(_roused(fight, is_run)):
-        return Command("wake", None, {"targets": roused})
+        return Command(Wake.id, None, {"targets": roused})
     if (active := situation.active) and active.hidden and is_run(active):
         return Command(Reveal.id, None, {"targets": (active.id,)})
     return None
+
+
+def spots_a_foe(situation: Situation, token: Token) -> bool:
+    foes = (foe for foe in situation.foes_of(token) if not foe.asleep and not foe.hidden)
+    return not situation.rules.is_down(token) and any(situation.sees(token, foe) for foe in foes)
 
 
 def _roused(fight: Fight, is_run: Callable[[Token], bool]) -> Iterator[str]:
@@ -109,15 +114,7 @@ def _roused(fight: Fight, is_run: Callable[[Token], bool]) -> Iterator[str]:
         and not situation.rules.is_down(token)
     ]
     struck = [cue.target for entry in fight.record.entries for cue in entry.cues if isinstance(cue, Strike)]
-    alert = [
-        token
-        for token in sleepers
-        if token.id in struck
-        or any(
-            not foe.asleep and not foe.hidden and situation.sees(token, foe)
-            for foe in situation.foes_of(token)
-        )
-    ]
+    alert = [token for token in sleepers if token.id in struck or spots_a_foe(situation, token)]
     groups = {token.group for token in alert if token.group}
     return (token.id for token in sleepers if token in alert or token.group in groups)
 
