@@ -17,8 +17,10 @@ from engine.fight.fight import Fight
 from engine.fight.history import NotSaved
 from engine.files.bundled import locate
 from engine.files.database import is_fight_file
+from engine.files.expedition import with_party
 from engine.files.fight_file import FightFile, read_fight
 from engine.files.loading import Setup, load
+from engine.files.party import read_party
 from engine.files.text import decode
 
 
@@ -31,6 +33,8 @@ def run(options: Namespace) -> int:
     with ExitStack() as cleanup:
         start: Setup | Fight
         if is_fight_file(path):
+            if options.party:
+                raise Unavailable("--party starts a scenario, and cannot join a fight that is under way")
             if save_to:
                 FightFile.create(save_to, read_fight(path)).close()
             file = FightFile.open(save_to or path)
@@ -40,6 +44,7 @@ def run(options: Namespace) -> int:
                 print(f"{path}: warning: {file.notice}", file=sys.stderr)
         else:
             start = load(path, options.seed or 0)
+            start = with_party(start, read_party(locate(options.party))) if options.party else start
         session = ScriptSession(start, save_to)
         cleanup.callback(session.close)
         for number, line in enumerate(_lines(cast(BufferedReader, sys.stdin.buffer)), 1):

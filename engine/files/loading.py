@@ -12,11 +12,12 @@ from engine.fight.situation import Situation, Stage
 from engine.fight.state import Condition, Lamp, State, Thing, Token
 from engine.files.checks import placement_problems
 from engine.files.design_files import read_design
+from engine.files.story_checks import story_problems
 from engine.files.wiring import wired
 from engine.rules import installed_ids, rule_set
 from engine.scenario.checks import structural_problems
 from engine.scenario.layout import layout_of
-from engine.scenario.model import DEFAULT_RULES, FORMAT, VERSION, Scenario, TokenSpec
+from engine.scenario.model import DEFAULT_RULES, FORMAT, PARTY_FORMAT, VERSION, Scenario, TokenSpec
 from engine.scenario.problems import BadFile, Place, Problem, problems_in
 from engine.scenario.wording import quoted, sentence, unknown
 from engine.space.space import Geometry
@@ -77,6 +78,7 @@ def as_it_stands(
     state = _furnished(Situation(stage, state), problems)
     state = wired(Situation(stage, state), problems)
     problems += placement_problems(Situation(stage, state))
+    problems += story_problems(Situation(stage, state))
     return Setup(stage, state, tuple(problems))
 
 
@@ -141,6 +143,8 @@ def _wrong_kind_of_file(document: Any) -> Problem | None:
         return Problem(
             "", f'this is not a scenario: it lacks "format": {quoted(FORMAT)} and "version": {VERSION}'
         )
+    if str(document.get("format")).lower() == PARTY_FORMAT:
+        return Problem("", "this is a party, not a scenario: take it into one, as with --party")
     version = document.get("version")
     if str(document.get("format")).lower() == FORMAT and isinstance(version, int) and version > VERSION:
         return Problem("version", f"the file has version {version}, and needs a newer Enfilade than this one")

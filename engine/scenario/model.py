@@ -23,6 +23,7 @@ from engine.space.grids import Diagonals, Shape
 from engine.space.layout import WallKind
 
 FORMAT = "enfilade-scenario"
+PARTY_FORMAT = "enfilade-party"
 VERSION = 1
 PLAYERS = "players"
 NEUTRAL = "neutral"
@@ -179,7 +180,7 @@ class ReinforcementSpec(Model):
 
 
 class GoalSpec(Model):
-    kind: Keyword[GoalKind]
+    kind: Keyword[GoalKind] = "defeat"
     id: Name | None = None
     text: Text = ""
     side: Keyword[Name] = PLAYERS

@@ -56,7 +56,7 @@ DIRECTIVES: dict[str, Directive] = {
         ),
         *(combats.StartCombat(), combats.JoinCombat(), combats.EndCombat(), combats.Rest()),
         *(combats.Wake(), combats.Sleep(), combats.CallIn(), sides.ChangeSide(), sides.SetAlliance()),
-        *(sketches.Draw(), sketches.Erase()),
+        *(health.DamageWithSaves(), sketches.Draw(), sketches.Erase()),
         *(customs.SetReaction(), customs.SetDice(), customs.ShowOdds(), remap.EditMap()),
     )
 }

@@ -40,11 +40,19 @@ class _OnHealth(OnTokens):
 
 class Damage(_OnHealth):
     id, label, icon = "damage", "Damage", "heart-minus"
-    help = "Take health from tokens. No armour lessens it, but a save may."
+    help = "Take health from tokens. No armour lessens it."
     purpose = "damage"
 
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         return f"{token.name} is dead" if token.has("dead") else None
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.rules.hurt(context, token.id, arguments["amount"], arguments.get("kind"))
+
+
+class DamageWithSaves(Damage):
+    id, label, icon = "damage-with-saves", "Damage, with saves", "shield-half-full"
+    help = "Take health from tokens, and half or none from those that save."
 
     def settings(self, situation: Situation) -> tuple[Need, ...]:
         rules, crowd = situation.rules, len(situation.tokens)
@@ -74,7 +82,7 @@ class Damage(_OnHealth):
             if not amount:
                 context.log(Entry(f"{token.name} takes no damage", about=(token.id,)))
                 return
-        context.rules.hurt(context, token.id, amount, arguments.get("kind"))
+        super().apply(context, token, {**arguments, "amount": amount})
 
 
 def _saves(context: Context, token: Token, arguments: Arguments) -> bool:

@@ -50,9 +50,9 @@ def test_a_selection_is_moved_in_its_order_and_round_what_is_in_the_way(shape):
 def test_saves_are_given_all_at_once_and_the_dead_are_left_out(game):
     table = table_of(game, "A.bcd", d={"token": {"conditions": ["dead"]}})
     before = table["d"]
-    table.do("damage", targets=["b", "c", "d"], amount=3, saved=["b"])
+    table.do("damage-with-saves", targets=["b", "c", "d"], amount=3, saved=["b"])
     assert (harm(table, "b"), harm(table, "c"), table["d"]) == (1, 3, before)
-    table.do("damage", targets=["b"], amount=3, saved=["b"], on_save="none")
+    table.do("damage-with-saves", targets=["b"], amount=3, saved=["b"], on_save="none")
     assert harm(table, "b") == 1
 
 
@@ -70,12 +70,12 @@ def test_saves_are_rolled_by_the_games_own_test_and_nobody_is_asked(game):
                 "against": against,
                 "failed": ("c",),
             }
-            table.fight.perform(Command("damage", None, arguments))
+            table.fight.perform(Command("damage-with-saves", None, arguments))
             assert table.fight.question is None and len(table.fight.rolls) == 1
             lost.add((against, harm(table, "b"), harm(table, "c")))
             table.fight.undo()
     assert sorted(each[1:] for each in lost) == [(1, 2), (2, 2)]
-    table.refuses('needs "against"', "damage", targets=["b"], amount=1, save=rules.saves[0])
+    table.refuses('needs "against"', "damage-with-saves", targets=["b"], amount=1, save=rules.saves[0])
 
 
 def test_an_ally_does_not_react_and_a_turncoat_does():

@@ -1,0 +1,162 @@
+"""The party: the players' tokens with no map, in a file of their own or on their way from a fight."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationError
+
+from engine.fight.gm.sheets import written_out
+from engine.fight.situation import Situation
+from engine.fight.state import Device, Token
+from engine.files.database import is_fight_file
+from engine.files.design import Design, Document
+from engine.files.design_files import read_design
+from engine.files.fight_file import read_fight
+from engine.files.loading import as_it_stands
+from engine.files.wear import wear_of, worn
+from engine.scenario.fields import Keyword, Model, Name, Whole
+from engine.scenario.model import DEFAULT_RULES, FORMAT, PARTY_FORMAT, PLAYERS, VERSION, Hardware, TokenSpec
+from engine.scenario.problems import BadFile, Problem, problems_in
+from engine.scenario.wording import quoted
+
+WEAR = "state"
+_MOST_MEMBERS = 100
+_CAMP = {"shape": "square", "columns": 100, "rows": 100}
+
+
+class PartyFile(Model):
+    """Its tokens and devices are as in a scenario, but have no cells."""
+
+    format: Keyword[Literal["enfilade-party"]]
+    version: Annotated[Whole, Field(ge=1, le=VERSION)]
+    name: Name = "The party"
+    rules: Keyword[Name] = DEFAULT_RULES
+    settings: dict[str, Any] = Field(default_factory=dict)
+    devices: tuple[dict[str, Any], ...] = ()
+    tokens: Annotated[tuple[dict[str, Any], ...], Field(max_length=_MOST_MEMBERS)] = ()
+
+
+@dataclass(frozen=True)
+class Party:
+    design: Design
+    camp: Situation
+    """Its members as they now are, on a blank map."""
+    source: object
+
+    @property
+    def name(self) -> str:
+        return self.camp.stage.scenario.name
+
+
+def new_party(name: str, rules: str) -> Document:
+    return {"format": PARTY_FORMAT, "version": VERSION, "name": name, "rules": rules}
+
+
+def is_party(document: Any) -> bool:
+    return isinstance(document, dict) and str(document.get("format")).strip().lower() == PARTY_FORMAT
+
+
+def is_party_file(path: Path) -> bool:
+    """A glance, so that a large map is not read twice."""
+    with suppress(OSError, BadFile):
+        return path.is_file() and path.stat().st_size < 2**23 and is_party(read_design(path).document)
+    return False
+
+
+def read_party(path: Path) -> Party:
+    """From a party file, or the players of a fight or of a scenario. Raises BadFile."""
+    if is_fight_file(path):
+        return party_of(read_fight(path).situation, source=path)
+    design = read_design(path)
+    if isinstance(design.document, dict) and design.document.get("format") == FORMAT:
+        setup = as_it_stands(design.document, 0, path, design.pictures)
+        return party_of(Situation(setup.stage, setup.state), source=path)
+    return party_from(design, path)
+
+
+def party_from(design: Design, source: object = "party") -> Party:
+    """Raises BadFile."""
+    document = design.document
+    if not is_party(document):
+        raise BadFile(
+            source, [Problem("", f'this is not a party: it lacks "format": {quoted(PARTY_FORMAT)}')]
+        )
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise BadFile(
+            source, [Problem("version", f"it is {version}, and needs a newer Enfilade than this one")]
+        )
+    try:
+        given = PartyFile.model_validate(document)
+    except ValidationError as error:
+        raise BadFile(source, list(problems_in(error, PartyFile))) from None
+    tokens = [member_at(each, (0, 0)) for each in given.tokens]
+    scenario = {**given.model_dump(), "format": FORMAT, "grid": _CAMP, "tokens": tokens}
+    setup = as_it_stands(scenario, 0, source, design.pictures)
+    camp = Situation(setup.stage, setup.state)
+    problems = [
+        each for each in setup.warnings if each.severity == "error" and not each.place.endswith(".cell")
+    ]
+    for number, (entry, token) in enumerate(zip(given.tokens, camp.tokens, strict=False)):
+        try:
+            camp = camp.supposing(worn(camp, token, entry[WEAR])) if entry.get(WEAR) is not None else camp
+        except ValueError as error:
+            problems.append(Problem(f"tokens[{number}].{WEAR}", str(error)))
+    if problems:
+        raise BadFile(source, problems)
+    return Party(design, camp, source)
+
+
+def member_at(entry: dict[str, Any], cell: tuple[int, int]) -> dict[str, Any]:
+    """As a scenario's token."""
+    return {**{key: value for key, value in entry.items() if key != WEAR}, "side": PLAYERS, "cell": cell}
+
+
+def party_of(situation: Situation, name: str = "The party", source: object = "party") -> Party:
+    """The players' tokens as they now are."""
+    scenario, rules = situation.stage.scenario, situation.rules
+    members = {token.id: token for token in situation.tokens if token.side == PLAYERS}
+    built_in = {spec.id for token in members.values() for spec in rules.built_in_devices(token)}
+    devices = [
+        _device_entry(each)
+        for each in situation.state.devices.values()
+        if each.carrier in members and each.id not in built_in
+    ]
+    document = {
+        **new_party(name, rules.id),
+        **({"settings": scenario.settings} if scenario.settings else {}),
+        **({"devices": devices} if devices else {}),
+        "tokens": [_entry(situation, token, members) for token in members.values()],
+    }
+    return party_from(Design(document, situation.stage.pictures), source)
+
+
+def _entry(situation: Situation, token: Token, members: dict[str, Token]) -> dict[str, Any]:
+    lamp, sheet = token.lamp, written_out(token.sheet)
+    usual = written_out(
+        situation.rules.sheet_model.model_validate({"base": sheet["base"]} if sheet.get("base") else {})
+    )
+    fields = {
+        "id": token.id,
+        "name": token.name,
+        "icon": token.icon,
+        "portrait": token.portrait,
+        "size": token.size,
+        "rides": token.seat.carrier if token.seat and token.seat.carrier in members else None,
+        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit},
+        "darkvision": token.darkvision,
+    }
+    return {
+        **{key: value for key, value in fields.items() if value != TokenSpec.model_fields[key].default},
+        "sheet": {
+            key: value for key, value in sheet.items() if value != usual[key] or (key == "base" and value)
+        },
+        **({WEAR: wear} if (wear := wear_of(situation.rules, token)) else {}),
+    }
+
+
+def _device_entry(device: Device) -> dict[str, Any]:
+    fields = {**vars(replace(device, door=None)), "on": device.is_on}
+    own = {key: fields[key] for key, field in Hardware.model_fields.items() if fields[key] != field.default}
+    return {"id": device.id, "carrier": device.carrier, **own}

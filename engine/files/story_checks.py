@@ -1,0 +1,66 @@
+"""The problems of a scenario's start cells, goals and reinforcements."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from engine.fight.situation import Situation
+from engine.scenario.checks import off_the_map
+from engine.scenario.model import GoalSpec
+from engine.scenario.problems import Problem
+from engine.scenario.wording import quoted, unknown
+from engine.space.graph import Mover
+from engine.space.units import Cell
+
+_NEEDED = {"reach": "cells", "survive": "rounds", "compromise": "targets"}
+
+
+def story_problems(situation: Situation) -> Iterator[Problem]:
+    scenario = situation.stage.scenario
+    groups = dict.fromkeys(token.group for token in situation.tokens if token.group)
+    names = [*situation.state.tokens, *groups, *situation.sides, *("players", "foes")]
+    goal_ids = [goal.id for goal in scenario.goals if goal.id]
+    yield from _strays(situation, "start_cells", scenario.start_cells)
+    for number, cell in enumerate(scenario.start_cells):
+        if cell in situation.grid and not situation.space.moves(Mover()).can_stand(cell):
+            yield Problem(f"start_cells[{number}]", f"nobody can stand on {quoted(cell)}", "warning")
+    for number, goal in enumerate(scenario.goals):
+        place, earlier = f"goals[{number}]", [each.id for each in scenario.goals[:number] if each.id]
+        yield from _goal_problems(situation, place, goal, names)
+        yield from _unknown(f"{place}.after", "earlier goal", goal.after, earlier)
+        if goal.id in earlier:
+            yield Problem(f"{place}.id", f"{quoted(goal.id)} is already the id of a goal")
+    for number, each in enumerate(scenario.reinforcements):
+        place = f"reinforcements[{number}]"
+        yield from _unknown(f"{place}.group", "group", each.group, groups)
+        yield from _unknown(f"{place}.door", "door", each.door, situation.state.doors)
+        yield from _unknown(f"{place}.down", "token, group or side", each.down, names)
+        yield from _unknown(f"{place}.goal", "goal", each.goal, goal_ids)
+        yield from _strays(situation, f"{place}.enters", each.enters)
+        if each.sight and not any(token.asleep for token in situation.tokens if token.group == each.group):
+            yield Problem(
+                f"{place}.sight", "none of the group is asleep on the map, to see anything", "warning"
+            )
+
+
+def _goal_problems(situation: Situation, place: str, goal: GoalSpec, names: list[str]) -> Iterator[Problem]:
+    if (key := _NEEDED.get(goal.kind)) and not getattr(goal, key):
+        yield Problem(f"{place}.{key}", f"a goal to {goal.kind} needs this")
+    for other in ("cells", "rounds"):
+        if other != key and getattr(goal, other):
+            yield Problem(f"{place}.{other}", f"a goal to {goal.kind} takes no notice of this", "warning")
+    yield from _unknown(f"{place}.side", "side", goal.side, [*situation.sides, "players", "foes"])
+    yield from _strays(situation, f"{place}.cells", goal.cells)
+    is_hack = goal.kind == "compromise"
+    what, known = ("device", list(situation.state.devices)) if is_hack else ("token, group or side", names)
+    for number, target in enumerate(goal.targets):
+        yield from _unknown(f"{place}.targets[{number}]", what, target, known)
+
+
+def _unknown(place: str, what: str, name: str | None, known: Collection[str]) -> Iterator[Problem]:
+    if name is not None and name not in known:
+        yield Problem(place, unknown(what, name, known))
+
+
+def _strays(situation: Situation, place: str, cells: Sequence[Cell]) -> Iterator[Problem]:
+    for number, cell in enumerate(cells):
+        if cell not in situation.grid:
+            yield Problem(f"{place}[{number}]", off_the_map(situation.stage.scenario, cell))
