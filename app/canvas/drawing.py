@@ -1,18 +1,24 @@
 """Shapes and strokes that the layers share."""
 
+import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import shapely
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from numpy.typing import NDArray
+from PySide6.QtCore import QByteArray, QDataStream, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.theme import INK, font, glyph
 from engine.space.segments import region_of as region_of
-from engine.space.units import Box, Floats
+from engine.space.units import Box, Floats, Point
+
+Shapes = NDArray[np.object_]
 
 SHADOW = QColor(0, 0, 0, 70)
 _LONGEST_TAG = 40
+_PATH_ELEMENT = np.dtype([("is_line", ">i4"), ("point", ">f8", 2)])
 
 
 @contextmanager
@@ -46,19 +52,33 @@ def lines_of(segments: Floats) -> list[QLineF]:
     return [QLineF(*row) for row in segments.reshape(-1, 4).tolist()]
 
 
-def path_of(geometry: shapely.Geometry) -> QPainterPath:
+def path_of(geometry: shapely.Geometry | Shapes) -> QPainterPath:
+    """By way of Qt's binary form of a path, which spares making a Python object of each point."""
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    is_area = shapely.get_type_id(parts) == shapely.GeometryType.POLYGON
+    lines = np.concatenate([shapely.get_rings(parts[is_area]), parts[~is_area]])
+    points, numbers = shapely.get_coordinates(lines, return_index=True)
     path = QPainterPath()
-    for part in shapely.get_parts(shapely.get_parts(geometry)):
-        is_area = isinstance(part, shapely.Polygon)
-        for line in shapely.get_rings(part) if is_area else [part]:
-            path.addPolygon(polygon_of(shapely.get_coordinates(line).tolist()))
-            if is_area:
-                path.closeSubpath()
+    if len(points):
+        elements = np.zeros(len(points), _PATH_ELEMENT)
+        elements["point"], elements["is_line"][1:] = points, numbers[1:] == numbers[:-1]
+        last_start, odd_even_fill = int(np.searchsorted(numbers, numbers[-1])), 0
+        data = (
+            struct.pack(">i", len(points))
+            + elements.tobytes()
+            + struct.pack(">ii", last_start, odd_even_fill)
+        )
+        stored = QByteArray(data)
+        QDataStream(stored) >> path
     return path
 
 
 def grown(box: Box, by: float) -> Box:
     return box[0] - by, box[1] - by, box[2] + by, box[3] + by
+
+
+def is_within(box: Box, point: Point) -> bool:
+    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 
 
 def draw_glyph(painter: QPainter, name: str, centre: QPointF, size: float, colour: QColor) -> None:

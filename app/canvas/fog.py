@@ -2,8 +2,8 @@
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from app.canvas.drawing import grown, path_of, saved
 from app.canvas.lighting import paint_dim_light, paint_lights
@@ -26,25 +26,30 @@ def paint_memory(painter: QPainter, view: View) -> None:
     paint_shade(painter, view.grid, view.sight, _REMEMBERED)
 
 
-def paint_unknown(painter: QPainter, view: View, box: Box) -> None:
+class Unknown:
     """Black, but for what is in sight, which is exact, and what is remembered, which fades at its edge."""
-    width, height = view.grid.extent
-    left, top, right, bottom = (round(part * SAMPLES) for part in grown(box, 1))
-    # A sample beyond the map, or its edge would show as a hairline.
-    left, top = max(left, -1), max(top, -1)
-    right, bottom = min(right, round(width * SAMPLES) + 1), min(bottom, round(height * SAMPLES) + 1)
-    with saved(painter):
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._sight = path_of(view.sight)
+        self._fog = path_of(shapely.intersection(view.map.fog, shapely.box(0, 0, *view.grid.extent)))
+
+    def paint(self, painter: QPainter, box: Box) -> None:
+        width, height = self._view.grid.extent
+        left, top, right, bottom = (round(part * SAMPLES) for part in grown(box, 1))
+        # A sample beyond the map, or its edge would show as a hairline.
+        left, top = max(left, -1), max(top, -1)
+        right, bottom = min(right, round(width * SAMPLES) + 1), min(bottom, round(height * SAMPLES) + 1)
         if right > left and bottom > top:
-            shade = _shade(view.map.ground, left, top, right - left, bottom - top)
-            unseen = path_of(shapely.clip_by_rect(view.sight, *grown(box, 2)))
-            unseen.addRect(QRectF(QPointF(*box[:2]), QPointF(*box[2:])).adjusted(-3, -3, 3, 3))
-            painter.setClipPath(unseen, Qt.ClipOperation.IntersectClip)
-            painter.drawImage(
-                QRectF(*(part / SAMPLES for part in (left, top, right - left, bottom - top))), shade
-            )
-    paint_shade(
-        painter, view.grid, shapely.difference(shapely.box(0, 0, width, height), view.map.fog), _BLACK
-    )
+            area = (left, top, right - left, bottom - top)
+            unseen = QPainterPath(self._sight)
+            unseen.addRect(QRectF(-3, -3, width + 6, height + 6))
+            with saved(painter):
+                painter.setClipPath(unseen, Qt.ClipOperation.IntersectClip)
+                painter.drawImage(
+                    QRectF(*(part / SAMPLES for part in area)), _shade(self._view.map.ground, *area)
+                )
+        painter.fillPath(self._fog, _BLACK)
 
 
 def _shade(ground: masks.Mask, left: int, top: int, width: int, height: int) -> QImage:

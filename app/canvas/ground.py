@@ -8,13 +8,13 @@ import shapely
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.canvas.drawing import SHADOW, grown, lines_of, path_of, pen, region_of, rounded, saved
+from app.canvas.drawing import SHADOW, grown, is_within, lines_of, path_of, pen, region_of, rounded, saved
 from app.canvas.dressing import paint_labels, paint_props
-from app.canvas.pictures import paint_picture
+from app.canvas.pictures import hides, paint_picture
 from app.canvas.props import PROPS
 from app.canvas.textures import mottling, texture
 from engine.fight.situation import Stage
-from engine.space.units import Box, Cell, Point
+from engine.space.units import Box, Cell, Floats
 
 _USUAL_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm", "obscured": "smoke"}
 _SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
@@ -64,7 +64,8 @@ class GroundLayer:
         whole = QRectF(0, 0, *self._grid.extent)
         with saved(painter):
             painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
-            painter.fillRect(whole, texture(self._base, scale))
+            if not (self._picture and self._picture_file and hides(self._picture, self._picture_file, box)):
+                painter.fillRect(whole, texture(self._base, scale))
             if self._picture and self._picture_file:
                 paint_picture(painter, self._picture, self._picture_file, scale)
                 # Terrain marks the picture, and does not hide it.
@@ -87,23 +88,31 @@ class GroundLayer:
                 PROPS[self._props[cell]](painter, cell, self._grid.centre(cell), scale)
             painter.setOpacity(1)
             props, labels = self._dressing
-            paint_props(painter, (each for each in props if _is_within(grown(box, each.size), each.point)))
+            paint_props(painter, (each for each in props if is_within(grown(box, each.size), each.point)))
             paint_labels(
                 painter,
-                (each for each in labels if _is_within(grown(box, each.size * len(each.text)), each.point)),
+                (each for each in labels if is_within(grown(box, each.size * len(each.text)), each.point)),
             )
 
     def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
         corners = self._grid.outlines(self._grid.cells_near(box))
         sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
-        # Neighbours share sides, and a faint line drawn twice shows.
-        _, once = np.unique(np.round(sides.sum(axis=1), 3) @ (1, 1j), return_index=True)
         painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
-        painter.drawLines(lines_of(sides[once]))
+        painter.drawLines(lines_of(_joined(sides)))
 
 
-def _is_within(box: Box, point: Point) -> bool:
-    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
+def _joined(sides: Floats) -> Floats:
+    """Neighbours share sides, and a faint line drawn twice shows. Those in a row become one line."""
+    is_backwards = (sides[:, 1] - sides[:, 0]) @ (1, 1e-3) < 0
+    sides = np.where(is_backwards[:, None, None], sides[:, ::-1], sides)
+    starts, along = sides[:, 0], sides[:, 1] - sides[:, 0]
+    lane = np.round(along[:, 0] * starts[:, 1] - along[:, 1] * starts[:, 0], 3)
+    order = np.lexsort(((starts * along).sum(axis=1), lane, np.round(along[:, 1], 3)))
+    sides = sides[order]
+    is_same, goes_on = ((abs(sides[1:, 0] - sides[:-1, end]) < 1e-6).all(axis=1) for end in (0, 1))
+    is_parallel = (abs(np.diff(along[order], axis=0)) < 1e-6).all(axis=1)
+    breaks = np.flatnonzero(~(is_parallel & (is_same | goes_on)))
+    return np.stack([sides[np.r_[0, breaks + 1], 0], sides[np.r_[breaks, -1], 1]], axis=1)
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:

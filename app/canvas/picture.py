@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import replace
+from functools import cache, partial
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
+from app.canvas.backdrop import SMOOTH
 from app.canvas.camera import Camera
 from app.canvas.drawing import grown
 from app.canvas.networks import NetworkLayer
-from app.canvas.scenery import Scenery
+from app.canvas.scenery import Coat, Scenery
 from app.canvas.things import paint_things
-from app.canvas.tokens import paint_tokens
+from app.canvas.tokens import Look, paint_token, place_of, standing
 from engine.fight.knowledge import after_looking
 from engine.fight.situation import Situation
 from engine.fight.view import View
@@ -32,12 +34,16 @@ class Portrayal:
         self.situation = situation
         self._scenery = Scenery(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
+        self._coat = cache(partial(Coat, situation, networks=self._networks))
 
     def picture(self, size: QSize, camera: Camera) -> QImage:
         situation, image = self.situation, QImage(size, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
-            self._scenery.paint(painter, situation, camera, QSizeF(size), self._networks)
-            paint_tokens(painter, situation, situation.tokens)
+            self._scenery.paint(painter, self._coat(camera.scale), camera, QSizeF(size))
+            painter.setRenderHints(SMOOTH)
+            painter.setTransform(camera.transform)
+            for token in standing(situation, situation.tokens):
+                paint_token(painter, Look.of(situation, token), QPointF(*place_of(situation, token)))
             paint_things(painter, situation, situation.state.things.values())
             self._networks.paint_devices(painter)
         return image

@@ -3,17 +3,19 @@
 import math
 from functools import lru_cache
 
-from PIL import ImageOps
-from PySide6.QtCore import QRectF, Qt
+from PIL import Image, ImageOps
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from app.canvas.drawing import saved
 from engine.files.pictures import opened
 from engine.scenario.model import PictureSpec
 from engine.scenario.problems import BadFile
+from engine.space.units import Box
 
 _MOST_PIXELS = 8192**2
 _PORTRAIT = 256
+_BAND = 64
 _PIXEL_ART = 33
 """A picture with no more pixels to a cell than this is enlarged without blurring."""
 
@@ -24,16 +26,24 @@ def decoded(data: bytes, most_pixels: int = _MOST_PIXELS) -> QImage | None:
         image = opened(data, "")
         factor = math.ceil(math.sqrt(image.width * image.height / most_pixels))
         image.thumbnail((max(image.width // factor, 1), max(image.height // factor, 1)))
-        upright = ImageOps.exif_transpose(image) if image.getexif() else image
-        plain = upright if upright.mode == "RGB" else upright.convert("RGBA")
-        kind = QImage.Format.Format_RGB888 if plain.mode == "RGB" else QImage.Format.Format_RGBA8888
-        pixels = plain.tobytes()
+        ImageOps.exif_transpose(image, in_place=True)
+        return _copied(image)
     except (BadFile, OSError, ValueError, SyntaxError):
         return None
-    wanted = QImage.Format.Format_RGB32 if plain.mode == "RGB" else QImage.Format.Format_ARGB32_Premultiplied
-    return QImage(pixels, plain.width, plain.height, plain.width * len(plain.mode), kind).convertToFormat(
-        wanted
-    )
+
+
+def _copied(image: Image.Image) -> QImage:
+    """A band at a time, as each whole copy of a large picture would take hundreds of megabytes."""
+    is_clear = image.has_transparency_data and image.mode != "RGB"
+    kind = QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32
+    copy = QImage(image.width, image.height, kind)
+    with QPainter(copy) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        for top in range(0, image.height, _BAND):
+            band = image.crop((0, top, image.width, min(top + _BAND, image.height))).convert("RGBA")
+            pixels = band.tobytes()
+            painter.drawImage(0, top, QImage(pixels, *band.size, QImage.Format.Format_RGBA8888))
+    return copy
 
 
 @lru_cache(2)
@@ -54,6 +64,14 @@ def portrait_of(data: bytes) -> QImage | None:
         return None
     side = min(image.width(), image.height())
     return image.copy((image.width() - side) // 2, (image.height() - side) // 2, side, side)
+
+
+def hides(spec: PictureSpec, data: bytes, box: Box) -> bool:
+    """Whether nothing under it shows anywhere in a box."""
+    levels, area = pyramid_of(data), QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
+    return (
+        bool(levels) and not levels[0].hasAlphaChannel() and QRectF(*spec.origin, *spec.size).contains(area)
+    )
 
 
 def paint_picture(painter: QPainter, spec: PictureSpec, data: bytes, scale: float) -> None:

@@ -1,20 +1,24 @@
 """All of a map that a hover or a frame of animation leaves as it was."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
+
 import shapely
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from app.canvas.backdrop import SMOOTH, Backdrop
+from app.canvas.backdrop import Backdrop
 from app.canvas.camera import Camera
 from app.canvas.drawing import path_of, pen, region_of, saved
 from app.canvas.dressing import paint_notes
-from app.canvas.fog import paint_memory, paint_unknown
+from app.canvas.fog import Unknown, paint_memory
 from app.canvas.ground import GroundLayer
 from app.canvas.lighting import paint_lighting
 from app.canvas.marks import paint_marks
 from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands
 from app.canvas.reach import paint_bands, paint_shade
+from app.canvas.recording import recorded
 from app.canvas.templates import paint_templates
 from app.canvas.things import paint_dangers
 from app.canvas.walls import WallLayer, paint_doors
@@ -25,71 +29,130 @@ from engine.fight.view import View
 from engine.scenario.model import PLAYERS
 from engine.space.masks import points_of
 
+Layer = Callable[[QPainter], None]
+"""Paints in cells, over the scenery and under the tokens."""
+
 _UNSEEN = QColor(8, 10, 20, 112)
 _UNSEEN_IN_THE_DARK = QColor(8, 10, 20, 64)
 _GMS_DARKNESS = 0.42
-_IN_THE_TILES = ("ground", "picture", "floors", "terrain", "props", "labels")
+_IN_THE_GROUND = ("ground", "picture", "floors", "terrain", "props", "labels")
 
 
-class Scenery:
-    """It keeps the tiles of one stage. Given a view, it draws as that side knows the map."""
+class Coat:
+    """What one situation lays over the ground and the walls, worked out once for any part of the map."""
 
-    def __init__(self, situation: Situation) -> None:
-        self.stage = situation.stage
-        if isinstance(situation, View):
-            self._ground = Backdrop(GroundLayer(self.stage, situation.map.knows), QColor("black"))
-        else:
-            self._ground = Backdrop(GroundLayer(self.stage), INK)
-        self._walls = Backdrop(WallLayer(situation.space.layout.walls), QColor(0, 0, 0, 0))
-
-    def suits(self, stage: Stage) -> bool:
-        """Whether its tiles are those of another stage too."""
-        return stage is self.stage or (
-            stage.geometry is self.stage.geometry
-            and all(
-                getattr(stage.scenario, key) == getattr(self.stage.scenario, key) for key in _IN_THE_TILES
-            )
-        )
-
-    def paint(
+    def __init__(
         self,
-        painter: QPainter,
         situation: Situation,
-        camera: Camera,
-        size: QSizeF,
+        scale: float,
         networks: NetworkLayer | None,
         bands: Bands = Bands(),
         shows_sight: bool = False,
+        layers: Iterable[Layer] = (),
     ) -> None:
-        """`painter` works in the view's pixels, and is left working in cells."""
-        ratio = painter.device().devicePixelRatioF()
-        self._ground.paint(painter, camera, size, ratio)
-        painter.setRenderHints(SMOOTH)
-        painter.setTransform(camera.transform)
+        self.situation, self.scale, self.bands = situation, scale, bands
+        self._layers = tuple(layers)
+        self._unknown: tuple[Unknown, float] | None = None
         if isinstance(situation, View):
-            paint_memory(painter, situation)
-        else:
-            _paint_gms_shades(painter, situation, shows_sight and not bands.shows_unexplored)
-        paint_marks(painter, situation)
-        paint_templates(painter, situation, camera.scale)
-        paint_dangers(painter, situation, situation.state.things.values())
-        if networks:
-            networks.paint_zones(painter)
-        box = camera.box_of(QRectF(0, 0, size.width(), size.height()))
-        if isinstance(situation, View):
-            paint_unknown(painter, situation, box)
+            self._unknown = Unknown(situation), 1.0
         elif bands.shows_unexplored:
+            self._unknown = Unknown(View(situation, PLAYERS)), 0.55
+        with recorded() as (painter, self._shades):
+            if isinstance(situation, View):
+                paint_memory(painter, situation)
+            else:
+                _paint_gms_shades(painter, situation, shows_sight and not bands.shows_unexplored)
+            paint_marks(painter, situation)
+        with recorded() as (painter, self._zones):
+            paint_dangers(painter, situation, situation.state.things.values())
+            if networks:
+                networks.paint_zones(painter)
+        with recorded() as (painter, self._reach):
+            paint_bands(painter, situation.grid, bands, scale)
+        with recorded() as (painter, self._signs):
+            paint_notes(painter, situation.stage.scenario.notes)
+            if networks:
+                networks.paint_fields(painter)
+
+    def paint_under_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
+        self._shades.paint(painter)
+        paint_templates(painter, self.situation, self.scale)
+        self._zones.paint(painter)
+        if self._unknown:
             with saved(painter):
-                painter.setOpacity(0.55)
-                paint_unknown(painter, View(situation, PLAYERS), box)
-        paint_bands(painter, situation.grid, bands, camera.scale)
+                painter.setOpacity(self._unknown[1])
+                self._unknown[0].paint(painter, camera.box_of(QRectF(QPointF(), size)))
+        self._reach.paint(painter)
+
+    def paint_over_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
+        box, situation = camera.box_of(QRectF(QPointF(), size)), self.situation
+        paint_doors(painter, situation.space.layout.doors, situation.state.doors, box, self.scale)
+        self._signs.paint(painter)
+        for layer in self._layers:
+            with saved(painter):
+                layer(painter)
+
+
+class Scenery:
+    """It keeps the ground and the walls while a coat changes. Given a view, it draws what that side knows."""
+
+    def __init__(self, situation: Situation) -> None:
+        self._stage = situation.stage
+        self._ground, self._walls = _ground_of(situation), WallLayer(situation.space.layout.walls)
+        self._kept_ground = Backdrop(QColor("black") if isinstance(situation, View) else INK)
+        self._kept_walls = Backdrop(QColor(0, 0, 0, 0))
+        self._kept_whole = Backdrop()
+        self._coat: Coat | None = None
+
+    def paint(self, painter: QPainter, coat: Coat, camera: Camera, size: QSizeF) -> None:
+        """`painter` works in the view's pixels."""
+        if coat is not self._coat:
+            self._take_up(coat)
+        ratio = painter.device().devicePixelRatioF()
+        self._kept_ground.cover(camera, size, ratio, partial(_paint_layer, self._ground))
+        self._kept_walls.cover(camera, size, ratio, partial(_paint_layer, self._walls))
+        self._kept_whole.cover(camera, size, ratio, partial(self._compose, coat))
+        self._kept_whole.paint(painter, camera, size)
+
+    def _take_up(self, coat: Coat) -> None:
+        before, stage = self._stage, coat.situation.stage
+        if not _has_same_ground(before, stage):
+            self._ground = _ground_of(coat.situation)
+            self._kept_ground.forget()
+        if before.geometry.layout.walls != stage.geometry.layout.walls:
+            self._walls = WallLayer(stage.geometry.layout.walls)
+            self._kept_walls.forget()
+        self._kept_whole.forget()
+        self._stage, self._coat = stage, coat
+
+    def _compose(self, coat: Coat, painter: QPainter, camera: Camera, size: QSizeF) -> None:
+        self._kept_ground.paint(painter, camera, size)
         with saved(painter):
-            painter.resetTransform()
-            self._walls.paint(painter, camera, size, ratio)
-        paint_doors(painter, situation.space.layout.doors, situation.state.doors, camera.scale)
-        paint_notes(painter, situation.stage.scenario.notes)
-        if networks:
-            networks.paint_fields(painter)
+            painter.setTransform(camera.transform)
+            coat.paint_under_walls(painter, camera, size)
+        self._kept_walls.paint(painter, camera, size)
+        painter.setTransform(camera.transform)
+        coat.paint_over_walls(painter, camera, size)
+
+
+def _ground_of(situation: Situation) -> GroundLayer:
+    if isinstance(situation, View):
+        return GroundLayer(situation.stage, situation.map.knows)
+    return GroundLayer(situation.stage)
+
+
+def _has_same_ground(first: Stage, second: Stage) -> bool:
+    return first is second or (
+        first.geometry.layout.grid == second.geometry.layout.grid
+        and first.pictures == second.pictures
+        and all(getattr(first.scenario, key) == getattr(second.scenario, key) for key in _IN_THE_GROUND)
+    )
+
+
+def _paint_layer(layer: GroundLayer | WallLayer, painter: QPainter, camera: Camera, size: QSizeF) -> None:
+    painter.setTransform(camera.transform)
+    box = camera.box_of(QRectF(QPointF(), size))
+    layer.paint(painter, box, camera.scale * painter.device().devicePixelRatioF())
 
 
 def _paint_gms_shades(painter: QPainter, situation: Situation, shows_sight: bool) -> None:

@@ -1,14 +1,18 @@
 """Templates that have been left on the map."""
 
+from functools import lru_cache
+
 import shapely
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.canvas.drawing import draw_glyph, path_of, pen, region_of, rounded, text_path
 from app.canvas.textures import texture
 from app.theme import BAD, INK, TEXT, faded
 from engine.fight.situation import Situation
 from engine.fight.state import Template
+from engine.space.grids import Grid
+from engine.space.units import Cell
 
 _STYLES = {
     "marker": (QColor(200, 160, 255), "map-marker"),
@@ -19,14 +23,21 @@ _STYLES = {
 
 def paint_templates(painter: QPainter, situation: Situation, scale: float) -> None:
     for template in situation.state.templates.values():
-        region = region_of(situation.grid, template.cells)
-        outline, colour = path_of(region), _STYLES[template.effect][0]
+        outline, cloud, corner = _shapes(situation.grid, template.cells)
+        colour = _STYLES[template.effect][0]
         if template.effect == "marker":
             painter.fillPath(outline, faded(colour, 0.24))
         else:
-            painter.fillPath(path_of(rounded(region)), texture(template.effect, scale))
+            painter.fillPath(cloud, texture(template.effect, scale))
         painter.strokePath(outline, pen(faded(colour, 0.85), 0.035, (1, 2.5)))
-        _paint_tag(painter, template, QPointF(*min(shapely.get_coordinates(region).tolist(), key=sum)))
+        _paint_tag(painter, template, corner)
+
+
+@lru_cache(64)
+def _shapes(grid: Grid, cells: tuple[Cell, ...]) -> tuple[QPainterPath, QPainterPath, QPointF]:
+    region = region_of(grid, cells)
+    corner = min(shapely.get_coordinates(region).tolist(), key=sum)
+    return path_of(region), path_of(rounded(region)), QPointF(*corner)
 
 
 def _paint_tag(painter: QPainter, template: Template, place: QPointF) -> None:

@@ -1,9 +1,11 @@
 """Tokens."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 
+import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
@@ -13,6 +15,7 @@ from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colo
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
+from engine.space.grids import Grid
 from engine.space.units import Point
 
 RADIUS = 0.4
@@ -34,11 +37,98 @@ def _outline(sides: int) -> QPainterPath:
     return path
 
 
-def _shape(situation: Situation, token: Token) -> QPainterPath:
+@dataclass(frozen=True)
+class Emblem:
+    sides: int
     """So that colour is not the only signal: friends are round, foes angular, neutrals square."""
-    if token.side == NEUTRAL:
-        return _outline(4)
-    return _outline(8 if situation.stage.scenario.are_hostile(PLAYERS, token.side) else 0)
+    colour: str
+    icon: str
+    portrait: bytes | None
+    is_down: bool
+    is_dead: bool
+    is_hidden: bool
+
+    @classmethod
+    def of(cls, situation: Situation, token: Token) -> "Emblem":
+        is_foe = situation.stage.scenario.are_hostile(PLAYERS, token.side)
+        return cls(
+            4 if token.side == NEUTRAL else 8 if is_foe else 0,
+            side_colour(situation, token.side).name(),
+            token.icon,
+            situation.stage.pictures.get(token.portrait or ""),
+            situation.rules.is_down(token),
+            token.has("dead"),
+            token.hidden,
+        )
+
+    def paint(self, painter: QPainter, centre: QPointF, radius: float) -> None:
+        colour, shape, is_down = QColor(self.colour), _outline(self.sides), self.is_down
+        body = QRadialGradient(QPointF(-0.3, -0.4), 1.5)
+        body.setColorAt(0, FAINT.darker(190) if is_down else colour.darker(230))
+        body.setColorAt(1, INK if is_down else colour.darker(520))
+        with saved(painter):
+            painter.translate(centre)
+            painter.scale(radius, radius)
+            painter.strokePath(shape, pen(INK, 0.27))
+            painter.fillPath(shape, body)
+            if portrait := self.portrait and portrait_of(self.portrait):
+                with saved(painter):
+                    painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+                    painter.setOpacity(painter.opacity() * (0.35 if is_down else 1))
+                    painter.drawImage(QRectF(-1, -1, 2, 2), portrait)
+            painter.strokePath(
+                shape,
+                pen(colour.darker(190) if is_down else colour, 0.15, (2, 1.7) if self.is_hidden else ()),
+            )
+            if not portrait or self.is_dead:
+                icon = "skull" if self.is_dead else self.icon
+                draw_glyph(painter, icon, QPointF(), 1.22, MUTED if is_down else TEXT)
+
+
+@dataclass(frozen=True)
+class Look:
+    """All that a token is painted from, so that those which look alike can share a sprite."""
+
+    emblem: Emblem
+    radius: float
+    is_faint: bool
+    is_active: bool
+    health: float | None
+    badges: tuple[str, ...]
+    footprint: shapely.Geometry | None
+    """The cells of a large one, about its middle."""
+
+    @classmethod
+    def of(cls, situation: Situation, token: Token) -> "Look":
+        is_gone = situation.rules.is_gone(token)
+        radius = radius_of(situation, token) * (0.8 if is_gone else 1)
+        return cls(
+            Emblem.of(situation, token),
+            radius,
+            token.hidden or token.has("hidden") or is_gone,
+            token is situation.active,
+            None if is_gone else situation.health(token).share,
+            () if is_gone or radius <= _INSIDE_RADIUS else _badges(situation, token),
+            _footprint(situation.grid, token.size) if token.size > 1 else None,
+        )
+
+    @property
+    def extent(self) -> float:
+        """How far from its middle anything is painted."""
+        corners = float(abs(shapely.bounds(self.footprint)).max()) if self.footprint else 0.0
+        return max(self.radius * 1.25, corners) + 0.2
+
+
+@cache
+def _footprint(grid: Grid, size: int) -> shapely.Geometry:
+    middle = grid.middle((0, 0), size)
+    return shapely.transform(region_of(grid, grid.footprint((0, 0), size)), lambda points: points - middle)
+
+
+def _badges(situation: Situation, token: Token) -> tuple[str, ...]:
+    icons = {condition.id: condition.icon for condition in situation.rules.conditions}
+    badges = ["sleep"] * token.asleep + [icons.get(id, "tag") for id in situation.rules.conditions_of(token)]
+    return tuple(badges[:_MOST_BADGES])
 
 
 def radius_of(situation: Situation, token: Token) -> float:
@@ -60,68 +150,39 @@ def place_of(situation: Situation, token: Token) -> Point:
 def paint_emblem(
     painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
 ) -> None:
-    is_down = situation.rules.is_down(token)
-    colour = side_colour(situation, token.side)
-    shape = _shape(situation, token)
-    body = QRadialGradient(QPointF(-0.3, -0.4), 1.5)
-    body.setColorAt(0, FAINT.darker(190) if is_down else colour.darker(230))
-    body.setColorAt(1, INK if is_down else colour.darker(520))
-    with saved(painter):
-        painter.translate(centre)
-        painter.scale(radius, radius)
-        painter.strokePath(shape, pen(INK, 0.27))
-        painter.fillPath(shape, body)
-        file = situation.stage.pictures.get(token.portrait or "")
-        if portrait := file and portrait_of(file):
-            with saved(painter):
-                painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-                painter.setOpacity(painter.opacity() * (0.35 if is_down else 1))
-                painter.drawImage(QRectF(-1, -1, 2, 2), portrait)
-        painter.strokePath(
-            shape, pen(colour.darker(190) if is_down else colour, 0.15, (2, 1.7) if token.hidden else ())
-        )
-        icon = "skull" if token.has("dead") else token.icon
-        if not portrait or token.has("dead"):
-            draw_glyph(painter, icon, QPointF(), 1.22, MUTED if is_down else TEXT)
+    Emblem.of(situation, token).paint(painter, centre, radius)
 
 
-def paint_tokens(
-    painter: QPainter,
-    situation: Situation,
-    tokens: Iterable[Token],
-    places: Mapping[str, Point] | None = None,
-) -> None:
-    """`places` overrides where tokens are drawn."""
+def standing(situation: Situation, tokens: Iterable[Token]) -> list[Token]:
+    """In the order in which they lie on one another."""
     rules, active = situation.rules, situation.active
-    for token in sorted(
-        tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
-    ):
-        centre = QPointF(*((places or {}).get(token.id) or place_of(situation, token)))
-        if token.seat and (carried_to := (places or {}).get(token.seat.carrier)):
-            centre += QPointF(*carried_to) - QPointF(*situation.middle(situation.token(token.seat.carrier)))
-        radius = radius_of(situation, token) * (0.8 if rules.is_gone(token) else 1)
-        with saved(painter):
-            painter.setOpacity(0.62 if token.hidden or token.has("hidden") or rules.is_gone(token) else 1)
-            if token.size > 1:
-                _paint_footprint(painter, situation, token, centre)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(0, 0, 0, 80))
-            painter.drawEllipse(centre + QPointF(0.04, 0.07), radius * 1.13, radius * 1.13)
-            if token is active:
-                paint_ring(painter, centre, radius + 0.105, TEXT)
-            paint_emblem(painter, situation, token, centre, radius)
-        if not rules.is_gone(token):
-            _paint_health(painter, situation, token, centre, radius)
-            if radius > _INSIDE_RADIUS:
-                _paint_badges(painter, situation, token, centre, radius)
+    return sorted(tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active))
 
 
-def _paint_footprint(painter: QPainter, situation: Situation, token: Token, centre: QPointF) -> None:
-    colour = side_colour(situation, token.side)
-    cells = path_of(region_of(situation.grid, situation.cells(token)))
-    cells.translate(centre - QPointF(*situation.middle(token)))
-    painter.fillPath(cells, faded(colour, 0.22))
-    painter.strokePath(cells, pen(faded(colour, 0.7), 0.03))
+def paint_token(painter: QPainter, look: Look, centre: QPointF) -> None:
+    radius = look.radius
+    with saved(painter):
+        painter.setOpacity(0.62 if look.is_faint else 1)
+        if look.footprint:
+            colour, cells = QColor(look.emblem.colour), path_of(look.footprint).translated(centre)
+            painter.fillPath(cells, faded(colour, 0.22))
+            painter.strokePath(cells, pen(faded(colour, 0.7), 0.03))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(0, 0, 0, 80))
+        painter.drawEllipse(centre + QPointF(0.04, 0.07), radius * 1.13, radius * 1.13)
+        if look.is_active:
+            paint_ring(painter, centre, radius + 0.105, TEXT)
+        look.emblem.paint(painter, centre, radius)
+    if look.health is not None:
+        bar = QRectF(centre.x() - radius * 0.85, centre.y() + radius - 0.02, radius * 1.7, 0.085)
+        paint_bar(painter, bar, look.health, health_colour(look.health), 0.025)
+    for number, icon in enumerate(look.badges):
+        angle = math.radians(-52 + 44 * number)
+        place = centre + QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)
+        painter.setPen(pen(INK, 0.025))
+        painter.setBrush(GOLD)
+        painter.drawEllipse(place, 0.14, 0.14)
+        draw_glyph(painter, icon, place, 0.21, INK)
 
 
 def paint_ring(painter: QPainter, centre: QPointF, radius: float, colour: QColor) -> None:
@@ -143,25 +204,3 @@ def paint_bar(painter: QPainter, bar: QRectF, share: float, colour: QColor, bord
     if share > 0:
         painter.setBrush(colour)
         painter.drawRoundedRect(bar.adjusted(0, 0, -bar.width() * (1 - min(share, 1)), 0), round_, round_)
-
-
-def _paint_health(
-    painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
-) -> None:
-    share = situation.health(token).share
-    bar = QRectF(centre.x() - radius * 0.85, centre.y() + radius - 0.02, radius * 1.7, 0.085)
-    paint_bar(painter, bar, share, health_colour(share), 0.025)
-
-
-def _paint_badges(
-    painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
-) -> None:
-    icons = {condition.id: condition.icon for condition in situation.rules.conditions}
-    badges = ["sleep"] * token.asleep + [icons.get(id, "tag") for id in situation.rules.conditions_of(token)]
-    for number, icon in enumerate(badges[:_MOST_BADGES]):
-        angle = math.radians(-52 + 44 * number)
-        place = centre + QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)
-        painter.setPen(pen(INK, 0.025))
-        painter.setBrush(GOLD)
-        painter.drawEllipse(place, 0.14, 0.14)
-        draw_glyph(painter, icon, place, 0.21, INK)

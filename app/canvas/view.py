@@ -1,36 +1,35 @@
 """The map widget: paints the layers, and keeps the camera."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from app.canvas import cards, previews
 from app.canvas.backdrop import SMOOTH
 from app.canvas.camera import Camera
-from app.canvas.drawing import saved
+from app.canvas.drawing import grown, is_within, saved
 from app.canvas.motion import Motion
 from app.canvas.networks import NetworkLayer
-from app.canvas.overlay import Bands
 from app.canvas.pointers import Pings, paint_frame
-from app.canvas.scenery import Scenery
+from app.canvas.recording import Recording, recorded
+from app.canvas.scenery import Coat, Scenery
+from app.canvas.scenery import Layer as Layer
+from app.canvas.sprites import TokenLayer
 from app.canvas.things import paint_things
-from app.canvas.tokens import paint_tokens
 from app.canvas.tool import Tool
 from engine.fight.log import Cue
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.space.units import Box, Point
 
-Layer = Callable[[QPainter], None]
-"""Paints in cells, over the scenery and under the tokens."""
-
 _FIT_MARGIN = 14
 _LARGEST_FITTED_CELL = 110
 _SMALLEST_OPENING_CELL = 20
 _PLAYABLE_CELL = 40
 _EDGE_ROOM = 70
+_LEAST_GAP = 24
 
 
 class MapView(QWidget):
@@ -57,7 +56,9 @@ class MapView(QWidget):
         self._is_fitted = True
         self._is_opening = True
         self._layers: dict[str, Layer] = {}
-        self._still: tuple[Bands, QPixmap] | None = None
+        self._tokens = TokenLayer(situation)
+        self._coat: Coat | None = None
+        self._objects: Recording | None = None
         self.setAccessibleName("Battle map")
         self.setMinimumSize(320, 240)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -79,13 +80,12 @@ class MapView(QWidget):
             if token.id not in situation.state.tokens and not token.seat
         ]
         self.situation = situation
-        if not self._scenery.suits(situation.stage):
-            self._scenery = Scenery(situation)
+        self._tokens = TokenLayer(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._repaint_all()
 
     def show_layer(self, name: str, layer: Layer | None) -> None:
-        """What it paints is kept until the camera or the situation changes, or it is shown again."""
+        """What it paints is kept until the zoom or the situation changes, or it is shown again."""
         if layer:
             self._layers[name] = layer
         elif self._layers.pop(name, None) is None:
@@ -106,7 +106,7 @@ class MapView(QWidget):
 
     def look_through(self, camera: Camera) -> None:
         self.camera, self._is_fitted = self.kept_in_sight(camera), False
-        self._repaint_all()
+        self.update()
         self.camera_moved.emit()
 
     def kept_in_sight(self, camera: Camera) -> Camera:
@@ -159,17 +159,19 @@ class MapView(QWidget):
         self._is_opening = False
         situation, overlay = self.situation, self.tool.overlay
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._still_layers())
-            painter.setRenderHints(SMOOTH)
+            size = QSizeF(self.size())
+            self._scenery.paint(painter, self._present_coat(), self.camera, size)
             with saved(painter):
+                painter.setRenderHints(SMOOTH)
                 painter.setTransform(self.camera.transform)
                 if self.networks and overlay.device:
                     self.networks.paint_range(painter, overlay.device)
                 previews.paint_under_tokens(painter, situation, overlay)
-                paint_tokens(painter, situation, self.shown_tokens(), self.motion.places())
-                paint_things(painter, situation, situation.state.things.values())
-                if self.networks:
-                    self.networks.paint_devices(painter)
+            self._tokens.paint(painter, self.camera, size, self.shown_tokens(), self.motion.places())
+            painter.setRenderHints(SMOOTH)
+            with saved(painter):
+                painter.setTransform(self.camera.transform)
+                self._present_objects().paint(painter)
                 for chain in (plan.chain for plan in overlay.plans if plan.chain):
                     self._networks.paint_chain(painter, chain)
                 previews.paint_over_tokens(painter, situation, overlay)
@@ -187,7 +189,10 @@ class MapView(QWidget):
     def place_beside(self, point: Point, size: QSizeF) -> QRectF:
         """Where something of this size can stand next to a point, and hide as little as may be."""
         grid, overlay = self.situation.grid, self.tool.overlay
-        avoid = [grid.middle(token.cell, token.size) for token in self.situation.tokens] * 2
+        reach = 2 + 2 * (max(size.width(), size.height()) + _LEAST_GAP) / self.camera.scale
+        around = grown((*point, *point), reach) if is_within(self.box, point) else self.box
+        places = map(self._tokens.place_of, self.situation.tokens)
+        avoid = [place for place in places if is_within(around, place)] * 2
         for plan in overlay.plans:
             avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]
             avoid += [self._networks.places[id] for id in plan.chain] * 3
@@ -202,28 +207,28 @@ class MapView(QWidget):
         if overlay.actor:
             x, y = grid.centre(self.situation.token(overlay.actor).cell)
             avoid += [(x + (point[0] - x) * part / 8, y + (point[1] - y) * part / 8) for part in range(8)]
-        gap, within = max(self.camera.scale * 0.8, 24), QRectF(self.rect()).adjusted(6, 6, -6, -6)
+        gap, within = max(self.camera.scale * 0.8, _LEAST_GAP), QRectF(self.rect()).adjusted(6, 6, -6, -6)
         return cards.place_beside(
             self.camera.to_view(point), size, gap, within, [*map(self.camera.to_view, avoid)]
         )
 
     def _repaint_all(self) -> None:
-        self._still = None
+        self._coat = None
         self.update()
 
-    def _still_layers(self) -> QPixmap:
-        ratio, bands = self.devicePixelRatioF(), self.tool.bands
-        if self._still and self._still[0] == bands and self._still[1].devicePixelRatio() == ratio:
-            return self._still[1]
-        still = QPixmap(self.size() * ratio)
-        still.setDevicePixelRatio(ratio)
-        with QPainter(still) as painter:
-            size = QSizeF(self.size())
-            self._scenery.paint(
-                painter, self.situation, self.camera, size, self.networks, bands, self._shows_sight
-            )
-            for layer in self._layers.values():
-                with saved(painter):
-                    layer(painter)
-        self._still = (bands, still)
-        return still
+    def _present_coat(self) -> Coat:
+        coat, scale, bands = self._coat, self.camera.scale, self.tool.bands
+        if coat is None or coat.scale != scale or coat.bands != bands:
+            coat = Coat(self.situation, scale, self.networks, bands, self._shows_sight, self._layers.values())
+            self._coat, self._objects = coat, None
+        return coat
+
+    def _present_objects(self) -> Recording:
+        """The things and devices, which lie over the tokens."""
+        if self._objects is None:
+            with recorded() as (painter, objects):
+                paint_things(painter, self.situation, self.situation.state.things.values())
+                if self.networks:
+                    self.networks.paint_devices(painter)
+            self._objects = objects
+        return self._objects

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
@@ -25,17 +26,15 @@ class WallLayer:
 
     def __init__(self, walls: Sequence[Wall]) -> None:
         self._walls = [wall for wall in walls if wall.kind != "door"]
+        self._is_masonry = np.array([wall.kind == "wall" for wall in self._walls], np.bool_)
         self._tree = shapely.STRtree([shapely.LineString(wall.points) for wall in self._walls])
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
         around = grown(box, 1)
-        masonry = QPainterPath()
-        for number in sorted(self._tree.query(shapely.box(*around))):
-            wall = self._walls[number]
-            if wall.kind == "wall":
-                masonry.addPath(path_of(shapely.clip_by_rect(self._tree.geometries[number], *around)))
-            else:
-                _FURNITURE[wall.kind](painter, wall.points)
+        near = np.sort(self._tree.query(shapely.box(*around)))
+        for wall in (self._walls[number] for number in near[~self._is_masonry[near]]):
+            _FURNITURE[wall.kind](painter, wall.points)
+        masonry = path_of(shapely.clip_by_rect(self._tree.geometries[near[self._is_masonry[near]]], *around))
         _paint_masonry(painter, masonry, scale)
 
 
@@ -108,10 +107,13 @@ def paint_doors(
     painter: QPainter,
     walls: Sequence[Wall],
     doors: Mapping[str, Door],
+    box: Box,
     scale: float,
 ) -> None:
+    left, top, right, bottom = grown(box, 1)
     for wall in walls:
-        if wall.kind != "door" or wall.id is None:
+        xs, ys = zip(*wall.points, strict=True)
+        if wall.id is None or max(xs) < left or min(xs) > right or max(ys) < top or min(ys) > bottom:
             continue
         door, path = doors[wall.id], polyline(wall.points)
         middle = path.pointAtPercent(0.5) if path.length() else QPointF(*wall.points[0])

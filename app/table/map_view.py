@@ -66,7 +66,6 @@ class TableMap(MapView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Miniatures stand on the map, so it stays where it is until the display frames it afresh."""
-        self._repaint_all()
         self.resized.emit()
 
     def _at_true_scale(self, camera: Camera, inch: float) -> Camera:

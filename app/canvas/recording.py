@@ -1,0 +1,30 @@
+"""Strokes that take longer to work out than to draw, and are drawn again and again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtGui import QPainter, QPicture
+
+from app.canvas.backdrop import SMOOTH, StripPainter
+from app.canvas.drawing import saved
+
+
+class Recording(QPicture):
+    """Qt keeps its images and textures as PNG, so large ones do not belong in it."""
+
+    def paint(self, painter: QPainter) -> None:
+        with saved(painter):
+            # Qt would scale it by the ratio of the resolutions.
+            device = painter.device()
+            painter.scale(
+                self.logicalDpiX() / device.logicalDpiX(), self.logicalDpiY() / device.logicalDpiY()
+            )
+            self.play(painter)
+
+
+@contextmanager
+def recorded() -> Iterator[tuple[QPainter, Recording]]:
+    recording = Recording()
+    with StripPainter(recording) as painter:
+        painter.setRenderHints(SMOOTH)
+        yield painter, recording
