@@ -12,7 +12,7 @@ from app.canvas.drawing import path_of, pen, region_of, text_path
 from app.canvas.view import Layer
 from app.theme import CARD, FAINT, INK, LINE, MUTED, TEXT, faded, font, side_colour
 from engine.scenario.wording import sentence
-from engine.space.grids import Grid
+from engine.fight.situation import Situation
 from engine.space.units import Cell
 from engine.tactics.report import Rate, Report
 
@@ -112,26 +112,25 @@ def win_rates(report: Report) -> list[tuple[str, Rate, QColor]]:
     return [*sides, ("Draws", report.draws, FAINT)]
 
 
-def heat_map(grid: Grid, falls: Mapping[Cell, int], opacity: float) -> Layer:
-    """Each cell bears its count, so that colour is not the only signal."""
-    most = max(falls.values(), default=1)
-    patches = [
-        (
-            path_of(region_of(grid, [cell])),
-            QPointF(*grid.centre(cell)),
-            text_path(str(count), 0.36),
-            count / most,
-        )
-        for cell, count in falls.items()
-    ]
+def heat_map(situation: Situation, falls: Mapping[Cell, int], opacity: float) -> Layer:
+    """Each cell bears its count, so that colour is not the only signal: in its corner, if a token is on it."""
+    grid, most = situation.grid, max(falls.values(), default=1)
+    taken = {cell for token in situation.tokens for cell in situation.cells(token)}
+    outlines = {cell: path_of(region_of(grid, [cell])) for cell in falls}
+    figures = []
+    for cell, count in falls.items():
+        digits = text_path(str(count), 0.28 if cell in taken else 0.36)
+        centre = QPointF(*grid.centre(cell)) + QPointF(0.42, -0.42) * (cell in taken)
+        figures.append(digits.translated(centre - digits.boundingRect().center()))
 
     def paint(painter: QPainter) -> None:
         painter.setOpacity(opacity)
-        for outline, centre, digits, heat in patches:
+        for cell, outline in outlines.items():
+            heat = falls[cell] / most
             colour = QColor.fromHsvF(_YELLOW * (1 - heat), 0.6 + 0.3 * heat, 1 - 0.15 * heat)
             painter.fillPath(outline, faded(colour, 0.45 + 0.45 * heat))
-            placed = digits.translated(centre - digits.boundingRect().center())
-            painter.strokePath(placed, pen(INK, 0.07))
-            painter.fillPath(placed, TEXT)
+        for digits in figures:
+            painter.strokePath(digits, pen(INK, 0.07))
+            painter.fillPath(digits, TEXT)
 
     return paint

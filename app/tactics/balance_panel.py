@@ -176,7 +176,7 @@ class BalancePanel(QWidget):
         report, layer = self.run.report if self.run else None, None
         if report and self.isVisible():
             falls = report.falls(self.results.picked_ids or None)
-            layer = heat_map(report.start.grid, falls, _STALE_OPACITY if self.is_stale else 1)
+            layer = heat_map(self._draft.situation, falls, _STALE_OPACITY if self.is_stale else 1)
         self._view.show_layer("falls", layer)
 
     def _open_fight(self) -> None:

@@ -27,6 +27,7 @@ class Results(QWidget):
         self._about_goals = label("GOALS MET", "heading")
         self.table = QTreeWidget()
         self.table.setAccessibleName("Tokens")
+        self.table.setObjectName("figures")
         self.table.setHeaderLabels(list(_COLUMNS))
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)

@@ -1,0 +1,122 @@
+"""Small crowded maps, stocked at random from a game's library, on which every action gets its chance."""
+
+from random import Random
+from typing import Any
+
+from engine.files.design import Document
+from engine.rules import rule_set
+from engine.scenario.model import FORMAT, PLAYERS, VERSION
+from engine.space.grids import make_grid
+from engine.space.units import Cell
+
+_COLUMNS, _ROWS = 9, 7
+_WALL = 6
+"""It runs down this line, with a door and a window."""
+_ABILITIES = [
+    {"name": "rally", "heals": "1d4", "modifiers": [{"bonus": "1"}]},
+    {"name": "curse", "range": 30, "damage": "2d6", "damage_per_turn": "1", "rounds": 2},
+    {"name": "blast", "range": 30, "damage": "2d6", "area": {"size": 5}},
+]
+_WOUNDS: dict[str, dict[str, Any]] = {
+    "d20": {"hp": 4},
+    "uesrpg": {"hp": 5},
+    "freeform": {"hp": 4},
+    "sr5": {"physical": 7},
+    "chronicle": {"max_wounds": 2},
+}
+_AILMENTS = {
+    "d20": ("prone", "burning", "restrained", "jammed"),
+    "uesrpg": ("prone",),
+    "sr5": ("prone", "jammed"),
+    "chronicle": ("prone",),
+}
+
+
+def arena(game: str, shape: str, chance: Random) -> Document:
+    """Two against two, and at times a mount or a vehicle. Some start hurt or hampered."""
+    rules, grid = rule_set(game), make_grid(shape, _COLUMNS, _ROWS)  # type: ignore[arg-type]
+    library = rules.library()
+    sizes = {name: each.get("token", {}).get("size", 1) for name, each in library["creatures"].items()}
+    small, large = [name for name in sizes if sizes[name] == 1], [name for name in sizes if sizes[name] == 2]
+    tokens: list[dict[str, Any]] = []
+    free = [(column, row) for column in range(2, _WALL) for row in range(1, _ROWS - 1)]
+    if large and chance.random() < 0.4:
+        tokens.append({"id": "large", "side": PLAYERS, "cell": (2, 2), "sheet": {"base": chance.choice(large)}})
+        free = [cell for cell in free if cell not in grid.footprint((2, 2), 2)]
+    chance.shuffle(free)
+    for number in range(4):
+        token = {"id": f"t{number}", "side": "foes" if number % 2 else PLAYERS, "cell": free.pop()}
+        token["sheet"] = _sheet(game, chance.choice(small), library, chance)
+        if game in _AILMENTS and chance.random() < 0.25:
+            token["conditions"] = [chance.choice(_AILMENTS[game])]
+        tokens.append(token)
+    if tokens[0]["id"] == "large" and game != "freeform" and chance.random() < 0.5:
+        tokens[1]["rides"] = "large"
+    ground = [token["cell"] for token in tokens[-4:]] + free[:2]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": game,
+        "grid": {"shape": shape, "columns": _COLUMNS, "rows": _ROWS},
+        "walls": _walls(grid.centre((_WALL - 1, 3))[0] + 0.45, grid.extent[1], chance),
+        "terrain": [
+            {"kind": "obscured", "cells": chance.sample(ground, 2)},
+            {"kind": "difficult", "cells": chance.sample(ground, 1)},
+            {"kind": "solid", "cells": [free.pop()]},
+            {"kind": "impassable", "cells": [(0, 6), (1, 6)]},
+            {"elevation": chance.choice([1, 1, 3]), "cells": [*chance.sample(ground, 1), (4, 0), (5, 0)]},
+        ],
+        "tokens": tokens,
+        **_furnishings(game, library, ground, free, chance),
+    }
+
+
+def _sheet(game: str, creature: str, library: Any, chance: Random) -> dict[str, Any]:
+    """A creature's own kit, with more from the library, which may come first and so start in hand."""
+    own = library["creatures"][creature]["sheet"]
+    sheet: dict[str, Any] = {"base": creature, **(_WOUNDS.get(game, {}) if chance.random() < 0.5 else {})}
+    for shelf, count in (("weapons", 2), ("gear", 3), ("spells", 1)):
+        if shelf in library:
+            held = own.get(shelf, [])
+            names = [each if isinstance(each, str) else each.get("name", each.get("base")) for each in held]
+            stock = [name for name in library[shelf] if name not in names and not _is_trap(library[shelf][name])]
+            sheet[shelf] = chance.sample([*held, *chance.sample(stock, count)], len(held) + count)
+    if game == "d20":
+        sheet["gear"] += [name for name in _traps(library) if chance.random() < 0.1 and name not in sheet["gear"]]
+    return sheet | {"abilities": [*own.get("abilities", []), *chance.sample(_ABILITIES, chance.randint(0, 1))]}
+
+
+def _walls(x: float, height: float, chance: Random) -> list[dict[str, Any]]:
+    return [
+        {"kind": "wall", "points": [(x, 0), (x, 2)]},
+        {"kind": "door", "id": "door", "state": chance.choice(["open", "closed"]), "points": [(x, 2), (x, 4)]},
+        {"kind": "window", "points": [(x, 4), (x, 5)]},
+        {"kind": "low", "points": [(x, 5), (x, height)]},
+    ]
+
+
+def _is_trap(entry: dict[str, Any]) -> bool:
+    return "trap" in entry
+
+
+def _traps(library: Any) -> list[str]:
+    return [name for name, entry in library["gear"].items() if _is_trap(entry)]
+
+
+def _furnishings(game: str, library: Any, ground: list[Cell], free: list[Cell], chance: Random) -> Document:
+    rules, found = rule_set(game), dict[str, Any]()
+    if "items" in rules.placements:
+        found["items"] = [{"cell": chance.choice(ground), "weapon": chance.choice(list(library["weapons"]))}]
+    if game == "d20":
+        found["items"] += [
+            {"cell": free.pop(), "holds": {"gear": ["poultice"]}},
+            {"cell": free.pop(), "name": "barrel", "weight": 40},
+        ]
+        found["traps"] = [{"base": chance.choice(["jaw trap", "tin mine"]), "cell": free.pop(), "side": "foes"}]
+    if rules.has_networks:
+        found["devices"] = [
+            {"id": "relay", "cell": chance.choice(ground), "range": 8, "ds": 1, "networks": ["site"]},
+            {"id": "lock", "cell": (_WALL - 1, 3), "ds": 1, "door": "door", "networks": ["site"]},
+        ]
+        found["cables"] = [("relay", "lock")]
+    return found
