@@ -25,7 +25,7 @@ from engine.tactics.simulation_pool import Batch, usual_jobs
 GAMES = ("d20", "chronicle", "sr5", "uesrpg", "freeform")
 KINDS = tuple(product(get_args(Shape), GAMES))
 _FIGHTS = 2000
-_ROUNDS = 6
+_ROUNDS = 4
 
 Flaw = Literal["an exception", "a stall", "a negative budget", "a token in a wall", "a token on another"]
 

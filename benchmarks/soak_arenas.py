@@ -28,7 +28,7 @@ _AILMENTS = {
     "d20": ("prone", "burning", "restrained", "jammed"),
     "uesrpg": ("prone",),
     "sr5": ("prone", "jammed"),
-    "chronicle": ("prone",),
+    "chronicle": ("prone", "hidden", "hidden"),
 }
 
 
@@ -41,11 +41,17 @@ def arena(game: str, shape: str, chance: Random) -> Document:
     tokens: list[dict[str, Any]] = []
     free = [(column, row) for column in range(2, _WALL) for row in range(1, _ROWS - 1)]
     if large and chance.random() < 0.4:
-        tokens.append({"id": "large", "side": PLAYERS, "cell": (2, 2), "sheet": {"base": chance.choice(large)}})
+        tokens.append(
+            {"id": "large", "side": PLAYERS, "cell": (2, 2), "sheet": {"base": chance.choice(large)}}
+        )
         free = [cell for cell in free if cell not in grid.footprint((2, 2), 2)]
     chance.shuffle(free)
     for number in range(4):
-        token = {"id": f"t{number}", "side": "foes" if number % 2 else PLAYERS, "cell": free.pop()}
+        token: dict[str, Any] = {
+            "id": f"t{number}",
+            "side": "foes" if number % 2 else PLAYERS,
+            "cell": free.pop(),
+        }
         token["sheet"] = _sheet(game, chance.choice(small), library, chance)
         if game in _AILMENTS and chance.random() < 0.25:
             token["conditions"] = [chance.choice(_AILMENTS[game])]
@@ -79,17 +85,30 @@ def _sheet(game: str, creature: str, library: Any, chance: Random) -> dict[str, 
         if shelf in library:
             held = own.get(shelf, [])
             names = [each if isinstance(each, str) else each.get("name", each.get("base")) for each in held]
-            stock = [name for name in library[shelf] if name not in names and not _is_trap(library[shelf][name])]
+            stock = [
+                name for name in library[shelf] if name not in names and not _is_trap(library[shelf][name])
+            ]
             sheet[shelf] = chance.sample([*held, *chance.sample(stock, count)], len(held) + count)
+    if game == "chronicle":
+        sheet["networks"] = ["site"] * chance.randint(0, 1)
     if game == "d20":
-        sheet["gear"] += [name for name in _traps(library) if chance.random() < 0.1 and name not in sheet["gear"]]
-    return sheet | {"abilities": [*own.get("abilities", []), *chance.sample(_ABILITIES, chance.randint(0, 1))]}
+        sheet["gear"] += [
+            name for name in _traps(library) if chance.random() < 0.1 and name not in sheet["gear"]
+        ]
+    return sheet | {
+        "abilities": [*own.get("abilities", []), *chance.sample(_ABILITIES, chance.randint(0, 1))]
+    }
 
 
 def _walls(x: float, height: float, chance: Random) -> list[dict[str, Any]]:
     return [
         {"kind": "wall", "points": [(x, 0), (x, 2)]},
-        {"kind": "door", "id": "door", "state": chance.choice(["open", "closed"]), "points": [(x, 2), (x, 4)]},
+        {
+            "kind": "door",
+            "id": "door",
+            "state": chance.choice(["open", "closed"]),
+            "points": [(x, 2), (x, 4)],
+        },
         {"kind": "window", "points": [(x, 4), (x, 5)]},
         {"kind": "low", "points": [(x, 5), (x, height)]},
     ]
@@ -112,7 +131,9 @@ def _furnishings(game: str, library: Any, ground: list[Cell], free: list[Cell], 
             {"cell": free.pop(), "holds": {"gear": ["poultice"]}},
             {"cell": free.pop(), "name": "barrel", "weight": 40},
         ]
-        found["traps"] = [{"base": chance.choice(["jaw trap", "tin mine"]), "cell": free.pop(), "side": "foes"}]
+        found["traps"] = [
+            {"base": chance.choice(["jaw trap", "tin mine"]), "cell": free.pop(), "side": "foes"}
+        ]
     if rules.has_networks:
         found["devices"] = [
             {"id": "relay", "cell": chance.choice(ground), "range": 8, "ds": 1, "networks": ["site"]},

@@ -14,8 +14,10 @@ from app.system import Unavailable
 from engine.fight.questions import Refusal
 from engine.files.bundled import locate
 from engine.files.database import is_fight_file
+from engine.files.expedition import with_party
 from engine.files.fight_file import FightFile, read_fight
 from engine.files.loading import Setup, load
+from engine.files.party import read_party
 from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import counted, sentence
 from engine.tactics.report import CONFIDENCE, Rate, Report
@@ -28,7 +30,13 @@ _DIGITS = 4
 
 def run(options: Namespace) -> int:
     path = locate(options.file)
+    if options.party is not None and is_fight_file(path):
+        raise BadFile(
+            path, [Problem("", "--party goes with a scenario, and this is a fight that has its own")]
+        )
     setup = _setup(path)
+    if options.party is not None:
+        setup = with_party(setup, read_party(locate(options.party)))
     try:
         series = Series.of(setup.stage, setup.state, options.seed or 0, options.rounds)
     except Refusal as refusal:

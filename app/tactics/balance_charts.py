@@ -11,8 +11,8 @@ from app.canvas.cards import draw_elided
 from app.canvas.drawing import path_of, pen, region_of, text_path
 from app.canvas.view import Layer
 from app.theme import CARD, FAINT, INK, LINE, MUTED, TEXT, faded, font, side_colour
-from engine.scenario.wording import sentence
 from engine.fight.situation import Situation
+from engine.scenario.wording import sentence
 from engine.space.units import Cell
 from engine.tactics.report import Rate, Report
 
@@ -113,7 +113,7 @@ def win_rates(report: Report) -> list[tuple[str, Rate, QColor]]:
 
 
 def heat_map(situation: Situation, falls: Mapping[Cell, int], opacity: float) -> Layer:
-    """Each cell bears its count, so that colour is not the only signal: in its corner, if a token is on it."""
+    """Each cell bears its count, so colour is not the only signal: in its corner, if a token is on it."""
     grid, most = situation.grid, max(falls.values(), default=1)
     taken = {cell for token in situation.tokens for cell in situation.cells(token)}
     outlines = {cell: path_of(region_of(grid, [cell])) for cell in falls}

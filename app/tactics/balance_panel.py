@@ -26,7 +26,9 @@ from app.widgets import button, label, tooltip
 from app.work import Cancelled, worked
 from engine.fight.questions import Refusal
 from engine.files.design import Design
+from engine.files.expedition import with_party
 from engine.files.loading import set_up
+from engine.files.party import read_party
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
 from engine.tactics.report import verdict_of
@@ -86,6 +88,7 @@ class BalancePanel(QWidget):
             )
             return
         try:
+            setup = with_party(setup, read_party(self._party_file)) if self._party_file else setup
             series = Series.of(setup.stage, setup.state, self._seed.value())
         except (BadFile, Refusal) as error:
             self._draft.refuse(str(error) if isinstance(error, BadFile) else sentence(str(error)))
@@ -112,6 +115,7 @@ class BalancePanel(QWidget):
         scroller.setWidget(self.results)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self._party)
         column.addLayout(_row(self._count, self._seed, self._start, self._cancel))
         for part in (self._progress, self.status, self.notice):
             column.addWidget(part)
