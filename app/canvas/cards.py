@@ -10,12 +10,14 @@ from app.canvas.drawing import pen
 from app.canvas.overlay import Card
 from app.theme import BAD, GOLD, LINE, MUTED, PANEL, TEXT, faded, font
 from engine.fight.actions import Row
+from engine.scenario.wording import percent
 
 _JOINTS = re.compile(r" (?=[=+−])|(?<==) ")
 _PADDING = 11
 _ROW = 19
 _WIDEST = 400
 _GUTTER = 18
+_RULE = 8
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = _RIGHT | Qt.TextFlag.TextWordWrap
@@ -60,10 +62,17 @@ def size_of(card: Card) -> QSizeF:
     title, body = QFontMetricsF(font(14, not card.is_refusal)), QFontMetricsF(font(12))
     widths = [title.horizontalAdvance(card.title) + (72 if card.chance is not None else 2)]
     widths += [body.horizontalAdvance(label + value) + _GUTTER + 2 for label, value in card.rows]
+    widths += [body.horizontalAdvance(line[0]) + 2 + sum(_columns(card)) for line in card.odds]
     width = min(max(widths), _WIDEST)
-    return QSizeF(
-        width + 2 * _PADDING, _heading(card) + sum(_room(row, width).height() for row in card.rows) + 14
-    )
+    rows = sum(_room(row, width).height() for row in card.rows)
+    table = len(card.odds) * _ROW + _RULE * bool(card.odds)
+    return QSizeF(width + 2 * _PADDING, _heading(card) + rows + table + 14)
+
+
+def _columns(card: Card) -> list[float]:
+    """The widths of the figures in its table."""
+    metrics = QFontMetricsF(font(12, bold=True))
+    return [max(map(metrics.horizontalAdvance, (heading, ">99%"))) + 10 for heading in card.odds[0][1:]]
 
 
 def _room(row: Row, width: float) -> QSizeF:
@@ -92,7 +101,7 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
     if card.chance is not None:
         painter.setFont(font(20, bold=True))
         painter.setPen(GOLD)
-        painter.drawText(line, _RIGHT, f"{card.chance:.0%}")
+        painter.drawText(line, _RIGHT, percent(card.chance))
     painter.setFont(font(14, not card.is_refusal))
     painter.setPen(TEXT)
     if card.is_refusal:
@@ -108,6 +117,24 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
         painter.setPen(TEXT)
         painter.drawText(QRectF(QPointF(line.right() - room.width(), top), room), _WRAPPED, unbroken(row[1]))
         top += room.height()
+    if card.odds:
+        _paint_odds(painter, card, QRectF(line.left(), top + _RULE, line.width(), _ROW))
+
+
+def _paint_odds(painter: QPainter, card: Card, line: QRectF) -> None:
+    painter.setPen(pen(LINE, 1))
+    painter.drawLine(line.topLeft() - QPointF(0, _RULE / 2), line.topRight() - QPointF(0, _RULE / 2))
+    columns = _columns(card)
+    for number, (who, *figures) in enumerate(card.odds):
+        place = line.translated(0, number * _ROW).adjusted(0, 0, -sum(columns), 0)
+        painter.setFont(font(12))
+        painter.setPen(TEXT)
+        draw_elided(painter, place, who)
+        painter.setFont(font(12, bold=bool(number)))
+        painter.setPen(GOLD if number else MUTED)
+        for figure, width in zip(figures, columns, strict=False):
+            place = QRectF(place.right(), place.top(), width, _ROW)
+            painter.drawText(place, _RIGHT, figure)
 
 
 def draw_elided(painter: QPainter, line: QRectF, text: str) -> None:

@@ -25,6 +25,8 @@ class Card:
     rows: tuple[Row, ...] = ()
     chance: float | None = None
     is_refusal: bool = False
+    odds: tuple[tuple[str, ...], ...] = ()
+    """A table: its headings, and then a line for each token that may be harmed."""
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,24 @@
 """What the card beside the pointer says."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from app.canvas.overlay import Card
 from app.play.proposals import Proposal, token_at
 from engine.fight import triggers
-from engine.fight.actions import Row
+from engine.fight.actions import Forecast, Row
+from engine.fight.forecasts import forecast_of
 from engine.fight.networking import cells_of, found_devices, is_jammed, mesh_of, title_of
 from engine.fight.situation import Situation
 from engine.fight.state import Device, Token
 from engine.fight.travel import Journey
 from engine.scenario.model import PLAYERS
-from engine.scenario.wording import listed, sentence
+from engine.scenario.wording import listed, percent, sentence
 from engine.space.units import Cell, Point
 
 _FOES_CONSIDERED = 8
 _MOST_ROWS = 14
+_MOST_FORECASTS = 6
 
 
 def card_for(
@@ -46,7 +49,30 @@ def card_for(
         rows += ground_rows(situation, plan.route.end) + _thing_rows(situation, cell) + here
     if len(rows) > _MOST_ROWS:
         rows = (*rows[: _MOST_ROWS - 1], ("And", f"{len(rows) - _MOST_ROWS + 1} more"))
-    return Card(anchor, plan.title, rows, plan.chance)
+    forecasts = forecast_of(*proposal.last, proposal.plans[-1]) if proposal.last else ()
+    return Card(anchor, plan.title, rows, plan.chance, odds=odds_table(situation, forecasts))
+
+
+def odds_table(situation: Situation, forecasts: Sequence[Forecast]) -> tuple[tuple[str, ...], ...]:
+    def who(each: Forecast) -> str:
+        if each.defence and len(forecasts) == 1:
+            return f"Against {each.defence}"
+        return situation.token(each.target).name + f", with {each.defence}" * bool(each.defence)
+
+    has_criticals = any(each.critical for each in forecasts)
+    lines = [
+        (
+            who(each),
+            percent(each.hit),
+            *[percent(each.critical)] * has_criticals,
+            percent(each.drop),
+            f"{each.damage:.1f}",
+        )
+        for each in sorted(forecasts, key=lambda each: -each.damage)
+    ]
+    if len(lines) > _MOST_FORECASTS:
+        lines[_MOST_FORECASTS - 1 :] = [(f"And {len(lines) - _MOST_FORECASTS + 1} more",)]
+    return (("", "Hit", *["Critical"] * has_criticals, "Drop", "Avg. harm"), *lines) if lines else ()
 
 
 def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:

@@ -11,6 +11,7 @@ from app.protocol.rulings import ruling_from
 from engine.fight.arguments import whole_from
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
+from engine.fight.forecasts import forecast_of
 from engine.fight.history import NotSaved
 from engine.fight.log import Entry
 from engine.fight.questions import Answer, Refusal, Roll, Scripted
@@ -120,6 +121,13 @@ class ScriptSession:
         reply = state_of(fight, [])
         if plan.chance is not None:
             reply["chance"] = plan.chance_given(react)
+        if forecasts := forecast_of(fight.situation, command, plan):
+            reply["odds"] = {
+                each.target: {
+                    key: getattr(each, key) for key in ("hit", "critical", "drop", "damage", "defence")
+                }
+                for each in forecasts
+            }
         if plan.route:
             provokes = list(dict.fromkeys(provocation.reactor for provocation in plan.provocations))
             reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}

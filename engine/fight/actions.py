@@ -49,6 +49,8 @@ class Forecast:
     """The health that it loses on average, misses included, after its armour."""
     share: float = 0
     """`damage` as a part of its full health, from 0 to 1."""
+    defence: str = ""
+    """The reactions that it is taken to make, in words."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,6 +21,8 @@ class Option:
     icon: str = ""
     cell: Cell | None = None
     """In a choice: the option is picked on the map, at this cell."""
+    merit: float | None = None
+    """For the computer: how much better it is than declining, roughly in chances. None if unknown."""
 
     @property
     def kind(self) -> str:

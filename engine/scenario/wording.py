@@ -49,3 +49,8 @@ def numbered(name: str, copies: int, taken: Collection[str]) -> list[str]:
     names = (f"{name} {number}" for number in count(2 if name in taken else 1))
     unused = [*islice((each for each in names if each not in taken), copies)]
     return [name] if copies == 1 and name not in taken else unused
+
+
+def percent(chance: float) -> str:
+    """Only what is impossible is 0%, and only what is certain is 100%."""
+    return "<1%" if 0 < chance <= 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

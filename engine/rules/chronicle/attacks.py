@@ -12,6 +12,7 @@ from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition, Duration
 from engine.rules.chronicle.conditions import CRITICAL_TABLE
+from engine.rules.chronicle.forecasts import forecast_shot
 from engine.rules.chronicle.hits import land, survives
 from engine.rules.chronicle.reflexes import riposte_rows
 from engine.rules.chronicle.shots import Order, Shot, plan_shot
@@ -19,6 +20,9 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import fault_in, line_of_fire, weapons_at_hand, working_weapons
 from engine.rules.chronicle.trials import Check, Contest
 from engine.rules.common.deeds import Deed, option_need, record, report
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.common.kits import Item, item_need
 
 _MOST_TARGETS = 51
@@ -71,6 +75,9 @@ class Attack(Action[Shot]):
         return (
             shot if weapon.spec.is_melee else replace(shot, rows=shot.rows + riposte_rows(situation, actor))
         )
+
+    def forecast(self, situation: Situation, actor: Trooper, plan: Shot) -> Forecasts:
+        return forecast_shot(situation, plan)
 
     def perform(self, context: Context, actor: Trooper, plan: Shot) -> None:
         land(context, plan)

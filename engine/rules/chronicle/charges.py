@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from typing import cast
 
-from engine.fight.actions import Action, Aim, Plan
+from engine.fight.actions import Action, Aim, Forecast, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -11,11 +12,13 @@ from engine.fight.dice import Modifier
 from engine.fight.log import Entry, Strike
 from engine.fight.moments import Attacking
 from engine.fight.movement import mover_of, walk
+from engine.fight.odds import added
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.travel import plan_journey
 from engine.rules.chronicle.footwork import UNWATCHED, hindrance, lost_footing, speed_of
-from engine.rules.chronicle.harm import Damage, roll_damage, suffer
+from engine.rules.chronicle.forecasts import damage_odds, forecast_damage, forecast_shot
+from engine.rules.chronicle.harm import Damage, Incoming, roll_damage, suffer
 from engine.rules.chronicle.hits import land
 from engine.rules.chronicle.sheet import Weapon
 from engine.rules.chronicle.shots import Order, Shot, plan_shot
@@ -23,6 +26,11 @@ from engine.rules.chronicle.status import Trooper, item_of
 from engine.rules.chronicle.targeting import check_exposed, check_melee
 from engine.rules.chronicle.trials import Check, Contest, or_piloting, skill_name
 from engine.rules.common.deeds import record
+from engine.rules.common.forecasting import (
+    Forecasts,
+    extra_damage_odds,
+    if_countable,
+)
 from engine.space.cover import Cover
 from engine.space.units import TOUCH, Cell
 
@@ -30,6 +38,7 @@ from engine.space.units import TOUCH, Cell
 @dataclass(frozen=True, kw_only=True)
 class _Onset(Plan):
     target: str
+    impact: Plan
 
 
 class _Charge(Action[_Onset]):
@@ -79,6 +88,7 @@ class _Charge(Action[_Onset]):
             provocations=run.provocations,
             alerts=run.alerts,
             target=target.id,
+            impact=blow,
         )
 
     def perform(self, context: Context, actor: Trooper, plan: _Onset) -> None:
@@ -124,6 +134,16 @@ class Ram(_Charge):
         recoil = ("none", "all the damage", "half the damage")[_recoil_divisor(actor, target)]
         return replace(shot, rows=(*shot.rows, (f"{actor.name} takes", recoil)))
 
+    @if_countable
+    def forecast(self, situation: Situation, actor: Trooper, plan: _Onset) -> Forecasts:
+        shot = cast(Shot, plan.impact)
+        forecasts = forecast_shot(situation, shot)
+        if not (divisor := _recoil_divisor(actor, situation.token(plan.target))):
+            return forecasts
+        dealt = added(damage_odds(situation, actor, shot.damage), extra_damage_odds(actor))
+        recoil, blow = dealt.map(lambda amount: amount // divisor), Incoming(actor.id, 0, False, False)
+        return *forecasts, forecast_damage(situation, blow, recoil, shot.bars[0].chance)
+
     def strike(self, context: Context, actor: Trooper, target: Trooper) -> None:
         result, divisor = (
             land(context, self.impact(context, actor, target), "Ram: "),
@@ -155,6 +175,11 @@ def trample(context: Context, trampler: Trooper, target: Trooper) -> None:
     )
 
 
+def forecast_trampling(situation: Situation, trampler: Trooper, target: Trooper, hit: float) -> Forecast:
+    amount = damage_odds(situation, trampler, trample_damage(trampler, target))
+    return forecast_damage(situation, Incoming(target.id, 0, True, False), amount, hit)
+
+
 class Trample(_Charge):
     id, label, icon, verb = "trample", "Trample", "foot-print", "bears down for"
     help = "Move half your speed, and win an Athletics contest to crush a pinned, prone or far smaller foe."
@@ -171,6 +196,9 @@ class Trample(_Charge):
         contest = self._contest(situation, actor, target)
         damage = f"{trample_damage(actor, target)}, against Resilience {target.sheet.resilience}"
         return Plan(title="", rows=(*contest.rows, ("Damage", damage)), chance=contest.chance)
+
+    def forecast(self, situation: Situation, actor: Trooper, plan: _Onset) -> Forecasts:
+        return (forecast_trampling(situation, actor, situation.token(plan.target), plan.chance or 0),)
 
     def strike(self, context: Context, actor: Trooper, target: Trooper) -> None:
         context.announce(Attacking(actor.id, target.id))

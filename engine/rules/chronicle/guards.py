@@ -1,6 +1,7 @@
 """The reactions that lessen harm: Evade, Hunker Down and Fortitude."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import cast
 
 from engine.fight.actions import Reaction
@@ -8,12 +9,23 @@ from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.log import Entry
 from engine.fight.moments import Moment
+from engine.fight.odds import CACHED, Odds
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
-from engine.rules.chronicle.harm import Incoming, Wounding
+from engine.rules.chronicle.harm import Incoming, Wounding, shrugged_off, wounds_from
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.trials import Check, or_piloting, plain_pool, roll
-from engine.scenario.wording import counted
+from engine.rules.common.pools import Pool
+from engine.scenario.wording import counted, percent
+
+
+def _saved(successes: int, needed: int) -> int:
+    return max(successes - needed, 0)
+
+
+@lru_cache(CACHED)
+def _savings(successes: Odds[int], needed: int) -> Odds[int]:
+    return successes.map(lambda count: _saved(count, needed))
 
 
 class _Lessen(Reaction):
@@ -26,14 +38,22 @@ class _Lessen(Reaction):
         return f"{amount} damage is coming, against Resilience {reactor.sheet.resilience}."
 
     def option(self, situation: Situation, reactor: Trooper, moment: Moment) -> Option:
-        dice = f"{self._check(situation, reactor).pool.size} dice"
-        return Option(self.id, self.label, f"{dice} · 1 Vigour" if self.vigour else dice, self.icon)
+        amount, dice = cast(Incoming, moment).amount, f"{self._check(situation, reactor).pool.size} dice"
+        saved = self.odds(situation, reactor)
+        unhurt = saved.chance(lambda each: not wounds_from(amount - each, reactor.sheet.resilience))
+        notes = (dice, *["1 Vigour"] * self.vigour, f"{percent(unhurt)} to stop it all")
+        return Option(self.id, self.label, " · ".join(notes), self.icon)
+
+    def odds(self, situation: Situation, reactor: Trooper) -> Odds[int]:
+        """Of what it takes off the damage."""
+        check = self._check(situation, reactor)
+        return _savings(check.pool.odds, check.needed)
 
     def perform(self, context: Context, reactor: Trooper, moment: Moment) -> Moment:
         assert isinstance(moment, Incoming)
         context.put(reactor.with_status(vigour=reactor.status.vigour - self.vigour))
         check = self._check(context, reactor)
-        saved = max(roll(context, check, f"to {self.label.lower()}").successes - check.needed, 0)
+        saved = _saved(roll(context, check, f"to {self.label.lower()}").successes, check.needed)
         return replace(moment, amount=max(moment.amount - saved, 0))
 
     def _check(self, situation: Situation, reactor: Trooper) -> Check:
@@ -75,13 +95,22 @@ class Fortitude(Reaction):
 
     def option(self, situation: Situation, reactor: Trooper, moment: Moment) -> Option:
         note = f"{reactor.sheet.fortitude} dice · {reactor.status.vigour} Vigour left"
+        wounds, left = cast(Wounding, moment).amount, reactor.sheet.max_wounds - reactor.status.wounds
+        if wounds >= left:
+            stays = self.pool(situation, reactor).odds.chance(
+                lambda count: wounds - shrugged_off(wounds, count, reactor.status.vigour) < left
+            )
+            note += f" · {percent(stays)} to stay up"
         return Option(self.id, self.label, note, self.icon)
+
+    def pool(self, situation: Situation, reactor: Trooper) -> Pool:
+        return plain_pool(situation, reactor, self.label, (Modifier(self.label, reactor.sheet.fortitude),))
 
     def perform(self, context: Context, reactor: Trooper, moment: Moment) -> Moment:
         assert isinstance(moment, Wounding)
-        pool = plain_pool(context, reactor, self.label, (Modifier(self.label, reactor.sheet.fortitude),))
+        pool = self.pool(context, reactor)
         tally, vigour = context.attempt(pool), reactor.status.vigour
-        removed = min(tally.successes, vigour, moment.amount)
+        removed = shrugged_off(moment.amount, tally.successes, vigour)
         context.put(reactor.with_status(vigour=vigour - removed))
         details = (*pool.explain(tally), f"Vigour {vigour} → {vigour - removed}")
         context.log(

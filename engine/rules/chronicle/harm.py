@@ -43,6 +43,14 @@ class Wounding(Moment):
     amount: int
 
 
+def wounds_from(damage: int, resilience: int) -> int:
+    return max(damage - resilience, 0)
+
+
+def shrugged_off(wounds: int, successes: int, vigour: int) -> int:
+    return min(successes, vigour, wounds)
+
+
 def roll_damage(context: Context, roller: Trooper, damage: Damage, is_attack: bool = False) -> int:
     tally = context.attempt(plain_pool(context, roller, "damage", damage.dice))
     parts = (*damage.fixed, *[Modifier("dice", tally.successes)] * bool(tally.faces))
@@ -65,7 +73,7 @@ def suffer(
         return
     amount = context.announce(Incoming(id, amount, is_evadable, is_in_cover)).amount
     resilience = context.token(id).sheet.resilience
-    wounds = max(amount - resilience, 0)
+    wounds = wounds_from(amount, resilience)
     workings = [f"{amount} damage less Resilience {resilience} leaves {wounds}"]
     workings += [] if critical is None else [f"a critical adds Rank {critical}"]
     wound(context, id, wounds + (critical or 0), *workings, allows_fortitude=critical is None)

@@ -11,7 +11,7 @@ from engine.fight.questions import Refusal
 from engine.rules.chronicle.conditions import CRITICAL_TABLE, afflict
 from engine.rules.chronicle.devices import disable, segment_of
 from engine.rules.chronicle.harm import roll_damage, suffer
-from engine.rules.chronicle.shots import Shot, plan_shot
+from engine.rules.chronicle.shots import CRITICAL_FACE, Shot, plan_shot
 from engine.rules.chronicle.trials import log_throw, throw
 from engine.rules.common.pools import Tally
 from engine.scenario.wording import listed
@@ -49,7 +49,7 @@ def land(context: Context, planned: Shot, occasion: str = "") -> Result:
         return Result()
     tally = throw(context, shot.bars[0])
     hits = [aim for aim, bar in zip(shot.aims, shot.bars, strict=True) if bar.passes(tally)]
-    is_critical = bool(hits) and tally.faces[:1] == (6,) and not shot.order.is_harmless
+    is_critical = bool(hits) and tally.faces[:1] == (CRITICAL_FACE,) and not shot.order.is_harmless
     _log_roll(context, shot, tally, hits, is_critical, occasion)
     damage = 0 if shot.order.is_harmless or not hits else _hurt(context, shot, hits, is_critical)
     return Result(tuple(aim.target for aim in hits), damage)

@@ -10,10 +10,15 @@ from engine.fight.moments import Entered, Leaving, Moment, Stepping
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.chronicle.conditions import afflict
+from engine.rules.chronicle.forecasts import forecast_shot
 from engine.rules.chronicle.hits import Distracted, land
 from engine.rules.chronicle.shots import Order, Shot, plan_shot
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import working_weapons
+from engine.rules.common.forecasting import (
+    Forecasts,
+    to_drop,
+)
 from engine.rules.common.kits import Item
 from engine.space.units import Cell
 
@@ -38,7 +43,13 @@ class _Reflex(Reaction):
     def option(self, situation: Situation, reactor: Trooper, moment: Moment) -> Option:
         shot = cast(Shot, self.shot(situation, reactor, moment))
         odds = shot.title if shot.chance is None else f"{shot.chance:.0%} to hit"
-        return Option(self.id, self.label, odds if self.is_harmless else f"{odds} · {shot.damage}", self.icon)
+        if not self.is_harmless:
+            odds += f" · {shot.damage}{to_drop(situation, reactor, forecast_shot(situation, shot))}"
+        return Option(self.id, self.label, odds, self.icon)
+
+    def forecast(self, situation: Situation, reactor: Trooper, moment: Moment) -> Forecasts:
+        shot = self.shot(situation, reactor, moment)
+        return forecast_shot(situation, shot) if shot else ()
 
     def perform(self, context: Context, reactor: Trooper, moment: Moment) -> None:
         land(context, cast(Shot, self.shot(context, reactor, moment)), f"{self.label}: ")

@@ -19,6 +19,7 @@ from engine.space.areas import Area
 from engine.space.cover import Cover, Terms
 from engine.space.units import Cell, degrees_towards
 
+CRITICAL_FACE = 6
 _PRECISION_PENALTY = 2
 
 

@@ -11,11 +11,13 @@ from engine.fight.context import Context
 from engine.fight.dice import Modifier
 from engine.fight.log import Die, Entry
 from engine.fight.networking import title_of
+from engine.fight.odds import Odds
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition, Duration
 from engine.rules.chronicle.access import DEVICE, chain_to, check_direct_link, check_works, interfacing
 from engine.rules.chronicle.conditions import HARMFUL, PHYSICAL, conditions_of
+from engine.rules.chronicle.forecasts import wound_toll
 from engine.rules.chronicle.sheet import SKILLS, Ability
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.trials import Check, attribute_for, roll, skill_name
@@ -73,6 +75,9 @@ class UseSkill(Deed):
 class UseAbility(abilities.UseAbility):
     slot, reaction_slot = "various", "reflex"
     help = "Use one of the sheet's abilities, at the cost that it gives. A Reflex is for others' turns."
+
+    def toll(self, situation: Situation, victim: Trooper, harm: Odds[int]) -> tuple[float, float, float]:
+        return wound_toll(situation, victim, harm)
 
     def perform(self, context: Context, actor: Trooper, plan: abilities.Feat) -> None:
         super().perform(context, actor, plan)

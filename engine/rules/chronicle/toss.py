@@ -11,14 +11,18 @@ from engine.fight.forcing import bearing, force, forcing_rows
 from engine.fight.movement import mover_of
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
-from engine.rules.chronicle.charges import trample, trample_damage
+from engine.rules.chronicle.charges import forecast_trampling, trample, trample_damage
 from engine.rules.chronicle.conditions import afflict
-from engine.rules.chronicle.harm import Damage, roll_damage, suffer
+from engine.rules.chronicle.forecasts import damage_odds, forecast_damage
+from engine.rules.chronicle.harm import Damage, Incoming, roll_damage, suffer
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import against_defense, check_exposed, check_range
 from engine.rules.chronicle.trials import Check, roll
 from engine.rules.chronicle.wrestling import victim_named
 from engine.rules.common.deeds import record
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.common.grips import GRAPPLED, PINNED, victims_of
 from engine.space.cover import Cover
 from engine.space.routes import Route
@@ -80,6 +84,13 @@ class Toss(Action[_Throw]):
             mark=mark.id if mark else None,
             check=check,
         )
+
+    def forecast(self, situation: Situation, actor: Trooper, plan: _Throw) -> Forecasts:
+        amount = damage_odds(situation, actor, _damage(actor, len(plan.route.steps)))
+        thrown = forecast_damage(situation, Incoming(plan.victim, 0, False, False), amount, 1)
+        if plan.mark and plan.check and (mark := situation.token(plan.mark)).size <= actor.size:
+            return thrown, forecast_trampling(situation, actor, mark, plan.check.chance)
+        return (thrown,)
 
     def perform(self, context: Context, actor: Trooper, plan: _Throw) -> None:
         record(context, actor.losing("hidden"), f"tosses {context.token(plan.victim).name}")

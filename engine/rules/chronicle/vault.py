@@ -51,7 +51,7 @@ class Vault(Action[_Leap]):
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Leap:
         goal, length = arguments["to"], situation.rules.length
         check = Check.of(situation, actor, or_piloting(actor, "athletics"))
-        most = max(successes for successes, _ in check.pool.odds)
+        most = max(check.pool.odds.chances)
         if situation.grid.distance(actor.cell, goal) > most + TOUCH:
             raise Refusal(f"Too far: the best roll takes {actor.name} {length(most)}")
         landings = landings_towards(

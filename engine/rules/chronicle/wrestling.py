@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Action, Aim, Plan
+from engine.fight.actions import Action, Aim, Forecast, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -16,6 +16,9 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import check_melee
 from engine.rules.chronicle.trials import Check, Contest, or_piloting, roll
 from engine.rules.common.deeds import Deed, record, report
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.common.grips import GRAPPLED, PINNED, holder_of, set_free, victims_of
 from engine.scenario.wording import listed
 from engine.space.cover import Cover
@@ -188,6 +191,10 @@ class Takedown(_OnAVictim):
         if not awake:
             raise Refusal("There is nobody left to knock out")
         return _bout(self.label, awake, [self._contest(situation, actor, each) for each in awake])
+
+    def forecast(self, situation: Situation, actor: Trooper, plan: _Bout) -> Forecasts:
+        chances = {id: self._contest(situation, actor, situation.token(id)).chance for id in plan.targets}
+        return tuple(Forecast(id, chance, drop=chance) for id, chance in chances.items())
 
     def perform(self, context: Context, actor: Trooper, plan: _Bout) -> None:
         contests = [self._contest(context, actor, context.token(id)) for id in plan.targets]

@@ -4,16 +4,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
-from engine.fight.actions import Action, Plan
+from engine.fight.actions import Action, Forecast, Plan
 from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
+from engine.fight.odds import Odds, total_of
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
 from engine.rules.common.deeds import option_need, record
 from engine.rules.common.effects import Effect, plan_effect, take_effect
+from engine.rules.common.forecasting import (
+    Forecasts,
+    hit_point_toll,
+    if_countable,
+)
 from engine.rules.common.notation import FormulaField
 
 
@@ -77,6 +83,20 @@ class UseAbility(Action[Feat]):
         if not plan.ability.damage:
             raise Refusal("A hit or a miss can only be declared for an ability that deals damage")
         record(context, actor, f"uses {plan.ability.name}")
+
+    @if_countable
+    def forecast(self, situation: Situation, actor: Token, plan: Feat) -> Forecasts:
+        if not plan.ability.damage:
+            return ()
+        harm = total_of(plan.ability.damage)
+        return tuple(
+            Forecast(aim.target, 1, 0, *self.toll(situation, situation.token(aim.target), harm))
+            for aim in plan.aims
+        )
+
+    def toll(self, situation: Situation, victim: Token, harm: Odds[int]) -> tuple[float, float, float]:
+        """What the game's `hurt` makes of these amounts."""
+        return hit_point_toll(situation, victim, harm)
 
     def share_for(self, context: Context, actor: Token, ability: Ability, target: str) -> float:
         """How much of the effect a token takes."""

@@ -1,6 +1,5 @@
 """Tests that perks, custom conditions and the GM's rulings can change."""
 
-from collections import Counter
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
@@ -10,6 +9,7 @@ from engine.fight.context import Context
 from engine.fight.dice import Faces, Modifier, OutcomeT, Trial
 from engine.fight.formulas import Formula
 from engine.fight.log import Die
+from engine.fight.odds import Odds, certain, total_of
 from engine.fight.rulings import Aspect, Boost
 from engine.fight.state import Token
 
@@ -66,17 +66,10 @@ class Boostable(Trial[OutcomeT]):
         return tuple(modifiers), tuple(dice)
 
     @property
-    def extra_odds(self) -> dict[int, float]:
-        """The chance of each sum that the extra dice can add."""
-        odds = {0: 1.0}
-        for handful in (handful for each in self.extras for handful in each.amount.handfuls):
-            for _ in range(abs(handful.count)):
-                wider = Counter[int]()
-                for face in range(1, handful.sides + 1):
-                    step = face if handful.count > 0 else -face
-                    wider.update({total + step: chance / handful.sides for total, chance in odds.items()})
-                odds = dict(wider)
-        return odds
+    def extra_odds(self) -> Odds[int]:
+        """Of what the extra dice add."""
+        handfuls = tuple(handful for each in self.extras for handful in each.amount.handfuls)
+        return total_of(Formula(handfuls), at_any_cost=True) if handfuls else certain(0)
 
     @property
     def boost_rows(self) -> tuple[Row, ...]:
@@ -92,16 +85,6 @@ class Boostable(Trial[OutcomeT]):
             *(f"Advantage: {reason}" for reason in self.advantages),
             *(f"Disadvantage: {reason}" for reason in self.disadvantages),
         )
-
-
-def better_of_two(chances: list[float], edge: int) -> list[float]:
-    """From the chances of some results, worst first, to those when two are rolled and the edge picks one."""
-    below, result = 0.0, []
-    for chance in chances:
-        beaten = below if edge > 0 else 1 - below - chance
-        result.append(chance * (chance + 2 * beaten) if edge else chance)
-        below += chance
-    return result
 
 
 def extra_damage(context: Context, id: str) -> tuple[Modifier, ...]:

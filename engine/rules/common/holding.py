@@ -15,6 +15,10 @@ from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Held, Token
 from engine.rules.common.deeds import Deed, record
+from engine.rules.common.forecasting import (
+    Forecasts,
+    to_drop,
+)
 from engine.space.units import Cell
 
 Holdable = Mapping[str, Action[Any]]
@@ -118,7 +122,15 @@ class HeldAction(Awaited):
     def option(self, situation: Situation, reactor: Token, moment: Moment) -> Option:
         plan = self._plan(situation, reactor, moment)
         assert plan
-        return self.option_for(plan)
+        option = self.option_for(plan)
+        drop = to_drop(situation, reactor, self.forecast(situation, reactor, moment))
+        return replace(option, note=option.note + drop)
+
+    def forecast(self, situation: Situation, reactor: Token, moment: Moment) -> Forecasts:
+        if not reactor.held or not (plan := self._plan(situation, reactor, moment)):
+            return ()
+        action = self.holdable(situation)[reactor.held.action]
+        return action.forecast(triggers.as_it_happens(situation, moment), self.poised(reactor), plan)
 
     def option_for(self, plan: Plan) -> Option:
         odds = "" if plan.chance is None else f" · {plan.chance:.0%}"

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import sub
 from typing import Self
-
-import numpy as np
 
 from engine.fight.actions import Row
 from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.log import Die
+from engine.fight.odds import CACHED, Odds, sum_of
 from engine.fight.rulings import Boost
 from engine.fight.state import Token
-from engine.rules.common.boosting import Boostable, better_of_two
+from engine.rules.common.boosting import Boostable
 from engine.scenario.wording import signed
 
 _MOST_DICE = 200
@@ -91,20 +91,25 @@ class Pool(Boostable[Tally]):
             )
             for n, face in enumerate(faces)
         )
-        return Tally(faces, dice, rolled, self._counted(rolled))
+        return Tally(faces, dice, rolled, _counted(rolled, *self._counting))
 
     @property
-    def odds(self) -> list[tuple[int, float]]:
-        """Numbers of successes with their chances. A number may come more than once."""
-        chances = better_of_two(_spread(self.worth, self.size), self.edge)
-        return [(self._counted(rolled), chance) for rolled, chance in enumerate(chances)]
+    def odds(self) -> Odds[int]:
+        """Of its successes."""
+        return _counted_odds(sum_of(self.worth, self.size, self.edge), *self._counting)
 
     def chance_of(self, least: int) -> float:
-        return min(round(sum(chance for successes, chance in self.odds if successes >= least), 12), 1.0)
+        return _at_least(self.odds, least)
+
+    def chance_with_first(self, face: int, least: int) -> float:
+        """The chance of so many successes, with this face on the first of the dice that count."""
+        if not self.size:
+            return 0.0
+        return _with_first(self.worth, self.size, self.edge, self._counting, face, least)
 
     def chance_against(self, other: "Pool", by: int) -> float:
         """The chance of at least `by` more successes than the other pool."""
-        return min(round(sum(chance * self.chance_of(theirs + by) for theirs, chance in other.odds), 12), 1.0)
+        return _at_least(lead(self.odds, other.odds), by)
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -122,13 +127,39 @@ class Pool(Boostable[Tally]):
         scored += [f"{bonus.name} {signed(bonus.value)}" for bonus in self.bonuses]
         return f"dice: {explain_sum(self.modifiers)}", ", ".join(scored), *self.edge_lines
 
-    def _counted(self, rolled: int) -> int:
-        return (min(rolled, self.limit.value) if self.limit else rolled) + total(self.bonuses)
+    @property
+    def _counting(self) -> tuple[int | None, int]:
+        return self.limit.value if self.limit else None, total(self.bonuses)
 
 
-@lru_cache(256)
-def _spread(worth: tuple[int, ...], size: int) -> list[float]:
-    one, spread = np.bincount(worth) / len(worth), np.ones(1)
-    for _ in range(size):
-        spread = np.convolve(spread, one)
-    return [float(chance) for chance in spread]
+def _counted(rolled: int, limit: int | None, bonus: int) -> int:
+    return (rolled if limit is None else min(rolled, limit)) + bonus
+
+
+@lru_cache(CACHED)
+def lead(own: Odds[int], theirs: Odds[int]) -> Odds[int]:
+    return own.combine(theirs, sub)
+
+
+@lru_cache(CACHED)
+def _counted_odds(rolled: Odds[int], limit: int | None, bonus: int) -> Odds[int]:
+    return rolled.map(lambda count: _counted(count, limit, bonus))
+
+
+@lru_cache(CACHED)
+def _at_least(odds: Odds[int], least: int) -> float:
+    return odds.chance(lambda count: count >= least)
+
+
+@lru_cache(CACHED)
+def _with_first(
+    worth: tuple[int, ...], size: int, edge: int, counting: tuple[int | None, int], face: int, least: int
+) -> float:
+    """An edge picks a throw by its sum alone, so among throws of one sum it favours no first face."""
+    whole, rest = sum_of(worth, size).chances, sum_of(worth, size - 1).chances
+
+    def share(rolled: int) -> float:
+        is_enough = _counted(rolled, *counting) >= least
+        return is_enough * rest.get(rolled - worth[face - 1], 0) / len(worth) / whole[rolled]
+
+    return sum_of(worth, size, edge).mean(share)

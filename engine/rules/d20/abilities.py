@@ -9,8 +9,12 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common import abilities
 from engine.rules.common.abilities import Ability, Feat
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.d20.attacks import wielding_against
 from engine.rules.d20.blows import Blow, land, plan_blow
+from engine.rules.d20.forecasts import forecast_blow
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.sheet import OFF_HAND
 from engine.rules.d20.status import Arm, Fighter, arm_named
@@ -67,6 +71,11 @@ class UseAbility(abilities.UseAbility):
         blow = plan_blow(situation, wielding_against(situation, actor, arm, target), target)
         shown = {key: getattr(blow, key) for key in ("title", "rows", "chance", "aims", "cells")}
         return _SecondBlow(**shown, ability=feat.ability, cost=feat.cost, blow=blow)
+
+    def forecast(self, situation: Situation, actor: Fighter, plan: Feat) -> Forecasts:
+        if isinstance(plan, _SecondBlow):
+            return forecast_blow(situation, plan.blow)
+        return super().forecast(situation, actor, plan)
 
     def perform(self, context: Context, actor: Fighter, plan: Feat) -> None:
         super().perform(context, actor, plan)

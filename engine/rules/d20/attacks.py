@@ -10,8 +10,12 @@ from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration
 from engine.rules.common.deeds import Deed, record
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.d20.blows import Blow, land, let_fly, plan_blow
 from engine.rules.d20.economy import after_one_attack, attack_cost, attacks_left, perk_cost
+from engine.rules.d20.forecasts import forecast_blow
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.status import Arm, Fighter, Flurry, arm_in_hand, arm_named
 from engine.rules.d20.wielding import Mode, Wielding, usual_mode, usual_wielding
@@ -54,6 +58,9 @@ class Attack(Action[Blow]):
         if actor.status.flurry.is_melee_only and not wielding.is_melee:
             actor.ruling.object(f"The {arm.name} is full-auto: this Full Attack is for its bayonet")
         return plan_blow(situation, wielding, target)
+
+    def forecast(self, situation: Situation, actor: Fighter, plan: Blow) -> Forecasts:
+        return forecast_blow(situation, plan)
 
     def perform(self, context: Context, actor: Fighter, plan: Blow) -> None:
         self._count(context, actor, plan)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Action, Plan
+from engine.fight.actions import Action, Aim, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
@@ -11,11 +11,15 @@ from engine.fight.dice import Modifier, total
 from engine.fight.log import Entry, Flash
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan, lay_template
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.common.notation import Dice
 from engine.rules.d20.belongings import less_one_arm
 from engine.rules.d20.blows import commit, declare
 from engine.rules.d20.damage import Damage, Harm, protection_notes, roll_attack_damage, suffer
 from engine.rules.d20.equipment import FEET_PER_CELL
+from engine.rules.d20.forecasts import forecast_blast
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.rolls import agility_save, dodges, stat
 from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, has_arm, with_arm
@@ -49,6 +53,11 @@ def save_or_suffer(
             suffer(context, victim.id, *harms, halved="The save" if is_saved else "")
 
 
+def _chance_to_save(situation: Situation, blast: Blast, aim: Aim) -> float:
+    victim = situation.token(aim.target)
+    return 0 if situation.rules.is_down(victim) else agility_save(victim, blast.dc, aim.cover).chance
+
+
 def _previewed(situation: Situation, actor: Fighter, blast: Blast) -> Blast:
     caught = area_plan(situation, blast.area)
     aims = tuple(aim for aim in caught.aims if aim.target != blast.spared)
@@ -58,7 +67,7 @@ def _previewed(situation: Situation, actor: Fighter, blast: Blast) -> Blast:
     ]
     for aim in aims:
         victim = situation.token(aim.target)
-        chance = 0 if situation.rules.is_down(victim) else agility_save(victim, blast.dc, aim.cover).chance
+        chance = _chance_to_save(situation, blast, aim)
         who = victim.name if situation.are_enemies(actor, victim) else f"{victim.name} (no enemy)"
         cover = "" if aim.cover.level == "none" else f"{aim.cover.level} cover, "
         rows.append(
@@ -78,7 +87,13 @@ def _set_off(context: Context, id: str, blast: Blast, deed: str) -> None:
         save_or_suffer(context, blast.area, harms, blast.dc, blast.spared)
 
 
-class BurstFire(Action[Blast]):
+class _Blasting(Action[Blast]):
+    def forecast(self, situation: Situation, actor: Fighter, plan: Blast) -> Forecasts:
+        saves = [(situation.token(aim.target), _chance_to_save(situation, plan, aim)) for aim in plan.aims]
+        return forecast_blast(situation, actor, plan.damages, saves) if plan.damages else ()
+
+
+class BurstFire(_Blasting):
     id, label, icon, slot, intent = "burst-fire", "Burst fire", "flare", "full", "attack"
     help = (
         "Spend 10 rounds on a cone out to the weapon's range. Everyone in it makes an Agility save for half."
@@ -135,7 +150,7 @@ class BurstFire(Action[Blast]):
         context.put(with_arm(actor, replace(arm, rounds=arm.rounds and max(arm.rounds - _BURST_ROUNDS, 0))))
 
 
-class ThrowExplosive(Action[Blast]):
+class ThrowExplosive(_Blasting):
     id, label, icon, slot, intent = "throw-explosive", "Throw bomb", "bomb", "standard", "attack"
     help = "Throw an explosive at a cell in range. Everyone in the blast makes an Agility save for half."
 

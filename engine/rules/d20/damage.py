@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from engine.fight.actions import Row
 from engine.fight.context import Context
@@ -56,6 +57,29 @@ class Harm:
         return f"{', '.join(terms)} = {self.amount}"
 
 
+class Protection(NamedTuple):
+    """What one token has against one damage."""
+
+    reduction: int
+    times: int
+    resists: bool
+    is_vulnerable: bool
+
+    @classmethod
+    def of(cls, victim: Fighter, damage: Damage) -> "Protection":
+        type, sheet = damage.type, victim.sheet
+        reduction = 0 if type == "poison" else reduction_of(victim).against(type)
+        times = max(damage.dice.count, 1) if damage.is_many_hits or type == "explosive" else 1
+        return cls(reduction, times, type in sheet.resistances, type in sheet.vulnerable)
+
+    def stages(self, amount: int, is_halved: bool) -> tuple[int, int, int, int]:
+        """What is left after halving, reduction, resistance and vulnerability, in that order."""
+        halved = amount // 2 if is_halved else amount
+        reduced = max(halved - self.reduction * self.times, 0)
+        resisted = reduced // 2 if self.resists else reduced
+        return halved, reduced, resisted, resisted * 2 if self.is_vulnerable else resisted
+
+
 def roll_damage(context: Context, roller: str, damage: Damage) -> Harm:
     return Harm(damage, context.roll(roller, "damage", damage.dice.to_roll))
 
@@ -76,21 +100,15 @@ def protection_notes(victim: Fighter, damages: tuple[Damage, ...]) -> list[str]:
     """What will lessen or worsen some damage."""
     notes = []
     for damage in damages:
-        reduction, times = _reduction_against(victim, damage)
+        reduction, times, resists, is_vulnerable = Protection.of(victim, damage)
         notes += [f"reduces {damage.type} by {reduction * times}"] * bool(reduction)
-        notes += [f"resists {damage.type}"] * (damage.type in victim.sheet.resistances)
-        notes += [f"vulnerable to {damage.type}"] * (damage.type in victim.sheet.vulnerable)
+        notes += [f"resists {damage.type}"] * resists
+        notes += [f"vulnerable to {damage.type}"] * is_vulnerable
     return notes
 
 
 def protection_rows(victim: Fighter, damages: tuple[Damage, ...]) -> tuple[Row, ...]:
     return tuple((victim.name, note) for note in protection_notes(victim, damages))
-
-
-def _reduction_against(victim: Fighter, damage: Damage) -> tuple[int, int]:
-    """The amount, and how many times it counts."""
-    reduction = 0 if damage.type == "poison" else reduction_of(victim).against(damage.type)
-    return reduction, max(damage.dice.count, 1) if damage.is_many_hits or damage.type == "explosive" else 1
 
 
 def suffer(context: Context, id: str, *harms: Harm, halved: str = "") -> None:
@@ -134,20 +152,12 @@ def _leave_its_mark(context: Context, id: str, damage: Damage, amount: int, is_s
 
 
 def _taken(victim: Fighter, harm: Harm, halved: str) -> tuple[int, list[str]]:
-    amount, type, workings = harm.amount, harm.damage.type, []
-    if halved:
-        amount //= 2
-        workings.append(f"{halved} halves it to {amount}")
-    reduction, times = _reduction_against(victim, harm.damage)
-    if reduction:
-        amount = max(amount - reduction * times, 0)
-        workings.append(
-            f"Damage Reduction {reduction}{f' × {times} dice' if times > 1 else ''} leaves {amount}"
-        )
-    if type in victim.sheet.resistances:
-        amount //= 2
-        workings.append(f"Resistance halves it to {amount}")
-    if type in victim.sheet.vulnerable:
-        amount *= 2
-        workings.append(f"Vulnerability doubles it to {amount}")
-    return amount, workings
+    protection = Protection.of(victim, harm.damage)
+    half, reduced, resisted, taken = protection.stages(harm.amount, bool(halved))
+    times = f" × {protection.times} dice" if protection.times > 1 else ""
+    return taken, [
+        *[f"{halved} halves it to {half}"] * bool(halved),
+        *[f"Damage Reduction {protection.reduction}{times} leaves {reduced}"] * bool(protection.reduction),
+        *[f"Resistance halves it to {resisted}"] * protection.resists,
+        *[f"Vulnerability doubles it to {taken}"] * protection.is_vulnerable,
+    ]

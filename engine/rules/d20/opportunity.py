@@ -7,8 +7,13 @@ from engine.fight.context import Context
 from engine.fight.moments import Entered, Leaving, Moment, Stepping
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
+from engine.rules.common.forecasting import (
+    Forecasts,
+    to_drop,
+)
 from engine.rules.common.grips import holder_of
 from engine.rules.d20.blows import Blow, land, plan_blow
+from engine.rules.d20.forecasts import forecast_blow
 from engine.rules.d20.sheet import GUARD
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding, melee_wielding
@@ -58,7 +63,13 @@ class OpportunityAttack(Reaction):
 
     def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
         blow = self._blow(situation, reactor, moment)
-        return Option(self.id, self.label, f"{blow.roll.chance:.0%} to hit · {blow.damages[0]}", self.icon)
+        drop = to_drop(situation, reactor, forecast_blow(situation, blow))
+        return Option(
+            self.id, self.label, f"{blow.roll.chance:.0%} to hit · {blow.damages[0]}{drop}", self.icon
+        )
+
+    def forecast(self, situation: Situation, reactor: Fighter, moment: Moment) -> Forecasts:
+        return forecast_blow(situation, self._blow(situation, reactor, moment))
 
     def perform(self, context: Context, reactor: Fighter, moment: Moment) -> None:
         land(context, self._blow(context, reactor, moment), "Opportunity attack: ")

@@ -12,7 +12,7 @@ from engine.fight.log import Entry
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition
-from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.common.deeds import Deed, Errand, option_need, record
 from engine.rules.common.hiding import in_plain_view_of, watchers
 from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.rolls import SKILLS, dc, roll, skill_check, stat
@@ -40,6 +40,12 @@ class UseSkill(Deed):
             if not situation.sees(actor, target):
                 raise Refusal(f"{actor.name} cannot see {target.name}")
         return skill_check(actor, arguments["skill"], self._against(situation, arguments)).rows
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
+        check = skill_check(actor, arguments["skill"], self._against(situation, arguments))
+        return replace(
+            super().plan(situation, actor, arguments), chance=check.chance if check.against else None
+        )
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         outcome = roll(context, skill_check(actor, arguments["skill"], self._against(context, arguments)))

@@ -1,13 +1,15 @@
 """d20 rolls: checks, saves and attacks, scored the same way for the odds and for the roll."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 from engine.fight.actions import Row
 from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.log import Die
+from engine.fight.odds import CACHED, Odds, added, certain, sum_of
 from engine.fight.state import Token
-from engine.rules.common.boosting import Boostable, better_of_two
+from engine.rules.common.boosting import Boostable
 from engine.scenario.wording import signed
 
 CRITICAL_MARGIN = 10
@@ -50,28 +52,24 @@ class Check(Boostable[Outcome]):
         extras, more = self.rolled_extras(faces[len(own) :])
         result = natural + total(self.modifiers + extras)
         return Outcome(
-            dice + more, natural, result, *self._judge(natural, result - total(self.against)), extras
+            dice + more, natural, result, *self.judge(natural, result - total(self.against)), extras
         )
 
-    def _judge(self, natural: int, margin: int) -> tuple[bool, bool, bool]:
+    def judge(self, natural: int, margin: int) -> tuple[bool, bool, bool]:
         return margin >= 0, False, False
 
     @property
-    def results(self) -> dict[tuple[int, int], float]:
-        """The chance of each kept face with each total."""
-        return {
-            (face, face + total(self.modifiers) + extra): chance * extra_chance
-            for face, chance in enumerate(better_of_two([1 / 20] * 20, self.edge), 1)
-            for extra, extra_chance in self.extra_odds.items()
-        }
+    def results(self) -> Odds[tuple[int, int]]:
+        """Of the kept face and the total."""
+        return _results(self.edge, added(self.extra_odds, certain(total(self.modifiers))))
 
     @property
     def chance(self) -> float:
-        needed = total(self.against)
-        hits = (
-            chance for (face, result), chance in self.results.items() if self._judge(face, result - needed)[0]
-        )
-        return round(sum(hits), 12)
+        return _chances(self)[0]
+
+    @property
+    def chance_of_critical(self) -> float:
+        return _chances(self)[1]
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -98,8 +96,20 @@ class AttackRoll(Check):
     critical_from: int = 20
     fumble_up_to: int = 1
 
-    def _judge(self, natural: int, margin: int) -> tuple[bool, bool, bool]:
+    def judge(self, natural: int, margin: int) -> tuple[bool, bool, bool]:
         if natural <= self.fumble_up_to:
             return False, False, True
         is_critical = natural >= self.critical_from or margin >= CRITICAL_MARGIN
         return is_critical or margin > 0, is_critical, False
+
+
+@lru_cache(CACHED)
+def _results(edge: int, bonus: Odds[int]) -> Odds[tuple[int, int]]:
+    return sum_of(tuple(range(1, 21)), 1, edge).combine(bonus, lambda face, more: (face, face + more))
+
+
+@lru_cache(CACHED)
+def _chances(check: Check) -> tuple[float, float]:
+    needed = total(check.against)
+    verdicts = check.results.map(lambda result: check.judge(result[0], result[1] - needed))
+    return verdicts.chance(lambda each: each[0]), verdicts.chance(lambda each: each[1])

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import lru_cache
 
 from engine.fight.actions import Action, Aim, Plan
 from engine.fight.arguments import Arguments
@@ -11,6 +11,7 @@ from engine.fight.context import Context
 from engine.fight.dice import total
 from engine.fight.forcing import bearing, force, forced_route, forcing_rows
 from engine.fight.log import Entry
+from engine.fight.odds import CACHED, Odds, certain
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition
@@ -24,7 +25,7 @@ from engine.rules.d20.rolls import best_of_body, check, dc, roll
 from engine.rules.d20.status import Fighter, arm_named
 from engine.rules.d20.trials import CRITICAL_MARGIN, Check
 from engine.rules.d20.wielding import usual_wielding
-from engine.scenario.wording import signed
+from engine.scenario.wording import percent, signed
 from engine.space.cover import Cover
 
 
@@ -44,15 +45,23 @@ class Contest:
 
     @property
     def chance(self) -> float:
-        pairs = product(self.attempt.results.items(), (self.resistance or self.attempt).results.items())
-        wins = (mine * theirs for ((face, a), mine), ((_, b), theirs) in pairs if self.judge(face, a - b)[0])
-        return round(sum(wins), 12)
+        return _verdicts(self).chance(lambda verdict: verdict[0])
+
+    @property
+    def chance_of_critical(self) -> float:
+        return _verdicts(self).chance(all)
 
     def hold(self, context: Context) -> tuple[bool, bool]:
         own = roll(context, self.attempt)
         return self.judge(
             own.natural, own.total - (roll(context, self.resistance).total if self.resistance else 0)
         )
+
+
+@lru_cache(CACHED)
+def _verdicts(contest: Contest) -> Odds[tuple[bool, bool]]:
+    theirs = contest.resistance.results.map(lambda result: result[1]) if contest.resistance else certain(0)
+    return contest.attempt.results.combine(theirs, lambda own, other: contest.judge(own[0], own[1] - other))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +83,7 @@ def _bout(label: str, target: Fighter, contest: Contest) -> Bout:
     )
     return Bout(
         title=f"{label} → {target.name}",
-        rows=(*contest.attempt.rows, *resists),
+        rows=(*contest.attempt.rows, *resists, ("Critical", percent(contest.chance_of_critical))),
         chance=contest.chance,
         aims=(Aim(target.id, Cover()),),
         target=target.id,

@@ -9,6 +9,9 @@ from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.rules.common import abilities
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.freeform.sheet import Ability, Figure
 from engine.scenario.wording import sentence
 
@@ -29,6 +32,9 @@ class UseAbility(abilities.UseAbility):
         feat = super().plan(situation, actor, arguments)
         save = _save(feat.ability)
         return replace(feat, rows=(("Save", save), *feat.rows)) if save else feat
+
+    def forecast(self, situation: Situation, actor: Figure, plan: abilities.Feat) -> Forecasts:
+        return () if _save(plan.ability) else super().forecast(situation, actor, plan)
 
     def share_for(self, context: Context, actor: Figure, ability: abilities.Ability, target: str) -> float:
         if not (save := _save(ability)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import cast
 
-from engine.fight.actions import Action, Aim, Plan, Reaction
+from engine.fight.actions import Action, Aim, Forecast, Plan, Reaction
 from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
@@ -11,10 +11,17 @@ from engine.fight.context import Context
 from engine.fight.dice import total
 from engine.fight.log import Callout, Cue, Entry, Strike
 from engine.fight.moments import Leaving, Moment
+from engine.fight.odds import added, total_of
 from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
 from engine.rules.common.boosting import extra_damage
 from engine.rules.common.deeds import check_other, option_need, record
+from engine.rules.common.forecasting import (
+    Forecasts,
+    extra_damage_odds,
+    hit_point_toll,
+    if_countable,
+)
 from engine.rules.freeform.sheet import Figure, Weapon
 from engine.rules.freeform.throws import Throw
 from engine.scenario.wording import sentence, signed
@@ -37,6 +44,7 @@ _LABELS = {"critical": "Critical: dice twice", "double": "Double damage", "half"
 class Blow(Plan):
     throw: Throw
     weapon: Weapon
+    is_in_range: bool
 
 
 def _weapons(figure: Figure) -> dict[str, Weapon]:
@@ -69,7 +77,29 @@ def _plan_blow(situation: Situation, actor: Figure, target: Figure, weapon: Weap
         ("Damage", str(weapon.damage)),
     )
     title = f"{sentence(weapon.name)} → {target.name}"
-    return Blow(title=title, rows=rows, aims=(Aim(target.id, cover),), throw=throw, weapon=weapon)
+    is_in_range, defence = verdict == "within" and cover.sees, target.sheet.defence
+    chance = throw.chance_of(defence) if is_in_range and defence is not None else None
+    return Blow(
+        title=title,
+        rows=rows,
+        chance=chance,
+        aims=(Aim(target.id, cover),),
+        throw=throw,
+        weapon=weapon,
+        is_in_range=is_in_range,
+    )
+
+
+@if_countable
+def _forecast(situation: Situation, blow: Blow) -> Forecasts:
+    """If the table calls it a plain hit whenever it meets the Defence, and always if there is none."""
+    attacker, target = situation.token(blow.throw.roller), situation.token(blow.aims[0].target)
+    hit = 1 if target.sheet.defence is None else blow.chance
+    if hit is None or not blow.is_in_range:
+        return ()
+    damage = added(total_of(blow.weapon.damage), extra_damage_odds(attacker))
+    drop, lost, share = (hit * figure for figure in hit_point_toll(situation, target, damage))
+    return (Forecast(target.id, hit, 0, drop, lost, share),)
 
 
 def _land(context: Context, blow: Blow) -> None:
@@ -82,7 +112,8 @@ def _land(context: Context, blow: Blow) -> None:
     if (defence := target.sheet.defence) is not None:
         prompt += f", {'short of' if result.total < defence else 'which meets'} Defence {defence}"
     prompt += f". {blow.aims[0].cover.describe()}."
-    options = tuple(Option(id, _LABELS.get(id, sentence(id))) for id in VERDICTS)
+    implied = "miss" if defence is not None and result.total < defence else "hit"
+    options = tuple(Option(id, _LABELS.get(id, sentence(id)), merit=float(id == implied)) for id in VERDICTS)
     verdict = context.choose(Choice(target.id, prompt, options, optional=False, about=attacker.id))
     cues: tuple[Cue, ...] = (
         Strike(*about, verdict != "miss"),
@@ -115,6 +146,9 @@ class Attack(Action[Blow]):
         check_other(actor, target)
         weapon = _weapons(actor).get(arguments["weapon"]) or _fitting(situation, actor, target)
         return _plan_blow(situation, actor, target, weapon)
+
+    def forecast(self, situation: Situation, actor: Figure, plan: Blow) -> Forecasts:
+        return _forecast(situation, plan)
 
     def perform(self, context: Context, actor: Figure, plan: Blow) -> None:
         _land(context, plan)
@@ -149,9 +183,15 @@ class OpportunityAttack(_Reminder):
     id, label, icon = "opportunity-attack", "Opportunity attack", "sword"
     help = "Offered whenever an enemy leaves a token's reach. How often it may be taken is yours to say."
 
+    def forecast(self, situation: Situation, reactor: Figure, moment: Moment) -> Forecasts:
+        return _forecast(situation, self._blow(situation, reactor, moment))
+
     def perform(self, context: Context, reactor: Figure, moment: Moment) -> None:
-        mover = context.token(cast(Leaving, moment).token)
-        _land(context, _plan_blow(context, reactor, mover, _fitting(context, reactor, mover)))
+        _land(context, self._blow(context, reactor, moment))
+
+    def _blow(self, situation: Situation, reactor: Figure, moment: Moment) -> Blow:
+        mover = situation.token(cast(Leaving, moment).token)
+        return _plan_blow(situation, reactor, mover, _fitting(situation, reactor, mover))
 
 
 class StopTheMove(_Reminder):
@@ -160,6 +200,9 @@ class StopTheMove(_Reminder):
 
     def watch_radius(self, situation: Situation, reactor: Figure) -> None:
         """One warning on a route is enough."""
+
+    def option(self, situation: Situation, reactor: Figure, moment: Moment) -> Option:
+        return replace(super().option(situation, reactor, moment), merit=-1)
 
     def perform(self, context: Context, reactor: Figure, moment: Moment) -> None:
         mover = context.token(cast(Leaving, moment).token)

@@ -9,6 +9,7 @@ from engine.fight.context import Context
 from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.formulas import Formula, Result
 from engine.fight.log import Entry
+from engine.fight.odds import TooManyOutcomes, added, total_of
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.boosting import Boostable
@@ -32,6 +33,14 @@ class Throw(Boostable[Result]):
     @property
     def dice(self) -> tuple[int, ...]:
         return self.formula.to_roll * (2 if self.edge else 1) + self.extra_dice
+
+    def chance_of(self, least: int) -> float | None:
+        """None if the dice are too many to count."""
+        try:
+            rolled = added(total_of(self.formula, self.edge), self.extra_odds)
+        except TooManyOutcomes:
+            return None
+        return rolled.chance(lambda count: count + total(self.modifiers) >= least)
 
     def score(self, faces: Faces) -> Result:
         count = len(self.formula.to_roll)

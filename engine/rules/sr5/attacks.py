@@ -11,10 +11,14 @@ from engine.fight.context import Context
 from engine.fight.questions import Choice, Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.sr5.assaults import Assault, check_weapon, conclude, preparation, prepare, weapon_needs
 from engine.rules.sr5.belongings import less_ammunition
 from engine.rules.sr5.economy import COMPLEX, POINTS, points_of, priced
 from engine.rules.sr5.equipment import FIRE_MODES
+from engine.rules.sr5.forecasts import forecast_blows
 from engine.rules.sr5.offence import has_smart_link
 from engine.rules.sr5.previews import Onslaught, onslaught
 from engine.rules.sr5.recoil import compensation
@@ -49,6 +53,9 @@ class Attack(Action[Onslaught]):
             plan_blow(situation, prepared.attacker, assault, situation.token(id)) for id in assault.targets
         ]
         return onslaught(situation, prepared, assault, blows, COMPLEX.cost)
+
+    def forecast(self, situation: Situation, actor: Runner, plan: Onslaught) -> Forecasts:
+        return forecast_blows(situation, plan.blows)
 
     def perform(self, context: Context, actor: Runner, plan: Onslaught) -> None:
         prepare(context, actor, plan.assault.weapon, plan.assault.mode)
@@ -105,9 +112,12 @@ def _further_bullets(situation: Situation, shooter: Runner, assault: Assault) ->
 
 
 def _option(context: Context, shooter: Runner, assault: Assault, total: int) -> Option:
-    blow = plan_blow(
-        context, shooter, replace(assault, planned_bullets=total), context.token(assault.targets[0])
+    target = context.token(assault.targets[0])
+    alone, blow = (
+        plan_blow(context, shooter, each, target)
+        for each in (assault, replace(assault, planned_bullets=total))
     )
+    merit = blow.contest.chance * total / assault.rounds - alone.contest.chance
     recoil = total - compensation(shooter, arm_named(shooter, assault.weapon))
     note = f"recoil −{recoil} · {blow.contest.chance:.0%} to hit"
-    return Option(f"{PLANNED_BULLETS}:{total}", f"{total} bullets in all", note, "ammunition")
+    return Option(f"{PLANNED_BULLETS}:{total}", f"{total} bullets in all", note, "ammunition", merit=merit)

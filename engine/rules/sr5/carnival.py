@@ -12,10 +12,14 @@ from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.threats import Threats, hazard_rows
 from engine.rules.common.deeds import check_other, record
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.sr5.assaults import Assault, Preparation, check_weapon, preparation, prepare, weapon_needs
 from engine.rules.sr5.attacks import spend_on, with_bullets_planned
 from engine.rules.sr5.economy import POINTS, shortfall
 from engine.rules.sr5.footwork import metres_left, why_not_run
+from engine.rules.sr5.forecasts import forecast_blows
 from engine.rules.sr5.offence import has_smart_link
 from engine.rules.sr5.previews import Onslaught, onslaught
 from engine.rules.sr5.status import Arm, Runner, arm_named, arms_of, melee_range
@@ -60,6 +64,9 @@ class Carnival(Action[Onslaught]):
             plan_blow(situation, prepared.attacker, assault, situation.token(id)) for id in assault.targets
         ]
         return onslaught(situation, prepared, assault, blows, cost)
+
+    def forecast(self, situation: Situation, actor: Runner, plan: Onslaught) -> Forecasts:
+        return forecast_blows(situation, plan.blows)
 
     def perform(self, context: Context, actor: Runner, plan: Onslaught) -> None:
         record(context, actor, f"starts a Carnival of Carnage on {len(plan.blows)} targets")

@@ -90,8 +90,9 @@ class Interrupt(Reaction):
     def option(self, situation: Situation, reactor: Runner, moment: Moment) -> Option:
         assert isinstance(moment, Defending)
         price, dice = counted(self.cost(situation, reactor)[POINTS], "point"), self.dice(reactor, moment)
-        note = f"{price} · defence {signed(dice)} · {self.amended(reactor, moment).chance:.0%} to hit"
-        return Option(self.id, self.label, note, self.icon)
+        chance = self.amended(reactor, moment).chance
+        note = f"{price} · defence {signed(dice)} · {chance:.0%} to hit"
+        return Option(self.id, self.label, note, self.icon, merit=moment.chance - chance)
 
     def perform(self, context: Context, reactor: Runner, moment: Moment) -> Moment:
         return self.amended(reactor, cast(Defending, moment))

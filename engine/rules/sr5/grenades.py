@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Action, Plan
+from engine.fight.actions import Action, Forecast, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
@@ -13,6 +13,11 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
 from engine.rules.common.boosting import extra_damage
+from engine.rules.common.forecasting import (
+    Forecasts,
+    extra_damage_odds,
+    if_countable,
+)
 from engine.rules.common.kits import item_need
 from engine.rules.common.pools import Pool
 from engine.rules.sr5.assaults import preparation, prepare
@@ -20,19 +25,25 @@ from engine.rules.sr5.belongings import less_ammunition
 from engine.rules.sr5.conditions import AIMING
 from engine.rules.sr5.economy import COMPLEX, cost_row, priced
 from engine.rules.sr5.equipment import Weapon
+from engine.rules.sr5.forecasts import monitor_toll, soaked
 from engine.rules.sr5.harm import suffer
 from engine.rules.sr5.offence import ranged_modifiers, weapon_pool
 from engine.rules.sr5.rolls import after_a_test, modifier, roll
+from engine.rules.sr5.scatter import (
+    HOURS,
+    SCATTER_DIE,
+    THRESHOLD,
+    blast_odds,
+    burst_of,
+    faded_by,
+    landings_of,
+    scattered,
+)
 from engine.rules.sr5.status import Arm, Runner, arm_named, arms_of
 from engine.scenario.wording import counted, sentence, signed
-from engine.space.areas import Area
 from engine.space.cover import Terms
 from engine.space.graph import Mover
-from engine.space.sliding import slide
-from engine.space.units import TOUCH, Cell
-
-_THRESHOLD = 3
-_HOURS = 12
+from engine.space.units import Cell
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +77,7 @@ class ThrowGrenade(Action[Lob]):
         rows = [
             *(("First", deed) for deed in prepared.deeds),
             *test.rows,
-            ("On target", f"with {_THRESHOLD} hits"),
+            ("On target", f"with {THRESHOLD} hits"),
             ("Damage", f"{grenade.damage}, AP {signed(grenade.ap)}, less {grenade.falloff} a metre"),
         ]
         for victim in (situation.token(aim.target) for aim in blast.aims):
@@ -75,7 +86,7 @@ class ThrowGrenade(Action[Lob]):
         return Lob(
             title=sentence(arm.name),
             rows=(*rows, cost_row(actor, cost)),
-            chance=test.chance_of(_THRESHOLD),
+            chance=test.chance_of(THRESHOLD),
             aims=blast.aims,
             area=blast.area,
             cells=blast.cells,
@@ -85,13 +96,30 @@ class ThrowGrenade(Action[Lob]):
             test=test,
         )
 
+    @if_countable
+    def forecast(self, situation: Situation, actor: Runner, plan: Lob) -> Forecasts:
+        """Over every place that it may scatter to. A hit is being caught in the blast."""
+        grenade, extra, forecasts = arm_named(actor, plan.weapon).spec, extra_damage_odds(actor), []
+        landings = landings_of(situation.space, plan.to, plan.test.odds)
+        for victim in situation.tokens:
+            if situation.rules.is_gone(victim) or not situation.knows_of(actor, victim):
+                continue
+            blast = blast_odds(
+                situation.space, landings, grenade.damage.value, grenade.falloff, situation.cells(victim)
+            )
+            if caught := blast.chance(bool):
+                damage = blast.combine(extra, lambda value, more: value and value + more)
+                boxes = soaked(victim, damage, grenade.damage, grenade.ap)
+                forecasts.append(Forecast(victim.id, caught, 0, *monitor_toll(situation, victim, boxes)))
+        return tuple(forecasts)
+
     def perform(self, context: Context, actor: Runner, plan: Lob) -> None:
         arm = arm_named(actor, plan.weapon)
         prepare(context, actor, arm.name)
         context.announce(Attacking(actor.id, None))
         hits = roll(context, plan.test, f"throws the {arm.name}").successes
         context.put(less_ammunition(after_a_test(context.token(actor.id)).losing(AIMING), arm, 1))
-        cell = plan.to if hits >= _THRESHOLD else _scatter(context, actor.id, plan.to, hits)
+        cell = plan.to if hits >= THRESHOLD else _scatter(context, actor.id, plan.to, hits)
         blast = _blast(context, arm.spec, cell)
         details = () if blast.aims else ("it catches nobody",)
         context.log(Entry(f"The {arm.name} goes off", details, about=(actor.id,), cues=(Flash(blast.cells),)))
@@ -109,8 +137,7 @@ def _grenades(runner: Runner) -> list[Arm]:
 
 
 def _blast(situation: Situation, grenade: Weapon, cell: Cell) -> Plan:
-    radius = max(grenade.damage.value - 1, 0) // grenade.falloff
-    burst = area_plan(situation, Area("burst", situation.grid.centre(cell), radius))
+    burst = area_plan(situation, burst_of(situation.grid, cell, grenade.damage.value, grenade.falloff))
     # A burst is measured straight and the fading in steps, so the damage can run out inside it.
     harmed = (
         aim for aim in burst.aims if total(_damage(situation, grenade, cell, situation.token(aim.target))) > 0
@@ -120,20 +147,18 @@ def _blast(situation: Situation, grenade: Weapon, cell: Cell) -> Plan:
 
 def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -> tuple[Modifier, ...]:
     metres = situation.grid.gap((cell,), situation.cells(victim))
-    fading = modifier(f"{situation.rules.length(metres)} away", -int(metres * grenade.falloff + TOUCH))
+    fading = modifier(f"{situation.rules.length(metres)} away", -faded_by(metres, grenade.falloff))
     return Modifier("Blast", grenade.damage.value), *fading
 
 
 def _scatter(context: Context, thrower: str, aimed_at: Cell, hits: int) -> Cell:
-    (face,) = context.roll(thrower, "scatter", (6,))
-    metres, cell, dice = face - hits, aimed_at, [Die(6, face)]
-    details = [f"under {_THRESHOLD} hits", f"1d6: {face}, less {counted(hits, 'hit')}"]
+    (face,) = context.roll(thrower, "scatter", (SCATTER_DIE,))
+    metres, cell, dice = face - hits, aimed_at, [Die(SCATTER_DIE, face)]
+    details = [f"under {THRESHOLD} hits", f"1d6: {face}, less {counted(hits, 'hit')}"]
     if metres > 0:
-        (hour,) = context.roll(thrower, "the direction of scatter", (_HOURS,))
-        direction = hour * 360 / _HOURS - 90
-        way = slide(context.space.moves(Mover(jumps=True)), aimed_at, direction, metres).cells
-        cell = [place for place in way if context.grid.distance(aimed_at, place) <= metres + TOUCH][-1]
-        dice.append(Die(_HOURS, hour))
+        (hour,) = context.roll(thrower, "the direction of scatter", (HOURS,))
+        cell = scattered(context.space, aimed_at, hour, metres)
+        dice.append(Die(HOURS, hour))
         details.append(f"towards {hour} o'clock")
     length = context.rules.length(context.grid.distance(aimed_at, cell))
     text = "It lands on target all the same" if cell == aimed_at else f"It scatters {length}"

@@ -1,6 +1,7 @@
 """Soaking damage, the two monitors, and what a wound leads to."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, explain_sum, total
@@ -12,6 +13,32 @@ from engine.rules.sr5.rolls import attribute, modifier, pool, roll
 from engine.rules.sr5.status import Runner, armour_of
 
 _ALWAYS_KNOCKS_DOWN = 10
+
+
+class Monitors(NamedTuple):
+    physical: int
+    stun: int
+    physical_boxes: int
+    stun_boxes: int
+
+    @classmethod
+    def of(cls, runner: Runner) -> "Monitors":
+        sheet, status = runner.sheet, runner.status
+        return cls(status.physical, status.stun, sheet.physical_boxes, sheet.stun_boxes)
+
+    @property
+    def is_full(self) -> bool:
+        return self.physical >= self.physical_boxes or self.stun >= self.stun_boxes
+
+    def filled(self, boxes: int, is_stun: bool) -> "Monitors":
+        if not is_stun:
+            return self._replace(physical=self.physical + boxes)
+        surplus = max(self.stun + boxes - self.stun_boxes, 0)
+        return self._replace(stun=self.stun + boxes - surplus, physical=self.physical + surplus // 2)
+
+
+def becomes_stun(damage: int, armour: int) -> bool:
+    return armour > damage
 
 
 def armour_against(victim: Runner, ap: int) -> int:
@@ -35,7 +62,7 @@ def suffer(context: Context, id: str, parts: Sequence[Modifier], is_stun: bool, 
     if soaked >= damage:
         report(context, victim, "takes no damage", "Soaked", "plain", *details)
         return
-    if not is_stun and armour > damage:
+    if not is_stun and becomes_stun(damage, armour):
         is_stun = True
         details.append(f"Stun, as armour {armour} is more than damage {damage}")
     fill_boxes(context, victim, damage - soaked, is_stun, *details)
@@ -68,19 +95,15 @@ def knock_down(context: Context, victim: Runner, why: str) -> None:
 def as_its_monitors_leave_it(runner: Runner) -> Runner:
     sheet, status = runner.sheet, runner.status
     is_dead = runner.has(DEAD) or status.physical > sheet.physical_boxes + sheet.body
-    is_full = status.physical >= sheet.physical_boxes or status.stun >= sheet.stun_boxes
-    if not (is_dead or is_full or runner.has(UNCONSCIOUS)):
+    if not (is_dead or Monitors.of(runner).is_full or runner.has(UNCONSCIOUS)):
         return runner
     fallen = runner.losing(RUNNING, IN_COVER, FULL_DEFENCE, AIMING, UNCONSCIOUS).gaining(PRONE)
     return fallen.gaining(DEAD if is_dead else UNCONSCIOUS)
 
 
 def _wounded(victim: Runner, boxes: int, is_stun: bool) -> Runner:
-    status = victim.status
-    if not is_stun:
-        return victim.with_status(physical=status.physical + boxes)
-    surplus = max(status.stun + boxes - victim.sheet.stun_boxes, 0)
-    return victim.with_status(stun=status.stun + boxes - surplus, physical=status.physical + surplus // 2)
+    after = Monitors.of(victim).filled(boxes, is_stun)
+    return victim.with_status(physical=after.physical, stun=after.stun)
 
 
 def _settle(context: Context, victim: Runner, boxes: int) -> None:

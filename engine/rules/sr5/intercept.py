@@ -8,9 +8,14 @@ from engine.fight.moments import Leaving, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
+from engine.rules.common.forecasting import (
+    Forecasts,
+    to_drop,
+)
 from engine.rules.sr5.assaults import Assault
+from engine.rules.sr5.forecasts import forecast_blows
 from engine.rules.sr5.status import Runner, melee_arm, melee_range
-from engine.rules.sr5.strikes import carry_out, plan_blow
+from engine.rules.sr5.strikes import Blow, carry_out, plan_blow
 from engine.space.units import TOUCH, Cell
 
 
@@ -43,16 +48,23 @@ class Intercept(Reaction):
         return f"{situation.token(cast(Leaving, moment).token).name} is slipping past {reactor.name}."
 
     def option(self, situation: Situation, reactor: Runner, moment: Moment) -> Option:
-        assault = self._assault(reactor, moment)
-        blow = plan_blow(situation, reactor, assault, situation.token(assault.targets[0]))
-        note = f"1 point · {blow.contest.chance:.0%} to hit · {blow.damage}"
+        blow = self._blow(situation, reactor, moment)
+        drop = to_drop(situation, reactor, forecast_blows(situation, [blow]))
+        note = f"1 point · {blow.contest.chance:.0%} to hit · {blow.damage}{drop}"
         return Option(self.id, self.label, note, self.icon)
+
+    def forecast(self, situation: Situation, reactor: Runner, moment: Moment) -> Forecasts:
+        return forecast_blows(situation, [self._blow(situation, reactor, moment)])
 
     def perform(self, context: Context, reactor: Runner, moment: Moment) -> None:
         assault = self._assault(reactor, moment)
         noted = reactor.with_status(intercepted=reactor.status.intercepted + assault.targets)
         record(context, noted, f"intercepts {context.token(assault.targets[0]).name}")
         carry_out(context, assault)
+
+    def _blow(self, situation: Situation, reactor: Runner, moment: Moment) -> Blow:
+        assault = self._assault(reactor, moment)
+        return plan_blow(situation, reactor, assault, situation.token(assault.targets[0]))
 
     def _assault(self, reactor: Runner, moment: Moment) -> Assault:
         return Assault(reactor.id, melee_arm(reactor).name, (cast(Leaving, moment).token,))

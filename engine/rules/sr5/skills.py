@@ -6,6 +6,7 @@ from engine.fight.actions import Row
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
+from engine.fight.odds import Odds
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
@@ -13,6 +14,7 @@ from engine.rules.common import abilities
 from engine.rules.common.deeds import Deed, Errand, option_need, record
 from engine.rules.common.pools import Pool
 from engine.rules.sr5.economy import priced
+from engine.rules.sr5.forecasts import monitor_toll
 from engine.rules.sr5.rolls import after_a_test, haste, limit_for, pool, roll, skill_dice
 from engine.rules.sr5.sheet import ATTRIBUTES
 from engine.rules.sr5.status import Runner, armour_of, arms_of
@@ -89,6 +91,9 @@ class UseSkill(Deed):
 
 class UseAbility(abilities.UseAbility):
     slot, reaction_slot = "simple", "banked"
+
+    def toll(self, situation: Situation, victim: Runner, harm: Odds[int]) -> tuple[float, float, float]:
+        return monitor_toll(situation, victim, harm.map(lambda amount: (max(amount, 0), False)))
 
     def price(self, situation: Situation, ability: abilities.Ability) -> Budget:
         cost, actor = super().price(situation, ability), situation.active

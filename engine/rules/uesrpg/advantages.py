@@ -12,8 +12,8 @@ from engine.rules.uesrpg.equipment import LOCATIONS, Location, in_words
 from engine.rules.uesrpg.status import Fighter
 from engine.scenario.wording import sentence
 
-_CHOOSE_LOCATION = Option("choose-location", "Choose the location", icon="target")
-_PRESS = Option("press", "Press: +10 to your next attack", icon="chevron-double-up")
+_CHOOSE_LOCATION = Option("choose-location", "Choose the location", icon="target", merit=0.05)
+_PRESS = Option("press", "Press: +10 to your next attack", icon="chevron-double-up", merit=0.1)
 _OVEREXTEND = Option("overextend", "Overextend: −10 to their next", icon="chevron-double-down")
 _OVERWHELM = Option("overwhelm", "Deny opportunity attacks", icon="cancel")
 _FREE_TRICKS = {f"free-{trick.id}": trick for trick in TRICKS}
@@ -57,8 +57,9 @@ def choose_advantage(context: Context, winner_id: str, loser_id: str, rolled: Lo
 
 def _choose_location(context: Context, winner: Fighter, loser: Fighter) -> Location:
     places = {f"location:{place}": place for place in LOCATIONS}
+    armour = {place: loser.sheet.armour.at(place) for place in LOCATIONS}
     options = tuple(
-        Option(id, f"{sentence(in_words(place))} · armour {loser.sheet.armour.at(place)}")
+        Option(id, f"{sentence(in_words(place))} · armour {armour[place]}", merit=1 / (1 + armour[place]))
         for id, place in places.items()
     )
     chosen = context.choose(Choice(winner.id, "Where does it land?", options, optional=False, about=loser.id))

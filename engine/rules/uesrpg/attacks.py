@@ -4,18 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from engine.fight.actions import Action
+from engine.fight.actions import Action, Forecast
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.log import Entry, Strike
 from engine.fight.moments import Attacking
+from engine.fight.odds import certain
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
+from engine.rules.common.forecasting import (
+    Forecasts,
+    hit_point_toll,
+)
 from engine.rules.common.kits import UNARMED, item_need, lying
 from engine.rules.uesrpg.blows import Blow, Manner, plan_blow
-from engine.rules.uesrpg.defences import weapon_phrase, with_defended_odds
+from engine.rules.uesrpg.defences import forecast_defended, weapon_phrase, with_defended_odds
 from engine.rules.uesrpg.economy import AP, after_an_attack, attack_obstacle
 from engine.rules.uesrpg.equipment import LOCATIONS, in_words
 from engine.rules.uesrpg.exchange import land
@@ -89,6 +94,12 @@ class Attack(Action[Blow]):
             blow = replace(blow, cost={AP: 2}, rows=(*blow.rows, ("Costs", "2 AP")))
         blow = with_defended_odds(situation, blow)
         return blow if blow.is_melee else with_provocations(situation, blow, Shooting(actor.id, self.id))
+
+    def forecast(self, situation: Situation, actor: Fighter, plan: Blow) -> Forecasts:
+        if plan.manner.variation != "coup-de-grace":
+            return forecast_defended(situation, plan)
+        target = situation.token(plan.target)
+        return (Forecast(target.id, 1, 0, *hit_point_toll(situation, target, certain(target.sheet.hp))),)
 
     def perform(self, context: Context, actor: Fighter, plan: Blow) -> None:
         if not plan.is_melee:

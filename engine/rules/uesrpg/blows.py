@@ -1,5 +1,6 @@
 """One attack on one target, worked out before anything is rolled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,15 +15,32 @@ from engine.rules.common.notation import Dice
 from engine.rules.uesrpg.conditions import is_helpless
 from engine.rules.uesrpg.equipment import Location, Quality, in_words
 from engine.rules.uesrpg.status import Arm, Fighter, arm_in_hand, arm_named, has_hands_for
-from engine.rules.uesrpg.trials import Check, attack_modifiers, combat_check, skill_of, those_that_apply
+from engine.rules.uesrpg.trials import (
+    FAILURE,
+    Check,
+    Rank,
+    attack_modifiers,
+    combat_check,
+    skill_of,
+    those_that_apply,
+)
 from engine.scenario.wording import sentence
 from engine.space.cover import Cover
 from engine.space.units import TOUCH
 
 Variation = Literal["normal", "all-out", "precision", "coup-de-grace"]
+Result = Literal["miss", "hit", "defended", "blocked", "countered"]
+Judge = Callable[[Rank, Rank], Result]
 
 DAMAGE_PER_STAMINA = 2
 _BANDS = (("Short range", 10), ("Medium range", 0), ("Long range", -20))
+_BY_ONES_DIGIT: dict[int, Location] = {
+    0: "head",
+    6: "right-leg",
+    7: "left-leg",
+    8: "right-arm",
+    9: "left-arm",
+}
 
 
 @dataclass(frozen=True)
@@ -52,6 +70,19 @@ class Blow(Plan):
     @property
     def attacker(self) -> str:
         return self.check.roller
+
+
+def undefended(attack: Rank, answer: Rank = FAILURE) -> Result:
+    return "hit" if attack else "miss"
+
+
+def location_of(face: int) -> Location:
+    return _BY_ONES_DIGIT.get(face % 10, "body")
+
+
+def armour_against(blow: Blow, target: Fighter, location: Location) -> int:
+    armour: int = target.sheet.magic_armour if blow.is_spell else target.sheet.armour.at(location)
+    return armour
 
 
 def melee_arm(fighter: Fighter) -> Arm | None:

@@ -11,7 +11,11 @@ from engine.fight.moments import Acting, Attacking
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import option_need
+from engine.rules.common.forecasting import (
+    Forecasts,
+)
 from engine.rules.uesrpg.attacks import planned_again
+from engine.rules.uesrpg.defences import forecast_defended
 from engine.rules.uesrpg.economy import after_an_attack, attack_obstacle
 from engine.rules.uesrpg.equipment import Form, Spell
 from engine.rules.uesrpg.exchange import Volley, play_out
@@ -68,6 +72,9 @@ class Cast(Action[Casting]):
         magicka = ("Magicka", f"{_reduced_cost(actor, spell)}, or {spell.cost} on a failure")
         casting = replace(casting, rows=(*casting.rows, magicka))
         return with_provocations(situation, casting, Acting(actor.id, self.id))
+
+    def forecast(self, situation: Situation, actor: Fighter, plan: Casting) -> Forecasts:
+        return tuple(each for blow in plan.blows for each in forecast_defended(situation, blow))
 
     def perform(self, context: Context, actor: Fighter, plan: Casting) -> None:
         casting = planned_again(context, actor.id, lambda now: self.plan(context, now, plan.arguments))

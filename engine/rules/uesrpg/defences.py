@@ -2,22 +2,26 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, cast
+from typing import ClassVar, cast
 
 from engine.fight.actions import Reaction
 from engine.fight.context import Context
 from engine.fight.moments import Moment
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
+from engine.rules.common.forecasting import (
+    Forecasts,
+    to_drop,
+    usual_reactions,
+)
 from engine.rules.common.kits import UNARMED
-from engine.rules.uesrpg.blows import Blow, Manner, melee_arm, plan_blow
+from engine.rules.uesrpg.blows import Blow, Judge, Manner, Result, melee_arm, plan_blow, undefended
 from engine.rules.uesrpg.conditions import is_restrained
 from engine.rules.uesrpg.economy import after_an_attack, attack_obstacle
+from engine.rules.uesrpg.forecasts import forecast_blow
 from engine.rules.uesrpg.sidestep import sidesteps
 from engine.rules.uesrpg.status import Fighter, shield_of
-from engine.rules.uesrpg.trials import Check, Rank, after_using_modifiers, defensive_check
-
-Result = Literal["miss", "hit", "defended", "blocked", "countered"]
+from engine.rules.uesrpg.trials import Check, Rank, after_using_modifiers, contest_odds, defensive_check
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,18 @@ class Defence(Reaction):
     def result(self, attack: Rank, defence: Rank) -> Result:
         return "hit" if attack > defence else "defended" if defence else "miss"
 
-    def chance_of_hit(self, situation: Situation, blow: Blow, guard: Guard) -> float:
-        return blow.check.chance_against(guard.check, lambda *ranks: self.result(*ranks) == "hit")
+    def judge(self, situation: Situation, blow: Blow) -> Judge:
+        """What its ranks come to in the end."""
+        return self.result
+
+    def chance_of(self, result: Result, situation: Situation, blow: Blow, guard: Guard) -> float:
+        results = contest_odds(blow.check.ranks, guard.check.ranks, self.judge(situation, blow))
+        return round(results.chances.get(result, 0.0), 12)
+
+    def against(self, situation: Situation, blow: Blow) -> Forecasts:
+        """What the blow is likely to do in spite of it."""
+        guard = cast(Guard, self.guard(situation, situation.token(blow.target), blow))
+        return forecast_blow(situation, blow, guard.check, self.judge(situation, blow), self.label)
 
     def is_triggered(self, situation: Situation, reactor: Fighter, moment: Moment) -> bool:
         if not isinstance(moment, Incoming) or moment.blow.target != reactor.id or moment.token == reactor.id:
@@ -69,8 +83,10 @@ class Defence(Reaction):
     def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
         blow = cast(Incoming, moment).blow
         guard = cast(Guard, self.guard(situation, reactor, blow))
-        note = f"{self.chance_of_hit(situation, blow, guard):.0%} to be hit"
-        return Option(self.id, self.label, note + self._besides(situation, reactor, blow, guard), self.icon)
+        hit, back = (self.chance_of(result, situation, blow, guard) for result in ("hit", "countered"))
+        note = f"{hit:.0%} to be hit{self._besides(situation, reactor, blow, guard)}"
+        note += to_drop(situation, reactor, self.against(situation, blow))
+        return Option(self.id, self.label, note, self.icon, merit=blow.check.chance - hit + back)
 
     def perform(self, context: Context, reactor: Fighter, moment: Moment) -> Moment:
         assert isinstance(moment, Incoming)
@@ -93,12 +109,8 @@ class Evade(Defence):
     def guard(self, situation: Situation, defender: Fighter, blow: Blow) -> Guard | None:
         return self._testing("evade", situation, defender, blow)
 
-    def chance_of_hit(self, situation: Situation, blow: Blow, guard: Guard) -> float:
-        return (
-            blow.check.chance
-            if _is_trapped(situation, blow)
-            else super().chance_of_hit(situation, blow, guard)
-        )
+    def judge(self, situation: Situation, blow: Blow) -> Judge:
+        return undefended if _is_trapped(situation, blow) else self.result
 
     def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
         return " · no step gets clear" * _is_trapped(situation, blow)
@@ -156,8 +168,17 @@ class CounterAttack(Defence):
         return "countered" if defence > attack else super().result(attack, defence)
 
     def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
-        chance = blow.check.chance_against(guard.check, lambda *ranks: self.result(*ranks) == "countered")
-        return f" · {chance:.0%} to hit back"
+        return f" · {self.chance_of('countered', situation, blow, guard):.0%} to hit back"
+
+    def forecast(self, situation: Situation, reactor: Fighter, moment: Moment) -> Forecasts:
+        blow = cast(Incoming, moment).blow
+        guard = self.guard(situation, reactor, blow)
+        if guard is None or guard.counter is None:
+            return ()
+        return forecast_blow(situation, guard.counter, blow.check, self._hits_back)
+
+    def _hits_back(self, counter: Rank, attack: Rank) -> Result:
+        return "hit" if self.result(attack, counter) == "countered" else "miss"
 
 
 DEFENCES = (Evade(), Parry(), Block(), CounterAttack())
@@ -168,11 +189,24 @@ def weapon_phrase(blow: Blow) -> str:
     return f"with {name}" if blow.is_spell else UNARMED if name == UNARMED else f"with the {name}"
 
 
+def forecast_defended(situation: Situation, blow: Blow) -> Forecasts:
+    """Against whichever defence leaves the target the least hurt."""
+    defences = usual_reactions(
+        situation, situation.token(blow.target), DEFENCES, Incoming(blow.attacker, blow)
+    )
+    if not defences:
+        return forecast_blow(situation, blow)
+    forecasts = [each for defence in defences for each in defence.against(situation, blow)]
+    return tuple(sorted(forecasts, key=lambda each: (each.damage, each.hit))[:1])
+
+
 def with_defended_odds(situation: Situation, blow: Blow) -> Blow:
     """Adds the chance to hit against each defence that the target could make."""
     target, moment = situation.token(blow.target), Incoming(blow.attacker, blow)
     odds = {
-        defence: defence.chance_of_hit(situation, blow, cast(Guard, defence.guard(situation, target, blow)))
+        defence: defence.chance_of(
+            "hit", situation, blow, cast(Guard, defence.guard(situation, target, blow))
+        )
         for defence in DEFENCES
         if situation.can_react(target)
         and defence.is_ready(situation, target)

@@ -9,8 +9,15 @@ from engine.fight.dice import explain_sum
 from engine.fight.log import Callout, Entry, Strike
 from engine.rules.common.boosting import extra_damage
 from engine.rules.uesrpg.advantages import Advantage, choose_advantage, spend
-from engine.rules.uesrpg.blows import DAMAGE_PER_STAMINA, Blow
-from engine.rules.uesrpg.defences import Evade, Guard, Incoming, Result, weapon_phrase
+from engine.rules.uesrpg.blows import (
+    DAMAGE_PER_STAMINA,
+    Blow,
+    Result,
+    armour_against,
+    location_of,
+    undefended,
+)
+from engine.rules.uesrpg.defences import Evade, Guard, Incoming, weapon_phrase
 from engine.rules.uesrpg.economy import after_an_attack
 from engine.rules.uesrpg.equipment import SHIELD_ARM, Location
 from engine.rules.uesrpg.harm import Harm, roll_harm, suffer, through_armour
@@ -22,13 +29,6 @@ from engine.rules.uesrpg.trials import Check, Outcome, after_using_modifiers, th
 
 Damage = Callable[[], Harm]
 
-_BY_ONES_DIGIT: dict[int, Location] = {
-    0: "head",
-    6: "right-leg",
-    7: "left-leg",
-    8: "right-arm",
-    9: "left-arm",
-}
 _WORDS: dict[Result, str] = {
     "miss": "a miss",
     "hit": "a hit",
@@ -74,7 +74,7 @@ def _settle(
     context: Context, blow: Blow, attack: Outcome, guard: Guard | None, damage: Damage, occasion: str
 ) -> None:
     answer = context.attempt(guard.check) if guard else None
-    result: Result = "hit" if attack.rank else "miss"
+    result = undefended(attack.rank)
     if guard and answer:
         result = guard.defence.result(attack.rank, answer.rank)
     _log_rolls(context, blow, attack, guard, answer, result, occasion)
@@ -109,7 +109,7 @@ def _step_away(context: Context, blow: Blow, attack: Outcome, damage: Damage) ->
 
 
 def _location(blow: Blow, roll: Outcome) -> Location:
-    return blow.manner.location or _BY_ONES_DIGIT.get(roll.face % 10, "body")
+    return blow.manner.location or location_of(roll.face)
 
 
 def _rolled_location(blow: Blow | None, roll: Outcome | None) -> Location | None:
@@ -127,7 +127,7 @@ def _hit(context: Context, blow: Blow, location: Location, damage: Damage) -> No
     if blow.manner.drains:
         lose_stamina(context, target, 1)
         return
-    armour = target.sheet.magic_armour if blow.is_spell else target.sheet.armour.at(location)
+    armour = armour_against(blow, target, location)
     strength = bonus(context.token(blow.attacker).sheet.strength)
     suffer(
         context, target.id, through_armour(_powered(blow, damage), armour, blow.qualities, strength), location

@@ -8,7 +8,12 @@ from engine.fight.context import Context
 from engine.fight.moments import Acting, Attacking, Leaving, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
+from engine.rules.common.forecasting import (
+    Forecasts,
+    to_drop,
+)
 from engine.rules.uesrpg.blows import Blow, Manner, is_holding, melee_arm, plan_blow
+from engine.rules.uesrpg.defences import forecast_defended
 from engine.rules.uesrpg.economy import attack_obstacle
 from engine.rules.uesrpg.engagement import closes_in, is_retreating
 from engine.rules.uesrpg.exchange import land
@@ -55,9 +60,13 @@ class OpportunityAttack(Reaction):
 
     def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
         blow = self._blow(situation, reactor, moment)
+        drop = to_drop(situation, reactor, forecast_defended(situation, blow))
         return Option(
-            self.id, self.label, f"{blow.check.chance:.0%} to hit · {blow.damage} · 1 AP", self.icon
+            self.id, self.label, f"{blow.check.chance:.0%} to hit · {blow.damage} · 1 AP{drop}", self.icon
         )
+
+    def forecast(self, situation: Situation, reactor: Fighter, moment: Moment) -> Forecasts:
+        return forecast_defended(situation, self._blow(situation, reactor, moment))
 
     def perform(self, context: Context, reactor: Fighter, moment: Moment) -> None:
         blow = self._blow(context, reactor, moment)

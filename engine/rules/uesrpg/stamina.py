@@ -47,6 +47,10 @@ def lose_stamina(context: Context, fighter: Fighter, points: int, verb: str = "l
         faint_if_spent(context, fighter)
 
 
+def would_faint(fighter: Fighter, points: int) -> bool:
+    return bool(points - fighter.status.stamina >= _FAINTS_AT)
+
+
 def faint_if_spent(context: Context, fighter: Fighter) -> None:
     if fatigue_of(fighter) >= _FAINTS_AT:
         knock_out(context, fighter, f"fatigue level {fatigue_of(fighter)}")

@@ -1,15 +1,17 @@
 """The d100 test, scored the same way for the odds and for the roll."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.fight.actions import Row
 from engine.fight.dice import Faces, Modifier, explain_sum, total
 from engine.fight.log import Die
+from engine.fight.odds import CACHED, Odds, T, added, certain, one_of
 from engine.fight.rulings import Aspect
 from engine.fight.situation import Situation
-from engine.rules.common.boosting import Boostable, better_of_two
+from engine.rules.common.boosting import Boostable
 from engine.rules.common.grips import GRAPPLED
 from engine.rules.uesrpg.conditions import STANCE
 from engine.rules.uesrpg.status import Fighter, fatigue_of
@@ -65,32 +67,27 @@ class Check(Boostable[Outcome]):
         own = faces[: 2 if self.edge else 1]
         extras, _ = self.rolled_extras(faces[len(own) :])
         target = total(self.modifiers + extras)
-        face = (max if self.edge > 0 else min)(own, key=lambda face: self._rank(face, target))
-        return Outcome(faces, face, self._rank(face, target), face in self.lucky + self.unlucky, extras)
-
-    def _rank(self, face: int, target: int) -> Rank:
-        passes = face in self.lucky or (face <= target and face not in self.unlucky)
-        return Rank(face in self.lucky, max(face // 10, 1)) if passes else FAILURE
+        ranks = {face: _rank(face, target, self.lucky, self.unlucky) for face in own}
+        face = (max if self.edge > 0 else min)(own, key=ranks.__getitem__)
+        return Outcome(faces, face, ranks[face], face in self.lucky + self.unlucky, extras)
 
     @property
-    def ranks(self) -> dict[Rank, float]:
-        """The chance of each."""
-        odds: dict[Rank, float] = defaultdict(float)
-        for extra, extra_chance in self.extra_odds.items():
-            target = total(self.modifiers) + extra
-            counts = sorted(Counter(self._rank(face, target) for face in _FACES).items())
-            chances = better_of_two([count / len(_FACES) for _, count in counts], self.edge)
-            for (rank, _), chance in zip(counts, chances, strict=True):
-                odds[rank] += chance * extra_chance
-        return odds
+    def faces(self) -> Odds[tuple[Rank, int]]:
+        """Of its rank, with the ones digit of the face that counts."""
+        return _faces(
+            added(self.extra_odds, certain(total(self.modifiers))), self.lucky, self.unlucky, self.edge
+        )
+
+    @property
+    def ranks(self) -> Odds[Rank]:
+        return _ranks(self.faces)
 
     @property
     def chance(self) -> float:
-        return round(sum(chance for rank, chance in self.ranks.items() if rank), 12)
+        return self.ranks.chance(bool)
 
     def chance_against(self, other: "Check", wins: Callable[[Rank, Rank], bool]) -> float:
-        theirs = other.ranks.items()
-        return round(sum(m * n for own, m in self.ranks.items() for rank, n in theirs if wins(own, rank)), 12)
+        return contest_odds(self.ranks, other.ranks, wins).chance(bool)
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -107,6 +104,33 @@ class Check(Boostable[Outcome]):
         pair = f" ({'better' if self.edge > 0 else 'worse'} of {' and '.join(map(str, outcome.faces[:2]))})"
         target = explain_sum(self.modifiers + outcome.extras)
         return f"d100 {outcome.face}{pair * bool(self.edge)} against {target}: {verdict}{critical}"
+
+
+def _rank(face: int, target: int, lucky: Faces, unlucky: Faces) -> Rank:
+    passes = face in lucky or (face <= target and face not in unlucky)
+    return Rank(face in lucky, max(face // 10, 1)) if passes else FAILURE
+
+
+@lru_cache(CACHED)
+def _faces(targets: Odds[int], lucky: Faces, unlucky: Faces, edge: int) -> Odds[tuple[Rank, int]]:
+    """An edge picks a face by its rank alone, so it favours none among those of one rank."""
+
+    def against(target: int) -> Odds[tuple[Rank, int]]:
+        ranks = {face: _rank(face, target, lucky, unlucky) for face in _FACES}
+        kept, ways = one_of(ranks.values(), edge).chances, Counter(ranks.values())
+        return Odds(((rank, face % 10), kept[rank] / ways[rank]) for face, rank in ranks.items())
+
+    return targets.map(lambda target: min(max(target, 0), len(_FACES))).then(against)
+
+
+@lru_cache(CACHED)
+def _ranks(faces: Odds[tuple[Rank, int]]) -> Odds[Rank]:
+    return faces.map(lambda each: each[0])
+
+
+@lru_cache(CACHED)
+def contest_odds(own: Odds[Rank], theirs: Odds[Rank], judge: Callable[[Rank, Rank], T]) -> Odds[T]:
+    return own.combine(theirs, judge)
 
 
 def those_that_apply(*modifiers: tuple[str, int, object]) -> tuple[Modifier, ...]:

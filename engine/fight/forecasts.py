@@ -1,0 +1,18 @@
+"""What a command is likely to do."""
+
+from engine.fight.actions import Forecast, Plan
+from engine.fight.commands import Command
+from engine.fight.gm.bending import shared_out
+from engine.fight.situation import Situation
+
+
+def forecast_of(situation: Situation, command: Command, plan: Plan) -> tuple[Forecast, ...]:
+    """`plan` is the command's. A token whose numbers are not known here has no forecast."""
+    action = next((each for each in situation.rules.actions if each.id == command.action), None)
+    if action is None or command.actor is None or command.ruling.outcome is not None:
+        return ()
+    then = situation
+    if command.ruling:
+        then = Situation(situation.stage, shared_out(situation.state, command.actor, command.ruling))
+    forecasts = action.forecast(then, then.token(command.actor), plan)
+    return tuple(each for each in forecasts if situation.knows_numbers_of(situation.token(each.target)))

@@ -1,0 +1,65 @@
+"""What an attack roll or a blast is likely to do."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, reduce
+
+from engine.fight.actions import Forecast
+from engine.fight.dice import total
+from engine.fight.odds import CACHED, Odds, added, certain, total_of
+from engine.fight.situation import Situation
+from engine.rules.common.forecasting import Forecasts, extra_damage_odds, hit_point_toll, if_countable
+from engine.rules.d20.blows import Blow
+from engine.rules.d20.damage import Damage, Protection
+from engine.rules.d20.status import Fighter
+
+
+@if_countable
+def forecast_blow(situation: Situation, blow: Blow) -> Forecasts:
+    attacker, hit, critical = blow.wielding.fighter, blow.roll.chance, blow.roll.chance_of_critical
+    doubled, forecasts = [each.critical() for each in blow.damages], []
+    for victim in map(situation.token, (blow.target, *blow.splashed)):
+        plain, worse = (
+            _taken(attacker, victim, damages, victim.id != blow.target) for damages in (blow.damages, doubled)
+        )
+        harm = _either((plain, hit - critical), (worse, critical), (certain(0), 1 - hit))
+        forecasts.append(Forecast(victim.id, hit, critical, *hit_point_toll(situation, victim, harm)))
+    return tuple(forecasts)
+
+
+@if_countable
+def forecast_blast(
+    situation: Situation, attacker: Fighter, damages: Sequence[Damage], saves: Sequence[tuple[Fighter, float]]
+) -> Forecasts:
+    """Each victim comes with its chance to save. A hit is a failed save."""
+    forecasts = []
+    for victim, saved in saves:
+        whole, half = (_taken(attacker, victim, damages, is_halved) for is_halved in (False, True))
+        harm = _either((whole, 1 - saved), (half, saved))
+        forecasts.append(Forecast(victim.id, 1 - saved, 0, *hit_point_toll(situation, victim, harm)))
+    return tuple(forecasts)
+
+
+def _taken(attacker: Fighter, victim: Fighter, damages: Sequence[Damage], is_halved: bool) -> Odds[int]:
+    rolls = [
+        total_of(replace(each.dice, bonus=each.dice.bonus + total(each.modifiers)).formula)
+        for each in damages
+    ]
+    rolls[0] = added(rolls[0], extra_damage_odds(attacker))
+    return reduce(
+        added,
+        (
+            _through(roll, Protection.of(victim, each), is_halved)
+            for roll, each in zip(rolls, damages, strict=True)
+        ),
+    )
+
+
+@lru_cache(CACHED)
+def _through(rolled: Odds[int], protection: Protection, is_halved: bool) -> Odds[int]:
+    return rolled.map(lambda amount: protection.stages(max(amount, 0), is_halved)[-1])
+
+
+@lru_cache(CACHED)
+def _either(*cases: tuple[Odds[int], float]) -> Odds[int]:
+    return Odds(cases).then(lambda harm: harm)
