@@ -33,6 +33,13 @@ class Answered:
         return self.roll.faces_for(self.answer) if isinstance(self.answer, int) else cast(Faces, self.answer)
 
 
+class Watcher(Source):
+    """A source that looks at how things stand before it chooses."""
+
+    def watch(self, situation: Situation) -> None:
+        """Called with the provisional situation, just before each `choose`."""
+
+
 class Context(Situation):
     def __init__(
         self, stage: Stage, state: State, source: Source, on_record: Sequence[Answered] = ()
@@ -121,6 +128,8 @@ class Context(Situation):
         elif choice.optional:
             return None
         recorded = self._recorded(choice)
+        if isinstance(self._source, Watcher):
+            self._source.watch(self)
         answer = recorded.answer if recorded else self._source.choose(choice)
         choice.check(answer)
         self.answers.append(Answered(choice.key, answer))

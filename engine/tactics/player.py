@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from engine.fight.commands import Command
+from engine.fight.context import Watcher
 from engine.fight.dice import Faces
-from engine.fight.questions import Choice, Refusal, Roll, Source
+from engine.fight.questions import Choice, Refusal, Roll
 from engine.fight.resolution import plan_of, why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.travel import Travel
@@ -18,7 +19,7 @@ class Suggestion:
     """One line, which may name what only the token's side knows."""
 
 
-class Player(Source, ABC):
+class Player(Watcher, ABC):
     """Gives commands and answers choices. As a command's source, it answers for every token."""
 
     _watched: Situation = None  # type: ignore[assignment]
