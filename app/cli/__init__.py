@@ -68,7 +68,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     script = commands.add_parser("script", help="play JSON lines from standard input, with no window")
     script.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
     script.add_argument("--save", metavar="OUT.fight", help="a new file, to which each step is saved at once")
-    script.add_argument("--party", metavar="FILE", help="a party or a fight, whose players take part")
+    script.add_argument("--party", metavar="FILE", help=_PARTY_HELP)
     _add_seed(script)
 
     simulate = _add_simulate(commands.add_parser("simulate", help="have the computer fight it many times"))

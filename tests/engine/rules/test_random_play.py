@@ -1,6 +1,7 @@
 """Random commands on every bundled scenario: nothing breaks, and all of it can be saved."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,8 @@ from engine.files.bundled import bundled_scenarios
 from engine.files.fight_file import FightFile, read_fight
 from engine.files.loading import load
 from engine.space.graph import Mover
+from benchmarks.soak import GAMES, KINDS, flaws_in, soak
+from tests.support import Table
 from tests.whims import Whim, random_command
 
 
@@ -47,3 +50,21 @@ def test_nothing_breaks_and_a_refusal_changes_nothing(name, tmp_path):
     assert len(taken) > 15
     FightFile.create(tmp_path / "a.fight", fight).close()
     assert read_fight(tmp_path / "a.fight").records == fight.records
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_random_legal_play_on_every_grid(game):
+    fights = [soak(number) for number, (_, its_game) in enumerate(KINDS) if its_game == game]
+    assert [each.flaws for each in fights] == [{}] * 3
+    assert len({id for each in fights for id in each.deeds}) > 8
+
+
+def test_the_soak_would_notice_a_flaw():
+    situation = Table("Ab#").situation
+    assert not list(flaws_in(situation))
+    for changes, flaw in (
+        ({"cell": (1, 0)}, "a token on another"),
+        ({"cell": (2, 0)}, "a token in a wall"),
+        ({"budget": {"standard": -1}}, "a negative budget"),
+    ):
+        assert list(flaws_in(situation.supposing(replace(situation.token("A"), **changes)))) == [flaw]

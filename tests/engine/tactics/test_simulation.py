@@ -1,0 +1,159 @@
+"""Fights that are played out, and what is reported of them."""
+
+import pickle
+from dataclasses import replace
+
+import pytest
+
+from engine.fight.commands import Command
+from engine.fight.goals import winners
+from engine.fight.questions import Refusal
+from engine.files.loading import set_up
+from engine.tactics.player import Computer, Player
+from engine.tactics.random_play import RandomPlayer
+from engine.tactics.report import Rate, Report
+from engine.tactics.report_outcome import outcome_of
+from engine.tactics.simulation import Sides, chore, play_out, round_limit, started
+from engine.tactics.simulation_series import Series
+from tests.support import Table, drawn, wall
+
+
+class Repeater(Player):
+    def __init__(self, action="end-turn"):
+        self.action, self.asked = action, []
+
+    def command(self, situation):
+        return Command(self.action, situation.active.id)
+
+    def answer(self, situation, choice):
+        self.asked.append(choice.token)
+
+
+def fight_on(drawing, player, *walls, **fields):
+    setup = set_up(drawn(drawing, *walls, **fields))
+    return started(setup.stage, setup.state, player)
+
+
+def series_on(drawing, seed=0, **fields):
+    setup = set_up(drawn(drawing, **fields))
+    return Series.of(setup.stage, setup.state, seed)
+
+
+def test_each_side_has_its_own_player():
+    player = Sides({"foes": Computer()}, Repeater())
+    fight = fight_on("A..b", player, A={"hp": 5}, begins="exploration")
+    assert play_out(fight, player) == "decided"
+    assert winners(fight.situation) == ("foes",)
+
+
+def test_a_choice_goes_to_the_player_of_the_token_that_is_asked():
+    mover, guard = Repeater(), Repeater()
+    player = Sides({"players": mover}, guard)
+    fight_on("..Ab", player).perform(Command("move", "A", {"to": (0, 0)}), player)
+    assert (mover.asked, guard.asked) == ([], ["b"])
+
+
+def test_a_fight_that_nobody_presses_is_a_draw_at_the_limit():
+    fight = fight_on("A.b", player := Repeater())
+    outcome = outcome_of(1, fight, play_out(fight, player, rounds=3))
+    assert (outcome.ending, outcome.winners, outcome.rounds) == ("time", (), 3)
+    assert outcome.actions == {"end-turn": 6}
+
+
+def test_a_turn_without_end_is_a_stall():
+    assert play_out(fight_on("A.b", player := Repeater("speak"), rules="freeform"), player) == "stall"
+
+
+def test_a_goal_decides_it_and_the_limit_leaves_time_for_it():
+    fight = fight_on("A.b", player := Repeater(), goals=[{"kind": "survive", "rounds": 45}])
+    assert round_limit(fight.stage.scenario) == 85
+    assert (play_out(fight, player), winners(fight.situation)) == ("decided", ("players",))
+
+
+def test_sleepers_wake_with_their_group_at_the_sight_of_a_foe_unless_a_trigger_wakes_them():
+    def asleep(group=None):
+        return {"token": {"asleep": True, "group": group}}
+
+    table = Table(
+        "A.b.c. ..d.e.",
+        wall("wall", (3, 0), (3, 2)),
+        b=asleep("pack"),
+        c=asleep("pack"),
+        d=asleep("late"),
+        e=asleep(),
+        reinforcements=[{"group": "late", "round": 9}],
+    )
+    assert chore(table.fight, lambda token: True) == Command("wake", None, {"targets": ("b", "c")})
+    assert chore(table.fight, lambda token: token.side == "players") is None
+
+
+def test_a_hidden_token_is_revealed_when_its_turn_comes():
+    fight = fight_on("A.b", player := Repeater(), b={"token": {"hidden": True}})
+    play_out(fight, player, rounds=1)
+    assert [each.command.action for each in fight.records[2:]] == ["end-turn", "reveal-token", "end-turn"]
+
+
+def test_damage_falls_and_reactions_are_put_down_to_the_right_tokens():
+    table = Table("..Ab", A={"hp": 20}, b={"hp": 10})
+    table.attack("A", "b", 15, 3)
+    table.do("move", "A", to=(0, 0), react={"b": ["opportunity-attack"]}, dice={"b": [15, 3]})
+    table.do("damage", targets=["b"], amount=99)
+    outcome = outcome_of(1, table.fight, "decided")
+    hero, foe = outcome.fates["A"], outcome.fates["b"]
+    assert outcome.actions == {"attack": 1, "move": 1, "opportunity-attack": 1}
+    assert (hero.stands, hero.dealt, hero.taken, hero.fell_at) == (True, 0.5, 0.25, ())
+    assert (foe.stands, foe.dealt, foe.taken, foe.fell_at) == (False, 0.25, 1, ((3, 0),))
+    report = Report(table.situation, [outcome, replace(outcome, winners=())])
+    assert (report.wins, report.draws) == ({"players": Rate(1, 2), "foes": Rate(0, 2)}, Rate(1, 2))
+    assert (report.falls(), report.falls(["A"])) == ({(3, 0): 2}, {})
+
+
+@pytest.mark.parametrize(
+    ("count", "of", "interval"), [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))]
+)
+def test_intervals_are_wilsons(count, of, interval):
+    assert Rate(count, of).interval == pytest.approx(interval, abs=1e-4)
+
+
+def test_a_fight_follows_from_the_seed_and_its_number_and_can_be_replayed():
+    series = series_on("A..b", A={"hp": 12}, b={"hp": 12})
+    outcomes = [series.outcome(number) for number in (1, 2, 3)]
+    assert pickle.loads(pickle.dumps(series)).outcome(3) == outcomes[2]
+    assert outcomes[0].fates != outcomes[1].fates != replace(series, seed=1).outcome(2).fates
+    fight = series.replay(2, {})
+    assert not fight.can_undo
+    while fight.can_redo:
+        fight.redo()
+    assert outcome_of(2, fight, "decided") == outcomes[1]
+
+
+def test_a_fault_costs_only_its_own_fight(monkeypatch):
+    series = series_on("Ab", b={"hp": 1})
+    good = series.outcome(1)
+    monkeypatch.setattr(Computer, "command", lambda *_: 1 / 0)
+    report = Report(series.start, [good, series.outcome(2)])
+    assert report.draws.count == 1
+    assert report.troubles == ["1 fight stopped short, the first being number 2: ZeroDivisionError: division by zero"]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "fields", "why"),
+    [
+        ("..", {}, "two sides"),
+        ("Ab", {"alliances": [["players", "foes"]]}, "two sides"),
+        ("Ab", {"b": {"token": {"conditions": ["dead"]}}}, "already decided"),
+        ("Ab", {"A": {"token": {"asleep": True}}, "b": {"token": {"asleep": True}}}, "no token is awake"),
+    ],
+)
+def test_it_needs_somebody_to_fight(drawing, fields, why):
+    with pytest.raises(Refusal, match=f"nobody to fight.*{why}"):
+        series_on(drawing, **fields)
+
+
+def test_random_play_is_legal_and_follows_its_seed():
+    def commands(seed):
+        fight = fight_on("A.b ...", player := RandomPlayer(seed))
+        play_out(fight, player, rounds=2)
+        return [each.command for each in fight.records]
+
+    assert commands(1) == commands(1) != commands(2)
