@@ -78,15 +78,20 @@ class Batch(Generic[_T]):
 
 @contextmanager
 def _deaf_to_interrupts() -> Iterator[None]:
-    """Ctrl+C goes to every process of a terminal. Workers that start here never hear it."""
-    if sys.platform == "win32":
+    """Ctrl+C goes to every process of a terminal. Workers that start here never hear it, and we do after."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    heard: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+        if heard:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _start_worker(work: bytes, lifeline: Connection) -> None:

@@ -89,7 +89,7 @@ def test_undo_stops_it_until_it_is_told_to_go_on_or_play_goes_on(table, qtbot):
 
 def test_it_reacts_to_a_move_made_at_the_table_and_rolls_its_own_dice(table, qtbot):
     hand = table("..Ab")
-    hand.screen.session.perform(Command("real-dice", None, {"side": "foes", "on": True}))
+    hand.screen.session.perform(Command("set-dice", None, {"side": "foes"}))
     assert hand.situation.state.customs.real_dice == ("foes",)
     hand.pilot.hand_over(tokens=["b"])
     TableSession(hand.screen.session).perform(Command("move", "A", {"to": (0, 0)}))

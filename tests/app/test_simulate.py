@@ -80,7 +80,9 @@ def test_a_worker_that_dies_is_reported():
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_ctrl_c_stops_every_process_and_prints_nothing(duel):
     command = [sys.executable, "-m", "app", "simulate", duel, "-n", "100000", "--jobs", "1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True) as run:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+    ) as run:
         children = Path(f"/proc/{run.pid}/task/{run.pid}/children")
         while run.poll() is None and len(children.read_text().split()) < 2:
             time.sleep(0.02)

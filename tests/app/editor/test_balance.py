@@ -17,7 +17,9 @@ def one_job(monkeypatch):
 def test_a_run_with_a_party_is_shown_goes_stale_and_is_replayed(edit, answers, qtbot, tmp_path):
     party = {"format": "enfilade-party", "version": 1, "rules": "d20"}
     answers.path = tmp_path / "party.json"
-    answers.path.write_text(json.dumps({**party, "tokens": [{"id": "giant", "sheet": {**SOLDIER, "hp": 500}}]}))
+    answers.path.write_text(
+        json.dumps({**party, "tokens": [{"id": "giant", "sheet": {**SOLDIER, "hp": 500}}]})
+    )
     hand = edit(drawn("A..b ....", b={"hp": 5}))
     editor, panel = hand.screen, hand.screen.balance
     plain = editor.view.grab().toImage()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.soak import GAMES, KINDS, flaws_in, soak
 from engine.fight.fight import Fight
 from engine.fight.questions import Refusal
 from engine.fight.view import View
@@ -12,7 +13,6 @@ from engine.files.bundled import bundled_scenarios
 from engine.files.fight_file import FightFile, read_fight
 from engine.files.loading import load
 from engine.space.graph import Mover
-from benchmarks.soak import GAMES, KINDS, flaws_in, soak
 from tests.support import Table
 from tests.whims import Whim, random_command
 

@@ -109,7 +109,8 @@ def test_damage_falls_and_reactions_are_put_down_to_the_right_tokens():
 
 
 @pytest.mark.parametrize(
-    ("count", "of", "interval"), [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))]
+    ("count", "of", "interval"),
+    [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611)), (1, 29, (0.0061, 0.1718))],
 )
 def test_intervals_are_wilsons(count, of, interval):
     assert Rate(count, of).interval == pytest.approx(interval, abs=1e-4)
@@ -133,7 +134,9 @@ def test_a_fault_costs_only_its_own_fight(monkeypatch):
     monkeypatch.setattr(Computer, "command", lambda *_: 1 / 0)
     report = Report(series.start, [good, series.outcome(2)])
     assert report.draws.count == 1
-    assert report.troubles == ["1 fight stopped short, the first being number 2: ZeroDivisionError: division by zero"]
+    assert report.troubles == [
+        "1 fight stopped short, the first being number 2: ZeroDivisionError: division by zero"
+    ]
 
 
 @pytest.mark.parametrize(
