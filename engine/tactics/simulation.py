@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
+from engine.fight.gm.combats import Wake
 from engine.fight.gm.secrets import Reveal
 from engine.fight.goals import winners
 from engine.fight.history import Record
