@@ -1,6 +1,7 @@
 """What the players see and touch: the map, the turn order, their actions, a sheet and the last results."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.campaign.goals_panel import GoalsPanel
 from app.canvas.gestures import Gestures
 from app.play.action_bar import ActionBar, fill_with_free_actions
 from app.play.arguments_strip import ArgumentsStrip
@@ -28,6 +30,8 @@ from app.table.action_guide import ActionGuide
 from app.table.keyboard import Keyboard
 from app.table.map_view import TableMap
 from app.table.session import Frame, TableSession
+from app.tactics.overlay_keeper import OverlayKeeper
+from app.tactics.overlay_kinds import KINDS, Kind
 from app.theme import FAINT, TEXT, icon, style_sheet
 from app.widgets import ElidedLabel, button, icon_button, label, panel_frame, popup
 from engine.fight.log import Entry
@@ -56,6 +60,7 @@ class TableScreen(QWidget):
         self.sheet = SheetPanel(scale)
         self.sheet.buttons = self._sheet_buttons
         self.log = LogView(scale)
+        self.goals = GoalsPanel(scale)
         self.prompt = Prompt(self.view, session)
         self.toast = Toast(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
@@ -78,12 +83,26 @@ class TableScreen(QWidget):
         )
         self._unfolded.setChecked(True)
         self._followed: str | None = None
+        self.overlays = OverlayKeeper(self.view, session, self.tool)
+        self.overlay_switches = {
+            kind: self._switch(kind.label, kind.icon, partial(self._choose_overlay, kind)) for kind in KINDS
+        }
+        self._overlaying = self._switch("Overlays", "layers-outline", self._offer_overlays)
+        self._overlay_rail = self._rail(list(self.overlay_switches.values()))
+        self._overlay_rail.hide()
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         grid.addWidget(self._top_bar(), 0, 0, 1, 3)
-        grid.addWidget(self._rail(), 1, 0)
+        rails = QHBoxLayout()
+        rails.addWidget(
+            self._rail(
+                (self._undo, self._waypoints, self._overlaying, *self._zooms), (self._guiding, self._unfolded)
+            )
+        )
+        rails.addWidget(self._overlay_rail)
+        grid.addLayout(rails, 1, 0)
         grid.addWidget(self.view, 1, 1)
         grid.addWidget(self._side, 1, 2)
         grid.addWidget(self.action_bar, 2, 0, 1, 3)
@@ -121,15 +140,15 @@ class TableScreen(QWidget):
         switch.setCheckable(True)
         return switch
 
-    def _rail(self) -> QFrame:
+    def _rail(self, top: Sequence[QToolButton], bottom: Sequence[QToolButton] = ()) -> QFrame:
         rail = panel_frame()
         column = QVBoxLayout(rail)
         column.setContentsMargins(8, 4, 8, 4)
-        for each in (self._undo, self._waypoints, *self._zooms):
+        for each in top:
             column.addWidget(each)
         column.addStretch()
-        column.addWidget(self._guiding)
-        column.addWidget(self._unfolded)
+        for each in bottom:
+            column.addWidget(each)
         return rail
 
     def _top_bar(self) -> QFrame:
@@ -160,6 +179,7 @@ class TableScreen(QWidget):
         column.setContentsMargins(QMargins(8, 4, 6, 4) * self.scale)
         column.setSpacing(round(6 * self.scale))
         column.addWidget(self.sheet)
+        column.addWidget(self.goals)
         column.addWidget(label("LAST RESULTS", "heading"))
         column.addWidget(self.log, 1)
         self.log.setMinimumHeight(round(110 * self.scale))
@@ -167,7 +187,7 @@ class TableScreen(QWidget):
 
     def _sheet_buttons(self, token: Token) -> list[QWidget]:
         situation = self.session.situation
-        if token.side != situation.viewer or token is situation.active:
+        if token.side != situation.viewer or token is situation.active or situation.is_at_peace:
             return []
         opener = button("Act out of turn")
 
@@ -183,13 +203,14 @@ class TableScreen(QWidget):
 
     def _refresh(self, entries: Sequence[Entry]) -> None:
         frame, acting = self.session.frame, self.session.acting
-        view, question = frame.view, frame.question
+        view, question = self.session.situation, frame.question
         focus = view.token(question.token) if question else acting
         who = focus or view.active
         self.who.setText(who.name if who else "The GM")
         self.status.setText(_status(frame, is_theirs=acting is not None))
         self.view.show_situation(view, (cue for entry in entries for cue in entry.cues))
         self.turn_order.show_situation(view)
+        self.goals.show_situation(view)
         self.log.show_lines((0, entry) for entry in frame.lines)
         self._undo.setIcon(icon("undo", TEXT if frame.can_undo else FAINT))
         self._waypoints.setChecked(False)
@@ -211,6 +232,16 @@ class TableScreen(QWidget):
         if self.gestures.adds_waypoints:
             self.toast.say(_WAYPOINT_HINT)
 
+    def _offer_overlays(self) -> None:
+        self._overlay_rail.setVisible(self._overlaying.isChecked())
+        if not self._overlaying.isChecked():
+            self._choose_overlay(None)
+
+    def _choose_overlay(self, kind: Kind | None) -> None:
+        self.overlays.show(None if kind is self.overlays.kind else kind)
+        for each, switch in self.overlay_switches.items():
+            switch.setChecked(each is self.overlays.kind)
+
     def _unfold(self, switch: QToolButton) -> None:
         for other in {self._guiding, self._unfolded} - {switch}:
             other.setChecked(False)
@@ -229,6 +260,7 @@ class TableScreen(QWidget):
         self.keyboard.serve(self.strip)
 
     def _pick(self, id: str) -> None:
+        self.session.pick_lead(id)
         self._unfolded.setChecked(True)
         self._unfold(self._unfolded)
         self._show_sheet(id)
@@ -240,5 +272,7 @@ class TableScreen(QWidget):
 def _status(frame: Frame, is_theirs: bool) -> str:
     if frame.is_waiting:
         return "must answer" if frame.question else "Waiting for the GM"
+    if frame.view.is_at_peace:
+        return "Exploring"
     combat = frame.view.state.combat
     return f"Round {combat.round} · {'your turn' if is_theirs else 'acting'}" if combat else ""

@@ -37,6 +37,14 @@ class Provocation:
 
 
 @dataclass(frozen=True)
+class Range:
+    """How far an attack can go."""
+
+    cells: float
+    is_melee: bool = False
+
+
+@dataclass(frozen=True)
 class Forecast:
     """What an action is likely to do to one token, if that token defends itself as usual."""
 
@@ -130,6 +138,10 @@ class Action(Described, ABC, Generic[PlanT]):
 
     def forecast(self, situation: Situation, actor: Token, plan: PlanT) -> tuple[Forecast, ...]:
         """One for each token that it may harm, friends included. It can cost far more than `plan`."""
+        return ()
+
+    def ranges(self, situation: Situation, actor: Token) -> tuple[Range, ...]:
+        """Of the attacks that it could make in a fresh turn. The overlays are drawn from them."""
         return ()
 
     def forgo(self, context: Context, actor: Token, plan: PlanT) -> None:

@@ -1,6 +1,6 @@
 """All that a rule set from another package may import. docs/plugins.md says which members are public."""
 
-from engine.fight.actions import Action, Aim, Forecast, Plan, Reaction
+from engine.fight.actions import Action, Aim, Forecast, Plan, Range, Reaction
 from engine.fight.commands import TARGET
 from engine.fight.context import Context
 from engine.fight.doors import CloseDoor, OpenDoor
@@ -30,6 +30,7 @@ __all__ = [
     "Model",
     "OpenDoor",
     "Plan",
+    "Range",
     "Reaction",
     "Refusal",
     "RuleSet",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Action, Aim, Plan
+from engine.fight.actions import Action, Aim, Plan, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -75,6 +75,10 @@ class Attack(Action[Shot]):
         return (
             shot if weapon.spec.is_melee else replace(shot, rows=shot.rows + riposte_rows(situation, actor))
         )
+
+    def ranges(self, situation: Situation, actor: Trooper) -> tuple[Range, ...]:
+        weapons = (item.spec for item in working_weapons(situation, actor))
+        return tuple(Range(max(weapon.range, weapon.is_melee), weapon.is_melee) for weapon in weapons)
 
     def forecast(self, situation: Situation, actor: Trooper, plan: Shot) -> Forecasts:
         return forecast_shot(situation, plan)

@@ -1,8 +1,9 @@
 """Attack, Full Attack, and standing on the defensive."""
 
+import math
 from dataclasses import replace
 
-from engine.fight.actions import Action
+from engine.fight.actions import Action, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -18,7 +19,7 @@ from engine.rules.d20.economy import after_one_attack, attack_cost, attacks_left
 from engine.rules.d20.forecasts import forecast_blow
 from engine.rules.d20.handling import weapon_need
 from engine.rules.d20.status import Arm, Fighter, Flurry, arm_in_hand, arm_named
-from engine.rules.d20.wielding import Mode, Wielding, usual_mode, usual_wielding
+from engine.rules.d20.wielding import Mode, Wielding, melee_wielding, usual_mode, usual_wielding
 from engine.scenario.wording import counted
 
 _MODES = (Option("usual", "As made"), Option("strike", "To strike"), Option("throw", "To throw"))
@@ -58,6 +59,12 @@ class Attack(Action[Blow]):
         if actor.status.flurry.is_melee_only and not wielding.is_melee:
             actor.ruling.object(f"The {arm.name} is full-auto: this Full Attack is for its bayonet")
         return plan_blow(situation, wielding, target)
+
+    def ranges(self, situation: Situation, actor: Fighter) -> tuple[Range, ...]:
+        """A shot or a throw beyond its range is only at Disadvantage."""
+        melee, usual = melee_wielding(actor), usual_wielding(actor)
+        shots = (Range(math.inf),) * (not usual.is_melee and not usual.obstacle)
+        return (Range(melee.reach, True), *shots) if melee else shots
 
     def forecast(self, situation: Situation, actor: Fighter, plan: Blow) -> Forecasts:
         return forecast_blow(situation, plan)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Action, Aim, Plan
+from engine.fight.actions import Action, Aim, Plan, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
@@ -189,6 +189,9 @@ class ThrowExplosive(_Blasting):
 
     def forgo(self, context: Context, actor: Fighter, plan: Blast) -> None:
         context.put(less_one_arm(actor, plan.weapon))
+
+    def ranges(self, situation: Situation, actor: Fighter) -> tuple[Range, ...]:
+        return tuple(Range(Wielding(actor, arm, "throw").range) for arm in self._explosives(actor))
 
     def _explosives(self, actor: Fighter) -> list[Arm]:
         explosives = (arm for arm in actor.status.arms if arm.weapon.kind == "explosive")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import cast
 
-from engine.fight.actions import Action, Aim, Forecast, Plan, Reaction
+from engine.fight.actions import Action, Aim, Forecast, Plan, Range, Reaction
 from engine.fight.afflictions import roll_aloud
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
@@ -146,6 +146,10 @@ class Attack(Action[Blow]):
         check_other(actor, target)
         weapon = _weapons(actor).get(arguments["weapon"]) or _fitting(situation, actor, target)
         return _plan_blow(situation, actor, target, weapon)
+
+    def ranges(self, situation: Situation, actor: Figure) -> tuple[Range, ...]:
+        weapons = _weapons(actor).values()
+        return tuple(Range(each.range_cells or actor.status.reach, not each.range_cells) for each in weapons)
 
     def forecast(self, situation: Situation, actor: Figure, plan: Blow) -> Forecasts:
         return _forecast(situation, plan)

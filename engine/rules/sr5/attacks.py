@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from engine.fight.actions import Action
+from engine.fight.actions import Action, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -23,7 +23,7 @@ from engine.rules.sr5.offence import has_smart_link
 from engine.rules.sr5.previews import Onslaught, onslaught
 from engine.rules.sr5.recoil import compensation
 from engine.rules.sr5.rolls import after_a_test
-from engine.rules.sr5.status import Runner, arm_named, arms_of
+from engine.rules.sr5.status import Runner, arm_named, arms_of, melee_range
 from engine.rules.sr5.strikes import carry_out, plan_blow
 from engine.scenario.wording import counted
 
@@ -53,6 +53,16 @@ class Attack(Action[Onslaught]):
             plan_blow(situation, prepared.attacker, assault, situation.token(id)) for id in assault.targets
         ]
         return onslaught(situation, prepared, assault, blows, COMPLEX.cost)
+
+    def ranges(self, situation: Situation, actor: Runner) -> tuple[Range, ...]:
+        """Readying another weapon is part of the attack."""
+        return tuple(
+            Range(melee_range(arm), True)
+            if arm.is_melee
+            else Range(arm.spec.range_bounds(actor.sheet.strength)[-1])
+            for arm in arms_of(actor)
+            if arm.spec.kind != "grenade"
+        )
 
     def forecast(self, situation: Situation, actor: Runner, plan: Onslaught) -> Forecasts:
         return forecast_blows(situation, plan.blows)

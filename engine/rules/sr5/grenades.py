@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Action, Forecast, Plan
+from engine.fight.actions import Action, Forecast, Plan, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
@@ -95,6 +95,9 @@ class ThrowGrenade(Action[Lob]):
             to=cell,
             test=test,
         )
+
+    def ranges(self, situation: Situation, actor: Runner) -> tuple[Range, ...]:
+        return tuple(Range(arm.spec.range_bounds(actor.sheet.strength)[-1]) for arm in _grenades(actor))
 
     @if_countable
     def forecast(self, situation: Situation, actor: Runner, plan: Lob) -> Forecasts:

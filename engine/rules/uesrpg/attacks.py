@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from engine.fight.actions import Action, Forecast
+from engine.fight.actions import Action, Forecast, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -19,7 +19,7 @@ from engine.rules.common.forecasting import (
     hit_point_toll,
 )
 from engine.rules.common.kits import UNARMED, item_need, lying
-from engine.rules.uesrpg.blows import Blow, Manner, plan_blow
+from engine.rules.uesrpg.blows import Blow, Manner, engagement_range, plan_blow
 from engine.rules.uesrpg.defences import forecast_defended, weapon_phrase, with_defended_odds
 from engine.rules.uesrpg.economy import AP, after_an_attack, attack_obstacle
 from engine.rules.uesrpg.equipment import LOCATIONS, in_words
@@ -27,7 +27,7 @@ from engine.rules.uesrpg.exchange import land
 from engine.rules.uesrpg.harm import kill
 from engine.rules.uesrpg.opportunity import Shooting, with_provocations
 from engine.rules.uesrpg.stamina import stamina_need, stamina_offered
-from engine.rules.uesrpg.status import Fighter, arm_named, with_arm
+from engine.rules.uesrpg.status import Fighter, arm_in_hand, arm_named, with_arm
 from engine.scenario.wording import sentence
 
 PlanT = TypeVar("PlanT")
@@ -94,6 +94,10 @@ class Attack(Action[Blow]):
             blow = replace(blow, cost={AP: 2}, rows=(*blow.rows, ("Costs", "2 AP")))
         blow = with_defended_odds(situation, blow)
         return blow if blow.is_melee else with_provocations(situation, blow, Shooting(actor.id, self.id))
+
+    def ranges(self, situation: Situation, actor: Fighter) -> tuple[Range, ...]:
+        shots = arm_in_hand(actor).spec.ranges or ()
+        return Range(engagement_range(actor), True), *map(Range, shots[-1:])
 
     def forecast(self, situation: Situation, actor: Fighter, plan: Blow) -> Forecasts:
         if plan.manner.variation != "coup-de-grace":

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from engine.fight.actions import Action
+from engine.fight.actions import Action, Range
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
@@ -22,7 +22,7 @@ from engine.rules.uesrpg.exchange import Volley, play_out
 from engine.rules.uesrpg.harm import heal
 from engine.rules.uesrpg.opportunity import with_provocations
 from engine.rules.uesrpg.sheet import bonus
-from engine.rules.uesrpg.spells import Casting, plan_casting
+from engine.rules.uesrpg.spells import RANGES, Casting, plan_casting
 from engine.rules.uesrpg.stamina import faint_if_spent
 from engine.rules.uesrpg.status import Fighter
 from engine.rules.uesrpg.trials import (
@@ -72,6 +72,10 @@ class Cast(Action[Casting]):
         magicka = ("Magicka", f"{_reduced_cost(actor, spell)}, or {spell.cost} on a failure")
         casting = replace(casting, rows=(*casting.rows, magicka))
         return with_provocations(situation, casting, Acting(actor.id, self.id))
+
+    def ranges(self, situation: Situation, actor: Fighter) -> tuple[Range, ...]:
+        affordable = (spell for spell in actor.sheet.spells if spell.cost <= actor.status.magicka)
+        return tuple(RANGES[spell.form] for spell in affordable if spell.is_attack)
 
     def forecast(self, situation: Situation, actor: Fighter, plan: Casting) -> Forecasts:
         return tuple(each for blow in plan.blows for each in forecast_defended(situation, blow))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from engine.fight.actions import Aim, Plan, Row
+from engine.fight.actions import Aim, Plan, Range, Row
 from engine.fight.arguments import Arguments
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
@@ -29,6 +29,7 @@ _RANGE = 100
 _BALL_RADIUS = 2
 _CONE_LENGTH = 5
 _PURPOSE = "casting"
+RANGES = {"touch": Range(1, True), "bolt": Range(_RANGE), "ball": Range(_RANGE), "cone": Range(_CONE_LENGTH)}
 
 
 @dataclass(frozen=True, kw_only=True)

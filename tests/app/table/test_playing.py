@@ -216,3 +216,15 @@ def test_the_keypad_for_a_large_pool_fits_on_the_map(show):
     assert len(session.question.dice) > 10
     assert finger.screen.view.rect().contains(finger.screen.prompt.geometry())
     check_targets(finger)
+
+
+def test_a_tap_shows_an_overlay_of_what_the_players_know(show, qtbot):
+    _, finger = show(Table("A..b.#..c", b={"speed": 5}).fight)
+    keeper = finger.screen.overlays
+    finger.press("Overlays")
+    finger.press("Foes' reach")
+    qtbot.waitUntil(lambda: keeper.survey is not None)
+    assert keeper.survey.note == "1 known foe"
+    assert sorted(keeper.survey.marks) == [(column, 0) for column in range(1, 5)]
+    finger.press("Overlays")
+    assert keeper.kind is None

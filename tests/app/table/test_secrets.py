@@ -8,9 +8,11 @@ import pytest
 from app.play.proposals import Proposal, plain_bands, propose
 from app.play.tips import card_for
 from app.table.session import Frame
+from app.tactics.overlay_kinds import KINDS
 from engine.fight.commands import Command
 from tests.app.table.hands import looks_of
 from tests.app.table.twins import CREATURES, SEEN, act_in_secret, twin
+from tests.engine.tactics.test_overlays import done
 from tests.support import Table, wall
 from tests.whims import Whim, random_command
 
@@ -55,6 +57,7 @@ def test_twin_fights_give_the_same_pixels_words_and_previews(show, rules, shape,
         assert len(refreshes) == 1, "only the passing of the turn shows"
         own = [*previews(view, seed), *cards_under_the_pointer(finger)]
         finger.screen.turn_order.token_picked.emit("cd"[seed % 2])
+        own += [done(kind.survey(view, view.active, view.token("c"))) for kind in KINDS[seed % 3 :: 3]]
         seen.append([*own, *looks_of(finger.window)])
         states.append(session.situation.state)
     assert states[0].tokens != states[1].tokens

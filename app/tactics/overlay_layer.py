@@ -1,0 +1,104 @@
+"""An overlay as it is painted on the map, and its legend."""
+
+from collections import defaultdict
+
+from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QTransform
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+
+from app.canvas.drawing import path_of, pen, region_of, text_path
+from app.canvas.view import MapView
+from app.tactics.overlay_kinds import Kind, Style
+from app.theme import INK, LINE, PANEL, TEXT, faded, glyph, icon
+from app.widgets import label
+from engine.scenario.wording import percent
+from engine.space.units import Cell
+from engine.tactics.overlays import Mark, Survey
+
+_SMALLEST_MARKED_CELL = 14
+_GLYPH = 0.42
+_FIGURES = 0.3
+_NOTE_WIDTH = 190
+
+
+class SurveyLayer:
+    def __init__(self, view: MapView, kind: Kind, survey: Survey) -> None:
+        self._view, grid = view, view.situation.grid
+        cells: dict[Mark, list[Cell]] = defaultdict(list)
+        for cell, mark in survey.marks.items():
+            cells[mark].append(cell)
+        self._regions = [(kind.styles[mark], path_of(region_of(grid, own))) for mark, own in cells.items()]
+        self._regions.sort(key=lambda region: region[0].is_strong)
+        figures = {chance: _figures(chance) for chance in set(survey.chances.values())}
+        glyphs = {
+            mark: QTransform.fromScale(_GLYPH, _GLYPH).map(glyph(kind.styles[mark].icon)) for mark in cells
+        }
+        self._signs = [
+            (QPointF(*grid.centre(cell)), figures[survey.chances[cell]], TEXT)
+            if cell in survey.chances
+            else (QPointF(*grid.centre(cell)), glyphs[mark], kind.styles[mark].colour)
+            for cell, mark in survey.marks.items()
+        ]
+
+    def __call__(self, painter: QPainter) -> None:
+        scale, (left, top, right, bottom) = self._view.camera.scale, self._view.box
+        for style, region in self._regions:
+            painter.fillPath(region, faded(style.colour, 0.24 if style.is_strong else 0.1))
+            dashes = () if style.is_strong else (2, 2.5)
+            painter.strokePath(region, pen(faded(style.colour, 0.9), max(0.035, 1.3 / scale), dashes))
+        shown = QRectF(left - 1, top - 1, right - left + 2, bottom - top + 2)
+        for centre, sign, colour in self._signs if scale >= _SMALLEST_MARKED_CELL else ():
+            if shown.contains(centre):
+                painter.fillPath(sign.translated(centre + QPointF(0.025, 0.025)), INK)
+                painter.fillPath(sign.translated(centre), colour)
+
+
+def _figures(chance: float) -> QPainterPath:
+    path = text_path(percent(chance), _FIGURES)
+    return path.translated(-path.boundingRect().center())
+
+
+class Legend(QFrame):
+    def __init__(self, view: MapView) -> None:
+        super().__init__(view)
+        self._scale = view.scale
+        self.setObjectName("legend")
+        self.setAccessibleName("Legend")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setStyleSheet(
+            f"#legend {{ background: {PANEL.name()}; border: 1px solid {LINE.name()}; border-radius: 8px; }}"
+        )
+        self.title, self.note = label("", "heading"), label("", "muted", wrap=True)
+        self.note.setFixedWidth(round(_NOTE_WIDTH * self._scale))
+        self._rows: list[QWidget] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(QMargins(9, 4, 9, 6) * self._scale)
+        self._grid.setVerticalSpacing(round(2 * self._scale))
+        self._grid.setColumnStretch(1, 1)
+        self._grid.addWidget(self.title, 0, 0, 1, 2)
+        self._grid.addWidget(self.note, 1, 0, 1, 2)
+        self.hide()
+
+    def explain(self, kind: Kind | None) -> None:
+        while self._rows:
+            self._grid.removeWidget(row := self._rows.pop())
+            row.hide()
+            row.deleteLater()
+        if kind:
+            self.title.setText(kind.label.upper())
+            for number, style in enumerate(kind.styles.values(), 2):
+                for column, part in enumerate((self._swatch(style), label(style.label))):
+                    self._grid.addWidget(part, number, column)
+                    self._rows.append(part)
+                    part.show()
+        self.setVisible(kind is not None)
+
+    def say(self, note: str) -> None:
+        self.note.setText(note)
+        self._grid.activate()
+        self.adjustSize()
+
+    def _swatch(self, style: Style) -> QLabel:
+        swatch, side = QLabel(), round(16 * self._scale)
+        swatch.setPixmap(icon(style.icon, style.colour).pixmap(side, side))
+        return swatch

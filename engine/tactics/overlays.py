@@ -1,0 +1,251 @@
+"""Tactical overlays: what each cell would mean to one token. On a View they know only what it does."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Literal
+
+from engine.fight.actions import Range
+from engine.fight.arguments import checked
+from engine.fight.movement import mover_of
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Pace, Token
+from engine.fight.travel import Travel
+from engine.fight.view import View
+from engine.scenario.wording import counted
+from engine.space.cover import Level
+from engine.space.units import TOUCH, Cell
+from engine.tactics.overlays_sight import HORIZON, Work, sightlines_of
+
+Mark = Literal["now", "after-moving", "out-of-reach"] | Level
+
+MOST_FOES = 12
+_LEVELS: tuple[Level, ...] = ("none", "half", "three-quarters", "full")
+_NO_FOE = "No foe is known"
+
+
+@dataclass(frozen=True)
+class Survey:
+    marks: Mapping[Cell, Mark] = field(default_factory=dict)
+    chances: Mapping[Cell, float] = field(default_factory=dict)
+    note: str = ""
+
+
+def known_foes(situation: Situation, token: Token) -> list[Token]:
+    """The nearest first."""
+    foes = (foe for foe in situation.foes_of(token) if situation.knows_of(token, foe))
+    return sorted(foes, key=lambda foe: situation.distance(token, foe))
+
+
+def foes_sight(situation: Situation, token: Token) -> Work[Survey]:
+    """Where the token would be seen, if it were not hiding."""
+    grid, walker = situation.grid, replace(token.losing("hidden"), size=1)
+
+    def watched_by(foe: Token, stands: Iterable[Cell], known: Mapping[Cell, Mark]) -> Work[set[Cell]]:
+        def makes_out(eyes: tuple[Cell, ...], cell: Cell) -> bool:
+            nearest = min(math.dist(grid.centre(eye), grid.centre(cell)) for eye in eyes)
+            return nearest <= foe.darkvision + TOUCH or is_lit(cell)
+
+        return _in_line(situation, foe, stands, known, makes_out)
+
+    @cache
+    def is_lit(cell: Cell) -> bool:
+        return bool(walker.lamp and walker.lamp.is_lit) or situation.brightness((cell,)) != "dark"
+
+    return _menace(situation, token, watched_by, needs_numbers=False)
+
+
+def foes_fire(situation: Situation, token: Token) -> Work[Survey]:
+    def shot_by(foe: Token, stands: Iterable[Cell], known: Mapping[Cell, Mark]) -> Work[set[Cell]]:
+        limit = _longest(situation, foe, is_melee=False)
+        return _in_line(
+            situation,
+            foe,
+            stands if limit else (),
+            known,
+            lambda eyes, cell: situation.grid.gap(eyes, (cell,)) <= limit + TOUCH,
+        )
+
+    return _menace(situation, token, shot_by)
+
+
+def foes_reach(situation: Situation, token: Token) -> Work[Survey]:
+    def struck_by(foe: Token, stands: Iterable[Cell], known: Mapping[Cell, Mark]) -> Work[set[Cell]]:
+        reach, found = min(_longest(situation, foe, is_melee=True), HORIZON), set[Cell]()
+        for stand in stands if reach else ():
+            there, own = replace(foe, cell=stand), situation.cells(foe, stand)
+            (x, y), extent = situation.middle(there), reach + foe.size
+            for column, row in situation.grid.cells_near(
+                (x - extent, y - extent, x + extent, y + extent)
+            ).tolist():
+                cell = column, row
+                if cell not in found and cell not in known:
+                    if cell in own or situation.reaches(there, (cell,), reach):
+                        found.add(cell)
+                    yield None
+        return found
+
+    return _menace(situation, token, struck_by)
+
+
+def cover_within_reach(situation: Situation, token: Token) -> Work[Survey]:
+    """For each cell that it can move to, the least cover that it would have against any known foe."""
+    foes, marks = known_foes(situation, token), dict[Cell, Mark]()
+    if not foes:
+        return Survey(note=_NO_FOE)
+    watchers = []
+    for foe in foes[:MOST_FOES]:
+        seen = yield from sightlines_of(situation.space).seen_from(situation.cells(foe))
+        watchers.append((foe, seen))
+    mover = token if _is_acting(situation, token) else _refreshed(situation, token)
+    for cell in _stands(situation, mover, [each for each in _travels(situation) if each.has_band]):
+        there, least = replace(token, cell=cell), len(_LEVELS) - 1
+        for foe, in_sight in watchers:
+            is_far = situation.distance(foe, there) >= HORIZON - token.size
+            if least and (is_far or not in_sight.isdisjoint(situation.cells(there))):
+                least = min(least, _LEVELS.index(situation.cover(foe, there).level))
+                yield None
+        marks[cell] = _LEVELS[least]
+    return Survey(_on_known_ground(situation, marks), note=_count_of(foes))
+
+
+def firing_positions(situation: Situation, token: Token, target: Token | None) -> Work[Survey]:
+    """Where the game's plain attack, with the weapon in hand, can be made from, and with what chance."""
+    ready = replace(_refreshed(situation, token), pace=token.pace)
+    attacks = (each for each in situation.rules.actions if each.intent == "attack")
+    attack = next(
+        (each for each in attacks if any(need.kind == "tokens" for need in each.needs(situation, ready))),
+        None,
+    )
+    if attack is None or target is None:
+        return Survey(note=_NO_FOE if attack else "This game has no attack")
+    mover = token if _is_acting(situation, token) else _refreshed(situation, token)
+    within_reach = set(_stands(situation, mover, _travels(situation)[:1]))
+    moves, ranges = situation.space.moves(mover_of(situation, token)), attack.ranges(situation, ready)
+    farthest = max((each.cells for each in ranges), default=math.inf)
+    in_sight = yield from sightlines_of(situation.space).seen_from(situation.cells(target))
+    anchors = in_sight if token.size == 1 else _widened(situation, in_sight, token.size)
+    marks, chances, refusal = dict[Cell, Mark](), dict[Cell, float](), ""
+    for cell in sorted(anchors, key=lambda cell: -situation.grid.distance(cell, target.cell)):
+        there = replace(ready, cell=cell)
+        yield None
+        if situation.distance(there, target) > farthest + TOUCH:
+            continue
+        if cell != token.cell and not (moves.can_stand(cell) and moves.can_stop(cell)):
+            continue
+        then = situation.supposing(there)
+        try:
+            plan = attack.plan(
+                then, there, checked(then, attack.needs(then, there), {"targets": (target.id,)})
+            )
+        except Refusal as reason:
+            refusal = str(reason)
+            continue
+        marks[cell] = (
+            "now" if cell == token.cell else "after-moving" if cell in within_reach else "out-of-reach"
+        )
+        if cell in within_reach and plan.chance is not None and situation.knows_numbers_of(target):
+            chances[cell] = plan.chance
+    note = f"{token.name} → {target.name}" if marks or not refusal else refusal
+    return Survey(_on_known_ground(situation, marks), chances, note)
+
+
+_Finder = Callable[[Token, Iterable[Cell], Mapping[Cell, Mark]], Work[set[Cell]]]
+"""The cells that a foe affects from any of some places, but for those that are already marked."""
+
+
+def _menace(situation: Situation, token: Token, find: _Finder, needs_numbers: bool = True) -> Work[Survey]:
+    foes, marks = known_foes(situation, token), dict[Cell, Mark]()
+    studied = [_refreshed(situation, foe) for foe in foes[:MOST_FOES] if situation.knows_numbers_of(foe)]
+    for foe in studied if needs_numbers else foes[:MOST_FOES]:
+        marks |= dict.fromkeys((yield from find(foe, [foe.cell], marks)), "now")
+    yield Survey(_on_known_ground(situation, marks))
+    for foe in studied:
+        stands = _stands(situation, foe, _travels(situation)[:1])
+        yield None
+        marks |= dict.fromkeys((yield from find(foe, stands, marks)), "after-moving")
+    is_secret = len(studied) < len(foes[:MOST_FOES])
+    note = "The GM keeps the foes' weapons and speed secret" if is_secret else _count_of(foes)
+    note += ", and no such attack" * bool(studied and not marks)
+    return Survey(_on_known_ground(situation, marks), note=note)
+
+
+def _in_line(
+    situation: Situation,
+    foe: Token,
+    stands: Iterable[Cell],
+    known: Mapping[Cell, Mark],
+    counts: Callable[[tuple[Cell, ...], Cell], bool],
+) -> Work[set[Cell]]:
+    found = set[Cell]()
+    for stand in stands:
+        eyes = situation.cells(foe, stand)
+        seen = yield from sightlines_of(situation.space).seen_from(eyes)
+        for cell in seen.difference(found, known):
+            if counts(eyes, cell):
+                found.add(cell)
+            yield None
+        yield None
+    return found
+
+
+def _longest(situation: Situation, token: Token, is_melee: bool) -> float:
+    ranges: list[Range] = [
+        each for action in situation.rules.actions for each in action.ranges(situation, token)
+    ]
+    return max((each.cells for each in ranges if each.is_melee == is_melee), default=0)
+
+
+def _refreshed(situation: Situation, token: Token) -> Token:
+    """As it will be at the start of its turn."""
+    rested = replace(token, budget=situation.rules.full_budget(token), pace=Pace())
+    return replace(rested, budget=situation.rules.budget_at_turn_start(rested))
+
+
+def _is_acting(situation: Situation, token: Token) -> bool:
+    return situation.state.combat is not None and situation.state.combat.turn == token.id
+
+
+def _travels(situation: Situation) -> list[Travel]:
+    """The ordinary move comes first."""
+    return [each for each in situation.rules.actions if isinstance(each, Travel) and each.is_plain]
+
+
+def _stands(situation: Situation, token: Token, travels: Iterable[Travel]) -> list[Cell]:
+    cells = {token.cell: 0.0}
+    for travel in travels:
+        is_paid = situation.can_afford(token, situation.rules.cost_of(situation, token, travel))
+        if is_paid and not travel.obstacle(situation, token):
+            allowance, start = (
+                min(travel.allowance(situation, token), HORIZON),
+                situation.steered_by(token).cell,
+            )
+            cells |= situation.space.reach(
+                start, allowance, travel.mover(situation, token), token.pace.odd_diagonals
+            ).costs
+    return list(cells)
+
+
+def _widened(situation: Situation, cells: set[Cell], steps: int) -> set[Cell]:
+    for _ in range(steps - 1):
+        cells = cells | {
+            other for cell in cells for other in situation.grid.around(cell) if other in situation.grid
+        }
+    return cells
+
+
+def _on_known_ground(situation: Situation, marks: Mapping[Cell, Mark]) -> dict[Cell, Mark]:
+    return {
+        cell: mark
+        for cell, mark in marks.items()
+        if not situation.space.layout.ground(cell).solid
+        and (not isinstance(situation, View) or situation.map.knows(cell))
+    }
+
+
+def _count_of(foes: list[Token]) -> str:
+    if len(foes) > MOST_FOES:
+        return f"The nearest {MOST_FOES} of {len(foes)} known foes"
+    return counted(len(foes), "known foe") if foes else _NO_FOE

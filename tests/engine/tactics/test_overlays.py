@@ -1,0 +1,134 @@
+"""The overlays, against asking the rules about each cell."""
+
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+from engine.fight.commands import Command
+from engine.fight.questions import Refusal
+from engine.fight.resolution import plan_of
+from engine.fight.view import View
+from engine.tactics import overlays
+from engine.tactics.overlays_sight import Sightlines
+from tests.engine.rules.chronicle.field import BLADE, GUN, Field
+from tests.engine.rules.sr5.street import PISTOL, Street
+from tests.engine.rules.uesrpg.table import BOW, Arena
+from tests.support import RIFLE, Table, wall
+
+YARD = "A....#... .....#... ......... ..#....b. ........."
+WALLS = (wall("wall", (4, 2), (4, 4), (6, 4)), wall("low", (2, 0), (2, 2)), wall("window", (7, 2), (9, 2)))
+SHAPES = ["square", "hex-pointy", "hex-flat"]
+
+
+def done(work):
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            return end.value
+
+
+def open_cells(situation):
+    cells = product(range(situation.grid.columns), range(situation.grid.rows))
+    return [cell for cell in cells if not situation.space.layout.ground(cell).solid]
+
+
+def marked(survey, *marks):
+    return {cell for cell, mark in survey.marks.items() if mark in marks}
+
+
+def can_attack(situation, attacker, target):
+    then = situation.supposing(attacker).supposing(target)
+    then.state = replace(then.state, combat=replace(then.state.combat, turn=attacker.id))
+    try:
+        return plan_of(then, Command("attack", attacker.id, {"targets": [target.id]}))
+    except Refusal:
+        return None
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_sight_in_bulk_is_sight_by_the_rules(shape):
+    situation = Table(YARD, *WALLS, shape=shape).situation
+    sightlines, cells = Sightlines(situation.space), open_cells(situation)
+    for eye in cells[::3]:
+        expected = {cell for cell in cells if situation.space.cover((eye,), (cell,)).sees}
+        assert done(sightlines.seen_from((eye,))) == expected
+
+
+@pytest.mark.parametrize(
+    ("table", "sheet", "overlay"),
+    [
+        (Table, {"weapons": [RIFLE]}, overlays.foes_fire),
+        (Table, {}, overlays.foes_reach),
+        (Field, {"weapons": [{**GUN, "range": 3}]}, overlays.foes_fire),
+        (Field, {"weapons": [BLADE]}, overlays.foes_reach),
+        (Street, {"weapons": [{**PISTOL, "ranges": [1, 2, 3, 4]}]}, overlays.foes_fire),
+        (Arena, {"weapons": [{**BOW, "ranges": [1, 2, 4]}], "spells": []}, overlays.foes_fire),
+        (Arena, {}, overlays.foes_reach),
+    ],
+)
+def test_a_foe_threatens_the_cells_that_the_rules_let_it_attack(table, sheet, overlay):
+    situation = table(YARD, *WALLS, b=sheet).situation
+    own, foe = situation.token("A"), situation.token("b")
+    foe = replace(foe, budget=situation.rules.full_budget(foe))
+    foe = replace(foe, budget=situation.rules.budget_at_turn_start(foe))
+    attacked = {cell for cell in open_cells(situation) if can_attack(situation, foe, replace(own, cell=cell))}
+    assert marked(done(overlay(situation, own)), "now") == attacked
+    assert 3 < len(attacked) < len(open_cells(situation))
+
+
+def test_a_foe_reaches_further_after_its_move_but_not_through_a_wall():
+    table = Table("A.#.b...........", b={"speed": 15})
+    survey = done(overlays.foes_reach(table.situation, table["A"]))
+    assert marked(survey, "now") == {(3, 0), (4, 0), (5, 0)}
+    assert marked(survey, "after-moving") == {(6, 0), (7, 0), (8, 0)}
+
+
+def test_a_step_round_a_corner_opens_a_line_of_fire():
+    table = Table("A...... ######. ######b", b={"weapons": [RIFLE], "speed": 10})
+    assert done(overlays.foes_fire(table.situation, table["A"])).marks[0, 0] == "after-moving"
+    assert done(overlays.foes_sight(table.situation, table["A"])).marks[0, 0] == "after-moving"
+
+
+def test_in_the_dark_a_foe_sees_only_as_far_as_its_darkvision():
+    table = Table("A.......b", dark=True, b={"speed": 5, "token": {"darkvision": 2}})
+    situation, own = table.situation, table["A"]
+    seen = {cell for cell in open_cells(situation) if situation.sees(table["b"], replace(own, cell=cell))}
+    survey = done(overlays.foes_sight(situation, own))
+    assert marked(survey, "now") == seen == {(6, 0), (7, 0), (8, 0)}
+    assert marked(survey, "after-moving") == {(5, 0)}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_cover_is_the_least_against_any_foe(shape):
+    table = Table(YARD.replace("..#....b.", "..#...cb."), *WALLS, shape=shape)
+    situation, order = table.situation, ["none", "half", "three-quarters", "full"]
+    survey = done(overlays.cover_within_reach(situation, table["A"]))
+    for cell, mark in survey.marks.items():
+        levels = [situation.cover(table[id], replace(table["A"], cell=cell)).level for id in "bc"]
+        assert mark == min(levels, key=order.index)
+    assert len(set(survey.marks.values())) >= 3
+
+
+def test_firing_positions_carry_the_chance_of_the_attack_from_each():
+    table = Table(YARD, *WALLS, A={"weapons": [RIFLE], "speed": 20})
+    situation, own, foe = table.situation, table["A"], table["b"]
+    survey = done(overlays.firing_positions(situation, own, foe))
+    plans = {cell: can_attack(situation, replace(own, cell=cell), foe) for cell in open_cells(situation)}
+    assert set(survey.marks) == {cell for cell, plan in plans.items() if plan and cell != foe.cell}
+    assert survey.chances == {cell: plans[cell].chance for cell in marked(survey, "now", "after-moving")}
+    assert len(set(survey.chances.values())) > 1
+    assert marked(survey, "out-of-reach")
+
+
+def test_with_the_odds_kept_secret_the_players_learn_no_weapon_speed_or_defence():
+    table = Table("A.....b", A={"weapons": [RIFLE]}, b={"weapons": [RIFLE]})
+    table.do("show-odds", shown=False)
+    view = View(table.situation, "players")
+    own = view.token("A")
+    assert done(overlays.foes_fire(view, own)).marks == done(overlays.foes_reach(view, own)).marks == {}
+    assert set(done(overlays.foes_sight(view, own)).marks.values()) == {"now"}
+    survey = done(overlays.firing_positions(view, own, view.token("b")))
+    assert survey.marks
+    assert not survey.chances
