@@ -1,28 +1,29 @@
 """Those who play tokens without a person."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 
 from engine.fight.commands import Command
 from engine.fight.context import Watcher
 from engine.fight.dice import Faces
 from engine.fight.questions import Choice, Refusal, Roll
-from engine.fight.resolution import plan_of, why_unavailable
+from engine.fight.resolution import plan_of
 from engine.fight.situation import Situation
-from engine.fight.travel import Travel
+from engine.fight.state import State
+from engine.fight.turns import EndTurn
+from engine.tactics.appraisal import Appraisal, Suggestion
+from engine.tactics.memory import Memory
+from engine.tactics.talents import School
+from engine.tactics.turn import suggestions
 
+__all__ = ["Computer", "Player", "Suggestion", "TurnSoFar"]
 
-@dataclass(frozen=True)
-class Suggestion:
-    command: Command
-    reason: str
-    """One line, which may name what only the token's side knows."""
+_MOST_COMMANDS = 24
 
 
 class Player(Watcher, ABC):
     """Gives commands and answers choices. As a command's source, it answers for every token."""
 
-    _watched: Situation = None  # type: ignore[assignment]
+    _watched: Situation
 
     @abstractmethod
     def command(self, situation: Situation) -> Command:
@@ -33,7 +34,6 @@ class Player(Watcher, ABC):
         """`situation` is the provisional one, as `Fight.situation` is while the choice waits."""
 
     def watch(self, situation: Situation) -> None:
-        """A context that has this for its source calls this with itself, before it asks anything."""
         self._watched = situation
 
     def choose(self, choice: Choice) -> str | None:
@@ -43,32 +43,86 @@ class Player(Watcher, ABC):
         return None
 
 
+class TurnSoFar:
+    """The commands given in the present turn. Coming back to a state forgets those given since."""
+
+    def __init__(self) -> None:
+        self._turn: object = None
+        self._steps: list[tuple[State, Command]] = []
+
+    def before(self, state: State) -> list[Command]:
+        assert state.combat
+        turn = (state.combat.round, state.combat.turn)
+        if turn != self._turn:
+            self._turn, self._steps = turn, []
+        again = (number for number, (then, _) in enumerate(self._steps) if then is state)
+        del self._steps[next(again, len(self._steps)) :]
+        return [command for _, command in self._steps]
+
+    def note(self, state: State, command: Command) -> None:
+        self._steps.append((state, command))
+        if command.action == EndTurn.id:
+            self._turn = None
+
+    @property
+    def is_overlong(self) -> bool:
+        return len(self._steps) >= _MOST_COMMANDS
+
+
 class Computer(Player):
+    """Plays any side of one fight, from what that side has seen."""
+
+    def __init__(self) -> None:
+        self._memories: dict[str, Memory] = {}
+        self._turn = TurnSoFar()
+        self._last: tuple[State, Suggestion] | None = None
+
     def suggest(self, situation: Situation) -> Suggestion:
-        actor = situation.active
-        assert actor
-        self.watch(situation)
-        actions = [each for each in situation.rules.actions if not why_unavailable(situation, actor, each)]
-        foes = sorted(situation.foes_of(actor), key=lambda foe: situation.distance(actor, foe))
-        tries = [Command("attack", actor.id, {"targets": (foe.id,)}) for foe in foes]
-        for action in actions if foes else ():
-            if isinstance(action, Travel) and action.is_plain:
-                cells = action.reach(situation, actor).costs
-                to = min(cells, key=lambda cell: situation.grid.distance(cell, foes[0].cell))
-                tries.append(Command(action.id, actor.id, {"to": to}))
-        for command in tries if actor.pace.steps < 30 and situation.rules.full_budget(actor) else ():
-            try:
-                return Suggestion(command, plan_of(situation, command).title)
-            except Refusal:
-                continue
-        return Suggestion(Command("end-turn", actor.id), "Nothing more is worth doing")
+        state = situation.state
+        if self._last is None or self._last[0] is not state:
+            self._last = (state, self._decide(situation))
+            if state.combat:
+                self._turn.note(state, self._last[1].command)
+        return self._last[1]
 
     def command(self, situation: Situation) -> Command:
         return self.suggest(situation).command
 
     def answer(self, situation: Situation, choice: Choice) -> str | None:
-        return choice.options[0].id
+        return best_answer(situation, choice)
+
+    def _decide(self, whole: Situation) -> Suggestion:
+        actor, combat = whole.active, whole.state.combat
+        assert actor
+        rest = Suggestion(Command(EndTurn.id, actor.id), "Nothing more is worth doing")
+        so_far = self._turn.before(whole.state) if combat else []
+        if combat is None or self._turn.is_overlong or whole.rules.is_down(actor):
+            return rest
+        memory = self._memories.get(actor.side)
+        # After an undo to an earlier round, what it remembers has not happened.
+        if memory is None or memory.round > combat.round:
+            memory = self._memories[actor.side] = Memory(actor.side)
+        appraisal = Appraisal(memory.picture(whole), memory, School.of(whole.rules))
+        wanted = filter(None, suggestions(appraisal, so_far))
+        return next((each for each in wanted if is_allowed(whole, each.command)), rest)
 
 
-class Brute(Computer):
-    """Walks to the nearest foe and attacks."""
+def is_allowed(situation: Situation, command: Command) -> bool:
+    try:
+        plan_of(situation, command)
+    except Refusal:
+        return False
+    return True
+
+
+def best_answer(situation: Situation, choice: Choice) -> str | None:
+    """The option of most merit. One that states none is taken to be worth having."""
+    if all(option.cell for option in choice.options):
+        # A free step is as likely to lose its own reach as to escape a foe's.
+        return None if choice.optional else choice.options[0].id
+    merits = [getattr(option, "merit", None) for option in choice.options]
+    merit, option = max(
+        zip([0.01 if merit is None else merit for merit in merits], choice.options, strict=True),
+        key=lambda pair: pair[0],
+    )
+    return None if choice.optional and merit <= 0 else option.id

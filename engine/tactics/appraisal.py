@@ -1,0 +1,110 @@
+"""One scale for all that a token might do: 1 is the whole of an average foe's remaining health."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.fight.actions import Forecast
+from engine.fight.commands import Command
+from engine.fight.goals import open_goals
+from engine.fight.situation import Situation
+from engine.fight.state import Thing, Token
+from engine.scenario.model import GoalSpec
+from engine.tactics.forms import Form
+from engine.tactics.memory import Memory
+from engine.tactics.talents import School, Talents
+
+_FORMS_COMPARED = 2
+_LEAST_HEALTH = 0.15
+_NEAR = (1, 4)
+_QUARRY = 2.5
+_SLEEPER = 0.5
+_FOR_THE_DROP = 0.3
+_STEP_OF_PREPARATION = 0.7
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    command: Command
+    reason: str
+    """One line, which may name what only the token's side knows."""
+    worth: float = 0.0
+
+
+class Appraisal:
+    """For one token, at one moment."""
+
+    def __init__(self, picture: Situation, memory: Memory, school: School) -> None:
+        assert picture.active
+        self.picture, self.memory, self.actor = picture, memory, picture.active
+        self.talents_of = school.talents
+        self.talents: Talents = school.talents(self.actor)
+        self.foes = sorted(picture.foes_of(self.actor), key=lambda foe: picture.distance(self.actor, foe))
+        self.goals: list[GoalSpec] = [goal for _, goal in open_goals(picture) if goal.side == self.actor.side]
+        self._preparations: dict[Form, tuple[Form, ...] | None] = {}
+        self._usable: dict[int, list[Form]] = {}
+        self._weights: dict[str, float] = {}
+
+    def health(self, token: Token) -> float:
+        return max(self.picture.rules.health(token).share, _LEAST_HEALTH)
+
+    def weight(self, foe: Token) -> float:
+        """More for one that is dangerous, or that a goal names."""
+        if foe.id not in self._weights:
+            dangers = [self._danger(each) for each in self.foes]
+            mean = sum(dangers) / len(dangers) if dangers else 0
+            is_quarry = any(goal.kind == "defeat" and foe.answers_to(*goal.targets) for goal in self.goals)
+            weight = 0.3 + 0.7 * (self._danger(foe) / mean if mean else 1)
+            self._weights[foe.id] = weight * (_QUARRY if is_quarry else 1) * (_SLEEPER if foe.asleep else 1)
+        return self._weights[foe.id]
+
+    def worth(self, foe: Token, share: float) -> float:
+        return self.weight(foe) * min(share / self.health(foe), 1.0)
+
+    def worth_of(self, forecast: Forecast) -> float:
+        foe = self.picture.token(forecast.target)
+        part = min(forecast.share / self.health(foe), forecast.hit or 1.0)
+        return self.weight(foe) * ((1 - _FOR_THE_DROP) * part + _FOR_THE_DROP * forecast.drop)
+
+    def preparation(self, form: Form) -> tuple[Form, ...] | None:
+        if form not in self._preparations:
+            self._preparations[form] = self.talents.preparation(self.actor, form, self._things_at_hand)
+        return self._preparations[form]
+
+    def usable(self, band: int) -> list[Form]:
+        """Its best few attacks from this far that are ready, and any better that can be made ready."""
+        if band not in self._usable:
+            forms, ready = [], 0
+            for form in self.talents.ranking(band):
+                steps = self.preparation(form)
+                if steps is not None:
+                    forms.append(form)
+                    ready += not steps and not form.is_area and not form.need("route")
+                if ready == _FORMS_COMPARED:
+                    break
+            self._usable[band] = forms
+        return self._usable[band]
+
+    def promise(self, form: Form, foe: Token, band: int, shelter: int) -> float:
+        """The rough worth of a turn of one attack."""
+        harm = self.talents.harm(form, self.talents_of(foe), band, shelter)
+        return self.worth(foe, harm) * _STEP_OF_PREPARATION ** len(self.preparation(form) or ())
+
+    def prospect(self, foe: Token, band: int, shelter: int) -> float:
+        """Of its best attack that needs no run-up."""
+        forms = (form for form in self.usable(band) if not form.need("route"))
+        return max((self.promise(form, foe, band, shelter) for form in forms), default=0.0)
+
+    def threat(self, foe: Token, band: int, shelter: int = 0) -> float:
+        """The part of the actor's full health that a foe could take in a turn."""
+        talents = self.talents_of(foe)
+        forms = talents.ranking(band)[:1]
+        return sum(min(talents.harm(form, self.talents, band, shelter), 1.0) for form in forms)
+
+    def _danger(self, foe: Token) -> float:
+        return max(self.threat(foe, band) for band in _NEAR)
+
+    @cached_property
+    def _things_at_hand(self) -> tuple[Thing, ...]:
+        picture = self.picture
+        things = picture.state.things.values()
+        return tuple(each for each in things if not each.danger and picture.reaches(self.actor, (each.cell,), 1))

@@ -1,0 +1,86 @@
+"""The ways of taking an action, read from what it says that it needs."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from engine.fight.actions import Action
+from engine.fight.commands import Command, Need
+from engine.fight.ruleset import RuleSet
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.space.units import Point, degrees_towards
+
+_AIMS = ("tokens", "cell", "direction", "device", "door", "route")
+_MOST_OPTIONS = 12
+
+
+@dataclass(frozen=True)
+class Form:
+    """An action with its options settled. What it is aimed at is still open."""
+
+    action: str
+    options: tuple[tuple[str, str], ...] = ()
+    aims: tuple[Need, ...] = ()
+
+    def need(self, kind: str) -> Need | None:
+        return next((need for need in self.aims if need.kind == kind), None)
+
+    @property
+    def is_area(self) -> bool:
+        return bool(self.need("cell") or self.need("direction"))
+
+    @property
+    def needs_no_aim(self) -> bool:
+        return all(need.optional for need in self.aims)
+
+    def command(self, actor: Token, **aims: Any) -> Command:
+        """`aims` are by the kind of need that each fills."""
+        given = {need.key: value for kind, value in aims.items() if (need := self.need(kind))}
+        return Command(self.action, actor.id, {**dict(self.options), **given})
+
+    def against(self, situation: Situation, actor: Token, target: Token) -> Command:
+        if self.is_area:
+            return self.at(situation, actor, situation.middle(target))
+        return self.command(actor, tokens=(target.id,))
+
+    def at(self, situation: Situation, actor: Token, point: Point) -> Command:
+        if self.need("cell"):
+            return self.command(actor, cell=situation.grid.cell_at(point))
+        return self.command(actor, direction=math.floor(degrees_towards(situation.middle(actor), point) + 0.5))
+
+
+def actions_of(rules: RuleSet) -> Mapping[str, Action[Any]]:
+    return _actions_by_id(rules.actions)
+
+
+@cache
+def _actions_by_id(actions: tuple[Action[Any], ...]) -> Mapping[str, Action[Any]]:
+    return {action.id: action for action in actions}
+
+
+def forms_of(situation: Situation, actor: Token, action: Action[Any]) -> Iterator[Form]:
+    """None if it needs something that only a person can give, such as words or a number."""
+    return _settled(action.id, action.needs(situation, actor), {}, ())
+
+
+def _settled(
+    action: str, needs: tuple[Need, ...], options: dict[str, str], aims: tuple[Need, ...]
+) -> Iterator[Form]:
+    if not needs:
+        yield Form(action, tuple(options.items()), aims)
+        return
+    need, rest = needs[0], needs[1:]
+    if not need.applies(options):
+        yield from _settled(action, rest, options, aims)
+    elif need.kind == "option":
+        # The detail of a detail, such as where a precise blow lands, is left at its default.
+        is_fine_detail = any(key != next(iter(options)) for key, _ in need.when)
+        for option in need.options[: 1 if is_fine_detail else _MOST_OPTIONS]:
+            yield from _settled(action, rest, {**options, need.key: option.id}, aims)
+    elif need.kind in _AIMS:
+        yield from _settled(action, rest, options, (*aims, need))
+    elif need.optional:
+        yield from _settled(action, rest, options, aims)
