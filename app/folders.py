@@ -23,13 +23,24 @@ def fights_folder() -> Path:
     return _home() / "fights"
 
 
+def parties_folder() -> Path:
+    return _home() / "parties"
+
+
 def new_fight_path(name: str) -> Path:
-    folder = fights_folder()
+    return _unused_path(fights_folder(), f"{datetime.now():%Y-%m-%d %H%M} {file_name(name)}", ".fight")
+
+
+def new_party_path(name: str) -> Path:
+    return _unused_path(parties_folder(), file_name(name), ".json")
+
+
+def _unused_path(folder: Path, stem: str, suffix: str) -> Path:
     # If there can be no folder, saving says so.
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    stem = f"{datetime.now():%Y-%m-%d %H%M} {file_name(name)}"
-    return folder / f"{unused_name(stem, {path.stem for path in folder.glob('*.fight')})}.fight"
+    taken = {path.stem.casefold() for path in folder.glob(f"*{suffix}")}
+    return folder / (stem + unused_name(stem.casefold(), taken)[len(stem.casefold()) :] + suffix)
 
 
 def file_name(name: str) -> str:

@@ -26,6 +26,7 @@ from app.widgets import add_item, button, label, popup, suggest, tooltip, withou
 from engine.scenario.wording import sentence
 
 _LONGEST_LINE = 1000
+_TITLE_KEYS = ("name", "text", "group", "kind")
 _SHORT_WORDS = ("id", "on", "to")
 
 Schema = dict[str, Any]
@@ -282,7 +283,9 @@ class _Folded(Field):
         self._show_title()
 
     def _show_title(self) -> None:
-        title = self._data.get("name") or "details" if isinstance(self._data, dict) else self._data or "none"
+        title = self._data or "none"
+        if isinstance(self._data, dict):
+            title = next(filter(None, map(self._data.get, _TITLE_KEYS)), "details")
         self._opener.setText(without_mnemonics(sentence(str(title))))
         self._opener.setAccessibleName(sentence(str(title)))
 

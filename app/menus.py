@@ -13,6 +13,7 @@ from app.play.screen import PlayScreen
 from app.theme import MUTED, TEXT, icon
 from app.widgets import tooltip
 from engine.fight.commands import Command
+from engine.fight.gm.combats import Rest
 from engine.fight.gm.health import Damage, Heal, RollDice, SetCondition
 from engine.fight.gm.newcomers import Add
 
@@ -38,6 +39,8 @@ class Item:
 MENUS: dict[str, tuple[Item, ...]] = {
     "&File": (
         Item("new", "&New map…", "map-plus", (_STANDARD.New,)),
+        Item("quick", "Quic&k fight…", "flash", ("Ctrl+K",)),
+        Item("new-party", "New &party…", "account-group"),
         Item("open", "&Open…", "folder-open-outline", (_STANDARD.Open,)),
         Item("home", "&Fights and scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
         Item("restart", "Fight a&gain", "restart"),
@@ -64,6 +67,15 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("next-foe", "Point at the next &foe", "target", ("F",), PlayScreen.point_at_next_foe),
         Item("escape", "&Cancel or decline", "close", ("Esc",), PlayScreen.escape),
     ),
+    "C&ampaign": (
+        Item("combat", "Start or end a &combat", "sword-cross", ("K",), PlayScreen.switch_combat),
+        Item(
+            "rest", "&Rest", Rest.icon, ("Ctrl+R",), lambda screen: screen.session.perform(Command(Rest.id))
+        ),
+        Item("briefing", "&Briefing", "script-text-outline", (), lambda screen: screen.reader.brief()),
+        Item("save-party", "&Save the party…", "account-group"),
+        Item("next-map", "&Next map…", "map-marker-right", ("Ctrl+M",)),
+    ),
     "&Tools": (
         Item("ruler", "&Ruler and cover", "ruler", ("R",), is_tool=True),
         Item("burst", "&Burst", "circle-double", ("B",), is_tool=True),
@@ -73,6 +85,8 @@ MENUS: dict[str, tuple[Item, ...]] = {
     ),
     "&GM": (
         Item("adjust", "Ad&just the next action", "tune-variant", ("A",), PlayScreen.adjust),
+        Item("select", "&Select tokens", "selection-drag", ("Q",), is_tool=True),
+        Item("sketch", "S&ketch", "draw", ("W",), is_tool=True),
         Item("place", "&Move anything", "cursor-move", ("M",), is_tool=True),
         Item("fog", "&Fog", "weather-fog", ("G",), is_tool=True),
         Item("table", "&Ping, or move the table's frame", "crosshairs", ("I",), is_tool=True),
@@ -146,6 +160,7 @@ TOOLBAR = (
         "undo",
         "redo",
         "adjust",
+        "select",
         "place",
         "add-token",
         "roll-dice",
@@ -153,7 +168,7 @@ TOOLBAR = (
         "burst",
         "cone",
         "line",
-        "push",
+        "sketch",
         "fog",
         "table",
     ),
@@ -172,11 +187,12 @@ class Menus:
         for title, items in MENUS.items():
             self.menus[title].addActions([self.actions[item.id] for item in items])
         self._filled: list[QMenu] = []
-        for title, fill in (
-            ("Change a &roll", Popups.fill_with_rolls),
-            ("Si&des: dice and reactions", Popups.fill_with_sides),
+        for under, title, fill in (
+            ("&GM", "Change a &roll", Popups.fill_with_rolls),
+            ("&GM", "Si&des: allies, dice and reactions", Popups.fill_with_sides),
+            ("C&ampaign", "Call &in a group", Popups.fill_with_groups),
         ):
-            menu = self.menus["&GM"].addMenu(title)
+            menu = self.menus[under].addMenu(title)
             menu.aboutToShow.connect(partial(self._fill, menu, fill))
             self._filled.append(menu)
         for number in range(1, 10):
@@ -199,7 +215,11 @@ class Menus:
         for item in self._items:
             if item.is_tool:
                 self.actions[item.id].setChecked(screen is not None and screen.tool_in_use == item.id)
-            if item.in_fight or item.is_tool or item.id in ("restart", "edit", "export-log"):
+            if (
+                item.in_fight
+                or item.is_tool
+                or item.id in ("restart", "edit", "export-log", "save-party", "next-map")
+            ):
                 self.actions[item.id].setEnabled(screen is not None)
         for item in self._items:
             if item.setting:

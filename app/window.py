@@ -11,6 +11,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from app import filing
+from app.campaign.parties import Parties
+from app.campaign.quick_dialog import QuickFightDialog
 from app.editor import recovery, saving
 from app.editor.banner import PlayTestBanner
 from app.editor.commands import set_picture
@@ -28,9 +30,11 @@ from app.work import Cancelled, worked
 from engine.fight.fight import Fight
 from engine.files.database import is_fight_file
 from engine.files.design import Design
+from engine.files.expedition import with_party
 from engine.files.fight_file import FightFile
 from engine.files.importers import is_foreign
-from engine.files.loading import load, set_up
+from engine.files.loading import Setup, load, set_up
+from engine.files.party import is_party_file, party_of
 from engine.files.pictures import SUFFIXES
 from engine.scenario.problems import BadFile
 
@@ -76,6 +80,15 @@ class MainWindow(QMainWindow):
         self._recent.aboutToShow.connect(self._list_recent_files)
         self.menus.menus["&File"].insertMenu(actions["home"], self._recent)
         actions["new"].triggered.connect(self.editing.new_map)
+        self.parties = Parties(self, settings, self.start.party)
+        actions["quick"].triggered.connect(self._quick_fight)
+        actions["new-party"].triggered.connect(self.parties.new)
+        actions["save-party"].triggered.connect(self._save_party)
+        actions["next-map"].triggered.connect(self._next_map)
+        self.start.quick_wanted.connect(self._quick_fight)
+        self.start.party.new_wanted.connect(self.parties.new)
+        self.start.party.edit_wanted.connect(self.parties.edit)
+        self.editing.replay_wanted.connect(lambda fight: self._take_up(fight, None, is_play_test=True))
         actions["open"].triggered.connect(lambda: self._browse())
         actions["edit-file"].triggered.connect(lambda: self._browse(to_edit=True))
         actions["edit"].triggered.connect(self._edit)
@@ -112,6 +125,9 @@ class MainWindow(QMainWindow):
             elif is_fight_file(path):
                 file = FightFile.open(path)
                 self._take_up(file.fight, file)
+            elif is_party_file(path):
+                self.parties.edit(path)
+                return None
             elif to_edit or recovery.is_copy(path) or is_foreign(path):
                 self.editing.open(path)
             else:
@@ -183,10 +199,54 @@ class MainWindow(QMainWindow):
                 self.tell(f"It cannot be played until its errors are put right: {error.problems[0].cause}")
                 return
             raise
+        try:
+            setup = with_party(setup, party) if (party := self.start.party.party) else setup
+        except BadFile as error:
+            self._refuse_party(error)
+            return
         if setup.state.tokens:
-            self._take_up(Fight(setup.stage, setup.state), None)
+            self._begin(setup)
         else:
             self.editing.open(path)
+
+    def _begin(self, setup: Setup) -> None:
+        self._take_up(Fight(setup.stage, setup.state), None)
+
+    def _refuse_party(self, error: BadFile) -> None:
+        problem = error.problems[0]
+        cause = f"{problem.place}: {problem.cause}" if problem.place else problem.cause
+        filing.warn(
+            self,
+            f"The party cannot go there: {cause}.\n\nChoose another party or scenario on the start screen.",
+        )
+
+    def _quick_fight(self) -> None:
+        """From a fight, it is its party that goes."""
+        try:
+            party = party_of(self.play.session.situation) if self.play else self.start.party.party
+        except BadFile as error:
+            self._refuse_party(error)
+            return
+        game = str(self._settings.value("quick/game", ""))
+        dialog = QuickFightDialog(self, party, self._new_seed(), game)
+        dialog.started.connect(lambda setup: self._settings.setValue("quick/game", setup.stage.rules.id))
+        dialog.started.connect(self._begin)
+        dialog.open()
+
+    def _next_map(self) -> None:
+        if self.play and self.play.session.is_waiting:
+            self.tell("Answer the question first, or undo the action")
+        elif self.play:
+            try:
+                self.start.party.carry(party_of(self.play.session.situation))
+            except BadFile as error:
+                self._refuse_party(error)
+            else:
+                self.show_start()
+
+    def _save_party(self) -> None:
+        if self.play and (name := self.parties.save(self.play.session.situation)):
+            self.tell(f"The party is saved in {name}")
 
     def _may_leave_fight(self) -> bool:
         return self._fight is None or self._is_play_test or filing.may_leave(self._fight)
@@ -204,6 +264,7 @@ class MainWindow(QMainWindow):
         screen.tool_changed.connect(self._refresh)
         screen.outcome.restart_wanted.connect(self._restart)
         screen.outcome.leave_wanted.connect(self._edit if is_play_test else self.show_start)
+        screen.outcome.next_map_wanted.connect(self._next_map)
         screen.table_status.clicked.connect(self.table_menu.press_status)
         if is_play_test:
             screen.session.goes_unsaved = True
@@ -238,6 +299,7 @@ class MainWindow(QMainWindow):
         self._pages.setCurrentWidget(page)
         page.setFocus()
         if self.play:
+            self.start.party.carry(None)
             self.menus.apply_settings(self.play)
             if self.play.session.question:
                 self.play.prompt.refresh()

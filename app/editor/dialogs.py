@@ -24,7 +24,7 @@ from engine.space.grids import Shape
 _SHAPES = ("Squares", "Hexes, pointed tops", "Hexes, flat tops")
 
 
-class _Asking(QDialog):
+class Asking(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str, fields: dict[str, QWidget]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -44,14 +44,10 @@ class _Asking(QDialog):
         column.addLayout(buttons)
 
 
-class NewMapDialog(_Asking):
+class NewMapDialog(Asking):
     def __init__(self, parent: QWidget) -> None:
-        self._name, self._rules, self._shape = QLineEdit("Untitled", maxLength=200), QComboBox(), QComboBox()
-        self._columns, self._rows = _count(30), _count(20)
-        for rules in working_rule_sets():
-            self._rules.addItem(rules.name, rules.id)
-        self._rules.setCurrentIndex(max(self._rules.findData(DEFAULT_RULES), 0))
-        self._shape.addItems(_SHAPES)
+        self._name, self._rules, self._shape = QLineEdit("Untitled", maxLength=200), games_box(), shapes_box()
+        self._columns, self._rows = count_box(30), count_box(20)
         self._name.selectAll()
         fields = {
             "Name": self._name,
@@ -64,15 +60,15 @@ class NewMapDialog(_Asking):
 
     @property
     def document(self) -> Document:
-        name, shape = self._name.text().strip() or "Untitled", get_args(Shape)[self._shape.currentIndex()]
+        name, shape = self._name.text().strip() or "Untitled", self._shape.currentData()
         return new_document(name, self._rules.currentData(), shape, self._columns.value(), self._rows.value())
 
 
-class ResizeDialog(_Asking):
+class ResizeDialog(Asking):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self._document = document
-        self._counts = [_count(document["grid"][key]) for key in ("columns", "rows")]
-        self._counts += [_count(0, -LARGEST_SIDE), _count(0, -LARGEST_SIDE)]
+        self._counts = [count_box(document["grid"][key]) for key in ("columns", "rows")]
+        self._counts += [count_box(0, -LARGEST_SIDE), count_box(0, -LARGEST_SIDE)]
         names = ("Columns", "Rows", "Shift everything right by", "Shift everything down by")
         super().__init__(parent, "Resize the map", "Resize", dict(zip(names, self._counts, strict=True)))
 
@@ -81,7 +77,22 @@ class ResizeDialog(_Asking):
         return resized(self._document, *(count.value() for count in self._counts))
 
 
-def _count(value: int, least: int = 1) -> QSpinBox:
+def games_box() -> QComboBox:
+    box = QComboBox()
+    for rules in working_rule_sets():
+        box.addItem(rules.name, rules.id)
+    box.setCurrentIndex(max(box.findData(DEFAULT_RULES), 0))
+    return box
+
+
+def shapes_box() -> QComboBox:
+    box = QComboBox()
+    for words, shape in zip(_SHAPES, get_args(Shape), strict=True):
+        box.addItem(words, shape)
+    return box
+
+
+def count_box(value: int, least: int = 1) -> QSpinBox:
     box = QSpinBox(minimum=least, maximum=LARGEST_SIDE)
     box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     box.setValue(value)

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea, QVBoxLayout, 
 from app.editor.draft import Draft
 from app.editor.record_form import RecordForm
 from app.editor.shelves import stock_for
+from app.forms import Stock
 from app.widgets import ElidedLabel, button, label
 from engine.editing import documents, parts
 from engine.editing.parts import Part
 from engine.fight.gm.remap import REDRAWN
+from engine.fight.situation import Situation
 from engine.files.design import Document
 from engine.rules import working_rule_sets
 from engine.scenario.model import NEUTRAL, PLAYERS, GridSpec, Scenario
@@ -23,6 +25,7 @@ from engine.scenario.wording import counted, sentence
 _DRAWN = ("point", "points", "cell", "sheet", "portrait", "base")
 """These are set on the map, or by buttons of their own."""
 _OF_THE_MAP = ("name", "description", "ground", "dark", "alliances")
+_OF_THE_STORY = ("briefing", "begins", "goals", "reinforcements")
 
 
 class Inspector(QWidget):
@@ -125,6 +128,7 @@ class Inspector(QWidget):
         self._add("", form, lambda form, document: {**document, **form.changes})
         if not is_whole:
             return
+        self._show_story()
         self._add(
             "Grid", RecordForm(GridSpec, document["grid"], ("columns", "rows")), partial(_write_key, "grid")
         )
@@ -139,6 +143,29 @@ class Inspector(QWidget):
             RecordForm(rules.settings_model, document.get("settings", {})),
             partial(_write_key, "settings"),
         )
+
+    def _show_story(self) -> None:
+        document, situation = self._draft.document, self._draft.situation
+        names = [*_groups(situation), *situation.state.tokens, *situation.sides]
+        goals = [goal.id for goal in situation.stage.scenario.goals if goal.id]
+        suggestions = {
+            "group": _groups(situation),
+            "door": list(situation.state.doors),
+            "side": list(situation.sides),
+            "targets": [*names, *situation.state.devices],
+            "down": names,
+            **dict.fromkeys(("goal", "after"), goals),
+        }
+        story = {
+            key: document[key] for key in ("format", "version", "grid", *_OF_THE_STORY) if key in document
+        }
+        without = [key for key in Scenario.model_fields if key not in _OF_THE_STORY]
+        stock: Stock = {
+            "goals": {"defeat every foe": {"kind": "defeat"}, "survive": {"kind": "survive", "rounds": 5}},
+            "reinforcements": {group: {"group": group} for group in _groups(situation)},
+        }
+        form = RecordForm(Scenario, story, without, stock, suggestions)
+        self._add("Story", form, lambda form, document: {**document, **_without_blanks(form.changes)})
 
     def _games(self) -> QComboBox:
         box, draft = QComboBox(), self._draft
@@ -174,6 +201,7 @@ class Inspector(QWidget):
             "side": list(dict.fromkeys((PLAYERS, "foes", NEUTRAL, *situation.sides))),
             "conditions": [each.id for each in situation.rules.conditions],
             "door": list(situation.state.doors),
+            "group": _groups(situation),
             **{each: list(situation.state.tokens) for each in ("rides", "carrier")},
         }
 
@@ -202,6 +230,19 @@ class Inspector(QWidget):
         if key == "tokens":
             sheet = RecordForm(situation.rules.sheet_model, entry.get("sheet", {}), _DRAWN, stock_for(draft))
             self._add("Sheet", sheet, partial(write, "sheet"))
+
+
+def _groups(situation: Situation) -> list[str]:
+    return list(dict.fromkeys(token.group for token in situation.tokens if token.group))
+
+
+def _without_blanks(changes: dict[str, Any]) -> dict[str, Any]:
+    """A form writes every field of a record, and the file is easier to read with only those that are set."""
+
+    def brief(entry: Any) -> Any:
+        return {key: value for key, value in entry.items() if value} if isinstance(entry, dict) else entry
+
+    return {key: [*map(brief, value)] if isinstance(value, list) else value for key, value in changes.items()}
 
 
 def _model_of(key: str) -> Any:

@@ -1,29 +1,69 @@
 """The libraries as the editor offers them: the game's own, and the designer's."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from app.editor.draft import Draft
 from app.folders import fights_folder
 from app.forms import Stock
+from app.play.session import Session
 from engine.editing.library import SHELVES, OwnLibrary, expanded
+from engine.fight.ruleset import RuleSet
 from engine.scenario.problems import BadFile
+from engine.scenario.wording import sentence
 
 
-def own_library(draft: Draft) -> OwnLibrary:
-    return OwnLibrary(fights_folder().with_name("library"), type(draft.situation.rules))
+@dataclass(frozen=True)
+class Creature:
+    name: str
+    fields: dict[str, Any]
+    """Those of a token."""
+    icon: str = "account"
+    is_own: bool = False
+    portrait: bytes | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (yours)" if self.is_own else self.name
 
 
-def own_shelves(draft: Draft) -> dict[str, dict[str, Any]]:
+def library_for(rules: type[RuleSet]) -> OwnLibrary:
+    return OwnLibrary(fights_folder().with_name("library"), rules)
+
+
+def own_library(draft: Session) -> OwnLibrary:
+    return library_for(type(draft.situation.rules))
+
+
+def own_shelves(draft: Session) -> dict[str, dict[str, Any]]:
+    return _shelves(own_library(draft), draft.refuse)
+
+
+def _shelves(library: OwnLibrary, complain: Callable[[str], object]) -> dict[str, dict[str, Any]]:
     try:
-        return own_library(draft).read()
+        return library.read()
     except BadFile as error:
-        draft.refuse(str(error))
+        complain(str(error))
         return {shelf: {} for shelf in SHELVES}
 
 
-def stock_for(draft: Draft) -> Stock:
+def creatures_for(rules: type[RuleSet], complain: Callable[[str], object]) -> list[Creature]:
+    """The designer's own, and then the game's."""
+    library, creatures = library_for(rules), []
+    for name, entry in _shelves(library, complain)["creatures"].items():
+        fields = {**entry["token"], "sheet": entry["sheet"]}
+        if (portrait := library.portrait(fields.get("portrait", ""))) is None:
+            fields.pop("portrait", None)
+        creatures.append(Creature(sentence(name), fields, fields.get("icon") or "account", True, portrait))
+    return creatures + [
+        Creature(sentence(name), {"sheet": {"base": name}}, entry.get("token", {}).get("icon", "account"))
+        for name, entry in rules.library().get("creatures", {}).items()
+    ]
+
+
+def stock_for(draft: Session) -> Stock:
     """By the key of each field that can be filled from a shelf."""
     rules, own, stock = draft.situation.rules, own_shelves(draft), {}
     for shelf, entries in rules.library().items():

@@ -6,11 +6,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from app.canvas.backdrop import SMOOTH
 from app.canvas.drawing import path_of, pen
 from app.canvas.lighting import paint_light_markers
+from app.canvas.marks import paint_zone
 from app.canvas.reach import paint_shade
 from app.canvas.view import MapView
 from app.editor.draft import Draft
 from app.editor.tools.base import EditorTool, paint_outline
-from app.theme import ACCENT, ACCENT_LIGHT, LINE, faded
+from app.theme import ACCENT, ACCENT_LIGHT, BAD, LINE, faded
 from engine.fight.sightings import vision_of
 
 _UNSEEN = QColor(4, 6, 12, 215)
@@ -37,6 +38,10 @@ class EditorView(MapView):
             painter.drawRect(QRectF(QPointF(), QPointF(*situation.grid.extent)))
             if not situation.stage.scenario.dark:
                 paint_light_markers(painter, situation)
+            scenario = situation.stage.scenario
+            paint_zone(painter, situation.grid, scenario.start_cells, ACCENT, "shoe-print")
+            for each in scenario.reinforcements:
+                paint_zone(painter, situation.grid, each.enters, BAD, "bugle")
             ids = (
                 draft.document["tokens"][part.number]["id"]
                 for part in draft.selection

@@ -1,9 +1,7 @@
 """Paints and clears the table display's fog, by brush or by rectangle."""
 
-import numpy as np
-import shapely
-
 from app.canvas.overlay import Bands, Overlay
+from app.canvas.strokes import cells_boxed, cells_brushed
 from app.play.form_tool import FormTool
 from app.play.session import Session
 from engine.fight.commands import Command, Need
@@ -73,12 +71,5 @@ class FogTool(FormTool):
         if self.can_confirm:
             return ()
         grid = self._session.situation.grid
-        centres = np.array([grid.centre(grid.cell_at(point)) for point in (stroke[0], *stroke)])
-        if self.arguments["shape"] == "brush":
-            region = shapely.LineString(centres).buffer(_BRUSH_RADIUS)
-        else:
-            ends = centres[[0, -1]]
-            region = shapely.box(*ends.min(axis=0) - 0.1, *ends.max(axis=0) + 0.1)
-        near = grid.cells_near(region.bounds)
-        inside = near[shapely.intersects_xy(region, *grid.centres(near).T)]
-        return tuple((column, row) for column, row in inside.tolist())
+        is_brush = self.arguments["shape"] == "brush"
+        return cells_brushed(grid, stroke, _BRUSH_RADIUS) if is_brush else cells_boxed(grid, stroke)

@@ -28,7 +28,7 @@ from engine.fight.gm import (
 from engine.fight.state import Habit, Token
 from engine.fight.templates import RemoveTemplate
 from engine.fight.triggers import FireTrigger
-from engine.scenario.model import PLAYERS
+from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
 from engine.space.units import Point
 
@@ -60,6 +60,8 @@ class Popups(QObject):
     form_wanted = Signal(object)
     """With a Command that lacks some of its arguments."""
     roll_picked = Signal(int)
+    selection_wanted = Signal(object)
+    """With the ids of tokens."""
 
     def __init__(self, parent: QWidget, session: GmSession, tool: CommandTool) -> None:
         super().__init__(parent)
@@ -81,6 +83,12 @@ class Popups(QObject):
                 )
         for template in situation.state.templates.values():
             if cell in template.cells:
+                if caught := tuple(each.id for each in situation.tokens_on(template.cells)):
+                    damage = Command(health.DamageWithSaves.id, None, {"targets": caught})
+                    self._offer(menu, damage, f"Damage all that the {template.effect} catches")
+                    add_item(
+                        menu, "Select them", "selection-drag", partial(self.selection_wanted.emit, caught)
+                    )
                 self._offer(
                     menu,
                     Command(RemoveTemplate.id, None, {"template": template.id}),
@@ -126,6 +134,12 @@ class Popups(QObject):
             self.fill_with_rolls(menu)
         return menu
 
+    def fill_with_groups(self, menu: QMenu) -> None:
+        for group in combats.waiting_groups(self._session.situation):
+            self._offer(menu, Command(combats.CallIn.id, None, {"group": group.id}), group.label)
+        if menu.isEmpty():
+            menu.addAction("No group is waiting").setEnabled(False)
+
     def fill_with_rolls(self, menu: QMenu) -> None:
         for number, each in enumerate(self._session.fight.rolls):
             assert each.roll
@@ -150,6 +164,12 @@ class Popups(QObject):
                 is_real,
                 Command(customs.SetDice.id, None, {"side": side, "real": not is_real}),
             )
+            for other in (each for each in situation.sides if NEUTRAL not in (each, side) and each != side):
+                is_allied = situation.stage.scenario.are_allied(side, other)
+                alliance = Command(
+                    sides.SetAlliance.id, None, {"side": side, "with": other, "allied": not is_allied}
+                )
+                self._switch(own, f"Allied with {sentence(other)}", is_allied, alliance)
             own.addSeparator()
             self._fill_with_habits(
                 own, {"side": side}, lambda reaction, side=side: habits.get((side, reaction))
@@ -163,6 +183,14 @@ class Popups(QObject):
                 if not directive.obstacle(situation, token):
                     self._offer(menu, Command(directive.id, None, aimed), directive.label)
             menu.addSeparator()
+        if token.group:
+            mates = tuple(each.id for each in situation.tokens if each.group == token.group)
+            add_item(
+                menu,
+                f"Select all of {token.group}",
+                "selection-drag",
+                partial(self.selection_wanted.emit, mates),
+            )
         if held := [each.id for each in token.conditions if not each.is_from_aura]:
             conditions = menu.addMenu("Clear a condition")
             for id in held:

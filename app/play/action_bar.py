@@ -12,6 +12,7 @@ from app.play.session import Session
 from app.theme import FAINT, GOOD, TEXT, font, icon
 from app.widgets import ElidedLabel, add_item, button, clear, label, tooltip, without_mnemonics
 from engine.fight.actions import Action
+from engine.fight.march import MARCH
 from engine.fight.resolution import why_unavailable
 from engine.fight.ruleset import Slot
 from engine.fight.situation import Situation
@@ -42,10 +43,17 @@ class ActionBar(QFrame):
         self._end_turn.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._end_turn.setToolTip(tooltip("End turn (E)"))
         self._end_turn.clicked.connect(self.end_turn)
+        self._together = _tool_button("Together", MARCH.icon, _BUTTON.width(), True, scale)
+        self._together.setText("Together")
+        self._together.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self._together.setToolTip(tooltip(MARCH.label, MARCH.help))
+        self._together.setCheckable(True)
+        self._together.clicked.connect(session.move_together)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(_MARGIN, 6, _MARGIN, 10)
         layout.addLayout(self._groups)
         layout.addStretch()
+        layout.addWidget(self._together, alignment=Qt.AlignmentFlag.AlignBottom)
         layout.addWidget(self._end_turn, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(round((_BUTTON.height() + 38) * scale))
@@ -69,6 +77,9 @@ class ActionBar(QFrame):
         clear(self._groups)
         situation, actor = self._session.situation, self._session.acting
         self._end_turn.setEnabled(self._tool.actor is not None and actor is not None)
+        self._end_turn.setText("Let a round\npass" if situation.is_at_peace else "End turn")
+        self._together.setVisible(situation.is_at_peace)
+        self._together.setChecked(self._session.moves_together)
         self._shown = []
         if actor is None:
             return
@@ -95,6 +106,7 @@ class ActionBar(QFrame):
             int(self.width() / self._scale)
             - 2 * _MARGIN
             - _END_TURN_WIDTH
+            - (_BUTTON.width() + _SPACING) * self._session.situation.is_at_peace
             - len(applying) * (_GROUP_SPACING + _MORE_WIDTH)
         )
         turns = sorted(

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from app.play.form_tool import FormTool
+from app.play.form_tool import Button, FormTool
 from app.theme import icon
-from app.widgets import ElidedLabel, Floating, button, clear, label
+from app.widgets import ElidedLabel, Floating, button, clear, label, suggest
 from engine.fight.commands import Need
 
 _MOST_BUTTON_TEXT = 30
@@ -31,12 +31,15 @@ class ArgumentsStrip(Floating):
             return
         self._rows.addLayout(_heading(tool))
         fields = [(need, editors) for need in tool.needs if (editors := _editors(tool, need))]
-        for start in range(0, len(fields), _NEEDS_A_ROW):
+        buttons = [*map(_push_button, tool.buttons)]
+        for start in range(0, len(fields) or bool(buttons), _NEEDS_A_ROW):
             row = QHBoxLayout()
             for need, editors in fields[start : start + _NEEDS_A_ROW]:
                 for widget in (label(need.label, "muted"), *editors):
                     row.addWidget(widget, 9 if need.kind == "text" and widget in editors else 0)
                 row.addSpacing(10)
+            for each in buttons if start == 0 else ():
+                row.addWidget(each)
             row.addStretch(1)
             self._rows.addLayout(row)
         self.reveal()
@@ -69,6 +72,13 @@ def _heading(tool: FormTool) -> QHBoxLayout:
     way_out.clicked.connect(tool.close)
     heading.addWidget(way_out)
     return heading
+
+
+def _push_button(spec: Button) -> QWidget:
+    result = button(spec.text, "small")
+    result.setIcon(icon(spec.icon))
+    result.clicked.connect(lambda: spec.press())
+    return result
 
 
 def _editors(tool: FormTool, need: Need) -> list[QWidget]:
@@ -110,12 +120,7 @@ def _text_field(tool: FormTool, need: Need) -> QWidget:
     if need.kind == "dice":
         field.setMaximumWidth(field.fontMetrics().height() * 7)
     if need.options:
-        suggestions = QCompleter([option.label for option in need.options], field)
-        suggestions.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        field.setCompleter(suggestions)
-        field.addAction(icon("menu-down"), QLineEdit.ActionPosition.TrailingPosition).triggered.connect(
-            lambda: suggestions.complete()
-        )
+        suggest(field, [option.label for option in need.options])
     field.textChanged.connect(lambda text: tool.arguments.update({need.key: text or None}))
     field.returnPressed.connect(tool.confirm)
     return field

@@ -1,6 +1,7 @@
 """A tool with a few settings, which the strip over the map shows."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
 
@@ -12,6 +13,12 @@ from engine.fight.commands import Need
 from engine.scenario.wording import quoted
 
 _TYPED = ("text", "dice", "number", "whole")
+
+
+class Button(NamedTuple):
+    text: str
+    icon: str
+    press: Callable[[], object]
 
 
 class FormTool(Tool):
@@ -35,6 +42,10 @@ class FormTool(Tool):
 
     @property
     def needs(self) -> list[Need]:
+        return []
+
+    @property
+    def buttons(self) -> list[Button]:
         return []
 
     @property

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.canvas.cards import place_beside
 from app.canvas.view import MapView
 from app.play.keypad import Declare, Keypad
 from app.play.session import Remedy, Session
-from app.theme import GOLD, INK, icon
+from app.theme import INK, icon
 from app.widgets import ElidedLabel, Floating, button, clear, label
 from engine.fight.questions import Choice, Roll
-from engine.fight.resolution import verdict
 
 _TOAST_MILLISECONDS = 2500
 _MILLISECONDS_A_LETTER = 50
@@ -140,45 +139,3 @@ class Toast(Floating):
         self.hide()
         if self._remedy:
             self._remedy.apply()
-
-
-class Outcome(Floating):
-    restart_wanted = Signal()
-    leave_wanted = Signal()
-
-    def __init__(self, view: MapView, session: Session) -> None:
-        super().__init__(view, "question")
-        self.setAccessibleName("Outcome")
-        self.setMaximumWidth(720)
-        self._view, self._session = view, session
-        self._victors: tuple[str, ...] | None = None
-        self.title = ElidedLabel(role="title")
-        laurel = label()
-        laurel.setPixmap(icon("flag-variant", GOLD).pixmap(28, 28))
-        row = QHBoxLayout(self)
-        row.setContentsMargins(16, 10, 10, 10)
-        row.addWidget(laurel)
-        row.addWidget(self.title)
-        row.addSpacing(16)
-        for text, role, slot in (
-            ("Play on", "", self.hide),
-            ("Fight again", "", self.restart_wanted),
-            ("Scenarios", "primary", self.leave_wanted),
-        ):
-            choice = button(text, role)
-            choice.clicked.connect(slot)
-            row.addWidget(choice)
-        view.camera_moved.connect(self._take_place)
-
-    def refresh(self) -> None:
-        victors = None if self._session.question else self._session.situation.victors
-        if victors is None:
-            self.hide()
-        elif victors != self._victors:
-            self.title.setText(verdict(victors))
-            self.reveal()
-            self._take_place()
-        self._victors = victors
-
-    def _take_place(self) -> None:
-        self.move((self._view.width() - self.width()) // 2, 14)

@@ -6,10 +6,16 @@ from typing import get_args
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QListView, QVBoxLayout, QWidget
 
+from app.campaign.goals_panel import GoalsPanel
+from app.campaign.outcome import Outcome
+from app.campaign.reader import Reader
+from app.campaign.saves_dialog import SavesDialog
+from app.campaign.start_dialog import StartCombatDialog
 from app.canvas.gestures import Gestures
 from app.canvas.view import MapView
+from app.gm.command_tool import GmCommandTool
 from app.gm.directive_tool import DirectiveTool
 from app.gm.fog_tool import FogTool
 from app.gm.place_tool import PlaceTool
@@ -17,17 +23,18 @@ from app.gm.popups import Popups
 from app.gm.reordering import reordering
 from app.gm.roll_changer import RollChanger
 from app.gm.ruling_panel import RulingPanel
+from app.gm.select_tool import SelectTool
 from app.gm.sheet_editor import SheetEditor
+from app.gm.sketch_tool import SketchTool
 from app.gm.table_tool import TableTool
 from app.gm.under_way import declarer, plans_under_way
 from app.play.action_bar import ActionBar
 from app.play.arguments_strip import ArgumentsStrip
-from app.play.command_tool import CommandTool
 from app.play.enter_key import EnterKey
 from app.play.form_tool import FormTool
 from app.play.gm_session import GmSession
 from app.play.log_view import LogView
-from app.play.notices import Outcome, Prompt, Toast
+from app.play.notices import Prompt, Toast
 from app.play.proposals import token_at
 from app.play.push_tool import PushTool
 from app.play.ruler import Ruler
@@ -35,10 +42,12 @@ from app.play.sheet import SheetPanel
 from app.play.template_tool import TemplateTool
 from app.play.top_bar import TopBar
 from app.play.turn_order import TurnOrder
-from app.widgets import label, panel_frame
+from app.widgets import button, label, panel_frame
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.gm import DIRECTIVES
+from engine.fight.gm.combats import EndCombat, StartCombat
+from engine.fight.gm.health import DamageWithSaves
 from engine.fight.gm.sheets import EditSheet
 from engine.fight.log import Entry
 from engine.fight.questions import Choice
@@ -59,19 +68,22 @@ class PlayScreen(QWidget):
         super().__init__()
         self.session = GmSession(fight, file, self)
         self._directive_tool = DirectiveTool(self.session)
-        self.tool = CommandTool(self.session)
+        self.tool = GmCommandTool(self.session)
+        self.view = MapView(self.session.situation, self.tool)
+        self.selection = SelectTool(self.session)
         self.tools: dict[str, FormTool] = {
             "command": self.tool,
             "ruler": Ruler(self.session),
             "push": PushTool(self.session),
             "place": PlaceTool(self.session),
             "fog": FogTool(self.session),
+            "select": self.selection,
+            "sketch": SketchTool(self.session, self.view.show_layer),
             "directive": self._directive_tool,
             "table": TableTool(self.session),
             **{shape: TemplateTool(self.session, shape) for shape in get_args(AreaShape)},
         }
         self.tool_in_use = "command"
-        self.view = MapView(fight.situation, self.tool)
         self.tool.networks = lambda: self.view.networks
         self.gestures = Gestures(self.view)
         EnterKey(self.view)
@@ -89,7 +101,12 @@ class PlayScreen(QWidget):
         self.sheet.buttons = self.popups.buttons_for
         self.toast = Toast(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
-        self.left_panel = _panel(_LEFT_WIDTH, label("TURN ORDER", "heading"), self.turn_order)
+        self.reader, self.goals = Reader(self.view), GoalsPanel()
+        self._order_heading, self._combat_switch = label(role="heading"), button("", "small")
+        self._combat_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.left_panel = _panel(
+            _LEFT_WIDTH, self._order_heading, self.turn_order, self.goals, self._combat_switch
+        )
         self.right_panel = _panel(300, self.sheet, label("LOG", "heading"), self.log)
         self._top_bar = TopBar(self.session, toolbar)
         self.table_status = self._top_bar.table_status
@@ -111,7 +128,14 @@ class PlayScreen(QWidget):
         self.session.changed.connect(self._refresh)
         self.session.refused.connect(self.toast.say)
         self.tool.token_picked.connect(self._show_sheet)
+        self.turn_order.token_picked.connect(self.session.pick_lead)
         self.turn_order.token_picked.connect(self._show_token)
+        self.tool.note_opened.connect(self.reader.read)
+        self.goals.briefing.clicked.connect(self.reader.brief)
+        self._combat_switch.clicked.connect(self.switch_combat)
+        self.outcome.combat_switch_wanted.connect(self.switch_combat)
+        self.selection.form_wanted.connect(self.direct)
+        self.popups.selection_wanted.connect(self.select)
         self.gestures.menu_wanted.connect(self._offer_menu)
         self.popups.form_wanted.connect(self.direct)
         self.popups.roll_picked.connect(self.roll_changer.ask)
@@ -128,6 +152,8 @@ class PlayScreen(QWidget):
             tool.closed.connect(lambda: self.use_tool("command"))
         self.tool.reset()
         self._refresh([])
+        if not fight.can_undo:
+            self.reader.brief()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.take_place()
@@ -140,14 +166,29 @@ class PlayScreen(QWidget):
 
     def direct(self, command: Command) -> None:
         """Ask for what one of the GM's commands still lacks."""
+        targets = command.arguments.get("targets", ())
         if command.action == EditSheet.id:
-            SheetEditor(
-                self, self.session, self.session.situation.token(command.arguments["targets"][0])
-            ).open()
+            SheetEditor(self, self.session, self.session.situation.token(targets[0])).open()
+        elif command.action == StartCombat.id:
+            StartCombatDialog(self, self.session, targets).open()
+        elif command.action == DamageWithSaves.id:
+            SavesDialog(self, self.session, targets).open()
         else:
             self.tools[self.tool_in_use].reset()
             self._directive_tool.take_up(command)
             self._switch_to("directive")
+
+    def switch_combat(self) -> None:
+        """Start one, or end the one that is under way."""
+        if self.session.situation.is_at_peace:
+            self.direct(Command(StartCombat.id))
+        else:
+            self.session.perform(Command(EndCombat.id))
+
+    def select(self, ids: Sequence[str]) -> None:
+        if self.tool_in_use != "select":
+            self.use_tool("select")
+        self.selection.select(ids)
 
     def show_table_status(self, status: str, is_held: bool) -> None:
         self._top_bar.show_table_status(status, is_held)
@@ -187,6 +228,8 @@ class PlayScreen(QWidget):
         question = self.session.question
         if isinstance(question, Choice) and question.optional:
             self.session.answer(None)
+        elif self.reader.isVisible() and not self.strip.isVisible():
+            self.reader.hide()
         elif self.roll_changer.isVisible():
             self.roll_changer.hide()
         elif self.ruling.isVisible() and not self.strip.isVisible():
@@ -216,6 +259,11 @@ class PlayScreen(QWidget):
         situation, question = self.session.situation, self.session.question
         self.view.show_situation(situation, (cue for entry in entries for cue in entry.cues))
         self.turn_order.show_situation(situation)
+        self.goals.show_situation(situation)
+        self._order_heading.setText("EXPLORING" if situation.is_at_peace else "TURN ORDER")
+        self._combat_switch.setText("Start a combat…" if situation.is_at_peace else "End the combat")
+        self._combat_switch.setAccessibleName(self._combat_switch.text())
+        self.reader.hide()
         self.log.show_lines(self.session.fight.lines_backwards())
         self.toast.hide()
         self.gestures.forget_tap()
@@ -268,11 +316,11 @@ class PlayScreen(QWidget):
 
 
 def _panel(width: int, *parts: QWidget) -> QFrame:
-    """The last part takes the spare height."""
+    """A list takes the spare height."""
     panel = panel_frame()
     panel.setFixedWidth(width)
     column = QVBoxLayout(panel)
     column.setContentsMargins(10, 8, 8, 8)
     for part in parts:
-        column.addWidget(part, 1 if part is parts[-1] else 0)
+        column.addWidget(part, isinstance(part, QListView))
     return panel

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QWidget
 
 from app.play.gm_session import GmSession
 from app.theme import BAD, GOLD, INK
-from app.widgets import ElidedLabel, button, label, tooltip
+from app.widgets import ElidedLabel, action_button, button, label, tooltip
 
 
 class TopBar(QFrame):
@@ -52,13 +51,7 @@ class TopBar(QFrame):
         group.setContentsMargins(0, 0, 0, 0)
         group.setSpacing(3)
         for action in (each for each in actions if has_devices or each.objectName() != "networks"):
-            tool_button = QToolButton()
-            tool_button.setIconSize(QSize(22, 22))
-            tool_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            tool_button.setProperty("role", "flat")
-            tool_button.setDefaultAction(action)
-            tool_button.setAccessibleName(action.iconText())
-            group.addWidget(tool_button)
+            group.addWidget(action_button(action))
         return group
 
     def _refresh(self) -> None:
@@ -69,7 +62,11 @@ class TopBar(QFrame):
         )
         combat = situation.state.combat
         self._round.setText(
-            f"Round {combat.round}" if combat and situation.active else "Nobody is in the fight"
+            "Exploring"
+            if not combat
+            else f"Round {combat.round}"
+            if combat.turn
+            else "Nobody is in the fight"
         )
         self._saving.setText("Not being saved" if goes_unsaved else "Saved" * bool(file))
         self._saving.setToolTip(tooltip(str(file.path)) if file else "")

@@ -22,6 +22,7 @@ from app.canvas.tokens import health_colour, paint_bar, paint_emblem
 from app.theme import ACCENT, CARD, FAINT, MUTED, RAISED, TEXT, font
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.scenario.model import PLAYERS
 
 _ID = Qt.ItemDataRole.UserRole
 _CARD_WIDTH = 156
@@ -60,7 +61,8 @@ class TurnOrder(QListWidget):
         self.situation = situation
         self.clear()
         fighting = situation.combatants
-        for token in fighting + [token for token in situation.tokens if token not in fighting]:
+        others = (token for token in situation.tokens if token not in fighting)
+        for token in fighting + sorted(others, key=lambda token: (token.asleep, token.side != PLAYERS)):
             item = QListWidgetItem(f"{token.name}, {_status(situation, token)}", self)
             item.setData(_ID, token.id)
             if token is situation.active:
@@ -69,10 +71,13 @@ class TurnOrder(QListWidget):
 
 def _status(situation: Situation, token: Token) -> str:
     rules = situation.rules
-    words = ["acting"] * (token is situation.active) + ["asleep"] * token.asleep + ["hidden"] * token.hidden
+    words = ["leading" if situation.is_at_peace else "acting"] * (token is situation.active)
+    words += ["asleep"] * token.asleep + ["hidden"] * token.hidden
     words += [condition.replace("-", " ") for condition in rules.conditions_of(token)]
     combat = situation.state.combat
     words += ["will miss a turn"] * bool(combat and token.id in combat.skipping)
+    words += ["surprised"] * bool(combat and token.id in combat.surprised)
+    words += ["not in the combat"] * bool(combat and token.id not in combat.initiative and not token.asleep)
     words += [f"known as {token.alias}"] * bool(token.alias and not situation.viewer)
     if situation.viewer not in (None, token.side):
         words.append(situation.health(token).text.lower())
@@ -110,7 +115,8 @@ class _Cards(QStyledItemDelegate):
             paint_emblem(painter, situation, token, QPointF(card.left() + 24, card.center().y()), 15)
             painter.setFont(font(13, bold=True))
             painter.setPen(TEXT)
-            draw_elided(painter, QRectF(text.left(), text.top(), text.width() - 18, 19), token.name)
+            for_score = 18 * bool(combat and not situation.viewer)
+            draw_elided(painter, QRectF(text.left(), text.top(), text.width() - for_score, 19), token.name)
             painter.setFont(font(11))
             painter.setPen(MUTED)
             draw_elided(

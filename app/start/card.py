@@ -121,7 +121,10 @@ class FightCard(Card):
 
     def fill(self) -> None:
         listing = self._listing or listing_of(self.path)
-        self.title, self.facts = listing.name, f"{listing.rules} · round {listing.round}"
+        self.title, self.facts = (
+            listing.name,
+            f"{listing.rules} · " + (f"round {listing.round}" if listing.round else "exploring"),
+        )
         self.thumbnail = (
             QImage.fromData(listing.thumbnail)
             if listing.thumbnail

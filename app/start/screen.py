@@ -7,16 +7,19 @@ from PySide6.QtCore import QFile, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
+from app.campaign.party_chooser import PartyChooser
 from app.editor.recovery import abandoned
 from app.folders import fights_folder
 from app.start.card import SIZE, Card, DraftCard, FightCard, ScenarioCard
-from app.theme import icon
+from app.theme import INK, icon
 from app.widgets import add_item, button, clear, icon_button, label, popup
 from engine.files.bundled import bundled_scenarios
 from engine.files.fight_file import Listing
 from engine.files.importers import is_foreign
 
 _GAP = 20
+_USUAL_HINT = "Pick a fight, or drop a file on this window."
+_NEXT_MAP_HINT = "Pick the next map. The party goes there as it now is."
 
 
 class StartScreen(QScrollArea):
@@ -24,6 +27,7 @@ class StartScreen(QScrollArea):
     edit_wanted = Signal(Path)
     browse_wanted = Signal()
     new_wanted = Signal()
+    quick_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -48,13 +52,20 @@ class StartScreen(QScrollArea):
         new = button("New map…")
         new.setIcon(icon("map-plus"))
         new.clicked.connect(self.new_wanted)
+        quick = button("Quick fight…", "primary")
+        quick.setIcon(icon("flash", INK))
+        quick.clicked.connect(self.quick_wanted)
+        self.party, self.hint = PartyChooser(), label(role="muted")
         titles = QVBoxLayout()
         titles.addWidget(label("Enfilade", "display"))
-        titles.addWidget(label("Pick a fight, or drop a file on this window.", "muted"))
+        titles.addWidget(self.hint)
         heading, fights_heading = QHBoxLayout(), QHBoxLayout()
         heading.addLayout(titles, 1)
-        heading.addWidget(new, alignment=Qt.AlignmentFlag.AlignBottom)
-        heading.addWidget(browse, alignment=Qt.AlignmentFlag.AlignBottom)
+        for each in (quick, new, browse):
+            heading.addWidget(each, alignment=Qt.AlignmentFlag.AlignBottom)
+        scenarios_heading = QHBoxLayout()
+        scenarios_heading.addWidget(label("NEW FIGHT", "heading"), 1)
+        scenarios_heading.addWidget(self.party)
         fights_heading.addWidget(self._fights_heading, 1)
         fights_heading.addWidget(self._more)
         column = QVBoxLayout()
@@ -64,7 +75,7 @@ class StartScreen(QScrollArea):
         column.addLayout(fights_heading)
         column.addLayout(self._fights_grid)
         column.addSpacing(_GAP // 2)
-        column.addWidget(label("NEW FIGHT", "heading"))
+        column.addLayout(scenarios_heading)
         column.addLayout(self._scenarios_grid)
         column.addStretch(3)
         page = QWidget()
@@ -77,6 +88,7 @@ class StartScreen(QScrollArea):
     def list_work(self, recent: list[Path], open_one: Listing | None) -> None:
         """Unsaved work, the fights in Enfilade's own folder, and the files opened lately, newest first."""
         dates = {}
+        self.hint.setText(_NEXT_MAP_HINT if self.party.is_carrying else _USUAL_HINT)
         for path in (*fights_folder().glob("*.fight"), *(each for each in recent if each.suffix == ".fight")):
             with suppress(OSError):
                 dates[path.resolve()] = path.stat().st_mtime

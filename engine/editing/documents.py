@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from engine.editing.marks import marks_of
 from engine.editing.parts import ALL_KEYS, Part, entries_of, moved, tidy, with_entries
 from engine.fight.situation import Stage
 from engine.files.design import Document
@@ -40,6 +41,8 @@ def with_rules(document: Document, rules: str) -> Document:
         for token in entries_of(document, "tokens")
     ]
     kept = {key: value for key, value in document.items() if key not in _OF_ONE_GAME}
+    goals = [goal for goal in entries_of(document, "goals") if goal.get("kind") != "compromise"]
+    kept = with_entries(kept, "goals", goals)
     return with_entries({**kept, "rules": rules}, "tokens", tokens)
 
 
@@ -53,6 +56,7 @@ def resized(document: Document, columns: int, rows: int, left: int = 0, top: int
     if picture := document.get("picture"):
         x, y = picture.get("origin", (0, 0))
         document["picture"] = {**picture, "origin": tidy([x + shift[0], y + shift[1]])}
+    document = _with_marks_shifted(document, grid, shift) if any(shift) else document
     grid, patches = grid_of(document), []
     for patch in entries_of(document, "terrain"):
         cells = (
@@ -60,6 +64,12 @@ def resized(document: Document, columns: int, rows: int, left: int = 0, top: int
         )
         patches.append({**patch, "cells": [list(cell) for cell in cells if cell in grid]})
     return with_entries(document, "terrain", [patch for patch in patches if patch["cells"]])
+
+
+def _with_marks_shifted(document: Document, grid: Grid, by: Point) -> Document:
+    for mark in marks_of(document):
+        document = mark.with_cells(document, [grid.shifted(cell, by) for cell in mark.cells(document)])
+    return document
 
 
 def with_picture(

@@ -1,6 +1,7 @@
 """Finding room for a token that is put on the map, and takes no step to get there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
@@ -41,6 +42,19 @@ def free_cell_near(situation: Situation, token: Token, cell: Cell) -> Cell | Non
         return cell
     clear = (each for each in _outwards(situation, cell) if avoided.isdisjoint(situation.cells(token, each)))
     return next((each for each in clear if not why_no_room(situation, token, each)), None)
+
+
+def gathered(situation: Situation, newcomers: Sequence[Token]) -> list[Token]:
+    """Each on its cell, or as near as there is room. Raises Refusal."""
+    placed: dict[str, Token] = {}
+    for token in newcomers:
+        crowded = Situation(
+            situation.stage, replace(situation.state, tokens={**situation.state.tokens, **placed})
+        )
+        if (cell := free_cell_near(crowded, token, token.cell)) is None:
+            raise Refusal(f"There is room for only {len(placed)} there")
+        placed[token.id] = replace(token, cell=cell)
+    return list(placed.values())
 
 
 def _outwards(situation: Situation, cell: Cell) -> Iterator[Cell]:

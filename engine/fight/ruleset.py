@@ -153,7 +153,8 @@ class RuleSet(ABC):
 
     saves: ClassVar[tuple[str, ...]] = ()
     """The tests that the GM may ask of those who are hurt."""
-    difficulty: ClassVar[Need] = Need("against", "whole", "Difficulty")
+    difficulty: ClassVar[Need] = Need("against", "whole", "Difficulty", bounds=(0, 999), if_absent="12")
+    """`if_absent` is the usual one."""
 
     def makes_save(self, context: Context, token: Token, save: str, against: int) -> bool:
         """Roll one of `saves`, and log it."""

@@ -57,7 +57,7 @@ def with_party(setup: Setup, party: Party) -> Setup:
 
 def _ids(party: Party, taken: set[str]) -> dict[Any, str]:
     """A member gives up its id if another token has it."""
-    ids = {}
+    ids: dict[str, str] = {}
     for id in party.camp.state.tokens:
         ids[id] = (
             unused_name(id, {*taken, *party.camp.state.tokens, *ids.values()}, "-") if id in taken else id
@@ -91,7 +91,7 @@ def _cells(
 
 
 def _without(scenario: Scenario, own: set[str], members: set[str]) -> Document:
-    """With none of its own players. What named one of them now names the side, unless a member has that id."""
+    """Without its own players. What named one of them names the side, unless a member has that id."""
     document: Document = scenario.model_dump(mode="json", exclude_unset=True)
     tokens = document.get("tokens", [])
     gone = {name for each in tokens if each["id"] in own for name in (each["id"], each.get("group")) if name}

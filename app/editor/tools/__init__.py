@@ -1,6 +1,6 @@
 """The editor's tools, one class each."""
 
-from app.editor.tools import ground, picture, stamps, walls
+from app.editor.tools import ground, marks, picture, stamps, walls
 from app.editor.tools.base import EditorTool
 from app.editor.tools.select import SelectTool
 
@@ -21,5 +21,6 @@ TOOLS: tuple[type[EditorTool], ...] = (
         stamps.PropTool,
         stamps.LabelTool,
         stamps.NoteTool,
+        marks.MarkTool,
     ),
 )

@@ -8,17 +8,18 @@ from PySide6.QtGui import QPainter
 
 from app.canvas.drawing import draw_glyph, polyline
 from app.canvas.networks import NetworkLayer
-from app.editor.shelves import own_library, own_shelves
+from app.editor.shelves import Creature, creatures_for, own_shelves
 from app.editor.tools.base import EditorTool, choice, paint_outline
 from app.theme import GOLD, INK, faded
 from engine.editing import library, parts
+from engine.editing.crowds import Crowd, with_crowd
 from engine.fight.commands import Need
-from engine.fight.questions import Option
+from engine.fight.gm.newcomers import MOST_COPIES
+from engine.fight.questions import Option, Refusal
 from engine.scenario.model import NEUTRAL, PLAYERS
-from engine.scenario.wording import sentence, unused_name
+from engine.scenario.wording import sentence
 from engine.space.units import Cell, Point
 
-_OWN = "own:"
 _PROPS = (
     "barrel",
     "table-furniture",
@@ -73,26 +74,40 @@ class TokenTool(_Stamp):
 
     @property
     def needs(self) -> list[Need]:
-        situation = self.draft.situation
-        own = (Option(_OWN + name, f"{name} (yours)") for name in own_shelves(self.draft)["creatures"])
-        usual = choice("", "", situation.rules.library().get("creatures", ())).options
-        sides = dict.fromkeys((PLAYERS, "foes", NEUTRAL, *situation.sides))
+        sides = dict.fromkeys((PLAYERS, "foes", NEUTRAL, *self.draft.situation.sides))
         return [
-            Need("creature", "option", "Creature", options=(*own, *usual, Option("", "Blank"))),
+            Need(
+                "creature",
+                "option",
+                "Creature",
+                options=tuple(Option(each, each) for each in self._creatures),
+            ),
             choice("side", "Side", sides),
+            Need("count", "whole", "Copies", optional=True, bounds=(1, MOST_COPIES), if_absent="1"),
+            Need("shared", "flag", "One initiative", optional=True),
         ]
 
-    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
-        creature, draft = self.arguments["creature"], self.draft
-        name = creature.removeprefix(_OWN)
-        fields: dict[str, Any] = {"sheet": {"base": name}} if name else {}
-        if creature.startswith(_OWN) and (own := own_shelves(draft)["creatures"].get(name)):
-            fields = {**own["token"], "sheet": own["sheet"]}
-            if data := own_library(draft).portrait(fields.pop("portrait", "")):
-                fields["portrait"] = draft.keep_picture(own["token"]["portrait"], data)
-        name = unused_name(sentence(name or "token"), {token.name for token in draft.situation.tokens})
-        id = parts.fresh_id(draft.document, self.adds_to, name)
-        return {"id": id, "name": name, "side": self.arguments["side"], "cell": cell, **fields}
+    @property
+    def _creatures(self) -> dict[str, Creature]:
+        creatures = creatures_for(type(self.draft.situation.rules), self.draft.refuse)
+        return {**{each.label: each for each in creatures}, "Blank": Creature("Token", {})}
+
+    def click(self, point: Point) -> None:
+        draft, cell = self.draft, self.draft.situation.grid.cell_at(point)
+        if cell not in draft.situation.grid:
+            draft.refuse("That is off the map")
+            return
+        creature, count = self._creatures[self.arguments["creature"]], int(self.arguments.get("count") or 1)
+        fields = {"side": self.arguments["side"], **creature.fields}
+        if creature.portrait:
+            fields["portrait"] = draft.keep_picture(fields["portrait"], creature.portrait)
+        try:
+            crowd = Crowd(creature.name, fields, min(count, MOST_COPIES), bool(self.arguments.get("shared")))
+            document, added = with_crowd(draft.document, draft.situation, crowd, cell)
+        except Refusal as refusal:
+            draft.refuse(str(refusal))
+        else:
+            draft.edit("Add: token", document, added)
 
 
 class LightTool(_Stamp):

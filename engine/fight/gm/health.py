@@ -71,8 +71,6 @@ class DamageWithSaves(Damage):
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         if both := [id for id in arguments.get("saved", ()) if id in arguments.get("failed", ())]:
             raise Refusal(f"{situation.token(both[0]).name} cannot both save and fail")
-        if arguments.get("save", "none") != "none" and "against" not in arguments:
-            raise Refusal(f'A save needs "against": the {situation.rules.difficulty.label}')
         return Plan(title=self.label)
 
     def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
@@ -94,7 +92,8 @@ def _saves(context: Context, token: Token, arguments: Arguments) -> bool:
     if save == "none" or token.id in arguments.get("failed", ()) or context.rules.is_down(token):
         return False
     context.change(customs=replace(customs, real_dice=()))
-    has_saved = context.rules.makes_save(context, token, save, arguments["against"])
+    against = arguments.get("against", int(context.rules.difficulty.if_absent or 0))
+    has_saved = context.rules.makes_save(context, token, save, against)
     context.change(customs=customs)
     return has_saved
 

@@ -12,8 +12,8 @@ from engine.fight.gm.base import note, options
 from engine.fight.gm.combats import SCORES
 from engine.fight.gm.sheets import sheet_from
 from engine.fight.gm.sides import sides_on_offer
-from engine.fight.questions import Option, Refusal
-from engine.fight.room import check_room, free_cell_near
+from engine.fight.questions import Option
+from engine.fight.room import check_room, gathered
 from engine.fight.situation import Situation
 from engine.fight.state import Device, Token
 from engine.scenario.wording import numbered, sentence, unused_name
@@ -88,13 +88,8 @@ def _newcomers(situation: Situation, arguments: Arguments) -> list[Token]:
         )
     )
     check_room(situation, model, model.cell)
-    tokens: list[Token] = []
+    tokens = []
     for each in numbered(name, count, {token.name for token in everyone}):
-        token = replace(model, id=unused_name(id_from(each), ids, "-"), name=each)
-        crowded = Situation(situation.stage, state)
-        if (cell := free_cell_near(crowded, token, token.cell)) is None:
-            raise Refusal(f"There is room for only {len(tokens)} there")
-        tokens.append(replace(token, cell=cell))
-        state = replace(state, tokens={**state.tokens, token.id: tokens[-1]})
-        ids.add(token.id)
-    return tokens
+        ids.add(id := unused_name(id_from(each), ids, "-"))
+        tokens.append(replace(model, id=id, name=each))
+    return gathered(situation, tokens)

@@ -60,7 +60,10 @@ class Chronicle(RuleSet):
     has_networks = True
     unit, units_per_cell = "spaces", 1
     slots, conditions = SLOTS, CONDITIONS
-    saves, difficulty = ("athletics", "endurance", "resolve"), Need("against", "whole", "DS", bounds=(0, 99))
+    saves, difficulty = (
+        ("athletics", "endurance", "resolve"),
+        Need("against", "whole", "DS", bounds=(0, 99), if_absent="3"),
+    )
     reactions = (
         *(HeldAction(), reflexes.Trip(), reflexes.Riposte(), reflexes.Overwatch()),
         *(guards.Evade(), guards.HunkerDown(), guards.Fortitude()),

@@ -56,7 +56,10 @@ class D20(RuleSet):
     unit, units_per_cell = "ft", FEET_PER_CELL
     slots = economy.SLOTS
     conditions = CONDITIONS
-    saves, difficulty = ("agility", "physique"), Need("against", "whole", "DC", bounds=(0, 99))
+    saves, difficulty = (
+        ("agility", "physique"),
+        Need("against", "whole", "DC", bounds=(0, 99), if_absent="12"),
+    )
     reactions = (OpportunityAttack(), readying.ReadiedAction())
     # Within a slot, those that apply least often come first: the action bar shows the first that apply.
     actions = (

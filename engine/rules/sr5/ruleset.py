@@ -70,7 +70,7 @@ class SR5(RuleSet):
     diagonals = "alternating"
     rolls_initiative_each_round = True
     harm_kinds = ("physical", "stun")
-    saves, difficulty = tuple(_SAVES), Need("against", "whole", "Threshold", bounds=(0, 99))
+    saves, difficulty = tuple(_SAVES), Need("against", "whole", "Threshold", bounds=(0, 99), if_absent="3")
     slots = economy.SLOTS
     conditions = conditions.CONDITIONS
     reactions = (*INTERRUPTS, Intercept())

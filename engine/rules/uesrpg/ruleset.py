@@ -61,7 +61,7 @@ class UESRPG(RuleSet):
     slots = SLOTS
     conditions = CONDITIONS
     saves = ("evade", "endurance", "willpower")
-    difficulty = Need("against", "whole", "Modifier", bounds=(-100, 100))
+    difficulty = Need("against", "whole", "Modifier", bounds=(-100, 100), if_absent="0")
     reactions = (*DEFENCES, OPPORTUNITY_ATTACK, delaying.DelayedTurn())
     choices: ClassVar = {
         STEP: "The free step of an evasion, to a cell such as step:4,2.",

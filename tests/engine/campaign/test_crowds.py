@@ -75,7 +75,9 @@ def test_saves_are_rolled_by_the_games_own_test_and_nobody_is_asked(game):
             lost.add((against, harm(table, "b"), harm(table, "c")))
             table.fight.undo()
     assert sorted(each[1:] for each in lost) == [(1, 2), (2, 2)]
-    table.refuses('needs "against"', "damage-with-saves", targets=["b"], amount=1, save=rules.saves[0])
+    table.refuses(
+        "both save and fail", "damage-with-saves", targets=["b"], amount=1, saved=["b"], failed=["b"]
+    )
 
 
 def test_an_ally_does_not_react_and_a_turncoat_does():

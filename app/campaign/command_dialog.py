@@ -1,0 +1,38 @@
+"""A dialog that puts one of the GM's commands together, and stays open if that is refused."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from app.play.gm_session import GmSession
+from app.widgets import button, label
+from engine.fight.commands import Command
+from engine.fight.questions import Refusal
+
+
+class CommandDialog(QDialog):
+    def __init__(self, parent: QWidget, session: GmSession, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.session, self.problem = session, label(role="error", wrap=True)
+        self.column, buttons = QVBoxLayout(self), QHBoxLayout()
+        buttons.addWidget(self.problem, 1)
+        for text, role, slot in (("Cancel", "", self.reject), (verb, "primary", self._give)):
+            choice = button(text, role)
+            choice.setDefault(bool(role))
+            choice.clicked.connect(slot)
+            buttons.addWidget(choice)
+        self.column.addLayout(buttons)
+
+    def command(self) -> Command:
+        """May raise Refusal."""
+        raise NotImplementedError
+
+    def _give(self) -> None:
+        try:
+            self.session.fight.plan(command := self.command())
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+        else:
+            self.accept()
+            self.session.perform(command)

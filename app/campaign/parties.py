@@ -1,0 +1,78 @@
+"""The window's dealings with parties: making, editing, saving and choosing one."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from app import filing
+from app.campaign.party_chooser import PartyChooser
+from app.campaign.party_dialog import PartyDialog, ask_for_party_path
+from app.campaign.party_draft import PartyDraft
+from app.editor.dialogs import Asking, games_box
+from app.folders import new_party_path
+from engine.fight.situation import Situation
+from engine.files.design import Design
+from engine.files.design_files import write_design
+from engine.files.party import new_party, party_of, read_party
+from engine.scenario.problems import BadFile
+
+_MOST_REMEMBERED = 8
+
+
+class Parties:
+    def __init__(self, window: QWidget, settings: QSettings, chooser: PartyChooser) -> None:
+        self._window, self._settings, self.chooser = window, settings, chooser
+        chooser.list_files(map(Path, self._recent()))
+
+    def new(self) -> None:
+        name, game = QLineEdit("The party", maxLength=200), games_box()
+        name.selectAll()
+        dialog = Asking(self._window, "New party", "Create", {"Name": name, "Game": game})
+
+        def create() -> None:
+            title = name.text().strip() or "The party"
+            if self._write(path := new_party_path(title), Design(new_party(title, game.currentData()))):
+                self.edit(path)
+
+        dialog.accepted.connect(create)
+        dialog.open()
+
+    def edit(self, path: Path) -> None:
+        try:
+            draft = PartyDraft(read_party(path), path)
+        except BadFile as error:
+            filing.report(self._window, path, error, self.edit)
+            return
+        dialog = PartyDialog(self._window, draft)
+        dialog.finished.connect(lambda: self._choose(draft.path))
+        dialog.open()
+
+    def save(self, situation: Situation) -> str | None:
+        """The players' tokens, as they now are. Returns the file's name."""
+        path = ask_for_party_path(self._window, self.chooser.path or new_party_path("The party"))
+        try:
+            is_saved = path and self._write(path, party_of(situation, path.stem[:200]).design)
+        except BadFile as error:
+            filing.warn(self._window, str(error))
+            return None
+        return path.name if path and is_saved else None
+
+    def _write(self, path: Path, design: Design) -> bool:
+        try:
+            write_design(path, design)
+        except BadFile as error:
+            filing.warn(self._window, f"{path.name} {error.problems[0].cause}.")
+            return False
+        self._choose(path)
+        return True
+
+    def _choose(self, path: Path) -> None:
+        recent = list(dict.fromkeys([str(path.resolve()), *self._recent()]))[:_MOST_REMEMBERED]
+        self._settings.setValue("files/parties", recent)
+        self.chooser.list_files(map(Path, recent), path.resolve())
+
+    def _recent(self) -> list[str]:
+        stored: Any = self._settings.value("files/parties", [], list)
+        return [str(name) for name in stored]

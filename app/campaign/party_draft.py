@@ -1,0 +1,101 @@
+"""A party that is being edited. Each change is written to its file before it is shown."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from app.editor.shelves import Creature
+from app.play.session import Session
+from engine.editing import parts
+from engine.editing.crowds import Crowd
+from engine.fight.gm.combats import rested
+from engine.fight.situation import Situation
+from engine.files.design import Design, Document
+from engine.files.design_files import write_design
+from engine.files.party import WEAR, Party, party_from
+from engine.files.wear import wear_of
+from engine.scenario.problems import BadFile
+
+
+class PartyDraft(Session):
+    def __init__(self, party: Party, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        self._versions, self._present = [party], 0
+
+    @property
+    def party(self) -> Party:
+        return self._versions[self._present]
+
+    @property
+    def as_it_stands(self) -> Situation:
+        return self.party.camp
+
+    @property
+    def document(self) -> Document:
+        return dict(self.party.design.document)
+
+    @property
+    def members(self) -> list[dict[str, Any]]:
+        return parts.entries_of(self.document, "tokens")
+
+    def edit(self, document: Document, pictures: dict[str, bytes] | None = None) -> bool:
+        """Returns whether it is now so."""
+        if document == self.document:
+            return True
+        try:
+            design = Design(document, {**self.party.design.pictures, **(pictures or {})})
+            party_from(design, self.path)
+            party = party_from(write_design(self.path, design), self.path)
+        except BadFile as error:
+            return self._complain(error)
+        self._versions[self._present + 1 :], self._present = [party], self._present + 1
+        self.changed.emit([])
+        return True
+
+    def can_step(self, by: int) -> bool:
+        return 0 <= self._present + by < len(self._versions)
+
+    def step(self, by: int) -> None:
+        """Undo with -1, and redo with 1."""
+        try:
+            if self.can_step(by):
+                write_design(self.path, self._versions[self._present + by].design)
+                self._present += by
+                self.changed.emit([])
+        except BadFile as error:
+            self._complain(error)
+
+    def add(self, creature: Creature) -> None:
+        self.edit(*with_member(self.document, creature))
+
+    def remove(self, number: int) -> None:
+        self.edit(parts.removed(self.document, [parts.Part("tokens", number)]))
+
+    def rest(self) -> None:
+        rules, members = self.party.camp.rules, []
+        for entry, token in zip(self.members, self.party.camp.tokens, strict=True):
+            wear = wear_of(rules, rested(rules, token))
+            members.append({key: each for key, each in {**entry, WEAR: wear}.items() if each is not None})
+        self.edit(parts.with_entries(self.document, "tokens", members))
+
+    def save_as(self, path: Path) -> None:
+        try:
+            design = write_design(path, self.party.design)
+        except BadFile as error:
+            self._complain(error)
+        else:
+            self.path, self._versions[self._present] = path, replace(self.party, design=design, source=path)
+            self.changed.emit([])
+
+    def _complain(self, error: BadFile) -> bool:
+        problem = error.problems[0]
+        self.refuse(f"{problem.place or self.path.name}: {problem.cause}")
+        return False
+
+
+def with_member(document: Document, creature: Creature) -> tuple[Document, dict[str, bytes]]:
+    """And any portrait that it brings."""
+    (entry,) = Crowd(creature.name, creature.fields).entries(document)
+    pictures = {creature.fields["portrait"]: creature.portrait} if creature.portrait else {}
+    return parts.added(document, "tokens", entry)[0], pictures
