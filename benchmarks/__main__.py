@@ -4,21 +4,25 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.caves import grow_cave, read_cave
+from benchmarks.caves import Cave, grow_cave, read_cave
 from benchmarks.kills import measure_kills
 from benchmarks.long_fight import measure_long_fight
 from benchmarks.results import Result
+from benchmarks.start import measure_start
+from benchmarks.window import measure_window
 
 _KILLS = 120
+
+
+def _cave(scratch: Path, folder: Path | None, name: str) -> Cave:
+    return read_cave(folder, name) if folder else grow_cave(scratch, name)
 
 
 def _geometry(scratch: Path, folder: Path | None) -> Iterator[Result]:
     # It alone needs CGAL.
     from benchmarks.geometry import measure
 
-    return measure(
-        *(read_cave(folder, name) if folder else grow_cave(scratch, name) for name in ("large", "huge"))
-    )
+    return measure(_cave(scratch, folder, "large"), _cave(scratch, folder, "huge"))
 
 
 def main() -> int:
@@ -26,6 +30,8 @@ def main() -> int:
         "geometry": lambda scratch: _geometry(scratch, options.caves),
         "kills": lambda scratch: measure_kills(scratch, _KILLS),
         "long-fight": measure_long_fight,
+        "start": measure_start,
+        "window": lambda scratch: measure_window(scratch, _cave(scratch, options.caves, "huge")),
     }
     parser = argparse.ArgumentParser(prog="run.py bench", description="Measure Enfilade against its targets.")
     parser.add_argument(

@@ -8,13 +8,14 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPainterPathStroker, QPen, QRegion
 
 from app.canvas.camera import Camera
-from app.canvas.drawing import saved
+from app.canvas.drawing import pieces_of, saved
 
 SMOOTH = (
     QPainter.RenderHint.Antialiasing
     | QPainter.RenderHint.SmoothPixmapTransform
     | QPainter.RenderHint.TextAntialiasing
 )
+_DASHES_AT_ONCE = 12
 
 Artist = Callable[[QPainter, Camera, QSizeF], None]
 """Paints what a camera shows in a view of some size. The painter works in that view's pixels."""
@@ -25,7 +26,8 @@ class StripPainter(QPainter):
 
     def strokePath(self, path: QPainterPath, pen: QPen | Qt.PenStyle | QColor, /) -> None:
         if isinstance(pen, QPen) and pen.dashPattern() and not pen.isCosmetic():
-            self.fillPath(QPainterPathStroker(pen).createStroke(path), pen.brush())
+            for dashes in pieces_of(QPainterPathStroker(pen).createStroke(path), _DASHES_AT_ONCE):
+                self.fillPath(dashes, pen.brush())
         else:
             super().strokePath(path, pen)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PySide6.QtCore import QByteArray, QDataStream, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QIODevice, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from app.theme import INK, font, glyph
@@ -18,7 +18,8 @@ Shapes = NDArray[np.object_]
 
 SHADOW = QColor(0, 0, 0, 70)
 _LONGEST_TAG = 40
-_PATH_ELEMENT = np.dtype([("is_line", ">i4"), ("point", ">f8", 2)])
+_MOVE_TO = 0
+_PATH_ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 
 
 @contextmanager
@@ -58,17 +59,25 @@ def path_of(geometry: shapely.Geometry | Shapes) -> QPainterPath:
     is_area = shapely.get_type_id(parts) == shapely.GeometryType.POLYGON
     lines = np.concatenate([shapely.get_rings(parts[is_area]), parts[~is_area]])
     points, numbers = shapely.get_coordinates(lines, return_index=True)
+    elements = np.zeros(len(points), _PATH_ELEMENT)
+    elements["point"], elements["kind"][1:] = points, numbers[1:] == numbers[:-1]
+    return _path_from(elements, Qt.FillRule.OddEvenFill)
+
+
+def pieces_of(path: QPainterPath, count: int) -> list[QPainterPath]:
+    """Of so many subpaths each. Qt fills small paths faster than a large one, and skips those out of view."""
+    stored = QByteArray()
+    QDataStream(stored, QIODevice.OpenModeFlag.WriteOnly) << path
+    elements = np.frombuffer(stored.data(), _PATH_ELEMENT, path.elementCount() * (not path.isEmpty()), 4)
+    starts = np.flatnonzero(elements["kind"] == _MOVE_TO)[count::count]
+    return [_path_from(piece, path.fillRule()) for piece in np.split(elements, starts)]
+
+
+def _path_from(elements: NDArray[np.void], rule: Qt.FillRule) -> QPainterPath:
     path = QPainterPath()
-    if len(points):
-        elements = np.zeros(len(points), _PATH_ELEMENT)
-        elements["point"], elements["is_line"][1:] = points, numbers[1:] == numbers[:-1]
-        last_start, odd_even_fill = int(np.searchsorted(numbers, numbers[-1])), 0
-        data = (
-            struct.pack(">i", len(points))
-            + elements.tobytes()
-            + struct.pack(">ii", last_start, odd_even_fill)
-        )
-        stored = QByteArray(data)
+    if len(elements):
+        ending = struct.pack(">ii", np.flatnonzero(elements["kind"] == _MOVE_TO)[-1], rule.value)
+        stored = QByteArray(struct.pack(">i", len(elements)) + elements.tobytes() + ending)
         QDataStream(stored) >> path
     return path
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.canvas.drawing import SHADOW, grown, is_within, lines_of, path_of, pen, region_of, rounded, saved
 from app.canvas.dressing import paint_labels, paint_props
-from app.canvas.pictures import hides, paint_picture
+from app.canvas.pictures import MapPicture
 from app.canvas.props import PROPS
 from app.canvas.textures import mottling, texture
 from engine.fight.situation import Stage
@@ -29,8 +29,8 @@ class GroundLayer:
         scenario, layout = stage.scenario, stage.geometry.layout
         self._grid = layout.grid
         self._base = scenario.ground
-        self._picture = scenario.picture
-        self._picture_file = stage.pictures.get(scenario.picture.file) if scenario.picture else None
+        file = stage.pictures.get(scenario.picture.file) if scenario.picture else None
+        self._picture = MapPicture(scenario.picture, file) if scenario.picture and file else None
         self._dressing = scenario.props, scenario.labels
         self._patches: list[tuple[str, shapely.Geometry]] = [
             (floor.look, shapely.make_valid(shapely.Polygon(floor.points))) for floor in scenario.floors
@@ -64,22 +64,22 @@ class GroundLayer:
         whole = QRectF(0, 0, *self._grid.extent)
         with saved(painter):
             painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
-            if not (self._picture and self._picture_file and hides(self._picture, self._picture_file, box)):
+            if not (self._picture and self._picture.hides(box)):
                 painter.fillRect(whole, texture(self._base, scale))
-            if self._picture and self._picture_file:
-                paint_picture(painter, self._picture, self._picture_file, scale)
+            if self._picture:
+                self._picture.paint(painter, scale)
                 # Terrain marks the picture, and does not hide it.
                 painter.setOpacity(_OVER_A_PICTURE)
             for look, region in self._patches:
                 _paint_patch(painter, look, _visible(region, box), scale)
-            if not self._picture_file:
+            if not self._picture:
                 painter.fillRect(whole, mottling())
             painter.setOpacity(1)
             for height, region in self._terraces:
                 _paint_terrace(painter, _visible(region, box), height)
             if scale >= _SMALLEST_CELL_WITH_LINES:
                 self._paint_grid(painter, box, scale)
-            painter.setOpacity(_OVER_A_PICTURE if self._picture_file else 1)
+            painter.setOpacity(_OVER_A_PICTURE if self._picture else 1)
             for look, region in self._blocks:
                 _paint_block(painter, look, _visible(region, box), scale)
             around = grown(box, 2)

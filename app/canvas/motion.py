@@ -107,7 +107,8 @@ def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[
     def middle(id: str) -> Point:
         return before.grid.middle(cells[id], tokens[id].size)
 
-    timeline, now = [], 0.0
+    timeline, now, set_off = [], 0.0, 0.0
+    arrivals: dict[str, float] = {}
     for cue in cues:
         match cue:
             case Slide(id, route) if id in tokens:
@@ -119,8 +120,11 @@ def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[
                 )
                 points = tuple(before.grid.middle(cell, tokens[id].size) for cell in ahead)
                 length = min(_SECONDS_A_STEP * len(points), _LONGEST_SLIDE)
-                timeline.append(_Timed(cue, now, length, points))
-                cells[id], now = route[-1], now + length
+                # Those that set off one after another go together.
+                start = max(set_off, arrivals.get(id, 0.0))
+                timeline.append(_Timed(cue, start, length, points))
+                cells[id], now = route[-1], max(now, start + length)
+                arrivals[id] = start + length
             case Strike(attacker, target) if attacker in tokens and target in tokens:
                 timeline.append(_Timed(cue, now, _STRIKE * 1.5, (middle(attacker), middle(target))))
                 now += _STRIKE * 0.6
@@ -132,6 +136,8 @@ def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[
                 start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])
                 lane = sum(other + _CALLOUT > start for other in earlier)
                 timeline.append(_Timed(cue, start, _CALLOUT, (middle(id),), lane=lane))
+        if not isinstance(cue, Slide):
+            set_off = now
     return timeline
 
 

@@ -66,20 +66,22 @@ def portrait_of(data: bytes) -> QImage | None:
     return image.copy((image.width() - side) // 2, (image.height() - side) // 2, side, side)
 
 
-def hides(spec: PictureSpec, data: bytes, box: Box) -> bool:
-    """Whether nothing under it shows anywhere in a box."""
-    levels, area = pyramid_of(data), QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
-    return (
-        bool(levels) and not levels[0].hasAlphaChannel() and QRectF(*spec.origin, *spec.size).contains(area)
-    )
+class MapPicture:
+    def __init__(self, spec: PictureSpec, data: bytes) -> None:
+        self._place = QRectF(*spec.origin, *spec.size)
+        self._levels = pyramid_of(data)
 
+    def hides(self, box: Box) -> bool:
+        """Whether nothing under it shows anywhere in a box."""
+        is_opaque = bool(self._levels) and not self._levels[0].hasAlphaChannel()
+        return is_opaque and self._place.contains(QRectF(QPointF(*box[:2]), QPointF(*box[2:])))
 
-def paint_picture(painter: QPainter, spec: PictureSpec, data: bytes, scale: float) -> None:
-    levels = pyramid_of(data)
-    if not levels:
-        return
-    image = next((each for each in reversed(levels) if each.width() >= spec.size[0] * scale), levels[0])
-    with saved(painter):
-        if levels[0].width() / spec.size[0] <= min(_PIXEL_ART, scale / 2):
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        painter.drawImage(QRectF(*spec.origin, *spec.size), image)
+    def paint(self, painter: QPainter, scale: float) -> None:
+        levels, width = self._levels, self._place.width()
+        if not levels:
+            return
+        image = next((each for each in reversed(levels) if each.width() >= width * scale), levels[0])
+        with saved(painter):
+            if levels[0].width() / width <= min(_PIXEL_ART, scale / 2):
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+            painter.drawImage(self._place, image)

@@ -1,6 +1,8 @@
 """How the GM points at the map: pings, and the frame of the table display."""
 
-from PySide6.QtCore import QObject, QRectF, Qt, QVariantAnimation, Signal
+from itertools import pairwise
+
+from PySide6.QtCore import QLineF, QObject, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.camera import Camera
@@ -49,10 +51,12 @@ class Pings(QObject):
 
 def paint_frame(painter: QPainter, camera: Camera, box: Box) -> None:
     frame = QRectF(camera.to_view(box[:2]), camera.to_view(box[2:]))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for stroke in (pen(faded(INK, 0.6), 4), pen(_FRAME, 2, (5, 3))):
+    corners = (frame.topLeft(), frame.topRight(), frame.bottomRight(), frame.bottomLeft(), frame.topLeft())
+    sides = [QLineF(*ends) for ends in pairwise(corners)]
+    for stroke in (pen(faded(INK, 0.6), 4, flat=True), pen(_FRAME, 2, (6, 2), flat=True)):
         painter.setPen(stroke)
-        painter.drawRect(frame)
+        for side in sides:
+            painter.drawLine(side)
     tag = QRectF(max(frame.left(), 0), max(frame.top(), 0), 50, 18)
     painter.fillRect(tag, _FRAME)
     painter.setFont(font(11, bold=True))

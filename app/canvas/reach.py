@@ -4,7 +4,7 @@ from functools import cache
 
 import shapely
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
 from app.canvas.drawing import path_of, pen, region_of
 from app.canvas.overlay import Bands
@@ -12,23 +12,28 @@ from app.theme import ACCENT, BAD, GOLD, INK, faded
 from engine.space.grids import Grid
 
 _BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
+_STRAIGHT = 1e-6
 _HATCH_PITCH = 0.2
 _HATCH_PIXELS = 16
 
 
 def paint_bands(painter: QPainter, grid: Grid, bands: Bands, scale: float) -> None:
     inner: frozenset[tuple[int, int]] = frozenset()
-    outlines = []
+    outlines: list[tuple[QPainterPath, QColor, tuple[float, ...]]] = []
     for number, cells in enumerate(bands.cells):
         colour, opacity = _BAND_STYLES[min(number, len(_BAND_STYLES) - 1)]
-        painter.fillPath(path_of(region_of(grid, cells - inner)), faded(colour, opacity))
         inner |= cells
+        outline = path_of(shapely.simplify(region_of(grid, inner), _STRAIGHT))
+        band = QPainterPath(outline)
+        # Filled by the odd-even rule, it leaves out the band before.
+        band.addPath(outlines[-1][0] if outlines else QPainterPath())
+        painter.fillPath(band, faded(colour, opacity))
         # Dashes tell the outer band from the inner without colour.
-        outlines.append((path_of(region_of(grid, inner)), colour, (3, 2.2) if number else ()))
+        outlines.append((outline, colour, (3.8, 1.4) if number else ()))
     width = max(0.04, 1.5 / scale)
     for path, colour, dashes in reversed(outlines):
         painter.strokePath(path, pen(faded(INK, 0.4), width * 2))
-        painter.strokePath(path, pen(faded(colour, 0.95), width, dashes))
+        painter.strokePath(path, pen(faded(colour, 0.95), width, dashes, flat=bool(dashes)))
     if bands.threatened:
         painter.fillPath(path_of(region_of(grid, bands.threatened)), _hatching())
 

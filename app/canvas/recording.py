@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPicture
 
 from app.canvas.backdrop import SMOOTH, StripPainter
@@ -13,9 +14,11 @@ class Recording(QPicture):
     """Qt keeps its images and textures as PNG, so large ones do not belong in it."""
 
     def paint(self, painter: QPainter) -> None:
+        device, bounds = painter.device(), QRectF(self.boundingRect()).adjusted(-1, -1, 1, 1)
+        if not painter.combinedTransform().mapRect(bounds).intersects(painter.viewport()):
+            return
         with saved(painter):
             # Qt would scale it by the ratio of the resolutions.
-            device = painter.device()
             painter.scale(
                 self.logicalDpiX() / device.logicalDpiX(), self.logicalDpiY() / device.logicalDpiY()
             )

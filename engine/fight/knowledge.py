@@ -30,12 +30,12 @@ def after_looking(situation: Situation, side: str, stepper: Token | None = None)
         if stepper is None or stepper.id in (eye.id, eye.seat and eye.seat.carrier)
     ]
     watched = situation.tokens if eyes or stepper is None else [stepper]
-    seen = [token for token in watched if outlook.sees(token)]
+    seen = outlook.seen_among(watched)
     underfoot = np.array([cell for token in seen for cell in situation.cells(token)], np.intp).reshape(-1, 2)
     looks = [*map(situation.stage.geometry.chart_of, _regions(situation, eyes))]
     looks.append(Chart(ground_of(situation.grid, underfoot[~before.chart.knows(situation.grid, underfoot)])))
     knowledge = noting(situation, side, looks, outlook.among) if eyes else _with_chart(before, looks)
-    unwatched = (id for id in before.in_sight if all(id != token.id for token in watched))
+    unwatched = set(before.in_sight) - {token.id for token in watched}
     in_sight = (*(id for id in unwatched if id in situation.state.tokens), *(token.id for token in seen))
     is_news = not set(in_sight) <= set(before.in_sight) or knowledge != before
     return replace(

@@ -10,6 +10,7 @@ import shapely
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.space import masks
+from engine.space.lookout import Lookout
 from engine.space.units import Cell
 
 _UNDERFOOT = 0.55
@@ -78,7 +79,23 @@ class Outlook:
         if situation.is_revealed_to(token, self._side):
             return True
         is_inside = token.seat is not None and token.seat.is_inside
-        return not is_inside and any(situation.sees(eye, token) for eye in self.eyes)
+        cells = situation.cells(token)
+        return not is_inside and any(
+            lookout.may_see(cells) and situation.can_make_out(eye, token) and lookout.sees(cells)
+            for eye, lookout in self._lookouts
+        )
+
+    def seen_among(self, tokens: Sequence[Token]) -> list[Token]:
+        """As `sees` for each, but far quicker for a crowd."""
+        others = [self._situation.cells(token) for token in tokens if not self.is_own(token)]
+        for _, lookout in self._lookouts:
+            lookout.survey(others)
+        return [token for token in tokens if self.sees(token)]
+
+    @cached_property
+    def _lookouts(self) -> list[tuple[Token, Lookout]]:
+        situation = self._situation
+        return [(eye, Lookout(situation.space, situation.cells(eye))) for eye in self.eyes]
 
     def among(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
         """Those whose centres it sees."""

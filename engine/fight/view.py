@@ -39,7 +39,7 @@ class View(Situation):
         self._outlook, self._knowledge = Outlook(self._whole, side), whole.state.knowledge[side]
         self.map = known_map(whole.stage, side, self._knowledge)
         self.rules = whole.rules
-        seen = [token for token in whole.tokens if self._outlook.sees(token)]
+        seen = self._outlook.seen_among(whole.tokens)
         ids = {token.id for token in seen}
         devices = self._devices(ids)
         traced = (
@@ -65,7 +65,7 @@ class View(Situation):
             },
             devices=devices,
             combat=_known_combat(whole.state.combat, ids),
-            removed=_Strangers(self._stranger(), {each.id: each for each in traced}),
+            removed=_Strangers(self._stranger, {each.id: each for each in traced}),
             goals_met=tuple(
                 n for n, each in enumerate(goals_told(whole.stage, side)) if each in whole.state.goals_met
             ),
@@ -145,7 +145,7 @@ class View(Situation):
         if self._whole.state.customs.shows_odds:
             is_known = self.rules.shows_health(token, self.viewer)
             return token if is_known else _with_health(self.rules, token, self.health(token).share)
-        blank = self._stranger()
+        blank = self._stranger
         conditions = tuple(replace(each, boosts=(), duration=None) for each in token.conditions)
         return replace(
             token,
@@ -156,6 +156,7 @@ class View(Situation):
             darkvision=0,
         )
 
+    @cached_property
     def _stranger(self) -> Token:
         token = self.rules.muster(Token("", SOMEONE, NEUTRAL, (0, 0), self.rules.sheet_model(), None))
         return replace(token, budget=self.rules.full_budget(token))

@@ -14,6 +14,7 @@ from engine.space.areas import Area
 from engine.space.graph import Mover
 from engine.space.grids import HexGrid, make_grid
 from engine.space.layout import Ground, Layout, Wall
+from engine.space.lookout import Lookout
 from engine.space.space import Geometry
 from tests.engine.space.plain import Plain
 
@@ -72,6 +73,22 @@ def test_cover_agrees_with_the_definition_and_sight_is_mutual(scene):
     space = space_for(layout)
     assert space.cover((a,), (b,)).score == pytest.approx(Plain(layout).cover(a, b))
     assert space.cover((a,), (b,)).sees == space.cover((b,), (a,)).sees
+
+
+@given(
+    st.one_of(scenes(most_walls=10), scenes(side=60, most_walls=14)),
+    st.integers(1, 2),
+    st.randoms(use_true_random=True),
+)
+def test_a_lookout_sees_just_those_who_lack_full_cover(scene, size, chance):
+    layout, a, b = scene
+    space, grid = space_for(layout), layout.grid
+    cells = [a, b, *((chance.randrange(grid.columns), chance.randrange(grid.rows)) for _ in range(8))]
+    targets = [grid.footprint(cell, 1 + (number == 5)) for number, cell in enumerate(cells)]
+    lookout = Lookout(space, grid.footprint(a, size))
+    lookout.survey(targets)
+    expected = [space.cover(grid.footprint(a, size), target).sees for target in targets]
+    assert [*map(lookout.may_see, targets)] == [*map(lookout.sees, targets)] == expected
 
 
 @given(st.one_of(scenes(), scenes(side=60, most_walls=14)))

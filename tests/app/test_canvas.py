@@ -1,0 +1,111 @@
+"""What the map keeps between frames must look as it would if it were painted afresh."""
+
+import io
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPainterPath
+
+from app.canvas.camera import Camera
+from app.canvas.drawing import path_of, pieces_of
+from app.canvas.motion import Motion
+from app.canvas.overlay import Bands
+from app.canvas.pictures import decoded
+from app.canvas.tool import Tool
+from app.canvas.view import MapView
+from app.play.proposals import plain_bands
+from engine.fight.fight import Fight
+from engine.fight.log import Slide, Strike
+from engine.fight.view import View
+from engine.files.bundled import locate
+from engine.files.loading import load
+from tests.support import Table, wall
+
+
+@pytest.fixture
+def view_of(qtbot):
+    def make(situation, camera, bands=Bands()):
+        tool = Tool(None)
+        tool.bands = bands
+        view = MapView(situation, tool)
+        qtbot.addWidget(view)
+        view.resize(480, 360)
+        view.show()
+        view.look_through(camera)
+        return view
+
+    return make
+
+
+def pixels(view):
+    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
+
+
+@pytest.mark.parametrize(("name", "side"), [("uplink", None), ("mine", "players")])
+def test_a_map_panned_in_strips_looks_as_one_painted_whole(view_of, name, side):
+    setup = load(locate(name))
+    situation = Fight(setup.stage, setup.state).situation
+    situation = View(situation, side) if side else situation
+    hero = next(token for token in situation.tokens if token.side == "players")
+    bands = plain_bands(situation, hero)
+    x, y = situation.middle(hero)
+    panned = view_of(situation, Camera(25, round(-100 - 25 * x), round(-60 - 25 * y)), bands)
+    for step in [(7, 3), (1, 0), (31, 22), (-4, 9), (12, -2)] * 7:
+        pixels(panned)
+        panned.pan(QPointF(*step))
+    difference = abs(pixels(panned) - pixels(view_of(situation, panned.camera, bands)))
+    assert (difference > 24).mean() < 1e-4
+
+
+@pytest.mark.parametrize("after", ["A~. ..b", "A.. .#b", ".A. ..b"])
+@pytest.mark.parametrize("walls", [(), (wall("wall", (2, 0), (2, 1)),)])
+def test_nothing_is_left_of_the_situation_before(view_of, after, walls):
+    camera, changed = Camera(40, 20, 20), Table(after, *walls).situation
+    view = view_of(Table("A.. ..b").situation, camera)
+    before = pixels(view)
+    view.show_situation(changed)
+    assert (pixels(view) == pixels(view_of(changed, camera))).all()
+    assert (pixels(view) != before).any()
+
+
+def test_a_layer_shows_until_it_is_taken_away(view_of):
+    view = view_of(Table("A.. ..b").situation, Camera(40, 20, 20))
+    before = pixels(view)
+    view.show_layer("blot", lambda painter: painter.fillRect(1, 0, 1, 1, "magenta"))
+    view.pan(QPointF(10, 10))
+    assert view.grab().toImage().pixelColor(90, 50).name() == "#ff00ff"
+    view.pan(QPointF(-10, -10))
+    view.show_layer("blot", None)
+    assert abs(pixels(view) - before).max() <= 24
+
+
+def test_a_path_keeps_its_holes_and_can_be_split():
+    path = path_of(shapely.box(0, 0, 9, 9).difference(shapely.box(3, 3, 6, 6)))
+    assert path.contains(QPointF(1, 1)) and not path.contains(QPointF(4, 4))
+    assert [piece.boundingRect().width() for piece in pieces_of(path, 1)] == [9, 3]
+    assert path_of(shapely.Polygon()).isEmpty() and pieces_of(QPainterPath(), 1)[0].isEmpty()
+
+
+@pytest.mark.parametrize(("mode", "alpha"), [("RGB", 255), ("RGBA", 0), ("P", 255), ("L", 255)])
+def test_a_picture_is_decoded_to_its_last_row(qapp, mode, alpha):
+    picture, file = Image.new("RGBA", (5, 150), (0, 0, 0, 0)), io.BytesIO()
+    picture.putpixel((4, 149), (255, 255, 255, 255))
+    (picture if mode == "RGBA" else picture.convert("RGB").convert(mode)).save(file, "PNG")
+    image = decoded(file.getvalue())
+    assert image.pixelColor(4, 149).name() == "#ffffff" and image.pixelColor(0, 0).alpha() == alpha
+
+
+@pytest.mark.parametrize(("between", "is_together"), [((), True), ((Strike("A", "c", True),), False)])
+def test_tokens_that_set_off_one_after_another_walk_together(qapp, monkeypatch, between, is_together):
+    situation, motion = Table("A... B..c").situation, Motion(qapp)
+    cues = (Slide("A", ((0, 0), (1, 0), (2, 0))), *between, Slide("B", ((0, 1), (1, 1), (2, 1))))
+    motion.play(situation, situation, cues)
+    monkeypatch.setattr(Motion, "_now", 0.1)
+    places = motion.places()
+    assert places["A"][0] > 0.5
+    assert places["B"][0] == (places["A"][0] if is_together else 0.5)
+    motion.deleteLater()
