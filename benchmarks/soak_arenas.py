@@ -11,7 +11,7 @@ from engine.space.units import Cell
 
 _COLUMNS, _ROWS = 9, 7
 _WALL = 6
-"""It runs down this line, with a door and a window."""
+"""It runs down the left of this column, with a door and a window."""
 _ABILITIES = [
     {"name": "rally", "heals": "1d4", "modifiers": [{"bonus": "1"}]},
     {"name": "curse", "range": 30, "damage": "2d6", "damage_per_turn": "1", "rounds": 2},
@@ -24,11 +24,28 @@ _WOUNDS: dict[str, dict[str, Any]] = {
     "sr5": {"physical": 7},
     "chronicle": {"max_wounds": 2},
 }
+_SPECIALISTS: dict[str, list[dict[str, Any]]] = {
+    "d20": [
+        {"weapons": ["trench sweeper"]},
+        {"weapons": ["windlass crossbow"]},
+        {"hp": 1},
+        {"gear": ["healer's kit"], "hp": 40},
+    ],
+    "chronicle": [
+        {"weapons": ["coil carbine"], "devices": [], "technique": 7, "vigour": 9},
+        {"weapons": [], "devices": [], "grit": 8, "skills": {"stealth": 9, "athletics": 4}},
+    ],
+    "sr5": [{"weapons": ["ceramic sabre"]}, {"weapons": ["duelling revolver"]}],
+    "uesrpg": [
+        {"weapons": [each], "skills": {"combat": 95}, "ap": 6} for each in ("seax", "windlass crossbow")
+    ],
+}
+"""Changes to a sheet that bring the rarest actions within reach."""
 _AILMENTS = {
     "d20": ("prone", "burning", "restrained", "jammed"),
     "uesrpg": ("prone",),
     "sr5": ("prone", "jammed"),
-    "chronicle": ("prone", "hidden", "hidden"),
+    "chronicle": ("prone",),
 }
 
 
@@ -46,6 +63,8 @@ def arena(game: str, shape: str, chance: Random) -> Document:
         )
         free = [cell for cell in free if cell not in grid.footprint((2, 2), 2)]
     chance.shuffle(free)
+    if chance.random() < 0.5:
+        free.sort(key=lambda cell: -grid.distance(cell, (4, 3)))
     for number in range(4):
         token: dict[str, Any] = {
             "id": f"t{number}",
@@ -55,6 +74,8 @@ def arena(game: str, shape: str, chance: Random) -> Document:
         token["sheet"] = _sheet(game, chance.choice(small), library, chance)
         if game in _AILMENTS and chance.random() < 0.25:
             token["conditions"] = [chance.choice(_AILMENTS[game])]
+        elif "stealth" in token["sheet"].get("skills", {}):
+            token["conditions"] = ["hidden"]
         tokens.append(token)
     if tokens[0]["id"] == "large" and game != "freeform" and chance.random() < 0.5:
         tokens[1]["rides"] = "large"
@@ -95,9 +116,10 @@ def _sheet(game: str, creature: str, library: Any, chance: Random) -> dict[str, 
         sheet["gear"] += [
             name for name in _traps(library) if chance.random() < 0.1 and name not in sheet["gear"]
         ]
-    return sheet | {
-        "abilities": [*own.get("abilities", []), *chance.sample(_ABILITIES, chance.randint(0, 1))]
-    }
+    sheet["abilities"] = [*own.get("abilities", []), *chance.sample(_ABILITIES, chance.randint(0, 1))]
+    return sheet | (
+        chance.choice(_SPECIALISTS[game]) if game in _SPECIALISTS and chance.random() < 0.4 else {}
+    )
 
 
 def _walls(x: float, height: float, chance: Random) -> list[dict[str, Any]]:
@@ -109,6 +131,8 @@ def _walls(x: float, height: float, chance: Random) -> list[dict[str, Any]]:
             "state": chance.choice(["open", "closed"]),
             "points": [(x, 2), (x, 4)],
         },
+        {"kind": "low", "points": [(x - 2, 4), (x - 2, height)]},
+        {"kind": "low", "points": [(x - 1, 0), (x - 1, 2)]},
         {"kind": "window", "points": [(x, 4), (x, 5)]},
         {"kind": "low", "points": [(x, 5), (x, height)]},
     ]
