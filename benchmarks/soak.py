@@ -10,7 +10,7 @@ from random import Random
 from typing import Literal, get_args
 
 from benchmarks.results import Result
-from benchmarks.soak_arenas import arena
+from benchmarks.soak_arenas import arena, with_a_grip
 from engine.fight.fight import Fight
 from engine.fight.situation import Situation
 from engine.files.loading import set_up
@@ -41,9 +41,10 @@ class Soaked:
 
 def soak(number: int) -> Soaked:
     shape, game = KINDS[number % len(KINDS)]
-    setup = set_up(arena(game, shape, Random(number)), number)
+    setup = set_up(arena(game, shape, chance := Random(number)), number)
+    state = with_a_grip(Situation(setup.stage, setup.state)) if chance.random() < 0.3 else setup.state
     # Keeping the players' knowledge doubles the cost, so only some fights do.
-    state = setup.state if number % 4 == 0 else replace(setup.state, knowledge={})
+    state = state if number % 4 == 0 else replace(state, knowledge={})
     player, flaws = RandomPlayer(number), dict[Flaw, str]()
     fight, ending = started(setup.stage, state, player), None
     try:

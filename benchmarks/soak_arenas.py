@@ -1,10 +1,14 @@
 """Small crowded maps, stocked at random from a game's library, on which every action gets its chance."""
 
+from itertools import permutations
 from random import Random
 from typing import Any
 
+from engine.fight.situation import Situation
+from engine.fight.state import Condition, State
 from engine.files.design import Document
 from engine.rules import rule_set
+from engine.rules.common.grips import GRAPPLED
 from engine.scenario.model import FORMAT, PLAYERS, VERSION
 from engine.space.grids import make_grid
 from engine.space.units import Cell
@@ -96,6 +100,16 @@ def arena(game: str, shape: str, chance: Random) -> Document:
         "tokens": tokens,
         **_furnishings(game, library, ground, free, chance),
     }
+
+
+def with_a_grip(situation: Situation) -> State:
+    """With one token already holding a neighbour, as no scenario can say. One that hides comes first."""
+    afoot = [token for token in situation.tokens if token.size == 1 and not token.seat]
+    can_grapple = any(action.id == "grapple" for action in situation.rules.actions)
+    for holder, victim in permutations(sorted(afoot, key=lambda token: not token.has("hidden")), 2):
+        if can_grapple and situation.reaches(holder, situation.cells(victim), 1):
+            return situation.state.with_token(victim.gaining(Condition(GRAPPLED, holder.id)))
+    return situation.state
 
 
 def _sheet(game: str, creature: str, library: Any, chance: Random) -> dict[str, Any]:
