@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from app.canvas.view import MapView
 from app.play.command_tool import CommandTool
@@ -16,7 +16,6 @@ from engine.tactics.overlays_sight import Work
 
 _LAYER = "tactical overlay"
 _SLICE = 0.006
-_MARGIN = 8
 
 
 class OverlayKeeper(QObject):
@@ -34,17 +33,11 @@ class OverlayKeeper(QObject):
         self._timer.timeout.connect(self._work_on)
         session.changed.connect(self._start)
         tool.changed.connect(self._follow_pointer)
-        view.installEventFilter(self)
 
     def show(self, kind: Kind | None) -> None:
         self.kind = kind
         self.legend.explain(kind)
         self._start()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place_legend()
-        return False
 
     def _subject(self) -> Token | None:
         """Whoever acts here. At the table, on a foe's turn, it stays the one who acted last."""
@@ -66,7 +59,7 @@ class OverlayKeeper(QObject):
         target = min(known_foes(situation, token), key=lambda foe: foe.id != self._target, default=None)
         self._token, self._target = token.id, target.id if target else None
         self._work = self.kind.survey(situation, token, target)
-        self._say("Working it out…")
+        self.legend.say("Working it out…")
         self._timer.start()
 
     def _work_on(self) -> None:
@@ -87,10 +80,8 @@ class OverlayKeeper(QObject):
     def _finish(self, survey: Survey) -> None:
         assert self.kind
         self.survey = survey
-        self._say(
-            survey.note
-            + ". Point at another foe to choose it" * (self.kind.has_target and bool(survey.marks))
-        )
+        hint = " · point at another foe to choose it" * (self.kind.has_target and bool(survey.marks))
+        self.legend.say(survey.note + hint)
         self._paint(survey)
 
     def _paint(self, survey: Survey) -> None:
@@ -105,10 +96,3 @@ class OverlayKeeper(QObject):
         if pointed and self._target not in pointed:
             self._target = pointed[0]
             self._start()
-
-    def _say(self, note: str) -> None:
-        self.legend.say(note)
-        self._place_legend()
-
-    def _place_legend(self) -> None:
-        self.legend.move(self._view.width() - self.legend.width() - _MARGIN, _MARGIN)

@@ -40,7 +40,7 @@ KINDS = (
         "F5",
         {
             "now": Style("Seen now", "eye", BAD),
-            "after-moving": Style("Seen after a foe moves", "circle-small", GOLD, False),
+            "after-moving": Style("Seen after a foe moves", "circle-medium", GOLD, False),
         },
         lambda situation, token, _: overlays.foes_sight(situation, token),
     ),
@@ -50,7 +50,7 @@ KINDS = (
         "F6",
         {
             "now": Style("Under fire now", "crosshairs", BAD),
-            "after-moving": Style("Under fire after a foe moves", "circle-small", GOLD, False),
+            "after-moving": Style("Under fire after a foe moves", "circle-medium", GOLD, False),
         },
         lambda situation, token, _: overlays.foes_fire(situation, token),
     ),
@@ -60,7 +60,7 @@ KINDS = (
         "F7",
         {
             "now": Style("In reach now", "sword", BAD),
-            "after-moving": Style("In reach after a foe moves", "circle-small", GOLD, False),
+            "after-moving": Style("In reach after a foe moves", "circle-medium", GOLD, False),
         },
         lambda situation, token, _: overlays.foes_reach(situation, token),
     ),
@@ -69,9 +69,9 @@ KINDS = (
         "shield-half-full",
         "F8",
         {
-            "full": Style("Out of all their sight", "shield", GOOD),
-            "three-quarters": Style("At least ¾ cover", "shield-half-full", ACCENT),
-            "half": Style("At least half cover", "shield-outline", GOLD),
+            "full": Style("Out of sight", "shield", GOOD),
+            "three-quarters": Style("¾ cover", "shield-half-full", ACCENT),
+            "half": Style("Half cover", "shield-outline", GOLD),
             "none": Style("Exposed", "close", BAD, False),
         },
         lambda situation, token, _: overlays.cover_within_reach(situation, token),
@@ -82,8 +82,8 @@ KINDS = (
         "F9",
         {
             "now": Style("From here", "target", GOOD),
-            "after-moving": Style("After a move, with the chance", "check-bold", GOOD),
-            "out-of-reach": Style("Too far to go this turn", "circle-small", TEXT, False),
+            "after-moving": Style("After a move", "check-bold", GOOD),
+            "out-of-reach": Style("Too far for a move", "circle-medium", TEXT, False),
         },
         overlays.firing_positions,
         has_target=True,

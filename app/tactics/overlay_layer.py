@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from PySide6.QtCore import QMargins, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QTransform
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
 from app.canvas.drawing import path_of, pen, region_of, text_path
 from app.canvas.view import MapView
@@ -18,7 +18,7 @@ from engine.tactics.overlays import Mark, Survey
 _SMALLEST_MARKED_CELL = 14
 _GLYPH = 0.42
 _FIGURES = 0.3
-_NOTE_WIDTH = 190
+_MARGIN = 3
 
 
 class SurveyLayer:
@@ -68,34 +68,37 @@ class Legend(QFrame):
         self.setStyleSheet(
             f"#legend {{ background: {PANEL.name()}; border: 1px solid {LINE.name()}; border-radius: 8px; }}"
         )
-        self.title, self.note = label("", "heading"), label("", "muted", wrap=True)
-        self.note.setFixedWidth(round(_NOTE_WIDTH * self._scale))
-        self._rows: list[QWidget] = []
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(QMargins(9, 4, 9, 6) * self._scale)
-        self._grid.setVerticalSpacing(round(2 * self._scale))
-        self._grid.setColumnStretch(1, 1)
-        self._grid.addWidget(self.title, 0, 0, 1, 2)
-        self._grid.addWidget(self.note, 1, 0, 1, 2)
+        self.title, self.note = label("", "heading"), label("", "muted")
+        self._heading, self._keys = QHBoxLayout(), QHBoxLayout()
+        self._heading.addWidget(self.title)
+        self._heading.addWidget(self.note, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(QMargins(8, 1, 8, 3) * self._scale)
+        column.setSpacing(0)
+        for row in (self._heading, self._keys):
+            row.setSpacing(round(5 * self._scale))
+            column.addLayout(row)
+        self.move(_MARGIN, _MARGIN)
         self.hide()
 
     def explain(self, kind: Kind | None) -> None:
-        while self._rows:
-            self._grid.removeWidget(row := self._rows.pop())
-            row.hide()
-            row.deleteLater()
+        while self._keys.count():
+            item = self._keys.takeAt(0)
+            if item and (part := item.widget()):
+                part.hide()
+                part.deleteLater()
         if kind:
             self.title.setText(kind.label.upper())
-            for number, style in enumerate(kind.styles.values(), 2):
-                for column, part in enumerate((self._swatch(style), label(style.label))):
-                    self._grid.addWidget(part, number, column)
-                    self._rows.append(part)
+            for style in kind.styles.values():
+                for part in (self._swatch(style), label(style.label)):
+                    self._keys.addWidget(part)
                     part.show()
+                self._keys.addSpacing(round(6 * self._scale))
+            self._keys.addStretch()
         self.setVisible(kind is not None)
 
     def say(self, note: str) -> None:
         self.note.setText(note)
-        self._grid.activate()
         self.adjustSize()
 
     def _swatch(self, style: Style) -> QLabel:

@@ -108,7 +108,7 @@ def cover_within_reach(situation: Situation, token: Token) -> Work[Survey]:
                 least = min(least, _LEVELS.index(situation.cover(foe, there).level))
                 yield None
         marks[cell] = _LEVELS[least]
-    return Survey(_on_known_ground(situation, marks), note=_count_of(foes))
+    return Survey(_on_known_ground(situation, marks), note=_against(token, foes))
 
 
 def firing_positions(situation: Situation, token: Token, target: Token | None) -> Work[Survey]:
@@ -167,8 +167,8 @@ def _menace(situation: Situation, token: Token, find: _Finder, needs_numbers: bo
         yield None
         marks |= dict.fromkeys((yield from find(foe, stands, marks)), "after-moving")
     is_secret = len(studied) < len(foes[:MOST_FOES])
-    note = "The GM keeps the foes' weapons and speed secret" if is_secret else _count_of(foes)
-    note += ", and no such attack" * bool(studied and not marks)
+    note = "The GM keeps the foes' weapons and speed secret" if is_secret else _against(token, foes)
+    note += " with no such attack" * bool(studied and not marks)
     return Survey(_on_known_ground(situation, marks), note=note)
 
 
@@ -245,7 +245,7 @@ def _on_known_ground(situation: Situation, marks: Mapping[Cell, Mark]) -> dict[C
     }
 
 
-def _count_of(foes: list[Token]) -> str:
+def _against(token: Token, foes: list[Token]) -> str:
     if len(foes) > MOST_FOES:
-        return f"The nearest {MOST_FOES} of {len(foes)} known foes"
-    return counted(len(foes), "known foe") if foes else _NO_FOE
+        return f"{token.name}, against the nearest {MOST_FOES} of {len(foes)} known foes"
+    return f"{token.name}, against {counted(len(foes), 'known foe')}" if foes else _NO_FOE

@@ -224,7 +224,7 @@ def test_a_tap_shows_an_overlay_of_what_the_players_know(show, qtbot):
     finger.press("Overlays")
     finger.press("Foes' reach")
     qtbot.waitUntil(lambda: keeper.survey is not None)
-    assert keeper.survey.note == "1 known foe"
+    assert keeper.survey.note == "A, against 1 known foe"
     assert sorted(keeper.survey.marks) == [(column, 0) for column in range(1, 5)]
     finger.press("Overlays")
     assert keeper.kind is None
