@@ -40,7 +40,8 @@ def card_for(
         token = token_at(situation, point)
         return Card(anchor, token.name, _token_rows(situation, token)) if token else None
     *approach, plan = proposal.plans
-    if not all(situation.knows_numbers_of(situation.token(aim.target)) for aim in plan.aims):
+    is_known = all(situation.knows_numbers_of(situation.token(aim.target)) for aim in plan.aims)
+    if not is_known:
         covers = tuple((situation.token(aim.target).name, aim.cover.describe()) for aim in plan.aims)
         plan = replace(plan, rows=covers, chance=None)
     rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
@@ -49,7 +50,7 @@ def card_for(
         rows += ground_rows(situation, plan.route.end) + _thing_rows(situation, cell) + here
     if len(rows) > _MOST_ROWS:
         rows = (*rows[: _MOST_ROWS - 1], ("And", f"{len(rows) - _MOST_ROWS + 1} more"))
-    forecasts = forecast_of(*proposal.last, proposal.plans[-1]) if proposal.last else ()
+    forecasts = forecast_of(*proposal.last, plan) if proposal.last and is_known else ()
     return Card(anchor, plan.title, rows, plan.chance, odds=odds_table(situation, forecasts))
 
 

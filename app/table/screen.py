@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.campaign.goals_panel import GoalsPanel
+from app.campaign.reader import Reader
 from app.canvas.gestures import Gestures
 from app.play.action_bar import ActionBar, fill_with_free_actions
 from app.play.arguments_strip import ArgumentsStrip
@@ -63,6 +64,7 @@ class TableScreen(QWidget):
         self.goals = GoalsPanel(scale)
         self.prompt = Prompt(self.view, session)
         self.toast = Toast(self.view)
+        self.reader = Reader(self.view)
         self.strip = ArgumentsStrip(self, self.action_bar)
         self.keyboard = Keyboard(self.view)
         self.guide = ActionGuide()
@@ -109,6 +111,7 @@ class TableScreen(QWidget):
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(1, 1)
 
+        self.goals.briefing.clicked.connect(self.reader.brief)
         session.changed.connect(self._refresh)
         session.refused.connect(self.toast.say)
         self.tool.token_picked.connect(self._pick)
@@ -217,6 +220,7 @@ class TableScreen(QWidget):
         self._add_waypoints()
         self.gestures.forget_tap()
         self.toast.hide()
+        self.reader.hide()
         own = (token.id for token in view.tokens if token.side == view.viewer)
         candidates = (focus and focus.id != self._followed and focus.id, self.sheet.token, *own)
         if shown := next((id for id in candidates if id in view.state.tokens), None):

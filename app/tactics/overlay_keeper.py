@@ -80,13 +80,13 @@ class OverlayKeeper(QObject):
     def _finish(self, survey: Survey) -> None:
         assert self.kind
         self.survey = survey
-        hint = " · point at another foe to choose it" * (self.kind.has_target and bool(survey.marks))
+        hint = " · or point at another foe" * (self.kind.has_target and bool(survey.marks))
         self.legend.say(survey.note + hint)
         self._paint(survey)
 
     def _paint(self, survey: Survey) -> None:
         if self.kind and survey.marks:
-            self._view.show_layer(_LAYER, SurveyLayer(self._view, self.kind, survey))
+            self._view.show_layer(_LAYER, SurveyLayer(self._view.situation.grid, self.kind, survey))
 
     def _follow_pointer(self) -> None:
         cell, situation = self._tool.overlay.pointer, self._session.situation

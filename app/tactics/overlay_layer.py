@@ -12,6 +12,7 @@ from app.tactics.overlay_kinds import Kind, Style
 from app.theme import INK, LINE, PANEL, TEXT, faded, glyph, icon
 from app.widgets import label
 from engine.scenario.wording import percent
+from engine.space.grids import Grid
 from engine.space.units import Cell
 from engine.tactics.overlays import Mark, Survey
 
@@ -22,8 +23,7 @@ _MARGIN = 3
 
 
 class SurveyLayer:
-    def __init__(self, view: MapView, kind: Kind, survey: Survey) -> None:
-        self._view, grid = view, view.situation.grid
+    def __init__(self, grid: Grid, kind: Kind, survey: Survey) -> None:
         cells: dict[Mark, list[Cell]] = defaultdict(list)
         for cell, mark in survey.marks.items():
             cells[mark].append(cell)
@@ -41,12 +41,13 @@ class SurveyLayer:
         ]
 
     def __call__(self, painter: QPainter) -> None:
-        scale, (left, top, right, bottom) = self._view.camera.scale, self._view.box
+        scale = painter.transform().m11()
         for style, region in self._regions:
             painter.fillPath(region, faded(style.colour, 0.24 if style.is_strong else 0.1))
             dashes = () if style.is_strong else (2, 2.5)
             painter.strokePath(region, pen(faded(style.colour, 0.9), max(0.035, 1.3 / scale), dashes))
-        shown = QRectF(left - 1, top - 1, right - left + 2, bottom - top + 2)
+        whole = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
+        shown = (painter.clipBoundingRect() if painter.hasClipping() else whole).adjusted(-1, -1, 1, 1)
         for centre, sign, colour in self._signs if scale >= _SMALLEST_MARKED_CELL else ():
             if shown.contains(centre):
                 painter.fillPath(sign.translated(centre + QPointF(0.025, 0.025)), INK)
@@ -75,6 +76,7 @@ class Legend(QFrame):
         column = QVBoxLayout(self)
         column.setContentsMargins(QMargins(8, 1, 8, 3) * self._scale)
         column.setSpacing(0)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
         for row in (self._heading, self._keys):
             row.setSpacing(round(5 * self._scale))
             column.addLayout(row)
@@ -99,7 +101,6 @@ class Legend(QFrame):
 
     def say(self, note: str) -> None:
         self.note.setText(note)
-        self.adjustSize()
 
     def _swatch(self, style: Style) -> QLabel:
         swatch, side = QLabel(), round(16 * self._scale)

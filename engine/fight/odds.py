@@ -89,11 +89,6 @@ def total_of(formula: Formula, edge: int = 0, at_any_cost: bool = False) -> Odds
     return _odds_of(reduce(lambda a, b: a + b, map(_handful, formula.handfuls)) + formula.bonus, edge)
 
 
-def load() -> None:
-    """Importing icepool takes longer than a hover may, so a window does it ahead of need."""
-    _die((1,))
-
-
 def _die(faces: Iterable[Any]) -> icepool.Die[Any]:
     import icepool
 

@@ -179,10 +179,19 @@ def _in_line(
     known: Mapping[Cell, Mark],
     counts: Callable[[tuple[Cell, ...], Cell], bool],
 ) -> Work[set[Cell]]:
-    found = set[Cell]()
-    for stand in stands:
-        eyes = situation.cells(foe, stand)
-        seen = yield from sightlines_of(situation.space).seen_from(eyes)
+    """Sight is mutual, so it looks from the foe's places or from the unmarked cells, whichever are fewer."""
+    sightlines, places = sightlines_of(situation.space), [situation.cells(foe, stand) for stand in stands]
+    found, (x, y), extent = set[Cell](), situation.middle(foe), 2 * HORIZON
+    around = situation.grid.cells_near((x - extent, y - extent, x + extent, y + extent))
+    if len(around) - len(known) < len(places):
+        for cell in [(column, row) for column, row in around.tolist() if (column, row) not in known]:
+            seen = yield from sightlines.seen_from((cell,))
+            if any(not seen.isdisjoint(eyes) and counts(eyes, cell) for eyes in places):
+                found.add(cell)
+            yield None
+        return found
+    for eyes in places:
+        seen = yield from sightlines.seen_from(eyes)
         for cell in seen.difference(found, known):
             if counts(eyes, cell):
                 found.add(cell)

@@ -15,7 +15,7 @@ from engine.rules.chronicle.slots import BRIEF, TACTICAL
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import check_melee
 from engine.rules.chronicle.trials import Check, Contest, or_piloting, roll
-from engine.rules.common.deeds import Deed, record, report
+from engine.rules.common.deeds import Deed, Errand, record, report
 from engine.rules.common.forecasting import (
     Forecasts,
 )
@@ -112,6 +112,17 @@ class Escape(Deed):
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
         return None if is_restrained(actor) else f"Nothing holds {actor.name}"
+
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:
+        errand, holder = super().plan(situation, actor, arguments), holder_of(situation, actor)
+        if (
+            holder is None
+            or holder.id not in situation.state.tokens
+            or not situation.knows_numbers_of(holder)
+        ):
+            return errand
+        contest = _wrestle(situation, actor, holder)
+        return replace(errand, rows=contest.rows, chance=contest.chance)
 
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
         struggle(context, actor)

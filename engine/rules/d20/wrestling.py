@@ -15,7 +15,7 @@ from engine.fight.odds import CACHED, Odds, certain
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition
-from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.common.deeds import Deed, Errand, option_need, record
 from engine.rules.common.grips import GRAPPLED, holder_of
 from engine.rules.d20.blows import check_target, commit, declare, edges
 from engine.rules.d20.conditions import afflict
@@ -200,16 +200,29 @@ class Escape(Deed):
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         return None if actor.has(GRAPPLED, "restrained") else f"Nothing holds {actor.name}"
 
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        bond, holder = actor.condition(GRAPPLED) or actor.condition("restrained"), holder_of(context, actor)
-        assert bond
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
+        errand, test = super().plan(situation, actor, arguments), self._test(situation, actor)
+        holder = holder_of(situation, actor)
+        is_known = holder is None or (
+            holder.id in situation.state.tokens and situation.knows_numbers_of(holder)
+        )
+        rows = test.attempt.rows if isinstance(test, Contest) else test.rows
+        return replace(errand, rows=rows, chance=test.chance) if is_known else errand
+
+    def _test(self, situation: Situation, actor: Fighter) -> Contest | Check:
         attempt = check(actor, "to escape", (best_of_body(actor),))
-        if holder:
-            is_free, _ = Contest(attempt, _resistance(context, holder)).hold(context)
-        else:
-            is_free = roll(
-                context, replace(attempt, purpose="a check to escape", against=dc(bond.value or Trap().dc))
-            ).succeeded
+        if holder := holder_of(situation, actor):
+            return Contest(attempt, _resistance(situation, holder))
+        return replace(attempt, purpose="a check to escape", against=dc(self._bond(actor).value or Trap().dc))
+
+    def _bond(self, actor: Fighter) -> Condition:
+        bond = actor.condition(GRAPPLED) or actor.condition("restrained")
+        assert bond
+        return bond
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        bond, test = self._bond(actor), self._test(context, actor)
+        is_free = test.hold(context)[0] if isinstance(test, Contest) else roll(context, test).succeeded
         record(
             context,
             actor.losing(bond.id) if is_free else actor,

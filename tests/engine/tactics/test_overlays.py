@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from engine.fight.commands import Command
+from engine.fight.movement import mover_of
 from engine.fight.questions import Refusal
 from engine.fight.resolution import plan_of
 from engine.fight.view import View
@@ -89,6 +90,21 @@ def test_a_step_round_a_corner_opens_a_line_of_fire():
     table = Table("A...... ######. ######b", b={"weapons": [RIFLE], "speed": 10})
     assert done(overlays.foes_fire(table.situation, table["A"])).marks[0, 0] == "after-moving"
     assert done(overlays.foes_sight(table.situation, table["A"])).marks[0, 0] == "after-moving"
+
+
+@pytest.mark.parametrize("speed", [5, 30])
+def test_what_a_foe_sees_after_a_move_is_what_it_sees_from_somewhere_in_its_reach(speed):
+    table = Table(YARD, *WALLS, b={"speed": speed})
+    situation, foe = table.situation, table["b"]
+    stands = situation.space.reach(foe.cell, speed / 5, mover_of(situation, foe)).costs
+    seen = {
+        cell
+        for cell in open_cells(situation)
+        if any(situation.space.cover((each,), (cell,)).sees for each in stands)
+    }
+    survey = done(overlays.foes_sight(situation, table["A"]))
+    assert set(survey.marks) == seen
+    assert marked(survey, "after-moving")
 
 
 def test_in_the_dark_a_foe_sees_only_as_far_as_its_darkvision():

@@ -25,6 +25,13 @@ def test_the_preview_of_a_shove_has_exact_odds_and_the_push():
     assert (plan.chance, plan.route.cells) == (pytest.approx(191 / 400), ((1, 0), (2, 0)))
 
 
+def test_the_preview_of_an_escape_has_the_odds_of_its_contest():
+    table = Table("Ab.")
+    contest(table, "grapple", [15], [5])
+    table.end_turns()
+    assert table.plan("escape", "b").chance == pytest.approx(190 / 400)
+
+
 def test_a_shove_can_knock_prone_and_stops_at_walls():
     table = Table("Ab#")
     assert "no room" in contest(table, "shove", [15], [5])
