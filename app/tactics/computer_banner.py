@@ -17,7 +17,7 @@ from engine.fight.situation import Situation
 from engine.scenario.wording import listed, sentence
 
 _MARGIN = 10
-_WIDEST = 620
+_WIDEST = 660
 _MOST_NAMES = 3
 
 
@@ -27,13 +27,13 @@ class MapBar(Floating):
     def __init__(self, view: MapView, name: str, icon_name: str) -> None:
         super().__init__(view)
         self.setAccessibleName(name)
-        self._view = view
+        self._view, self._is_wide = view, True
         emblem = label()
         emblem.setPixmap(icon(icon_name, ACCENT).pixmap(24, 24))
         self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(12, 6, 8, 6)
+        self.row.setContentsMargins(10, 4, 6, 4)
         self.row.addWidget(emblem)
-        view.camera_moved.connect(self.take_place)
+        view.camera_moved.connect(self._take_place)
 
     def add_button(self, text: str, slot: Callable[[], object], role: str = "") -> QPushButton:
         result = button(text, role)
@@ -42,11 +42,21 @@ class MapBar(Floating):
         self.row.addWidget(result)
         return result
 
-    def take_place(self) -> None:
-        """It keeps its width, so that its buttons stay under the pointer as the words change."""
-        self.setFixedWidth(min(_WIDEST, self._view.width() - 2 * _MARGIN))
-        self.adjustSize()
-        self.move((self._view.width() - self.width()) // 2, self._view.height() - self.height() - _MARGIN)
+    def appear(self, is_wide: bool = True) -> None:
+        """Under the map's other panels, such as a question."""
+        self._is_wide = is_wide
+        self.reveal()
+        self.lower()
+        self._take_place()
+
+    def _take_place(self) -> None:
+        """In the corner, so that its last button stays under the pointer as the words change."""
+        self.row.invalidate()
+        width = min(
+            _WIDEST if self._is_wide else self.row.totalSizeHint().width() + _MARGIN, self._view.width() - 2 * _MARGIN
+        )
+        self.setFixedSize(width, max(self.row.totalHeightForWidth(width), self.row.minimumSize().height()))
+        self.move(self._view.width() - self.width() - _MARGIN, self._view.height() - self.height() - _MARGIN)
 
 
 class ComputerBanner(MapBar):
@@ -71,7 +81,7 @@ class ComputerBanner(MapBar):
             (self._take, advice),
             (self._drop, advice),
             (self._go_on, pilot.halt and not advice),
-            (self._stop, pilot.is_engaged),
+            (self._stop, pilot.is_engaged and not advice),
         ):
             each.setVisible(bool(is_shown))
         layer = None
@@ -85,11 +95,11 @@ class ComputerBanner(MapBar):
             layer = _preview(situation, Overlay(command.actor, plans, door=command.arguments.get("door")))
         else:
             self.title.setText(f"The computer runs {_charges(pilot)}")
-            self.detail.setText(pilot.halt or pilot.reason or "It takes their turns and their reactions")
+            self.detail.setText(pilot.halt or pilot.reason)
+        self.detail.setVisible(bool(self.detail.text()))
         self._view.show_layer("suggestion", layer)
         if advice or pilot.is_engaged:
-            self.reveal()
-            self.take_place()
+            self.appear(is_wide=bool(self.detail.text()))
         else:
             self.hide()
 

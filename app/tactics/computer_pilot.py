@@ -39,7 +39,7 @@ class Pilot(QObject):
         self.halt = ""
         """Why it has stopped of its own accord, if it has."""
         self.reason = ""
-        """For its last command."""
+        """For its last command, while the turn is still its own."""
         self.advice: Suggestion | None = None
         self.computer = Computer()
         self._is_on_screen = False
@@ -145,7 +145,7 @@ class Pilot(QObject):
             self.halt = ""
         if self.turn and not fight.question and not _is_under_way(self.turn, situation):
             self.turn = None
-        self._was_decided = is_decided
+        self._was_decided, self.reason = is_decided, self.reason * self._is_its_turn
         self._carry_on()
 
     def _halt(self, why: str) -> None:

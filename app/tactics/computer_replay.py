@@ -89,5 +89,4 @@ class ReplayBar(MapBar):
             self._slider.setValue(fight.present)
             self._slider.blockSignals(False)
         self.place.setText(f"Step {fight.present - self._first} of {self._slider.maximum() - self._first}")
-        self.reveal()
-        self.take_place()
+        self.appear()
