@@ -204,13 +204,18 @@ class MainWindow(QMainWindow):
         except BadFile as error:
             self._refuse_party(error)
             return
-        if setup.state.tokens:
+        if party:
             self._begin(setup)
+        elif setup.state.tokens:
+            self._take_up(Fight(setup.stage, setup.state), None)
         else:
             self.editing.open(path)
 
     def _begin(self, setup: Setup) -> None:
-        self._take_up(Fight(setup.stage, setup.state), None)
+        """One that no scenario could start again, and so is saved at once."""
+        self._take_up(fight := Fight(setup.stage, setup.state), None)
+        if self.play and self.play.session.fight is fight:
+            self.play.session.keep()
 
     def _refuse_party(self, error: BadFile) -> None:
         problem = error.problems[0]

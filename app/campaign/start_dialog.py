@@ -74,12 +74,13 @@ class StartCombatDialog(CommandDialog):
 
 
 def _usual(situation: Situation, picked: tuple[str, ...]) -> list[Token]:
-    """All who are awake, and the groups of the foes in sight."""
+    """All who are awake, and the groups of the foes in sight. Fallen foes are left out."""
     if picked:
         return [token for token in situation.tokens if token.id in picked or token.side == PLAYERS]
     seen = {name for foe in foes_in_sight(situation, PLAYERS) for name in (foe.id, foe.group) if name}
     return [
         token
         for token in situation.tokens
-        if token.id in seen or token.group in seen or not (token.asleep or token.side == NEUTRAL)
+        if (token.id in seen or token.group in seen or not (token.asleep or token.side == NEUTRAL))
+        and (token.side == PLAYERS or not situation.rules.is_down(token))
     ]

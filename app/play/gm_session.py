@@ -70,6 +70,10 @@ class GmSession(Session):
         if trouble:
             self._explain(trouble, asker or self)
 
+    def keep(self) -> None:
+        """Save it now, and not only with its first step."""
+        self.take(lambda: None)
+
     def save_as(self, path: Path) -> None:
         """Go on in a new file. Raises BadFile."""
         earlier, self.file = self.file, FightFile.create(path, self.fight)

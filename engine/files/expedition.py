@@ -36,6 +36,7 @@ def with_party(setup: Setup, party: Party) -> Setup:
         {**member_at(entry, cells[entry["id"]]), "id": ids[entry["id"]], "rides": ids.get(entry.get("rides"))}
         for entry in entries
     ]
+    members = [{**each, "name": token.name} for each, token in zip(members, party.camp.tokens, strict=True)]
     for name in filter(party.design.pictures.__contains__, pictures_named(party.design.document)):
         pictures[new := unused_name(f"party/{name.rpartition('/')[2]}", pictures)] = party.design.pictures[
             name
