@@ -11,9 +11,10 @@ from engine.fight.state import Thing, Token
 from engine.scenario.model import GoalSpec
 from engine.tactics.forms import Form
 from engine.tactics.memory import Memory
-from engine.tactics.talents import School, Talents
+from engine.tactics.talents import BANDS, NEAR_ITS_BEST, School, Talents
 
 _FORMS_COMPARED = 2
+_BANDS_WORTH_KEEPING = 8
 _LEAST_HEALTH = 0.15
 _NEAR = (1, 4)
 _QUARRY = 2.5
@@ -43,15 +44,18 @@ class Appraisal:
         self._preparations: dict[Form, tuple[Form, ...] | None] = {}
         self._usable: dict[int, list[Form]] = {}
         self._weights: dict[str, float] = {}
+        self._healths: dict[str, float] = {}
+        self._prospects: dict[tuple[str, int, int], float] = {}
 
     def health(self, token: Token) -> float:
-        return max(self.picture.rules.health(token).share, _LEAST_HEALTH)
+        if token.id not in self._healths:
+            self._healths[token.id] = max(self.picture.rules.health(token).share, _LEAST_HEALTH)
+        return self._healths[token.id]
 
     def weight(self, foe: Token) -> float:
         """More for one that is dangerous, or that a goal names."""
         if foe.id not in self._weights:
-            dangers = [self._danger(each) for each in self.foes]
-            mean = sum(dangers) / len(dangers) if dangers else 0
+            mean = self._mean_danger
             is_quarry = any(goal.kind == "defeat" and foe.answers_to(*goal.targets) for goal in self.goals)
             weight = 0.3 + 0.7 * (self._danger(foe) / mean if mean else 1)
             self._weights[foe.id] = weight * (_QUARRY if is_quarry else 1) * (_SLEEPER if foe.asleep else 1)
@@ -78,7 +82,7 @@ class Appraisal:
                 steps = self.preparation(form)
                 if steps is not None:
                     forms.append(form)
-                    ready += not steps and not form.is_area and not form.need("route")
+                    ready += not steps and not form.is_area and not form.has_run_up
                 if ready == _FORMS_COMPARED:
                     break
             self._usable[band] = forms
@@ -91,14 +95,38 @@ class Appraisal:
 
     def prospect(self, foe: Token, band: int, shelter: int) -> float:
         """Of its best attack that needs no run-up."""
-        forms = (form for form in self.usable(band) if not form.need("route"))
-        return max((self.promise(form, foe, band, shelter) for form in forms), default=0.0)
+        key = (foe.id, band, shelter)
+        if key not in self._prospects:
+            promises = (self.promise(each, foe, band, shelter) for each in self.usable(band) if not each.has_run_up)
+            self._prospects[key] = max(promises, default=0.0)
+        return self._prospects[key]
+
+    @cached_property
+    def good_range(self) -> int:
+        """The farthest band from which its attacks are near their best."""
+        harms = {
+            band: max(
+                (
+                    self.talents.harm(form, self.talents, band) * _STEP_OF_PREPARATION ** len(self.preparation(form) or ())
+                    for form in self.usable(band)
+                    if not form.has_run_up
+                ),
+                default=0.0,
+            )
+            for band in BANDS[:_BANDS_WORTH_KEEPING]
+        }
+        good = (band for band, harm in harms.items() if harm and harm >= NEAR_ITS_BEST * max(harms.values()))
+        return max(good, default=1)
 
     def threat(self, foe: Token, band: int, shelter: int = 0) -> float:
         """The part of the actor's full health that a foe could take in a turn."""
         talents = self.talents_of(foe)
         forms = talents.ranking(band)[:1]
         return sum(min(talents.harm(form, self.talents, band, shelter), 1.0) for form in forms)
+
+    @cached_property
+    def _mean_danger(self) -> float:
+        return sum(map(self._danger, self.foes)) / max(len(self.foes), 1)
 
     def _danger(self, foe: Token) -> float:
         return max(self.threat(foe, band) for band in _NEAR)

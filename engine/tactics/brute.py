@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from engine.fight.commands import Command
 from engine.fight.questions import Choice
 from engine.fight.situation import Situation
+from engine.fight.state import Token
 from engine.fight.travel import Travel
 from engine.fight.turns import EndTurn
 from engine.tactics import upkeep
 from engine.tactics.appraisal import Appraisal, Suggestion
-from engine.tactics.aside import available, planned
-from engine.tactics.footwork import gaits_of, paths_for
-from engine.tactics.forms import actions_of
+from engine.tactics.aside import available, forecast_of, planned
+from engine.tactics.footwork import Gait, gaits_of, paths_for
+from engine.tactics.forms import Form, actions_of
 from engine.tactics.memory import Memory
 from engine.tactics.player import Player, TurnSoFar, best_answer, is_allowed
 from engine.tactics.talents import BANDS, School
@@ -20,9 +21,8 @@ import numpy as np
 
 
 class Brute(Player):
-    """It knows where every foe is, and attacks the nearest that it can with the weapon in hand, as often as it can.
-
-    It walks only until it can attack. It gets up, breaks free, reloads, opens doors and takes its reactions.
+    """It knows where every foe is. It walks towards the nearest until its first weapon is in good range, and
+    attacks as often as it can. It gets up, breaks free, reloads, opens doors and takes its reactions.
     """
 
     def __init__(self) -> None:
@@ -31,12 +31,12 @@ class Brute(Player):
     def command(self, situation: Situation) -> Command:
         actor = situation.active
         assert actor
-        so_far = self._turn.before(situation.state)
+        so_far = [step.command for step in self._turn.before(situation.state)]
         appraisal = Appraisal(situation, Memory(actor.side), School.of(situation.rules))
         is_idle = self._turn.is_overlong or not appraisal.foes or situation.rules.is_down(actor)
         wanted = () if is_idle else filter(None, _commands(appraisal, so_far))
         command = next((each for each in wanted if is_allowed(situation, each)), Command(EndTurn.id, actor.id))
-        self._turn.note(situation.state, command)
+        self._turn.note(situation.state, Suggestion(command, ""))
         return command
 
     def answer(self, situation: Situation, choice: Choice) -> str | None:
@@ -54,33 +54,42 @@ def _commands(appraisal: Appraisal, so_far: list[Command]) -> Iterator[Command |
         return
     for step in (appraisal.preparation(form) or ())[:1]:
         yield step.command(actor)
-    for foe in appraisal.foes:
-        command = form.command(actor, tokens=(foe.id,))
-        plan = planned(situation, command)
-        if plan and actions[form.action].forecast(situation, actor, plan):
-            yield command
-    if has_struck and not any(available(situation, actor, "attack")) or appraisal.preparation(form):
+    foe, limit = appraisal.foes[0], talents.range_of(form)
+    is_placed = situation.distance(actor, foe) <= limit and situation.cover(actor, foe).sees
+    gaits = [] if is_placed and _attack(appraisal, form, [foe]) else gaits_of(situation, actor)
+    if has_struck and not any(available(situation, actor, "attack")) and is_placed:
         return
+    if gaits and not any(isinstance(actions[command.action], Travel) for command in so_far):
+        yield _walk(appraisal, gaits[0], limit)
+    yield _attack(appraisal, form, appraisal.foes)
     yield _of(upkeep.breaking_free(appraisal))
-    foe, body = appraisal.foes[0], situation.steered_by(actor)
-    slope = paths_for(situation, actor).towards((foe.cell,))
-    yield _of(upkeep.opening_the_way(appraisal, slope))
-    gaits = gaits_of(situation, actor)
-    limit = max((band for band in BANDS if form in talents.ranking(band)), default=1)
-    if situation.distance(actor, foe) <= limit and situation.cover(actor, foe).sees and (limit > 1 or has_struck):
-        return
-    for gait in gaits:
-        costs = gait.travel.reach(gait.situation, gait.situation.token(actor.id)).costs
-        cells = np.array(list(costs))
-        _, cover, _ = outlook_from(situation.space, foe.cell).over(cells)
-        near = [
-            cell
-            for cell, shelter in zip(costs, cover, strict=True)
-            if shelter != OUT_OF_SIGHT and situation.grid.gap(situation.cells(body, cell), situation.cells(foe)) <= limit
-        ]
-        to = near[0] if near else min(costs, key=slope.at) if gait is gaits[-1] else body.cell
-        if to != body.cell:
-            yield gait.first or Command(gait.travel.id, actor.id, {"to": to})
+    yield _of(upkeep.opening_the_way(appraisal, paths_for(situation, actor).towards((foe.cell,))))
+    if not has_struck and not appraisal.preparation(form):
+        yield from (_walk(appraisal, gait, limit if not is_placed else 1) for gait in gaits)
+
+
+def _attack(appraisal: Appraisal, form: Form, foes: list[Token]) -> Command | None:
+    for foe in foes:
+        command = form.command(appraisal.actor, tokens=(foe.id,))
+        plan = planned(appraisal.picture, command)
+        if plan and (plan.chance is not None or forecast_of(appraisal.picture, command, plan)):
+            return command
+    return None
+
+
+def _walk(appraisal: Appraisal, gait: Gait, limit: float) -> Command | None:
+    """To the first cell that is so near the nearest foe and in sight of it, or else as far as it can."""
+    situation, actor, foe = appraisal.picture, appraisal.actor, appraisal.foes[0]
+    body, gap = situation.steered_by(actor), situation.grid.gap
+    cells = list(gait.travel.reach(gait.situation, gait.situation.token(actor.id)).costs)
+    _, covers, _ = outlook_from(situation.space, foe.cell).over(np.array(cells))
+    near = (
+        cell
+        for cell, cover in zip(cells, covers, strict=True)
+        if cover != OUT_OF_SIGHT and gap(situation.cells(body, cell), situation.cells(foe)) <= limit
+    )
+    to = next(near, None) or min(cells, key=paths_for(situation, actor).towards((foe.cell,)).at)
+    return None if to == body.cell else gait.first or Command(gait.travel.id, actor.id, {"to": to})
 
 
 def _of(suggestion: Suggestion | None) -> Command | None:

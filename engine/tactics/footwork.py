@@ -65,6 +65,8 @@ class Move(Suggestion):
 
     strike: float
     """The worth of attacking from there."""
+    foes: int
+    """How many were in sight."""
 
 
 def paths_for(picture: Situation, actor: Token) -> Paths:
@@ -161,7 +163,7 @@ class Footwork:
             worth = float(standing[number]) - risk + (strike.worth if strike else 0)
             if worth > bar:
                 reason = f"Move for {strike.reason}" if strike else self._reason(places[number])
-                best = Move(gait.first or command, reason, worth, strike=strike.worth if strike else 0)
+                best = Move(gait.first or command, reason, worth, strike=strike.worth if strike else 0, foes=len(self._appraisal.foes))
                 # A rough score is not exact enough to tell apart two that are close.
                 bar = worth + 0.3 * float(offence[number]) * may_strike * bool(strike)
         return best
@@ -169,7 +171,6 @@ class Footwork:
     def _reason(self, cell: Cell) -> str:
         if self._errand:
             return self._errand.reason
-        distance = self._picture.grid.distance
         foe = self._quarry[0] if self._quarry else self._foes[0]
         slope = self._paths.towards((foe.cell,))
         is_nearer = slope.at(cell) < slope.at(self._body.cell) - 1
@@ -296,13 +297,9 @@ class Footwork:
     @cached_property
     def _quarry(self) -> tuple[Token, float, int] | None:
         """The foe to make for, the worth of a turn's attacks on it, and from how far they are near their best."""
-        hopes = []
+        hopes, band = [], self._appraisal.good_range
         for foe in self._foes:
-            near = band_of(self._picture.distance(self._body, foe))
-            prospects = {band: self._appraisal.prospect(foe, band, 0) for band in BANDS if band <= max(near, 4)}
-            best = max(prospects.values())
-            band = max(band for band, prospect in prospects.items() if prospect >= 0.7 * best)
-            walk = min(self._paths.towards((foe.cell,)).at(self._body.cell), 1000)
+            best, walk = self._appraisal.prospect(foe, band, 0), min(self._paths.towards((foe.cell,)).at(self._body.cell), 1000)
             hopes.append((best / (1 + max(walk - band, 0) / self._pace), (foe, max(best, 0.05), band)))
         return max(hopes, key=lambda hope: hope[0])[1] if hopes else None
 

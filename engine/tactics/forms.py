@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any
 
 from engine.fight.actions import Action
@@ -23,12 +23,16 @@ class Form:
 
     action: str
     options: tuple[tuple[str, str], ...] = ()
-    aims: tuple[Need, ...] = ()
+    aims: tuple[Need, ...] = field(default=(), compare=False)
 
     def need(self, kind: str) -> Need | None:
         return next((need for need in self.aims if need.kind == kind), None)
 
-    @property
+    @cached_property
+    def has_run_up(self) -> bool:
+        return self.need("route") is not None
+
+    @cached_property
     def is_area(self) -> bool:
         return bool(self.need("cell") or self.need("direction"))
 
@@ -53,17 +57,19 @@ class Form:
 
 
 def actions_of(rules: RuleSet) -> Mapping[str, Action[Any]]:
-    return _actions_by_id(rules.actions)
+    return _actions_by_id(type(rules))
 
 
 @cache
-def _actions_by_id(actions: tuple[Action[Any], ...]) -> Mapping[str, Action[Any]]:
-    return {action.id: action for action in actions}
+def _actions_by_id(rules: type[RuleSet]) -> Mapping[str, Action[Any]]:
+    return {action.id: action for action in rules.actions}
 
 
 def forms_of(situation: Situation, actor: Token, action: Action[Any]) -> Iterator[Form]:
-    """None if it needs something that only a person can give, such as words or a number."""
-    return _settled(action.id, action.needs(situation, actor), {}, ())
+    """None if it may need what only a person can give, such as the signal that a held action waits for."""
+    needs = action.needs(situation, actor)
+    is_wordy = any(need.kind == "text" and not need.optional for need in needs)
+    return iter(()) if is_wordy else _settled(action.id, needs, {}, ())
 
 
 def _settled(

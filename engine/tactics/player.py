@@ -48,20 +48,20 @@ class TurnSoFar:
 
     def __init__(self) -> None:
         self._turn: object = None
-        self._steps: list[tuple[State, Command]] = []
+        self._steps: list[tuple[State, Suggestion]] = []
 
-    def before(self, state: State) -> list[Command]:
+    def before(self, state: State) -> list[Suggestion]:
         assert state.combat
         turn = (state.combat.round, state.combat.turn)
         if turn != self._turn:
             self._turn, self._steps = turn, []
         again = (number for number, (then, _) in enumerate(self._steps) if then is state)
         del self._steps[next(again, len(self._steps)) :]
-        return [command for _, command in self._steps]
+        return [step for _, step in self._steps]
 
-    def note(self, state: State, command: Command) -> None:
-        self._steps.append((state, command))
-        if command.action == EndTurn.id:
+    def note(self, state: State, step: Suggestion) -> None:
+        self._steps.append((state, step))
+        if step.command.action == EndTurn.id:
             self._turn = None
 
     @property
@@ -82,7 +82,7 @@ class Computer(Player):
         if self._last is None or self._last[0] is not state:
             self._last = (state, self._decide(situation))
             if state.combat:
-                self._turn.note(state, self._last[1].command)
+                self._turn.note(state, self._last[1])
         return self._last[1]
 
     def command(self, situation: Situation) -> Command:
@@ -120,7 +120,7 @@ def best_answer(situation: Situation, choice: Choice) -> str | None:
     if all(option.cell for option in choice.options):
         # A free step is as likely to lose its own reach as to escape a foe's.
         return None if choice.optional else choice.options[0].id
-    merits = [getattr(option, "merit", None) for option in choice.options]
+    merits = [option.merit for option in choice.options]
     merit, option = max(
         zip([0.01 if merit is None else merit for merit in merits], choice.options, strict=True),
         key=lambda pair: pair[0],

@@ -1,11 +1,13 @@
 """What a kind of creature can do, as found by trying its actions in the yard."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
+from engine.fight.actions import Action
 from engine.fight.commands import Command
 from engine.fight.questions import Refusal
 from engine.fight.resolution import why_unavailable
@@ -30,12 +32,16 @@ from engine.tactics.yard import FARTHEST, PARTNER, PUPIL, Bout, Yard
 BANDS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 40, FARTHEST)
 """Distances are told apart no more finely than this, and each is tried at its far edge."""
 SELF_HARM = 1.5
+NEAR_ITS_BEST = 0.7
 
 _MOST_REPEATS = 8
 _LONGEST_PREPARATION = 3
+_WIDEST_SEARCH = 3
 _WORTHWHILE_KNACK = 1.08
 _THROWS = 6
 _MOST_KEPT = 512
+
+_Preparer = Callable[[Form], tuple[Form, ...] | None]
 
 
 def band_of(distance: float) -> int:
@@ -58,9 +64,11 @@ class Talents:
         self._shares: dict[tuple[Form, Talents, int, int], float] = {}
         self._repeats: dict[Form, int] = {}
         self._knacks: dict[tuple[Form, int], Knack | None] = {}
-        self._copies: dict[object, tuple[Token, dict[Form, tuple[Form, ...] | None]]] = {}
+        self._kits: dict[object, _Preparer] = {}
+        self._lately: deque[tuple[object, tuple[Thing, ...], _Preparer]] = deque(maxlen=4)
         self._readied: dict[Form, Token] = {}
         self._ranges: dict[Form, int] = {}
+        self._good_ranges: dict[Form, int] = {}
 
     @cached_property
     def speed(self) -> float:
@@ -73,7 +81,7 @@ class Talents:
     def attacks(self) -> tuple[Form, ...]:
         """Those that do harm from some distance, once whatever they need is in hand."""
         bout = self._bout(self.recruit, 1)
-        pupils = [self.recruit, *(self._yard.rested(pupil) for _, pupil in self._steps(self.recruit, ()))]
+        pupils = [self.recruit, *(pupil for _, pupil in self._steps(self.recruit, ()))]
         forms = [
             form
             for action in bout.rules.actions
@@ -109,6 +117,14 @@ class Talents:
             self._shares[key] = self._share(bout, form) * self.repeats(form)
         return self._shares[key]
 
+    def range_of(self, form: Form) -> int:
+        """From how far it is nearly at its best."""
+        if form not in self._good_ranges:
+            harms = {band: self.harm(form, self, band) for band in BANDS if form in self.ranking(band)}
+            good = (band for band, harm in harms.items() if harm >= NEAR_ITS_BEST * max(harms.values()))
+            self._good_ranges[form] = max(good, default=1)
+        return self._good_ranges[form]
+
     def repeats(self, form: Form) -> int:
         """How often it can be made in a turn. Where the rules set no limit, once."""
         if form not in self._repeats:
@@ -129,15 +145,18 @@ class Talents:
 
     def preparation(self, token: Token, form: Form, things: tuple[Thing, ...]) -> tuple[Form, ...] | None:
         """The fewest steps, such as drawing and loading, after which this token could attack so."""
-        key = (_Alike(token.status), tuple(thing.id for thing in things), _Alike(things))
-        if key not in self._copies:
-            if len(self._copies) > _MOST_KEPT:
-                self._copies.clear()
-            self._copies[key] = (self._yard.copy_of(token), {})
-        copy, known = self._copies[key]
-        if form not in known:
-            known[form] = self._search(copy, form, things)
-        return known[form]
+        return self._preparer(token, things)(form)
+
+    def _preparer(self, token: Token, things: tuple[Thing, ...]) -> _Preparer:
+        if all(status is not token.status or near != things for status, near, _ in self._lately):
+            copy = self._yard.copy_of(token)
+            key = (_Alike(copy.status), _Alike(things))
+            if key not in self._kits:
+                if len(self._kits) > _MOST_KEPT:
+                    self._kits.clear()
+                self._kits[key] = cache(partial(self._search, copy, things))
+            self._lately.appendleft((token.status, things, self._kits[key]))
+        return next(kit for status, near, kit in self._lately if status is token.status and near == things)
 
     @cached_property
     def cures(self) -> tuple[Form, ...]:
@@ -204,36 +223,55 @@ class Talents:
     def _turn_harm(self, bout: Situation, form: Form) -> float:
         return sum(self._share(before, form) for before in self._volley(bout, form))
 
-    def _simple_steps(self, bout: Situation) -> Iterator[Form]:
-        intents = ("prepare", "interact") if bout.state.things else ("prepare",)
-        return (form for form in available_forms(bout, bout.token(PUPIL), *intents) if not form.aims)
+    @cached_property
+    def _preparing(self) -> tuple[Action[Any], ...]:
+        """Not those that wait for a trigger, which can be taken in very many ways."""
+        bout = self._bout(self.recruit, FARTHEST)
+        return tuple(
+            action
+            for action in bout.rules.actions
+            if action.intent == "prepare"
+            and (action.obstacle(bout, self.recruit) or any(forms_of(bout, self.recruit, action)))
+        )
 
-    def _steps(self, pupil: Token, things: tuple[Thing, ...]) -> Iterator[tuple[Form, Token]]:
-        """Each that changes what it holds, or the state of it."""
+    def _simple_steps(self, bout: Situation) -> Iterator[Form]:
+        pupil, things = bout.token(PUPIL), bout.state.things
+        for action in self._preparing:
+            if not why_unavailable(bout, pupil, action):
+                yield from (form for form in forms_of(bout, pupil, action) if not form.aims)
+        for form in available_forms(bout, pupil, "interact") if things else ():
+            if any(value in things for _, value in form.options):
+                yield form
+
+    def _steps(
+        self, pupil: Token, things: tuple[Thing, ...], towards: Form | None = None
+    ) -> Iterator[tuple[Form, Token]]:
+        """Each that makes a lasting change to what it holds. One that names another weapon is passed over."""
         bout = self._bout(pupil, FARTHEST, things=things)
+        names = {*bout.state.things, *(value for _, value in towards.options)} if towards else None
         for step in self._simple_steps(bout):
+            if names is not None and not names.issuperset(value for _, value in step.options):
+                continue
             after = certain_outcome(bout, step.command(pupil))
             if after and after.token(PUPIL).status != pupil.status:
-                yield step, after.token(PUPIL)
+                rested = self._yard.rested(after.token(PUPIL))
+                if rested.status != pupil.status:
+                    yield step, rested
 
-    def _search(self, start: Token, form: Form, things: tuple[Thing, ...]) -> tuple[Form, ...] | None:
+    def _search(self, start: Token, things: tuple[Thing, ...], form: Form) -> tuple[Form, ...] | None:
         if self._can_attack(start, form):
             return ()
         layer: list[tuple[tuple[Form, ...], Token]] = [((), start)]
         met = [start.status]
         for _ in range(_LONGEST_PREPARATION):
-            layer, last = [], layer
+            layer, last = [], layer[:_WIDEST_SEARCH]
             for steps, pupil in last:
-                for step, after in self._steps(pupil, things):
-                    rested = self._yard.rested(after)
-                    if rested.status in met:
-                        continue
-                    if self._can_attack(rested, form):
-                        return (*steps, step)
-                    met.append(rested.status)
-                    layer.append(((*steps, step), rested))
-            # Later steps go on with what the first began, so a few beginnings are enough.
-            layer = layer[:6]
+                for step, after in self._steps(pupil, things, form):
+                    if after.status not in met:
+                        if self._can_attack(after, form):
+                            return (*steps, step)
+                        met.append(after.status)
+                        layer.append(((*steps, step), after))
         return None
 
     def _can_attack(self, pupil: Token, form: Form) -> bool:

@@ -11,7 +11,7 @@ from engine.tactics import upkeep
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, planned, price_of
 from engine.tactics.errands import goal_errand, is_shut_out, search_errand
-from engine.tactics.footwork import Errand, Footwork
+from engine.tactics.footwork import Footwork, Move
 from engine.tactics.forms import actions_of
 from engine.tactics.hacking import Hacking
 from engine.tactics.strikes import Strike, best_strike, with_knack
@@ -20,10 +20,10 @@ _MOST_MOVES = 4
 _AS_GOOD = 0.9
 
 
-def suggestions(appraisal: Appraisal, so_far: list[Command]) -> Iterator[Suggestion | None]:
+def suggestions(appraisal: Appraisal, so_far: list[Suggestion]) -> Iterator[Suggestion | None]:
     """Each is for when those before it are refused, for a reason that the side could not know."""
     picture, actor, actions = appraisal.picture, appraisal.actor, actions_of(appraisal.picture.rules)
-    done = [actions[command.action] for command in so_far]
+    done = [actions[each.command.action] for each in so_far]
     has_struck = any(action.intent == "attack" for action in done)
     moves = sum(isinstance(action, Travel) for action in done)
     has_just_prepared = bool(done) and done[-1].intent in ("prepare", "attack")
@@ -57,16 +57,18 @@ def suggestions(appraisal: Appraisal, so_far: list[Command]) -> Iterator[Suggest
 
     if errand or appraisal.foes:
         footwork = Footwork(appraisal, errand)
-        for slope in footwork.slopes() if not strike or errand else ():
+        is_any_shut = any(door.state == "closed" for door in picture.state.doors.values())
+        for slope in footwork.slopes() if is_any_shut and (errand or not strike) else ():
             yield upkeep.opening_the_way(appraisal, slope)
         if not appraisal.foes and not moves:
             yield upkeep.seeking(appraisal)
         may_strike = not is_spent and bool(appraisal.foes) and (not has_struck or _can_attack(appraisal))
-        has_settled = bool(done) and isinstance(done[-1], Travel) and bool(appraisal.foes) and not errand
-        if moves < _MOST_MOVES and not (has_settled and has_struck):
+        last = so_far[-1] if done and isinstance(done[-1], Travel) else None
+        has_settled = isinstance(last, Move) and 0 < last.foes == len(appraisal.foes)
+        if moves < _MOST_MOVES and not has_settled:
             move = footwork.best_move(strike if deed is strike else None, may_strike)
             if move and strike and not errand and strike.command.action == strike.form.action:
-                yield strike if strike.worth >= _AS_GOOD * move.strike and not strike.form.need("route") else None
+                yield strike if strike.worth >= _AS_GOOD * move.strike and not strike.form.has_run_up else None
             yield move
     yield deed
     yield upkeep.making_ready(appraisal)

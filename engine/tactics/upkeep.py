@@ -74,7 +74,7 @@ def making_ready(appraisal: Appraisal) -> Suggestion | None:
     foe = next(iter(appraisal.foes), actor)
     near = band_of(picture.distance(actor, foe)) if appraisal.foes else 6
     for band in dict.fromkeys((near, min(near, 6), 1)):
-        forms = [form for form in appraisal.usable(band) if not form.need("route")]
+        forms = [form for form in appraisal.usable(band) if not form.has_run_up]
         if forms:
             talents, target = appraisal.talents, appraisal.talents_of(foe)
             # A tenth better is not worth changing weapons for.

@@ -20,6 +20,7 @@ PUPIL, PARTNER = "pupil", "partner"
 FARTHEST = 60
 
 _MARGIN = 13
+_ANY_HARM = 10_000
 _SHELTERS = (0.0, 0.5, 0.75)
 
 
@@ -51,8 +52,11 @@ class Yard:
         return self.rested(self.rules.muster(self._placed(token, None)))
 
     def copy_of(self, token: Token) -> Token:
-        """One with its weapons as they now are, at the start of its next turn."""
-        return self.rested(self._placed(token, token.status))
+        """One with its weapons as they now are, but unhurt, at the start of its next turn."""
+        context = scratch(self.alone(self._placed(token, token.status)))
+        for kind in self.rules.harm_kinds or (None,) if self.rules.health(token).share < 1 else ():
+            self.rules.mend(context, PUPIL, _ANY_HARM, kind)
+        return self.rested(context.token(PUPIL))
 
     def rested(self, pupil: Token) -> Token:
         spent = replace(pupil, budget=dict.fromkeys(self.rules.full_budget(pupil), 0), fixed_initiative=0)
