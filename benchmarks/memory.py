@@ -1,6 +1,6 @@
 """Prints the peak memory, in MB, of loading a map and answering a first vision and reach."""
 
-import resource
+import math
 import sys
 from pathlib import Path
 
@@ -14,6 +14,10 @@ def peak_megabytes() -> float:
         return (
             next(int(line.split()[1]) for line in status.read_text().splitlines() if "VmHWM" in line) / 1024
         )
+    if sys.platform == "win32":
+        return math.nan
+    import resource
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 

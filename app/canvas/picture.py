@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from functools import cache, partial
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from app.canvas.backdrop import SMOOTH
@@ -13,7 +13,7 @@ from app.canvas.drawing import grown
 from app.canvas.networks import NetworkLayer
 from app.canvas.scenery import Coat, Scenery
 from app.canvas.things import paint_things
-from app.canvas.tokens import Look, paint_token, place_of, standing
+from app.canvas.token_layer import TokenLayer
 from engine.fight.knowledge import after_looking
 from engine.fight.situation import Situation
 from engine.fight.view import View
@@ -32,7 +32,7 @@ class Portrayal:
             state = replace(situation.state, knowledge={PLAYERS: after_looking(situation, PLAYERS)})
             situation = View(Situation(situation.stage, state), PLAYERS)
         self.situation = situation
-        self._scenery = Scenery(situation)
+        self._scenery, self._tokens = Scenery(situation), TokenLayer(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._coat = cache(partial(Coat, situation, networks=self._networks))
 
@@ -42,8 +42,7 @@ class Portrayal:
             self._scenery.paint(painter, self._coat(camera.scale), camera, QSizeF(size))
             painter.setRenderHints(SMOOTH)
             painter.setTransform(camera.transform)
-            for token in standing(situation, situation.tokens):
-                paint_token(painter, Look.of(situation, token), QPointF(*place_of(situation, token)))
+            self._tokens.paint(painter, camera.box_of(QRectF(image.rect())), situation.tokens, {})
             paint_things(painter, situation, situation.state.things.values())
             self._networks.paint_devices(painter)
         return image

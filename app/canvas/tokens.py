@@ -1,9 +1,9 @@
 """Tokens."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from typing import ClassVar
 
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
 from app.canvas.drawing import draw_glyph, path_of, pen, polyline, region_of, saved
 from app.canvas.pictures import portrait_of
+from app.canvas.sprites import stamp
 from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
 from engine.fight.situation import Situation
 from engine.fight.state import Token
@@ -48,6 +49,8 @@ class Emblem:
     is_dead: bool
     is_hidden: bool
 
+    extent: ClassVar[float] = 1.25
+
     @classmethod
     def of(cls, situation: Situation, token: Token) -> "Emblem":
         is_foe = situation.stage.scenario.are_hostile(PLAYERS, token.side)
@@ -61,28 +64,26 @@ class Emblem:
             token.hidden,
         )
 
-    def paint(self, painter: QPainter, centre: QPointF, radius: float) -> None:
+    def paint(self, painter: QPainter) -> None:
+        """With a radius of 1."""
         colour, shape, is_down = QColor(self.colour), _outline(self.sides), self.is_down
         body = QRadialGradient(QPointF(-0.3, -0.4), 1.5)
         body.setColorAt(0, FAINT.darker(190) if is_down else colour.darker(230))
         body.setColorAt(1, INK if is_down else colour.darker(520))
-        with saved(painter):
-            painter.translate(centre)
-            painter.scale(radius, radius)
-            painter.strokePath(shape, pen(INK, 0.27))
-            painter.fillPath(shape, body)
-            if portrait := self.portrait and portrait_of(self.portrait):
-                with saved(painter):
-                    painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-                    painter.setOpacity(painter.opacity() * (0.35 if is_down else 1))
-                    painter.drawImage(QRectF(-1, -1, 2, 2), portrait)
-            painter.strokePath(
-                shape,
-                pen(colour.darker(190) if is_down else colour, 0.15, (2, 1.7) if self.is_hidden else ()),
-            )
-            if not portrait or self.is_dead:
-                icon = "skull" if self.is_dead else self.icon
-                draw_glyph(painter, icon, QPointF(), 1.22, MUTED if is_down else TEXT)
+        painter.strokePath(shape, pen(INK, 0.27))
+        painter.fillPath(shape, body)
+        if portrait := self.portrait and portrait_of(self.portrait):
+            with saved(painter):
+                painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
+                painter.setOpacity(painter.opacity() * (0.35 if is_down else 1))
+                painter.drawImage(QRectF(-1, -1, 2, 2), portrait)
+        painter.strokePath(
+            shape,
+            pen(colour.darker(190) if is_down else colour, 0.15, (2, 1.7) if self.is_hidden else ()),
+        )
+        if not portrait or self.is_dead:
+            icon = "skull" if self.is_dead else self.icon
+            draw_glyph(painter, icon, QPointF(), 1.22, MUTED if is_down else TEXT)
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,34 @@ class Look:
 
     @property
     def extent(self) -> float:
-        """How far from its middle anything is painted."""
         corners = float(abs(shapely.bounds(self.footprint)).max()) if self.footprint else 0.0
-        return max(self.radius * 1.25, corners) + 0.2
+        return max(self.radius * Emblem.extent, corners) + 0.2
+
+    def paint(self, painter: QPainter) -> None:
+        radius = self.radius
+        with saved(painter):
+            painter.setOpacity(0.62 if self.is_faint else 1)
+            if self.footprint:
+                colour, cells = QColor(self.emblem.colour), path_of(self.footprint)
+                painter.fillPath(cells, faded(colour, 0.22))
+                painter.strokePath(cells, pen(faded(colour, 0.7), 0.03))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(0, 0, 0, 80))
+            painter.drawEllipse(QPointF(0.04, 0.07), radius * 1.13, radius * 1.13)
+            if self.is_active:
+                paint_ring(painter, QPointF(), radius + 0.105, TEXT)
+            painter.scale(radius, radius)
+            self.emblem.paint(painter)
+        if self.health is not None:
+            bar = QRectF(-radius * 0.85, radius - 0.02, radius * 1.7, 0.085)
+            paint_bar(painter, bar, self.health, health_colour(self.health), 0.025)
+        for number, icon in enumerate(self.badges):
+            angle = math.radians(-52 + 44 * number)
+            place = QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)
+            painter.setPen(pen(INK, 0.025))
+            painter.setBrush(GOLD)
+            painter.drawEllipse(place, 0.14, 0.14)
+            draw_glyph(painter, icon, place, 0.21, INK)
 
 
 @cache
@@ -150,39 +176,7 @@ def place_of(situation: Situation, token: Token) -> Point:
 def paint_emblem(
     painter: QPainter, situation: Situation, token: Token, centre: QPointF, radius: float
 ) -> None:
-    Emblem.of(situation, token).paint(painter, centre, radius)
-
-
-def standing(situation: Situation, tokens: Iterable[Token]) -> list[Token]:
-    """In the order in which they lie on one another."""
-    rules, active = situation.rules, situation.active
-    return sorted(tokens, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active))
-
-
-def paint_token(painter: QPainter, look: Look, centre: QPointF) -> None:
-    radius = look.radius
-    with saved(painter):
-        painter.setOpacity(0.62 if look.is_faint else 1)
-        if look.footprint:
-            colour, cells = QColor(look.emblem.colour), path_of(look.footprint).translated(centre)
-            painter.fillPath(cells, faded(colour, 0.22))
-            painter.strokePath(cells, pen(faded(colour, 0.7), 0.03))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(0, 0, 0, 80))
-        painter.drawEllipse(centre + QPointF(0.04, 0.07), radius * 1.13, radius * 1.13)
-        if look.is_active:
-            paint_ring(painter, centre, radius + 0.105, TEXT)
-        look.emblem.paint(painter, centre, radius)
-    if look.health is not None:
-        bar = QRectF(centre.x() - radius * 0.85, centre.y() + radius - 0.02, radius * 1.7, 0.085)
-        paint_bar(painter, bar, look.health, health_colour(look.health), 0.025)
-    for number, icon in enumerate(look.badges):
-        angle = math.radians(-52 + 44 * number)
-        place = centre + QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)
-        painter.setPen(pen(INK, 0.025))
-        painter.setBrush(GOLD)
-        painter.drawEllipse(place, 0.14, 0.14)
-        draw_glyph(painter, icon, place, 0.21, INK)
+    stamp(painter, Emblem.of(situation, token), centre, radius)
 
 
 def paint_ring(painter: QPainter, centre: QPointF, radius: float, colour: QColor) -> None:

@@ -16,8 +16,8 @@ from app.canvas.pointers import Pings, paint_frame
 from app.canvas.recording import Recording, recorded
 from app.canvas.scenery import Coat, Scenery
 from app.canvas.scenery import Layer as Layer
-from app.canvas.sprites import TokenLayer
 from app.canvas.things import paint_things
+from app.canvas.token_layer import TokenLayer
 from app.canvas.tool import Tool
 from engine.fight.log import Cue
 from engine.fight.situation import Situation
@@ -159,18 +159,14 @@ class MapView(QWidget):
         self._is_opening = False
         situation, overlay = self.situation, self.tool.overlay
         with QPainter(self) as painter:
-            size = QSizeF(self.size())
-            self._scenery.paint(painter, self._present_coat(), self.camera, size)
+            self._scenery.paint(painter, self._present_coat(), self.camera, QSizeF(self.size()))
+            painter.setRenderHints(SMOOTH)
             with saved(painter):
-                painter.setRenderHints(SMOOTH)
                 painter.setTransform(self.camera.transform)
                 if self.networks and overlay.device:
                     self.networks.paint_range(painter, overlay.device)
                 previews.paint_under_tokens(painter, situation, overlay)
-            self._tokens.paint(painter, self.camera, size, self.shown_tokens(), self.motion.places())
-            painter.setRenderHints(SMOOTH)
-            with saved(painter):
-                painter.setTransform(self.camera.transform)
+                self._tokens.paint(painter, self.box, self.shown_tokens(), self.motion.places())
                 self._present_objects().paint(painter)
                 for chain in (plan.chain for plan in overlay.plans if plan.chain):
                     self._networks.paint_chain(painter, chain)

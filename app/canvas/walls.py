@@ -9,7 +9,7 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.canvas.drawing import SHADOW, draw_glyph, grown, path_of, pen, polyline, saved
+from app.canvas.drawing import SHADOW, draw_glyph, grown, path_of, pen, pieces_of, polyline, saved
 from app.theme import GOLD, INK, TEXT
 from engine.fight.state import Door
 from engine.space.layout import Wall
@@ -19,6 +19,7 @@ _EDGE = QColor(17, 19, 24)
 _STONE = QColor(190, 198, 210)
 _TIMBER = QColor(196, 138, 66)
 _SMALLEST_CELL_WITH_DETAIL = 12
+_WALLS_AT_ONCE = 2
 
 
 class WallLayer:
@@ -44,9 +45,12 @@ def _paint_masonry(painter: QPainter, path: QPainterPath, scale: float) -> None:
         return
     for width in (0.5, 0.34):
         painter.strokePath(path.translated(0.05, 0.08), pen(QColor(0, 0, 0, 44), width))
-    painter.strokePath(path, pen(_EDGE, 0.23))
-    painter.strokePath(path, pen(_STONE.darker(135), 0.15))
-    painter.strokePath(path.translated(-0.014, -0.018), pen(_STONE, 0.095))
+    pieces = pieces_of(path, _WALLS_AT_ONCE)
+    for stroke in (pen(_EDGE, 0.23), pen(_STONE.darker(135), 0.15)):
+        for piece in pieces:
+            painter.strokePath(piece, stroke)
+    for piece in pieces:
+        painter.strokePath(piece.translated(-0.014, -0.018), pen(_STONE, 0.095))
 
 
 def _paint_window(painter: QPainter, points: Sequence[Point]) -> None:

@@ -50,6 +50,8 @@ class CommandTool(FormTool):
         """The GM's, for the next command."""
         self.proposal = Proposal()
         """What is being previewed."""
+        self._previewed = session.situation
+        """Kept from hover to hover, with all that it has worked out."""
         self._out_of_turn: str | None = None
         self._gathered: list[Any] = []
         self._gathers = False
@@ -181,7 +183,9 @@ class CommandTool(FormTool):
         self.reset()
 
     def close(self) -> None:
-        self.reset()
+        # A step that changed anything has reset it already.
+        if self.armed or self._gathered:
+            self.reset()
 
     def reset(self) -> None:
         self._arm(None)
@@ -304,7 +308,9 @@ class CommandTool(FormTool):
         return layer.device_at(point, is_exact) if layer else None
 
     def _proposal_at(self, point: Point) -> Proposal:
-        situation, actor, wanted = self._session.situation, self.actor, self.wanted
+        if self._previewed.state is not self._session.situation.state:
+            self._previewed = self._session.situation
+        situation, actor, wanted = self._previewed, self.actor, self.wanted
         if actor is None:
             return Proposal()
         if self.armed is None:

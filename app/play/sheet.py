@@ -1,6 +1,7 @@
 """One token's sheet, as its rule set summarises it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -17,11 +18,11 @@ from PySide6.QtWidgets import (
 from app.canvas.tokens import health_colour, paint_bar
 from app.play.tips import device_state
 from app.theme import ACCENT, font
-from app.widgets import ElidedLabel, button, label, tooltip
+from app.widgets import ElidedLabel, button, clear, label, tooltip
 from engine.fight.actions import Row
 from engine.fight.afflictions import effects_of
 from engine.fight.networking import devices_of
-from engine.fight.ruleset import Gauge
+from engine.fight.ruleset import Gauge, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.scenario.model import PLAYERS
@@ -38,6 +39,8 @@ class SheetPanel(QScrollArea):
         super().__init__(widgetResizable=True)
         self._scale = scale
         self.token: str | None = None
+        self._content: object = None
+        self._buttons = QHBoxLayout()
         self.buttons: Callable[[Token], Sequence[QWidget]] = lambda token: ()
         """Those that stand under the name."""
         QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
@@ -59,22 +62,7 @@ class SheetPanel(QScrollArea):
         return QSize(0, max((end for end in ends if end <= tallest), default=tallest))
 
     def show_token(self, situation: Situation, token: Token) -> None:
-        summary, place = situation.summary(token), self.verticalScrollBar().value() * (token.id == self.token)
-        self.token = token.id
-        page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(0, 0, 4, 0)
-        column.setSpacing(5)
-        column.addWidget(ElidedLabel(token.name, "title"))
-        buttons = QHBoxLayout()
-        for each in self.buttons(token):
-            buttons.addWidget(each)
-        column.addLayout(buttons)
-        for gauge in summary.gauges:
-            column.addLayout(_row((gauge.label, gauge.text), self._scale))
-            column.addWidget(_Bar(gauge, self._scale))
-        column.addLayout(_figures(summary.figures))
-        column.addLayout(_chips(situation, token))
+        summary, chips = situation.summary(token), _chips_of(situation, token)
         devices = tuple(
             (sentence(each.name), device_state(situation, each)) for each in devices_of(situation, token)
         )
@@ -83,16 +71,38 @@ class SheetPanel(QScrollArea):
             ("Devices", devices),
             ("Known to the players", () if situation.viewer else situation.rules.learned(token, PLAYERS)),
         )
-        for heading, rows in (section for section in sections if section[1]):
+        content = (token.id, token.name, replace(summary, sections=sections), chips)
+        place = self.verticalScrollBar().value() * (token.id == self.token)
+        if content != self._content:
+            self._lay_out(*content[1:])
+        self.token, self._content = token.id, content
+        clear(self._buttons)
+        for each in self.buttons(token):
+            self._buttons.addWidget(each)
+            each.show()
+        self.updateGeometry()
+        self.verticalScrollBar().setValue(place)
+
+    def _lay_out(self, name: str, summary: Summary, chips: Sequence[Row]) -> None:
+        page, self._buttons = QWidget(), QHBoxLayout()
+        column = QVBoxLayout(page)
+        column.setContentsMargins(0, 0, 4, 0)
+        column.setSpacing(5)
+        column.addWidget(ElidedLabel(name, "title"))
+        column.addLayout(self._buttons)
+        for gauge in summary.gauges:
+            column.addLayout(_row((gauge.label, gauge.text), self._scale))
+            column.addWidget(_Bar(gauge, self._scale))
+        column.addLayout(_figures(summary.figures))
+        column.addLayout(_chips(chips))
+        for heading, rows in (section for section in summary.sections if section[1]):
             column.addSpacing(3)
             column.addWidget(label(heading.upper(), "heading"))
             for row in rows:
                 column.addLayout(_row(row, self._scale))
         column.addStretch()
-        self.setAccessibleName(f"Sheet of {token.name}")
+        self.setAccessibleName(f"Sheet of {name}")
         self.setWidget(page)
-        self.updateGeometry()
-        self.verticalScrollBar().setValue(place)
 
 
 def _row(row: Row, scale: float) -> QHBoxLayout:
@@ -121,9 +131,19 @@ def _figures(figures: tuple[Row, ...]) -> QGridLayout:
     return grid
 
 
-def _chips(situation: Situation, token: Token) -> QVBoxLayout:
+def _chips_of(situation: Situation, token: Token) -> list[Row]:
+    """The name of each condition, and what it does."""
+    known, chips = {condition.id: condition for condition in situation.rules.conditions}, []
+    for id in situation.rules.conditions_of(token):
+        name, held = known[id].label if id in known else sentence(id), token.condition(id)
+        effects = effects_of(situation, held) if held and situation.viewer in (None, token.side) else ()
+        help = [*([known[id].help] if id in known else []), *(f"{sentence(each)}." for each in effects)]
+        chips.append((name, " ".join(help)))
+    return chips
+
+
+def _chips(chips: Sequence[Row]) -> QVBoxLayout:
     """A click or a tap on one explains it."""
-    known = {condition.id: condition for condition in situation.rules.conditions}
     column, grid, explanation = QVBoxLayout(), QGridLayout(), label(role="muted", wrap=True)
     explanation.setAccessibleName("Explanation")
 
@@ -133,12 +153,7 @@ def _chips(situation: Situation, token: Token) -> QVBoxLayout:
         if panel := explanation.window().findChild(SheetPanel):
             panel.updateGeometry()
 
-    for number, id in enumerate(situation.rules.conditions_of(token)):
-        name, held = known[id].label if id in known else sentence(id), token.condition(id)
-        effects = effects_of(situation, held) if held and situation.viewer in (None, token.side) else ()
-        help = " ".join(
-            [*([known[id].help] if id in known else []), *(f"{sentence(each)}." for each in effects)]
-        )
+    for number, (name, help) in enumerate(chips):
         chip = button(name, "chip")
         chip.setToolTip(tooltip(name, help))
         chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -192,7 +192,9 @@ class TableDisplay(QObject):
         """A player who has zoomed in is left so until the turn passes."""
         if table := self.window.play:
             is_same_turn = self._turn == _turn_on(table)
-            if self.options.framing != "fit" or table.view.is_fitted or not is_same_turn:
+            if self.options.framing == "fit" and table.view.is_nearly_fitted:
+                self._turn = _turn_on(table)
+            elif self.options.framing != "fit" or table.view.is_fitted or not is_same_turn:
                 self._frame()
 
     def _frame(self) -> None:

@@ -5,14 +5,15 @@ from PySide6.QtCore import QPointF, QSizeF, Signal
 from PySide6.QtGui import QResizeEvent
 
 from app.canvas.camera import Camera
-from app.canvas.drawing import grown
+from app.canvas.drawing import grown, is_within
 from app.canvas.tool import Tool
 from app.canvas.view import MapView
 from engine.fight.state import Token
 from engine.fight.view import View
 from engine.space.units import Box
 
-_MARGIN = 1.0
+_MARGIN = 0.5
+_SLACK = 1.15
 _LARGEST_FITTED_CELL = 72
 
 
@@ -46,16 +47,30 @@ class TableMap(MapView):
 
     def fit(self) -> None:
         """To what is known."""
-        grid = self.situation.grid
-        standing = [token.cell for token in self.situation.tokens] or [(0, 0)]
-        centres = grid.centres(np.concatenate([np.argwhere(self.situation.map.cells), standing]))
-        self.show_box(
-            grown((*centres.min(axis=0), *centres.max(axis=0)), _MARGIN), _LARGEST_FITTED_CELL * self.scale
-        )
+        self.look_through(self._fitted())
         self.is_fitted = True
 
-    def show_box(self, box: Box, largest: float = 320.0) -> None:
-        self.look_through(Camera.fitting(box, QSizeF(self.size()), 0, largest))
+    @property
+    def is_nearly_fitted(self) -> bool:
+        """Whether it shows all that is known at about the best size. A map that shifts at each step tires."""
+        left, top, right, bottom = self._known_box()
+        shows_all = is_within(self.box, (left, top)) and is_within(self.box, (right, bottom))
+        return self.is_fitted and shows_all and self._fitted().scale < self.camera.scale * _SLACK
+
+    def _fitted(self) -> Camera:
+        box = grown(self._known_box(), _MARGIN)
+        return Camera.fitting(box, QSizeF(self.size()), 0, _LARGEST_FITTED_CELL * self.scale)
+
+    def _known_box(self) -> Box:
+        standing = [token.cell for token in self.situation.tokens] or [(0, 0)]
+        centres = self.situation.grid.centres(
+            np.concatenate([np.argwhere(self.situation.map.cells), standing])
+        )
+        (left, top), (right, bottom) = centres.min(axis=0).tolist(), centres.max(axis=0).tolist()
+        return grown((left, top, right, bottom), 0.5)
+
+    def show_box(self, box: Box) -> None:
+        self.look_through(Camera.fitting(box, QSizeF(self.size())))
 
     def shown_tokens(self) -> list[Token]:
         return [

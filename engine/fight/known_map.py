@@ -76,22 +76,25 @@ def _drawn_up(stage: Stage, side: str, knowledge: Knowledge) -> KnownMap:
             "jamming": (JammingSpec(cells=_jammed(stage, cells)),) if scenario.jamming else (),
         }
     )
-    geometry = Geometry(Layout(grid, _walls(layout, knowledge, fog), dict(sorted(terrain.items()))))
+    geometry = Geometry(Layout(grid, _walls(stage.geometry, knowledge, fog), dict(sorted(terrain.items()))))
     return KnownMap(replace(stage, scenario=known, geometry=geometry, known_stages={}), ground, cells, fog)
 
 
 def _known_cells(grid: Grid, chart: Chart) -> Flags:
     known = np.zeros((grid.columns, grid.rows), np.bool_)
     if chart.ground:
-        keys = np.array(list(chart.ground)) * masks.SIDE / SAMPLES
-        near = grid.cells_near((*keys.min(axis=0), *keys.max(axis=0) + masks.SIDE / SAMPLES))
-        known[tuple(near.T)] = chart.knows(grid, near)
+        width = masks.SIDE / SAMPLES
+        for corner in np.array(list(chart.ground)) * width:
+            known[tuple(grid.cells_near((*corner, *corner + width)).T)] = True
+        known[known] = chart.knows(grid, np.argwhere(known))
     return known
 
 
 def _frontier(known: Flags) -> list[Cell]:
     """The unknown cells next to known ones. No route is planned through them."""
-    beside = np.lib.stride_tricks.sliding_window_view(np.pad(known, 1), (3, 3)).any(axis=(2, 3))
+    padded = np.pad(known, 1)
+    wider = padded[:-2] | padded[1:-1] | padded[2:]
+    beside = wider[:, :-2] | wider[:, 1:-1] | wider[:, 2:]
     return [(column, row) for column, row in np.argwhere(beside & ~known).tolist()]
 
 
@@ -112,15 +115,18 @@ def _jammed(stage: Stage, known: Flags) -> tuple[Cell, ...]:
     return tuple(sorted(jammed))
 
 
-def _walls(layout: Layout, knowledge: Knowledge, fog: shapely.Geometry) -> tuple[Wall, ...]:
+def _walls(geometry: Geometry, knowledge: Knowledge, fog: shapely.Geometry) -> tuple[Wall, ...]:
     """Joined up and put in order, so that nothing tells a secret door from the wall that it is in."""
     deep_fog = shapely.buffer(fog, -_HAIR, quad_segs=1)
     doors, lines = [], dict[str, list[shapely.LineString]]()
-    for wall in layout.walls:
+    starts = np.array([start for start, _ in knowledge.chart.walls] or [(0, 0)])
+    near = geometry.segments.near((*starts.min(axis=0) - _HAIR, *starts.max(axis=0) + _HAIR))
+    may_be_seen = set(geometry.segments.wall_numbers[near].tolist())
+    for number, wall in enumerate(geometry.layout.walls):
         door = knowledge.doors.get(wall.id or "") if wall.kind == "door" else None
         if door and not door.secret:
             doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
-        else:
+        elif number in may_be_seen:
             seen = knowledge.chart.runs(wall.points)
             lines.setdefault(wall.kind.replace("door", "wall"), []).extend(map(shapely.LineString, seen))
     walls = []

@@ -21,6 +21,12 @@ _FARTHEST_ROLL = 12
 
 def mover_of(situation: Situation, token: Token, omniscient: bool = False) -> Mover:
     """Enemies block. Others can be passed, but only the fallen stood on, and no ally who may yet rise."""
+    if token is not situation.state.tokens.get(token.id):
+        return _mover_of(situation, token, omniscient)
+    return situation.kept((mover_of, token.id, omniscient), lambda: _mover_of(situation, token, omniscient))
+
+
+def _mover_of(situation: Situation, token: Token, omniscient: bool) -> Mover:
     rules = situation.rules
     blocked = {thing.cell for thing in situation.state.things.values() if thing.blocks}
     crowded: set[Cell] = set()

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from engine.fight.questions import Refusal
 from engine.fight.state import Budget, Door, Effect, Lead, MapChanges, Seat, State, Token
@@ -20,6 +21,8 @@ from engine.space.units import TOUCH, Cell, Point
 
 if TYPE_CHECKING:
     from engine.fight.ruleset import Gauge, RuleSet, Summary
+
+KeptT = TypeVar("KeptT")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,15 @@ class Situation:
         self.grid = stage.geometry.layout.grid
         self.state = state
         self._space: tuple[object, Space] | None = None
+        self._kept: tuple[State, dict[Hashable, Any]] = (state, {})
+
+    def kept(self, key: Hashable, work_out: Callable[[], KeptT]) -> KeptT:
+        """Worked out once, for as long as the state stays the same."""
+        if self._kept[0] is not self.state:
+            self._kept = (self.state, {})
+        if key not in self._kept[1]:
+            self._kept[1][key] = work_out()
+        return cast(KeptT, self._kept[1][key])
 
     @property
     def stage(self) -> Stage:
@@ -95,7 +107,8 @@ class Situation:
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(token.side for token in (*self.tokens, *self.state.removed.values())))
+        everyone = chain(self.state.tokens.values(), self.state.removed.values())
+        return self.kept("sides", lambda: tuple(dict.fromkeys(token.side for token in everyone)))
 
     def knows_numbers_of(self, token: Token) -> bool:
         """If not, its sheet here is a blank one, and odds that rest on it mean nothing."""

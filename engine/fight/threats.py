@@ -7,6 +7,8 @@ from engine.fight.state import Token
 from engine.space.routes import Route
 from engine.space.units import TOUCH, Cell
 
+_BLOCK = 4
+
 
 def hazard_rows(situation: Situation, mover: Token, route: Route, is_forced: bool = False) -> tuple[Row, ...]:
     """The fire and the traps on a route, whether the mover knows of them or not."""
@@ -20,19 +22,27 @@ def hazard_rows(situation: Situation, mover: Token, route: Route, is_forced: boo
     return tuple(("Passes through", name) for name in names)
 
 
+def _watchers_of(
+    situation: Situation, mover: Token, avoids: tuple[str, ...]
+) -> list[tuple[Token, Reaction, float]]:
+    return [
+        (foe, reaction, radius)
+        for foe in situation.foes_of(mover)
+        if situation.can_react(foe) and situation.knows_of(mover, foe)
+        for reaction in situation.rules.reactions
+        if reaction.id not in avoids
+        and (radius := reaction.watch_radius(situation, foe)) is not None
+        and reaction.is_ready(situation, foe)
+    ]
+
+
 class Threats:
     def __init__(self, situation: Situation, mover: Token, avoids: tuple[str, ...] = ()) -> None:
         self._situation = situation
         self._mover = mover
-        self._watchers: list[tuple[Token, Reaction, float]] = [
-            (foe, reaction, radius)
-            for foe in situation.foes_of(mover)
-            if situation.can_react(foe) and situation.knows_of(mover, foe)
-            for reaction in situation.rules.reactions
-            if reaction.id not in avoids
-            and (radius := reaction.watch_radius(situation, foe)) is not None
-            and reaction.is_ready(situation, foe)
-        ]
+        self._watchers = situation.kept(
+            (Threats, mover.side, avoids), lambda: _watchers_of(situation, mover, avoids)
+        )
         self._hazards = [("fire", situation.cells_under("fire"))] if situation.state.templates else []
         self._hazards += [
             (thing.name, set(thing.danger))
@@ -40,6 +50,7 @@ class Threats:
             if thing.danger and thing.is_known_to(mover.side) and thing.spares != mover.side
         ]
         self._near: dict[Cell, list[int]] = {}
+        self._by_block: dict[Cell, list[int]] = {}
 
     def dangers(self, origin: Cell, to: Cell) -> frozenset[str]:
         """A name for each thing that a step risks. Routes avoid a hazard as they would one more foe."""
@@ -66,10 +77,23 @@ class Threats:
             situation, cells = self._situation, self._situation.cells(self._mover, cell)
             self._near[cell] = [
                 number
-                for number, (foe, _, radius) in enumerate(self._watchers)
+                for number in self._about((cell[0] // _BLOCK, cell[1] // _BLOCK))
+                for foe, _, radius in (self._watchers[number],)
                 if situation.grid.gap(situation.cells(foe), cells) <= radius + TOUCH
             ]
         return self._near[cell]
+
+    def _about(self, block: Cell) -> list[int]:
+        """Those that may reach into a block of cells. No step changes a column or a row by more than one."""
+        if block not in self._by_block:
+            column, row = (part * _BLOCK + _BLOCK / 2 for part in block)
+            margin = _BLOCK / 2 + self._mover.size
+            self._by_block[block] = [
+                number
+                for number, (foe, _, radius) in enumerate(self._watchers)
+                if max(abs(foe.cell[0] - column), abs(foe.cell[1] - row)) <= radius + foe.size + margin
+            ]
+        return self._by_block[block]
 
     def _provoked(self, origin: Cell, to: Cell, with_secrets: bool = True) -> list[Provocation]:
         provoked = []

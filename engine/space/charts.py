@@ -119,8 +119,14 @@ def _ground_in(region: shapely.Geometry) -> Mask:
     shapely.prepare(region)
     are_whole = shapely.covers(region, boxes)
     ground = dict.fromkeys(map(tuple, keys[are_whole].tolist()), masks.FULL)
-    for column, row in keys[~are_whole & shapely.intersects(region, boxes)].tolist():
-        bits = shapely.contains_xy(region, _OFFSETS[0] + column * width, _OFFSETS[1] + row * width)
+    are_cut = ~are_whole & shapely.intersects(region, boxes)
+    corners: Floats = shapely.bounds(np.asarray(boxes)[are_cut])
+    for (column, row), box in zip(keys[are_cut].tolist(), corners, strict=True):
+        # Much of a view is narrow beams, which cross only a corner of most chunks.
+        part = shapely.bounds(shapely.clip_by_rect(region, *box)).reshape(2, 2) - box[:2]
+        (left, top), (right, bottom) = np.nan_to_num(part * SAMPLES).astype(np.intp).tolist()
+        bits, (xs, ys) = np.zeros((SIDE, SIDE), np.bool_), _OFFSETS[:, left : right + 1, top : bottom + 1]
+        bits[left : right + 1, top : bottom + 1] = shapely.contains_xy(region, xs + box[0], ys + box[1])
         if bits.any():
             ground[column, row] = masks.chunk_of(bits)
     return ground

@@ -51,12 +51,10 @@ class Moves:
 
     def open_links(self, cell: Cell) -> list[Link]:
         """The steps that no shut door or token is in the way of."""
-        blocked = self.mover.blocked
-        return [
-            link
-            for link in self.steps.links(cell, self.mover.size)
-            if link.doors <= self._open_doors and not (blocked and self._overlaps(link.to, blocked))
-        ]
+        blocked, opened, links = self.mover.blocked, self._open_doors, self.steps.links(cell, self.mover.size)
+        if self.mover.size == 1 or not blocked:
+            return [link for link in links if link.doors <= opened and link.to not in blocked]
+        return [link for link in links if link.doors <= opened and not self._overlaps(link.to, blocked)]
 
     def effort(self, link: Link) -> int | None:
         """What the step's cost is multiplied by for climbing, or None if the mover cannot take it."""
@@ -67,11 +65,11 @@ class Moves:
         return 1
 
     def successors(self, node: Node) -> dict[Node, int]:
-        cell, odd = node
+        (cell, odd), factor = node, self.mover.cost_factor
         return {
-            (link.to, odd != link.flips_parity): link.costs[odd] * effort * self.mover.cost_factor
+            (link.to, odd != link.flips_parity): link.costs[odd] * effort * factor
             for link in self.open_links(cell)
-            if (effort := self.effort(link))
+            if (effort := self.effort(link) if link.barricade or link.rise else 1)
         }
 
     def _overlaps(self, cell: Cell, cells: frozenset[Cell]) -> bool:

@@ -48,6 +48,10 @@ class Grid(ABC):
     def centres(self, cells: Ints) -> Floats: ...
 
     @abstractmethod
+    def centre(self, cell: Cell) -> Point:
+        """As `centres`, which takes many times as long for a single cell."""
+
+    @abstractmethod
     def around(self, cell: Cell) -> list[Cell]:
         """Every cell that touches this one, on the map or not, indexed by direction.
 
@@ -84,12 +88,10 @@ class Grid(ABC):
         """Whether a point is clear inside the map's bounding rectangle."""
         return all(TOUCH < part < whole - TOUCH for part, whole in zip(point, self.extent, strict=True))
 
-    def centre(self, cell: Cell) -> Point:
-        x, y = self.centres(np.array([cell]))[0].tolist()
-        return x, y
-
     def middle(self, cell: Cell, size: int) -> Point:
         """The point at the middle of a token."""
+        if size == 1:
+            return self.centre(cell)
         x, y = self.centres(np.array(self.footprint(cell, size))).mean(axis=0).tolist()
         return x, y
 
@@ -124,6 +126,8 @@ class Grid(ABC):
 
     def gap(self, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> float:
         """The distance between two tokens, given their cells."""
+        if len(first) == 1 == len(second):
+            return self.distance(first[0], second[0])
         return min(self.distance(a, b) for a in first for b in second)
 
     def cells_near(self, box: Box) -> Ints:
@@ -157,6 +161,9 @@ class SquareGrid(Grid):
     def centres(self, cells: Ints) -> Floats:
         return cells.astype(np.float64) + 0.5
 
+    def centre(self, cell: Cell) -> Point:
+        return float(cell[0]) + 0.5, float(cell[1]) + 0.5
+
     def around(self, cell: Cell) -> list[Cell]:
         return [(cell[0] + across, cell[1] + down) for across, down in self._STEPS]
 
@@ -166,7 +173,8 @@ class SquareGrid(Grid):
         return None if self.diagonals == "none" else self.distance((0, 0), (1, 1), odd)
 
     def distance(self, start: Cell, end: Cell, odd: bool = False) -> float:
-        short, long = sorted((abs(start[0] - end[0]), abs(start[1] - end[1])))
+        across, down = abs(start[0] - end[0]), abs(start[1] - end[1])
+        short, long = (across, down) if across < down else (down, across)
         match self.diagonals:
             case "equal":
                 return float(long)
@@ -186,6 +194,8 @@ class SquareGrid(Grid):
         return np.hypot(offsets[:, 0], offsets[:, 1])
 
     def footprint(self, cell: Cell, size: int) -> tuple[Cell, ...]:
+        if size == 1:
+            return ((cell[0], cell[1]),)
         return tuple((cell[0] + across, cell[1] + down) for down in range(size) for across in range(size))
 
     def cell_at(self, point: Point) -> Cell:
@@ -237,6 +247,10 @@ class HexGrid(Grid):
         column, row = cells[:, self._axes].T
         pointy = np.stack([column + 0.5 + (row % 2) / 2, row * _ROW_PITCH + _HEX_RADIUS], axis=1)
         return np.ascontiguousarray(pointy[:, self._axes], dtype=np.float64)
+
+    def centre(self, cell: Cell) -> Point:
+        column, row = self._turned(*cell)
+        return self._turned(float(column + 0.5 + (row % 2) / 2), float(row * _ROW_PITCH + _HEX_RADIUS))
 
     def around(self, cell: Cell) -> list[Cell]:
         column, row = cell

@@ -17,7 +17,7 @@ Footprint = tuple[Cell, ...]
 
 _FEW = 3
 _PLACES_KEPT = 256
-_EXTENTS = (0.0, 10.0, 24.0, 96.0)
+_EXTENTS = (0.0, 10.0, 24.0, 48.0)
 """Most lines end at a near wall, so farther ones are fetched only for those that are left."""
 _LAP = 4 * math.pi
 """Added to the bearings from each further eye, so that one sorted list holds them all."""

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -74,7 +75,7 @@ class Reach:
         self._previous = previous
         self._costs = costs
 
-    @property
+    @cached_property
     def costs(self) -> dict[Cell, float]:
         """The cost of each cell that the mover can stop on, the start included."""
         cheapest: dict[Cell, float] = {}
