@@ -9,12 +9,13 @@ from engine.fight.state import Token
 from engine.fight.travel import Travel
 from engine.fight.turns import EndTurn
 from engine.tactics import upkeep
+from engine.tactics.answers import of_most_merit
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, forecast_of, planned
 from engine.tactics.footwork import Gait, gaits_of, paths_for
 from engine.tactics.forms import Form, actions_of
 from engine.tactics.memory import Memory
-from engine.tactics.player import Player, TurnSoFar, best_answer, is_allowed
+from engine.tactics.player import Player, TurnSoFar, is_allowed
 from engine.tactics.talents import BANDS, School
 from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
 import numpy as np
@@ -40,7 +41,8 @@ class Brute(Player):
         return command
 
     def answer(self, situation: Situation, choice: Choice) -> str | None:
-        return best_answer(situation, choice)
+        option = of_most_merit(choice)
+        return option.id if option else None
 
 
 def _commands(appraisal: Appraisal, so_far: list[Command]) -> Iterator[Command | None]:

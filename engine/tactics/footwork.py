@@ -23,9 +23,13 @@ _SHORTLIST = 3
 _CAUTION = 0.5
 _PATIENCE = 4
 """After so many rounds in which nobody is hurt, no danger holds it back."""
-_NEXT_TURN = 0.5
+_NEXT_TURN = 0.25
 _AFTER_A_MOVE = 0.7
 _FROM_OUT_OF_SIGHT = 0.4
+_SHARED = 0.7
+_ABOUT_AS_NEAR = 2.5
+_LAST_STRETCH = 0.15
+"""How much it still pays to come nearer, once the next turn's move would be enough."""
 _HAZARD = 0.4
 _A_STEP = 0.0005
 _WORTH_MOVING = 0.003
@@ -84,7 +88,7 @@ def gaits_of(picture: Situation, actor: Token) -> list[Gait]:
     layout = picture.space.layout
     is_steep = layout.has_heights or layout.has_barricades
     situations: list[tuple[Situation, Command | None]] = [(picture, None)]
-    for action in available(picture, actor, "move"):
+    for action in picture.rules.actions:
         command = Command(action.id, actor.id)
         if action.extends_move and (after := certain_outcome(picture, command)):
             situations.append((after, command))
@@ -93,11 +97,11 @@ def gaits_of(picture: Situation, actor: Token) -> list[Gait]:
         for situation, first in situations
         for action in picture.rules.actions
         if isinstance(action, Travel)
-        and (action.is_plain or action.extends_move)
+        and action.is_plain
         and (is_steep or not action.climbs)
         and not why_unavailable(situation, situation.token(actor.id), action)
     ]
-    gaits.sort(key=lambda gait: (gait.allowance(actor.id), not gait.travel.climbs))
+    gaits.sort(key=lambda gait: (gait.allowance(actor.id), bool(gait.first), not gait.travel.climbs))
     lengths = {gait.allowance(actor.id): gait for gait in reversed(gaits)}
     return [gait for length, gait in reversed(lengths.items()) if length >= 1 - TOUCH]
 
@@ -259,7 +263,7 @@ class Footwork:
             distances, own, theirs = self._seen_from(foe, cells)
             offence = np.maximum(offence, _by_band(distances, theirs, appraisal.prospect, foe))
             if self._nerve and not foe.asleep:
-                exposure += self._exposure(foe, distances, own) / self._rivals(foe)
+                exposure += self._exposure(foe, distances, own) / self._rivals(foe, distances)
         worth = _NEXT_TURN * offence * (not self._is_holding_out)
         worth -= _CAUTION * self._nerve * exposure / max(appraisal.health(self._actor), 0.5)
         places = [(column, row) for column, row in cells.tolist()]
@@ -272,7 +276,9 @@ class Footwork:
             distances, _, theirs = self._seen_from(foe, cells)
             walks = self._walks((foe.cell,), places)
             is_in_range = (theirs != OUT_OF_SIGHT) & (distances <= band + TOUCH)
-            worth -= prospect * np.where(is_in_range, 0, np.maximum(walks - band, 0) + walks / 4) / self._pace
+            turns = np.where(is_in_range, 0, np.maximum(walks - band, 0) + np.minimum(walks, band) / 4) / self._pace
+            urgency = 1 - (1 - _LAST_STRETCH) * self._nerve
+            worth -= prospect * (urgency * np.minimum(turns, 1) + np.maximum(turns - 1, 0))
         return worth, offence
 
     def _walks(self, goals: tuple[Cell, ...], places: list[Cell]) -> Floats:
@@ -290,9 +296,11 @@ class Footwork:
         after_a_move = _by_band(nearer, kept, threat, foe) * np.where(is_unseen, _FROM_OUT_OF_SIGHT, _AFTER_A_MOVE)
         return np.maximum(_by_band(distances, shelters, threat, foe), after_a_move)
 
-    def _rivals(self, foe: Token) -> float:
-        """A foe has only one turn to share among its targets."""
-        return 1 + 0.3 * (min(len(self._picture.foes_of(foe)), 4) - 1)
+    def _rivals(self, foe: Token, distances: Floats) -> Floats:
+        """A foe has only one turn to share among those who are about as near to it."""
+        picture = self._picture
+        others = [picture.distance(foe, each) for each in picture.foes_of(foe) if each.id != self._actor.id]
+        return 1 + _SHARED * np.searchsorted(np.sort(others), distances + _ABOUT_AS_NEAR)
 
     @cached_property
     def _quarry(self) -> tuple[Token, float, int] | None:

@@ -10,6 +10,7 @@ from engine.fight.resolution import plan_of
 from engine.fight.situation import Situation
 from engine.fight.state import State
 from engine.fight.turns import EndTurn
+from engine.tactics.answers import best_answer
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.memory import Memory
 from engine.tactics.talents import School
@@ -113,16 +114,3 @@ def is_allowed(situation: Situation, command: Command) -> bool:
     except Refusal:
         return False
     return True
-
-
-def best_answer(situation: Situation, choice: Choice) -> str | None:
-    """The option of most merit. One that states none is taken to be worth having."""
-    if all(option.cell for option in choice.options):
-        # A free step is as likely to lose its own reach as to escape a foe's.
-        return None if choice.optional else choice.options[0].id
-    merits = [option.merit for option in choice.options]
-    merit, option = max(
-        zip([0.01 if merit is None else merit for merit in merits], choice.options, strict=True),
-        key=lambda pair: pair[0],
-    )
-    return None if choice.optional and merit <= 0 else option.id

@@ -136,7 +136,8 @@ class Talents:
         if (form, band) not in self._knacks:
             bout = self._bout(self._readied[form], band)
             plain, knacks = self._turn_harm(bout, form), []
-            for step in self._simple_steps(bout) if plain > 0 else ():
+            # What a weapon that must then be reloaded has to spare is better spent on that.
+            for step in self._simple_steps(bout) if plain > 0 and self._stays_ready(bout, form) else ():
                 if after := certain_outcome(bout, step.command(self.recruit)):
                     knacks.append(Knack(step, self._turn_harm(after, form) / plain))
             best = max(knacks, key=lambda knack: knack.gain, default=None)
@@ -219,6 +220,14 @@ class Talents:
                 bout = spent(bout, command, plan)
             except Refusal:
                 return
+
+    def _stays_ready(self, bout: Situation, form: Form) -> bool:
+        command = form.against(bout, bout.token(PUPIL), bout.token(PARTNER))
+        plan = planned(bout, command)
+        try:
+            return plan is not None and self._can_attack(self._yard.rested(spent(bout, command, plan).token(PUPIL)), form)
+        except Refusal:
+            return False
 
     def _turn_harm(self, bout: Situation, form: Form) -> float:
         return sum(self._share(before, form) for before in self._volley(bout, form))

@@ -10,7 +10,7 @@ from engine.fight.state import Token
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available_forms, certain_outcome, planned, played
 from engine.tactics.bearings import Slope
-from engine.tactics.footwork import Errand, paths_for
+from engine.tactics.footwork import Errand, gaits_of, paths_for
 from engine.tactics.forms import actions_of
 from engine.tactics.talents import band_of, health_gained
 
@@ -123,6 +123,9 @@ def healing(appraisal: Appraisal) -> tuple[Suggestion | None, Errand | None]:
     best, errand, most = None, None, 0.0
     for patient in patients if patients and appraisal.talents.cures else ():
         is_at_hand = picture.reaches(actor, picture.cells(patient), 1)
+        walk = 0 if is_at_hand else paths_for(picture, actor).towards((patient.cell,)).at(actor.cell)
+        if walk > 1 + max((gait.allowance(actor.id) for gait in gaits_of(picture, actor)[:1]), default=0):
+            continue
         bedside = picture if is_at_hand else picture.supposing(replace(actor, cell=patient.cell))
         for form in appraisal.talents.cures:
             command = form.command(actor, tokens=(patient.id,))
