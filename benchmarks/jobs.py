@@ -1,50 +1,56 @@
-"""What a second job gains `enfilade simulate`, against what it gains a plain loop on this machine."""
+"""What a second job gains a simulation, against what it gains a plain loop on this machine."""
 
+import math
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import closing
 
 from benchmarks.results import Result
+from engine.files.bundled import locate
+from engine.files.loading import load
+from engine.tactics.report_outcome import Outcome
+from engine.tactics.simulation_pool import Batch
+from engine.tactics.simulation_series import Series
 
 _SCENARIO = "tollhouse"
-_SECONDS = 36
-"""About how long the fights should take one job."""
-_LOOP = "sum(number * number % 7 for number in range(30_000_000))"
+_SECONDS = 60
+"""How long one job plays. Two jobs then play the same fights."""
+_LOOP = "sum(number * number % 7 for number in range(25_000_000))"
 _LEAST_SHARE = 0.85
 
 
-def _seconds(*commands: list[str]) -> float:
-    """For all of them, side by side."""
+def _looping(processes: int) -> float:
     start = time.perf_counter()
-    for process in [
-        subprocess.Popen([sys.executable, *each], stdout=subprocess.DEVNULL) for each in commands
-    ]:
-        if process.wait():
-            raise RuntimeError(f"{process.args!r} failed")
+    for process in [subprocess.Popen([sys.executable, "-c", _LOOP]) for _ in range(processes)]:
+        process.wait()
     return time.perf_counter() - start
 
 
-def _simulating(fights: int, jobs: int) -> float:
-    return _seconds(["-m", "app", "simulate", _SCENARIO, "-n", str(fights), "--jobs", str(jobs)])
-
-
 def _gain_of_the_loop() -> float:
-    loop = ["-c", _LOOP]
-    return 2 * _seconds(loop) / _seconds(loop, loop)
+    return 2 * _looping(1) / _looping(2)
+
+
+def _simulating(series: Series, fights: int, jobs: int, enough: float) -> tuple[float, list[Outcome]]:
+    """From starting the processes until the last fight, or the first that ends after enough seconds."""
+    start = time.perf_counter()
+    with closing(Batch(series.outcome, fights, jobs)) as batch:
+        while batch.advance(_SECONDS) and time.perf_counter() - start < enough:
+            pass
+        return time.perf_counter() - start, batch.results
 
 
 def measure_jobs() -> Iterator[Result]:
-    """The whole command is timed, start-up included. The loop is timed before, between and after."""
-    each = (_simulating(13, 1) - _simulating(3, 1)) / 10
-    fights = min(max(round(_SECONDS / max(each, 0.01)), 10), 400)
-    gains = [_gain_of_the_loop()]
-    alone = _simulating(fights, 1)
+    """The loop is timed before, between and after, and the median taken."""
+    setup = load(locate(_SCENARIO))
+    series, gains = Series.of(setup.stage, setup.state), [_gain_of_the_loop()]
+    alone, first = _simulating(series, 100_000, 1, _SECONDS)
     gains.append(_gain_of_the_loop())
-    paired = _simulating(fights, 2)
+    paired, second = _simulating(series, len(first), 2, math.inf)
     gains.append(_gain_of_the_loop())
     plain, ours = sorted(gains)[1], alone / paired
-    basis = (
-        f"{fights} fights: {alone:.1f} s and {paired:.1f} s, a gain of {ours:.2f}; the loop gains {plain:.2f}"
-    )
+    basis = f"{len(first)} fights: {alone:.1f} s / {paired:.1f} s = {ours:.2f}; the loop gains {plain:.2f}"
     yield Result("Share of a plain loop's gain that two jobs miss", 1 - ours / plain, 1 - _LEAST_SHARE, basis)
+    differing = sum(one != other for one, other in zip(first, second, strict=True))
+    yield Result("Fights that differ between one job and two", differing, 0, f"{len(first)} fights")

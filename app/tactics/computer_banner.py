@@ -53,7 +53,8 @@ class MapBar(Floating):
         """In the corner, so that its last button stays under the pointer as the words change."""
         self.row.invalidate()
         width = min(
-            _WIDEST if self._is_wide else self.row.totalSizeHint().width() + _MARGIN, self._view.width() - 2 * _MARGIN
+            _WIDEST if self._is_wide else self.row.totalSizeHint().width() + _MARGIN,
+            self._view.width() - 2 * _MARGIN,
         )
         self.setFixedSize(width, max(self.row.totalHeightForWidth(width), self.row.minimumSize().height()))
         self.move(self._view.width() - self.width() - _MARGIN, self._view.height() - self.height() - _MARGIN)

@@ -117,5 +117,6 @@ def _equip(screen: PlayScreen) -> Pilot:
     pilot = Pilot(screen.session, lambda: motion.is_running)
     ComputerBanner(screen.view, pilot)
     if fight.can_redo and not fight.can_undo:
+        screen.reader.hide()
         ReplayBar(screen.view, pilot)
     return pilot

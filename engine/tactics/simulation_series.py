@@ -46,13 +46,15 @@ class Series:
         return Situation(self._stage, self.state)
 
     def outcome(self, number: int) -> Outcome:
-        return outcome_of(number, *self._played(number, self._stage, lambda: None))
+        # What the table display would show changes nothing, and keeping it costs a third of the time.
+        unwatched = replace(self.state, knowledge={})
+        return outcome_of(number, *self._played(number, self._stage, unwatched, lambda: None))
 
     def replay(
         self, number: int, pictures: Mapping[str, bytes], after_each: Callable[[], object] = lambda: None
     ) -> Fight:
         """At its start, with every step there to be redone."""
-        fight, _, _ = self._played(number, self._new_stage(pictures), after_each)
+        fight, _, _ = self._played(number, self._new_stage(pictures), self.state, after_each)
         return Fight.resumed(fight.stage, fight.records, 1)
 
     def __getstate__(self) -> dict[str, object]:
@@ -67,10 +69,10 @@ class Series:
         return Stage(self.scenario, self.rules, geometry, pictures)
 
     def _played(
-        self, number: int, stage: Stage, after_each: Callable[[], object]
+        self, number: int, stage: Stage, state: State, after_each: Callable[[], object]
     ) -> tuple[Fight, Ending, str]:
         player, seed = Computer(), Random(f"{self.seed}/{number}").getrandbits(48)
-        fight = started(stage, replace(self.state, seed=seed), player)
+        fight = started(stage, replace(state, seed=seed), player)
         try:
             return fight, play_out(fight, player, self.rounds, after_each), ""
         except Exception as error:
