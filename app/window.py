@@ -17,6 +17,8 @@ from app.editor import recovery, saving
 from app.editor.banner import PlayTestBanner
 from app.editor.commands import set_picture
 from app.editor.mode import EditMode
+from app.help.coach import Coach
+from app.help.menu import HelpMenu
 from app.menus import Menus
 from app.play.screen import PlayScreen
 from app.start.screen import StartScreen
@@ -28,6 +30,8 @@ from app.theme import ACCENT, icon
 from app.widgets import without_mnemonics
 from app.work import Cancelled, worked
 from engine.fight.fight import Fight
+from engine.fight.situation import Situation
+from engine.files.bundled import FIRST_FIGHT
 from engine.files.database import is_fight_file
 from engine.files.design import Design
 from engine.files.expedition import with_party
@@ -72,7 +76,8 @@ class MainWindow(QMainWindow):
         self.table = TableDisplay(self, settings)
         self.table_menu = TableMenu(self, self.table, lambda: self.play)
         self.overlay_menu, self.computer_menu = OverlayMenu(self), ComputerMenu(self)
-        for menu in (self.overlay_menu, self.computer_menu, self.table_menu):
+        self.help_menu = HelpMenu(self, lambda: self._situation, lambda: bool(self.play))
+        for menu in (self.overlay_menu, self.computer_menu, self.table_menu, self.help_menu):
             self.menuBar().addMenu(menu)
         actions = self.menus.actions
         actions["display"] = self.table_menu.switch
@@ -85,6 +90,8 @@ class MainWindow(QMainWindow):
         actions["new-party"].triggered.connect(self.parties.new)
         actions["save-party"].triggered.connect(self._save_party)
         actions["next-map"].triggered.connect(self._next_map)
+        self.start.lesson_wanted.connect(self._teach)
+        self.help_menu.lesson_wanted.connect(self._teach)
         self.start.quick_wanted.connect(self._quick_fight)
         self.start.party.new_wanted.connect(self.parties.new)
         self.start.party.edit_wanted.connect(self.parties.edit)
@@ -114,6 +121,11 @@ class MainWindow(QMainWindow):
     def play(self) -> PlayScreen | None:
         page = self._pages.currentWidget()
         return page if isinstance(page, PlayScreen) else None
+
+    @property
+    def _situation(self) -> Situation | None:
+        editor = self.editing.current
+        return editor.draft.situation if editor else self.play.session.situation if self.play else None
 
     def open(self, path: Path, to_edit: bool = False) -> str | None:
         """A scenario starts a fight, a fight goes on, and the rest is edited. Returns what was wrong."""
@@ -217,6 +229,13 @@ class MainWindow(QMainWindow):
         if self.play and self.play.session.fight is fight:
             self.play.session.keep()
 
+    def _teach(self) -> None:
+        setup = load(FIRST_FIGHT, self._new_seed())
+        self._take_up(fight := Fight(setup.stage, setup.state), None)
+        if self.play and self.play.session.fight is fight and (pilot := self.computer_menu.pilot):
+            Coach(self.play.view, self.play.session)
+            pilot.hand_over(pilot.foes)
+
     def _refuse_party(self, error: BadFile) -> None:
         problem = error.problems[0]
         cause = f"{problem.place}: {problem.cause}" if problem.place else problem.cause
@@ -317,7 +336,7 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         editor, actions = self.editing.current, self.menus.actions
-        situation = editor.draft.situation if editor else self.play.session.situation if self.play else None
+        situation = self._situation
         self.menus.refresh()
         self.editing.menus.refresh()
         actions["home"].setEnabled(situation is not None)
@@ -341,8 +360,8 @@ class MainWindow(QMainWindow):
             filing.save_as(self.play)
 
     def _export(self) -> None:
-        if session := self.editing.current.draft if self.editing.current else self.play and self.play.session:
-            saving.export_map(self, session.situation)
+        if situation := self._situation:
+            saving.export_map(self, situation)
 
     def _note_file(self) -> None:
         if self._fight and self._fight.session.file:

@@ -11,7 +11,7 @@ from app.campaign.party_chooser import PartyChooser
 from app.editor.recovery import abandoned
 from app.folders import fights_folder
 from app.start.card import SIZE, Card, DraftCard, FightCard, ScenarioCard
-from app.theme import INK, icon
+from app.theme import GOLD, INK, icon
 from app.widgets import add_item, button, clear, icon_button, label, popup
 from engine.files.bundled import bundled_scenarios
 from engine.files.fight_file import Listing
@@ -28,6 +28,7 @@ class StartScreen(QScrollArea):
     browse_wanted = Signal()
     new_wanted = Signal()
     quick_wanted = Signal()
+    lesson_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -55,13 +56,16 @@ class StartScreen(QScrollArea):
         quick = button("Quick fight…", "primary")
         quick.setIcon(icon("flash", INK))
         quick.clicked.connect(self.quick_wanted)
+        lesson = button("Your first fight")
+        lesson.setIcon(icon("school-outline", GOLD))
+        lesson.clicked.connect(self.lesson_wanted)
         self.party, self.hint = PartyChooser(), label(role="muted")
         titles = QVBoxLayout()
         titles.addWidget(label("Enfilade", "display"))
         titles.addWidget(self.hint)
         heading, fights_heading = QHBoxLayout(), QHBoxLayout()
         heading.addLayout(titles, 1)
-        for each in (quick, new, browse):
+        for each in (lesson, quick, new, browse):
             heading.addWidget(each, alignment=Qt.AlignmentFlag.AlignBottom)
         scenarios_heading = QHBoxLayout()
         scenarios_heading.addWidget(label("NEW FIGHT", "heading"), 1)

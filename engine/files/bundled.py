@@ -6,6 +6,7 @@ from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import listed
 
 _MAPS = Path(__file__).resolve().parents[2] / "maps"
+FIRST_FIGHT = _MAPS.with_name("assets") / "first-fight.json"
 
 
 def bundled_scenarios() -> dict[str, Path]:

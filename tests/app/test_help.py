@@ -1,0 +1,54 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from app.help.coach import LESSONS, Coach
+from app.help.reference import Reference, game_topics
+from engine.rules import installed_ids, rule_set
+from tests.app.driver import Driver
+from tests.support import drawn
+
+
+def test_the_guide_follows_a_newcomer_through_the_first_fight(window, qtbot):
+    hand = Driver(window)
+    hand.press("Your first fight")
+    hand.screen.view.motion.is_enabled, window.computer_menu.pilot.pace = False, 0
+    coach = window.findChild(Coach)
+    assert coach.title.text() == "Move"
+    hand.click((5, 6))
+    assert coach.title.text() == "Attack"
+    hand.key("z", Qt.KeyboardModifier.ControlModifier)
+    assert coach.title.text() == "Move"
+    hand.click((5, 6))
+    hand.click((12, 8))
+    hand.press("End turn")
+    assert coach.title.text() == "The other actions"
+    qtbot.waitUntil(lambda: bool(hand.screen.session.question) or hand.situation.active.id == "warden")
+    for _ in range(2):
+        hand.press("Skip")
+    assert coach.title.text() == LESSONS[-1].title and not hand.find("Skip")
+    hand.press("Close the guide")
+    assert window.findChild(Coach) is None
+
+
+@pytest.mark.parametrize("id", installed_ids())
+def test_every_action_reaction_and_condition_has_help(id):
+    rules = rule_set(id)
+    helped = {topic.text for topic in game_topics(rules) if len(topic.text) > 10}
+    assert helped >= {each.help for each in (*rules.actions, *rules.reactions, *rules.conditions)}
+
+
+def test_help_is_searched_and_lists_the_keys_of_the_menus(play):
+    hand = play(drawn("A.b"))
+    hand.key(Qt.Key.Key_F1)
+    reference = hand.window.findChild(Reference)
+    reference.search.setText("end turn play")
+    assert [(topic.name, topic.text) for topic in reference.shown] == [("E", "End turn")]
+    reference.search.setText("grapple")
+    assert "Grapple" in [topic.name for topic in reference.shown]
+
+
+def test_no_key_does_two_things(play):
+    hand = play(drawn("A.b"))
+    hand.window.help_menu.show_keys()
+    keys = [topic.name for topic in hand.window.findChild(Reference).shown]
+    assert len(keys) == len(set(keys)) > 40
