@@ -65,8 +65,8 @@ class Batch(Generic[_T]):
                 self._results[self._pending.pop(future)] = future.result()
         except BrokenProcessPool:
             raise WorkerLost("a worker process was killed; with fewer jobs it needs less memory") from None
-        except OSError as error:
-            raise WorkerLost(f"a worker process could not be started: {error.strerror}") from None
+        except Exception as error:
+            raise WorkerLost(f"a worker process failed: {type(error).__name__}: {error}") from error
         return self.done < self.count
 
     def close(self) -> None:

@@ -71,8 +71,9 @@ def test_bad_files_are_refused_before_any_fight(duel, tmp_path, capsys):
         assert cause in capsys.readouterr().err
 
 
-def test_a_worker_that_dies_is_reported():
-    with closing(Batch(os._exit, 3, 1)) as batch, pytest.raises(WorkerLost):
+@pytest.mark.parametrize(("work", "cause"), [(os._exit, "was killed"), (len, "failed: TypeError")])
+def test_a_worker_that_dies_or_fails_is_reported(work, cause):
+    with closing(Batch(work, 3, 1)) as batch, pytest.raises(WorkerLost, match=cause):
         while batch.advance(1):
             pass
 
