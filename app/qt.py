@@ -1,5 +1,6 @@
 """Starting Qt, with or without a display."""
 
+import ctypes
 import os
 import sys
 
@@ -21,6 +22,9 @@ def application(needs_screen: bool) -> QApplication:
     qInstallMessageHandler(previous)
     started.setApplicationName("Enfilade")
     started.setOrganizationName("Enfilade")
+    if sys.platform == "win32":
+        # The task bar would otherwise show Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Enfilade")
     apply_theme(started)
     return started
 

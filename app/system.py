@@ -1,10 +1,14 @@
 """Whether this machine can run Qt. Qt itself would abort with no useful message."""
 
+import builtins
+import gc
 import os
 import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -41,6 +45,21 @@ def load_qt() -> None:
     except ImportError as error:
         missing = missing_libraries("xcb" if has_display() else "offscreen")
         raise Unavailable(advice_on(missing) if missing else f"Qt cannot be loaded: {error}") from None
+
+
+@contextmanager
+def importing_quickly() -> Iterator[None]:
+    """For modules that make no garbage, and need nothing of the hook with which PySide reads their source."""
+    hooked = builtins.__import__
+    builtins.__import__ = getattr(builtins, "__orig_import__", hooked)
+    gc.disable()
+    try:
+        yield
+    finally:
+        builtins.__import__ = hooked
+        # What they have made is there for good, so no later collection need go through it.
+        gc.freeze()
+        gc.enable()
 
 
 def missing_libraries(platform: str) -> list[str]:

@@ -1,19 +1,19 @@
 """Colours, type and icons."""
 
 import re
-from functools import cache
 from pathlib import Path
 from string import Template
 
-import qtawesome
-from PySide6.QtGui import QColor, QFont, QIcon, QPainterPath, QPalette, QTransform
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from app.icons import glyph as glyph
+from app.icons import icon_names as icon_names
+from app.icons import tinted_icon
 from engine.fight.situation import Situation
 from engine.scenario.model import NEUTRAL, PLAYERS
 
 _ASSETS = Path(__file__).resolve().parents[1] / "assets"
-_FALLBACK_ICON = "help-circle-outline"
 
 _COLOURS = {
     "ink": "#0e1116",
@@ -41,6 +41,7 @@ _OTHER_SIDES = tuple(map(QColor, ("#f0743e", "#d98cc0", "#f0e442", "#2bc49a")))
 
 def apply_theme(application: QApplication) -> None:
     application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(_ASSETS / "icon.svg")))
     palette = QPalette(CARD, PANEL)
     palette.setColor(QPalette.ColorRole.Highlight, ACCENT)
     palette.setColor(QPalette.ColorRole.HighlightedText, INK)
@@ -76,28 +77,4 @@ def side_colour(situation: Situation, side: str) -> QColor:
 
 
 def icon(name: str, colour: QColor = TEXT) -> QIcon:
-    result: QIcon = qtawesome.icon(_known(name), color=colour, color_disabled=FAINT.darker(125))
-    return result
-
-
-@cache
-def glyph(name: str) -> QPainterPath:
-    """An icon's outline, centred on the origin, in a box of side 1."""
-    character = qtawesome.charmap(_known(name))
-    path = QPainterPath()
-    path.addText(0, 0, qtawesome.font("mdi6", 240), character)
-    centre = path.boundingRect().center()
-    return QTransform.fromScale(1 / 240, 1 / 240).map(path.translated(-centre))
-
-
-def icon_names() -> list[str]:
-    # QtAwesome has no public way to list a font's names.
-    return sorted(qtawesome._instance().charmap["mdi6"])
-
-
-def _known(name: str) -> str:
-    try:
-        qtawesome.charmap(f"mdi6.{name}")
-    except (KeyError, ValueError):
-        return f"mdi6.{_FALLBACK_ICON}"
-    return f"mdi6.{name}"
+    return tinted_icon(name, colour.name(QColor.NameFormat.HexArgb), FAINT.darker(125).name())

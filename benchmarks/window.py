@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from app.system import load_qt
+from app.system import importing_quickly, load_qt
 from benchmarks.caves import Cave
 from benchmarks.crowded_cave import PICTURE, write_scenario
 from benchmarks.results import Result
@@ -56,7 +56,11 @@ def _process(home: Path, ratio: int) -> ProcessPoolExecutor:
 
 def _prepare(home: Path, ratio: int) -> None:
     os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR=str(ratio), ENFILADE_HOME=str(home))
-    load_qt()
+    # As the application itself starts.
+    with importing_quickly():
+        load_qt()
+    with importing_quickly():
+        import_module("benchmarks.window_jobs")
 
 
 def _in_qt(job: str, *arguments: object) -> Any:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from app.folders import report_fault
-from app.system import WITHOUT_DISPLAY, Unavailable, has_display, load_qt
+from app.system import WITHOUT_DISPLAY, Unavailable, has_display, importing_quickly, load_qt
 from engine.files.bundled import locate
 
 
@@ -14,11 +14,13 @@ def run(options: Namespace) -> int:
     path = None if options.file is None else locate(options.file)
     if not has_display():
         raise Unavailable(f"there is no display, so the window cannot open. {WITHOUT_DISPLAY}")
-    load_qt()
-    from PySide6.QtCore import QSettings
+    with importing_quickly():
+        load_qt()
+    with importing_quickly():
+        from PySide6.QtCore import QSettings
 
-    from app.qt import application
-    from app.window import MainWindow
+        from app.qt import application
+        from app.window import MainWindow
 
     running = application(needs_screen=True)
     # Python handles Ctrl+C only between its own instructions, and an idle window runs none.

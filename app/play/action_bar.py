@@ -1,5 +1,6 @@
 """The actions of the token whose turn it is, grouped by slot. It is built from their own descriptions."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -36,6 +37,8 @@ class ActionBar(QFrame):
         self.setAccessibleName("Actions")
         self._session, self._tool = session, tool
         self._shown: list[Action[Any]] = []
+        self._built: Sequence[object] = []
+        """What each group shows. Widgets are slow to make, so only those that change are made anew."""
         self._groups = QHBoxLayout()
         self._groups.setSpacing(_GROUP_SPACING)
         self._end_turn = button("End turn", "primary")
@@ -74,7 +77,6 @@ class ActionBar(QFrame):
         self.resized.emit()
 
     def _rebuild(self) -> None:
-        clear(self._groups)
         situation, actor = self._session.situation, self._session.acting
         self._end_turn.setEnabled(self._tool.actor is not None and actor is not None)
         self._end_turn.setText("Let a round\npass" if situation.is_at_peace else "End turn")
@@ -82,6 +84,8 @@ class ActionBar(QFrame):
         self._together.setChecked(self._session.moves_together)
         self._shown = []
         if actor is None:
+            clear(self._groups)
+            self._built = []
             return
         reasons = {
             action: why_unavailable(situation, actor, action) if self._tool.actor else "A question is waiting"
@@ -95,10 +99,23 @@ class ActionBar(QFrame):
             if (members := [action for action in reasons if action.slot == slot.id])
         }
         applying = {id: [ranks[action] < 2 for action in actions] for id, actions in groups.items()}
-        for id, count in self._share_out(applying).items():
-            slot = situation.rules.slot(id)
+        built = []
+        for place, (id, count) in enumerate(self._share_out(applying).items()):
+            slot, actions = situation.rules.slot(id), groups[id]
             is_left = situation.can_afford(actor, slot.cost)
-            self._groups.addWidget(self._group(slot, is_left, groups[id], count, reasons))
+            built.append((is_left, count, len(self._shown), [(each, reasons[each]) for each in actions]))
+            if self._built[place : place + 1] == built[-1:]:
+                self._shown += actions[:count]
+            else:
+                self._replace_group(place, self._group(slot, is_left, actions, count, reasons))
+        self._built = built
+
+    def _replace_group(self, place: int, group: QWidget) -> None:
+        if (item := self._groups.takeAt(place)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        self._groups.insertWidget(place, group)
+        group.show()
 
     def _share_out(self, applying: dict[str, list[bool]]) -> dict[str, int]:
         """How many buttons each group gets: one each, then those that apply, in turn, while there is room."""

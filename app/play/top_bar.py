@@ -70,4 +70,5 @@ class TopBar(QFrame):
         )
         self._saving.setText("Not being saved" if goes_unsaved else "Saved" * bool(file))
         self._saving.setToolTip(tooltip(str(file.path)) if file else "")
-        self._saving.setStyleSheet(f"color: {BAD.name()}" * goes_unsaved)
+        if self._saving.styleSheet() != (style := f"color: {BAD.name()}" * goes_unsaved):
+            self._saving.setStyleSheet(style)

@@ -37,6 +37,7 @@ class TurnOrder(QListWidget):
         super().__init__()
         self.situation, self.scale = situation, scale
         self.setAccessibleName("Turn order")
+        self.setUniformItemSizes(True)
         self.setItemDelegate(_Cards(self))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -59,14 +60,22 @@ class TurnOrder(QListWidget):
 
     def show_situation(self, situation: Situation) -> None:
         self.situation = situation
-        self.clear()
-        fighting = situation.combatants
-        others = (token for token in situation.tokens if token not in fighting)
-        for token in fighting + sorted(others, key=lambda token: (token.asleep, token.side != PLAYERS)):
-            item = QListWidgetItem(f"{token.name}, {_status(situation, token)}", self)
+        fighting = situation.state.combat.initiative if situation.state.combat else {}
+        others = (token for token in situation.tokens if token.id not in fighting)
+        tokens = situation.combatants + sorted(
+            others, key=lambda token: (token.asleep, token.side != PLAYERS)
+        )
+        self.setCurrentRow(-1)
+        # The rows are used again, as new ones would all be laid out afresh.
+        while self.count() > len(tokens):
+            self.takeItem(len(tokens))
+        for row, token in enumerate(tokens):
+            item = self.item(row) or QListWidgetItem(self)
+            item.setText(f"{token.name}, {_status(situation, token)}")
             item.setData(_ID, token.id)
-            if token is situation.active:
-                self.scrollToItem(item)
+        if situation.active:
+            self.scrollToItem(self.item([token.id for token in tokens].index(situation.active.id)))
+        self.viewport().update()
 
 
 def _status(situation: Situation, token: Token) -> str:

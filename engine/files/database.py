@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import counted
@@ -85,7 +85,7 @@ class Database:
         self._identity = self.path.stat()
         # Even a reader may have to roll back what a crash left half written.
         self.connection = sqlite3.connect(
-            f"{self.path.as_uri()}?mode=rw", _PATIENCE, isolation_level=None, uri=True
+            f"{_uri_of(self.path)}?mode=rw", _PATIENCE, isolation_level=None, uri=True
         )
         try:
             self.connection.execute("PRAGMA trusted_schema = OFF")
@@ -144,3 +144,9 @@ class Database:
     def close(self) -> None:
         self.connection.close()
         _held.discard(self)
+
+
+def _uri_of(path: PurePath) -> str:
+    """SQLite takes no server's name after the two slashes, so that of a Windows share goes in the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
