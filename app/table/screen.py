@@ -41,7 +41,7 @@ from engine.fight.state import Token
 _ZOOM_STEP = 1.3
 _SIDE_WIDTH = 270
 _STATUS_WIDTH = 160
-_TOOL = QSize(70, 52)
+_TOOL = QSize(70, 47)
 _ICON = QSize(22, 22)
 _WAYPOINT_HINT = "Tap the cells to go through. Then turn Waypoints off, and tap where to end"
 
@@ -147,6 +147,7 @@ class TableScreen(QWidget):
         rail = panel_frame()
         column = QVBoxLayout(rail)
         column.setContentsMargins(8, 4, 8, 4)
+        column.setSpacing(3)
         for each in top:
             column.addWidget(each)
         column.addStretch()

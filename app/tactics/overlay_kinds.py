@@ -78,7 +78,7 @@ KINDS = (
     ),
     Kind(
         "Attack from",
-        "target",
+        "map-marker-radius",
         "F9",
         {
             "now": Style("From here", "target", GOOD),

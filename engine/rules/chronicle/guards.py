@@ -41,7 +41,7 @@ class _Lessen(Reaction):
         amount, dice = cast(Incoming, moment).amount, f"{self._check(situation, reactor).pool.size} dice"
         saved = self.odds(situation, reactor)
         unhurt = saved.chance(lambda each: not wounds_from(amount - each, reactor.sheet.resilience))
-        notes = (dice, *["1 Vigour"] * self.vigour, f"{percent(unhurt)} to stop it all")
+        notes = (dice, *["1 Vigour"] * self.vigour, f"{percent(unhurt)} stops all")
         return Option(self.id, self.label, " · ".join(notes), self.icon)
 
     def odds(self, situation: Situation, reactor: Trooper) -> Odds[int]:
@@ -100,7 +100,7 @@ class Fortitude(Reaction):
             stays = self.pool(situation, reactor).odds.chance(
                 lambda count: wounds - shrugged_off(wounds, count, reactor.status.vigour) < left
             )
-            note += f" · {percent(stays)} to stay up"
+            note += f" · {percent(stays)} stays up"
         return Option(self.id, self.label, note, self.icon)
 
     def pool(self, situation: Situation, reactor: Trooper) -> Pool:

@@ -67,5 +67,5 @@ def to_drop(situation: Situation, reactor: Token, forecasts: Forecasts) -> str:
             situation.token(each.target), PLAYERS
         )
         if is_known and each.drop:
-            return f" · {percent(each.drop)} to {'go down' if each.target == reactor.id else 'drop'}"
+            return f" · {percent(each.drop)} {'down' if each.target == reactor.id else 'drop'}"
     return ""

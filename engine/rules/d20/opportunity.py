@@ -64,9 +64,7 @@ class OpportunityAttack(Reaction):
     def option(self, situation: Situation, reactor: Fighter, moment: Moment) -> Option:
         blow = self._blow(situation, reactor, moment)
         drop = to_drop(situation, reactor, forecast_blow(situation, blow))
-        return Option(
-            self.id, self.label, f"{blow.roll.chance:.0%} to hit · {blow.damages[0]}{drop}", self.icon
-        )
+        return Option(self.id, self.label, f"{blow.roll.chance:.0%} hit · {blow.damages[0]}{drop}", self.icon)
 
     def forecast(self, situation: Situation, reactor: Fighter, moment: Moment) -> Forecasts:
         return forecast_blow(situation, self._blow(situation, reactor, moment))

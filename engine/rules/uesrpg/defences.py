@@ -84,7 +84,7 @@ class Defence(Reaction):
         blow = cast(Incoming, moment).blow
         guard = cast(Guard, self.guard(situation, reactor, blow))
         hit, back = (self.chance_of(result, situation, blow, guard) for result in ("hit", "countered"))
-        note = f"{hit:.0%} to be hit{self._besides(situation, reactor, blow, guard)}"
+        note = f"{hit:.0%} hit{self._besides(situation, reactor, blow, guard)}"
         note += to_drop(situation, reactor, self.against(situation, blow))
         return Option(self.id, self.label, note, self.icon, merit=blow.check.chance - hit + back)
 
@@ -146,7 +146,7 @@ class Block(Defence):
     def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
         shield = shield_of(defender)
         assert shield
-        return f" · stops up to {shield.spec.block}"
+        return f" · stops {shield.spec.block}"
 
 
 class CounterAttack(Defence):
@@ -168,7 +168,7 @@ class CounterAttack(Defence):
         return "countered" if defence > attack else super().result(attack, defence)
 
     def _besides(self, situation: Situation, defender: Fighter, blow: Blow, guard: Guard) -> str:
-        return f" · {self.chance_of('countered', situation, blow, guard):.0%} to hit back"
+        return f" · {self.chance_of('countered', situation, blow, guard):.0%} hit back"
 
     def forecast(self, situation: Situation, reactor: Fighter, moment: Moment) -> Forecasts:
         blow = cast(Incoming, moment).blow

@@ -228,3 +228,9 @@ def test_a_tap_shows_an_overlay_of_what_the_players_know(show, qtbot):
     assert sorted(keeper.survey.marks) == [(column, 0) for column in range(1, 5)]
     finger.press("Overlays")
     assert keeper.kind is None
+
+
+def test_every_button_fits_on_the_smallest_display(show):
+    _, finger = show(Table("A..b").fight, size=(1280, 720))
+    finger.press("Overlays")
+    assert finger.screen.minimumSizeHint().height() <= 720

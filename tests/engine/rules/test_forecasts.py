@@ -255,7 +255,7 @@ def test_the_players_forecast_rests_only_on_what_they_may_know():
 def test_a_prompt_has_the_chance_to_drop_unless_that_would_give_away_a_foes_health(mover, reactor, is_told):
     table = Table(f"..{mover}{reactor}", **{mover: {"hp": 4}})
     table.fight.perform(Command("move", mover, {"to": [0, 0]}))
-    assert ("to drop" in table.fight.question.options[0].note) == is_told
+    assert ("% drop" in table.fight.question.options[0].note) == is_told
 
 
 def test_loading_the_rules_does_not_load_icepool():
