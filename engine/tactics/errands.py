@@ -64,6 +64,6 @@ def search_errand(appraisal: Appraisal) -> Errand | None:
         assert searched is not None
         if fresh := next((cell for cell in paths.towards((here,)).outwards() if not searched[cell]), None):
             return Errand((fresh,), _SEARCH, "Search for foes")
-        memory.searched, memory.suspects_hiding = None, not memory.suspects_hiding
+        memory.searched, memory.suspects_hiding = None, True
         memory.look_around(picture, actor)
     return None

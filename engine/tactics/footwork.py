@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.fight.actions import Provocation, Reaction
 from engine.fight.commands import Command
+from engine.fight.moments import Entered
 from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
@@ -30,6 +32,8 @@ _SHARED = 0.7
 _ABOUT_AS_NEAR = 2.5
 _LAST_STRETCH = 0.15
 """How much it still pays to come nearer, once the next turn's move would be enough."""
+_MELEE = 3
+_ARMS_LENGTH = 4
 _HAZARD = 0.4
 _A_STEP = 0.0005
 _WORTH_MOVING = 0.003
@@ -71,6 +75,8 @@ class Move(Suggestion):
     """The worth of attacking from there."""
     foes: int
     """How many were in sight."""
+    then: Command | None = None
+    """The move itself, if the command only makes it possible."""
 
 
 def paths_for(picture: Situation, actor: Token) -> Paths:
@@ -122,9 +128,12 @@ class Footwork:
 
     def best_move(self, here: Strike | None, may_strike: bool) -> Move | None:
         """None if it does best to stay, making the attack given."""
-        id, best = self._actor.id, None
-        gaits = gaits_of(self._picture, self._actor)
-        staying = float(self._standing(np.array([self._body.cell]))[0][0]) + (here.worth if here else 0) if gaits else 0
+        best: Move | None = None
+        is_committed = not may_strike and not self._errand and self._appraisal.good_range <= _MELEE
+        gaits = [] if is_committed and self._is_at_close_quarters else gaits_of(self._picture, self._actor)
+        if not gaits:
+            return None
+        staying = float(self._standing(np.array([self._body.cell]))[0][0]) + (here.worth if here else 0)
         for number, gait in enumerate(gaits):
             if number and not self._errand and (here or (best and best.strike) or not self._has_far_to_go(may_strike)):
                 break
@@ -139,6 +148,12 @@ class Footwork:
             yield self._paths.towards(self._errand.cells)
         elif self._quarry:
             yield self._paths.towards((self._quarry[0].cell,))
+
+    @property
+    def _is_at_close_quarters(self) -> bool:
+        """Where a foe would only follow it, or strike as it left."""
+        nearest = (self._picture.distance(self._body, foe) for foe in self._foes[:1])
+        return not self._is_holding_out and any(each <= self._appraisal.good_range for each in nearest)
 
     def _has_far_to_go(self, may_strike: bool) -> bool:
         """One that has made its attacks does not spend what it has left on running."""
@@ -159,7 +174,7 @@ class Footwork:
         for number in np.argsort(-rough, kind="stable")[:_SHORTLIST].tolist():
             if rough[number] <= bar:
                 break
-            command, risk = self._way_to(gait, places[number])
+            command, risk = self._way_to(gait, places[number], costs[places[number]])
             if command is None or standing[number] + offence[number] * may_strike - risk <= bar:
                 continue
             is_hopeful = may_strike and offence[number] > 0
@@ -167,7 +182,7 @@ class Footwork:
             worth = float(standing[number]) - risk + (strike.worth if strike else 0)
             if worth > bar:
                 reason = f"Move for {strike.reason}" if strike else self._reason(places[number])
-                best = Move(gait.first or command, reason, worth, strike=strike.worth if strike else 0, foes=len(self._appraisal.foes))
+                best = Move(gait.first or command, reason, worth, strike=strike.worth if strike else 0, foes=len(self._appraisal.foes), then=command if gait.first else None)
                 # A rough score is not exact enough to tell apart two that are close.
                 bar = worth + 0.3 * float(offence[number]) * may_strike * bool(strike)
         return best
@@ -188,11 +203,11 @@ class Footwork:
             there = there.supposing(replace(self._body, cell=cell))
         return best_strike(self._appraisal, there)
 
-    def _way_to(self, gait: Gait, cell: Cell) -> tuple[Command | None, float]:
-        """With what the way risks. It goes round hazards, and slips away from foes, where it can."""
+    def _way_to(self, gait: Gait, cell: Cell, cost: float) -> tuple[Command | None, float]:
+        """With what the way risks. It goes round hazards where it can."""
         situation, actor = gait.situation, gait.situation.token(self._actor.id)
         command = Command(gait.travel.id, actor.id, {"to": cell})
-        if not self._hazards and not self._watchers:
+        if not self._hazards and not self._may_be_watched(cell, cost):
             return command, 0.0
         plan = planned(situation, command)
         if plan and plan.route and self._crosses_hazard(plan.route.cells[1:]):
@@ -209,7 +224,18 @@ class Footwork:
             risk *= 0.2
         return command, (risk + _HAZARD * self._crosses_hazard(plan.route.cells[1:])) * min(self._nerve + 0.02, 1)
 
-    def _is_unavoidable(self, provocations: tuple, cell: Cell) -> bool:
+    def _may_be_watched(self, cell: Cell, cost: float) -> bool:
+        """Spares planning a route that passes near nobody."""
+        picture, start = self._picture, self._body.cell
+        distance, arrival = picture.grid.distance, Entered(self._body.id, start, cell)
+        return any(
+            reaction.is_triggered(picture, foe, arrival)
+            if radius > _ARMS_LENGTH
+            else distance(start, foe.cell) + distance(foe.cell, cell) <= cost + 2 * (radius + foe.size + self._body.size - 1)
+            for foe, reaction, radius in self._watchers
+        )
+
+    def _is_unavoidable(self, provocations: tuple[Provocation, ...], cell: Cell) -> bool:
         """A reaction to coming near is the price of fighting at all."""
         gap, here = self._picture.grid.distance, self._body.cell
         foes = [self._picture.token(each.reactor) for each in provocations]
@@ -225,11 +251,11 @@ class Footwork:
         return frozenset((*self._picture.cells_under("fire"), *traps))
 
     @cached_property
-    def _watchers(self) -> list[tuple[Token, float, bool]]:
-        """Each foe that could react to a step, from how far, and whether the actor is in its zone now."""
-        picture, own = self._picture, self._picture.cells(self._body)
+    def _watchers(self) -> list[tuple[Token, Reaction, float]]:
+        """Each foe that could react to a step, how, and from how far."""
+        picture = self._picture
         return [
-            (foe, radius, reaction.threatens(picture, foe, own))
+            (foe, reaction, radius)
             for foe in self._foes
             if picture.can_react(foe)
             for reaction in picture.rules.reactions
@@ -238,9 +264,15 @@ class Footwork:
             and reaction.is_ready(picture, foe)
         ]
 
+    @cached_property
+    def _engaged_with(self) -> list[tuple[Token, float]]:
+        own = self._picture.cells(self._body)
+        zones = ((foe, radius) for foe, reaction, radius in self._watchers if reaction.threatens(self._picture, foe, own))
+        return list({foe.id: (foe, radius) for foe, radius in zones}.values())
+
     def _risk_of_leaving(self, cells: Ints) -> Floats:
         risks = np.zeros(len(cells))
-        for foe, radius in {foe.id: (foe, radius) for foe, radius, is_near in self._watchers if is_near}.values():
+        for foe, radius in self._engaged_with:
             distances = self._seen_from(foe, cells)[0]
             risks += (distances > radius + TOUCH) * risk_of(self._appraisal, foe.id)
         return risks * min(self._nerve + 0.02, 1)

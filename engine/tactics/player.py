@@ -14,7 +14,7 @@ from engine.tactics.answers import best_answer
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.memory import Memory
 from engine.tactics.talents import School
-from engine.tactics.turn import suggestions
+from engine.tactics.turn import Turn
 
 __all__ = ["Computer", "Player", "Suggestion", "TurnSoFar"]
 
@@ -104,7 +104,7 @@ class Computer(Player):
         if memory is None or memory.round > combat.round:
             memory = self._memories[actor.side] = Memory(actor.side)
         appraisal = Appraisal(memory.picture(whole), memory, School.of(whole.rules))
-        wanted = filter(None, suggestions(appraisal, so_far))
+        wanted = filter(None, Turn(appraisal, so_far).suggestions())
         return next((each for each in wanted if is_allowed(whole, each.command)), rest)
 
 

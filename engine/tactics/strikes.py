@@ -21,7 +21,7 @@ _MOST_PLANS = 3
 _MOST_REFUSALS = 12
 _HOPELESS = 0.7
 _CROWD = 4
-_LEAST_WORTH = 0.002
+_LEAST_WORTH = 1e-5
 _A_SCRATCH = 0.01
 
 
@@ -32,6 +32,11 @@ class Strike(Suggestion):
     form: Form
     foe: Token
     band: int
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether it takes no step beforehand, and no run-up."""
+        return self.command.action == self.form.action and not self.form.has_run_up
 
 
 def best_strike(appraisal: Appraisal, situation: Situation) -> Strike | None:

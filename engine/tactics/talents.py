@@ -17,6 +17,7 @@ from engine.fight.state import Thing, Token
 from engine.fight.travel import Travel
 from engine.space.units import TOUCH
 from engine.tactics.aside import (
+    available,
     available_forms,
     certain_outcome,
     forecast_of,
@@ -85,7 +86,7 @@ class Talents:
         forms = [
             form
             for action in bout.rules.actions
-            if action.intent == "attack" or (action.intent == "interact" and action.at_any_time)
+            if action.intent == "attack" or _is_ability(action)
             for pupil in pupils
             for form in forms_of(self._bout(pupil, 1), pupil, action)
             if (form.is_area or form.need("tokens")) and not form.need("device")
@@ -98,7 +99,21 @@ class Talents:
                     if forecast_of(bout, command, plan):
                         self._readied[form], self._ranges[form] = pupil, distance
                     break
-        return tuple(self._readied)
+        main = next(iter(self._readied), None)
+        return tuple(form for form in self._readied if form == main or not (main and self._is_wasteful(form, main)))
+
+    def _is_wasteful(self, form: Form, main: Form) -> bool:
+        """Whether it throws away its main weapon, or throws away another for little."""
+        pupil, distance = self._readied[form], self._ranges[form]
+        bout = self._bout(pupil, distance)
+        command = form.against(bout, pupil, bout.token(PARTNER))
+        plan = planned(bout, command)
+        assert plan
+        # One throw of the dice alone might be a fumble.
+        if not all((after := played(bout, command, plan, seed)).state.things for seed in range(3)):
+            return False
+        is_feeble = self.harm(form, self, max(distance, 2)) < self.harm(main, self, self._ranges[main]) / 2
+        return is_feeble or self._search(self._yard.rested(after.token(PUPIL)), (), main) is None
 
     def ranking(self, band: int) -> tuple[Form, ...]:
         """The attacks that can be made from this far, the best against its own kind first."""
@@ -170,11 +185,12 @@ class Talents:
                 if hurt.token(id) == before:
                     break
         pupil = hurt.token(PUPIL)
-        forms = available_forms(hurt, pupil, "aid", "attack", "interact")
+        actions = (each for each in available(hurt, pupil, "aid", "attack", "interact") if each.intent != "interact" or _is_ability(each))
+        forms = (form for action in actions for form in forms_of(hurt, pupil, action))
         return tuple(
             form
             for form in forms
-            if form not in self.attacks and not form.is_area and not form.need("device")
+            if (form.needs_no_aim or actions_of(hurt.rules)[form.action].intent != "attack") and not form.is_area and not form.need("device")
             if any(
                 health_gained(hurt, form.command(pupil, tokens=(id,)), id) > 0 for id in (PUPIL, PARTNER)
             )
@@ -303,6 +319,11 @@ class _Alike:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Alike) and self._value == other._value
+
+
+def _is_ability(action: Action[Any]) -> bool:
+    """One whose effect comes from the sheet, and may be anything."""
+    return action.intent == "interact" and type(action).forecast is not Action.forecast
 
 
 def health_gained(situation: Situation, command: Command, patient: str) -> float:

@@ -1,89 +1,113 @@
 """What to do next in a turn, in order of preference."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
-from engine.fight.commands import Command
 from engine.fight.doors import OpenDoor
 from engine.fight.travel import Travel
-from engine.tactics.talents import band_of
 from engine.tactics import upkeep
 from engine.tactics.appraisal import Appraisal, Suggestion
-from engine.tactics.aside import available, planned, price_of
+from engine.tactics.aside import available
 from engine.tactics.errands import goal_errand, is_shut_out, search_errand
-from engine.tactics.footwork import Footwork, Move
+from engine.tactics.footwork import Errand, Footwork, Move
 from engine.tactics.forms import actions_of
 from engine.tactics.hacking import Hacking
 from engine.tactics.strikes import Strike, best_strike, with_knack
+from engine.tactics.talents import band_of
 
 _MOST_MOVES = 4
 _AS_GOOD = 0.9
+_GOOD_ENOUGH = 0.75
+
+Suggestions = Iterator[Suggestion | None]
 
 
-def suggestions(appraisal: Appraisal, so_far: list[Suggestion]) -> Iterator[Suggestion | None]:
-    """Each is for when those before it are refused, for a reason that the side could not know."""
-    picture, actor, actions = appraisal.picture, appraisal.actor, actions_of(appraisal.picture.rules)
-    done = [actions[each.command.action] for each in so_far]
-    has_struck = any(action.intent == "attack" for action in done)
-    moves = sum(isinstance(action, Travel) for action in done)
-    has_just_prepared = bool(done) and done[-1].intent in ("prepare", "attack")
-    yield upkeep.getting_up(appraisal)
+class Turn:
+    def __init__(self, appraisal: Appraisal, so_far: list[Suggestion]) -> None:
+        self._appraisal, self._last = appraisal, so_far[-1] if so_far else None
+        actions = actions_of(appraisal.picture.rules)
+        done = [actions[each.command.action] for each in so_far]
+        self._moves = sum(isinstance(action, Travel) for action in done)
+        self._has_struck = any(action.intent == "attack" for action in done)
+        self._is_under_way = isinstance(self._last, Strike)
+        # Where nothing is budgeted, a turn holds one attack or one cure.
+        self._is_spent = not appraisal.actor.budget and any(
+            action.intent != "move" and not isinstance(action, OpenDoor) for action in done
+        )
 
-    strike = best_strike(appraisal, picture) if appraisal.foes else None
-    # Where nothing is budgeted, a turn holds one attack or one cure.
-    is_spent = not actor.budget and any(action.intent in ("attack", "aid", "interact") and not _opens_doors(action) for action in done)
-    strike = None if is_spent else strike
-    if strike and not has_struck and not has_just_prepared:
-        strike = with_knack(appraisal, strike)
-    hacking = Hacking(appraisal, is_shut_out(appraisal)) if picture.state.devices else None
-    cure, bedside = (None, None) if is_spent else upkeep.healing(appraisal)
-    hack = hacking and hacking.best_step()
-    deed = max(filter(None, (strike, hack, cure)), key=lambda each: each.worth, default=None)
-    errand = goal_errand(appraisal) or (hacking.errand() if hacking and not hack else None)
-    if not errand and bedside and bedside.worth > (deed.worth if deed else 0):
-        errand, deed = bedside, deed if moves else None
-    if not errand and not appraisal.foes:
-        errand = search_errand(appraisal)
-    is_set_on_it = deed is not strike or has_just_prepared or (bool(moves) and not errand)
-    if deed and is_set_on_it:
-        yield deed
-    if not strike:
-        yield upkeep.breaking_free(appraisal)
-        yield upkeep.getting_out(appraisal, errand)
-    if not appraisal.foes:
-        yield upkeep.making_ready(appraisal)
-    elif not deed and _has_nothing_ready(appraisal):
-        yield upkeep.making_ready(appraisal)
-
-    if errand or appraisal.foes:
-        footwork = Footwork(appraisal, errand)
-        is_any_shut = any(door.state == "closed" for door in picture.state.doors.values())
-        for slope in footwork.slopes() if is_any_shut and (errand or not strike) else ():
-            yield upkeep.opening_the_way(appraisal, slope)
-        if not appraisal.foes and not moves:
+    def suggestions(self) -> Suggestions:
+        """Each is for when those before it are refused, for a reason that the side could not know."""
+        appraisal = self._appraisal
+        if isinstance(self._last, Move) and self._last.then:
+            yield replace(self._last, command=self._last.then, then=None)
+        yield upkeep.getting_up(appraisal)
+        deed, errand = self._aims()
+        if deed and self._needs_no_better_place(deed, errand):
+            yield deed
+        if deed is None:
+            yield upkeep.breaking_free(appraisal)
+            yield upkeep.getting_out(appraisal, errand)
+            yield upkeep.making_ready(appraisal) if self._is_unready else None
+        if not appraisal.foes and not self._moves:
             yield upkeep.seeking(appraisal)
-        may_strike = not is_spent and bool(appraisal.foes) and (not has_struck or _can_attack(appraisal))
-        last = so_far[-1] if done and isinstance(done[-1], Travel) else None
-        has_settled = isinstance(last, Move) and 0 < last.foes == len(appraisal.foes)
-        if moves < _MOST_MOVES and not has_settled:
-            move = footwork.best_move(strike if deed is strike else None, may_strike)
-            if move and strike and not errand and strike.command.action == strike.form.action:
-                yield strike if strike.worth >= _AS_GOOD * move.strike and not strike.form.has_run_up else None
-            yield move
-    yield deed
-    yield upkeep.making_ready(appraisal)
-    yield upkeep.guarding(appraisal)
+        if errand or appraisal.foes:
+            yield from self._footwork(deed if isinstance(deed, Strike) else None, errand)
+        yield deed
+        yield upkeep.making_ready(appraisal)
+        yield upkeep.guarding(appraisal)
 
+    def _aims(self) -> tuple[Suggestion | None, Errand | None]:
+        """The best that it can do from here, and where else it is wanted."""
+        appraisal = self._appraisal
+        strike = best_strike(appraisal, appraisal.picture) if appraisal.foes and not self._is_spent else None
+        if strike and not self._has_struck and not self._is_under_way:
+            strike = with_knack(appraisal, strike)
+        hacking = Hacking(appraisal, is_shut_out(appraisal)) if appraisal.picture.state.devices else None
+        hack = hacking.best_step() if hacking else None
+        cure, bedside = (None, None) if self._is_spent or self._has_struck else upkeep.healing(appraisal)
+        deed = max(filter(None, (strike, hack, cure)), key=lambda each: each.worth, default=None)
+        errand = goal_errand(appraisal) or (hacking.errand() if hacking and not hack else None)
+        if not errand and bedside and not self._moves and bedside.worth > (deed.worth if deed else 0):
+            return None, bedside
+        return deed, errand or (None if appraisal.foes or deed else search_errand(appraisal))
 
-def _opens_doors(action: object) -> bool:
-    return isinstance(action, OpenDoor)
+    def _needs_no_better_place(self, deed: Suggestion, errand: Errand | None) -> bool:
+        if not isinstance(deed, Strike) or self._is_under_way:
+            return True
+        if errand or self._moves:
+            return not errand
+        appraisal = self._appraisal
+        hopes = (appraisal.prospect(foe, band, 0) for foe in appraisal.foes[:4] for band in {1, appraisal.good_range})
+        return deed.is_direct and deed.worth >= _GOOD_ENOUGH * max(hopes)
 
+    @property
+    def _is_unready(self) -> bool:
+        """For its best attack at the nearest foe's distance."""
+        appraisal = self._appraisal
+        if not appraisal.foes:
+            return True
+        band = band_of(appraisal.picture.distance(appraisal.actor, appraisal.foes[0]))
+        return any(appraisal.preparation(form) for form in appraisal.usable(band)[:1])
 
-def _can_attack(appraisal: Appraisal) -> bool:
-    return any(available(appraisal.picture, appraisal.actor, "attack"))
+    @property
+    def _has_attacks_left(self) -> bool:
+        """With the weapon that it has been using."""
+        appraisal, last = self._appraisal, self._last
+        ready = {each.id for each in available(appraisal.picture, appraisal.actor, "attack")}
+        return isinstance(last, Strike) and last.form.action in ready and appraisal.preparation(last.form) == ()
 
-
-def _has_nothing_ready(appraisal: Appraisal) -> bool:
-    """For its best attack at the nearest foe's distance."""
-    band = band_of(appraisal.picture.distance(appraisal.actor, appraisal.foes[0]))
-    return any(appraisal.preparation(form) for form in appraisal.usable(band)[:1])
+    def _footwork(self, strike: Strike | None, errand: Errand | None) -> Suggestions:
+        appraisal, picture = self._appraisal, self._appraisal.picture
+        footwork = Footwork(appraisal, errand)
+        if (errand or not strike) and any(door.state == "closed" for door in picture.state.doors.values()):
+            yield from (upkeep.opening_the_way(appraisal, slope) for slope in footwork.slopes())
+        has_settled = isinstance(self._last, Move) and 0 < self._last.foes == len(appraisal.foes)
+        if has_settled or self._moves >= _MOST_MOVES:
+            return
+        may_strike = bool(appraisal.foes) and not self._is_spent
+        may_strike &= not self._has_struck or self._has_attacks_left
+        move = footwork.best_move(strike, may_strike)
+        # It can still move afterwards, and may then know better where.
+        if move and strike and not errand and strike.is_direct and strike.worth >= _AS_GOOD * move.strike:
+            yield strike
+        yield move
