@@ -12,7 +12,7 @@ from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
 FEET_PER_CELL = 5
 
 WeaponKind = Literal["melee", "thrown", "firearm", "crossbow", "bow", "explosive", "launcher"]
-Property = Literal["light", "thrown", "scattershot", "multi-shot", "concealed", "burning"]
+Property = Literal["light", "thrown", "scattershot", "multi-shot", "concealed", "burning", "natural"]
 Affliction = Literal["prone", "restrained", "poisoned", "burning", "off-balance", "unconscious"]
 GearKind = Literal[
     "healers-kit", "poultice", "potion", "poison", "venom", "poisoners-kit",

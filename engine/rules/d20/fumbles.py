@@ -28,7 +28,7 @@ def fumble(context: Context, wielding: Wielding, damages: tuple[Damage, ...]) ->
     elif face <= 66:
         report("Off-balance")
         context.put(fighter.gaining("off-balance"))
-    elif arm.is_unarmed:
+    elif arm.is_natural:
         report("Self-inflicted")
         suffer(context, fighter.id, *(roll_damage(context, fighter.id, damage) for damage in damages))
     else:

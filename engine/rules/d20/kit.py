@@ -47,7 +47,7 @@ class Drop(Deed):
     help = "Leave the weapon in hand, or something that is not stowed, on the ground."
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
-        in_hand = [] if arm_in_hand(actor).is_unarmed else [arm_in_hand(actor)]
+        in_hand = [] if arm_in_hand(actor).is_natural else [arm_in_hand(actor)]
         gear = [gear for gear in gear_at_hand(actor) if gear.kind != "shield" or not actor.has("shielded")]
         return item_need([*in_hand, *gear]), weapon_need(in_hand)
 

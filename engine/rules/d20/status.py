@@ -39,6 +39,11 @@ class Arm:
     def is_unarmed(self) -> bool:
         return self.name == UNARMED.name
 
+    @property
+    def is_natural(self) -> bool:
+        """Whether it is part of the body, and so cannot be thrown or dropped."""
+        return self.is_unarmed or "natural" in self.weapon.properties
+
 
 @dataclass(frozen=True)
 class Flurry:

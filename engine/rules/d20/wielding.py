@@ -79,7 +79,7 @@ class Wielding:
         arm, whose = self.arm, f"{self.fighter.name}'s"
         if self.weapon.kind == "explosive":
             return f"The {arm.name} is thrown at a place, with Throw explosive"
-        if arm.is_unarmed and self.mode == "throw":
+        if arm.is_natural and self.mode == "throw":
             return f"{self.fighter.name} has nothing in hand to throw"
         if arm.fault == "stuck":
             return f"{whose} fists are stuck" if arm.is_unarmed else f"{whose} {arm.name} is stuck"

@@ -161,3 +161,11 @@ def test_a_bow_counts_its_arrows_and_is_never_reloaded():
     table.refuses("needs reloading", "reload", "A")
     table.end_turns(2)
     table.refuses("out of ammunition", "attack", "A", targets=["b"])
+
+
+def test_a_natural_weapon_is_not_thrown_or_dropped_even_on_a_fumble():
+    table = armed("Ab", {"name": "bite", "kind": "melee", "damage": "1d6", "properties": ["natural"]})
+    table.refuses("nothing in hand to throw", "attack", "A", targets=["b"], mode="throw")
+    table.refuses("nothing to drop", "drop", "A")
+    table.attack("A", "b", 1, 90, 2)
+    assert (table["A"].status.in_hand, table.situation.state.things) == ("bite", {})
