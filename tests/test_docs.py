@@ -4,10 +4,14 @@ import json
 import re
 from pathlib import Path
 
+import jsonschema
 import pytest
 
+import enfilade
 from app.cli import main
 from app.protocol.session import ScriptSession
+from docs.make import SCHEMAS, write_schemas
+from engine.files.bundled import bundled_scenarios
 from engine.files.loading import set_up
 from engine.rules import installed_ids
 from engine.rules.d20 import D20
@@ -58,3 +62,47 @@ def test_rules_as_text_and_an_unknown_id(capsys):
     assert re.search(r"\nFull\n  run +Move up to twice", capsys.readouterr().out)
     assert main(["rules", "d21"]) == 1
     assert 'the nearest known one is "d20"' in capsys.readouterr().err
+
+
+def test_the_python_example_runs(capsys):
+    exec(example("python.md", "python"), {})
+    assert re.fullmatch(r"\d+% to hit\nToo far: .*\n", capsys.readouterr().out)
+
+
+def test_the_example_party_goes_into_a_scenario_and_its_fight_is_saved(tmp_path):
+    (party := tmp_path / "party.json").write_text(example("campaigns.md", "json"))
+    with enfilade.Game("cellars", party=party, save=tmp_path / "a.fight") as game:
+        game.do("march", "scout", to=[8, 8])
+    with pytest.raises(enfilade.Refused, match="closed"):
+        game.ask("state")
+    with enfilade.Game(tmp_path / "a.fight") as game:
+        assert game.ask("state")["tokens"]["scout"]["cell"] == [8, 8]
+    with pytest.raises(enfilade.BadFile, match="this party is for d20"):
+        enfilade.Game("barrow", party=party)
+
+
+def test_the_schemas_are_current_and_accept_our_files(tmp_path):
+    write_schemas(tmp_path)
+    for name in SCHEMAS:
+        kept, fresh = (json.loads((folder / name).read_text("utf-8")) for folder in (DOCS, tmp_path))
+        assert keys_in(kept) == keys_in(fresh), "Run: python -m docs.make"
+    jsonschema.validate(json.loads(example("campaigns.md", "json")), json.loads(page("party.schema.json")))
+    validator = jsonschema.Draft202012Validator(json.loads(page("scenario.schema.json")))
+    for path in bundled_scenarios().values():
+        validator.validate(document := json.loads(path.read_text("utf-8")))
+    assert not validator.is_valid({**document, "goals": [{"kind": "win"}]})
+
+
+def keys_in(schema):
+    """Not the whole of it, as pydantic's versions word a schema differently."""
+    return {name: list(each["properties"]) for name, each in {"": schema, **schema.get("$defs", {})}.items()}
+
+
+def test_every_link_leads_somewhere():
+    for path in (*DOCS.rglob("*.md"), DOCS.parent / "README.md"):
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+            target = path.parent / file if file else path
+            assert target.is_file(), f"{path.name}: {file}"
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else [""]
+            slugs = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            assert anchor in slugs, f"{path.name}: {file}#{anchor}"

@@ -7,12 +7,18 @@ from contextlib import closing, suppress
 
 import pytest
 
+from engine.fight.fight import Fight
 from engine.fight.questions import Refusal
 from engine.fight.view import View
+from engine.files.design_files import read_design
+from engine.files.expedition import with_party
 from engine.files.fight_file import FightFile, read_fight
+from engine.files.loading import load, set_up
+from engine.files.party import read_party
 from engine.files.saved_classes import SavedClasses, Unknown, fields_of
 from engine.rules import installed_ids, rule_set
-from tests.engine.files.released import FOLDER, REGENERATE, facts_of, required_fields
+from tests.engine.files.released import FOLDER, REGENERATE, facts_of, facts_of_party, required_fields
+from tests.support import drawn
 from tests.whims import Whim, random_command
 
 RELEASES = {path.parent.name: json.loads(path.read_text("utf-8")) for path in FOLDER.glob("*/saved.json")}
@@ -77,3 +83,26 @@ def test_a_released_fight_opens_whole_and_plays_on(version, id, tmp_path):
                 fight.perform(random_command(fight.situation, chance), Whim(chance))
         assert fight.present > start + 3
     assert read_fight(path).records == fight.records
+
+
+@pytest.mark.parametrize("name", ["scenario.json", "bundle.enfilade"])
+@pytest.mark.parametrize("version", sorted(RELEASES))
+def test_a_released_scenario_opens_whole(version, name):
+    written, setup = read_design(FOLDER / version / name).document, load(FOLDER / version / name)
+    assert setup.stage.scenario.model_dump(mode="json", exclude_unset=True) == written
+    assert setup.stage.pictures[written["picture"]["file"]].startswith(b"\x89PNG")
+    assert [token.id for token in Fight(setup.stage, setup.state).situation.tokens] == [
+        token["id"] for token in written["tokens"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("version", "id"), [(version, id) for version in sorted(RELEASES) for id in RELEASES[version]["parties"]]
+)
+def test_a_released_party_opens_whole_and_sets_out(version, id):
+    party = read_party(FOLDER / version / f"{id}-party.json")
+    assert facts_of_party(party) == RELEASES[version]["parties"][id]
+    setup = with_party(set_up(drawn(" ".join(["." * 20] * 20), rules=id)), party)
+    assert [token.status for token in setup.state.tokens.values()] == [
+        each.status for each in party.camp.tokens
+    ]

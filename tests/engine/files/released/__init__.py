@@ -1,6 +1,7 @@
-"""Fights as each release saved them, in a folder for its version. Every later version must open them."""
+"""Fights, parties, a scenario and a bundle as each release saved them. Every later version must open them."""
 
 import hashlib
+import json
 from dataclasses import MISSING, fields
 from pathlib import Path
 
@@ -26,3 +27,13 @@ def required_fields(kind):
     return [
         each.name for each in fields(kind) if each.init and each.default is each.default_factory is MISSING
     ]
+
+
+def facts_of_party(party):
+    rules = party.camp.rules
+    return {
+        token.id: json.loads(
+            json.dumps([token.name, rules.running_values(token), rules.conditions_of(token)])
+        )
+        for token in party.camp.tokens
+    }

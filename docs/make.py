@@ -1,0 +1,88 @@
+"""Makes the manual's screenshots and JSON Schemas: python -m docs.make"""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QPoint, QSettings
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
+
+from app.canvas.view import MapView
+from app.qt import application
+from app.window import MainWindow
+from engine.editing.parts import Part
+from engine.fight.commands import Command
+from engine.files.bundled import locate
+from engine.files.party import PartyFile
+from engine.scenario.fields import Model
+from engine.scenario.model import Scenario
+from engine.space.units import Cell
+
+DOCS = Path(__file__).parent
+SCHEMAS: dict[str, type[Model]] = {"scenario.schema.json": Scenario, "party.schema.json": PartyFile}
+_SIZE = (1366, 768)
+_T = TypeVar("_T")
+
+
+def write_schemas(folder: Path) -> None:
+    for name, model in SCHEMAS.items():
+        schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **model.model_json_schema()}
+        (folder / name).write_text(json.dumps(schema, indent=1) + "\n", "utf-8")
+
+
+def write_screenshots(folder: Path, settings: QSettings) -> None:
+    window = MainWindow(settings, seed=4)
+    window.resize(*_SIZE)
+    window.show()
+
+    window.open(locate("depot"))
+    play = _shown(window.play)
+    play.view.motion.is_enabled = False
+    play.session.perform(Command("give-turn", None, {"targets": ("shot",)}))
+    play.session.perform(Command("move", "shot", {"to": (4, 5)}))
+    _point_at(play.view, (14, 8))
+    _save(window, folder / "window.png")
+
+    window.open(locate("rooftop"))
+    _shown(window.play).session.perform(Command("give-turn", None, {"targets": ("gunhand",)}))
+    window.table.switch()
+    table = _shown(window.table.window)
+    table.showNormal()
+    table.resize(*_SIZE)
+    QTest.qWait(200)
+    _point_at(_shown(table.play).view, (16, 8))
+    _save(table, folder / "table.png")
+    window.table.close()
+
+    window.open(locate("cellars"), to_edit=True)
+    _shown(window.editing.current).draft.select([Part("tokens", 6)])
+    _save(window, folder / "editor.png")
+    window.close()
+
+
+def _shown(screen: _T | None) -> _T:
+    assert screen
+    return screen
+
+
+def _point_at(view: MapView, cell: Cell) -> None:
+    QTest.qWait(200)
+    spot = view.mapTo(view.window(), view.camera.to_view(view.situation.grid.centre(cell)).toPoint())
+    for nudge in (QPoint(1, 0), QPoint()):
+        QTest.mouseMove(view.window().windowHandle(), spot + nudge)
+
+
+def _save(window: QWidget, path: Path) -> None:
+    QTest.qWait(800)
+    window.grab().save(os.fspath(path))
+
+
+if __name__ == "__main__":
+    write_schemas(DOCS)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(ENFILADE_HOME=home, QT_QPA_PLATFORM="offscreen")
+        application(needs_screen=True)
+        write_screenshots(DOCS, QSettings(os.fspath(Path(home, "settings.ini")), QSettings.Format.IniFormat))
