@@ -26,7 +26,6 @@ from app.table.display import TableDisplay
 from app.table.menu import TableMenu
 from app.tactics.computer_menu import ComputerMenu
 from app.tactics.overlay_menu import OverlayMenu
-from app.theme import ACCENT, icon
 from app.widgets import without_mnemonics
 from app.work import Cancelled, worked
 from engine.fight.fight import Fight
@@ -64,7 +63,6 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.start)
         self.setCentralWidget(self._pages)
         self.setAcceptDrops(True)
-        self.setWindowIcon(icon("target", ACCENT))
         self.setMinimumSize(900, 560)
         if not self.restoreGeometry(cast(QByteArray, settings.value("window/geometry", QByteArray()))):
             room = self.screen().availableSize() - _FRAME

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.caves import Cave, grow_cave, read_cave
+from benchmarks.jobs import measure_jobs
 from benchmarks.kills import measure_kills
 from benchmarks.long_fight import measure_long_fight
 from benchmarks.results import Result
+from benchmarks.soak import measure_soak
 from benchmarks.start import measure_start
 from benchmarks.window import measure_window
 
@@ -30,6 +32,8 @@ def main() -> int:
         "geometry": lambda scratch: _geometry(scratch, options.caves),
         "kills": lambda scratch: measure_kills(scratch, _KILLS),
         "long-fight": measure_long_fight,
+        "soak": lambda _: measure_soak(),
+        "jobs": lambda _: measure_jobs(),
         "start": measure_start,
         "window": lambda scratch: measure_window(scratch, _cave(scratch, options.caves, "huge")),
     }
@@ -48,7 +52,7 @@ def main() -> int:
                 parser.error(f"{error.filename}: {error.strerror}")
     print("| Measure | Result | At most | From |\n|---|---|---|---|")
     for result in results:
-        missed = "" if result.value <= result.limit else " MISSED"
+        missed = " MISSED" if result.value > result.limit else ""
         print(f"| {result.name} | {result.value:.3g}{missed} | {result.limit:g} | {result.basis} |")
     return int(any(result.value > result.limit for result in results))
 

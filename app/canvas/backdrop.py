@@ -79,6 +79,16 @@ class Backdrop:
             for offset, piece in self._pieces(_area(camera, size, ratio)):
                 painter.drawImage(QPointF(offset) / ratio, self._image, QRectF(piece))
 
+    def paint_stretched(self, painter: QPainter, camera: Camera) -> None:
+        """What was last covered, as a camera with another zoom would show it."""
+        with saved(painter):
+            painter.setRenderHints(SMOOTH, False)
+            painter.setTransform(camera.transform)
+            pixel = 1 / (self._scale * self._image.devicePixelRatio())
+            painter.scale(pixel, pixel)
+            for offset, piece in self._pieces(self._held):
+                painter.drawImage(QRect(self._held.topLeft() + offset, piece.size()), self._image, piece)
+
     def _blank(self, area: QRect, ratio: float) -> QImage:
         is_clear = self._background is not None and self._background.alpha() < 255
         kind = QImage.Format.Format_ARGB32_Premultiplied if is_clear else QImage.Format.Format_RGB32

@@ -59,13 +59,13 @@ class Gestures(QObject):
                 self._press(event)
             return True
         if isinstance(event, QWheelEvent):
-            self._view.zoom(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), event.position())
+            self._view.glide(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), event.position())
             return True
         if (
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
         ):
-            self._view.zoom(1 + event.value(), event.position())
+            self._view.glide(1 + event.value(), event.position())
             return True
         if isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
             return self._key(event)
@@ -90,6 +90,8 @@ class Gestures(QObject):
             self._is_dragging = moved >= QApplication.startDragDistance()
             if self._is_dragging and self._is_tool_drag:
                 self._view.tool.start_drag(self._view.camera.to_map(self._pressed_at))
+            elif self._is_dragging and self._tapped is None:
+                self._view.tool.hover(None)
         if self._is_dragging and not self._is_tool_drag:
             self._view.setCursor(Qt.CursorShape.ClosedHandCursor)
             self._view.pan(event.position() - self._last)

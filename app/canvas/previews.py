@@ -122,7 +122,7 @@ def _paint_route(painter: QPainter, situation: Situation, plan: Plan) -> Point |
     for point in points[1:-1]:
         painter.drawEllipse(QPointF(*point), 0.07, 0.07)
     with saved(painter):
-        painter.setOpacity(0.7)
+        painter.setOpacity(0.8)
         paint_emblem(painter, situation, traveller, QPointF(*points[-1]), radius_of(situation, traveller))
     return points[-1]
 

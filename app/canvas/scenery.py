@@ -99,7 +99,8 @@ class Scenery:
     def __init__(self, situation: Situation) -> None:
         self._stage = situation.stage
         self._ground, self._walls = _ground_of(situation), WallLayer(situation.space.layout.walls)
-        self._kept_ground = Backdrop(QColor("black") if isinstance(situation, View) else INK)
+        self._beyond = QColor("black") if isinstance(situation, View) else INK
+        self._kept_ground = Backdrop(self._beyond)
         self._kept_walls = Backdrop(QColor(0, 0, 0, 0))
         self._kept_whole = Backdrop()
         self._coat: Coat | None = None
@@ -113,6 +114,11 @@ class Scenery:
         self._kept_walls.cover(camera, size, ratio, partial(_paint_layer, self._walls))
         self._kept_whole.cover(camera, size, ratio, partial(self._compose, coat))
         self._kept_whole.paint(painter, camera, size)
+
+    def paint_roughly(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
+        """From what it last painted, which takes next to no time."""
+        painter.fillRect(QRectF(QPointF(), size), self._beyond)
+        self._kept_whole.paint_stretched(painter, camera)
 
     def _take_up(self, coat: Coat) -> None:
         before, stage = self._stage, coat.situation.stage

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -30,6 +30,7 @@ _SMALLEST_OPENING_CELL = 20
 _PLAYABLE_CELL = 40
 _EDGE_ROOM = 70
 _LEAST_GAP = 24
+_GLIDE_MILLISECONDS = 120
 
 
 class MapView(QWidget):
@@ -59,6 +60,8 @@ class MapView(QWidget):
         self._tokens = TokenLayer(situation)
         self._coat: Coat | None = None
         self._objects: Recording | None = None
+        self._gliding = QTimer(self, singleShot=True, interval=_GLIDE_MILLISECONDS)
+        self._gliding.timeout.connect(self.update)
         self.setAccessibleName("Battle map")
         self.setMinimumSize(320, 240)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -133,6 +136,11 @@ class MapView(QWidget):
             self.camera.zoomed(factor, QRectF(self.rect()).center() if about is None else about)
         )
 
+    def glide(self, factor: float, about: QPointF) -> None:
+        """One of a run of zooms. The scenery is only stretched until they stop."""
+        self._gliding.start()
+        self.zoom(factor, about)
+
     def bring_into_view(self, point: Point) -> None:
         room = QRectF(self.rect()).adjusted(_EDGE_ROOM, _EDGE_ROOM, -_EDGE_ROOM, -_EDGE_ROOM)
         if not self._is_fitted and not room.contains(self.camera.to_view(point)):
@@ -159,7 +167,10 @@ class MapView(QWidget):
         self._is_opening = False
         situation, overlay = self.situation, self.tool.overlay
         with QPainter(self) as painter:
-            self._scenery.paint(painter, self._present_coat(), self.camera, QSizeF(self.size()))
+            if self._gliding.isActive() and self._coat:
+                self._scenery.paint_roughly(painter, self.camera, QSizeF(self.size()))
+            else:
+                self._scenery.paint(painter, self._present_coat(), self.camera, QSizeF(self.size()))
             painter.setRenderHints(SMOOTH)
             with saved(painter):
                 painter.setTransform(self.camera.transform)

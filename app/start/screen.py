@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QFile, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QFile, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from app.campaign.party_chooser import PartyChooser
@@ -158,7 +158,7 @@ class StartScreen(QScrollArea):
                 card.setVisible(cards is not begun or number < columns or self._more.isChecked())
         self._fights_heading.setVisible(bool(begun))
         self._more.setVisible(len(begun) > columns)
-        self._loader.start()
+        self.update()
 
     def _load_next(self) -> None:
         card = next((card for card in self._unloaded if card.isVisible()), None)
@@ -168,5 +168,7 @@ class StartScreen(QScrollArea):
             self._unloaded.remove(card)
             card.load()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._loader.start()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint and self._unloaded and not self._loader.isActive():
+            self._loader.start()
+        return super().eventFilter(watched, event)

@@ -83,6 +83,16 @@ def test_a_layer_shows_until_it_is_taken_away(view_of):
     assert abs(pixels(view) - before).max() <= 24
 
 
+def test_a_turn_of_the_wheel_is_shown_at_once_and_then_sharpened(view_of, qtbot):
+    situation = Table("A.#.. ..~.b", wall("wall", (1, 0), (1, 2))).situation
+    view = view_of(situation, Camera(40, 20, 20))
+    before = pixels(view)
+    view.glide(2, QPointF(20, 20))
+    rough, sharp = pixels(view), pixels(view_of(situation, Camera(80, 20, 20)))
+    assert 0 < abs(rough - sharp).mean() < abs(before - sharp).mean() / 8
+    qtbot.waitUntil(lambda: bool((pixels(view) == sharp).all()))
+
+
 def test_a_path_keeps_its_holes_and_can_be_split():
     path = path_of(shapely.box(0, 0, 9, 9).difference(shapely.box(3, 3, 6, 6)))
     assert path.contains(QPointF(1, 1)) and not path.contains(QPointF(4, 4))
