@@ -11,15 +11,20 @@ from engine.tactics.simulation import Sides, play_out, started
 
 SIDES = ("players", "foes")
 FIGHTERS = {
-    "d20": ("footpad", "rail guard", "sharpshooter", "gunner", "blaster", "field medic", "yard enforcer", "slag hound"),
-    "chronicle": ("line trooper", "breacher", "interfacer", "spotter", "infiltrator", "combat medic", "rocketeer"),
+    "d20": (
+        "footpad", "rail guard", "sharpshooter", "gunner",
+        "blaster", "field medic", "yard enforcer", "slag hound",
+    ),
+    "chronicle": (
+        "line trooper", "breacher", "interfacer", "spotter", "infiltrator", "combat medic", "rocketeer",
+    ),
     "sr5": (
-        *("wired gunhand", "blade dancer", "breacher", "roof stalker"),
-        *("alley tough", "contract guard", "response trooper", "marksman"),
+        "wired gunhand", "blade dancer", "breacher", "roof stalker",
+        "alley tough", "contract guard", "response trooper", "marksman",
     ),
     "uesrpg": (
-        *("shield bearer", "boar hunter", "fair wrestler", "hedge witch"),
-        *("bone warden", "bone archer", "peat strangler", "mound king"),
+        "shield bearer", "boar hunter", "fair wrestler", "hedge witch",
+        "bone warden", "bone archer", "peat strangler", "mound king",
     ),
 }  # fmt: skip
 _COLUMNS, _ROWS = 22, 14

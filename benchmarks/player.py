@@ -1,7 +1,6 @@
 """How well the computer plays, and what a fight costs. Run it alone as `python -m benchmarks.player`."""
 
 import argparse
-import math
 import sys
 import tempfile
 import time
@@ -10,15 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from statistics import NormalDist, mean, median
+from statistics import mean, median
 
 from benchmarks.caves import grow_cave
 from benchmarks.mirrors import FIGHTERS, SIDES, mirrored, victor
 from benchmarks.results import Result
 from engine.tactics.brute import Brute
 from engine.tactics.player import Computer, Player
-from engine.tactics.report import Rate
 from engine.tactics.random_play import RandomPlayer
+from engine.tactics.report import Rate
 
 _FIRST_SEED = 10_000
 """The player was tuned on seeds below 1,000."""
@@ -47,7 +46,9 @@ def _strength(game: str, rival: str, fights: int) -> Result:
         side = victor(mirrored(game, seed // 2), seed, *players)
         tally["drawn" if side is None else "won" if side == SIDES[seed % 2] else "lost"] += 1
     basis = f"won {tally['won']} of {fights} ({Rate(tally['won'], fights).span}), drew {tally['drawn']}"
-    return Result(f"{game}: not won against {rival}", (fights - tally["won"]) / fights, round(1 - least, 2), basis)
+    return Result(
+        f"{game}: not won against {rival}", (fights - tally["won"]) / fights, round(1 - least, 2), basis
+    )
 
 
 def _cost(game: str) -> Result:
@@ -85,7 +86,9 @@ def main() -> int:
     for result in measure_player(options.game or tuple(FIGHTERS), options.fights):
         misses += result.value > result.limit
         missed = " MISSED" * (result.value > result.limit)
-        print(f"| {result.name} | {result.value:.3g}{missed} | {result.limit:g} | {result.basis} |", flush=True)
+        print(
+            f"| {result.name} | {result.value:.3g}{missed} | {result.limit:g} | {result.basis} |", flush=True
+        )
     return int(misses > 0)
 
 

@@ -35,7 +35,13 @@ def _costs_a_better_attack(situation: Situation, choice: Choice, option: Option)
     """Where a defence is paid for from what the coming turn would attack with."""
     rules, token, combat = situation.rules, situation.token(choice.token), situation.state.combat
     reaction = next((each for each in rules.reactions if each.id == option.id), None)
-    if reaction is None or option.merit is None or choice.about is None or combat is None or combat.turn is None:
+    if (
+        reaction is None
+        or option.merit is None
+        or choice.about is None
+        or combat is None
+        or combat.turn is None
+    ):
         return False
     order, foe = list(combat.initiative), situation.token(choice.about)
     if order.index(token.id) <= order.index(combat.turn):

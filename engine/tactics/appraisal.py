@@ -97,7 +97,9 @@ class Appraisal:
         """Of its best attack that needs no run-up."""
         key = (foe.id, band, shelter)
         if key not in self._prospects:
-            promises = (self.promise(each, foe, band, shelter) for each in self.usable(band) if not each.has_run_up)
+            promises = (
+                self.promise(each, foe, band, shelter) for each in self.usable(band) if not each.has_run_up
+            )
             self._prospects[key] = max(promises, default=0.0)
         return self._prospects[key]
 
@@ -107,7 +109,8 @@ class Appraisal:
         harms = {
             band: max(
                 (
-                    self.talents.harm(form, self.talents, band) * _STEP_OF_PREPARATION ** len(self.preparation(form) or ())
+                    self.talents.harm(form, self.talents, band)
+                    * _STEP_OF_PREPARATION ** len(self.preparation(form) or ())
                     for form in self.usable(band)
                     if not form.has_run_up
                 ),
@@ -135,4 +138,6 @@ class Appraisal:
     def _things_at_hand(self) -> tuple[Thing, ...]:
         picture = self.picture
         things = picture.state.things.values()
-        return tuple(each for each in things if not each.danger and picture.reaches(self.actor, (each.cell,), 1))
+        return tuple(
+            each for each in things if not each.danger and picture.reaches(self.actor, (each.cell,), 1)
+        )

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from engine.fight.commands import Command
 from engine.fight.questions import Choice
 from engine.fight.situation import Situation
@@ -12,13 +14,12 @@ from engine.tactics import upkeep
 from engine.tactics.answers import of_most_merit
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, forecast_of, planned
+from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
 from engine.tactics.footwork import Gait, gaits_of, paths_for
 from engine.tactics.forms import Form, actions_of
 from engine.tactics.memory import Memory
 from engine.tactics.player import Player, TurnSoFar, is_allowed
-from engine.tactics.talents import BANDS, School
-from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
-import numpy as np
+from engine.tactics.talents import School
 
 
 class Brute(Player):
@@ -36,7 +37,9 @@ class Brute(Player):
         appraisal = Appraisal(situation, Memory(actor.side), School.of(situation.rules))
         is_idle = self._turn.is_overlong or not appraisal.foes or situation.rules.is_down(actor)
         wanted = () if is_idle else filter(None, _commands(appraisal, so_far))
-        command = next((each for each in wanted if is_allowed(situation, each)), Command(EndTurn.id, actor.id))
+        command = next(
+            (each for each in wanted if is_allowed(situation, each)), Command(EndTurn.id, actor.id)
+        )
         self._turn.note(situation.state, Suggestion(command, ""))
         return command
 

@@ -21,7 +21,9 @@ def goal_errand(appraisal: Appraisal) -> Errand | None:
         if goal.optional and not set(goal.cells).isdisjoint(picture.cells(body)):
             continue
         others = (token for token in picture.tokens if token.id != body.id and not token.seat)
-        taken = {cell for token in others if not picture.rules.is_gone(token) for cell in picture.cells(token)}
+        taken = {
+            cell for token in others if not picture.rules.is_gone(token) for cell in picture.cells(token)
+        }
         cells = tuple(cell for cell in goal.cells if cell not in taken) or goal.cells
         if paths.towards(cells).at(body.cell) < math.inf:
             return Errand(cells, _GOAL, "Make for the marked ground")

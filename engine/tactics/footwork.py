@@ -18,7 +18,7 @@ from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, certain_outcome, planned
 from engine.tactics.bearings import OUT_OF_SIGHT, Paths, Slope, outlook_from, paths_of
 from engine.tactics.strikes import Strike, best_strike, risk_of
-from engine.tactics.talents import BANDS, band_of
+from engine.tactics.talents import BANDS
 
 _MOST_FOES = 5
 _SHORTLIST = 3
@@ -26,7 +26,8 @@ _CAUTION = 0.5
 _PATIENCE = 4
 """After so many rounds in which nobody is hurt, no danger holds it back."""
 _NEXT_TURN = 0.25
-_AFTER_A_MOVE = 0.7
+_AFTER_A_MOVE = 0.8
+_FROM_THERE = 0.3
 _FROM_OUT_OF_SIGHT = 0.4
 _SHARED = 0.7
 _ABOUT_AS_NEAR = 2.5
@@ -135,7 +136,11 @@ class Footwork:
             return None
         staying = float(self._standing(np.array([self._body.cell]))[0][0]) + (here.worth if here else 0)
         for number, gait in enumerate(gaits):
-            if number and not self._errand and (here or (best and best.strike) or not self._has_far_to_go(may_strike)):
+            if (
+                number
+                and not self._errand
+                and (here or (best and best.strike) or not self._has_far_to_go(may_strike))
+            ):
                 break
             bar = staying + _WORTH_MOVING + (best.worth if best else 0)
             if move := self._best_with(gait, may_strike, bar, _AN_ACTION * number * bool(self._foes)):
@@ -182,7 +187,14 @@ class Footwork:
             worth = float(standing[number]) - risk + (strike.worth if strike else 0)
             if worth > bar:
                 reason = f"Move for {strike.reason}" if strike else self._reason(places[number])
-                best = Move(gait.first or command, reason, worth, strike=strike.worth if strike else 0, foes=len(self._appraisal.foes), then=command if gait.first else None)
+                best = Move(
+                    gait.first or command,
+                    reason,
+                    worth,
+                    strike=strike.worth if strike else 0,
+                    foes=len(self._appraisal.foes),
+                    then=command if gait.first else None,
+                )
                 # A rough score is not exact enough to tell apart two that are close.
                 bar = worth + 0.3 * float(offence[number]) * may_strike * bool(strike)
         return best
@@ -213,16 +225,23 @@ class Footwork:
         if plan and plan.route and self._crosses_hazard(plan.route.cells[1:]):
             mover = gait.travel.mover(situation, actor)
             wary = replace(mover, blocked=mover.blocked | self._hazards)
-            reach = situation.space.reach(self._body.cell, gait.allowance(actor.id), wary, actor.pace.odd_diagonals)
+            reach = situation.space.reach(
+                self._body.cell, gait.allowance(actor.id), wary, actor.pace.odd_diagonals
+            )
             if detour := reach.route(cell):
                 command = replace(command, arguments={"to": cell, "via": detour.cells[1:-1]})
                 plan = planned(situation, command)
         if plan is None or plan.route is None:
             return None, 0.0
-        risk = sum(risk_of(self._appraisal, reactor) for reactor in dict.fromkeys(each.reactor for each in plan.provocations))
+        risk = sum(
+            risk_of(self._appraisal, reactor)
+            for reactor in dict.fromkeys(each.reactor for each in plan.provocations)
+        )
         if risk and self._is_unavoidable(plan.provocations, cell):
             risk *= 0.2
-        return command, (risk + _HAZARD * self._crosses_hazard(plan.route.cells[1:])) * min(self._nerve + 0.02, 1)
+        return command, (risk + _HAZARD * self._crosses_hazard(plan.route.cells[1:])) * min(
+            self._nerve + 0.02, 1
+        )
 
     def _may_be_watched(self, cell: Cell, cost: float) -> bool:
         """Spares planning a route that passes near nobody."""
@@ -231,7 +250,8 @@ class Footwork:
         return any(
             reaction.is_triggered(picture, foe, arrival)
             if radius > _ARMS_LENGTH
-            else distance(start, foe.cell) + distance(foe.cell, cell) <= cost + 2 * (radius + foe.size + self._body.size - 1)
+            else distance(start, foe.cell) + distance(foe.cell, cell)
+            <= cost + 2 * (radius + foe.size + self._body.size - 1)
             for foe, reaction, radius in self._watchers
         )
 
@@ -239,7 +259,9 @@ class Footwork:
         """A reaction to coming near is the price of fighting at all."""
         gap, here = self._picture.grid.distance, self._body.cell
         foes = [self._picture.token(each.reactor) for each in provocations]
-        return len({foe.id for foe in foes}) == 1 and gap(cell, foes[0].cell) <= foes[0].size + 0.5 < gap(here, foes[0].cell)
+        return len({foe.id for foe in foes}) == 1 and gap(cell, foes[0].cell) <= foes[0].size + 0.5 < gap(
+            here, foes[0].cell
+        )
 
     def _crosses_hazard(self, cells: tuple[Cell, ...]) -> bool:
         return any(not self._hazards.isdisjoint(self._picture.cells(self._body, cell)) for cell in cells)
@@ -267,7 +289,11 @@ class Footwork:
     @cached_property
     def _engaged_with(self) -> list[tuple[Token, float]]:
         own = self._picture.cells(self._body)
-        zones = ((foe, radius) for foe, reaction, radius in self._watchers if reaction.threatens(self._picture, foe, own))
+        zones = (
+            (foe, radius)
+            for foe, reaction, radius in self._watchers
+            if reaction.threatens(self._picture, foe, own)
+        )
         return list({foe.id: (foe, radius) for foe, radius in zones}.values())
 
     def _risk_of_leaving(self, cells: Ints) -> Floats:
@@ -302,13 +328,18 @@ class Footwork:
         if self._hazards:
             worth -= _HAZARD * np.array([self._crosses_hazard((cell,)) for cell in places])
         if errand := self._errand:
-            worth -= errand.worth * np.maximum(self._walks(errand.cells, places) - errand.within, 0) / self._pace
+            worth -= (
+                errand.worth * np.maximum(self._walks(errand.cells, places) - errand.within, 0) / self._pace
+            )
         elif self._quarry and not self._is_holding_out:
             foe, prospect, band = self._quarry
             distances, _, theirs = self._seen_from(foe, cells)
             walks = self._walks((foe.cell,), places)
             is_in_range = (theirs != OUT_OF_SIGHT) & (distances <= band + TOUCH)
-            turns = np.where(is_in_range, 0, np.maximum(walks - band, 0) + np.minimum(walks, band) / 4) / self._pace
+            turns = (
+                np.where(is_in_range, 0, np.maximum(walks - band, 0) + np.minimum(walks, band) / 4)
+                / self._pace
+            )
             urgency = 1 - (1 - _LAST_STRETCH) * self._nerve
             worth -= prospect * (urgency * np.minimum(turns, 1) + np.maximum(turns - 1, 0))
         return worth, offence
@@ -325,8 +356,11 @@ class Footwork:
         nearer = np.maximum(distances - speed, 1)
         is_unseen = shelters == OUT_OF_SIGHT
         kept = np.where(is_unseen | (nearer <= 1), 0, shelters)
-        after_a_move = _by_band(nearer, kept, threat, foe) * np.where(is_unseen, _FROM_OUT_OF_SIGHT, _AFTER_A_MOVE)
-        return np.maximum(_by_band(distances, shelters, threat, foe), after_a_move)
+        after_a_move = _by_band(nearer, kept, threat, foe) * np.where(
+            is_unseen, _FROM_OUT_OF_SIGHT, _AFTER_A_MOVE
+        )
+        from_there = _by_band(distances, shelters, threat, foe)
+        return np.maximum(from_there, _FROM_THERE * from_there + (1 - _FROM_THERE / 2) * after_a_move)
 
     def _rivals(self, foe: Token, distances: Floats) -> Floats:
         """A foe has only one turn to share among those who are about as near to it."""
@@ -336,18 +370,24 @@ class Footwork:
 
     @cached_property
     def _quarry(self) -> tuple[Token, float, int] | None:
-        """The foe to make for, the worth of a turn's attacks on it, and from how far they are near their best."""
+        """The foe to make for, the worth of a turn's attacks on it, and from how far to make them."""
         hopes, band = [], self._appraisal.good_range
         for foe in self._foes:
-            best, walk = self._appraisal.prospect(foe, band, 0), min(self._paths.towards((foe.cell,)).at(self._body.cell), 1000)
+            best, walk = (
+                self._appraisal.prospect(foe, band, 0),
+                min(self._paths.towards((foe.cell,)).at(self._body.cell), 1000),
+            )
             hopes.append((best / (1 + max(walk - band, 0) / self._pace), (foe, max(best, 0.05), band)))
         return max(hopes, key=lambda hope: hope[0])[1] if hopes else None
 
 
-def _by_band(distances: Floats, shelters: Ints, value: Callable[[Token, int, int], float], foe: Token) -> Floats:
+def _by_band(
+    distances: Floats, shelters: Ints, value: Callable[[Token, int, int], float], foe: Token
+) -> Floats:
     codes = np.searchsorted(_BAND_EDGES, distances) * (OUT_OF_SIGHT + 1) + shelters
     table = np.zeros(len(BANDS) * (OUT_OF_SIGHT + 1))
     for code in np.flatnonzero(np.bincount(codes)).tolist():
         band, shelter = divmod(code, OUT_OF_SIGHT + 1)
         table[code] = 0 if shelter == OUT_OF_SIGHT else value(foe, BANDS[band], shelter)
-    return table[codes]
+    values: Floats = table[codes]
+    return values

@@ -53,7 +53,9 @@ class Form:
     def at(self, situation: Situation, actor: Token, point: Point) -> Command:
         if self.need("cell"):
             return self.command(actor, cell=situation.grid.cell_at(point))
-        return self.command(actor, direction=math.floor(degrees_towards(situation.middle(actor), point) + 0.5))
+        return self.command(
+            actor, direction=math.floor(degrees_towards(situation.middle(actor), point) + 0.5)
+        )
 
 
 def actions_of(rules: RuleSet) -> Mapping[str, Action[Any]]:

@@ -8,7 +8,6 @@ from engine.fight.state import Device
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available_forms, planned, played
 from engine.tactics.footwork import Errand, paths_for
-from engine.tactics.forms import forms_of
 
 _GOAL = 10.0
 _LOCK = 0.5
@@ -38,7 +37,9 @@ class Hacking:
         if not self._prizes and not (self._foreign and self._has_reason_to_pry):
             return None
         before = self._progress(picture)
-        forms = [form for form in available_forms(picture, actor, "attack", "interact") if form.need("device")]
+        forms = [
+            form for form in available_forms(picture, actor, "attack", "interact") if form.need("device")
+        ]
         for form in {(form.action, form.options[:1]): form for form in reversed(forms)}.values():
             for device in (each for each in picture.state.devices.values() if not self._is_own(each)):
                 command = form.command(actor, device=device.id)
@@ -46,11 +47,15 @@ class Hacking:
                 chance = 0 if plan is None else 1 if plan.chance is None else plan.chance
                 if plan is None or not chance:
                     continue
-                throws = (played(picture, command, plan, seed) for seed in range(_THROWS if chance < 1 else 1))
+                throws = (
+                    played(picture, command, plan, seed) for seed in range(_THROWS if chance < 1 else 1)
+                )
                 after = next((each for each in throws if each.state.devices != picture.state.devices), None)
                 worth = chance * (self._progress(after) - before) if after else 0
                 if worth > (best.worth if best else 0.01):
-                    best = Suggestion(command, plan.title + f", {chance:.0%} to succeed" * (chance < 1), worth)
+                    best = Suggestion(
+                        command, plan.title + f", {chance:.0%} to succeed" * (chance < 1), worth
+                    )
         return best
 
     def errand(self) -> Errand | None:
@@ -70,7 +75,9 @@ class Hacking:
             walks = [(paths.towards(cells_of(picture, each)).at(actor.cell), each) for each in devices]
             walk, device = min(walks, key=lambda pair: pair[0], default=(math.inf, None))
             if device and walk < math.inf:
-                return Errand(cells_of(picture, device), 0.6, f"Get near {title_of(picture, device)}", within=1)
+                return Errand(
+                    cells_of(picture, device), 0.6, f"Get near {title_of(picture, device)}", within=1
+                )
         return None
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from engine.fight.goals import open_goals
-from engine.fight.networking import found_devices, reachable_devices
+from engine.fight.networking import found_devices
 from engine.fight.situation import Situation
 from engine.fight.state import Combat, Device, Door, State, Thing, Token
 from engine.space.units import Cell, Flags
@@ -81,9 +81,9 @@ class Memory:
         seen = cells[(cover != OUT_OF_SIGHT) & (distances <= radius)]
         self.searched[seen[:, 0], seen[:, 1]] = True
         for id, cell in list(self.last_seen.items()):
-            if id not in picture.state.tokens and grid.gap(picture.cells(token), (cell,)) <= 1 + token.size:
-                if cell not in grid or self.searched[cell]:
-                    del self.last_seen[id]
+            is_near = grid.gap(picture.cells(token), (cell,)) <= 1 + token.size
+            if id not in picture.state.tokens and is_near and (cell not in grid or self.searched[cell]):
+                del self.last_seen[id]
 
     def _is_seen(self, whole: Situation, eyes: list[Token], token: Token) -> bool:
         if token.hidden:

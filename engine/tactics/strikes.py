@@ -1,6 +1,5 @@
 """The best attack from where a token stands, by the rules' own plans and forecasts."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -11,7 +10,7 @@ from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.space.units import Point
 from engine.tactics.appraisal import Appraisal, Suggestion
-from engine.tactics.aside import available, certain_outcome, forecast_of, planned, price_of
+from engine.tactics.aside import available, certain_outcome, forecast_of, planned
 from engine.tactics.forms import Form, forms_of
 from engine.tactics.talents import BANDS, SELF_HARM, band_of
 
@@ -69,7 +68,9 @@ def with_knack(appraisal: Appraisal, strike: Strike) -> Strike:
     if not (after and plan) or not _worth(appraisal, after, strike.command, plan):
         return strike
     title = after.entries[0].text if after.entries else knack.form.action
-    return replace(strike, command=step, reason=f"{title}, before {strike.reason}", worth=strike.worth * knack.gain)
+    return replace(
+        strike, command=step, reason=f"{title}, before {strike.reason}", worth=strike.worth * knack.gain
+    )
 
 
 def _better(best: Strike | None, other: Strike | None) -> Strike | None:

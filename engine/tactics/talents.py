@@ -23,7 +23,6 @@ from engine.tactics.aside import (
     forecast_of,
     planned,
     played,
-    price_of,
     scratch,
     spent,
 )
@@ -100,7 +99,9 @@ class Talents:
                         self._readied[form], self._ranges[form] = pupil, distance
                     break
         main = next(iter(self._readied), None)
-        return tuple(form for form in self._readied if form == main or not (main and self._is_wasteful(form, main)))
+        return tuple(
+            form for form in self._readied if form == main or not (main and self._is_wasteful(form, main))
+        )
 
     def _is_wasteful(self, form: Form, main: Form) -> bool:
         """Whether it throws away its main weapon, or throws away another for little."""
@@ -185,15 +186,19 @@ class Talents:
                 if hurt.token(id) == before:
                     break
         pupil = hurt.token(PUPIL)
-        actions = (each for each in available(hurt, pupil, "aid", "attack", "interact") if each.intent != "interact" or _is_ability(each))
+        actions = (
+            each
+            for each in available(hurt, pupil, "aid", "attack", "interact")
+            if each.intent != "interact" or _is_ability(each)
+        )
         forms = (form for action in actions for form in forms_of(hurt, pupil, action))
         return tuple(
             form
             for form in forms
-            if (form.needs_no_aim or actions_of(hurt.rules)[form.action].intent != "attack") and not form.is_area and not form.need("device")
-            if any(
-                health_gained(hurt, form.command(pupil, tokens=(id,)), id) > 0 for id in (PUPIL, PARTNER)
-            )
+            if (form.needs_no_aim or actions_of(hurt.rules)[form.action].intent != "attack")
+            and not form.is_area
+            and not form.need("device")
+            if any(health_gained(hurt, form.command(pupil, tokens=(id,)), id) > 0 for id in (PUPIL, PARTNER))
         )
 
     @cached_property
@@ -241,7 +246,9 @@ class Talents:
         command = form.against(bout, bout.token(PUPIL), bout.token(PARTNER))
         plan = planned(bout, command)
         try:
-            return plan is not None and self._can_attack(self._yard.rested(spent(bout, command, plan).token(PUPIL)), form)
+            return plan is not None and self._can_attack(
+                self._yard.rested(spent(bout, command, plan).token(PUPIL)), form
+            )
         except Refusal:
             return False
 
@@ -333,7 +340,9 @@ def health_gained(situation: Situation, command: Command, patient: str) -> float
         return 0.0
     outcomes = [played(situation, command, plan, seed).token(patient) for seed in range(_THROWS)]
     gains = (
-        rules.health(after).share - rules.health(before).share + (rules.is_down(before) - rules.is_down(after)) / 2
+        rules.health(after).share
+        - rules.health(before).share
+        + (rules.is_down(before) - rules.is_down(after)) / 2
         for after in outcomes
     )
     return sum(gains) / _THROWS

@@ -77,7 +77,11 @@ class Turn:
         if errand or self._moves:
             return not errand
         appraisal = self._appraisal
-        hopes = (appraisal.prospect(foe, band, 0) for foe in appraisal.foes[:4] for band in {1, appraisal.good_range})
+        hopes = (
+            appraisal.prospect(foe, band, 0)
+            for foe in appraisal.foes[:4]
+            for band in {1, appraisal.good_range}
+        )
         return deed.is_direct and deed.worth >= _GOOD_ENOUGH * max(hopes)
 
     @property
@@ -94,7 +98,16 @@ class Turn:
         """With the weapon that it has been using."""
         appraisal, last = self._appraisal, self._last
         ready = {each.id for each in available(appraisal.picture, appraisal.actor, "attack")}
-        return isinstance(last, Strike) and last.form.action in ready and appraisal.preparation(last.form) == ()
+        return (
+            isinstance(last, Strike) and last.form.action in ready and appraisal.preparation(last.form) == ()
+        )
+
+    @property
+    def _stands_over_its_weapon(self) -> bool:
+        appraisal, things = self._appraisal, self._appraisal.picture.state.things
+        forms = appraisal.talents.attacks[:1] if things else ()
+        steps = (step for form in forms for step in appraisal.preparation(form) or ())
+        return any(value in things for step in steps for _, value in step.options)
 
     def _footwork(self, strike: Strike | None, errand: Errand | None) -> Suggestions:
         appraisal, picture = self._appraisal, self._appraisal.picture
@@ -102,7 +115,7 @@ class Turn:
         if (errand or not strike) and any(door.state == "closed" for door in picture.state.doors.values()):
             yield from (upkeep.opening_the_way(appraisal, slope) for slope in footwork.slopes())
         has_settled = isinstance(self._last, Move) and 0 < self._last.foes == len(appraisal.foes)
-        if has_settled or self._moves >= _MOST_MOVES:
+        if has_settled or self._moves >= _MOST_MOVES or (not errand and self._stands_over_its_weapon):
             return
         may_strike = bool(appraisal.foes) and not self._is_spent
         may_strike &= not self._has_struck or self._has_attacks_left

@@ -1,6 +1,6 @@
 """The small things of a turn, each found by trying what is available and seeing what it changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.fight.commands import Command
@@ -54,7 +54,7 @@ def breaking_free(appraisal: Appraisal) -> Suggestion | None:
 
 
 def getting_out(appraisal: Appraisal, errand: Errand | None) -> Suggestion | None:
-    """A passenger with nothing to shoot at rides until a foe or its errand is near, or nothing is happening."""
+    """A passenger with nothing to shoot at rides until a foe or its errand is near, or nothing happens."""
     picture, actor = appraisal.picture, appraisal.actor
     if actor.seat is None or picture.steered_by(actor).id != actor.id:
         return None
@@ -64,7 +64,11 @@ def getting_out(appraisal: Appraisal, errand: Errand | None) -> Suggestion | Non
     is_idle = appraisal.memory.quiet_rounds > 3 and all(goal.kind != "reach" for goal in appraisal.goals)
     if not (is_near or is_idle or picture.rules.is_down(carrier)):
         return None
-    ways = (command for command, after in _outcomes(picture, actor, "move", "prepare") if not after.token(actor.id).seat)
+    ways = (
+        command
+        for command, after in _outcomes(picture, actor, "move", "prepare")
+        if not after.token(actor.id).seat
+    )
     return next((Suggestion(command, f"Leave {carrier.name}, to fight on foot") for command in ways), None)
 
 
@@ -80,7 +84,9 @@ def making_ready(appraisal: Appraisal) -> Suggestion | None:
             # A tenth better is not worth changing weapons for.
             best = max(
                 forms,
-                key=lambda form: talents.harm(form, target, band) * 0.85 ** len(appraisal.preparation(form) or ()),
+                key=lambda form: (
+                    talents.harm(form, target, band) * 0.85 ** len(appraisal.preparation(form) or ())
+                ),
             )
             for step in (appraisal.preparation(best) or ())[:1]:
                 plan = planned(picture, step.command(actor))
@@ -101,7 +107,9 @@ def opening_the_way(appraisal: Appraisal, slope: Slope) -> Suggestion | None:
         links = [link for link in moves.open_links(cell) if slope.at(link.to) < slope.at(cell)]
         if link := min(links, key=lambda link: (slope.at(link.to), len(link.doors & shut)), default=None):
             cell, ahead = link.to, ahead | (link.doors & shut)
-    forms = [form for form in available_forms(picture, actor, "interact") if form.need("door")] if ahead else []
+    forms = (
+        [form for form in available_forms(picture, actor, "interact") if form.need("door")] if ahead else []
+    )
     for command, id in ((form.command(actor, door=id), id) for id in sorted(ahead) for form in forms):
         plan = planned(picture, command)
         if plan and played(picture, command, plan).state.doors[id].state == "open":
@@ -159,9 +167,13 @@ def _chance_of_being_hit(appraisal: Appraisal, situation: Situation, foes: list[
     for foe in foes:
         talents = appraisal.talents_of(foe)
         rested = replace(foe, budget=talents.recruit.budget)
-        state = replace(situation.state.with_token(rested), combat=replace(situation.state.combat, turn=foe.id))
+        state = replace(
+            situation.state.with_token(rested), combat=replace(situation.state.combat, turn=foe.id)
+        )
         its_turn = Situation(situation.stage, state)
-        forms = (form for form in talents.ranking(band_of(situation.distance(foe, actor))) if not form.is_area)
+        forms = (
+            form for form in talents.ranking(band_of(situation.distance(foe, actor))) if not form.is_area
+        )
         plans = (planned(its_turn, form.against(its_turn, rested, actor)) for form in list(forms)[:3])
         total += next((plan.chance or 0 for plan in plans if plan), 0)
     return total
