@@ -42,7 +42,7 @@ class Soaked:
 def soak(number: int) -> Soaked:
     shape, game = KINDS[number % len(KINDS)]
     setup = set_up(arena(game, shape, chance := Random(number)), number)
-    state = with_a_grip(Situation(setup.stage, setup.state)) if chance.random() < 0.3 else setup.state
+    state = with_a_grip(Situation(setup.stage, setup.state), chance)
     # Keeping the players' knowledge doubles the cost, so only some fights do.
     state = state if number % 4 == 0 else replace(state, knowledge={})
     player, flaws = RandomPlayer(number), dict[Flaw, str]()

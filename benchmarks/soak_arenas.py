@@ -79,7 +79,7 @@ def arena(game: str, shape: str, chance: Random) -> Document:
         if game in _AILMENTS and chance.random() < 0.25:
             token["conditions"] = [chance.choice(_AILMENTS[game])]
         elif "stealth" in token["sheet"].get("skills", {}):
-            token["conditions"] = ["hidden"]
+            token |= {"conditions": ["hidden"], "initiative": 99}
         tokens.append(token)
     if tokens[0]["id"] == "large" and game != "freeform" and chance.random() < 0.5:
         tokens[1]["rides"] = "large"
@@ -102,12 +102,17 @@ def arena(game: str, shape: str, chance: Random) -> Document:
     }
 
 
-def with_a_grip(situation: Situation) -> State:
-    """With one token already holding a neighbour, as no scenario can say. One that hides comes first."""
+def with_a_grip(situation: Situation, chance: Random) -> State:
+    """At times a token starts out holding a neighbour, which no scenario can say; always, if it hides."""
     afoot = [token for token in situation.tokens if token.size == 1 and not token.seat]
     can_grapple = any(action.id == "grapple" for action in situation.rules.actions)
+    is_any = chance.random() < 0.3
     for holder, victim in permutations(sorted(afoot, key=lambda token: not token.has("hidden")), 2):
-        if can_grapple and situation.reaches(holder, situation.cells(victim), 1):
+        if (
+            can_grapple
+            and (is_any or holder.has("hidden"))
+            and situation.reaches(holder, situation.cells(victim), 1)
+        ):
             return situation.state.with_token(victim.gaining(Condition(GRAPPLED, holder.id)))
     return situation.state
 
