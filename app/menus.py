@@ -168,6 +168,7 @@ TOOLBAR = (
         "burst",
         "cone",
         "line",
+        "push",
         "sketch",
         "fog",
         "table",

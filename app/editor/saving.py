@@ -12,10 +12,11 @@ from app.editor.screen import EditorScreen
 from app.exporting import export
 from app.folders import file_name
 from app.work import Cancelled, worked
-from engine.fight.situation import Situation
+from engine.fight.situation import Situation, Stage
 from engine.files.design_files import write_design
 from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import counted, sentence
+from engine.space.space import Geometry
 
 _SCENARIOS = {
     "Scenario, with its pictures beside it (*.json)": ".json",
@@ -71,6 +72,11 @@ def may_discard(screen: EditorScreen) -> bool:
 
 def export_map(parent: QWidget, situation: Situation) -> None:
     path, kind = _ask_for_path(parent, "Export the map", situation, _EXPORTS, None)
+    # With caches of its own, as the window goes on painting from the usual ones.
+    stage = Stage(
+        situation.stage.scenario, situation.rules, Geometry(situation.space.layout), situation.stage.pictures
+    )
+    situation = Situation(stage, situation.state)
     try:
         with suppress(Cancelled):
             if path:

@@ -1,15 +1,20 @@
 """The action that a question has stopped, as the GM may see it and settle it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from app.play.gm_session import GmSession
 from app.play.keypad import Declare
 from app.play.proposals import propose
 from engine.fight.actions import Plan
+from engine.fight.dice import Faces
 from engine.fight.fight import Fight
 from engine.fight.log import Flash
-from engine.fight.questions import Roll
+from engine.fight.questions import Answer, Choice, Question, Roll, Source
 from engine.fight.situation import Situation
+
+_CROWD = 3
 
 
 def plans_under_way(fight: Fight) -> tuple[Plan, ...]:
@@ -47,3 +52,28 @@ def declarer(session: GmSession, roll: Roll) -> Declare | None:
 def _plans(fight: Fight) -> tuple[Plan, ...]:
     before, command = Situation(fight.stage, fight.records[fight.record.base].state), fight.record.command
     return propose(before, command).plans if command else ()
+
+
+def crowd_answerer(session: GmSession, question: Question) -> Callable[[Answer], None] | None:
+    """If it is one of a crowd's: a way to give the same answer for all who are asked the same."""
+    caught = {aim.target for plan in _plans(session.fight) for aim in plan.aims}
+    if len(caught) < _CROWD or question.token not in caught:
+        return None
+    return lambda answer: session.take(lambda: session.fight.answer(answer, _Alike(question, answer)))
+
+
+class _Alike(Source):
+    def __init__(self, question: Question, answer: Answer) -> None:
+        self._question, self._answer = question, answer
+
+    def faces(self, roll: Roll) -> Faces | None:
+        is_alike = isinstance(self._question, Roll) and roll.purpose == self._question.purpose
+        return None if is_alike else super().faces(roll)
+
+    def choose(self, choice: Choice) -> str | None:
+        asked = self._question
+        if isinstance(asked, Choice) and [each.id for each in choice.options] == [
+            each.id for each in asked.options
+        ]:
+            return cast(str | None, self._answer)
+        return super().choose(choice)

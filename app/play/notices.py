@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from app.canvas.cards import place_beside
 from app.canvas.view import MapView
@@ -11,7 +11,7 @@ from app.play.keypad import Declare, Keypad
 from app.play.session import Remedy, Session
 from app.theme import INK, icon
 from app.widgets import ElidedLabel, Floating, button, clear, label
-from engine.fight.questions import Choice, Roll
+from engine.fight.questions import Answer, Choice, Question, Roll
 
 _TOAST_MILLISECONDS = 2500
 _MILLISECONDS_A_LETTER = 50
@@ -19,6 +19,7 @@ _TEXT_WIDTH = 230
 _MOST_LARGE_BUTTONS = 4
 _WEIGHT_OF_A_FOE = 40
 _MOST_CELLS = 200
+_SAME = "The same for all the rest"
 
 
 class Prompt(Floating):
@@ -31,6 +32,7 @@ class Prompt(Floating):
         self._view, self._session = view, session
         self.declarer: Callable[[Roll], Declare | None] = lambda roll: None
         """How the outcome may be declared in place of a roll."""
+        self.crowd_answerer: Callable[[Question], Callable[[Answer], None] | None] = lambda question: None
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(14, 12, 14, 14)
         view.camera_moved.connect(self._take_place)
@@ -56,6 +58,10 @@ class Prompt(Floating):
         leave.clicked.connect(lambda: self._session.answer(None))
         self._column.addWidget(keypad)
         self._column.addWidget(leave)
+        if for_all := self.crowd_answerer(roll):
+            leave_all = button("Roll for all the rest")
+            leave_all.clicked.connect(lambda: for_all(None))
+            self._column.addWidget(leave_all)
         return keypad
 
     def _offer(self, question: Choice) -> QWidget:
@@ -66,6 +72,14 @@ class Prompt(Floating):
             for option in question.options
             if not option.cell
         ]
+        for_all, same = self.crowd_answerer(question), QCheckBox(_SAME)
+        same.setAccessibleName(_SAME)
+        if for_all:
+            self._column.addWidget(same)
+
+        def give(id: str | None) -> None:
+            (for_all if for_all and same.isChecked() else self._session.answer)(id)
+
         choices, is_crowded = [], len(answers) > _MOST_LARGE_BUTTONS
         for id, text, icon_name in [*answers, *([(None, "Decline", "")] if question.optional else [])]:
             lines = (
@@ -80,7 +94,7 @@ class Prompt(Floating):
             if icon_name:
                 choice.setIcon(icon(icon_name, INK))
                 choice.setIconSize(QSize(24, 24) * scale)
-            choice.clicked.connect(lambda _=False, id=id: self._session.answer(id))
+            choice.clicked.connect(lambda _=False, id=id: give(id))
             self._column.addWidget(choice)
             choices.append(choice)
         return choices[0] if answers else self._view

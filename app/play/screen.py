@@ -27,7 +27,7 @@ from app.gm.select_tool import SelectTool
 from app.gm.sheet_editor import SheetEditor
 from app.gm.sketch_tool import SketchTool
 from app.gm.table_tool import TableTool
-from app.gm.under_way import declarer, plans_under_way
+from app.gm.under_way import crowd_answerer, declarer, plans_under_way
 from app.play.action_bar import ActionBar
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.enter_key import EnterKey
@@ -94,6 +94,7 @@ class PlayScreen(QWidget):
         self.prompt = Prompt(self.view, self.session)
         self.outcome = Outcome(self.view, self.session)
         self.prompt.declarer = partial(declarer, self.session)
+        self.prompt.crowd_answerer = partial(crowd_answerer, self.session)
         self.tool.under_way = partial(plans_under_way, self.session.fight)
         self.ruling = RulingPanel(self.tool, _LEFT_WIDTH)
         self.roll_changer = RollChanger(self.view, self.session)

@@ -254,3 +254,23 @@ def test_a_saved_party_is_rested_in_its_file_and_played_by_a_script(window, tmp_
     hand.settle()
     push(hand, "Rest")
     assert read_party(path).camp.token("A").status.hp == 30
+
+
+def test_one_answer_serves_for_all_that_an_action_catches(play):
+    blast = {"name": "blast", "range": 60, "area": {"size": 10}, "damage": 4, "save": "Dexterity 13"}
+    hand = play(drawn("A....bc. .....de.", rules="freeform", A={"abilities": [blast]}))
+    hand.take("ability", (5, 0))
+    hand.screen.session.answer("half")
+    hand.press("The same for all the rest")
+    hand.press(hand.screen.session.question.options[0].label)
+    assert hand.screen.session.question is None
+    assert sorted(hand.token(id).status.hp for id in "bcde") == [6, 6, 6, 8]
+
+
+def test_a_crowds_real_dice_can_be_left_to_enfilade_at_once(play):
+    hand = play(drawn("A....bc. .....de.", A={"base": "blaster", "weapons": ["fire bottle"]}))
+    hand.screen.session.perform(Command("set-dice", None, {"side": "foes"}))
+    hand.take("throw-explosive", (5, 0))
+    hand.press("Roll for all the rest")
+    assert hand.screen.session.question is None
+    assert sum("Agility save" in entry.text for entry in hand.screen.session.fight.log) >= 3

@@ -48,6 +48,7 @@ def test_a_command_with_a_reaction_then_undo_and_redo():
     )
     assert after["tokens"]["A"] == {
         "cell": [0, 0],
+        "side": "players",
         "conditions": [],
         "hp": 23,
         "in_hand": "sword",

@@ -80,11 +80,14 @@ def fight_to_the_end(hand):
     assert all(token.status.hp == 0 for token in hand.situation.tokens if token.side != victors)
 
 
-@pytest.mark.parametrize("name", ["The Tollhouse", "Heron Ford"])
+@pytest.mark.parametrize("name", ["tollhouse", "ford"])
 def test_a_bundled_fight_from_the_start_screen_to_its_end(qtbot, window, name):
     hand = Driver(window)
-    qtbot.waitUntil(lambda: all(card.thumbnail for card in window.start.cards), timeout=20_000)
-    hand.press(name)
+    (card,) = [each for each in window.start.cards if each.path.stem == name]
+    window.start.ensureWidgetVisible(card)
+    qtbot.waitUntil(lambda: card.thumbnail is not None, timeout=30_000)
+    hand.press(card.title)
+    hand.press("Close")
     fight_to_the_end(hand)
     hand.press("Fight again")
     assert hand.situation.victors is None

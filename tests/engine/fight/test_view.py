@@ -9,7 +9,7 @@ from app.play.proposals import propose
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.log import Entry
-from engine.fight.questions import Choice, Option, Refusal
+from engine.fight.questions import Choice, Option, Refusal, Roll
 from engine.fight.sightings import Outlook
 from engine.fight.telling import Teller
 from engine.fight.view import View
@@ -35,13 +35,13 @@ def test_random_play_never_tells_a_true_name_and_can_always_be_previewed(name):
     tokens = dict(setup.state.tokens)
     for number, token in enumerate(each for each in setup.state.tokens.values() if each.side != "players"):
         secrecy = {"hidden": True} if number % 3 == 2 else {"alias": f"Masked {number}"}
-        tokens[token.id] = replace(token, name=f"Secret {number}", **secrecy)
-    fight = Fight(setup.stage, replace(setup.state, tokens=tokens))
+        tokens[token.id] = replace(token, name=f"Secret {number}", asleep=False, **secrecy)
+    fight = Fight(setup.stage, replace(setup.state, tokens=tokens), at_once=True)
     for number in range(60):
         try:
             if question := fight.question:
                 heard.append(Teller(fight.situation).question(question))
-                entries = fight.answer(Whim(chance).choose(question))
+                entries = fight.answer(None if isinstance(question, Roll) else Whim(chance).choose(question))
             else:
                 entries = fight.perform(random_command(fight.situation, chance, meddling=0))
         except Refusal:
