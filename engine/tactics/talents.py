@@ -175,6 +175,15 @@ class Talents:
             self._lately.appendleft((token.status, things, self._kits[key]))
         return next(kit for status, near, kit in self._lately if status is token.status and near == things)
 
+    def is_weaker(self, token: Token, than: Token) -> bool:
+        """Whether it would attack less well on its next turn. If that cannot be told, it is."""
+        copies = [self._yard.copy_of(each) for each in (token, than)]
+        form = next((form for form in self.attacks if self._can_attack(copies[1], form)), None)
+        if form is None:
+            return True
+        now, before = (self._share(self._bout(copy, self._ranges[form]), form) for copy in copies)
+        return now < before
+
     @cached_property
     def cures(self) -> tuple[Form, ...]:
         """What has been seen to restore health, to itself or to a friend beside it."""

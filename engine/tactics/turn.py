@@ -45,6 +45,7 @@ class Turn:
         if deed and self._needs_no_better_place(deed, errand):
             yield deed
         if deed is None:
+            yield upkeep.second_wind(appraisal)
             yield upkeep.breaking_free(appraisal)
             yield upkeep.getting_out(appraisal, errand)
             yield upkeep.making_ready(appraisal) if self._is_unready else None

@@ -15,7 +15,7 @@ from engine.tactics.forms import actions_of
 from engine.tactics.talents import band_of, health_gained
 
 _HURT = 0.5
-_HEALING = 0.5
+_HEALING = 0.4
 _SAFER = 0.03
 _THROWS = 8
 
@@ -93,6 +93,20 @@ def making_ready(appraisal: Appraisal) -> Suggestion | None:
                 if plan and (not plan.provocations or all(map(appraisal.preparation, forms))):
                     return Suggestion(step.command(actor), f"{plan.title}, to be ready")
             return None
+    return None
+
+
+def second_wind(appraisal: Appraisal) -> Suggestion | None:
+    """With a foe near and nothing left to act with: what gives an action back, at no cost in skill."""
+    picture, actor, rules = appraisal.picture, appraisal.actor, appraisal.picture.rules
+    if any(actor.budget.values()) or not appraisal.foes:
+        return None
+    if picture.distance(actor, appraisal.foes[0]) > appraisal.talents.speed + appraisal.good_range:
+        return None
+    for command, after in _outcomes(picture, actor, "prepare"):
+        revived = after.token(actor.id)
+        if any(revived.budget.values()) and not appraisal.talents.is_weaker(revived, actor):
+            return Suggestion(command, f"{actions_of(rules)[command.action].label}, with a foe so near")
     return None
 
 
