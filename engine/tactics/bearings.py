@@ -38,6 +38,14 @@ class Outlook:
         rows = self._table[cells[:, 0], cells[:, 1]]
         return rows[:, 0].astype(np.float64), rows[:, 1].astype(np.intp), rows[:, 2].astype(np.intp)
 
+    def cover_against(self, cell: Cell) -> int:
+        """The origin's."""
+        if self._table[cell][0] == _UNKNOWN:
+            self._survey(
+                np.array([cell, *filter(self._space.grid.__contains__, self._space.grid.around(cell))])
+            )
+        return int(self._table[cell][2])
+
     def _survey(self, cells: Ints) -> None:
         grid, obstacles = self._space.grid, self._space.obstacles
         ends = grid.centres(cells)

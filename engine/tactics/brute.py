@@ -15,8 +15,8 @@ from engine.tactics.answers import of_most_merit
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, forecast_of, planned
 from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
-from engine.tactics.footwork import Gait, gaits_of, paths_for
 from engine.tactics.forms import Form, actions_of
+from engine.tactics.gaits import Gait, gaits_of, paths_for
 from engine.tactics.memory import Memory
 from engine.tactics.player import Player, TurnSoFar, is_allowed
 from engine.tactics.talents import School

@@ -3,7 +3,8 @@
 import math
 
 from engine.tactics.appraisal import Appraisal
-from engine.tactics.footwork import Errand, paths_for
+from engine.tactics.gaits import paths_for
+from engine.tactics.ground import Errand
 
 _GOAL = 1.0
 _SEARCH = 0.3

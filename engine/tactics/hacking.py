@@ -7,7 +7,8 @@ from engine.fight.situation import Situation
 from engine.fight.state import Device
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available_forms, planned, played
-from engine.tactics.footwork import Errand, paths_for
+from engine.tactics.gaits import paths_for
+from engine.tactics.ground import Errand
 
 _GOAL = 10.0
 _LOCK = 0.5

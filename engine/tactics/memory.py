@@ -26,6 +26,8 @@ class Memory:
     devices: set[str] = field(default_factory=set)
     searched: Flags | None = None
     suspects_hiding: bool = False
+    winded: set[str] = field(default_factory=set)
+    """Those of its own who would pay too much for another action."""
     last_blood: int = 0
     """The last round in which anyone in sight lost health."""
     _health: dict[str, float] = field(default_factory=dict)

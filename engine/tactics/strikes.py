@@ -6,19 +6,21 @@ from itertools import combinations
 
 from engine.fight.actions import Plan
 from engine.fight.commands import Command
+from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.space.units import Point
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, certain_outcome, forecast_of, planned
-from engine.tactics.forms import Form, forms_of
+from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
+from engine.tactics.forms import Form, actions_of, forms_of
 from engine.tactics.talents import BANDS, SELF_HARM, band_of
 
 _SHELTERS = {"none": 0, "half": 1, "three-quarters": 2}
 _MOST_FOES = 6
-_MOST_PLANS = 3
+_MOST_PLANS = 2
 _MOST_REFUSALS = 12
-_HOPELESS = 0.7
+_HOPELESS = 0.8
 _CROWD = 4
 _LEAST_WORTH = 1e-5
 _A_SCRATCH = 0.01
@@ -38,20 +40,29 @@ class Strike(Suggestion):
         return self.command.action == self.form.action and not self.form.has_run_up
 
 
+def ready_attacks(appraisal: Appraisal, situation: Situation) -> set[str]:
+    """The ids of those that it has a talent for, and has what it takes to make."""
+    actor, actions = situation.token(appraisal.actor.id), actions_of(situation.rules)
+    known = {form.action for form in appraisal.talents.attacks}
+    return {id for id in known if not why_unavailable(situation, actor, actions[id])}
+
+
 def best_strike(appraisal: Appraisal, situation: Situation) -> Strike | None:
     """`situation` is the picture, or the picture with the actor supposed elsewhere."""
     actor = situation.token(appraisal.actor.id)
-    if next(available(situation, actor, "attack"), None) is None:
+    ready = ready_attacks(appraisal, situation)
+    if not ready:
         return None
+    shelters = _shelters(appraisal, situation, actor)
     best: Strike | None = None
     plans = refusals = 0
-    for promise, form, foe, band in _hopes(appraisal, situation, actor):
+    for promise, form, foe, band in _hopes(appraisal, situation, shelters, ready):
         if plans == _MOST_PLANS or refusals == _MOST_REFUSALS or (best and promise < _HOPELESS * best.worth):
             break
         strike = _prepared(appraisal, situation, form, foe, band)
         plans, refusals = plans + bool(strike), refusals + (not strike)
         best = _better(best, strike)
-    for strike in _on_crowds(appraisal, situation, actor, best):
+    for strike in _on_crowds(appraisal, situation, [*map(situation.token, shelters)], best):
         best = _better(best, strike)
     return best
 
@@ -77,17 +88,32 @@ def _better(best: Strike | None, other: Strike | None) -> Strike | None:
     return other if other and (best is None or other.worth > best.worth) else best
 
 
-def _hopes(appraisal: Appraisal, situation: Situation, actor: Token) -> list[tuple[float, Form, Token, int]]:
+def _shelters(appraisal: Appraisal, situation: Situation, actor: Token) -> dict[str, int]:
+    """The cover of each of the nearest foes that it has a line to."""
+    shelters = {}
+    for foe in appraisal.foes:
+        rough = outlook_from(situation.space, foe.cell).cover_against(actor.cell)
+        shelter = _SHELTERS.get(situation.cover(actor, foe).level) if rough == OUT_OF_SIGHT else rough
+        if shelter is not None:
+            shelters[foe.id] = shelter
+        if len(shelters) == _MOST_FOES:
+            break
+    return shelters
+
+
+def _hopes(
+    appraisal: Appraisal, situation: Situation, shelters: dict[str, int], ready: set[str]
+) -> list[tuple[float, Form, Token, int]]:
     hopes = []
-    for foe in appraisal.foes[:_MOST_FOES]:
-        shelter, distance = _SHELTERS.get(situation.cover(actor, foe).level), situation.distance(actor, foe)
-        if shelter is None:
-            continue
+    for id, shelter in shelters.items():
+        foe = situation.token(id)
+        distance = situation.distance(situation.token(appraisal.actor.id), foe)
         band = band_of(distance)
         # Short of a band's far edge, a weapon may reach that does not from there.
         bands = (band,) if distance >= band or band == 1 else (band, BANDS[BANDS.index(band) - 1])
         for form, tried in {form: each for each in bands[::-1] for form in appraisal.usable(each)}.items():
-            hopes.append((appraisal.promise(form, foe, tried, shelter), form, foe, tried))
+            if form.action in ready:
+                hopes.append((appraisal.promise(form, foe, tried, shelter), form, foe, tried))
     return sorted((hope for hope in hopes if hope[0] > 0), key=lambda hope: -hope[0])
 
 
@@ -146,10 +172,10 @@ def risk_of(appraisal: Appraisal, reactor: str) -> float:
 
 
 def _on_crowds(
-    appraisal: Appraisal, situation: Situation, actor: Token, single: Strike | None
+    appraisal: Appraisal, situation: Situation, foes: list[Token], single: Strike | None
 ) -> Iterator[Strike | None]:
     """Areas laid between foes that stand together, and the best attack spread over several."""
-    foes = [foe for foe in appraisal.foes[:_MOST_FOES] if situation.cover(actor, foe).sees]
+    actor = situation.token(appraisal.actor.id)
     pairs = [pair for pair in combinations(foes, 2) if situation.distance(*pair) <= _CROWD]
     for first, second in sorted(pairs, key=lambda pair: situation.distance(*pair))[:2]:
         band = band_of(situation.distance(actor, first))

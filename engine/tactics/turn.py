@@ -7,12 +7,12 @@ from engine.fight.doors import OpenDoor
 from engine.fight.travel import Travel
 from engine.tactics import upkeep
 from engine.tactics.appraisal import Appraisal, Suggestion
-from engine.tactics.aside import available
 from engine.tactics.errands import goal_errand, is_shut_out, search_errand
-from engine.tactics.footwork import Errand, Footwork, Move
+from engine.tactics.footwork import Footwork, Move
 from engine.tactics.forms import actions_of
+from engine.tactics.ground import Errand
 from engine.tactics.hacking import Hacking
-from engine.tactics.strikes import Strike, best_strike, with_knack
+from engine.tactics.strikes import Strike, best_strike, ready_attacks, with_knack
 from engine.tactics.talents import band_of
 
 _MOST_MOVES = 4
@@ -40,6 +40,8 @@ class Turn:
         appraisal = self._appraisal
         if isinstance(self._last, Move) and self._last.then:
             yield replace(self._last, command=self._last.then, then=None)
+        elif isinstance(self._last, Move) and self._has_arrived(self._last):
+            yield self._last.strike and with_knack(appraisal, self._last.strike)
         yield upkeep.getting_up(appraisal)
         deed, errand = self._aims()
         if deed and self._needs_no_better_place(deed, errand):
@@ -56,6 +58,13 @@ class Turn:
         yield deed
         yield upkeep.making_ready(appraisal)
         yield upkeep.guarding(appraisal)
+
+    def _has_arrived(self, move: Move) -> bool:
+        """With nothing changed that would call for second thoughts."""
+        appraisal = self._appraisal
+        is_as_meant = appraisal.actor.cell == move.to and len(appraisal.foes) == move.foes
+        is_upright = not appraisal.picture.rules.is_low(appraisal.actor)
+        return is_as_meant and is_upright and not self._has_struck and not appraisal.picture.state.devices
 
     def _aims(self) -> tuple[Suggestion | None, Errand | None]:
         """The best that it can do from here, and where else it is wanted."""
@@ -98,7 +107,7 @@ class Turn:
     def _has_attacks_left(self) -> bool:
         """With the weapon that it has been using."""
         appraisal, last = self._appraisal, self._last
-        ready = {each.id for each in available(appraisal.picture, appraisal.actor, "attack")}
+        ready = ready_attacks(appraisal, appraisal.picture)
         return (
             isinstance(last, Strike) and last.form.action in ready and appraisal.preparation(last.form) == ()
         )
@@ -114,7 +123,7 @@ class Turn:
         appraisal, picture = self._appraisal, self._appraisal.picture
         footwork = Footwork(appraisal, errand)
         if (errand or not strike) and any(door.state == "closed" for door in picture.state.doors.values()):
-            yield from (upkeep.opening_the_way(appraisal, slope) for slope in footwork.slopes())
+            yield from (upkeep.opening_the_way(appraisal, slope) for slope in footwork.ground.slopes())
         has_settled = isinstance(self._last, Move) and 0 < self._last.foes == len(appraisal.foes)
         if has_settled or self._moves >= _MOST_MOVES or (not errand and self._stands_over_its_weapon):
             return
@@ -122,6 +131,12 @@ class Turn:
         may_strike &= not self._has_struck or self._has_attacks_left
         move = footwork.best_move(strike, may_strike)
         # It can still move afterwards, and may then know better where.
-        if move and strike and not errand and strike.is_direct and strike.worth >= _AS_GOOD * move.strike:
+        if (
+            move
+            and strike
+            and not errand
+            and strike.is_direct
+            and strike.worth >= _AS_GOOD * (move.strike.worth if move.strike else 0)
+        ):
             yield strike
         yield move

@@ -10,8 +10,9 @@ from engine.fight.state import Token
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available_forms, certain_outcome, planned, played
 from engine.tactics.bearings import Slope
-from engine.tactics.footwork import Errand, gaits_of, paths_for
 from engine.tactics.forms import actions_of
+from engine.tactics.gaits import gaits_of, paths_for
+from engine.tactics.ground import Errand
 from engine.tactics.talents import band_of, health_gained
 
 _HURT = 0.5
@@ -99,14 +100,17 @@ def making_ready(appraisal: Appraisal) -> Suggestion | None:
 def second_wind(appraisal: Appraisal) -> Suggestion | None:
     """With a foe near and nothing left to act with: what gives an action back, at no cost in skill."""
     picture, actor, rules = appraisal.picture, appraisal.actor, appraisal.picture.rules
-    if any(actor.budget.values()) or not appraisal.foes:
+    if any(actor.budget.values()) or not appraisal.foes or actor.id in appraisal.memory.winded:
         return None
     if picture.distance(actor, appraisal.foes[0]) > appraisal.talents.speed + appraisal.good_range:
         return None
     for command, after in _outcomes(picture, actor, "prepare"):
         revived = after.token(actor.id)
-        if any(revived.budget.values()) and not appraisal.talents.is_weaker(revived, actor):
+        if not any(revived.budget.values()):
+            continue
+        if not appraisal.talents.is_weaker(revived, actor):
             return Suggestion(command, f"{actions_of(rules)[command.action].label}, with a foe so near")
+        appraisal.memory.winded.add(actor.id)
     return None
 
 

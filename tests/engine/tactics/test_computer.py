@@ -4,16 +4,16 @@ import pytest
 
 from engine.fight.commands import Command
 from engine.fight.context import Context
-from engine.fight.resolution import plan_of
-from engine.fight.state import Door, Seat, Thing
-from engine.tactics.talents import School
 from engine.fight.goals import winners
 from engine.fight.questions import Choice, Option, Scripted
+from engine.fight.resolution import plan_of
 from engine.fight.situation import Situation
+from engine.fight.state import Door, Seat, Thing
 from engine.tactics.brute import Brute
 from engine.tactics.player import Computer
 from engine.tactics.simulation import Sides, play_out
-from tests.support import RIFLE, SWORD, Table, drawn, wall
+from engine.tactics.talents import School
+from tests.support import RIFLE, SWORD, Table, wall
 
 FIGHTER = {
     "d20": {},
@@ -243,7 +243,9 @@ def test_it_walks_to_a_device_that_a_goal_names_and_hacks_it():
         "devices": [{"id": "core", "cell": [0, 0], "ds": 1}],
         "goals": [{"kind": "compromise", "targets": ["core"]}],
     }
-    table = Table("..............A_b", rules="chronicle", A={"base": "interfacer"}, b=FIGHTER["chronicle"], **fields)
+    table = Table(
+        "..............A_b", rules="chronicle", A={"base": "interfacer"}, b=FIGHTER["chronicle"], **fields
+    )
     assert "pervade" in actions(turns(table, 6))
     assert winners(table.situation) == ("players",)
 
@@ -251,14 +253,19 @@ def test_it_walks_to_a_device_that_a_goal_names_and_hacks_it():
 def test_it_hacks_a_lock_that_is_in_its_way():
     door = wall("door", (3, 0), (3, 1), id="d", state="locked")
     devices = [{"id": "lock", "cell": [2, 0], "ds": 1, "door": "d"}]
-    table = Table("A....b", door, rules="chronicle", devices=devices, A={"base": "interfacer"}, b=FIGHTER["chronicle"])
+    table = Table(
+        "A....b", door, rules="chronicle", devices=devices, A={"base": "interfacer"}, b=FIGHTER["chronicle"]
+    )
     turns(table, 5)
     assert table.situation.state.doors["d"].state == "open"
 
 
 def test_a_vehicle_drives_into_range():
     table = Table(
-        "A" + "." * 40 + "b " + ("." * 42 + " ") * 3, rules="chronicle", A={"base": "dune skiff"}, b=FIGHTER["chronicle"]
+        "A" + "." * 40 + "b " + ("." * 42 + " ") * 3,
+        rules="chronicle",
+        A={"base": "dune skiff"},
+        b=FIGHTER["chronicle"],
     )
     assert {"attack", "ram"} & set(actions(turns(table, 4)))
 
