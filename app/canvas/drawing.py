@@ -19,6 +19,7 @@ Shapes = NDArray[np.object_]
 SHADOW = QColor(0, 0, 0, 70)
 _LONGEST_TAG = 40
 _MOVE_TO = 0
+_SHORT_PATH = 200
 _PATH_ELEMENT = np.dtype([("kind", ">i4"), ("point", ">f8", 2)])
 
 
@@ -66,9 +67,11 @@ def path_of(geometry: shapely.Geometry | Shapes) -> QPainterPath:
 
 def pieces_of(path: QPainterPath, count: int) -> list[QPainterPath]:
     """Of so many subpaths each. Qt fills small paths faster than a large one, and skips those out of view."""
+    if path.elementCount() < _SHORT_PATH:
+        return [path]
     stored = QByteArray()
     QDataStream(stored, QIODevice.OpenModeFlag.WriteOnly) << path
-    elements = np.frombuffer(stored.data(), _PATH_ELEMENT, path.elementCount() * (not path.isEmpty()), 4)
+    elements = np.frombuffer(stored.data(), _PATH_ELEMENT, path.elementCount(), 4)
     starts = np.flatnonzero(elements["kind"] == _MOVE_TO)[count::count]
     return [_path_from(piece, path.fillRule()) for piece in np.split(elements, starts)]
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from app.canvas import cards, previews
 from app.canvas.backdrop import SMOOTH
 from app.canvas.camera import Camera
-from app.canvas.drawing import grown, is_within, saved
+from app.canvas.drawing import is_within, saved
 from app.canvas.motion import Motion
 from app.canvas.networks import NetworkLayer
 from app.canvas.pointers import Pings, paint_frame
@@ -196,8 +196,11 @@ class MapView(QWidget):
     def place_beside(self, point: Point, size: QSizeF) -> QRectF:
         """Where something of this size can stand next to a point, and hide as little as may be."""
         grid, overlay = self.situation.grid, self.tool.overlay
-        reach = 2 + 2 * (max(size.width(), size.height()) + _LEAST_GAP) / self.camera.scale
-        around = grown((*point, *point), reach) if is_within(self.box, point) else self.box
+        across, down = (
+            (side + _LEAST_GAP * 2) / self.camera.scale + 2 for side in (size.width(), size.height())
+        )
+        around = (point[0] - across, point[1] - down, point[0] + across, point[1] + down)
+        around = around if is_within(self.box, point) else self.box
         places = map(self._tokens.place_of, self.situation.tokens)
         avoid = [place for place in places if is_within(around, place)] * 2
         for plan in overlay.plans:

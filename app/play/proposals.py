@@ -88,8 +88,10 @@ def door_at(situation: Situation, point: Point, grip: float = _DOOR_GRIP) -> str
     segments = situation.stage.geometry.segments
     near = segments.near((point[0] - grip, point[1] - grip, point[0] + grip, point[1] + grip))
     near = near[segments.kinds[near] == Kind.DOOR]
+    if not len(near):
+        return None
     distances = shapely.distance(shapely.Point(point), shapes_of(segments.ends[near]))
-    if not len(near) or distances.min() > grip:
+    if distances.min() > grip:
         return None
     return situation.space.layout.walls[int(segments.wall_numbers[near[np.argmin(distances)]])].id
 

@@ -111,6 +111,9 @@ def cover_from(
     is_above = elevation - obstacles.layout.elevation(target) >= 1 - TOUCH
     scores_by_kind = _scores_by_kind(terms, is_above)
     line, segment = _touches(obstacles, lines, scores_by_kind >= 1)
+    is_in_rock = obstacles.is_in_rock(_point(eyes[0]))
+    if not (is_in_rock or (line < len(marks)).any()):
+        return Cover(tuple(SightLine(_point(eyes[0]), (x, y)) for x, y in marks.tolist()))
     touch_scores = scores_by_kind[obstacles.kinds[segment]]
     partial = np.flatnonzero((touch_scores > 0) & (touch_scores < 1))
     if len(partial):
@@ -118,7 +121,7 @@ def cover_from(
 
     scores = np.zeros(len(lines))
     np.maximum.at(scores, line, touch_scores)
-    if obstacles.is_in_rock(_point(eyes[0])):
+    if is_in_rock:
         scores[:] = 1
     best_eye = int(scores.reshape(len(eyes), -1).sum(axis=1).argmin())
 
@@ -169,9 +172,8 @@ def _first_met(obstacles: Obstacles, start: Point, end: Point, segments: Ints) -
         return Blocker(Kind.SOLID, (start, start))
     first = segments[0]
     if len(segments) > 1:
-        first = min(
-            segments, key=lambda number: _share_to(start, end, *obstacles.segments.ends[number].tolist())
-        )
+        shares = [_share_to(start, end, *ends) for ends in obstacles.segments.ends[segments].tolist()]
+        first = segments[shares.index(min(shares))]
     ends = obstacles.segments.ends[first]
     return Blocker(Kind(obstacles.kinds[first]), (_point(ends[0]), _point(ends[1])))
 

@@ -115,6 +115,7 @@ class Segments:
             for number, wall in enumerate(layout.walls)
             if wall.kind == "door"
         }
+        self._lows, self._highs = self.ends.min(axis=1), self.ends.max(axis=1)
         self._tree = shapely.STRtree(shapes_of(self.ends))
 
     def kinds_with(self, open_doors: Iterable[str]) -> NDArray[np.uint8]:
@@ -134,14 +135,17 @@ class Segments:
         if len(lines) * len(near) > _MOST_PAIRS_AT_ONCE:
             line, segment = self._tree.query(shapes_of(lines), predicate="dwithin", distance=TOUCH)
             return line, segment
-        (left, top), (right, bottom) = self.ends[near].min(axis=1).T, self.ends[near].max(axis=1).T
+        (left, top), (right, bottom) = self._lows[near].T, self._highs[near].T
         line, nearby = np.nonzero(
             (low[:, :1] <= right) & (high[:, :1] >= left) & (low[:, 1:] <= bottom) & (high[:, 1:] >= top)
         )
+        if not len(line):
+            return line, nearby
         touch = do_touch(lines[line], self.ends[near[nearby]])
         return line[touch], near[nearby[touch]]
 
     def near(self, box: Box) -> Ints:
         """The segments whose bounding boxes meet a box."""
-        found: Ints = self._tree.query(shapely.box(*box))
+        # Its diagonal has the same bounds, and is far quicker to make.
+        found: Ints = self._tree.query(shapely.linestrings([box[:2], box[2:]]))
         return found

@@ -96,8 +96,9 @@ def test_a_turn_of_the_wheel_is_shown_at_once_and_then_sharpened(view_of, qtbot)
 def test_a_path_keeps_its_holes_and_can_be_split():
     path = path_of(shapely.box(0, 0, 9, 9).difference(shapely.box(3, 3, 6, 6)))
     assert path.contains(QPointF(1, 1)) and not path.contains(QPointF(4, 4))
-    assert [piece.boundingRect().width() for piece in pieces_of(path, 1)] == [9, 3]
     assert path_of(shapely.Polygon()).isEmpty() and pieces_of(QPainterPath(), 1)[0].isEmpty()
+    row = path_of(shapely.multipolygons([shapely.box(2 * n, 0, 2 * n + 1, 1) for n in range(50)]))
+    assert [piece.boundingRect().width() for piece in pieces_of(row, 20)] == [39, 39, 19]
 
 
 @pytest.mark.parametrize(("mode", "alpha"), [("RGB", 255), ("RGBA", 0), ("P", 255), ("L", 255)])
