@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QSaveFile, QSize, Qt
@@ -63,6 +64,8 @@ def report(parent: QWidget, path: Path, error: BadFile, open_: Callable[[Path], 
 
 def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar) -> PlayScreen:
     """Raises BadFile if the fight of a file cannot be shown, and then lets go of the file."""
+    # Now, or the first preview of an attack would wait for it.
+    import_module("icepool")
     try:
         return PlayScreen(fight, file, toolbar)
     except Exception as error:

@@ -8,6 +8,7 @@ from benchmarks.caves import Cave, grow_cave, read_cave
 from benchmarks.jobs import measure_jobs
 from benchmarks.kills import measure_kills
 from benchmarks.long_fight import measure_long_fight
+from benchmarks.player import measure_player
 from benchmarks.results import Result
 from benchmarks.soak import measure_soak
 from benchmarks.start import measure_start
@@ -32,6 +33,7 @@ def main() -> int:
         "geometry": lambda scratch: _geometry(scratch, options.caves),
         "kills": lambda scratch: measure_kills(scratch, _KILLS),
         "long-fight": measure_long_fight,
+        "player": lambda _: measure_player(),
         "soak": lambda _: measure_soak(),
         "jobs": lambda _: measure_jobs(),
         "start": measure_start,

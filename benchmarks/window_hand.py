@@ -51,16 +51,16 @@ class Hand:
         self._pass_turn()
 
     def hovers(self, count: int) -> Iterator[Cost]:
-        """Each on another cell: most within reach, so that there is a route, and every fifth on a foe."""
-        situation = self.view.situation
+        """Each on another cell. Of five, three are within reach, one is on a foe, and one is anywhere."""
+        situation, pointer = self.view.situation, None
         assert situation.active
         foes = [foe.cell for foe in situation.foes_of(situation.active) if self._is_in_view(foe.cell)]
-        self._random.shuffle(foes)
-        cells = self._random.sample(self._destinations(), count - count // 5)
+        anywhere = [(column, row) for column, row in situation.grid.cells_near(self.view.box).tolist()]
+        kinds = [*[self._destinations()] * 3, foes, list(filter(self._is_in_view, anywhere))]
         for number in range(count):
-            cell = foes[number // 5 % len(foes)] if number % 5 == 4 else cells.pop()
-            yield self._timed(QTest.mouseMove, self.window.windowHandle(), self._spot(cell))
-            assert self.view.tool.overlay.pointer == cell and self.view.tool.overlay.card
+            pointer = self._random.choice([cell for cell in kinds[number % 5] if cell != pointer] or kinds[0])
+            yield self._timed(QTest.mouseMove, self.window.windowHandle(), self._spot(pointer))
+            assert self.view.tool.overlay.pointer == pointer
 
     def pans(self, strokes: int) -> Iterator[Cost]:
         """Every frame uncovers ground, as nothing outside the view is kept."""

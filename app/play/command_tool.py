@@ -13,6 +13,7 @@ from PySide6.QtCore import Signal
 from app.canvas.networks import NetworkLayer
 from app.canvas.overlay import Bands, Overlay
 from app.play import proposals
+from app.play.far_moves import why_not_sought
 from app.play.form_tool import FormTool, pick_hint
 from app.play.pointing import common_thing, value_at
 from app.play.proposals import Proposal, propose
@@ -319,6 +320,13 @@ class CommandTool(FormTool):
         value = self._value_at(wanted, point) if wanted else None
         if wanted is None or value is None or self._has_more_to_point_at(wanted):
             return Proposal()
+        is_journey = wanted.kind == "route" and not self.ruling.waives
+        if (
+            is_journey
+            and isinstance(self.armed, Travel)
+            and (reason := why_not_sought(situation, actor, self.armed, value, tuple(self._gathered)))
+        ):
+            return Proposal(refusal=reason)
         if self._takes_several(wanted):
             value = tuple(dict.fromkeys((*self._gathered, *value)))
             if len(value) < wanted.least:

@@ -11,6 +11,7 @@ import shapely
 
 from app.canvas.overlay import Bands
 from app.canvas.tokens import place_of, radius_of
+from app.play.far_moves import why_not_sought
 from engine.fight.actions import Action, Plan
 from engine.fight.commands import Command, NeedKind
 from engine.fight.context import Context
@@ -186,6 +187,8 @@ def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[
         return Proposal(
             refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}", last=plainest
         )
+    if reason := why_not_sought(situation, actor, longest, goal, via):
+        return Proposal(refusal=reason, last=plainest)
     for action in actions:
         if via or not action.has_limit(situation) or goal in action.reach(situation, actor).costs:
             proposal = propose(situation, Command(action.id, actor.id, {"to": goal, "via": via}))

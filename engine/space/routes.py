@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -185,6 +185,25 @@ def _route_to(moves: Moves, start: Node, goal: Cell, provokes: Provokes | None) 
     previous, extra = _search(detours, start, cost - estimate(start))
     costs = {node: detour - estimate(node) + estimate(start) for node, detour in extra.items()}
     return Reach(moves, start, previous, costs).route(goal, provokes)
+
+
+def is_soon_found(moves: Moves, start: Cell, goal: Cell, most_cells: int) -> bool:
+    """Whether a search that heads straight for a goal gets there within so many cells."""
+    tried = count()
+
+    def onward(node: Node) -> dict[Any, int]:
+        if next(tried) > most_cells:
+            return {}
+        return {_ARRIVED: 0} if node[0] == goal else dict.fromkeys(moves.successors(node), 0)
+
+    def estimate(node: Any, _: object = None) -> float:
+        return 0 if node == _ARRIVED else math.dist(node[0], goal)
+
+    try:
+        nx.astar_path(UnfoldingGraph(onward), (start, False), _ARRIVED, estimate, weight=edge_weight)
+    except nx.NetworkXNoPath:
+        return False
+    return True
 
 
 def _search(

@@ -1,0 +1,30 @@
+"""On a large map, the search for a route that is long or missing can take seconds. A hover must not."""
+
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.fight.travel import Travel
+from engine.space.routes import is_soon_found
+from engine.space.units import Cell
+
+_MOST_CELLS = 2500
+
+
+def why_not_sought(
+    situation: Situation, actor: Token, action: Travel, goal: Cell, via: tuple[Cell, ...]
+) -> str | None:
+    if situation.grid.columns * situation.grid.rows <= _MOST_CELLS or action.obstacle(situation, actor):
+        return None
+    moves = situation.space.moves(action.mover(situation, actor))
+    if not (moves.can_stand(goal) and moves.can_stop(goal)):
+        return None
+    if goal in action.reach(situation, actor).costs:
+        return None
+    if action.has_limit(situation):
+        allowance = situation.rules.length(action.allowance(situation, actor))
+        return f"There is no way there in the {allowance} that {actor.name} has"
+    start = via[-1] if via else situation.steered_by(actor).cell
+    if situation.kept(
+        (is_soon_found, moves.mover, start, goal), lambda: is_soon_found(moves, start, goal, _MOST_CELLS)
+    ):
+        return None
+    return "There is no short way there: go part of the way, or set a waypoint"

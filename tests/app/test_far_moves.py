@@ -1,0 +1,31 @@
+from dataclasses import replace
+
+import pytest
+
+from app.play.proposals import propose_travel
+from engine.fight.state import Lead
+from tests.support import Table, wall
+
+
+@pytest.fixture(scope="module")
+def table():
+    """A long wall beside A, with a gap at its far end, and a strip that is walled off altogether."""
+    rows = ["A" + "." * 79, *["." * 80] * 118, "." * 50 + "b" + "." * 29]
+    return Table(" ".join(rows), wall("wall", (0, 3), (45, 3), (45, 100)), wall("wall", (75, 0), (75, 120)))
+
+
+def test_in_a_combat_no_route_is_sought_beyond_the_reach(table):
+    situation = table.situation
+    assert propose_travel(situation, situation.active, (4, 2), ()).plans[0].route.end == (4, 2)
+    refused = propose_travel(situation, situation.active, (1, 5), ())
+    assert refused.refusal == "There is no way there in the 60 ft that A has"
+    assert refused.last[1].arguments["to"] == (1, 5), "the GM can still allow it"
+
+
+def test_exploring_finds_a_long_plain_route_and_gives_up_on_a_hopeless_one(table):
+    situation = table.situation.led_by(Lead("A"))
+    situation.state = replace(situation.state, combat=None)
+    assert propose_travel(situation, situation.active, (50, 60), ()).plans[0].route.end == (50, 60)
+    assert propose_travel(situation, situation.active, (77, 2), ()).refusal.startswith(
+        "There is no short way"
+    )
