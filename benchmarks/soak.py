@@ -26,6 +26,7 @@ GAMES = ("d20", "chronicle", "sr5", "uesrpg", "freeform")
 KINDS = tuple(product(get_args(Shape), GAMES))
 _FIGHTS = 2000
 _ROUNDS = 4
+_MOST_NAMED = 5
 
 Flaw = Literal["an exception", "a stall", "a negative budget", "a token in a wall", "a token on another"]
 
@@ -92,8 +93,8 @@ def measure_soak(count: int = _FIGHTS) -> Iterator[Result]:
     whole = f"{count} fights, {deeds} actions and reactions; {decided} decided within {_ROUNDS} rounds"
     for flaw in get_args(Flaw):
         flawed = [each for each in fights if flaw in each.flaws]
-        first = (f"fight {each.number}: {each.flaws[flaw].splitlines()[-1]}" for each in flawed)
-        yield Result(f"Random fights with {flaw}", len(flawed), 0, next(first, whole))
+        named = (f"fight {each.number}: {each.flaws[flaw].splitlines()[-1]}" for each in flawed[:_MOST_NAMED])
+        yield Result(f"Random fights with {flaw}", len(flawed), 0, "; ".join(named) or whole)
     uses = uses_in(fights)
     unused, rarest = [id for id in uses if not uses[id]], min(uses, key=uses.__getitem__)
     basis = ", ".join(unused) or f"all {len(uses)} were taken; the rarest, {rarest}, {uses[rarest]} times"
