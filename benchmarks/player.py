@@ -22,8 +22,8 @@ from engine.tactics.report import Rate
 _FIRST_SEED = 10_000
 """The player was tuned on seeds below 1,000."""
 _FIGHTS = 100
-_TIMED_FIGHTS = 20
-_QUERIES_A_FIGHT = 5
+_TIMED_FIGHTS = 33
+_QUERIES_A_FIGHT = 3
 _RIVALS: dict[str, tuple[Callable[[int], Player], float]] = {
     "random legal play": (RandomPlayer, 0.95),
     "walk and attack": (lambda seed: Brute(), 0.65),

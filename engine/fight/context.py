@@ -173,8 +173,9 @@ class Context(Situation):
             for reaction in self.rules.reactions
             if reaction.id not in avoided
             and not (reaction.is_offered_once and (reactor.id, reaction.id) in self._declined)
-            and reaction.is_ready(self, reactor)
+            # Most moments trigger nothing, and that is the quicker to tell.
             and reaction.is_triggered(self, reactor, moment)
+            and reaction.is_ready(self, reactor)
         }
         if not offered:
             return moment

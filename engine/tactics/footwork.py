@@ -53,7 +53,7 @@ class Footwork:
         best: Move | None = None
         # One that has made its attacks does not spend what it has left on running.
         for number, gait in enumerate(gaits if is_free else gaits[:1]):
-            if number and not self._errand and (here or (best and best.strike)):
+            if number and (not self._errand.may_run if self._errand else here or (best and best.strike)):
                 break
             least = best.worth if best else _WORTH_MOVING if is_free else _WORTH_LEAVING_A_FIGHT
             price = _AN_ACTION * number * bool(self.ground.foes)

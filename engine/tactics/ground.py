@@ -37,6 +37,7 @@ class Errand:
     worth: float
     reason: str
     within: float = 0.0
+    may_run: bool = True
 
 
 class Ground:

@@ -56,8 +56,9 @@ class Turn:
         if errand or appraisal.foes:
             yield from self._footwork(deed if isinstance(deed, Strike) else None, errand)
         yield deed
-        yield upkeep.making_ready(appraisal)
-        yield upkeep.guarding(appraisal)
+        if any(appraisal.actor.budget.values()):
+            yield upkeep.making_ready(appraisal)
+            yield upkeep.guarding(appraisal)
 
     def _has_arrived(self, move: Move) -> bool:
         """With nothing changed that would call for second thoughts."""
@@ -98,6 +99,8 @@ class Turn:
     def _is_unready(self) -> bool:
         """For its best attack at the nearest foe's distance."""
         appraisal = self._appraisal
+        if not any(appraisal.actor.budget.values()):
+            return False
         if not appraisal.foes:
             return True
         band = band_of(appraisal.picture.distance(appraisal.actor, appraisal.foes[0]))

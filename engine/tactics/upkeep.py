@@ -160,7 +160,10 @@ def healing(appraisal: Appraisal) -> tuple[Suggestion | None, Errand | None]:
             if is_at_hand and worth > (best.worth if best else 0):
                 best = Suggestion(command, f"Tend {patient.name}", worth)
             elif not is_at_hand and worth > most:
-                errand, most = Errand((patient.cell,), worth, f"Go to tend {patient.name}", within=1), worth
+                errand, most = (
+                    Errand((patient.cell,), worth, f"Go to tend {patient.name}", 1, may_run=False),
+                    worth,
+                )
     return best, errand
 
 
