@@ -13,12 +13,14 @@ from engine.tactics.bearings import Slope
 from engine.tactics.forms import actions_of
 from engine.tactics.gaits import gaits_of, paths_for
 from engine.tactics.ground import Errand
+from engine.tactics.strikes import ready_attacks
 from engine.tactics.talents import band_of, health_gained
 
 _HURT = 0.5
 _HEALING = 0.4
 _SAFER = 0.03
 _THROWS = 8
+_AT_HAND = 3
 
 
 def _outcomes(picture: Situation, actor: Token, *intents: str) -> Iterator[tuple[Command, Context]]:
@@ -106,12 +108,20 @@ def second_wind(appraisal: Appraisal) -> Suggestion | None:
         return None
     for command, after in _outcomes(picture, actor, "prepare"):
         revived = after.token(actor.id)
-        if not any(revived.budget.values()):
+        if not any(revived.budget.values()) or not (ready_attacks(appraisal, after) or _is_beset(appraisal)):
             continue
         if not appraisal.talents.is_weaker(revived, actor):
             return Suggestion(command, f"{actions_of(rules)[command.action].label}, with a foe so near")
         appraisal.memory.winded.add(actor.id)
     return None
+
+
+def _is_beset(appraisal: Appraisal) -> bool:
+    """Whether a foe at hand has still to act in this round."""
+    picture, actor = appraisal.picture, appraisal.actor
+    order = [token.id for token in picture.combatants]
+    later = order[order.index(actor.id) :]
+    return any(foe.id in later and picture.distance(actor, foe) <= _AT_HAND for foe in appraisal.foes)
 
 
 def opening_the_way(appraisal: Appraisal, slope: Slope) -> Suggestion | None:
