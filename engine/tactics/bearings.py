@@ -20,7 +20,6 @@ _SHELTER_DEPTH = 1.5
 _SHELTER_BY_KIND = np.zeros(len(Kind), np.intp)
 _SHELTER_BY_KIND[[Kind.LOW, Kind.BARRICADE]] = 1, 2
 _LINES_AT_ONCE = 1000
-_UNKNOWN = -1
 
 
 class Outlook:
@@ -28,11 +27,12 @@ class Outlook:
 
     def __init__(self, space: Space, origin: Cell) -> None:
         self._space, self._origin = space, origin
-        self._table = np.full((space.grid.columns, space.grid.rows, 3), _UNKNOWN, np.float32)
+        self._table = np.zeros((space.grid.columns, space.grid.rows, 4), np.float32)
+        """Distance, cover each way, and whether those are known. Untouched zeros take no memory."""
 
     def over(self, cells: Ints) -> tuple[Floats, Ints, Ints]:
         """For each cell: its distance, its cover against the origin, and the origin's against it."""
-        missing = cells[self._table[cells[:, 0], cells[:, 1], 0] == _UNKNOWN]
+        missing = cells[self._table[cells[:, 0], cells[:, 1], 3] == 0]
         for start in range(0, len(missing), _LINES_AT_ONCE):
             self._survey(missing[start : start + _LINES_AT_ONCE])
         rows = self._table[cells[:, 0], cells[:, 1]]
@@ -40,7 +40,7 @@ class Outlook:
 
     def cover_against(self, cell: Cell) -> int:
         """The origin's."""
-        if self._table[cell][0] == _UNKNOWN:
+        if not self._table[cell][3]:
             self._survey(
                 np.array([cell, *filter(self._space.grid.__contains__, self._space.grid.around(cell))])
             )
@@ -52,7 +52,8 @@ class Outlook:
         lines = np.stack([np.broadcast_to(grid.centre(self._origin), ends.shape), ends], axis=1)
         line, segment = obstacles.segments.touching(lines)
         kinds = obstacles.kinds[segment]
-        rows = np.zeros((len(cells), 3))
+        rows = np.zeros((len(cells), 4))
+        rows[:, 3] = 1
         rows[:, 0] = [grid.distance(self._origin, (column, row)) for column, row in cells.tolist()]
         low = np.flatnonzero(_SHELTER_BY_KIND[kinds])
         for column, end in ((1, 1), (2, 0)) if len(low) else ():
@@ -61,11 +62,11 @@ class Outlook:
             tails = np.stack([tips, tips + along * share[:, None]], axis=1)
             near = low[do_touch(tails, obstacles.segments.ends[segment[low]])]
             np.maximum.at(rows[:, column], line[near], _SHELTER_BY_KIND[kinds[near]])
-        rows[line[STOPS_SIGHT[kinds]], 1:] = OUT_OF_SIGHT
+        rows[line[STOPS_SIGHT[kinds]], 1:3] = OUT_OF_SIGHT
         self._table[cells[:, 0], cells[:, 1]] = rows
 
 
-@lru_cache(1024)
+@lru_cache(512)
 def outlook_from(space: Space, origin: Cell) -> Outlook:
     return Outlook(space, origin)
 
@@ -76,7 +77,7 @@ class Paths:
     def __init__(self, geometry: Geometry, doors: frozenset[str], size: int, climbs: bool) -> None:
         self.moves = Moves(geometry.steps, doors, Mover(size, climbs=climbs))
         self._into: dict[Cell, list[tuple[Cell, float]]] = {}
-        self.towards = lru_cache(256)(self._towards)
+        self.towards = lru_cache(64)(self._towards)
 
     def steps_into(self, cell: Cell) -> list[tuple[Cell, float]]:
         """Alternating diagonals cost their mean."""

@@ -128,7 +128,11 @@ class Turn:
         if (errand or not strike) and any(door.state == "closed" for door in picture.state.doors.values()):
             yield from (upkeep.opening_the_way(appraisal, slope) for slope in footwork.ground.slopes())
         has_settled = isinstance(self._last, Move) and 0 < self._last.foes == len(appraisal.foes)
-        if has_settled or self._moves >= _MOST_MOVES or (not errand and self._stands_over_its_weapon):
+        if (
+            has_settled
+            or self._moves >= _MOST_MOVES
+            or (self._last and not errand and self._stands_over_its_weapon)
+        ):
             return
         may_strike = bool(appraisal.foes) and not self._is_spent
         may_strike &= not self._has_struck or self._has_attacks_left
