@@ -15,7 +15,7 @@ class Recording(QPicture):
 
     def paint(self, painter: QPainter) -> None:
         device, bounds = painter.device(), QRectF(self.boundingRect()).adjusted(-1, -1, 1, 1)
-        if not painter.combinedTransform().mapRect(bounds).intersects(painter.viewport()):
+        if not painter.transform().mapRect(bounds).intersects(painter.viewport()):
             return
         with saved(painter):
             # Qt would scale it by the ratio of the resolutions.
