@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from engine.fight.actions import Action, Reaction, Row
@@ -102,7 +103,11 @@ class RuleSet(ABC):
         return {}
 
     def slot(self, id: str) -> Slot:
-        return next(slot for slot in self.slots if slot.id == id)
+        return self._slots_by_id[id]
+
+    @cached_property
+    def _slots_by_id(self) -> dict[str, Slot]:
+        return {slot.id: slot for slot in self.slots}
 
     def length(self, cells: float) -> str:
         """A length in the game's own unit."""

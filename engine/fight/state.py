@@ -147,7 +147,7 @@ class Token(Generic[SheetT, StatusT]):
 
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""
-        return any(condition.id in conditions for condition in self.conditions)
+        return bool(self.conditions) and any(condition.id in conditions for condition in self.conditions)
 
     def condition(self, id: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.id == id), None)
