@@ -163,8 +163,11 @@ def make_room(context: Context, id: str, trodden: list[Cell]) -> None:
         return
     moves = context.space.moves(mover_of(context, token, omniscient=True))
     back = trodden[::-1]
-    free = next((number for number, cell in enumerate(back) if moves.can_stop(cell)), 0)
-    if free:
+    free = next((number for number, cell in enumerate(back) if moves.can_stop(cell)), None)
+    if free is None:
+        # One that it dragged along may stand where it started.
+        step_out_from_under(context, id)
+    elif free:
         context.surprise(token.side)
         context.put(replace(token, cell=back[free]))
         slide = Slide(id, tuple(back[: free + 1]))
