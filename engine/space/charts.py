@@ -120,13 +120,14 @@ def _ground_in(region: shapely.Geometry) -> Mask:
     are_whole = shapely.covers(region, boxes)
     ground = dict.fromkeys(map(tuple, keys[are_whole].tolist()), masks.FULL)
     are_cut = ~are_whole & shapely.intersects(region, boxes)
-    corners: Floats = shapely.bounds(np.asarray(boxes)[are_cut])
-    for (column, row), box in zip(keys[are_cut].tolist(), corners, strict=True):
-        # Much of a view is narrow beams, which cross only a corner of most chunks.
-        part = shapely.bounds(shapely.clip_by_rect(region, *box)).reshape(2, 2) - box[:2]
-        (left, top), (right, bottom) = np.nan_to_num(part * SAMPLES).astype(np.intp).tolist()
+    # Much of a view is narrow beams, which cross only a corner of most chunks.
+    parts = shapely.bounds(shapely.intersection(np.asarray(boxes)[are_cut], region)).reshape(-1, 2, 2)
+    spans = np.nan_to_num((parts - keys[are_cut, None] * width) * SAMPLES).astype(np.intp).tolist()
+    for (column, row), ((left, top), (right, bottom)) in zip(keys[are_cut].tolist(), spans, strict=True):
         bits, (xs, ys) = np.zeros((SIDE, SIDE), np.bool_), _OFFSETS[:, left : right + 1, top : bottom + 1]
-        bits[left : right + 1, top : bottom + 1] = shapely.contains_xy(region, xs + box[0], ys + box[1])
+        bits[left : right + 1, top : bottom + 1] = shapely.contains_xy(
+            region, xs + column * width, ys + row * width
+        )
         if bits.any():
             ground[column, row] = masks.chunk_of(bits)
     return ground
