@@ -41,7 +41,7 @@ def measure_window(folder: Path, cave: Cave) -> Iterator[Result]:
         for kind, limit in _LIMITS.items():
             slow, usual = np.percentile(costs[kind], 95, axis=0), np.median(costs[kind], axis=0)
             basis = (
-                f"{slow[0] * 1000:.3g} ms / {baseline[0] * 1000:.3g} ms; median {usual[0] * 1000:.3g} ms;"
+                f"{slow[0] * 1000:.1f} ms / {baseline[0] * 1000:.1f} ms; median {usual[0] * 1000:.1f} ms;"
                 f" in CPU time {slow[1] / baseline[1]:.2g}"
             )
             yield Result(f"A {kind} / a scaling, {name}", slow[0] / baseline[0], limit, basis)
