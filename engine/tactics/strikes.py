@@ -70,7 +70,8 @@ def best_strike(appraisal: Appraisal, situation: Situation) -> Strike | None:
 def with_knack(appraisal: Appraisal, strike: Strike) -> Strike:
     """The same attack, after a step such as taking aim if that can be taken now and pays."""
     picture, actor = appraisal.picture, appraisal.actor
-    knack = None if appraisal.preparation(strike.form) else appraisal.talents.knack(strike.form, strike.band)
+    is_ready = appraisal.preparation(strike.form) == ()
+    knack = appraisal.talents.knack(strike.form, strike.band) if is_ready else None
     if knack is None or strike.command.action != strike.form.action:
         return strike
     step = knack.form.command(actor)

@@ -162,7 +162,11 @@ class Talents:
 
     def preparation(self, token: Token, form: Form, things: tuple[Thing, ...]) -> tuple[Form, ...] | None:
         """The fewest steps, such as drawing and loading, after which this token could attack so."""
-        return self._preparer(token, things)(form)
+        return self._preparer(token, things)(form) if form in self._known else None
+
+    @cached_property
+    def _known(self) -> frozenset[Form]:
+        return frozenset(self.attacks)
 
     def _preparer(self, token: Token, things: tuple[Thing, ...]) -> _Preparer:
         if all(status is not token.status or near != things for status, near, _ in self._lately):
@@ -370,7 +374,7 @@ class School:
     @classmethod
     def of(cls, rules: RuleSet) -> "School":
         key = (type(rules), repr(rules.settings))
-        if key not in cls._open or len(cls._open[key]._by_identity) > _MOST_KEPT:
+        if key not in cls._open or len(cls._open[key]._by_sheet) > _MOST_KEPT:
             cls._open[key] = School(rules)
         return cls._open[key]
 
@@ -381,6 +385,8 @@ class School:
     def talents(self, token: Token) -> Talents:
         identity = (id(token.sheet), token.size)
         if identity not in self._by_identity:
+            if len(self._by_identity) > _MOST_KEPT:
+                self._by_identity.clear()
             key = (repr(token.sheet), token.size)
             if key not in self._by_sheet:
                 self._by_sheet[key] = Talents(self._yard, token)

@@ -345,3 +345,11 @@ def test_a_passenger_gets_out_to_fight():
     table = Table(field, rules="chronicle", **sheets)
     change(table, replace(table["A"], cell=(1, 0), seat=Seat("B", 1, is_inside=True)))
     assert actions(turn(table))[0] == "disembark"
+
+
+def test_it_goes_on_if_its_sheet_is_changed_between_a_move_and_the_attack():
+    table, computer = Table("A....b"), Computer()
+    table.fight.perform(computer.command(table.situation), computer)
+    sheet = Table("Ab", A={"weapons": [RIFLE]})["A"].sheet
+    change(table, table.situation.rules.muster(replace(table["A"], sheet=sheet)))
+    assert "attack" in actions(turn(table, computer))
