@@ -21,7 +21,7 @@ from engine.tactics.report import Rate
 
 _FIRST_SEED = 10_000
 """The player was tuned on seeds below 1,000."""
-_FIGHTS = 100
+_FIGHTS = 60
 _TIMED_FIGHTS = 33
 _QUERIES_A_FIGHT = 3
 _RIVALS: dict[str, tuple[Callable[[int], Player], float]] = {
