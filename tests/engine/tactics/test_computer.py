@@ -86,9 +86,10 @@ def test_a_shooter_keeps_its_range(game):
 @pytest.mark.parametrize("game", ["d20", "chronicle", "uesrpg"])
 def test_it_takes_cover(game):
     field = ".._......  .._......  .._......  .A_.....b  .._......"
-    # Against an equal, a Full Attack from the open is worth more.
+    # Where a hit would matter little, a Full Attack from the open is worth more, or no step is worth taking.
+    own = {**SHOOTER[game], "hp": 6} if game == "uesrpg" else SHOOTER[game]
     foe = {"weapons": [{**RIFLE, "damage": "6d10"}]} if game == "d20" else SHOOTER[game]
-    table = Table(field, wall("barricade", (2, 0), (2, 2)), rules=game, A=SHOOTER[game], b=foe)
+    table = Table(field, wall("barricade", (2, 0), (2, 2)), rules=game, A=own, b=foe)
     assert table.situation.cover(table["b"], table["A"]).level == "none"
     turns(table, 1)
     assert table.situation.cover(table["b"], table["A"]).level != "none"
