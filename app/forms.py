@@ -252,7 +252,8 @@ class _Record(Field):
                 form.addRow(label(name.upper(), "heading"))
                 form.addRow(field)
             else:
-                form.addRow(label(name, "muted"), field)
+                own_title = schema.get("title", "") != key.replace("_", " ").title() and schema.get("title")
+                form.addRow(label(own_title or name, "muted"), field)
         self.column.addLayout(form)
 
     def value(self) -> dict[str, Any]:

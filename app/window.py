@@ -289,7 +289,7 @@ class MainWindow(QMainWindow):
         screen.outcome.next_map_wanted.connect(self._next_map)
         screen.table_status.clicked.connect(self.table_menu.press_status)
         if is_play_test:
-            screen.session.goes_unsaved = True
+            screen.session.is_trial = True
             PlayTestBanner(screen.view).clicked.connect(self._edit)
         self._pages.addWidget(screen)
         self._show(screen)

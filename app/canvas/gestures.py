@@ -33,6 +33,8 @@ class Gestures(QObject):
         self._tapped: Point | None = None
         self.adds_waypoints = False
         """Stands in for the modifier key."""
+        self.takes_clicks_as_taps = False
+        """For a touch screen that passes for a mouse."""
         view.setMouseTracking(True)
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         view.installEventFilter(self)
@@ -54,7 +56,7 @@ class Gestures(QObject):
                 self._press(event)
             elif kind == QEvent.Type.MouseButtonRelease:
                 self._release(event)
-            elif kind == QEvent.Type.MouseButtonDblClick and _is_touch(event):
+            elif kind == QEvent.Type.MouseButtonDblClick and self._is_tap(event):
                 # With a mouse, the second half of a double click would spend a second action.
                 self._press(event)
             return True
@@ -96,7 +98,7 @@ class Gestures(QObject):
             self._view.setCursor(Qt.CursorShape.ClosedHandCursor)
             self._view.pan(event.position() - self._last)
             self._last = event.position()
-        elif self._is_dragging or not _is_touch(event):
+        elif self._is_dragging or not self._is_tap(event):
             self._tapped = None
             self.point_at(self._on_map(event))
 
@@ -110,7 +112,7 @@ class Gestures(QObject):
         if event.button() == Qt.MouseButton.RightButton:
             self.menu_wanted.emit(point)
         elif event.button() == Qt.MouseButton.LeftButton:
-            previews_first = _is_touch(event) and not was_dragging and not self.adds_waypoints
+            previews_first = self._is_tap(event) and not was_dragging and not self.adds_waypoints
             is_first_tap = previews_first and not self._is_second_tap(point)
             point = self._tapped if self._tapped and previews_first and not is_first_tap else point
             self._tapped = point if is_first_tap else None
@@ -140,6 +142,5 @@ class Gestures(QObject):
             return False
         return True
 
-
-def _is_touch(event: QMouseEvent) -> bool:
-    return event.deviceType() == QInputDevice.DeviceType.TouchScreen
+    def _is_tap(self, event: QMouseEvent) -> bool:
+        return self.takes_clicks_as_taps or event.deviceType() == QInputDevice.DeviceType.TouchScreen

@@ -29,7 +29,10 @@ def paint_things(painter: QPainter, situation: Situation, things: Iterable[Thing
     counts: Counter[Cell] = Counter()
     for thing in things:
         place, half = QPointF(*situation.grid.centre(thing.cell)), 0.4 if thing.blocks else 0.25
-        if not thing.blocks and (counts[thing.cell] or thing.cell in occupied):
+        if not thing.blocks and thing.cell in occupied:
+            # In a heap at one side, clear of the token's face and health.
+            place, half = place + QPointF(-0.38, 0.16 - 0.07 * min(counts[thing.cell], 3)), 0.15
+        elif not thing.blocks and counts[thing.cell]:
             place, half = place + QPointF(*corners[(counts[thing.cell] + 2) % len(corners)]), 0.18
         counts[thing.cell] += 1
         colour = TEXT if thing.blocks else GOLD if thing.known_to is None and not thing.danger else BAD

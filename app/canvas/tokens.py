@@ -1,6 +1,7 @@
 """Tokens."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar
@@ -9,7 +10,7 @@ import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
-from app.canvas.drawing import draw_glyph, path_of, pen, polyline, region_of, saved
+from app.canvas.drawing import draw_glyph, path_of, pen, polyline, region_of, saved, text_path
 from app.canvas.pictures import portrait_of
 from app.canvas.sprites import stamp
 from app.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
@@ -98,6 +99,8 @@ class Look:
     badges: tuple[str, ...]
     footprint: shapely.Geometry | None
     """The cells of a large one, about its middle."""
+    number: str
+    """That ends its name, by which copies are told apart."""
 
     @classmethod
     def of(cls, situation: Situation, token: Token) -> "Look":
@@ -111,6 +114,7 @@ class Look:
             None if is_gone else situation.health(token).share,
             () if is_gone or radius <= _INSIDE_RADIUS else _badges(situation, token),
             _footprint(situation.grid, token.size) if token.size > 1 else None,
+            "" if is_gone else "".join(re.findall(r"(?<= )\d{1,3}$", token.name)),
         )
 
     @property
@@ -136,8 +140,13 @@ class Look:
         if self.health is not None:
             bar = QRectF(-radius * 0.85, radius - 0.02, radius * 1.7, 0.085)
             paint_bar(painter, bar, self.health, health_colour(self.health), 0.025)
+        if self.number:
+            digits = text_path(self.number, 0.3)
+            digits.translate(QPointF(radius * 0.78, radius * 0.52) - digits.boundingRect().center())
+            painter.strokePath(digits, pen(INK, 0.1))
+            painter.fillPath(digits, TEXT)
         for number, icon in enumerate(self.badges):
-            angle = math.radians(-52 + 44 * number)
+            angle = math.radians((-96 if self.number else -52) + 44 * number)
             place = QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)
             painter.setPen(pen(INK, 0.025))
             painter.setBrush(GOLD)

@@ -148,6 +148,9 @@ class MapView(QWidget):
             self.look_through(self.camera.centred_on(point, QSizeF(self.size())))
             self.is_following = False
 
+    def point_out(self, id: str) -> None:
+        self.pings.ping(self.situation.middle(self.situation.token(id)))
+
     def shown_tokens(self) -> list[Token]:
         """With any that is still walking out of sight."""
         return self.situation.tokens + [token for token in self._departed if token.id in self.motion.places()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Any, get_args
 
 from pydantic import BaseModel
@@ -24,6 +25,7 @@ from engine.scenario.wording import counted, sentence
 
 _DRAWN = ("point", "points", "cell", "sheet", "portrait", "base")
 """These are set on the map, or by buttons of their own."""
+_MOST_OFFERED = 12
 _OF_THE_MAP = ("name", "description", "ground", "dark", "alliances")
 _OF_THE_STORY = ("briefing", "begins", "goals", "reinforcements")
 
@@ -80,6 +82,12 @@ class Inspector(QWidget):
             if len(keys) == 1
             else "thing"
         )
+        if keys == {"walls"} and not selection[1:]:
+            noun = (
+                parts.entry_of(self._draft.document, selection[0])
+                .get("kind", "wall")
+                .replace("low", "low wall")
+            )
         self._title.setText(
             counted(len(selection), noun) if selection[1:] else sentence(noun) if selection else "Map"
         )
@@ -130,7 +138,13 @@ class Inspector(QWidget):
             return
         self._show_story()
         self._add(
-            "Grid", RecordForm(GridSpec, document["grid"], ("columns", "rows")), partial(_write_key, "grid")
+            "Grid",
+            RecordForm(
+                GridSpec,
+                document["grid"],
+                ("columns", "rows", *["diagonals"] * (document["grid"]["shape"] != "square")),
+            ),
+            partial(_write_key, "grid"),
         )
         if "picture" in document:
             self._add(
@@ -152,7 +166,7 @@ class Inspector(QWidget):
             "group": _groups(situation),
             "door": list(situation.state.doors),
             "side": list(situation.sides),
-            "targets": [*names, *situation.state.devices],
+            "targets": [*situation.state.devices, *names],
             "down": names,
             **dict.fromkeys(("goal", "after"), goals),
         }
@@ -161,7 +175,7 @@ class Inspector(QWidget):
         }
         without = [key for key in Scenario.model_fields if key not in _OF_THE_STORY]
         stock: Stock = {
-            "goals": {"defeat every foe": {"kind": "defeat"}, "survive": {"kind": "survive", "rounds": 5}},
+            "goals": _usual_goals(situation),
             "reinforcements": {group: {"group": group} for group in _groups(situation)},
         }
         form = RecordForm(Scenario, story, without, stock, suggestions)
@@ -234,6 +248,28 @@ class Inspector(QWidget):
 
 def _groups(situation: Situation) -> list[str]:
     return list(dict.fromkeys(token.group for token in situation.tokens if token.group))
+
+
+def _usual_goals(situation: Situation) -> dict[str, dict[str, Any]]:
+    hostile = situation.stage.scenario.are_hostile
+    foes = {
+        each.group or each.id: each.group or each.name
+        for each in situation.tokens
+        if hostile(PLAYERS, each.side)
+    }
+    devices = (each for each in situation.state.devices.values() if each.cell)
+    return {
+        "defeat every foe": {"kind": "defeat"},
+        "survive": {"kind": "survive", "rounds": 5},
+        **{
+            f"compromise {each.name}": {"kind": "compromise", "targets": [each.id]}
+            for each in islice(devices, _MOST_OFFERED)
+        },
+        **{
+            f"defeat {name}": {"kind": "defeat", "targets": [id]}
+            for id, name in islice(foes.items(), _MOST_OFFERED)
+        },
+    }
 
 
 def _without_blanks(changes: dict[str, Any]) -> dict[str, Any]:

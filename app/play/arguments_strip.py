@@ -2,7 +2,15 @@
 
 from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QStyledItemDelegate,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.play.form_tool import Button, FormTool
 from app.theme import icon
@@ -26,14 +34,16 @@ class ArgumentsStrip(Floating):
 
     def show_form(self, tool: FormTool) -> None:
         clear(self._rows)
+        self.ensurePolished()
         if not tool.title:
             self.hide()
             return
         self._rows.addLayout(_heading(tool))
-        fields = [(need, editors) for need in tool.needs if (editors := _editors(tool, need))]
+        fields = [(need, editors) for need in tool.needs if (editors := _editors(tool, need, self))]
         buttons = [*map(_push_button, tool.buttons)]
         for start in range(0, len(fields) or bool(buttons), _NEEDS_A_ROW):
             row = QHBoxLayout()
+            row.setSpacing(self.fontMetrics().height() * 2 // 5)
             for need, editors in fields[start : start + _NEEDS_A_ROW]:
                 for widget in (label(need.label, "muted"), *editors):
                     row.addWidget(widget, 9 if need.kind == "text" and widget in editors else 0)
@@ -81,17 +91,17 @@ def _push_button(spec: Button) -> QWidget:
     return result
 
 
-def _editors(tool: FormTool, need: Need) -> list[QWidget]:
+def _editors(tool: FormTool, need: Need, over: QWidget) -> list[QWidget]:
     if need.kind in _TYPED:
         return [_text_field(tool, need)]
     if need.kind in ("number", "whole"):
-        return [_number_field(tool, need)]
+        return [_number_field(tool, need, over)]
     if need.kind == "flag":
         return [_check_box(tool, need)] if need.optional else []
     if len(need.options) < 2:
         return [label(option.label) for option in need.options]
     if sum(len(option.label) + 3 for option in need.options) > _MOST_BUTTON_TEXT:
-        return [_drop_down(tool, need)]
+        return [_drop_down(tool, need, over)]
     chips: list[QWidget] = []
     for option in need.options:
         chip = button(option.label)
@@ -126,13 +136,13 @@ def _text_field(tool: FormTool, need: Need) -> QWidget:
     return field
 
 
-def _number_field(tool: FormTool, need: Need) -> QWidget:
+def _number_field(tool: FormTool, need: Need, over: QWidget) -> QWidget:
     """Left empty, it gives no argument."""
     value = tool.arguments.get(need.key)
     field = QLineEdit("" if value is None else f"{value:g}")
     field.setAccessibleName(need.label)
     field.setPlaceholderText(need.if_absent)
-    field.setFixedWidth(72)
+    field.setFixedWidth(round(over.fontMetrics().height() * 4.6))
     pattern = r"\d{0,5}" if need.kind == "whole" else r"(\d{1,5}([.,]\d{0,3})?)?"
     pattern = "-?" * (need.bounds[0] < 0) + pattern
     field.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), field))
@@ -145,10 +155,12 @@ def _number_field(tool: FormTool, need: Need) -> QWidget:
     return field
 
 
-def _drop_down(tool: FormTool, need: Need) -> QWidget:
+def _drop_down(tool: FormTool, need: Need, over: QWidget) -> QWidget:
     box = QComboBox()
+    # Only this delegate heeds a style sheet's height for rows.
+    box.setItemDelegate(QStyledItemDelegate(box))
     box.setAccessibleName(need.label)
-    box.setMaximumWidth(240)
+    box.setMaximumWidth(over.fontMetrics().height() * 15)
     for option in need.options:
         box.addItem(option.label, option.id)
     box.setCurrentIndex(max(box.findData(tool.arguments.get(need.key)), 0))

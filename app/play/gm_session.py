@@ -27,6 +27,8 @@ class GmSession(Session):
         self.fight, self.file = fight, file
         self.goes_unsaved = False
         """Whether the GM has chosen to play on although the fight cannot be saved."""
+        self.is_trial = False
+        """A play-test or a replay, which is not meant to be kept."""
         self._queued: list[Command] = []
 
     @property
@@ -88,7 +90,7 @@ class GmSession(Session):
         self.file = None
 
     def _start_saving(self) -> None:
-        if self.file is None and not self.goes_unsaved:
+        if self.file is None and not (self.goes_unsaved or self.is_trial):
             path = new_fight_path(self.fight.stage.scenario.name)
             try:
                 self.save_as(path)

@@ -131,6 +131,7 @@ class PlayScreen(QWidget):
         self.tool.token_picked.connect(self._show_sheet)
         self.turn_order.token_picked.connect(self.session.pick_lead)
         self.turn_order.token_picked.connect(self._show_token)
+        self.turn_order.token_picked.connect(self.view.point_out)
         self.tool.note_opened.connect(self.reader.read)
         self.goals.briefing.clicked.connect(self.reader.brief)
         self._combat_switch.clicked.connect(self.switch_combat)

@@ -25,7 +25,7 @@ from engine.fight.state import Token
 from engine.scenario.model import PLAYERS
 
 _ID = Qt.ItemDataRole.UserRole
-_CARD_WIDTH = 156
+_CARD_WIDTH = 168
 
 
 class TurnOrder(QListWidget):
@@ -89,7 +89,7 @@ def _status(situation: Situation, token: Token) -> str:
     words += ["not in the combat"] * bool(combat and token.id not in combat.initiative and not token.asleep)
     words += [f"known as {token.alias}"] * bool(token.alias and not situation.viewer)
     if situation.viewer not in (None, token.side):
-        words.append(situation.health(token).text.lower())
+        words += [situation.health(token).text.lower()] * (not rules.is_down(token))
     elif token is not situation.active and situation.can_react(token):
         words.append(rules.readiness(situation, token))
     return " · ".join(filter(None, words))

@@ -29,6 +29,7 @@ class Options:
     hides_party: bool = False
     diagonal: float = 0.0
     """In inches. With 0, the monitor's own word is taken."""
+    takes_clicks_as_taps: bool = False
     is_blank: bool = False
     is_locked: bool = False
 
@@ -129,7 +130,7 @@ class TableDisplay(QObject):
         if changes.get("is_true_scale"):
             # The map must not move under the miniatures unless the GM asks for it.
             self.options = replace(self.options, framing="still")
-        for key in ("framing", "is_true_scale", "hides_party", "diagonal"):
+        for key in ("framing", "is_true_scale", "hides_party", "diagonal", "takes_clicks_as_taps"):
             self._settings.setValue(f"table/{key}", getattr(self.options, key))
         self._apply()
 
@@ -174,6 +175,7 @@ class TableDisplay(QObject):
             table.view.inch = self._inch if self.options.is_true_scale else None
             table.show_zoom(not self.options.is_true_scale)
             table.view.hides_party = self.options.hides_party
+            table.gestures.takes_clicks_as_taps = self.options.takes_clicks_as_taps
             table.view.motion.is_enabled = self._on_screen is None or self._on_screen.view.motion.is_enabled
             table.view.pan(QPointF())
             self._frame()
@@ -274,4 +276,5 @@ def _remembered(settings: QSettings) -> Options:
         bool(settings.value("table/is_true_scale", False, bool)),
         bool(settings.value("table/hides_party", False, bool)),
         cast(float, settings.value("table/diagonal", 0.0, float)),
+        bool(settings.value("table/takes_clicks_as_taps", False, bool)),
     )

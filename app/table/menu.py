@@ -24,6 +24,7 @@ _SWITCHES = {
     "is_locked": ("Lock", "Ctrl+L"),
     "is_true_scale": ("One inch to a cell", ""),
     "hides_party": ("Hide the party's tokens", ""),
+    "takes_clicks_as_taps": ("Click once to preview, again to act", ""),
 }
 
 

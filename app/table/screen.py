@@ -117,9 +117,12 @@ class TableScreen(QWidget):
         self.tool.token_picked.connect(self._pick)
         self.tool.form_changed.connect(self._show_form)
         self.turn_order.token_picked.connect(self._pick)
+        self.turn_order.token_picked.connect(self.view.point_out)
         self.gestures.menu_wanted.connect(self.tool.cancel)
         self.action_bar.resized.connect(self.strip.take_place)
         self._refresh([])
+        if session.has_just_begun:
+            self.reader.brief()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.take_place()
@@ -277,6 +280,9 @@ class TableScreen(QWidget):
 def _status(frame: Frame, is_theirs: bool) -> str:
     if frame.is_waiting:
         return "must answer" if frame.question else "Waiting for the GM"
+    own = [token for token in frame.view.tokens if token.side == frame.view.viewer]
+    if own and all(map(frame.view.rules.is_down, own)):
+        return "The party has fallen"
     if frame.view.is_at_peace:
         return "Exploring"
     combat = frame.view.state.combat

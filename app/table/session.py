@@ -17,7 +17,7 @@ from engine.fight.telling import Teller
 from engine.fight.view import View
 from engine.scenario.model import PLAYERS
 
-_STEPS_SHOWN = 3
+_STEPS_SHOWN = 20
 _FARTHEST_BACK = 400
 
 
@@ -101,6 +101,11 @@ class TableSession(Session):
     def answer(self, answer: Answer) -> None:
         if self.question:
             self._gm.answer(answer, asker=self)
+
+    @property
+    def has_just_begun(self) -> bool:
+        """By what they have been told, which is at most the roll for initiative."""
+        return not any(entry.cues for entry in self.frame.lines) and not self.frame.can_undo
 
     def undo(self) -> None:
         if self._gm.fight.can_be_undone_by(PLAYERS):

@@ -168,7 +168,9 @@ class BalancePanel(QWidget):
             self.status.setText(f"Stopped after {played} of {counted(run.batch.count, 'fight')}.")
         else:
             self.status.setText(
-                f"{counted(played, 'fight')}. The map counts the falls." if run else _INTRODUCTION
+                f"{counted(played, 'fight')}. The map shows how often a token fell on each cell."
+                if run
+                else _INTRODUCTION
             )
         troubles = [*([run.trouble] if run and run.trouble else ()), *(report.troubles[:3] if report else ())]
         notes = [*[_STALE] * (self.is_stale and bool(report or is_running)), *map(sentence, troubles)]

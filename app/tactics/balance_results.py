@@ -30,6 +30,7 @@ class Results(QWidget):
         self.table.setObjectName("figures")
         self.table.setHeaderLabels(list(_COLUMNS))
         self.table.setRootIsDecorated(False)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setUniformRowHeights(True)
         self.table.setSelectionMode(QTreeWidget.SelectionMode.MultiSelection)
         self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

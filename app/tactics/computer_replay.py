@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSlider
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSlider, QStyle
 
 from app.canvas.view import MapView
 from app.tactics.computer_banner import MapBar
@@ -13,6 +14,16 @@ from app.widgets import icon_button, label
 from engine.fight.log import Entry
 
 _LOOK_AGAIN = 60
+
+
+class _Scrubber(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle comes to a click, and can be dragged on from there."""
+        place = QStyle.sliderValueFromPosition(
+            self.minimum(), self.maximum(), round(event.position().x()), self.width()
+        )
+        self.setValue(place)
+        super().mousePressEvent(event)
 
 
 class ReplayBar(MapBar):
@@ -27,7 +38,7 @@ class ReplayBar(MapBar):
         self._timer.timeout.connect(self._play_on)
         self._is_playing = False
         self._play = icon_button("Play or pause the replay", "play", self._toggle)
-        self._slider, self.place = QSlider(Qt.Orientation.Horizontal), label(role="muted")
+        self._slider, self.place = _Scrubber(Qt.Orientation.Horizontal), label(role="muted")
         self._slider.setAccessibleName("Step")
         self._slider.setRange(self._first, len(fight.records) - 1)
         self._slider.setTracking(False)

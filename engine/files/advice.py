@@ -25,7 +25,24 @@ _SEALING = ("wall", "door", "window", "curtain")
 
 
 def advice_on(situation: Situation) -> list[Problem]:
-    return [*islice(_gaps(situation), _MOST_GAPS), *_unreachable_foes(situation)]
+    return [
+        *islice(_gaps(situation), _MOST_GAPS),
+        *_bare_secret_doors(situation),
+        *_unreachable_foes(situation),
+    ]
+
+
+def _bare_secret_doors(situation: Situation) -> Iterator[Problem]:
+    """The players are shown a wall in its place, which stands out if no other is joined to it."""
+    segments = situation.stage.geometry.segments
+    for number, door in enumerate(situation.stage.scenario.walls):
+        if door.secret:
+            line = shapely.LineString(door.points)
+            near = segments.near(line.buffer(_WIDEST_GAP).bounds)
+            walls = shapes_of(segments.ends[near[segments.kinds[near] == Kind.WALL]])
+            if not shapely.dwithin(walls, line, _WIDEST_GAP).any():
+                cause = "this secret door is in no wall, so the players will see where it is"
+                yield Problem(f"walls[{number}].secret", cause, "warning")
 
 
 def _gaps(situation: Situation) -> Iterator[Problem]:

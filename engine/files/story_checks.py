@@ -43,7 +43,7 @@ def story_problems(situation: Situation) -> Iterator[Problem]:
 
 def _goal_problems(situation: Situation, place: str, goal: GoalSpec, names: list[str]) -> Iterator[Problem]:
     if (key := _NEEDED.get(goal.kind)) and not getattr(goal, key):
-        yield Problem(f"{place}.{key}", f"a goal to {goal.kind} needs this")
+        yield Problem(f"{place}.{key}", f"a goal to {goal.kind} needs {quoted(key)}")
     for other in ("cells", "rounds"):
         if other != key and getattr(goal, other):
             yield Problem(f"{place}.{other}", f"a goal to {goal.kind} takes no notice of this", "warning")

@@ -150,7 +150,7 @@ class Hardware(Model):
     jams: Length = 0
     segment: Name | None = None
     weapon: Name | None = None
-    door: Name | None = None
+    door: Name | None = Field(None, title="Locks the door")
     hidden: bool = False
 
 
@@ -170,13 +170,13 @@ class ReinforcementSpec(Model):
     """A group comes when any of its triggers fires. Its sleepers wake; the rest are off the map till then."""
 
     group: Name
-    text: Text = ""
-    round: Annotated[Whole, Field(ge=1)] | None = None
-    enters: tuple[CellField, ...] = ()
-    door: Name | None = None
-    down: Name | None = None
-    goal: Name | None = None
-    sight: bool = False
+    text: Text = Field("", title="Announced as")
+    round: Annotated[Whole, Field(ge=1)] | None = Field(None, title="Comes in round")
+    enters: tuple[CellField, ...] = Field((), title="Or a foe enters")
+    door: Name | None = Field(None, title="Or this door opens")
+    down: Name | None = Field(None, title="Or this one falls")
+    goal: Name | None = Field(None, title="Or this goal is met")
+    sight: bool = Field(False, title="Or it sees a foe")
 
 
 class GoalSpec(Model):

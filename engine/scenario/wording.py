@@ -46,7 +46,7 @@ def unused_name(name: str, taken: Container[str], joint: str = " ") -> str:
 
 def numbered(name: str, copies: int, taken: Collection[str]) -> list[str]:
     """Names that are not taken. One alone needs no number."""
-    names = (f"{name} {number}" for number in count(2 if name in taken else 1))
+    names = (f"{name} {number}" for number in count(1 + (copies == 1)))
     unused = [*islice((each for each in names if each not in taken), copies)]
     return [name] if copies == 1 and name not in taken else unused
 

@@ -66,6 +66,11 @@ class RoomTool(_Drawing):
     label, icon, shortcut, help = "Room", "vector-rectangle", "R", "Drag from one corner to the opposite one"
 
     @property
+    def grip(self) -> float:
+        """Wide, or on hexes a room would miss its neighbour's wall for a corner just beside it."""
+        return 0.49 if self.arguments.get(SNAP.key) else super().grip
+
+    @property
     def needs(self) -> list[Need]:
         return [_FLOOR, SNAP]
 

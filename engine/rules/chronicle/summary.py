@@ -13,7 +13,7 @@ from engine.scenario.wording import sentence
 
 def health_of(trooper: Trooper) -> Gauge:
     wounds, most = trooper.status.wounds, trooper.sheet.max_wounds
-    return Gauge("Wounds", 1 - wounds / most, f"{wounds} of {most}")
+    return Gauge("Wounds taken", 1 - wounds / most, f"{wounds} of {most}")
 
 
 def summary_of(trooper: Trooper) -> Summary:

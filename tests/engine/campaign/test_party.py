@@ -141,7 +141,7 @@ def test_a_bad_party_file_names_its_fault(changes, message, tmp_path):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"goals": [{"kind": "reach"}]}, r"goals\[0\].cells.*needs this"),
+        ({"goals": [{"kind": "reach"}]}, r"goals\[0\].cells.*needs .cells"),
         ({"goals": [{"targets": ["yy"]}]}, 'nearest known one is "y"'),
         ({"goals": [{"kind": "compromise", "targets": ["y"]}]}, "device"),
         ({"goals": [{"id": "a", "after": "a"}]}, "earlier goal"),

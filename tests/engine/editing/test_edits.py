@@ -16,7 +16,7 @@ from engine.files.bundled import bundled_scenarios
 from engine.files.loading import as_it_stands, load, set_up
 from engine.rules.d20 import D20
 from engine.scenario.problems import BadFile
-from tests.support import drawn, wall
+from tests.support import Table, drawn, wall
 
 FIELD = " ".join(["." * 10] * 8)
 ROOM = wall("wall", (1, 1), (6, 1), (6, 5), (1, 5), (1, 1))
@@ -199,3 +199,10 @@ def test_a_damaged_library_is_never_written_over(tmp_path):
 def test_only_traps_are_offered_as_traps():
     assert "tin mine" in presets(D20, "traps")
     assert "poultice" in set(presets(D20, "items")) - set(presets(D20, "traps"))
+
+
+def test_a_secret_door_in_no_wall_is_pointed_out():
+    door = wall("door", (1, 1), (1, 2), secret=True)
+    for walls, count in (([door], 1), ([door, wall("wall", (1, 0), (1, 1))], 0)):
+        advice = advice_on(Table("A# .. .#", *walls).situation)
+        assert sum("secret door" in each.cause for each in advice) == count
