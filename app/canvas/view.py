@@ -149,7 +149,8 @@ class MapView(QWidget):
             self.is_following = False
 
     def point_out(self, id: str) -> None:
-        self.pings.ping(self.situation.middle(self.situation.token(id)))
+        if self.motion.is_enabled:
+            self.pings.ping(self.situation.middle(self.situation.token(id)))
 
     def shown_tokens(self) -> list[Token]:
         """With any that is still walking out of sight."""

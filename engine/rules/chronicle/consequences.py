@@ -33,7 +33,7 @@ def follow_up(context: Context, moment: Moment) -> None:
         case TurnEnding(id) if context.token(id).has("bleeding"):
             wound(context, id, 1, "from bleeding")
         case Acting(id, action) if context.token(id).held:
-            if next(each.slot for each in context.rules.actions if each.id == action) not in ("", FREE.id):
+            if any(each.id == action and each.slot not in ("", FREE.id) for each in context.rules.actions):
                 lose_held_action(context, id, "it takes another action")
         case Reacting(id, reaction):
             if any(each.id == reaction and each.slot == REFLEX.id for each in context.rules.reactions):

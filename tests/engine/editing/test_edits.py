@@ -203,6 +203,6 @@ def test_only_traps_are_offered_as_traps():
 
 def test_a_secret_door_in_no_wall_is_pointed_out():
     door = wall("door", (1, 1), (1, 2), secret=True)
-    for walls, count in (([door], 1), ([door, wall("wall", (1, 0), (1, 1))], 0)):
-        advice = advice_on(Table("A# .. .#", *walls).situation)
+    for drawn_walls, count in (([door], 1), ([door, wall("wall", (1, 0), (1, 1))], 0)):
+        advice = advice_on(Table("A# .. .#", *drawn_walls).situation)
         assert sum("secret door" in each.cause for each in advice) == count
