@@ -1,18 +1,19 @@
 """The main window: the start screen, a fight, or the editor."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from app import filing
+from app.campaign.journeys import Journeys
 from app.campaign.parties import Parties
-from app.campaign.quick_dialog import QuickFightDialog
 from app.editor import recovery, saving
 from app.editor.banner import PlayTestBanner
 from app.editor.commands import set_picture
@@ -21,29 +22,27 @@ from app.help.coach import Coach
 from app.help.menu import HelpMenu
 from app.menus import Menus
 from app.play.screen import PlayScreen
+from app.recent import Recent
 from app.start.screen import StartScreen
 from app.table.display import TableDisplay
 from app.table.menu import TableMenu
 from app.tactics.computer_menu import ComputerMenu
 from app.tactics.overlay_menu import OverlayMenu
-from app.widgets import without_mnemonics
 from app.work import Cancelled, worked
 from engine.fight.fight import Fight
 from engine.fight.situation import Situation
 from engine.files.bundled import FIRST_FIGHT
 from engine.files.database import is_fight_file
 from engine.files.design import Design
-from engine.files.expedition import with_party
 from engine.files.fight_file import FightFile
 from engine.files.importers import is_foreign
 from engine.files.loading import Setup, load, set_up
-from engine.files.party import is_party_file, party_of
+from engine.files.party import is_party_file
 from engine.files.pictures import SUFFIXES
 from engine.scenario.problems import BadFile
 
 _FIRST_SIZE = QSize(1600, 900)
 _FRAME = QSize(16, 48)
-_MOST_RECENT_FILES = 12
 _KINDS = (
     "Scenarios, fights, maps and pictures (*.json *.enfilade *.fight *.dd2vtt *.df2vtt *.uvtt "
     "*.tmx *.tmj *.db *.png *.jpg *.jpeg *.webp);;All files (*)"
@@ -53,7 +52,7 @@ _KINDS = (
 class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings, seed: int | None = None) -> None:
         super().__init__()
-        self._settings, self._seed = settings, seed
+        self._settings, self._seed, self._recent = settings, seed, Recent(settings, "recent")
         self._fight: PlayScreen | None = None
         """The one that is open, on screen or not."""
         self._is_play_test = False
@@ -77,33 +76,44 @@ class MainWindow(QMainWindow):
         self.help_menu = HelpMenu(self, lambda: self._situation, lambda: bool(self.play))
         for menu in (self.overlay_menu, self.computer_menu, self.table_menu, self.help_menu):
             self.menuBar().addMenu(menu)
-        actions = self.menus.actions
-        actions["display"] = self.table_menu.switch
-        self._recent = QMenu("Open &recent", self)
-        self._recent.aboutToShow.connect(self._list_recent_files)
-        self.menus.menus["&File"].insertMenu(actions["home"], self._recent)
-        actions["new"].triggered.connect(self.editing.new_map)
         self.parties = Parties(self, settings, self.start.party)
-        actions["quick"].triggered.connect(self._quick_fight)
-        actions["new-party"].triggered.connect(self.parties.new)
-        actions["save-party"].triggered.connect(self._save_party)
-        actions["next-map"].triggered.connect(self._next_map)
-        self.start.lesson_wanted.connect(self._teach)
+        self.journeys = Journeys(self, settings, self.start.party)
+        self._wire_menus()
+        self._wire_screens()
+        self.show_start()
+
+    def _wire_menus(self) -> None:
+        actions, recent = self.menus.actions, QMenu("Open &recent", self)
+        actions["display"] = self.table_menu.switch
+        recent.aboutToShow.connect(lambda: self._recent.fill(recent, self.open))
+        self.menus.menus["&File"].insertMenu(actions["home"], recent)
+        slots: dict[str, Callable[[], object]] = {
+            "new": self.editing.new_map,
+            "quick": lambda: self.journeys.quick_fight(self.play, self._new_seed()),
+            "new-party": self.parties.new,
+            "save-party": lambda: self.parties.save(self.play),
+            "next-map": lambda: self.journeys.next_map(self.play),
+            "open": self._browse,
+            "edit-file": lambda: self._browse(to_edit=True),
+            "edit": self._edit,
+            "save": lambda: self._save(asks=False),
+            "save-as": lambda: self._save(asks=True),
+            "export": self._export,
+            "export-log": lambda: filing.export_log(self.play) if self.play else None,
+            "home": self.show_start,
+            "restart": self._restart,
+            "quit": self.close,
+        }
+        for id, slot in slots.items():
+            actions[id].triggered.connect(lambda _=False, slot=slot: slot())
+
+    def _wire_screens(self) -> None:
+        self.journeys.begun.connect(self._begin)
+        self.journeys.map_wanted.connect(self.show_start)
         self.help_menu.lesson_wanted.connect(self._teach)
-        self.start.quick_wanted.connect(self._quick_fight)
-        self.start.party.new_wanted.connect(self.parties.new)
-        self.start.party.edit_wanted.connect(self.parties.edit)
+        self.start.lesson_wanted.connect(self._teach)
+        self.start.quick_wanted.connect(self.menus.actions["quick"].trigger)
         self.editing.replay_wanted.connect(lambda fight: self._take_up(fight, None, is_play_test=True))
-        actions["open"].triggered.connect(lambda: self._browse())
-        actions["edit-file"].triggered.connect(lambda: self._browse(to_edit=True))
-        actions["edit"].triggered.connect(self._edit)
-        actions["save"].triggered.connect(lambda: self._save(asks=False))
-        actions["export"].triggered.connect(self._export)
-        actions["home"].triggered.connect(self.show_start)
-        actions["restart"].triggered.connect(self._restart)
-        actions["save-as"].triggered.connect(lambda: self._save(asks=True))
-        actions["export-log"].triggered.connect(lambda: filing.export_log(self.play) if self.play else None)
-        actions["quit"].triggered.connect(self.close)
         self.table.noticed.connect(self.tell)
         self.start.picked.connect(self.open)
         self.start.edit_wanted.connect(lambda path: self.open(path, to_edit=True))
@@ -113,7 +123,6 @@ class MainWindow(QMainWindow):
         self.editing.changed.connect(self._refresh)
         self.editing.play_wanted.connect(self._play_test)
         self.editing.fight_edited.connect(lambda: self._show(self._fight or self.start))
-        self.show_start()
 
     @property
     def play(self) -> PlayScreen | None:
@@ -148,7 +157,7 @@ class MainWindow(QMainWindow):
         except Cancelled:
             return None
         if not recovery.is_copy(path):
-            self._remember(path)
+            self._recent.add(path)
         return None
 
     def show_start(self) -> None:
@@ -159,7 +168,7 @@ class MainWindow(QMainWindow):
         elif self._fight:
             filing.keep_thumbnail(self._fight)
         file = self._fight.session.file if self._fight else None
-        self.start.list_work([Path(name) for name in self._recent_files()], file.listing if file else None)
+        self.start.list_work(self._recent.paths, file.listing if file else None)
         self._show(self.start)
 
     def tell(self, text: str) -> None:
@@ -209,14 +218,9 @@ class MainWindow(QMainWindow):
                 self.tell(f"It cannot be played until its errors are put right: {error.problems[0].cause}")
                 return
             raise
-        try:
-            setup = with_party(setup, party) if (party := self.start.party.party) else setup
-        except BadFile as error:
-            self._refuse_party(error)
+        if self.journeys.take_party_into(setup):
             return
-        if party:
-            self._begin(setup)
-        elif setup.state.tokens:
+        if setup.state.tokens:
             self._take_up(Fight(setup.stage, setup.state), None)
         else:
             self.editing.open(path)
@@ -234,42 +238,6 @@ class MainWindow(QMainWindow):
             Coach(self.play.view, self.play.session)
             pilot.hand_over(pilot.foes)
 
-    def _refuse_party(self, error: BadFile) -> None:
-        problem = error.problems[0]
-        cause = f"{problem.place}: {problem.cause}" if problem.place else problem.cause
-        filing.warn(
-            self,
-            f"The party cannot go there: {cause}.\n\nChoose another party or scenario on the start screen.",
-        )
-
-    def _quick_fight(self) -> None:
-        """From a fight, it is its party that goes."""
-        try:
-            party = party_of(self.play.session.situation) if self.play else self.start.party.party
-        except BadFile as error:
-            self._refuse_party(error)
-            return
-        game = str(self._settings.value("quick/game", ""))
-        dialog = QuickFightDialog(self, party, self._new_seed(), game)
-        dialog.started.connect(lambda setup: self._settings.setValue("quick/game", setup.stage.rules.id))
-        dialog.started.connect(self._begin)
-        dialog.open()
-
-    def _next_map(self) -> None:
-        if self.play and self.play.session.is_waiting:
-            self.tell("Answer the question first, or undo the action")
-        elif self.play:
-            try:
-                self.start.party.carry(party_of(self.play.session.situation))
-            except BadFile as error:
-                self._refuse_party(error)
-            else:
-                self.show_start()
-
-    def _save_party(self) -> None:
-        if self.play and (name := self.parties.save(self.play.session.situation)):
-            self.tell(f"The party is saved in {name}")
-
     def _may_leave_fight(self) -> bool:
         return self._fight is None or self._is_play_test or filing.may_leave(self._fight)
 
@@ -286,7 +254,7 @@ class MainWindow(QMainWindow):
         screen.tool_changed.connect(self._refresh)
         screen.outcome.restart_wanted.connect(self._restart)
         screen.outcome.leave_wanted.connect(self._edit if is_play_test else self.show_start)
-        screen.outcome.next_map_wanted.connect(self._next_map)
+        screen.outcome.next_map_wanted.connect(self.menus.actions["next-map"].trigger)
         screen.table_status.clicked.connect(self.table_menu.press_status)
         if is_play_test:
             screen.session.is_trial = True
@@ -353,7 +321,7 @@ class MainWindow(QMainWindow):
 
     def _save(self, asks: bool) -> None:
         if (editor := self.editing.current) and saving.save(editor, asks) and editor.draft.path:
-            self._remember(editor.draft.path.resolve())
+            self._recent.add(editor.draft.path.resolve())
         elif self.play:
             filing.save_as(self.play)
 
@@ -364,26 +332,10 @@ class MainWindow(QMainWindow):
     def _note_file(self) -> None:
         if self._fight and self._fight.session.file:
             filing.keep_thumbnail(self._fight)
-            self._remember(self._fight.session.file.path)
-
-    def _remember(self, path: Path) -> None:
-        recent = dict.fromkeys([str(path), *self._recent_files()])
-        self._settings.setValue("files/recent", list(recent)[:_MOST_RECENT_FILES])
+            self._recent.add(self._fight.session.file.path)
 
     def _browse(self, to_edit: bool = False) -> None:
-        folder = str(Path(next(iter(self._recent_files()), ".")).parent)
+        folder = str(next(iter(self._recent.paths), Path()).parent)
         name, _ = QFileDialog.getOpenFileName(self, "Open", folder, _KINDS)
         if name:
             self.open(Path(name), to_edit or self.editing.current is not None)
-
-    def _recent_files(self) -> list[str]:
-        stored: Any = self._settings.value("files/recent", [], list)
-        return [str(name) for name in stored]
-
-    def _list_recent_files(self) -> None:
-        self._recent.clear()
-        for name in self._recent_files():
-            item = self._recent.addAction(without_mnemonics(Path(name).name))
-            item.triggered.connect(lambda _=False, name=name: self.open(Path(name)))
-        if self._recent.isEmpty():
-            self._recent.addAction("Nothing yet").setEnabled(False)

@@ -1,7 +1,6 @@
 """The window's dealings with parties: making, editing, saving and choosing one."""
 
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -12,19 +11,20 @@ from app.campaign.party_dialog import PartyDialog, ask_for_party_path
 from app.campaign.party_draft import PartyDraft
 from app.editor.dialogs import Asking, games_box
 from app.folders import new_party_path
-from engine.fight.situation import Situation
+from app.play.screen import PlayScreen
+from app.recent import Recent
 from engine.files.design import Design
 from engine.files.design_files import write_design
 from engine.files.party import new_party, party_of, read_party
 from engine.scenario.problems import BadFile
 
-_MOST_REMEMBERED = 8
-
 
 class Parties:
     def __init__(self, window: QWidget, settings: QSettings, chooser: PartyChooser) -> None:
-        self._window, self._settings, self.chooser = window, settings, chooser
-        chooser.list_files(map(Path, self._recent()))
+        self._window, self._recent, self.chooser = window, Recent(settings, "parties"), chooser
+        chooser.list_files(self._recent.paths)
+        chooser.new_wanted.connect(self.new)
+        chooser.edit_wanted.connect(self.edit)
 
     def new(self) -> None:
         name, game = QLineEdit("The party", maxLength=200), games_box()
@@ -49,15 +49,14 @@ class Parties:
         dialog.finished.connect(lambda: self._choose(draft.path))
         dialog.open()
 
-    def save(self, situation: Situation) -> str | None:
-        """The players' tokens, as they now are. Returns the file's name."""
-        path = ask_for_party_path(self._window, self.chooser.path or new_party_path("The party"))
-        try:
-            is_saved = path and self._write(path, party_of(situation, path.stem[:200]).design)
-        except BadFile as error:
-            filing.warn(self._window, str(error))
-            return None
-        return path.name if path and is_saved else None
+    def save(self, screen: PlayScreen | None) -> None:
+        """The players' tokens, as they now are."""
+        if screen and (path := ask_for_party_path(screen, self.chooser.path or new_party_path("The party"))):
+            try:
+                if self._write(path, party_of(screen.session.situation, path.stem[:200]).design):
+                    screen.toast.say(f"The party is saved in {path.name}")
+            except BadFile as error:
+                filing.warn(self._window, str(error))
 
     def _write(self, path: Path, design: Design) -> bool:
         try:
@@ -69,10 +68,5 @@ class Parties:
         return True
 
     def _choose(self, path: Path) -> None:
-        recent = list(dict.fromkeys([str(path.resolve()), *self._recent()]))[:_MOST_REMEMBERED]
-        self._settings.setValue("files/parties", recent)
-        self.chooser.list_files(map(Path, recent), path.resolve())
-
-    def _recent(self) -> list[str]:
-        stored: Any = self._settings.value("files/parties", [], list)
-        return [str(name) for name in stored]
+        self._recent.add(path.resolve())
+        self.chooser.list_files(self._recent.paths, path.resolve())

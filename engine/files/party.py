@@ -15,6 +15,7 @@ from engine.files.design import Design, Document
 from engine.files.design_files import read_design
 from engine.files.fight_file import read_fight
 from engine.files.loading import as_it_stands
+from engine.files.text import read_json
 from engine.files.wear import wear_of, worn
 from engine.scenario.fields import Keyword, Model, Name, Whole
 from engine.scenario.model import DEFAULT_RULES, FORMAT, PARTY_FORMAT, PLAYERS, VERSION, Hardware, TokenSpec
@@ -59,9 +60,9 @@ def is_party(document: Any) -> bool:
 
 
 def is_party_file(path: Path) -> bool:
-    """A glance, so that a large map is not read twice."""
+    """One of over 8 MB is taken for a map, so that it is not read twice."""
     with suppress(OSError, BadFile):
-        return path.is_file() and path.stat().st_size < 2**23 and is_party(read_design(path).document)
+        return path.is_file() and path.stat().st_size < 2**23 and is_party(read_json(path))
     return False
 
 
