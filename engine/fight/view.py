@@ -200,6 +200,8 @@ class _Strangers(dict[str, Token]):
 def _with_health(rules: RuleSet, token: Token, share: float) -> Token:
     """So that no odds rest on its exact health. A track is any number of its status that moves its gauge."""
     fresh = replace(rules.muster(token), conditions=())
+    if share == 1 and token.status == fresh.status:
+        return token
     numbers = {each.name: getattr(fresh.status, each.name) for each in fields(fresh.status)}
     tracks = [
         (name, step, loss)

@@ -11,9 +11,9 @@ import shapely
 from engine.space import masks
 from engine.space.grids import Grid
 from engine.space.layout import Layout
-from engine.space.masks import SIDE, Mask
+from engine.space.masks import Mask
 from engine.space.segments import STOPS_SIGHT, Kind, Segments, shapes_of
-from engine.space.units import Cell, Flags, Floats, Ints, Point
+from engine.space.units import Flags, Floats, Ints, Point
 
 SAMPLES = 4
 """Along a cell's width."""
@@ -25,7 +25,7 @@ Stretches = tuple[tuple[float, float], ...]
 _HAIR = 1e-4
 _LEAST_STRETCH = 0.01
 _PROBE_SPREAD = 0.55
-_OFFSETS = (np.indices((SIDE, SIDE)) + 0.5) / SAMPLES
+_WHOLE = ((0.0, 1.0),)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Chart:
         longer = {
             edge: joined
             for edge, stretches in other.walls.items()
-            if (own := self.walls.get(edge, ())) != stretches
+            if (own := self.walls.get(edge, ())) not in (stretches, _WHOLE)
             and (joined := _joined(edge, own + stretches)) != own
         }
         if ground is self.ground and not longer:
@@ -71,27 +71,18 @@ def chart_of(layout: Layout, segments: Segments, region: shapely.Geometry) -> Ch
     """What one look at a region shows. Sight ends at a solid cell's side, but the cell itself is seen."""
     if shapely.is_empty(region):
         return Chart()
-    rim = shapely.buffer(region, _HAIR, quad_segs=1)
-    shapely.prepare(rim)
-    near = segments.near(rim.bounds)
-    near = near[
-        (segments.kinds[near] != Kind.IMPASSABLE) & shapely.intersects(rim, shapes_of(segments.ends[near]))
-    ]
+    numbers, shares = _stretches_in(shapely.buffer(region, _HAIR, quad_segs=1), segments)
+    kinds, ends = segments.kinds[numbers], segments.ends[numbers]
+    is_wall, is_face = ~np.isin(kinds, (Kind.SOLID, Kind.IMPASSABLE)), kinds == Kind.SOLID
     walls: dict[Edge, Stretches] = {}
-    faces: list[tuple[Point, Cell]] = []
-    for number, start, end in _stretches_in(rim, segments.ends[near]):
-        (x, y), (to_x, to_y) = segments.ends[near[number]].tolist()
-        if segments.kinds[near[number]] == Kind.SOLID:
-            middle, across = np.array([x + to_x, y + to_y]) / 2, np.array([to_y - y, x - to_x]) / 10
-            spot = _along(((x, y), (to_x, to_y)), (start + end) / 2)
-            faces += [(spot, layout.grid.cell_at(tuple(middle + side))) for side in (across, -across)]
-        else:
-            edge = ((x, y), (to_x, to_y))
-            walls[edge] = _joined(edge, (*walls.get(edge, ()), (start, end)))
-    screens = near[STOPS_SIGHT[segments.kinds[near]] & (segments.kinds[near] != Kind.SOLID)]
-    bare = _not_behind(segments.ends[screens], faces)
-    rock = np.array(sorted({cell for cell in bare if layout.ground(cell).solid}), np.intp).reshape(-1, 2)
-    return Chart(masks.united(_ground_in(region), ground_of(layout.grid, rock)), walls)
+    for x, y, to_x, to_y, start, end in np.c_[ends.reshape(-1, 4), shares][is_wall].tolist():
+        edge = ((x, y), (to_x, to_y))
+        walls[edge] = _joined(edge, (*walls[edge], (start, end))) if edge in walls else ((start, end),)
+    ground = masks.enclosed_by(_edges_of(region) * SAMPLES)
+    if is_face.any():
+        rock = _rock_behind(layout, segments, ends[is_face], shares[is_face].mean(axis=1, keepdims=True))
+        ground = masks.united(ground, ground_of(layout.grid, rock))
+    return Chart(ground, walls)
 
 
 def ground_of(grid: Grid, cells: Ints) -> Mask:
@@ -104,52 +95,44 @@ def ground_of(grid: Grid, cells: Ints) -> Mask:
     return masks.mask_of(near)
 
 
-def _not_behind(walls: Floats, faces: list[tuple[Point, Cell]]) -> list[Cell]:
-    """A crate that stands against the far side of a wall is not seen through it."""
-    spots = shapely.points(np.array([spot for spot, _ in faces]).reshape(-1, 2))
-    covered = set(shapely.STRtree(shapes_of(walls)).query(spots, "dwithin", _LEAST_STRETCH / 5)[0].tolist())
-    return [cell for number, (_, cell) in enumerate(faces) if number not in covered]
+def _rock_behind(layout: Layout, segments: Segments, faces: Floats, shares: Floats) -> Ints:
+    """The solid cells with these faces. A crate against the far side of a wall is not seen through it."""
+    along = faces[:, 1] - faces[:, 0]
+    spots = faces[:, 0] + along * shares
+    near = segments.near((*spots.min(axis=0) - _LEAST_STRETCH, *spots.max(axis=0) + _LEAST_STRETCH))
+    screens = segments.ends[near[STOPS_SIGHT[segments.kinds[near]] & (segments.kinds[near] != Kind.SOLID)]]
+    covered = shapely.STRtree(shapes_of(screens)).query(shapely.points(spots), "dwithin", _LEAST_STRETCH / 5)
+    middles, across = faces.mean(axis=1), along[:, ::-1] * (0.1, -0.1)
+    beside = np.delete(np.stack([middles + across, middles - across], axis=1), covered[0], axis=0)
+    cells = {layout.grid.cell_at((x, y)) for x, y in beside.reshape(-1, 2).tolist()}
+    return np.array(sorted(cell for cell in cells if layout.ground(cell).solid), np.intp).reshape(-1, 2)
 
 
-def _ground_in(region: shapely.Geometry) -> Mask:
-    width = SIDE / SAMPLES
-    left, top, right, bottom = (math.floor(part / width) for part in shapely.bounds(region))
-    keys = np.mgrid[left : right + 1, top : bottom + 1].reshape(2, -1).T
-    boxes = shapely.box(*(keys * width).T, *((keys + 1) * width).T)
-    shapely.prepare(region)
-    are_whole = shapely.covers(region, boxes)
-    ground = dict.fromkeys(map(tuple, keys[are_whole].tolist()), masks.FULL)
-    are_cut = ~are_whole & shapely.intersects(region, boxes)
-    # Much of a view is narrow beams, which cross only a corner of most chunks.
-    parts = shapely.bounds(shapely.intersection(np.asarray(boxes)[are_cut], region)).reshape(-1, 2, 2)
-    spans = np.nan_to_num((parts - keys[are_cut, None] * width) * SAMPLES).astype(np.intp).tolist()
-    for (column, row), ((left, top), (right, bottom)) in zip(keys[are_cut].tolist(), spans, strict=True):
-        bits, (xs, ys) = np.zeros((SIDE, SIDE), np.bool_), _OFFSETS[:, left : right + 1, top : bottom + 1]
-        bits[left : right + 1, top : bottom + 1] = shapely.contains_xy(
-            region, xs + column * width, ys + row * width
-        )
-        if bits.any():
-            ground[column, row] = masks.chunk_of(bits)
-    return ground
+def _edges_of(region: shapely.Geometry) -> Floats:
+    points, rings = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(region)), return_index=True)
+    edges: Floats = np.stack([points[:-1], points[1:]], axis=1)[rings[:-1] == rings[1:]]
+    return edges
 
 
-def _stretches_in(region: shapely.Geometry, ends: Floats) -> list[tuple[int, float, float]]:
+def _stretches_in(region: shapely.Geometry, segments: Segments) -> tuple[Ints, Floats]:
     """For each piece of a segment within the region: the segment's number, and where it starts and ends."""
-    lines = shapes_of(ends)
-    pieces = lines.copy()
-    are_cut = ~shapely.covers(region, lines)
-    pieces[are_cut] = shapely.intersection(lines[are_cut], region)
-    parts, numbers = shapely.get_parts(pieces, return_index=True)
-    lengths = shapely.length(parts)
-    count = (lengths >= _LEAST_STRETCH) | (~are_cut[numbers] & (lengths > 0))
-    parts, numbers = parts[count], numbers[count]
-    shares = [
-        shapely.line_locate_point(lines[numbers], shapely.get_point(parts, end), normalized=True).round(9)
-        for end in (0, -1)
-    ]
-    return list(
-        zip(numbers.tolist(), np.minimum(*shares).tolist(), np.maximum(*shares).tolist(), strict=True)
-    )
+    near = segments.near(tuple(shapely.bounds(region)))
+    cut, cuts = segments.crossings(_edges_of(region))
+    numbers, shares = np.r_[near, cut, near], np.r_[np.zeros(len(near)), cuts, np.ones(len(near))]
+    order = np.lexsort((shares, numbers))
+    numbers, shares = numbers[order], shares[order]
+    # From one cut to the next, a segment is all inside or all outside.
+    starts, along = segments.ends[numbers, 0], segments.ends[numbers, 1] - segments.ends[numbers, 0]
+    middles = starts[1:] + along[1:] * (shares[:-1, None] + shares[1:, None]) / 2
+    is_inside = numbers[:-1] == numbers[1:]
+    shapely.prepare(region)
+    is_inside[is_inside] = shapely.intersects_xy(region, *middles[is_inside].T)
+    bounds = np.flatnonzero(np.diff(is_inside, prepend=False, append=False)).reshape(-1, 2)
+    stretches = shares[bounds].round(9)
+    parts = stretches[:, 1] - stretches[:, 0]
+    lengths = parts * np.hypot(*along[bounds[:, 0]].T)
+    count = (lengths >= _LEAST_STRETCH) | ((parts == 1) & (lengths > 0))
+    return numbers[bounds[count, 0]], stretches[count]
 
 
 def _joined(edge: Edge, stretches: Stretches) -> Stretches:

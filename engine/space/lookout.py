@@ -7,17 +7,21 @@ from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.space.obstacles import Obstacles
-from engine.space.segments import STOPS_SIGHT, do_touch
+from engine.space.segments import STOPS_SIGHT
 from engine.space.space import Space
 from engine.space.units import Cell, Flags, Floats, Ints
 
 Footprint = tuple[Cell, ...]
 
+_Vectors = NDArray[np.complex128]
+
 _FEW = 3
+_PLAINLY = 1e-6
 _PLACES_KEPT = 256
-_EXTENTS = (0.0, 10.0, 24.0, 48.0)
+_EXTENTS = (0.0, 20.0, 48.0)
 """Most lines end at a near wall, so farther ones are fetched only for those that are left."""
 _LAP = 4 * math.pi
 """Added to the bearings from each further eye, so that one sorted list holds them all."""
@@ -56,19 +60,11 @@ def _seen_among(space: Space, watcher: Footprint, targets: Sequence[Footprint]) 
     if obstacles.is_in_rock((eyes[0, 0], eyes[0, 1])):
         return [space.cover(watcher, target).sees for target in targets]
     points = [obstacles.points_of(target) for target in targets]
-    owners = np.tile(np.repeat(np.arange(len(targets)), [len(each) for each in points]), len(eyes))
+    owners = np.repeat(np.arange(len(targets)), [len(each) for each in points])
     marks = np.concatenate(points)
-    origins = np.repeat(np.arange(len(eyes)), len(marks))
-    lines = np.stack([eyes[origins], np.tile(marks, (len(eyes), 1))], axis=1)
-    left, lengths = np.arange(len(lines)), abs(lines[:, 1] - eyes[0]).max(axis=1)
-    for beyond, extent in pairwise(_EXTENTS):
-        is_tried = lengths[left] >= beyond
-        if len(tried := left[is_tried]):
-            reach = min(extent, lengths[tried].max())
-            is_tried[is_tried] = _are_crossed(obstacles, eyes, origins[tried], lines[tried], reach)
-            left = left[~is_tried]
-    doubtful, firsts = np.unique(owners[left], return_index=True)
-    is_clear = ~obstacles.are_stopped(lines[left[firsts]], STOPS_SIGHT)
+    origins, aims = _lines_not_crossed(obstacles, eyes, marks)
+    doubtful, firsts = np.unique(owners[aims], return_index=True)
+    is_clear = ~obstacles.are_stopped(np.stack([eyes[origins[firsts]], marks[aims[firsts]]], 1), STOPS_SIGHT)
     verdicts = dict(zip(doubtful.tolist(), is_clear.tolist(), strict=True))
     return [
         verdicts[number] or space.cover(watcher, target).sees
@@ -78,28 +74,47 @@ def _seen_among(space: Space, watcher: Footprint, targets: Sequence[Footprint]) 
     ]
 
 
-def _are_crossed(obstacles: Obstacles, eyes: Floats, origins: Ints, lines: Floats, extent: float) -> Flags:
-    """By a wall within so many cells. Each wall is tried only against the lines that head for it."""
-    near = obstacles.segments.near((*eyes[0] - extent, *eyes[0] + extent))
-    walls = obstacles.segments.ends[near[STOPS_SIGHT[obstacles.kinds[near]]]]
-    bearings = _bearings(lines[:, 1] - lines[:, 0]) + origins * _LAP
-    # Each comes twice, for the walls that lie across the bearing at which angles start again.
-    twice = np.r_[bearings, bearings + math.tau]
-    order = np.argsort(twice)
-    order, bearings = order % len(lines), twice[order]
-    ends = _bearings(walls - eyes[:, None, None, :])
-    low, high = np.minimum(ends[..., 0], ends[..., 1]), np.maximum(ends[..., 0], ends[..., 1])
-    wraps, laps = high - low > math.pi, np.arange(len(eyes))[:, None] * _LAP
-    first = np.searchsorted(bearings, (np.where(wraps, high, low) + laps).ravel())
-    counts = (
-        np.searchsorted(bearings, (np.where(wraps, low + math.tau, high) + laps).ravel(), "right") - first
-    )
-    pairs = np.repeat(np.arange(len(counts)), counts)
-    tried = order[first[pairs] + np.arange(len(pairs)) - (np.cumsum(counts) - counts)[pairs]]
-    crossed = np.zeros(len(lines), np.bool_)
-    crossed[tried[do_touch(lines[tried], walls[pairs % max(len(walls), 1)])]] = True
+def _lines_not_crossed(obstacles: Obstacles, eyes: Floats, marks: Floats) -> tuple[Ints, Ints]:
+    """The eye and the mark of each line from one to the other that no near wall plainly crosses."""
+    places = _complex(eyes)[:, None]
+    rays = (_complex(marks) - places).ravel()
+    bearings = np.angle(rays) + np.arange(len(eyes)).repeat(len(marks)) * _LAP
+    lengths = np.tile(abs(marks - eyes[0]).max(axis=1), len(eyes))
+    left = bearings.argsort()
+    for beyond, extent in pairwise(_EXTENTS):
+        is_tried = lengths[left] >= beyond
+        if len(tried := left[is_tried]):
+            reach = min(extent, lengths[tried].max())
+            near = obstacles.segments.near((*eyes[0] - reach, *eyes[0] + reach))
+            walls = _complex(obstacles.segments.ends[near[STOPS_SIGHT[obstacles.kinds[near]]]])
+            is_tried[is_tried] = _are_crossed(
+                rays[tried], bearings[tried], walls[:, 0] - places, walls[:, 1] - places
+            )
+            left = left[~is_tried]
+    return np.divmod(np.sort(left), len(marks))
+
+
+def _are_crossed(rays: _Vectors, bearings: Floats, starts: _Vectors, ends: _Vectors) -> Flags:
+    """The walls are given about each eye. Each is tried only against the rays that head for it."""
+    moments = (starts.conj() * ends).imag
+    from_start, from_end = np.angle(starts), np.angle(ends)
+    low, high = np.minimum(from_start, from_end), np.maximum(from_start, from_end)
+    is_plain = abs(moments) > _PLAINLY
+    # Times one of these, a ray's imaginary part is the ratio of its length to the wall's depth along it.
+    gauges = (starts - ends)[is_plain].conj() / moments[is_plain]
+    low, high, laps = low[is_plain], high[is_plain], is_plain.nonzero()[0] * _LAP
+    # A wall that lies across the bearing at which angles start again is taken in two parts.
+    wraps = high - low > math.pi
+    lows = np.r_[np.where(wraps, -math.pi, low) + laps, (high + laps)[wraps]]
+    highs = np.r_[np.where(wraps, low, high) + laps, math.pi + laps[wraps]]
+    first = bearings.searchsorted(lows)
+    counts = bearings.searchsorted(highs, "right") - first
+    tried = np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)
+    gauges = np.r_[gauges, gauges[wraps]]
+    crossed = np.zeros(len(rays), np.bool_)
+    crossed[tried[(gauges.repeat(counts) * rays[tried]).imag > 1 + _PLAINLY]] = True
     return crossed
 
 
-def _bearings(offsets: Floats) -> Floats:
-    return np.arctan2(offsets[..., 1], offsets[..., 0])
+def _complex(points: Floats) -> _Vectors:
+    return points.view(np.complex128)[..., 0]

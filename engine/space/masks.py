@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from engine.space.units import Flags, Ints
+from engine.space.units import Flags, Floats, Ints
 
 Mask = Mapping[tuple[int, int], bytes]
 """By the chunk's column and row. Its bits run down each column in turn."""
@@ -12,6 +12,9 @@ Mask = Mapping[tuple[int, int], bytes]
 SIDE = 64
 FULL = b"\xff" * (SIDE * SIDE // 8)
 _EMPTY = bytes(len(FULL))
+_FROM_ROW = np.array([2**SIDE - 1 >> row for row in range(SIDE)], np.uint64)
+"""A column of a chunk is one word. These have every bit set from some row down."""
+_HAIR = 1e-9
 
 
 def bits_of(chunk: bytes) -> Flags:
@@ -30,6 +33,39 @@ def mask_of(points: Ints) -> Mask:
         bits[tuple((points[members] % SIDE).T)] = True
         mask[key] = chunk_of(bits)
     return mask
+
+
+def enclosed_by(edges: Floats) -> Mask:
+    """The points whose squares have their middles inside some closed outlines, and not on them."""
+    columns, heights = _column_crossings(edges - 0.5)
+    starts, ends = np.ceil(heights[0::2] + _HAIR), np.ceil(heights[1::2] - _HAIR)
+    is_run = starts < ends
+    if not is_run.any():
+        return {}
+    turns = np.stack([np.tile(columns[0::2][is_run], 2), np.r_[starts[is_run], ends[is_run]].astype(np.intp)])
+    corner = turns.min(axis=1, keepdims=True) // SIDE
+    columns, rows = turns - corner * SIDE
+    # Each end of a run flips all the bits below it: in its own word, and then in the words that follow.
+    words = np.zeros(((columns.max() // SIDE + 1) * SIDE, rows.max() // SIDE + 1), np.uint64)
+    np.bitwise_xor.at(words, (columns, rows // SIDE), _FROM_ROW[rows % SIDE])
+    words[:, 1:] ^= np.bitwise_xor.accumulate(words[:, :-1] & 1, axis=1) * _FROM_ROW[0]
+    chunks = words.astype(">u8").reshape(-1, SIDE, words.shape[1]).swapaxes(1, 2)
+    keys = np.argwhere(chunks.any(axis=2))
+    return {
+        (column, row): FULL if (chunk := chunks[*place].tobytes()) == FULL else chunk
+        for (column, row), place in zip((keys + corner.T).tolist(), keys.tolist(), strict=True)
+    }
+
+
+def _column_crossings(edges: Floats) -> tuple[Ints, Floats]:
+    """Where the edges cross each whole-numbered x, in order of x and then of y."""
+    firsts, lasts = np.sort(np.ceil(edges[:, :, 0]).astype(np.intp)).T
+    counts = lasts - firsts
+    columns = np.arange(counts.sum()) + (lasts - counts.cumsum()).repeat(counts)
+    x, y, to_x, to_y = edges.reshape(-1, 4).repeat(counts, axis=0).T
+    heights = y + (to_y - y) * (columns - x) / (to_x - x)
+    order = np.lexsort((heights, columns))
+    return columns[order], heights[order]
 
 
 def points_of(mask: Mask) -> Ints:
@@ -71,8 +107,9 @@ def _as_bytes(bits: int) -> bytes:
 
 def _by_chunk(points: Ints) -> Iterator[tuple[tuple[int, int], Ints]]:
     keys = points // SIDE
-    order = np.lexsort(keys.T)
-    starts = np.flatnonzero(np.diff(keys[order], axis=0).any(axis=1)) + 1
+    codes = keys[:, 1] * 2**24 + keys[:, 0]
+    order = codes.argsort(kind="stable")
+    starts = np.flatnonzero(np.diff(codes[order])) + 1
     for members in np.split(order, starts) if len(points) else ():
         column, row = keys[members[0]].tolist()
         yield (column, row), members

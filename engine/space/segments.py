@@ -144,6 +144,21 @@ class Segments:
         touch = do_touch(lines[line], self.ends[near[nearby]])
         return line[touch], near[nearby[touch]]
 
+    def crossings(self, lines: Floats) -> tuple[Ints, Floats]:
+        """Each segment that a line crosses, and at what share of its length."""
+        line, segment = self._tree.query(shapely.linestrings(lines))
+        # As complex numbers, the cross product of a and b is the imaginary part of conj(a) * b.
+        (start, end), (tail, head) = (
+            ends.view(np.complex128).reshape(-1, 2).take(numbers, axis=0).T
+            for ends, numbers in ((self.ends, segment), (lines, line))
+        )
+        along, across, apart = (end - start).conj(), head - tail, tail - start
+        with np.errstate(divide="ignore", invalid="ignore"):
+            turn = (along * across).imag
+            shares, line_shares = (apart.conj() * across).imag / turn, -(along * apart).imag / turn
+        cross = (shares > 0) & (shares < 1) & (abs(line_shares - 0.5) <= 0.5 + _CLOSE_CALL)
+        return segment[cross], shares[cross]
+
     def near(self, box: Box) -> Ints:
         """The segments whose bounding boxes meet a box."""
         # Its diagonal has the same bounds, and is far quicker to make.

@@ -96,7 +96,7 @@ class Awaited(Reaction):
         return not set(reactor.held.trigger.cells).isdisjoint(cells)
 
     def subject(self, situation: Situation, reactor: Token, moment: Moment) -> Token | None:
-        return triggers.springs(situation, reactor, moment, self.reach(reactor))
+        return triggers.springs(situation, reactor, moment, self.reach(reactor)) if reactor.held else None
 
     def is_triggered(self, situation: Situation, reactor: Token, moment: Moment) -> bool:
         return self.subject(situation, reactor, moment) is not None

@@ -71,3 +71,20 @@ def test_stretches_of_a_wall_add_up_and_join():
 def test_the_face_of_a_rock_is_seen_unless_a_wall_covers_it(kind, is_seen):
     space = space_of("..##", wall(kind, (2, 0), (2, 1)))
     assert known(look(space, 0.5, 0.5), space.grid) == {(0, 0), (1, 0), *[(2, 0)] * is_seen}
+
+
+CORNERS = st.lists(st.tuples(st.integers(-20, 300), st.integers(-20, 300)), min_size=3, max_size=7)
+
+
+@given(CORNERS)
+def test_a_chart_has_the_ground_and_the_stretches_of_wall_within_its_region(corners):
+    outline = shapely.Polygon(np.array(corners) / 8)
+    region = shapely.make_valid(outline, method="structure", keep_collapsed=False)
+    bend = ((1.01, 2.02), (30.03, 19.04), (4.05, 33.06))
+    chart = open_space(40, 40, wall("window", *bend)).geometry.chart_of(region)
+    samples = np.mgrid[-12:152:3, -12:152].reshape(2, -1).T
+    places = (samples + 0.5) / 4
+    differ = masks.holds(chart.ground, samples) != shapely.contains_xy(region, *places.T)
+    assert shapely.dwithin(region.boundary, shapely.points(places[differ]), 1e-6).all()
+    seen = shapely.MultiLineString(chart.runs(bend))
+    assert seen.length == pytest.approx(region.intersection(shapely.LineString(bend)).length, abs=0.1)
