@@ -1,8 +1,8 @@
 """The actions of the token whose turn it is, grouped by slot. It is built from their own descriptions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
@@ -18,6 +18,10 @@ from engine.fight.resolution import why_unavailable
 from engine.fight.ruleset import Slot
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+
+WidgetT = TypeVar("WidgetT", bound=QWidget)
+_Offer = tuple[Action[Any], str | None]
+"""With why it is unavailable."""
 
 _BUTTON = QSize(74, 62)
 _MORE_WIDTH = 36
@@ -37,8 +41,6 @@ class ActionBar(QFrame):
         self.setAccessibleName("Actions")
         self._session, self._tool = session, tool
         self._shown: list[Action[Any]] = []
-        self._built: Sequence[object] = []
-        """What each group shows. Widgets are slow to make, so only those that change are made anew."""
         self._groups = QHBoxLayout()
         self._groups.setSpacing(_GROUP_SPACING)
         self._end_turn = button("End turn", "primary")
@@ -46,7 +48,8 @@ class ActionBar(QFrame):
         self._end_turn.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._end_turn.setToolTip(tooltip("End turn (E)"))
         self._end_turn.clicked.connect(self.end_turn)
-        self._together = _tool_button("Together", MARCH.icon, _BUTTON.width(), True, scale)
+        self._together = _Button(_BUTTON.width(), scale)
+        self._together.dress("Together", MARCH.icon, True)
         self._together.setText("Together")
         self._together.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         self._together.setToolTip(tooltip(MARCH.label, MARCH.help))
@@ -85,7 +88,6 @@ class ActionBar(QFrame):
         self._shown = []
         if actor is None:
             clear(self._groups)
-            self._built = []
             return
         reasons = {
             action: why_unavailable(situation, actor, action) if self._tool.actor else "A question is waiting"
@@ -99,23 +101,12 @@ class ActionBar(QFrame):
             if (members := [action for action in reasons if action.slot == slot.id])
         }
         applying = {id: [ranks[action] < 2 for action in actions] for id, actions in groups.items()}
-        built = []
-        for place, (id, count) in enumerate(self._share_out(applying).items()):
-            slot, actions = situation.rules.slot(id), groups[id]
-            is_left = situation.can_afford(actor, slot.cost)
-            built.append((is_left, count, len(self._shown), [(each, reasons[each]) for each in actions]))
-            if self._built[place : place + 1] == built[-1:]:
-                self._shown += actions[:count]
-            else:
-                self._replace_group(place, self._group(slot, is_left, actions, count, reasons))
-        self._built = built
-
-    def _replace_group(self, place: int, group: QWidget) -> None:
-        if (item := self._groups.takeAt(place)) and (old := item.widget()):
-            old.hide()
-            old.deleteLater()
-        self._groups.insertWidget(place, group)
-        group.show()
+        counts = self._share_out(applying)
+        boxes = _filled(self._groups, len(counts), lambda: _Group(self._session, self._tool, self._scale))
+        for box, (id, count) in zip(boxes, counts.items(), strict=True):
+            slot, offers = situation.rules.slot(id), [(each, reasons[each]) for each in groups[id]]
+            box.offer(slot, situation.can_afford(actor, slot.cost), offers, count, len(self._shown) + 1)
+            self._shown += groups[id][:count]
 
     def _share_out(self, applying: dict[str, list[bool]]) -> dict[str, int]:
         """How many buttons each group gets: one each, then those that apply, in turn, while there is room."""
@@ -136,99 +127,113 @@ class ActionBar(QFrame):
             counts[id] += 1
         return counts
 
-    def _group(
-        self,
-        slot: Slot,
-        is_left: bool,
-        actions: list[Action[Any]],
-        count: int,
-        reasons: dict[Action[Any], str | None],
-    ) -> QWidget:
-        has_remainder = any(action.is_common and not reasons[action] for action in actions)
-        shape = "circle" if is_left else "circle-half-full" if has_remainder else "circle-outline"
-        pip = label()
-        pip.setPixmap(
-            icon(shape, GOOD if is_left or has_remainder else FAINT).pixmap(QSize(11, 11) * self._scale)
-        )
-        heading = QHBoxLayout()
-        heading.setSpacing(_SPACING)
-        heading.addWidget(pip)
-        name = ElidedLabel(slot.label.upper(), "heading")
-        name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        heading.addWidget(name, 1)
-        buttons = QHBoxLayout()
-        for action in actions[:count]:
-            self._shown.append(action)
-            buttons.addWidget(self._button(action, reasons[action]))
-        if actions[count:]:
-            buttons.addWidget(self._more(slot, actions[count:], reasons))
-        group = QWidget()
-        group.setAccessibleName(f"{slot.label}: {'available' if is_left else 'spent'}")
-        column = QVBoxLayout(group)
+
+class _Group(QWidget):
+    """The actions of one slot. Widgets are slow to make, so it uses its own again."""
+
+    def __init__(self, session: Session, tool: CommandTool, scale: float) -> None:
+        super().__init__()
+        self._session, self._tool, self._scale = session, tool, scale
+        self._rest: Sequence[_Offer] = ()
+        self._pip, self._name = label(), ElidedLabel("", "heading")
+        self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._more = _Button(_MORE_WIDTH, scale)
+        self._more.clicked.connect(self._pop_up)
+        self._menu = QMenu(self._more)
+        self._menu.setToolTipsVisible(True)
+        heading, row, self._buttons = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        heading.addWidget(self._pip)
+        heading.addWidget(self._name, 1)
+        row.addLayout(self._buttons)
+        row.addWidget(self._more)
+        column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(_SPACING)
         column.addLayout(heading)
-        column.addLayout(buttons)
-        return group
+        column.addLayout(row)
 
-    def _button(self, action: Action[Any], reason: str | None) -> QToolButton:
-        """One that is unavailable stays clickable, so that it can say why."""
-        result = _tool_button(action.label, action.icon, _BUTTON.width(), not reason, self._scale)
+    def offer(self, slot: Slot, is_left: bool, offers: Sequence[_Offer], count: int, first_key: int) -> None:
+        """So many get a button each, and the rest a menu."""
+        has_remainder = any(action.is_common and not reason for action, reason in offers)
+        shape = "circle" if is_left else "circle-half-full" if has_remainder else "circle-outline"
+        self._pip.setPixmap(
+            icon(shape, GOOD if is_left or has_remainder else FAINT).pixmap(QSize(11, 11) * self._scale)
+        )
+        self._name.setText(slot.label.upper())
+        self.setAccessibleName(f"{slot.label}: {'available' if is_left else 'spent'}")
+        buttons = _filled(self._buttons, len(offers[:count]), lambda: _ActionButton(self._tool, self._scale))
+        for key, (each, offer) in enumerate(zip(buttons, offers, strict=False), first_key):
+            each.offer(*offer, key)
+        self._rest = offers[count:]
+        is_available = not all(reason for _, reason in self._rest)
+        self._more.dress(f"More {slot.label} actions", "dots-vertical", is_available)
+        self._more.setToolTip(tooltip(self._more.accessibleName()))
+        self._more.setVisible(bool(self._rest))
+        self._menu.hide()
+
+    def _pop_up(self) -> None:
+        self._menu.clear()
+        for action, reason in self._rest:
+            text = without_mnemonics(f"{action.label}\t{reason or ''}")
+            item = self._menu.addAction(icon(action.icon, FAINT if reason else TEXT), text)
+            item.setEnabled(not reason or not self._session.situation.viewer)
+            item.setToolTip(tooltip(action.label, action.help))
+            item.triggered.connect(lambda _=False, action=action: self._tool.choose(action))
+        corner = self._more.mapToGlobal(self._more.rect().topLeft())
+        corner.setY(corner.y() - self._menu.sizeHint().height() - _SPACING)
+        self._menu.popup(corner)
+
+
+class _Button(QToolButton):
+    def __init__(self, width: int, scale: float) -> None:
+        super().__init__()
+        self._look: tuple[str, bool] | None = None
+        self.setProperty("role", "action")
+        self.setIconSize(QSize(26, 26) * scale)
+        self.setFixedSize(QSize(width, _BUTTON.height()) * scale)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def dress(self, name: str, icon_name: str, is_available: bool) -> None:
+        self.setAccessibleName(name)
+        if self._look != (icon_name, is_available):
+            self._look = (icon_name, is_available)
+            self.setIcon(icon(icon_name, TEXT if is_available else FAINT))
+            self.setProperty("available", is_available)
+            # The style sheet does not notice a property change by itself.
+            self.style().polish(self)
+
+
+class _ActionButton(_Button):
+    """One that is unavailable stays clickable, so that it can say why."""
+
+    _action: Action[Any]
+
+    def __init__(self, tool: CommandTool, scale: float) -> None:
+        super().__init__(_BUTTON.width(), scale)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self.clicked.connect(lambda: tool.choose(self._action))
+
+    def offer(self, action: Action[Any], reason: str | None, key: int) -> None:
+        self._action = action
+        self.dress(action.label, action.icon, not reason)
         fitted = QFontMetrics(font(11)).elidedText(
             action.label, Qt.TextElideMode.ElideRight, _BUTTON.width() - 4
         )
-        result.setText(without_mnemonics(fitted))
-        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        key = f" ({len(self._shown)})" if len(self._shown) < 10 else ""
-        result.setToolTip(
-            tooltip(action.label + key, action.help, f"Unavailable: {reason}" if reason else "")
-        )
-        result.setAccessibleDescription(reason or action.help)
-        result.clicked.connect(lambda: self._tool.choose(action))
-        return result
-
-    def _more(
-        self, slot: Slot, actions: list[Action[Any]], reasons: dict[Action[Any], str | None]
-    ) -> QToolButton:
-        is_available = not all(reasons[action] for action in actions)
-        result = _tool_button(
-            f"More {slot.label} actions", "dots-vertical", _MORE_WIDTH, is_available, self._scale
-        )
-        result.setToolTip(tooltip(result.accessibleName()))
-        menu = QMenu(result)
-        menu.setToolTipsVisible(True)
-
-        def fill() -> None:
-            menu.clear()
-            for action in actions:
-                text = f"{action.label}\t{reasons[action] or ''}"
-                item = menu.addAction(
-                    icon(action.icon, FAINT if reasons[action] else TEXT), without_mnemonics(text)
-                )
-                item.setEnabled(not reasons[action] or not self._session.situation.viewer)
-                item.setToolTip(tooltip(action.label, action.help))
-                item.triggered.connect(lambda _=False, action=action: self._tool.choose(action))
-
-        def pop_up() -> None:
-            fill()
-            corner = result.mapToGlobal(result.rect().topLeft())
-            corner.setY(corner.y() - menu.sizeHint().height() - _SPACING)
-            menu.popup(corner)
-
-        result.clicked.connect(pop_up)
-        return result
+        self.setText(without_mnemonics(fitted))
+        title = action.label + f" ({key})" * (key < 10)
+        self.setToolTip(tooltip(title, action.help, f"Unavailable: {reason}" if reason else ""))
+        self.setAccessibleDescription(reason or action.help)
 
 
-def _tool_button(name: str, icon_name: str, width: int, is_available: bool, scale: float) -> QToolButton:
-    result = QToolButton()
-    result.setAccessibleName(name)
-    result.setProperty("role", "action")
-    result.setProperty("available", is_available)
-    result.setIcon(icon(icon_name, TEXT if is_available else FAINT))
-    result.setIconSize(QSize(26, 26) * scale)
-    result.setFixedSize(QSize(width, _BUTTON.height()) * scale)
-    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return result
+def _filled(layout: QHBoxLayout, count: int, make: Callable[[], WidgetT]) -> list[WidgetT]:
+    """Its widgets, once some have been added or dropped to leave so many."""
+    while (item := layout.takeAt(count)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    while layout.count() < count:
+        layout.addWidget(new := make())
+        new.show()
+    return [cast(WidgetT, item.widget()) for item in map(layout.itemAt, range(count)) if item]
 
 
 def fill_with_free_actions(menu: QMenu, tool: CommandTool, situation: Situation, token: Token) -> None:

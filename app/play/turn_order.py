@@ -1,5 +1,7 @@
 """Who acts when."""
 
+from dataclasses import dataclass
+
 from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
@@ -18,7 +20,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 from app.canvas.backdrop import SMOOTH
 from app.canvas.cards import draw_elided
 from app.canvas.drawing import pen, saved
-from app.canvas.tokens import health_colour, paint_bar, paint_emblem
+from app.canvas.sprites import stamp
+from app.canvas.tokens import Emblem, health_colour, paint_bar
 from app.theme import ACCENT, CARD, FAINT, MUTED, RAISED, TEXT, font
 from engine.fight.situation import Situation
 from engine.fight.state import Token
@@ -38,7 +41,8 @@ class TurnOrder(QListWidget):
         self.situation, self.scale = situation, scale
         self.setAccessibleName("Turn order")
         self.setUniformItemSizes(True)
-        self.setItemDelegate(_Cards(self))
+        self._cards = _Cards(self)
+        self.setItemDelegate(self._cards)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -75,7 +79,7 @@ class TurnOrder(QListWidget):
             item.setData(_ID, token.id)
         if situation.active:
             self.scrollToItem(self.item([token.id for token in tokens].index(situation.active.id)))
-        self.viewport().update()
+        self._cards.repaint_changed()
 
 
 def _status(situation: Situation, token: Token) -> str:
@@ -95,10 +99,47 @@ def _status(situation: Situation, token: Token) -> str:
     return " · ".join(filter(None, words))
 
 
+@dataclass(frozen=True)
+class _Card:
+    """All that a row is painted from."""
+
+    emblem: Emblem
+    name: str
+    status: str
+    score: str
+    health: float
+    is_active: bool
+    is_faint: bool
+
+    @classmethod
+    def of(cls, situation: Situation, id: str) -> "_Card":
+        token, combat = situation.token(id), situation.state.combat
+        scores = combat.initiative if combat and not situation.viewer else {}
+        return cls(
+            Emblem.of(situation, token),
+            token.name,
+            _status(situation, token),
+            f"{scores[id]:g}" if id in scores else "",
+            situation.health(token).share,
+            token is situation.active,
+            situation.rules.is_down(token) or token.asleep,
+        )
+
+
 class _Cards(QStyledItemDelegate):
     def __init__(self, view: TurnOrder) -> None:
         super().__init__(view)
         self._view = view
+        self._painted: dict[int, _Card] = {}
+
+    def repaint_changed(self) -> None:
+        view = self._view
+        for row, card in list(self._painted.items()):
+            index = view.model().index(row, 0)
+            is_in_view = view.visualRect(index).intersects(view.viewport().rect())
+            if not is_in_view or card != _Card.of(view.situation, index.data(_ID)):
+                del self._painted[row]
+                view.update(index)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return (
@@ -109,34 +150,26 @@ class _Cards(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        situation = self._view.situation
-        token, combat = situation.token(index.data(_ID)), situation.state.combat
+        shown = self._painted[index.row()] = _Card.of(self._view.situation, index.data(_ID))
         card = QRectF(QPointF(), QSizeF(option.rect.size()) / self._view.scale).adjusted(1, 1, -3, -3)
         text = card.adjusted(48, 2, -9, 0)
         with saved(painter):
             painter.setRenderHints(SMOOTH)
             painter.translate(option.rect.topLeft())
             painter.scale(self._view.scale, self._view.scale)
-            painter.setOpacity(0.55 if situation.rules.is_down(token) or token.asleep else 1)
-            painter.setPen(pen(ACCENT, 1.5) if token is situation.active else Qt.PenStyle.NoPen)
+            painter.setOpacity(0.55 if shown.is_faint else 1)
+            painter.setPen(pen(ACCENT, 1.5) if shown.is_active else Qt.PenStyle.NoPen)
             painter.setBrush(RAISED if option.state & QStyle.StateFlag.State_Selected else CARD)
             painter.drawRoundedRect(card, 8, 8)
-            paint_emblem(painter, situation, token, QPointF(card.left() + 24, card.center().y()), 15)
+            stamp(painter, shown.emblem, QPointF(card.left() + 24, card.center().y()), 15)
             painter.setFont(font(13, bold=True))
             painter.setPen(TEXT)
-            for_score = 18 * bool(combat and not situation.viewer)
-            draw_elided(painter, QRectF(text.left(), text.top(), text.width() - for_score, 19), token.name)
+            for_score = 18 * bool(shown.score)
+            draw_elided(painter, QRectF(text.left(), text.top(), text.width() - for_score, 19), shown.name)
             painter.setFont(font(11))
             painter.setPen(MUTED)
-            draw_elided(
-                painter, QRectF(text.left(), text.top() + 17, text.width(), 16), _status(situation, token)
-            )
-            if combat and token.id in combat.initiative and not situation.viewer:
-                painter.setPen(FAINT.lighter(120))
-                painter.drawText(
-                    text.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignRight, f"{combat.initiative[token.id]:g}"
-                )
-            share = situation.health(token).share
-            paint_bar(
-                painter, QRectF(text.left(), card.bottom() - 10, text.width(), 4), share, health_colour(share)
-            )
+            draw_elided(painter, QRectF(text.left(), text.top() + 17, text.width(), 16), shown.status)
+            painter.setPen(FAINT.lighter(120))
+            painter.drawText(text.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignRight, shown.score)
+            bar = QRectF(text.left(), card.bottom() - 10, text.width(), 4)
+            paint_bar(painter, bar, shown.health, health_colour(shown.health))
