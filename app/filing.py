@@ -5,7 +5,9 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QSaveFile, QSize, Qt
+from platformdirs import user_documents_path
+from PySide6.QtCore import QPoint, QSaveFile, QSize, Qt
+from PySide6.QtGui import QImage, QRegion
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from app.canvas.picture import encoded
@@ -77,7 +79,9 @@ def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar) -> PlaySc
 
 def keep_thumbnail(screen: PlayScreen) -> None:
     if screen.session.file and screen.isVisible():
-        picture = screen.view.grab().toImage()
+        picture = QImage(screen.view.size(), QImage.Format.Format_RGB32)
+        # Without the panels that lie over the map.
+        screen.view.render(picture, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
         mode = Qt.AspectRatioMode.KeepAspectRatioByExpanding
         small = picture.scaled(_THUMBNAIL, mode, Qt.TransformationMode.SmoothTransformation)
         screen.session.file.keep_thumbnail(encoded(small, "JPEG"))
@@ -128,7 +132,7 @@ def _may_replace(screen: PlayScreen, path: Path) -> bool:
 
 def _ask_for_path(screen: PlayScreen, title: str, kinds: str, suffix: str) -> Path | None:
     """The dialog cannot ask about replacing a file, as the suffix may be added after it closes."""
-    suggestion = Path.home() / (file_name(screen.session.fight.stage.scenario.name) + suffix)
+    suggestion = user_documents_path() / (file_name(screen.session.fight.stage.scenario.name) + suffix)
     name, _ = QFileDialog.getSaveFileName(
         screen, title, os.fspath(suggestion), kinds, options=QFileDialog.Option.DontConfirmOverwrite
     )

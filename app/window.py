@@ -121,6 +121,8 @@ class MainWindow(QMainWindow):
         self.start.browse_wanted.connect(self._browse)
         self.editing.shown.connect(self._show)
         self.editing.changed.connect(self._refresh)
+        self.editing.fight_wanted.connect(self._fight_on)
+        self.editing.usual_game = lambda: self.start.party.game
         self.editing.play_wanted.connect(self._play_test)
         self.editing.fight_edited.connect(lambda: self._show(self._fight or self.start))
 
@@ -268,6 +270,16 @@ class MainWindow(QMainWindow):
         setup = set_up(design.document, self._new_seed(), pictures=design.pictures)
         self._take_up(Fight(setup.stage, setup.state), None, is_play_test=True)
 
+    def _fight_on(self, design: Design) -> None:
+        """From the editor, with the party that is chosen."""
+        setup = set_up(design.document, self._new_seed(), pictures=design.pictures)
+        if self.journeys.take_party_into(setup):
+            return
+        if setup.state.tokens:
+            self._begin(setup)
+        else:
+            self.tell("Place a token first, or choose a party on the start screen")
+
     def _edit(self) -> None:
         """A play-test goes back to its scenario. Any other fight has its map opened as it stands."""
         if self._is_play_test and self.editing.scenario:
@@ -288,8 +300,9 @@ class MainWindow(QMainWindow):
     def _show(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
         page.setFocus()
-        if self.play:
+        if self.play and not self._is_play_test:
             self.start.party.carry(None)
+        if self.play:
             self.menus.apply_settings(self.play)
             if self.play.session.question:
                 self.play.prompt.refresh()
@@ -326,8 +339,8 @@ class MainWindow(QMainWindow):
             filing.save_as(self.play)
 
     def _export(self) -> None:
-        if situation := self._situation:
-            saving.export_map(self, situation)
+        if (screen := self.play or self.editing.current) and (situation := self._situation):
+            saving.export_map(self, situation, screen.toast)
 
     def _note_file(self) -> None:
         if self._fight and self._fight.session.file:

@@ -57,7 +57,7 @@ class Outcome(Floating):
             choices |= {} if is_at_peace else {"End the combat": self.combat_switch_wanted.emit}
             if PLAYERS in (winners(situation) or ()):
                 choices["Next map"] = self.next_map_wanted.emit
-            self._offer(verdict(victors), "flag-variant", choices)
+            self._offer(verdict(victors, winners(situation) is not None), "flag-variant", choices)
         self._shown = news
 
     def _offer(self, title: str, icon_name: str, choices: dict[str, Callable[[], object]]) -> None:

@@ -54,7 +54,7 @@ class Parties:
         if screen and (path := ask_for_party_path(screen, self.chooser.path or new_party_path("The party"))):
             try:
                 if self._write(path, party_of(screen.session.situation, path.stem[:200]).design):
-                    screen.toast.say(f"The party is saved in {path.name}")
+                    screen.toast.say(f"The party is saved in {path.name}", is_good=True)
             except BadFile as error:
                 filing.warn(self._window, str(error))
 

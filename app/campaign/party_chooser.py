@@ -1,6 +1,7 @@
 """Which party goes into the next fight: a scenario's own, one from a file, or the one from the last map."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 from app.folders import parties_folder
 from app.widgets import button, label
 from engine.files.party import Party, read_party
+from engine.scenario.problems import BadFile
 from engine.scenario.wording import listed
 
 _CARRIED = "carried"
@@ -46,6 +48,12 @@ class PartyChooser(QWidget):
     @property
     def is_carrying(self) -> bool:
         return bool(self.box.currentData() == _CARRIED)
+
+    @property
+    def game(self) -> str | None:
+        with suppress(BadFile):
+            return party.camp.rules.id if (party := self.party) else None
+        return None
 
     def list_files(self, others: Iterable[Path], chosen: Path | None = None) -> None:
         """Those in Enfilade's own folder, and these."""

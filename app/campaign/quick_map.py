@@ -46,7 +46,7 @@ class QuickMap(QWidget):
             "Quick fight", game, self._shape.currentData(), self._columns.value(), self._rows.value()
         )
         if self._picture is None:
-            return Design({**document, "ground": "flagstones"})
+            return Design({**document, "ground": "sand"})
         name, data, pixels = self._picture
         return Design(with_picture(document, name, pixels, None), {name: data})
 

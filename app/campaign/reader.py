@@ -8,6 +8,7 @@ from app.widgets import ElidedLabel, Floating, button, label
 
 _WIDTH = 400
 _MARGIN = 14
+_CLEAR_OF_BARS = 60
 
 
 class Reader(Floating):
@@ -47,4 +48,4 @@ class Reader(Floating):
             height = self.text.heightForWidth(self.width() - 3 * _MARGIN) + 4
             self._scroll.setFixedHeight(max(min(height, view.height() * 2 // 3), 1))
             self.adjustSize()
-            self.move((view.width() - self.width()) // 2, view.height() - self.height() - _MARGIN)
+            self.move((view.width() - self.width()) // 2, view.height() - self.height() - _CLEAR_OF_BARS)

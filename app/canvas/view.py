@@ -145,8 +145,17 @@ class MapView(QWidget):
         room = QRectF(self.rect()).adjusted(_EDGE_ROOM, _EDGE_ROOM, -_EDGE_ROOM, -_EDGE_ROOM)
         if not self._is_fitted and not room.contains(self.camera.to_view(point)):
             self.is_following = True
-            self.look_through(self.camera.centred_on(point, QSizeF(self.size())))
+            self.look_through(self.camera.centred_on(self._inland(point), QSizeF(self.size())))
             self.is_following = False
+
+    def _inland(self, point: Point) -> Point:
+        """The nearest to it that can be in the middle, with little beyond the map's edge in view."""
+        halves = ((side / 2 - _EDGE_ROOM) / self.camera.scale for side in (self.width(), self.height()))
+        x, y = (
+            min(max(part, half), whole - half) if whole > 2 * half else whole / 2
+            for part, half, whole in zip(point, halves, self.situation.grid.extent, strict=True)
+        )
+        return x, y
 
     def point_out(self, id: str) -> None:
         if self.motion.is_enabled:

@@ -107,7 +107,7 @@ def keep_in_library(screen: EditorScreen) -> None:
             library.keep_portrait(looks["portrait"], data)
         names.append(unused_name(draft.situation.token(entry["id"]).name, own_shelves(draft)["creatures"]))
         library.keep("creatures", names[-1], {"token": looks, "sheet": entry.get("sheet", {})})
-    screen.toast.say(f"Your library now has {listed(names)}")
+    screen.toast.say(f"Your library now has {listed(names)}", is_good=True)
 
 
 def open_library(screen: EditorScreen) -> None:

@@ -1,5 +1,7 @@
 """The window's Edit mode: which drafts are open, and the ways into and out of them."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -14,6 +16,7 @@ from app.editor.menus import EditorMenus
 from app.editor.screen import EditorScreen
 from app.play.gm_session import GmSession
 from app.work import Cancelled, worked
+from engine.editing.documents import with_rules
 from engine.fight.commands import Command
 from engine.fight.gm.remap import EditMap
 from engine.files.bundled import bundled_scenarios
@@ -27,6 +30,8 @@ class EditMode(QObject):
     """With the screen that should now be in front."""
     play_wanted = Signal(object)
     """With the Design to try out."""
+    fight_wanted = Signal(object)
+    """With the Design to play in earnest."""
     replay_wanted = Signal(object)
     """With a Fight that stands at its start, and whose every step can be redone."""
     fight_edited = Signal()
@@ -38,6 +43,8 @@ class EditMode(QObject):
         self.scenario: EditorScreen | None = None
         self._of_the_fight: EditorScreen | None = None
         self._keeper: recovery.Keeper | None = None
+        self.usual_game: Callable[[], str | None] = lambda: None
+        """The one that an imported map is given."""
         self.menus = EditorMenus(window, lambda: self.current)
 
     @property
@@ -66,6 +73,8 @@ class EditMode(QObject):
             return design
 
         design = worked(self._window, f"Reading {path.name}", read)
+        if is_import and (game := self.usual_game()):
+            design = replace(design, document=with_rules(design.document, game))
         is_own = not is_import and path not in bundled_scenarios().values()
         if self.take_up(Draft(design, path if is_own else None, is_saved=not is_import)) and is_import:
             saving.show_notes(self._window, f"{path.name} is imported.", design.notes)
@@ -74,7 +83,8 @@ class EditMode(QObject):
         if not self.put_away():
             return False
         self.scenario, self._keeper = self._screen_for(draft), recovery.Keeper(draft, copies)
-        self.scenario.finished.connect(self._play_test)
+        self.scenario.finished.connect(self._play)
+        self.scenario.fight_wanted.connect(lambda: self._play(is_in_earnest=True))
         if self.scenario.balance:
             self.scenario.balance.replay_wanted.connect(self.replay_wanted)
         self.shown.emit(self.scenario)
@@ -146,7 +156,7 @@ class EditMode(QObject):
             raise Cancelled
         return name
 
-    def _play_test(self) -> None:
+    def _play(self, is_in_earnest: bool = False) -> None:
         assert self.scenario
         screen, draft = self.scenario, self.scenario.draft
         screen.inspector.commit()
@@ -154,6 +164,8 @@ class EditMode(QObject):
         if errors := [each for each in draft.problems() if each.severity == "error"]:
             screen.show_problem(errors[0])
             draft.refuse(f"It cannot be played yet: {errors[0].cause}")
+        elif is_in_earnest:
+            self.fight_wanted.emit(draft.design)
         elif not draft.situation.tokens:
             draft.refuse("Place a token first")
         else:

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from app import filing
@@ -11,6 +12,7 @@ from app.editor.draft import FightDraft
 from app.editor.screen import EditorScreen
 from app.exporting import export
 from app.folders import file_name
+from app.play.notices import Toast
 from app.work import Cancelled, worked
 from engine.fight.situation import Situation, Stage
 from engine.files.design_files import write_design
@@ -70,7 +72,7 @@ def may_discard(screen: EditorScreen) -> bool:
     return answer == buttons.Discard or (answer == buttons.Save and save(screen))
 
 
-def export_map(parent: QWidget, situation: Situation) -> None:
+def export_map(parent: QWidget, situation: Situation, toast: Toast) -> None:
     path, kind = _ask_for_path(parent, "Export the map", situation, _EXPORTS, None)
     # With caches of its own, as the window goes on painting from the usual ones.
     stage = Stage(
@@ -86,6 +88,7 @@ def export_map(parent: QWidget, situation: Situation) -> None:
                     lambda progress: export(situation, path, "players" in kind, progress),
                 )
                 show_notes(parent, f"{path.name} is written.", notes)
+                toast.say(f"{path.name} is written", is_good=True)
     except BadFile as error:
         filing.warn(parent, str(error))
 
@@ -105,7 +108,9 @@ def show_notes(parent: QWidget, lead: str, notes: tuple[Problem, ...]) -> None:
 def _ask_for_path(
     parent: QWidget, title: str, situation: Situation, kinds: dict[str, str], last: Path | None
 ) -> tuple[Path | None, str]:
-    suggestion = last.with_suffix("") if last else Path.home() / file_name(situation.stage.scenario.name)
+    suggestion = (
+        last.with_suffix("") if last else user_documents_path() / file_name(situation.stage.scenario.name)
+    )
     name, kind = QFileDialog.getSaveFileName(parent, title, os.fspath(suggestion), ";;".join(kinds))
     if not name:
         return None, kind

@@ -41,6 +41,7 @@ _SIDE_WIDTH = 330
 class EditorScreen(QWidget):
     finished = Signal()
     """Play-test it or, for a fight's map, apply it."""
+    fight_wanted = Signal()
 
     def __init__(self, draft: Draft, toolbar: Sequence[Sequence[QAction]]) -> None:
         super().__init__()
@@ -132,6 +133,11 @@ class EditorScreen(QWidget):
             for action in actions:
                 row.addWidget(action_button(action))
         row.addSpacing(8)
+        if not isinstance(self.draft, FightDraft):
+            fight = button("Start the fight")
+            fight.setToolTip(tooltip("Start the fight", "It is saved, and takes the party that is chosen."))
+            fight.clicked.connect(self.fight_wanted)
+            row.addWidget(fight)
         row.addWidget(finish)
         return bar
 

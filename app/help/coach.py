@@ -54,7 +54,7 @@ LESSONS = (
     Lesson(
         "The other actions",
         "The bar below has all that a token can do, and a greyed action says why not. On the Warden's turn, "
-        "click a foe to walk up and strike, then end the turn.",
+        "click a foe that is near to walk up and strike, or else move closer. Then end the turn.",
         _players_have("pass", 2),
     ),
     Lesson(
@@ -66,7 +66,7 @@ LESSONS = (
     Lesson(
         "That is all it takes",
         "Every step was saved as you went. The screen button, top right, opens the players' display. "
-        "Scenarios has more fights, and a quick one of your own.",
+        "Next map takes these two on, wounds and all: try a d20 scenario, or a quick fight.",
         lambda fight: False,
     ),
 )

@@ -9,7 +9,7 @@ from app.canvas.cards import place_beside
 from app.canvas.view import MapView
 from app.play.keypad import Declare, Keypad
 from app.play.session import Remedy, Session
-from app.theme import INK, icon
+from app.theme import GOOD, INK, icon
 from app.widgets import ElidedLabel, Floating, button, clear, label
 from engine.fight.questions import Answer, Choice, Question, Roll
 
@@ -134,8 +134,9 @@ class Toast(Floating):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
 
-    def say(self, text: str, remedy: Remedy | None = None) -> None:
+    def say(self, text: str, remedy: Remedy | None = None, is_good: bool = False) -> None:
         self._remedy = remedy
+        self.setStyleSheet(f"#floating {{ border-color: {GOOD.name()} }}" * is_good)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, remedy is None)
         self._way_round.setVisible(remedy is not None)
         self._way_round.setText(remedy.label if remedy else "")

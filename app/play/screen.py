@@ -292,7 +292,7 @@ class PlayScreen(QWidget):
         self.view.bring_into_view(self.session.situation.grid.centre(self.session.situation.token(id).cell))
 
     def _offer_menu(self, point: Point) -> None:
-        if self.tools[self.tool_in_use].title:
+        if self.tools[self.tool_in_use].title and self.tool_in_use != "select":
             self.view.tool.cancel()
             return
         if token := token_at(self.session.situation, point):

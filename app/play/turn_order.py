@@ -84,6 +84,8 @@ class TurnOrder(QListWidget):
 
 def _status(situation: Situation, token: Token) -> str:
     rules = situation.rules
+    if token.has("dead"):
+        return "dead"
     words = ["leading" if situation.is_at_peace else "acting"] * (token is situation.active)
     words += ["asleep"] * token.asleep + ["hidden"] * token.hidden
     words += [condition.replace("-", " ") for condition in rules.conditions_of(token)]

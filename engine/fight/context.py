@@ -37,7 +37,7 @@ class Watcher(Source):
     """A source that looks at how things stand before it chooses."""
 
     def watch(self, situation: Situation) -> None:
-        """Called with the provisional situation, just before each `choose`."""
+        """Called with the provisional situation, just before each `choose` and `faces`."""
 
 
 class Context(Situation):
@@ -201,6 +201,8 @@ class Context(Situation):
             return ()
         roller = self.token(roll.token)
         roll = replace(roll, is_by_hand=roller.side in self.state.customs.real_dice)
+        if isinstance(self._source, Watcher):
+            self._source.watch(self)
         answered = self._recorded(roll) or Answered(roll.key, self._source.faces(roll))
         answered = replace(
             answered,

@@ -12,7 +12,7 @@ from engine.fight.context import Context
 from engine.fight.exploring import put_all_at_ease
 from engine.fight.gm import DIRECTIVES
 from engine.fight.gm.bending import check_declarable, declare, ruling_notes, shared_out
-from engine.fight.goals import note_goals, outcome_of
+from engine.fight.goals import note_goals, outcome_of, winners
 from engine.fight.log import Entry
 from engine.fight.march import MARCH
 from engine.fight.moments import Acting, Resolved
@@ -90,7 +90,7 @@ def resolve(context: Context, command: Command) -> None:
     context.look()
     if (new := outcome_of(context)) is not None and new != outcome:
         # Its absence would tell the players that a foe is left.
-        context.log(Entry(verdict(new), tone="heading"), is_secret=True)
+        context.log(Entry(verdict(new, winners(context) is not None), tone="heading"), is_secret=True)
 
 
 def _direct(context: Context, command: Command) -> None:
@@ -159,9 +159,15 @@ def _as_known(situation: Situation, command: Command, action: Action[Any], actor
     return View(situation, actor.side) if isinstance(action, Travel) and not situation.viewer else situation
 
 
-def verdict(victors: tuple[str, ...]) -> str:
+def verdict(victors: tuple[str, ...], is_final: bool) -> str:
+    """It is not final while enemies are asleep, or still to come."""
+    sides = listed([sentence(side) for side in victors])
     return (
-        f"Victory: {listed([sentence(side) for side in victors])}" if victors else "Nobody is left standing"
+        "Nobody is left standing"
+        if not victors
+        else f"Victory: {sides}"
+        if is_final
+        else f"This combat is won: {sides}"
     )
 
 

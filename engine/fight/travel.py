@@ -97,9 +97,9 @@ class Travel(Action[Journey]):
     def perform(self, context: Context, actor: Token, plan: Journey) -> None:
         traveller = context.steered_by(actor)
         context.put(replace(traveller, pace=replace(self._pace(actor), left=plan.allowance)))
-        walk(
-            context, traveller.id, plan.route, self.verb, self.has_limit(context) and not actor.ruling.waives
-        )
+        is_level = not any(step.climbed or step.link.rise for step in plan.route.steps)
+        verb = Travel.verb if is_level and (self.climbs or self.jumps) else self.verb
+        walk(context, traveller.id, plan.route, verb, self.has_limit(context) and not actor.ruling.waives)
         # A mount walks on its rider's movement, so the account goes back to the rider.
         pace = context.token(traveller.id).pace
         pace = replace(pace, avoids=tuple(id for id in pace.avoids if id not in self.slips_past))

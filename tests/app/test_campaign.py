@@ -274,3 +274,14 @@ def test_a_crowds_real_dice_can_be_left_to_enfilade_at_once(play):
     hand.press("Roll for all the rest")
     assert hand.screen.session.question is None
     assert sum("Agility save" in entry.text for entry in hand.screen.session.fight.log) >= 3
+
+
+def test_the_computer_ends_a_round_that_brings_reinforcements(play, qtbot):
+    late = {"token": {"group": "late", "initiative": None}}
+    hand = play(drawn("A........b.c", c=late, reinforcements=[{"group": "late", "round": 2}]))
+    pilot = hand.window.computer_menu.pilot
+    hand.screen.view.motion.is_enabled, pilot.pace = False, 0
+    pilot.hand_over(pilot.foes)
+    hand.press("End turn")
+    qtbot.waitUntil(lambda: "c" in hand.situation.state.tokens or bool(pilot.halt), timeout=30_000)
+    assert not pilot.halt

@@ -19,7 +19,7 @@ def test_the_guide_follows_a_newcomer_through_the_first_fight(window, qtbot):
     hand.key("z", Qt.KeyboardModifier.ControlModifier)
     assert coach.title.text() == "Move"
     hand.click((5, 6))
-    hand.click((12, 8))
+    hand.click((10, 8))
     hand.press("End turn")
     assert coach.title.text() == "The other actions"
     qtbot.waitUntil(lambda: bool(hand.screen.session.question) or hand.situation.active.id == "warden")

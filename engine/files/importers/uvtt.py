@@ -141,7 +141,9 @@ def _add_lights(draft: Draft, map: _Map) -> None:
     for light in map.lights:
         draft.add_light(light.position.point, light.range / 2, light.range)
     if map.lights:
-        draft.warn("lights", "colour and intensity were dropped; each is bright to half of its range")
+        draft.warn(
+            "lights", "the lights' colour and intensity were dropped; each is bright to half of its range"
+        )
     draft.tally("lights", "lights that cast no shadows now do", sum(not each.shadows for each in map.lights))
     colour = re.fullmatch(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", map.environment.ambient_light.strip().lower())
     brightest = max(bytes.fromhex(colour[1])) / 255 if colour else 1

@@ -1,4 +1,7 @@
+from PIL import Image
+
 from engine.editing.documents import resized
+from tests.app.editor.conftest import Designer
 from tests.support import drawn
 
 YARD = "A....... ........ ........ ........"
@@ -44,3 +47,16 @@ def test_reinforcements_and_goals_are_added_in_the_maps_form(edit):
     hand.fill_in("Round", "3")
     assert hand.entries("reinforcements") == [{"group": "late", "round": 3}]
     assert hand.entries("goals") == [{"kind": "survive", "rounds": 5}]
+
+
+def test_the_party_goes_on_to_an_imported_map(play, tmp_path, answers):
+    hand = Designer(play(drawn("AB.c")).window)
+    hand.control("m")
+    Image.new("RGB", (200, 100), "olive").save(picture := tmp_path / "moor_10x5.png")
+    hand.window.open(picture)
+    if hand.dialog():
+        hand.close_dialog()
+    assert hand.draft.document["rules"] == "d20"
+    hand.press("Start the fight")
+    assert (list(hand.situation.state.tokens), hand.situation.grid.columns) == (["A", "B"], 10)
+    assert hand.screen.session.file
