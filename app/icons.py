@@ -45,6 +45,7 @@ class _Engine(QIconEngine):
     def __init__(self, name: str, colour: str, when_disabled: str) -> None:
         super().__init__()
         self._name, self._colours = name, (colour, when_disabled)
+        self._pixmaps: dict[tuple[int, int, QIcon.Mode], QPixmap] = {}
 
     def clone(self) -> QIconEngine:
         return _Engine(self._name, *self._colours)
@@ -57,12 +58,13 @@ class _Engine(QIconEngine):
         painter.restore()
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        if not size.isEmpty():
-            with QPainter(pixmap) as painter:
-                self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
+        if (key := (size.width(), size.height(), mode)) not in self._pixmaps:
+            pixmap = self._pixmaps[key] = QPixmap(size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            if not size.isEmpty():
+                with QPainter(pixmap) as painter:
+                    self.paint(painter, QRect(QPoint(), size), mode, state)
+        return self._pixmaps[key]
 
 
 def _character(name: str) -> str:

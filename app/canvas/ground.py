@@ -14,7 +14,7 @@ from app.canvas.pictures import MapPicture
 from app.canvas.props import PROPS
 from app.canvas.textures import mottling, texture
 from engine.fight.situation import Stage
-from engine.space.units import Box, Cell, Floats
+from engine.space.units import Box, Cell
 
 _USUAL_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm", "obscured": "smoke"}
 _SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
@@ -95,24 +95,8 @@ class GroundLayer:
             )
 
     def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
-        corners = self._grid.outlines(self._grid.cells_near(box))
-        sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
         painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
-        painter.drawLines(lines_of(_joined(sides)))
-
-
-def _joined(sides: Floats) -> Floats:
-    """Neighbours share sides, and a faint line drawn twice shows. Those in a row become one line."""
-    is_backwards = (sides[:, 1] - sides[:, 0]) @ (1, 1e-3) < 0
-    sides = np.where(is_backwards[:, None, None], sides[:, ::-1], sides)
-    starts, along = sides[:, 0], sides[:, 1] - sides[:, 0]
-    lane = np.round(along[:, 0] * starts[:, 1] - along[:, 1] * starts[:, 0], 3)
-    order = np.lexsort(((starts * along).sum(axis=1), lane, np.round(along[:, 1], 3)))
-    sides = sides[order]
-    is_same, goes_on = ((abs(sides[1:, 0] - sides[:-1, end]) < 1e-6).all(axis=1) for end in (0, 1))
-    is_parallel = (abs(np.diff(along[order], axis=0)) < 1e-6).all(axis=1)
-    breaks = np.flatnonzero(~(is_parallel & (is_same | goes_on)))
-    return np.stack([sides[np.r_[0, breaks + 1], 0], sides[np.r_[breaks, -1], 1]], axis=1)
+        painter.drawLines(lines_of(self._grid.lines_near(box)))
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:

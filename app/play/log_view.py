@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
@@ -15,6 +16,7 @@ from app.theme import CARD, FAINT, GOLD, INK, MUTED, TEXT, TONES, font
 from engine.fight.log import Die, Entry
 
 _PAGE = 40
+_LAYOUTS_KEPT = 2048
 _PADDING = 8
 _GAP = 5
 _DIE = 28
@@ -65,7 +67,6 @@ class _Cards(QStyledItemDelegate):
     def __init__(self, view: LogView) -> None:
         super().__init__(view)
         self._view = view
-        self._heights: dict[tuple[str, int, float], float] = {}
 
     @property
     def _width(self) -> float:
@@ -94,7 +95,7 @@ class _Cards(QStyledItemDelegate):
                     7,
                 )
             for (text, face), place, colour in zip(
-                _paragraphs(entry), texts, (TONES[entry.tone], MUTED), strict=False
+                _paragraphs(entry.text, entry.details), texts, (TONES[entry.tone], MUTED), strict=False
             ):
                 painter.setFont(face)
                 painter.setPen(colour)
@@ -103,30 +104,32 @@ class _Cards(QStyledItemDelegate):
                 _paint_die(painter, die, centre)
 
     def _lay_out(self, entry: Entry) -> tuple[list[QRectF], list[QPointF]]:
-        """One die stands beside the text, and several under it."""
-        is_beside = len(entry.dice) == 1
-        width, top, texts = self._width - _DIE * is_beside, _PADDING - 1.0, []
-        for text, face in _paragraphs(entry):
-            key = (text, face.pixelSize(), width)
-            if key not in self._heights:
-                self._heights[key] = (
-                    QFontMetricsF(face).boundingRect(QRectF(0, 0, width, 9999), _WRAP, text).height()
-                )
-            texts.append(QRectF(_PADDING, top, width, self._heights[key] + 1))
-            top = texts[-1].bottom()
-        if is_beside:
-            return texts, [QPointF(_PADDING + width + _DIE / 2 + 2, _PADDING + _DIE / 2)]
-        gap = _DIE / 3 if entry.dice and entry.dice[0].style == "special" else 0
-        places = (divmod(number, max(int((width - gap) // _DIE), 1)) for number in range(len(entry.dice)))
-        return texts, [
-            QPointF(_PADDING + (column + 0.5) * _DIE + gap * bool(column), top + 2 + (row + 0.5) * _DIE)
-            for row, column in places
-        ]
+        return _laid_out(entry.text, entry.details, entry.dice, self._width)
 
 
-def _paragraphs(entry: Entry) -> list[tuple[str, QFont]]:
-    details = [(unbroken("\n".join(entry.details)), font(11))] if entry.details else []
-    return [(entry.text, font(12, bold=True)), *details]
+@lru_cache(_LAYOUTS_KEPT)
+def _laid_out(
+    text: str, details: tuple[str, ...], dice: tuple[Die, ...], room: float
+) -> tuple[list[QRectF], list[QPointF]]:
+    """One die stands beside the text, and several under it."""
+    is_beside = len(dice) == 1
+    width, top, texts = room - _DIE * is_beside, _PADDING - 1.0, []
+    for words, face in _paragraphs(text, details):
+        height = QFontMetricsF(face).boundingRect(QRectF(0, 0, width, 9999), _WRAP, words).height()
+        texts.append(QRectF(_PADDING, top, width, height + 1))
+        top = texts[-1].bottom()
+    if is_beside:
+        return texts, [QPointF(_PADDING + width + _DIE / 2 + 2, _PADDING + _DIE / 2)]
+    gap = _DIE / 3 if dice and dice[0].style == "special" else 0
+    places = (divmod(number, max(int((width - gap) // _DIE), 1)) for number in range(len(dice)))
+    return texts, [
+        QPointF(_PADDING + (column + 0.5) * _DIE + gap * bool(column), top + 2 + (row + 0.5) * _DIE)
+        for row, column in places
+    ]
+
+
+def _paragraphs(text: str, details: tuple[str, ...]) -> list[tuple[str, QFont]]:
+    return [(text, font(12, bold=True)), *[(unbroken("\n".join(details)), font(11))] * bool(details)]
 
 
 def _paint_die(painter: QPainter, die: Die, centre: QPointF) -> None:

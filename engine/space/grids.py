@@ -132,12 +132,20 @@ class Grid(ABC):
 
     def cells_near(self, box: Box) -> Ints:
         """The map's cells that overlap a box, and a margin of others."""
+        columns, rows = self._ranges_near(box)
+        return np.stack(np.meshgrid(columns, rows, indexing="ij"), axis=-1).reshape(-1, 2)
+
+    @abstractmethod
+    def lines_near(self, box: Box) -> Floats:
+        """Lines that cover each side of the cells in a box just once, with shape (lines, 2, 2)."""
+
+    def _ranges_near(self, box: Box) -> tuple[Ints, Ints]:
         width, height = self.extent
         low = self.cell_at((min(max(box[0], 0), width), min(max(box[1], 0), height)))
         high = self.cell_at((min(max(box[2], 0), width), min(max(box[3], 0), height)))
         columns = np.arange(max(low[0] - 1, 0), min(high[0] + 2, self.columns))
         rows = np.arange(max(low[1] - 1, 0), min(high[1] + 2, self.rows))
-        return np.stack(np.meshgrid(columns, rows, indexing="ij"), axis=-1).reshape(-1, 2)
+        return columns, rows
 
 
 @dataclass(frozen=True)
@@ -206,6 +214,11 @@ class SquareGrid(Grid):
 
     def run_of(self, start: Point, end: Point) -> float:
         return max(abs(end[0] - start[0]), abs(end[1] - start[1]))
+
+    def lines_near(self, box: Box) -> Floats:
+        xs, ys = (range(each[0], each[-1] + 2) for each in self._ranges_near(box))
+        lines = [((x, ys[0]), (x, ys[-1])) for x in xs] + [((xs[0], y), (xs[-1], y)) for y in ys]
+        return np.array(lines, np.float64)
 
 
 @dataclass(frozen=True)
@@ -287,6 +300,18 @@ class HexGrid(Grid):
 
     def run_of(self, start: Point, end: Point) -> float:
         return math.dist(start, end)
+
+    def lines_near(self, box: Box) -> Floats:
+        cells = self.cells_near(box)
+        # Each cell gives its first three sides, and any other that is on the map's edge.
+        is_given = np.tile(np.arange(6) < 3, (len(cells), 1))
+        for number in np.flatnonzero(
+            ((cells == 0) | (cells == (self.columns - 1, self.rows - 1))).any(axis=1)
+        ):
+            is_given[number] |= [other not in self for other in self.around(tuple(cells[number].tolist()))]
+        corners = self.outlines(cells)
+        sides: Floats = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2)[is_given]
+        return sides
 
 
 def make_grid(shape: Shape, columns: int, rows: int, diagonals: Diagonals = "equal") -> Grid:

@@ -19,9 +19,10 @@ Footprint = tuple[Cell, ...]
 _Vectors = NDArray[np.complex128]
 
 _FEW = 3
+_SECTORS = 96
 _PLAINLY = 1e-6
 _PLACES_KEPT = 256
-_EXTENTS = (0.0, 20.0, 48.0)
+_EXTENTS = (0.0, 16.0, 48.0)
 """Most lines end at a near wall, so farther ones are fetched only for those that are left."""
 _LAP = 4 * math.pi
 """Added to the bearings from each further eye, so that one sorted list holds them all."""
@@ -84,14 +85,27 @@ def _lines_not_crossed(obstacles: Obstacles, eyes: Floats, marks: Floats) -> tup
     for beyond, extent in pairwise(_EXTENTS):
         is_tried = lengths[left] >= beyond
         if len(tried := left[is_tried]):
-            reach = min(extent, lengths[tried].max())
-            near = obstacles.segments.near((*eyes[0] - reach, *eyes[0] + reach))
-            walls = _complex(obstacles.segments.ends[near[STOPS_SIGHT[obstacles.kinds[near]]]])
+            walls = _walls_towards(obstacles, eyes[0], rays[tried], min(extent, lengths[tried].max()))
             is_tried[is_tried] = _are_crossed(
                 rays[tried], bearings[tried], walls[:, 0] - places, walls[:, 1] - places
             )
             left = left[~is_tried]
     return np.divmod(np.sort(left), len(marks))
+
+
+def _walls_towards(obstacles: Obstacles, eye: Floats, rays: _Vectors, reach: float) -> _Vectors:
+    """If the rays are few, only those that lie roughly their way. One missed costs only an exact test."""
+    near = obstacles.segments.near((*eye - reach, *eye + reach))
+    walls = _complex(obstacles.segments.ends.take(near[STOPS_SIGHT[obstacles.kinds[near]]], axis=0))
+    if len(rays) < len(walls):
+        is_wanted = np.zeros(_SECTORS, np.bool_)
+        is_wanted[(_sectors(rays)[:, None] + (-1, 0, 1)) % _SECTORS] = True
+        walls = walls[is_wanted[_sectors(walls[:, 0] - complex(*eye))] | (abs(walls[:, 1] - walls[:, 0]) > 1)]
+    return walls
+
+
+def _sectors(vectors: _Vectors) -> Ints:
+    return np.floor(np.angle(vectors) * (_SECTORS / math.tau)).astype(np.intp)
 
 
 def _are_crossed(rays: _Vectors, bearings: Floats, starts: _Vectors, ends: _Vectors) -> Flags:

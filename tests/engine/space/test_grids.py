@@ -63,3 +63,15 @@ def test_footprint_of_size_two(shape, cell, others):
 def test_tokens_are_as_far_apart_as_their_nearest_cells():
     grid = make_grid("hex-pointy", 12, 12)
     assert grid.gap(grid.footprint((2, 2), 3), grid.footprint((8, 2), 3)) == 4
+
+
+@pytest.mark.parametrize("shape", ["square", "hex-pointy", "hex-flat"])
+@pytest.mark.parametrize("box", [(-3, -3, 20, 20), (3.2, 2.9, 5.5, 4.1), (-1, 5, 2, 20)])
+def test_the_lines_in_a_box_cover_each_side_once(shape, box):
+    grid = make_grid(shape, 9, 8)
+    cells = np.argwhere(np.ones((9, 8)))
+    sides = shapely.union_all(shapely.linearrings(grid.outlines(cells)), grid_size=1e-6)
+    drawn = shapely.intersection(shapely.linestrings(grid.lines_near(box)), shapely.box(*box))
+    assert shapely.length(drawn).sum() == pytest.approx(
+        sides.intersection(shapely.box(*box)).length, abs=1e-3
+    )
