@@ -1,6 +1,7 @@
 """Starting Qt, with or without a display."""
 
 import ctypes
+import gc
 import os
 import sys
 
@@ -26,6 +27,8 @@ def application(needs_screen: bool) -> QApplication:
         # The task bar would otherwise show Python's icon.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Enfilade")
     apply_theme(started)
+    # A full collection goes through every wall of the map, and by default one falls in every few moves.
+    gc.set_threshold(5000, 5, 30)
     return started
 
 

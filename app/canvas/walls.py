@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import shapely
+from networkx.utils import UnionFind
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.canvas.drawing import SHADOW, draw_glyph, grown, path_of, pen, pieces_of, polyline, saved
+from app.canvas.drawing import SHADOW, Shapes, draw_glyph, grown, path_of, pen, pieces_of, polyline, saved
 from app.theme import GOLD, INK, TEXT
 from engine.fight.state import Door
 from engine.space.layout import Wall
@@ -20,6 +21,8 @@ _STONE = QColor(190, 198, 210)
 _TIMBER = QColor(196, 138, 66)
 _SMALLEST_CELL_WITH_DETAIL = 12
 _WALLS_AT_ONCE = 2
+_FEW_WALLS = 6
+_SHADOW_WIDTHS = (0.5, 0.34)
 
 
 class WallLayer:
@@ -35,20 +38,30 @@ class WallLayer:
         near = np.sort(self._tree.query(shapely.box(*around)))
         for wall in (self._walls[number] for number in near[~self._is_masonry[near]]):
             _FURNITURE[wall.kind](painter, wall.points)
-        masonry = path_of(shapely.clip_by_rect(self._tree.geometries[near[self._is_masonry[near]]], *around))
-        _paint_masonry(painter, masonry, scale)
+        masonry = shapely.clip_by_rect(self._tree.geometries[near[self._is_masonry[near]]], *around)
+        _paint_masonry(painter, shapely.get_parts(masonry), scale)
 
 
-def _paint_masonry(painter: QPainter, path: QPainterPath, scale: float) -> None:
+def _clusters(lines: Shapes) -> list[QPainterPath]:
+    """Qt strokes many small paths far faster than a large one, but shadows that meet must be of one path."""
+    if len(lines) <= _FEW_WALLS:
+        return [path_of(lines)]
+    clusters = UnionFind(range(len(lines)))
+    for pair in shapely.STRtree(lines).query(lines, "dwithin", _SHADOW_WIDTHS[0]).T.tolist():
+        clusters.union(*pair)
+    return [path_of(lines[sorted(numbers)]) for numbers in clusters.to_sets()]
+
+
+def _paint_masonry(painter: QPainter, lines: Shapes, scale: float) -> None:
     if scale < _SMALLEST_CELL_WITH_DETAIL:
-        painter.strokePath(path, pen(_STONE, max(0.13, 1 / scale), flat=True))
+        painter.strokePath(path_of(lines), pen(_STONE, max(0.13, 1 / scale), flat=True))
         return
-    for width in (0.5, 0.34):
+    clusters = _clusters(lines)
+    for width, path in product(_SHADOW_WIDTHS, clusters):
         painter.strokePath(path.translated(0.05, 0.08), pen(QColor(0, 0, 0, 44), width))
-    pieces = pieces_of(path, _WALLS_AT_ONCE)
-    for stroke in (pen(_EDGE, 0.23), pen(_STONE.darker(135), 0.15)):
-        for piece in pieces:
-            painter.strokePath(piece, stroke)
+    pieces = [piece for path in clusters for piece in pieces_of(path, _WALLS_AT_ONCE)]
+    for stroke, piece in product((pen(_EDGE, 0.23), pen(_STONE.darker(135), 0.15)), pieces):
+        painter.strokePath(piece, stroke)
     for piece in pieces:
         painter.strokePath(piece.translated(-0.014, -0.018), pen(_STONE, 0.095))
 
@@ -124,7 +137,7 @@ def paint_doors(
         if door.state == "open":
             _paint_open_door(painter, wall.points[0], wall.points[-1])
         elif door.secret:
-            _paint_masonry(painter, path, scale)
+            _paint_masonry(painter, np.array([shapely.LineString(wall.points)]), scale)
             _paint_badge(painter, middle, "eye-off", TEXT)
         else:
             _paint_leaf(painter, path, 0.17)

@@ -54,6 +54,8 @@ class Chart:
             known[~known] = masks.holds(
                 self.ground, np.floor((centres[~known] + offset) * SAMPLES).astype(np.intp)
             )
+            if known.all():
+                break
         return known
 
     def runs(self, points: Sequence[Point]) -> list[list[Point]]:
@@ -87,6 +89,8 @@ def chart_of(layout: Layout, segments: Segments, region: shapely.Geometry) -> Ch
 
 def ground_of(grid: Grid, cells: Ints) -> Mask:
     """The samples that lie in these cells."""
+    if not len(cells):
+        return {}
     span = np.arange(-SAMPLES + 1, SAMPLES)
     centres = grid.centres(cells)[:, None, :]
     near = np.floor(centres * SAMPLES).astype(np.intp) + np.stack(np.meshgrid(span, span), -1).reshape(-1, 2)
