@@ -56,6 +56,8 @@ class MapView(QWidget):
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._is_fitted = True
         self._is_opening = True
+        self._close_up: Camera | None = None
+        """The one that a map too large to fit was opened with."""
         self._layers: dict[str, Layer] = {}
         self._tokens = TokenLayer(situation)
         self._coat: Coat | None = None
@@ -166,15 +168,17 @@ class MapView(QWidget):
         return self.situation.tokens + [token for token in self._departed if token.id in self.motion.places()]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._is_fitted:
+        is_opening = self._is_opening or self.camera == self._close_up
+        if self._is_fitted or self.camera == self._close_up:
             self.fit()
         else:
             growth = event.size() - event.oldSize()
             self.look_through(self.camera.panned(QPointF(growth.width(), growth.height()) / 2))
         active = self.situation.active
-        if self._is_opening and active and self.camera.scale < _SMALLEST_OPENING_CELL:
+        if is_opening and active and self.camera.scale < _SMALLEST_OPENING_CELL:
             centre = self.situation.grid.centre(active.cell)
             self.look_through(Camera(_PLAYABLE_CELL).centred_on(centre, QSizeF(self.size())))
+            self._close_up = self.camera
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._is_opening = False

@@ -221,3 +221,12 @@ def test_a_click_walks_up_to_a_door_and_picks_up_what_is_in_reach(play):
     hand.press("End turn")
     hand.click((3, 1))
     assert [gear.name for gear in hand.token("A").status.gear] == ["poultice"]
+
+
+def test_a_map_that_opens_in_a_small_window_is_fitted_once_there_is_room(play, window):
+    window.resize(900, 560)
+    hand = play(drawn(" ".join(["A" + "." * 24 + "b", *["." * 26] * 14])))
+    assert hand.screen.view.box[2] < 26
+    window.resize(1366, 768)
+    hand.settle()
+    assert hand.screen.view.box[0] <= 0 and hand.screen.view.box[2] >= 26
