@@ -21,7 +21,7 @@ _STONE = QColor(190, 198, 210)
 _TIMBER = QColor(196, 138, 66)
 _SMALLEST_CELL_WITH_DETAIL = 12
 _WALLS_AT_ONCE = 2
-_FEW_WALLS = 6
+_SHORT_WALLS = 100
 _SHADOW_WIDTHS = (0.5, 0.34)
 
 
@@ -44,7 +44,7 @@ class WallLayer:
 
 def _clusters(lines: Shapes) -> list[QPainterPath]:
     """Qt strokes many small paths far faster than a large one, but shadows that meet must be of one path."""
-    if len(lines) <= _FEW_WALLS:
+    if shapely.length(lines).sum() < _SHORT_WALLS:
         return [path_of(lines)]
     clusters = UnionFind(range(len(lines)))
     for pair in shapely.STRtree(lines).query(lines, "dwithin", _SHADOW_WIDTHS[0]).T.tolist():

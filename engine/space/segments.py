@@ -52,9 +52,9 @@ def shapes_of(ends: Floats) -> NDArray[Any]:
 
 def do_touch(first: Floats, second: Floats) -> Flags:
     """For pairs of segments. Plain crossings and plain misses are settled here, and close calls by GEOS."""
-    (astride, aside), (other_astride, other_aside) = _sides(first, second), _sides(second, first)
-    touch = astride & other_astride
-    close = np.flatnonzero(~(touch | aside | other_aside))
+    astride, aside = _sides(np.concatenate([first, second]), np.concatenate([second, first]))
+    touch = astride[: len(first)] & astride[len(first) :]
+    close = (~(touch | aside[: len(first)] | aside[len(first) :])).nonzero()[0]
     if len(close):
         touch[close] = shapely.dwithin(shapes_of(first[close]), shapes_of(second[close]), TOUCH)
     return touch
@@ -62,10 +62,11 @@ def do_touch(first: Floats, second: Floats) -> Flags:
 
 def _sides(lines: Floats, segments: Floats) -> tuple[Flags, Flags]:
     """Whether each segment plainly has an end on either side of its line, and whether both on one side."""
-    along, offsets = lines[:, 1] - lines[:, 0], segments - lines[:, :1]
-    turns = along[:, :1] * offsets[:, :, 1] - along[:, 1:] * offsets[:, :, 0]
-    margin = np.abs(along).sum(axis=1) * _CLOSE_CALL
-    least, most = np.minimum(turns[:, 0], turns[:, 1]), np.maximum(turns[:, 0], turns[:, 1])
+    (x, y, to_x, to_y), ends = lines.reshape(-1, 4).T, segments.reshape(-1, 4).T
+    across, down = to_x - x, to_y - y
+    start, end = (across * (ends[n + 1] - y) - down * (ends[n] - x) for n in (0, 2))
+    margin = (abs(across) + abs(down)) * _CLOSE_CALL
+    least, most = np.minimum(start, end), np.maximum(start, end)
     return (least < -margin) & (most > margin), (least > margin) | (most < -margin)
 
 
@@ -128,20 +129,21 @@ class Segments:
         """Each pair of a line and a segment that touch, as two arrays of indices."""
         if not len(lines):
             return np.empty(0, dtype=np.intp), np.empty(0, dtype=np.intp)
-        low, high = lines.min(axis=1) - 2 * TOUCH, lines.max(axis=1) + 2 * TOUCH
+        low = np.minimum(lines[:, 0], lines[:, 1]) - 2 * TOUCH
+        high = np.maximum(lines[:, 0], lines[:, 1]) + 2 * TOUCH
         near = self.near((*low.min(axis=0), *high.max(axis=0)))
         if not len(near):
             return near, near
         if len(lines) * len(near) > _MOST_PAIRS_AT_ONCE:
             line, segment = self._tree.query(shapes_of(lines), predicate="dwithin", distance=TOUCH)
             return line, segment
-        (left, top), (right, bottom) = self._lows[near].T, self._highs[near].T
+        (left, top), (right, bottom) = self._lows.take(near, 0).T, self._highs.take(near, 0).T
         line, nearby = np.nonzero(
             (low[:, :1] <= right) & (high[:, :1] >= left) & (low[:, 1:] <= bottom) & (high[:, 1:] >= top)
         )
         if not len(line):
             return line, nearby
-        touch = do_touch(lines[line], self.ends[near[nearby]])
+        touch = do_touch(lines.take(line, 0), self.ends.take(near[nearby], 0))
         return line[touch], near[nearby[touch]]
 
     def crossings(self, lines: Floats) -> tuple[Ints, Floats]:
