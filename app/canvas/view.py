@@ -42,8 +42,8 @@ class MapView(QWidget):
         """How much larger than usual its text is."""
         self.frame: Box | None = None
         """The part of the map that the table display shows."""
-        self.is_following = False
-        """Whether the camera is moving by itself."""
+        self.followed: Point | None = None
+        """Where the camera is turning to, while it moves by itself."""
         self.pings = Pings(self)
         self.situation = situation
         self.camera = Camera()
@@ -146,9 +146,9 @@ class MapView(QWidget):
     def bring_into_view(self, point: Point) -> None:
         room = QRectF(self.rect()).adjusted(_EDGE_ROOM, _EDGE_ROOM, -_EDGE_ROOM, -_EDGE_ROOM)
         if not self._is_fitted and not room.contains(self.camera.to_view(point)):
-            self.is_following = True
+            self.followed = point
             self.look_through(self.camera.centred_on(self._inland(point), QSizeF(self.size())))
-            self.is_following = False
+            self.followed = None
 
     def _inland(self, point: Point) -> Point:
         """The nearest to it that can be in the middle, with little beyond the map's edge in view."""

@@ -221,10 +221,9 @@ class TableDisplay(QObject):
         gm = self._on_screen
         if gm is None or gm is not self._released or self.options.framing != "mirror":
             return
-        situation, (left, top, right, bottom) = gm.session.situation, gm.view.box
-        middle = situation.grid.cell_at(((left + right) / 2, (top + bottom) / 2))
-        if not gm.view.is_following or any(
-            map(Outlook(situation, PLAYERS).sees, situation.tokens_on((middle,)))
+        situation, followed = gm.session.situation, gm.view.followed
+        if followed is None or any(
+            map(Outlook(situation, PLAYERS).sees, situation.tokens_on((situation.grid.cell_at(followed),)))
         ):
             self._mirrored = gm.view.box
             self._mirror()

@@ -75,7 +75,7 @@ def test_mirror_copies_the_gms_view_unless_it_turns_to_a_hidden_token(window, bo
     choose(window, "Lock")
     assert shows(own, (50, 5)) and view.camera == before
     gm.screen.turn_order.token_picked.emit("B")
-    assert middle_of(view) == pytest.approx((55.5, 35.5))
+    assert shows(view, (55, 35)) and middle_of(view) == pytest.approx(middle_of(own))
 
 
 def test_the_gm_sees_the_frame_drags_it_and_pings(window, both):
