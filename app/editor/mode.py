@@ -96,6 +96,7 @@ class EditMode(QObject):
             return
         draft = FightDraft(session.situation)
         self._of_the_fight = self._screen_for(draft)
+        session.refused.connect(draft.refused)
 
         def apply() -> None:
             assert self._of_the_fight
@@ -103,10 +104,13 @@ class EditMode(QObject):
             if errors := [each for each in draft.problems() if each.severity == "error"]:
                 draft.refuse(sentence(errors[0].cause))
                 return
-            changes, self._of_the_fight = draft.changes(draft.document), self._dropped(self._of_the_fight)
-            self.fight_edited.emit()
-            if changes:
+            if changes := draft.changes(draft.document):
+                before = session.fight.record
                 session.perform(Command(EditMap.id, None, {"map": changes}))
+                if session.fight.record is before:
+                    return
+            self._of_the_fight = self._dropped(self._of_the_fight)
+            self.fight_edited.emit()
 
         self._of_the_fight.finished.connect(apply)
         self.shown.emit(self._of_the_fight)

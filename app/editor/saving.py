@@ -56,6 +56,7 @@ def save(screen: EditorScreen, asks: bool = False) -> bool:
 
 def may_discard(screen: EditorScreen) -> bool:
     screen.inspector.commit()
+    screen.view.tool.reset()
     if not screen.draft.is_modified:
         return True
     buttons, is_of_a_fight = QMessageBox.StandardButton, isinstance(screen.draft, FightDraft)
@@ -114,7 +115,7 @@ def _ask_for_path(
     name, kind = QFileDialog.getSaveFileName(parent, title, os.fspath(suggestion), ";;".join(kinds))
     if not name:
         return None, kind
-    if Path(name).suffix.lower() in (*kinds.values(), ".dd2vtt"):
+    if Path(name).suffix.lower().replace(".dd2vtt", ".uvtt") in kinds.values():
         return Path(name), kind
     # The dialog has asked only about the name without its suffix.
     path, buttons = Path(name + kinds.get(kind, next(iter(kinds.values())))), QMessageBox.StandardButton

@@ -28,6 +28,25 @@ def test_leaving_asks_first(edit, answers, tmp_path):
     assert json.loads((tmp_path / "scenario.json").read_text())["tokens"][0]["cell"] == [1, 0]
 
 
+def test_leaving_asks_about_a_wall_that_is_half_drawn(edit, answers):
+    hand = edit(drawn("A....b ...... ......"))
+    hand.press("Wall")
+    for corner in ((2.0, 0.0), (2.0, 2.0), (4.0, 2.0)):
+        hand.click(corner)
+    answers.button = BUTTONS.Cancel
+    hand.press("Fights and scenarios")
+    assert len(answers.asked) == 1
+    assert hand.situation.stage.scenario.walls[-1].points == ((2, 0), (2, 2), (4, 2))
+
+
+def test_a_scenario_is_not_saved_over_another_tools_map(edit, answers, tmp_path):
+    hand = edit(drawn("A....b"))
+    answers.path = tmp_path / "cave.dd2vtt"
+    answers.path.write_text("the original")
+    hand.window.menus.actions["save-as"].trigger()
+    assert (answers.path.read_text(), hand.draft.path.name) == ("the original", "cave.dd2vtt.json")
+
+
 def test_a_save_that_fails_says_why_and_keeps_the_work(edit, answers, tmp_path):
     hand = edit(drawn("A....b"))
     hand.drag((0, 0), (1, 0))
@@ -104,6 +123,20 @@ def test_a_wall_is_fixed_in_mid_fight(edit, play, window):
     window.close()
     reopened = read_fight(path).situation
     assert not reopened.sees(reopened.token("A"), reopened.token("b"))
+
+
+def test_changes_to_a_fights_map_are_kept_if_the_fight_cannot_be_saved(edit, play, window, home):
+    play(drawn("A.....b ......."))
+    home.write_text("a file, where the folder should be")
+    hand = Designer(window)
+    hand.press("Edit the map")
+    hand.press("Wall")
+    hand.drag((4.0, 0.0), (4.0, 2.0))
+    hand.press("Apply to the fight")
+    assert window.editing.current and "cannot be written" in hand.screen.toast.message.text()
+    hand.press("Play on unsaved")
+    hand.press("Apply to the fight")
+    assert window.play and not hand.situation.sees(hand.token("A"), hand.token("b"))
 
 
 def test_long_work_leaves_the_window_alive_and_can_be_cancelled(window, monkeypatch):
