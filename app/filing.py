@@ -1,7 +1,6 @@
 """The dialogs and chores that go with opening, saving and exporting a fight."""
 
 import os
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -11,57 +10,15 @@ from PySide6.QtGui import QImage, QRegion
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from app.canvas.picture import encoded
-from app.folders import file_name, new_fight_path, report_fault
+from app.folders import file_name, report_fault
+from app.messages import may_write, report_unwritten, warn
 from app.play.screen import PlayScreen, Toolbar
 from engine.fight.fight import Fight
-from engine.files.database import Damaged, ReadOnly
-from engine.files.fight_file import FightFile, read_fight
+from engine.files.fight_file import FightFile
 from engine.files.markdown import markdown_of
 from engine.scenario.problems import BadFile, Problem
-from engine.scenario.wording import sentence
 
-_MOST_PROBLEMS_SHOWN = 8
 _THUMBNAIL = QSize(608, 320)
-
-
-def warn(parent: QWidget, text: str, opens: bool = True) -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Enfilade", "", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    if opens:
-        _open(box)
-    return box
-
-
-def _open(box: QMessageBox) -> None:
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
-
-
-def report(parent: QWidget, path: Path, error: BadFile, open_: Callable[[Path], object]) -> None:
-    """Why a file cannot be opened. Where a copy of it could be, that is offered."""
-    lines = [f"{each.place}: {each.cause}" if each.place else sentence(each.cause) for each in error.problems]
-    box = warn(
-        parent, "\n\n".join([f"{path.name} cannot be opened.", *lines[:_MOST_PROBLEMS_SHOWN]]), opens=False
-    )
-    if len(lines) > _MOST_PROBLEMS_SHOWN:
-        box.setDetailedText(str(error))
-
-    def open_a_copy() -> None:
-        try:
-            fight = read_fight(path, salvages=True)
-            FightFile.create(copy := new_fight_path(fight.stage.scenario.name), fight).close()
-        except BadFile as problem:
-            warn(parent, str(problem))
-        else:
-            open_(copy)
-
-    if isinstance(error, ReadOnly) or (isinstance(error, Damaged) and error.intact):
-        box.setStandardButtons(QMessageBox.StandardButton.Cancel)
-        text = "Open a copy" if isinstance(error, ReadOnly) else "Open a recovered copy"
-        box.addButton(text, QMessageBox.ButtonRole.AcceptRole).clicked.connect(open_a_copy)
-    # Only now: an open box keeps a pointer to its Escape button, and crashes if that has been replaced.
-    _open(box)
 
 
 def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar) -> PlayScreen:
@@ -95,16 +52,14 @@ def save_as(screen: PlayScreen) -> bool:
     try:
         screen.session.save_as(path)
     except BadFile as error:
-        warn(screen, f"{path.name} {error.problems[0].cause}.")
+        report_unwritten(screen, path, error)
         return False
     return True
 
 
 def export_log(screen: PlayScreen) -> None:
     path = _ask_for_path(screen, "Export the log", "Markdown (*.md)", ".md")
-    if path is None:
-        return
-    if path.exists() and not _may_replace(screen, path):
+    if path is None or not may_write(screen, path):
         return
     fight, file = screen.session.fight, QSaveFile(os.fspath(path))
     text = markdown_of(fight.stage.scenario.name, fight.log).encode("utf-8", "replace")
@@ -122,12 +77,6 @@ def may_leave(screen: PlayScreen) -> bool:
     box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
     answer = box.exec()
     return answer == buttons.Discard or (answer == buttons.Save and save_as(screen))
-
-
-def _may_replace(screen: PlayScreen, path: Path) -> bool:
-    box = warn(screen, f"{path.name} exists already. Replace it?", opens=False)
-    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
-    return box.exec() == QMessageBox.StandardButton.Yes
 
 
 def _ask_for_path(screen: PlayScreen, title: str, kinds: str, suffix: str) -> Path | None:

@@ -21,6 +21,7 @@ from app.editor.mode import EditMode
 from app.help.coach import Coach
 from app.help.menu import HelpMenu
 from app.menus import Menus
+from app.messages import report_unopened, warn
 from app.play.screen import PlayScreen
 from app.recent import Recent
 from app.start.screen import StartScreen
@@ -154,7 +155,7 @@ class MainWindow(QMainWindow):
             else:
                 self._start(path)
         except BadFile as error:
-            filing.report(self, path, error, self.open)
+            report_unopened(self, path, error, self.open)
             return str(error)
         except Cancelled:
             return None
@@ -177,7 +178,7 @@ class MainWindow(QMainWindow):
         if screen := self.play or self.editing.current:
             screen.toast.say(text)
         else:
-            filing.warn(self, text)
+            warn(self, text)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

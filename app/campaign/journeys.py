@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from app import filing
 from app.campaign.party_chooser import PartyChooser
 from app.campaign.quick_dialog import QuickFightDialog
+from app.messages import warn
 from app.play.screen import PlayScreen
 from engine.files.expedition import with_party
 from engine.files.loading import Setup
@@ -61,4 +61,4 @@ class Journeys(QObject):
         problem = error.problems[0]
         cause = f"{problem.place}: {problem.cause}".removeprefix(": ")
         advice = "Choose another party or scenario on the start screen."
-        filing.warn(self._window, f"The party cannot go there: {cause}.\n\n{advice}")
+        warn(self._window, f"The party cannot go there: {cause}.\n\n{advice}")

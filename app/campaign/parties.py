@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app import filing
 from app.campaign.party_chooser import PartyChooser
 from app.campaign.party_dialog import PartyDialog, ask_for_party_path
 from app.campaign.party_draft import PartyDraft
 from app.editor.dialogs import Asking, games_box
 from app.folders import new_party_path
+from app.messages import report_unopened, report_unwritten, warn
 from app.play.screen import PlayScreen
 from app.recent import Recent
 from engine.files.design import Design
@@ -43,7 +43,7 @@ class Parties:
         try:
             draft = PartyDraft(read_party(path), path)
         except BadFile as error:
-            filing.report(self._window, path, error, self.edit)
+            report_unopened(self._window, path, error, self.edit)
             return
         dialog = PartyDialog(self._window, draft)
         dialog.finished.connect(lambda: self._choose(draft.path))
@@ -56,13 +56,13 @@ class Parties:
                 if self._write(path, party_of(screen.session.situation, path.stem[:200]).design):
                     screen.toast.say(f"The party is saved in {path.name}", is_good=True)
             except BadFile as error:
-                filing.warn(self._window, str(error))
+                warn(self._window, str(error))
 
     def _write(self, path: Path, design: Design) -> bool:
         try:
             write_design(path, design)
         except BadFile as error:
-            filing.warn(self._window, f"{path.name} {error.problems[0].cause}.")
+            report_unwritten(self._window, path, error)
             return False
         self._choose(path)
         return True

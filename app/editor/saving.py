@@ -7,11 +7,11 @@ from pathlib import Path
 from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from app import filing
 from app.editor.draft import FightDraft
 from app.editor.screen import EditorScreen
 from app.exporting import export
 from app.folders import file_name
+from app.messages import may_write, report_unwritten, warn
 from app.play.notices import Toast
 from app.work import Cancelled, worked
 from engine.fight.situation import Situation, Stage
@@ -46,7 +46,7 @@ def save(screen: EditorScreen, asks: bool = False) -> bool:
         # Half a save is no use to anyone, so it goes on even if the wait is cancelled.
         worked(screen, f"Saving {path.name}", lambda progress: write_design(path, draft.design))
     except BadFile as error:
-        filing.warn(screen, f"{path.name} {error.problems[0].cause}.")
+        report_unwritten(screen, path, error)
         return False
     except Cancelled:
         return False
@@ -65,7 +65,7 @@ def may_discard(screen: EditorScreen) -> bool:
         if is_of_a_fight
         else f"{screen.draft.situation.stage.scenario.name} has changes that are not saved."
     )
-    box = filing.warn(screen, text, opens=False)
+    box = warn(screen, text, opens=False)
     box.setStandardButtons(
         buttons.Discard | buttons.Cancel | (buttons.NoButton if is_of_a_fight else buttons.Save)
     )
@@ -91,7 +91,7 @@ def export_map(parent: QWidget, situation: Situation, toast: Toast) -> None:
                 show_notes(parent, f"{path.name} is written.", notes)
                 toast.say(f"{path.name} is written", is_good=True)
     except BadFile as error:
-        filing.warn(parent, str(error))
+        warn(parent, str(error))
 
 
 def show_notes(parent: QWidget, lead: str, notes: tuple[Problem, ...]) -> None:
@@ -101,7 +101,7 @@ def show_notes(parent: QWidget, lead: str, notes: tuple[Problem, ...]) -> None:
         more = [f"And {counted(len(lines) - _MOST_NOTES_SHOWN, 'more note')}."] * (
             len(lines) > _MOST_NOTES_SHOWN
         )
-        box = filing.warn(parent, "\n".join([lead, "", *lines[:_MOST_NOTES_SHOWN], *more]))
+        box = warn(parent, "\n".join([lead, "", *lines[:_MOST_NOTES_SHOWN], *more]))
         box.setIcon(QMessageBox.Icon.Information)
         box.setDetailedText("\n".join(lines) if more else "")
 
@@ -118,10 +118,5 @@ def _ask_for_path(
     if Path(name).suffix.lower().replace(".dd2vtt", ".uvtt") in kinds.values():
         return Path(name), kind
     # The dialog has asked only about the name without its suffix.
-    path, buttons = Path(name + kinds.get(kind, next(iter(kinds.values())))), QMessageBox.StandardButton
-    if path.exists():
-        box = filing.warn(parent, f"{path.name} exists already. Replace it?", opens=False)
-        box.setStandardButtons(buttons.Yes | buttons.Cancel)
-        if box.exec() != buttons.Yes:
-            return None, kind
-    return path, kind
+    path = Path(name + kinds.get(kind, next(iter(kinds.values()))))
+    return path if may_write(parent, path) else None, kind
