@@ -7,13 +7,17 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCompleter,
+    QDialog,
     QFrame,
+    QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
     QMenu,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
+    QSpinBox,
     QToolButton,
     QWidget,
 )
@@ -72,6 +76,22 @@ def action_button(action: QAction) -> QToolButton:
     return result
 
 
+def add_closing_buttons(row: QHBoxLayout, dialog: QDialog, verb: str, slot: Callable[[], object]) -> None:
+    """Cancel, and the one that Enter presses."""
+    for text, role, press in (("Cancel", "", dialog.reject), (verb, "primary", slot)):
+        choice = button(text, role)
+        choice.setDefault(bool(role))
+        choice.clicked.connect(press)
+        row.addWidget(choice)
+
+
+def number_box(least: int, most: int, value: int = 0) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most)
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    box.setValue(value)
+    return box
+
+
 def panel_frame() -> QFrame:
     frame = QFrame()
     frame.setObjectName("panel")
@@ -103,6 +123,13 @@ def add_item(menu: QMenu, text: str, icon_name: str, slot: Callable[..., object]
     return item
 
 
+def add_switch(menu: QMenu, text: str, is_on: bool, slot: Callable[[], object]) -> QAction:
+    item = add_item(menu, text, "", slot)
+    item.setCheckable(True)
+    item.setChecked(is_on)
+    return item
+
+
 def without_mnemonics(text: str) -> str:
     return text.replace("&", "&&")
 
@@ -120,6 +147,14 @@ def clear(layout: QLayout) -> None:
         elif inner := item.layout():
             clear(inner)
             inner.deleteLater()
+
+
+def replace_page(scroll: QScrollArea, page: QWidget) -> None:
+    """The old one is deleted later, as a field on it may be the very one that led here."""
+    if old := scroll.takeWidget():
+        old.hide()
+        old.deleteLater()
+    scroll.setWidget(page)
 
 
 class Floating(QFrame):

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from app.play.gm_session import GmSession
-from app.widgets import button, label
+from app.widgets import add_closing_buttons, label
 from engine.fight.commands import Command
 from engine.fight.questions import Refusal
 
@@ -17,11 +17,7 @@ class CommandDialog(QDialog):
         self.session, self.problem = session, label(role="error", wrap=True)
         self.column, buttons = QVBoxLayout(self), QHBoxLayout()
         buttons.addWidget(self.problem, 1)
-        for text, role, slot in (("Cancel", "", self.reject), (verb, "primary", self._give)):
-            choice = button(text, role)
-            choice.setDefault(bool(role))
-            choice.clicked.connect(slot)
-            buttons.addWidget(choice)
+        add_closing_buttons(buttons, self, verb, self._give)
         self.column.addLayout(buttons)
 
     def command(self) -> Command:

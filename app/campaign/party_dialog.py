@@ -23,7 +23,7 @@ from app.editor.record_form import RecordForm
 from app.editor.shelves import Creature, stock_for
 from app.play.sheet import SheetPanel
 from app.theme import icon
-from app.widgets import ElidedLabel, button, label
+from app.widgets import ElidedLabel, button, label, replace_page
 from engine.editing import parts
 from engine.files.party import member_at
 from engine.scenario.model import TokenSpec
@@ -138,10 +138,7 @@ class PartyDialog(QDialog):
             form.widget.edited.connect(self._commit)
             column.addWidget(form.widget)
         column.addStretch()
-        if old := self._scroll.takeWidget():
-            old.hide()
-            old.deleteLater()
-        self._scroll.setWidget(page)
+        replace_page(self._scroll, page)
 
     def _commit(self) -> None:
         document, name = self.draft.document, self._name.text().strip()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from app.campaign.command_dialog import CommandDialog
 from app.play.gm_session import GmSession
-from app.widgets import ElidedLabel, button, label
+from app.widgets import ElidedLabel, button, label, number_box
 from engine.fight.commands import Command, Need
 from engine.fight.gm.health import DamageWithSaves
 from engine.fight.questions import Refusal
@@ -85,10 +85,7 @@ def _field_for(need: Need) -> QWidget:
             box.addItem(option.label, option.id)
         return box
     if need.kind == "whole":
-        number = QSpinBox(minimum=int(need.bounds[0]), maximum=int(need.bounds[1]))
-        number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        number.setValue(int(need.if_absent or 0))
-        return number
+        return number_box(int(need.bounds[0]), int(need.bounds[1]), int(need.if_absent or 0))
     return QLineEdit(placeholderText=need.if_absent)
 
 

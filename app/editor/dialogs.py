@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.widgets import button, label
+from app.widgets import add_closing_buttons, label, number_box
 from engine.editing.documents import LARGEST_SIDE, new_document, resized
 from engine.files.design import Document
 from engine.rules import working_rule_sets
@@ -35,11 +35,7 @@ class Asking(QDialog):
             field.setAccessibleName(name)
             form.addRow(label(name, "muted"), field)
         buttons.addStretch()
-        for text, role, slot in (("Cancel", "", self.reject), (verb, "primary", self.accept)):
-            choice = button(text, role)
-            choice.setDefault(bool(role))
-            choice.clicked.connect(slot)
-            buttons.addWidget(choice)
+        add_closing_buttons(buttons, self, verb, self.accept)
         column.addLayout(form)
         column.addLayout(buttons)
 
@@ -93,7 +89,4 @@ def shapes_box() -> QComboBox:
 
 
 def count_box(value: int, least: int = 1) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=LARGEST_SIDE)
-    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-    box.setValue(value)
-    return box
+    return number_box(least, LARGEST_SIDE, value)

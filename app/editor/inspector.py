@@ -13,7 +13,7 @@ from app.editor.draft import Draft
 from app.editor.record_form import RecordForm
 from app.editor.shelves import stock_for
 from app.forms import Stock
-from app.widgets import ElidedLabel, button, label
+from app.widgets import ElidedLabel, button, label, replace_page
 from engine.editing import documents, parts
 from engine.editing.parts import Part
 from engine.fight.gm.remap import REDRAWN
@@ -96,11 +96,7 @@ class Inspector(QWidget):
         elif len(keys) == 1 and keys != {"cables"}:
             self._show_parts(selection)
         self._page.addStretch()
-        # The field that is being typed in may be the very one that led here.
-        if old := self._scroll.takeWidget():
-            old.hide()
-            old.deleteLater()
-        self._scroll.setWidget(page)
+        replace_page(self._scroll, page)
 
     def _add(self, heading: str, form: RecordForm, write: Callable[[RecordForm, Document], Document]) -> None:
         if heading and form.widget.value():

@@ -20,7 +20,7 @@ from app.editor.portraits import ask_for_picture, portrait_from
 from app.editor.record_form import RecordForm
 from app.editor.shelves import own_library, own_shelves, stock_for
 from app.theme import GOLD, MUTED, icon
-from app.widgets import button, label
+from app.widgets import button, label, replace_page
 from engine.editing.library import SHELVES, expanded, weapon_model
 from engine.scenario.model import TokenSpec
 from engine.scenario.problems import BadFile
@@ -113,9 +113,7 @@ class LibraryDialog(QDialog):
             form.widget.edited.connect(self._save)
             column.addWidget(form.widget)
         column.addStretch()
-        if old := self._scroll.takeWidget():
-            old.deleteLater()
-        self._scroll.setWidget(page)
+        replace_page(self._scroll, page)
         self._title.setText(self._name if self._is_own else sentence(self._name))
         self._problem.setText(
             "" if self._is_own else "This is the game's own. Duplicate it to make one that you can change."

@@ -11,7 +11,7 @@ from app.play.action_bar import fill_with_free_actions
 from app.play.command_tool import CommandTool
 from app.play.gm_session import GmSession
 from app.play.proposals import door_at, token_at
-from app.widgets import add_item, icon_button, popup, without_mnemonics
+from app.widgets import add_item, add_switch, icon_button, popup, without_mnemonics
 from engine.fight.commands import Command
 from engine.fight.gm import (
     DIRECTIVES,
@@ -239,6 +239,4 @@ class Popups(QObject):
             add_item(menu, f"{text}…", directive.icon, lambda: self.form_wanted.emit(command))
 
     def _switch(self, menu: QMenu, text: str, is_on: bool, command: Command) -> None:
-        item = add_item(menu, text, "", lambda: self._session.perform(command))
-        item.setCheckable(True)
-        item.setChecked(is_on)
+        add_switch(menu, text, is_on, lambda: self._session.perform(command))

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from app.play.command_tool import CommandTool
 from app.play.proposals import Proposal, modifiers_in
-from app.widgets import ElidedLabel, button, clear, label, tooltip
+from app.widgets import ElidedLabel, button, clear, label, number_box, tooltip
 from engine.fight.arguments import formula_from
 from engine.fight.dice import Modifier
 from engine.fight.questions import Refusal
@@ -55,7 +55,7 @@ class RulingPanel(QFrame):
         self._edge.addItems([*map(sentence, EDGES)])
         self._aspect.addItems([*map(sentence, get_args(Aspect))])
         self._result.addItems(_RESULTS)
-        self._amount = _number_box(0, 9999)
+        self._amount = _narrow_box(0, 9999)
         self._amount.hide()
         self._amount.setAccessibleName("Damage declared")
         self._waives = QCheckBox("Waive any refusal")
@@ -165,7 +165,7 @@ class RulingPanel(QFrame):
     def _row(self, roller: Token, modifier: Modifier) -> QHBoxLayout:
         key, box, name = (
             f"{roller.id}: {modifier.name}",
-            _number_box(-999, 999),
+            _narrow_box(-999, 999),
             ElidedLabel(modifier.name, "muted"),
         )
         box.setValue(self._changes.get(key, modifier.value))
@@ -208,8 +208,7 @@ class RulingPanel(QFrame):
         )
 
 
-def _number_box(least: int, most: int) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most)
+def _narrow_box(least: int, most: int) -> QSpinBox:
+    box = number_box(least, most)
     box.setFixedWidth(52)
-    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     return box

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QScrollArea, QVBo
 from app.forms import form_for
 from app.play.proposals import propose
 from app.play.session import Session
-from app.widgets import button, label
+from app.widgets import add_closing_buttons, label
 from engine.fight.commands import Command
 from engine.fight.gm.sheets import EditSheet, written_out
 from engine.fight.state import Token
@@ -27,11 +27,7 @@ class SheetEditor(QDialog):
         page.setWidget(self._form)
         buttons = QHBoxLayout()
         buttons.addWidget(self._problem, 1)
-        for text, role, slot in (("Cancel", "", self.reject), ("Apply", "primary", self._apply)):
-            choice = button(text, role)
-            choice.setDefault(bool(role))
-            choice.clicked.connect(slot)
-            buttons.addWidget(choice)
+        add_closing_buttons(buttons, self, "Apply", self._apply)
         column = QVBoxLayout(self)
         column.addWidget(self._name)
         column.addWidget(page, 1)

@@ -22,7 +22,7 @@ from app.folders import fights_folder
 from app.tactics.balance_charts import heat_map
 from app.tactics.balance_results import Results
 from app.tactics.balance_run import Run
-from app.widgets import button, label, tooltip
+from app.widgets import button, label, number_box, tooltip
 from app.work import Cancelled, worked
 from engine.fight.questions import Refusal
 from engine.files.design import Design
@@ -55,9 +55,9 @@ class BalancePanel(QWidget):
         self._party, self._fight_list = _drop_down("Party"), _drop_down("Fight to replay")
         self._party.addItems(["Its own party", "A party from a file…"])
         self._party.activated.connect(self._pick_party)
-        self._count = _number_box("Fights", 1, _MOST_FIGHTS, _USUAL_FIGHTS, "How many fights to play")
+        self._count = _named_box("Fights", 1, _MOST_FIGHTS, _USUAL_FIGHTS, "How many fights to play")
         self._count.setSuffix(" fights")
-        self._seed = _number_box("Seed", 0, 999_999, 0, "The same seed plays the same fights")
+        self._seed = _named_box("Seed", 0, 999_999, 0, "The same seed plays the same fights")
         self._seed.setPrefix("seed ")
         self._start, self._cancel = button("Run", "primary"), button("Cancel")
         self._start.clicked.connect(self.start)
@@ -209,11 +209,10 @@ def _drop_down(name: str) -> QComboBox:
     return box
 
 
-def _number_box(name: str, least: int, most: int, value: int, help: str) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most, value=value)
+def _named_box(name: str, least: int, most: int, value: int, help: str) -> QSpinBox:
+    box = number_box(least, most, value)
     box.setAccessibleName(name)
     box.setToolTip(tooltip(name, help))
-    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     return box
 
 

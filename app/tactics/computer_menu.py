@@ -11,7 +11,7 @@ from app.play.screen import PlayScreen
 from app.tactics.computer_banner import ComputerBanner
 from app.tactics.computer_pilot import PACES, USUAL_PACE, Pilot
 from app.tactics.computer_replay import ReplayBar
-from app.widgets import add_item
+from app.widgets import add_switch
 from engine.scenario.wording import sentence
 
 
@@ -54,7 +54,7 @@ class ComputerMenu(QMenu):
             self.insertSeparator(self.items[id])
         paces, group = self.addMenu("&Pace"), QActionGroup(self)
         for name in PACES:
-            group.addAction(_switch(paces, name, name == self._pace, partial(self._set_pace, name)))
+            group.addAction(add_switch(paces, name, name == self._pace, partial(self._set_pace, name)))
 
     def attach(self, screen: PlayScreen | None) -> None:
         """The fight that is on screen, if one is. Each keeps its own pilot while it is open."""
@@ -89,7 +89,7 @@ class ComputerMenu(QMenu):
         if pilot := self.pilot:
             for side in pilot.all_sides:
                 is_on = side in pilot.sides
-                _switch(
+                add_switch(
                     menu,
                     sentence(side),
                     is_on,
@@ -102,14 +102,7 @@ class ComputerMenu(QMenu):
             for token in (each for each in pilot.situation.tokens if not pilot.situation.rules.is_gone(each)):
                 is_on = token.id in pilot.tokens or token.side in pilot.sides
                 change = partial(pilot.take_back if is_on else pilot.hand_over, tokens=[token.id])
-                _switch(menu, token.name, is_on, change).setEnabled(token.side not in pilot.sides)
-
-
-def _switch(menu: QMenu, text: str, is_on: bool, slot: Callable[[], object]) -> QAction:
-    item = add_item(menu, text, "", slot)
-    item.setCheckable(True)
-    item.setChecked(is_on)
-    return item
+                add_switch(menu, token.name, is_on, change).setEnabled(token.side not in pilot.sides)
 
 
 def _equip(screen: PlayScreen) -> Pilot:

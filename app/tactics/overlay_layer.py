@@ -10,7 +10,7 @@ from app.canvas.drawing import path_of, pen, region_of, text_path
 from app.canvas.view import MapView
 from app.tactics.overlay_kinds import Kind, Style
 from app.theme import INK, LINE, PANEL, TEXT, faded, glyph, icon
-from app.widgets import label
+from app.widgets import clear, label
 from engine.scenario.wording import percent
 from engine.space.grids import Grid
 from engine.space.units import Cell
@@ -84,11 +84,7 @@ class Legend(QFrame):
         self.hide()
 
     def explain(self, kind: Kind | None) -> None:
-        while self._keys.count():
-            item = self._keys.takeAt(0)
-            if item and (part := item.widget()):
-                part.hide()
-                part.deleteLater()
+        clear(self._keys)
         if kind:
             self.title.setText(kind.label.upper())
             for style in kind.styles.values():
