@@ -1,7 +1,7 @@
 """The window's menus and shortcuts, declared as data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QSettings
@@ -19,7 +19,8 @@ from engine.fight.gm.newcomers import Add
 
 Keys = tuple[str | QKeySequence.StandardKey, ...]
 _STANDARD = QKeySequence.StandardKey
-_ZOOM_STEP = 1.25
+ZOOM_STEP = 1.25
+_ALSO_NEED_A_FIGHT = ("restart", "edit", "export-log", "save-party", "next-map")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ class Item:
     is_tool: bool = False
     """Whether it picks the screen's tool of the same name."""
 
+
+UNDO = Item("undo", "&Undo", "undo", (_STANDARD.Undo,))
+REDO = Item("redo", "&Redo", "redo", (_STANDARD.Redo, "Ctrl+Y", "Ctrl+Shift+Z"))
+ZOOM_IN = Item("zoom-in", "Zoom &in", "magnify-plus-outline", (_STANDARD.ZoomIn, "+", "="))
+ZOOM_OUT = Item("zoom-out", "Zoom &out", "magnify-minus-outline", (_STANDARD.ZoomOut, "-"))
+FIT = Item("fit", "&Fit the map", "fit-to-screen-outline", ("Ctrl+0", "0"))
 
 MENUS: dict[str, tuple[Item, ...]] = {
     "&File": (
@@ -53,14 +60,8 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("quit", "&Quit", keys=("Ctrl+Q",)),
     ),
     "&Edit": (
-        Item("undo", "&Undo", "undo", (_STANDARD.Undo,), lambda screen: screen.session.undo()),
-        Item(
-            "redo",
-            "&Redo",
-            "redo",
-            (_STANDARD.Redo, "Ctrl+Y", "Ctrl+Shift+Z"),
-            lambda screen: screen.session.redo(),
-        ),
+        replace(UNDO, in_fight=lambda screen: screen.session.undo()),
+        replace(REDO, in_fight=lambda screen: screen.session.redo()),
     ),
     "&Play": (
         Item("end-turn", "&End turn", "skip-next", ("E",), PlayScreen.end_turn),
@@ -108,23 +109,9 @@ MENUS: dict[str, tuple[Item, ...]] = {
         ),
     ),
     "&View": (
-        Item(
-            "zoom-in",
-            "Zoom &in",
-            "magnify-plus-outline",
-            (_STANDARD.ZoomIn, "+", "="),
-            lambda screen: screen.view.zoom(_ZOOM_STEP),
-        ),
-        Item(
-            "zoom-out",
-            "Zoom &out",
-            "magnify-minus-outline",
-            (_STANDARD.ZoomOut, "-"),
-            lambda screen: screen.view.zoom(1 / _ZOOM_STEP),
-        ),
-        Item(
-            "fit", "&Fit the map", "fit-to-screen-outline", ("Ctrl+0", "0"), lambda screen: screen.view.fit()
-        ),
+        replace(ZOOM_IN, in_fight=lambda screen: screen.view.zoom(ZOOM_STEP)),
+        replace(ZOOM_OUT, in_fight=lambda screen: screen.view.zoom(1 / ZOOM_STEP)),
+        replace(FIT, in_fight=lambda screen: screen.view.fit()),
         Item(
             "sight",
             "Shade what is out of &sight",
@@ -216,14 +203,7 @@ class Menus:
         for item in self._items:
             if item.is_tool:
                 self.actions[item.id].setChecked(screen is not None and screen.tool_in_use == item.id)
-            if (
-                item.in_fight
-                or item.is_tool
-                or item.id in ("restart", "edit", "export-log", "save-party", "next-map")
-            ):
-                self.actions[item.id].setEnabled(screen is not None)
-        for item in self._items:
-            if item.setting:
+            if item.in_fight or item.is_tool or item.setting or item.id in _ALSO_NEED_A_FIGHT:
                 self.actions[item.id].setEnabled(screen is not None)
         for title, menu in self.menus.items():
             menu.menuAction().setVisible(title == "&File" or screen is not None)

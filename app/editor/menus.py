@@ -10,23 +10,19 @@ from PySide6.QtWidgets import QMainWindow
 from app.editor import clipboard, commands
 from app.editor.screen import EditorScreen
 from app.editor.tools import TOOLS
-from app.menus import Item, action_for
+from app.menus import FIT, REDO, UNDO, ZOOM_IN, ZOOM_OUT, ZOOM_STEP, Item, action_for
 from app.work import Cancelled
 from engine.scenario.problems import BadFile
 
 _STANDARD = QKeySequence.StandardKey
-_ZOOM_STEP = 1.25
 _NOT_IN_A_FIGHT = ("resize", "picture", "no-picture", "library", "balance")
 
 Run = Callable[[EditorScreen], object]
 
 _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
     "&Edit": (
-        (Item("undo", "&Undo", "undo", (_STANDARD.Undo,)), commands.undo),
-        (
-            Item("redo", "&Redo", "redo", (_STANDARD.Redo, "Ctrl+Y", "Ctrl+Shift+Z")),
-            lambda screen: screen.draft.redo(),
-        ),
+        (UNDO, commands.undo),
+        (REDO, lambda screen: screen.draft.redo()),
         (Item("cut", "Cu&t", "content-cut", (_STANDARD.Cut,)), commands.cut),
         (
             Item("copy", "&Copy", "content-copy", (_STANDARD.Copy,)),
@@ -60,18 +56,9 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         for kind in TOOLS
     ),
     "&View": (
-        (
-            Item("zoom-in", "Zoom &in", "magnify-plus-outline", (_STANDARD.ZoomIn, "+", "=")),
-            lambda screen: screen.view.zoom(_ZOOM_STEP),
-        ),
-        (
-            Item("zoom-out", "Zoom &out", "magnify-minus-outline", (_STANDARD.ZoomOut, "-")),
-            lambda screen: screen.view.zoom(1 / _ZOOM_STEP),
-        ),
-        (
-            Item("fit", "&Fit the map", "fit-to-screen-outline", ("Ctrl+0", "0")),
-            lambda screen: screen.view.fit(),
-        ),
+        (ZOOM_IN, lambda screen: screen.view.zoom(ZOOM_STEP)),
+        (ZOOM_OUT, lambda screen: screen.view.zoom(1 / ZOOM_STEP)),
+        (FIT, lambda screen: screen.view.fit()),
         (
             Item("eyes", "Through the token's &eyes", "eye-outline", ("V",)),
             lambda screen: commands.use_eyes(screen, not screen.view.uses_eyes),
