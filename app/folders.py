@@ -27,6 +27,14 @@ def parties_folder() -> Path:
     return _home() / "parties"
 
 
+def drafts_folder() -> Path:
+    return _home() / "drafts"
+
+
+def library_folder() -> Path:
+    return _home() / "library"
+
+
 def new_fight_path(name: str) -> Path:
     return _unused_path(fights_folder(), f"{datetime.now():%Y-%m-%d %H%M} {file_name(name)}", ".fight")
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from app.campaign.party_chooser import PartyChooser
 from app.campaign.party_dialog import PartyDialog, ask_for_party_path
 from app.campaign.party_draft import PartyDraft
-from app.editor.dialogs import Asking, games_box
+from app.editor.dialogs import FormDialog, games_box
 from app.folders import new_party_path
 from app.messages import report_unopened, report_unwritten, warn
 from app.play.screen import PlayScreen
@@ -29,7 +29,7 @@ class Parties:
     def new(self) -> None:
         name, game = QLineEdit("The party", maxLength=200), games_box()
         name.selectAll()
-        dialog = Asking(self._window, "New party", "Create", {"Name": name, "Game": game})
+        dialog = FormDialog(self._window, "New party", "Create", {"Name": name, "Game": game})
 
         def create() -> None:
             title = name.text().strip() or "The party"

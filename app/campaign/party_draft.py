@@ -97,5 +97,4 @@ class PartyDraft(Session):
 def with_member(document: Document, creature: Creature) -> tuple[Document, dict[str, bytes]]:
     """And any portrait that it brings."""
     (entry,) = Crowd(creature.name, creature.fields).entries(document)
-    pictures = {creature.fields["portrait"]: creature.portrait} if creature.portrait else {}
-    return parts.added(document, "tokens", entry)[0], pictures
+    return parts.added(document, "tokens", entry)[0], creature.pictures

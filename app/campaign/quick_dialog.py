@@ -169,8 +169,7 @@ class QuickFightDialog(QDialog):
                 heroes = Design(document, {**heroes.pictures, **pictures})
             if side == "Foes":
                 foes.append(Crowd(creature.name, creature.fields, count, self._shared.isChecked()))
-                portraits = {creature.fields["portrait"]: creature.portrait} if creature.portrait else {}
-                design = replace(design, pictures={**design.pictures, **portraits})
+                design = replace(design, pictures={**design.pictures, **creature.pictures})
         if "settings" in heroes.document:
             design = replace(design, document={**design.document, "settings": heroes.document["settings"]})
         try:

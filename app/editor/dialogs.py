@@ -1,4 +1,4 @@
-"""The dialogs for a new map, and for its size."""
+"""The dialogs for a new map and for its size, and the fields that other dialogs share with them."""
 
 from typing import get_args
 
@@ -24,7 +24,7 @@ from engine.space.grids import Shape
 _SHAPES = ("Squares", "Hexes, pointed tops", "Hexes, flat tops")
 
 
-class Asking(QDialog):
+class FormDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, verb: str, fields: dict[str, QWidget]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -40,7 +40,7 @@ class Asking(QDialog):
         column.addLayout(buttons)
 
 
-class NewMapDialog(Asking):
+class NewMapDialog(FormDialog):
     def __init__(self, parent: QWidget) -> None:
         self._name, self._rules, self._shape = QLineEdit("Untitled", maxLength=200), games_box(), shapes_box()
         self._columns, self._rows = count_box(30), count_box(20)
@@ -60,7 +60,7 @@ class NewMapDialog(Asking):
         return new_document(name, self._rules.currentData(), shape, self._columns.value(), self._rows.value())
 
 
-class ResizeDialog(Asking):
+class ResizeDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self._document = document
         self._counts = [count_box(document["grid"][key]) for key in ("columns", "rows")]

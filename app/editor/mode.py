@@ -115,7 +115,7 @@ class EditMode(QObject):
         self._of_the_fight.finished.connect(apply)
         self.shown.emit(self._of_the_fight)
 
-    def leave_the_fights_map(self) -> bool:
+    def _leave_the_fights_map(self) -> bool:
         if self._of_the_fight and not saving.may_discard(self._of_the_fight):
             return False
         self._of_the_fight = self._dropped(self._of_the_fight)
@@ -123,7 +123,7 @@ class EditMode(QObject):
 
     def put_away(self) -> bool:
         """Returns False if the user would rather keep what is open."""
-        if not self.leave_the_fights_map() or (self.scenario and not saving.may_discard(self.scenario)):
+        if not self._leave_the_fights_map() or (self.scenario and not saving.may_discard(self.scenario)):
             return False
         if self._keeper:
             self._keeper.discard()

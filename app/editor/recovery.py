@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from app.editor.draft import Draft
-from app.folders import fights_folder
+from app.folders import drafts_folder
 from engine.files.design_files import read_design, write_design, write_whole
 from engine.scenario.problems import BadFile, Problem
 
@@ -16,10 +16,6 @@ _PAUSE = 1000
 _COPIES_KEPT = 10
 _COPIES = "copy-*.json"
 _ORIGIN = "origin.txt"
-
-
-def _drafts_folder() -> Path:
-    return fights_folder().with_name("drafts")
 
 
 def _lock_on(folder: Path) -> QLockFile | None:
@@ -30,12 +26,12 @@ def _lock_on(folder: Path) -> QLockFile | None:
 
 def abandoned() -> list[Path]:
     """The last copy of each draft that no running editor holds."""
-    copies = (sorted(folder.glob(_COPIES)) for folder in _drafts_folder().glob("*") if folder.is_dir())
+    copies = (sorted(folder.glob(_COPIES)) for folder in drafts_folder().glob("*") if folder.is_dir())
     return [each[-1] for each in copies if each and _lock_on(each[-1].parent)]
 
 
 def is_copy(path: Path) -> bool:
-    return path.parent.parent == _drafts_folder().resolve()
+    return path.parent.parent == drafts_folder().resolve()
 
 
 def recovered(copy: Path) -> Draft:
@@ -70,8 +66,8 @@ class Keeper(QObject):
         self._timer.stop()
         try:
             if self._folder is None:
-                _drafts_folder().mkdir(parents=True, exist_ok=True)
-                self._folder = Path(tempfile.mkdtemp(prefix="", dir=_drafts_folder()))
+                drafts_folder().mkdir(parents=True, exist_ok=True)
+                self._folder = Path(tempfile.mkdtemp(prefix="", dir=drafts_folder()))
                 self._lock = _lock_on(self._folder)
             copies = sorted(self._folder.glob(_COPIES))
             number = int(copies[-1].stem.partition("-")[2]) + 1 if copies else 0

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from app.folders import fights_folder
+from app.folders import library_folder
 from app.forms import Stock
 from app.play.session import Session
 from engine.editing.library import SHELVES, OwnLibrary, expanded
@@ -28,9 +28,13 @@ class Creature:
     def label(self) -> str:
         return f"{self.name} (yours)" if self.is_own else self.name
 
+    @property
+    def pictures(self) -> dict[str, bytes]:
+        return {self.fields["portrait"]: self.portrait} if self.portrait else {}
+
 
 def library_for(rules: type[RuleSet]) -> OwnLibrary:
-    return OwnLibrary(fights_folder().with_name("library"), rules)
+    return OwnLibrary(library_folder(), rules)
 
 
 def own_library(draft: Session) -> OwnLibrary:

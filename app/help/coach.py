@@ -77,7 +77,7 @@ class Coach(Floating):
         super().__init__(view, "question")
         self.setAccessibleName("Guide")
         self.setFixedWidth(_WIDTH)
-        self._view, self._session, self._skipped = view, session, 0
+        self._session, self._skipped = session, 0
         self.title, self._text, self._place = label(role="title"), label(wrap=True), label(role="muted")
         self._skip, close = button("Skip", "small"), button("Close the guide", "small")
         top, bottom, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
