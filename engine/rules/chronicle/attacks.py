@@ -20,9 +20,7 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import fault_in, line_of_fire, weapons_at_hand, working_weapons
 from engine.rules.chronicle.trials import Check, Contest
 from engine.rules.common.deeds import Deed, option_need, record, report
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.common.kits import Item, item_need
 
 _MOST_TARGETS = 51

@@ -20,9 +20,7 @@ from engine.rules.chronicle.targeting import against_defense, check_exposed, che
 from engine.rules.chronicle.trials import Check, roll
 from engine.rules.chronicle.wrestling import victim_named
 from engine.rules.common.deeds import record
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.common.grips import GRAPPLED, PINNED, victims_of
 from engine.space.cover import Cover
 from engine.space.routes import Route

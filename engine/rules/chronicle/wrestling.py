@@ -16,9 +16,7 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import check_melee
 from engine.rules.chronicle.trials import Check, Contest, or_piloting, roll
 from engine.rules.common.deeds import Deed, Errand, record, report
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.common.grips import GRAPPLED, PINNED, holder_of, set_free, victims_of
 from engine.scenario.wording import listed
 from engine.space.cover import Cover

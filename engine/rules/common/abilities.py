@@ -15,11 +15,7 @@ from engine.fight.situation import Situation
 from engine.fight.state import Budget, Token
 from engine.rules.common.deeds import option_need, record
 from engine.rules.common.effects import Effect, plan_effect, take_effect
-from engine.rules.common.forecasting import (
-    Forecasts,
-    hit_point_toll,
-    if_countable,
-)
+from engine.rules.common.forecasting import Forecasts, hit_point_toll, if_countable
 from engine.rules.common.notation import FormulaField
 
 

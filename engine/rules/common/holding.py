@@ -15,10 +15,7 @@ from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Held, Token
 from engine.rules.common.deeds import Deed, record
-from engine.rules.common.forecasting import (
-    Forecasts,
-    to_drop,
-)
+from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.space.units import Cell
 
 Holdable = Mapping[str, Action[Any]]

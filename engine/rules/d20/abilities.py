@@ -9,9 +9,7 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common import abilities
 from engine.rules.common.abilities import Ability, Feat
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.d20.attacks import wielding_against
 from engine.rules.d20.blows import Blow, land, plan_blow
 from engine.rules.d20.forecasts import forecast_blow

@@ -11,9 +11,7 @@ from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration
 from engine.rules.common.deeds import Deed, record
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.d20.blows import Blow, land, let_fly, plan_blow
 from engine.rules.d20.economy import after_one_attack, attack_cost, attacks_left, perk_cost
 from engine.rules.d20.forecasts import forecast_blow

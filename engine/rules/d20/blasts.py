@@ -11,9 +11,7 @@ from engine.fight.dice import Modifier, total
 from engine.fight.log import Entry, Flash
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan, lay_template
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.common.notation import Dice
 from engine.rules.d20.belongings import less_one_arm
 from engine.rules.d20.blows import commit, declare

@@ -7,10 +7,7 @@ from engine.fight.context import Context
 from engine.fight.moments import Entered, Leaving, Moment, Stepping
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
-from engine.rules.common.forecasting import (
-    Forecasts,
-    to_drop,
-)
+from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.rules.common.grips import holder_of
 from engine.rules.d20.blows import Blow, land, plan_blow
 from engine.rules.d20.forecasts import forecast_blow

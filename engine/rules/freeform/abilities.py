@@ -9,9 +9,7 @@ from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.rules.common import abilities
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.freeform.sheet import Ability, Figure
 from engine.scenario.wording import sentence
 

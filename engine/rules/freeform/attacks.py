@@ -16,12 +16,7 @@ from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
 from engine.rules.common.boosting import extra_damage
 from engine.rules.common.deeds import check_other, option_need, record
-from engine.rules.common.forecasting import (
-    Forecasts,
-    extra_damage_odds,
-    hit_point_toll,
-    if_countable,
-)
+from engine.rules.common.forecasting import Forecasts, extra_damage_odds, hit_point_toll, if_countable
 from engine.rules.freeform.sheet import Figure, Weapon
 from engine.rules.freeform.throws import Throw
 from engine.scenario.wording import sentence, signed

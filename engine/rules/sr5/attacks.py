@@ -11,9 +11,7 @@ from engine.fight.context import Context
 from engine.fight.questions import Choice, Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.sr5.assaults import Assault, check_weapon, conclude, preparation, prepare, weapon_needs
 from engine.rules.sr5.belongings import less_ammunition
 from engine.rules.sr5.economy import COMPLEX, POINTS, points_of, priced

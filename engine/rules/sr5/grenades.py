@@ -13,11 +13,7 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
 from engine.rules.common.boosting import extra_damage
-from engine.rules.common.forecasting import (
-    Forecasts,
-    extra_damage_odds,
-    if_countable,
-)
+from engine.rules.common.forecasting import Forecasts, extra_damage_odds, if_countable
 from engine.rules.common.kits import item_need
 from engine.rules.common.pools import Pool
 from engine.rules.sr5.assaults import preparation, prepare

@@ -8,10 +8,7 @@ from engine.fight.moments import Leaving, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
-from engine.rules.common.forecasting import (
-    Forecasts,
-    to_drop,
-)
+from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.rules.sr5.assaults import Assault
 from engine.rules.sr5.forecasts import forecast_blows
 from engine.rules.sr5.status import Runner, melee_arm, melee_range

@@ -14,10 +14,7 @@ from engine.fight.odds import certain
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
-from engine.rules.common.forecasting import (
-    Forecasts,
-    hit_point_toll,
-)
+from engine.rules.common.forecasting import Forecasts, hit_point_toll
 from engine.rules.common.kits import UNARMED, item_need, lying
 from engine.rules.uesrpg.blows import Blow, Manner, engagement_range, plan_blow
 from engine.rules.uesrpg.defences import forecast_defended, weapon_phrase, with_defended_odds

@@ -11,9 +11,7 @@ from engine.fight.moments import Acting, Attacking
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import option_need
-from engine.rules.common.forecasting import (
-    Forecasts,
-)
+from engine.rules.common.forecasting import Forecasts
 from engine.rules.uesrpg.attacks import planned_again
 from engine.rules.uesrpg.defences import forecast_defended
 from engine.rules.uesrpg.economy import after_an_attack, attack_obstacle
@@ -25,9 +23,7 @@ from engine.rules.uesrpg.sheet import bonus
 from engine.rules.uesrpg.spells import RANGES, Casting, plan_casting
 from engine.rules.uesrpg.stamina import faint_if_spent
 from engine.rules.uesrpg.status import Fighter
-from engine.rules.uesrpg.trials import (
-    Outcome,
-)
+from engine.rules.uesrpg.trials import Outcome
 from engine.scenario.wording import sentence
 
 _AIMED_BY: dict[Form, Need] = {

@@ -9,11 +9,7 @@ from engine.fight.context import Context
 from engine.fight.moments import Moment
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
-from engine.rules.common.forecasting import (
-    Forecasts,
-    to_drop,
-    usual_reactions,
-)
+from engine.rules.common.forecasting import Forecasts, to_drop, usual_reactions
 from engine.rules.common.kits import UNARMED
 from engine.rules.uesrpg.blows import Blow, Judge, Manner, Result, melee_arm, plan_blow, undefended
 from engine.rules.uesrpg.conditions import is_restrained

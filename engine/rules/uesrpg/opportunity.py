@@ -8,10 +8,7 @@ from engine.fight.context import Context
 from engine.fight.moments import Acting, Attacking, Leaving, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
-from engine.rules.common.forecasting import (
-    Forecasts,
-    to_drop,
-)
+from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.rules.uesrpg.blows import Blow, Manner, is_holding, melee_arm, plan_blow
 from engine.rules.uesrpg.defences import forecast_defended
 from engine.rules.uesrpg.economy import attack_obstacle
