@@ -13,9 +13,9 @@ from engine.fight.situation import Situation
 from engine.fight.state import Device
 from engine.rules.chronicle.devices import log_device
 from engine.rules.chronicle.status import Trooper, gear_of, has_gear
-from engine.rules.chronicle.targeting import check_range
 from engine.rules.chronicle.trials import Check, Contest, roll
 from engine.rules.common.deeds import Deed, record, report
+from engine.rules.common.targets import check_range
 from engine.scenario.wording import sentence
 from engine.space.units import TOUCH
 

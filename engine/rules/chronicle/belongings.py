@@ -12,8 +12,9 @@ from engine.rules.chronicle.access import chain_to, own_devices
 from engine.rules.chronicle.sheet import Gear, Weapon
 from engine.rules.chronicle.status import Trooper, item_of
 from engine.rules.common import handling, speech
-from engine.rules.common.deeds import Deed, check_other, record, within_touch
+from engine.rules.common.deeds import Deed, record
 from engine.rules.common.kits import Item, item_need, thing_need, things_in_reach
+from engine.rules.common.targets import check_other, within_touch
 from engine.scenario.wording import listed
 from engine.space.units import TOUCH
 

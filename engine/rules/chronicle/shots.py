@@ -11,12 +11,13 @@ from engine.fight.templates import area_plan
 from engine.rules.chronicle.harm import Damage
 from engine.rules.chronicle.sheet import Weapon
 from engine.rules.chronicle.status import Trooper, is_inside
-from engine.rules.chronicle.targeting import against_defense, check_melee, check_range, fault_in, line_of_fire
+from engine.rules.chronicle.targeting import against_defense, check_melee, fault_in, line_of_fire
 from engine.rules.chronicle.trials import Check, Modifiers
 from engine.rules.common.kits import Item
+from engine.rules.common.targets import check_line_of_throw, check_range
 from engine.scenario.wording import listed, sentence
 from engine.space.areas import Area
-from engine.space.cover import Cover, Terms
+from engine.space.cover import Cover
 from engine.space.units import Cell, degrees_towards
 
 CRITICAL_FACE = 6
@@ -187,7 +188,6 @@ def _aimed_cell(situation: Situation, attacker: Trooper, order: Order) -> Cell:
         line_of_fire(situation, attacker, target, weapon.range)
         return min(situation.cells(target), key=lambda cell: situation.grid.gap(own, (cell,)))
     check_range(situation, attacker, situation.grid.gap(own, (order.to,)), weapon.range, "That")
-    cover = situation.space.cover(own, (order.to,), Terms(curtains_count=False))
-    if not cover.sees and "line" not in weapon.traits and "beam" not in weapon.traits:
-        attacker.ruling.object(f"A {cover.cause} is in the way")
+    if "line" not in weapon.traits and "beam" not in weapon.traits:
+        check_line_of_throw(situation, attacker, order.to)
     return order.to

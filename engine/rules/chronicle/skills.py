@@ -22,7 +22,8 @@ from engine.rules.chronicle.sheet import SKILLS, Ability
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.trials import Check, attribute_for, roll, skill_name
 from engine.rules.common import abilities
-from engine.rules.common.deeds import Deed, Errand, check_other, option_need, record, report, within_touch
+from engine.rules.common.deeds import Deed, Errand, option_need, record, report
+from engine.rules.common.targets import can_touch_any, check_other, within_touch
 from engine.scenario.wording import counted
 
 _CARE_DS = 3
@@ -142,7 +143,7 @@ class _Care(Deed):
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
         needy = (each for each in situation.tokens if not each.has("dead") and not self.lacks_nothing(each))
-        is_any = any(situation.reaches(actor, situation.cells(each), 1) for each in needy)
+        is_any = can_touch_any(situation, actor, needy)
         return None if is_any else f"Nobody within {actor.name}'s reach needs it"
 
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> Errand:

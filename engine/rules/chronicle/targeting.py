@@ -9,8 +9,8 @@ from engine.fight.situation import Situation
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.trials import Check
-from engine.rules.common.deeds import check_other, check_reach
 from engine.rules.common.kits import UNARMED, Item
+from engine.rules.common.targets import check_other, check_range, check_reach
 from engine.space.cover import Cover
 from engine.space.units import TOUCH
 
@@ -34,12 +34,6 @@ def check_melee(situation: Situation, actor: Trooper, target: Trooper, reach: fl
     if is_inside(actor):
         raise Refusal(f"{actor.name} cannot reach out of the vehicle")
     check_reach(situation, actor, target, reach)
-
-
-def check_range(situation: Situation, actor: Trooper, distance: float, limit: float, what: str) -> None:
-    if distance > limit + TOUCH:
-        length = situation.rules.length
-        actor.ruling.object(f"{what} is {length(distance)} away, beyond a range of {length(limit)}")
 
 
 def line_of_fire(situation: Situation, actor: Trooper, target: Trooper, limit: float) -> Cover:

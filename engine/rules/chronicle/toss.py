@@ -16,12 +16,13 @@ from engine.rules.chronicle.conditions import afflict
 from engine.rules.chronicle.forecasts import damage_odds, forecast_damage
 from engine.rules.chronicle.harm import Damage, Incoming, roll_damage, suffer
 from engine.rules.chronicle.status import Trooper, is_inside
-from engine.rules.chronicle.targeting import against_defense, check_exposed, check_range
+from engine.rules.chronicle.targeting import against_defense, check_exposed
 from engine.rules.chronicle.trials import Check, roll
 from engine.rules.chronicle.wrestling import victim_named
 from engine.rules.common.deeds import record
 from engine.rules.common.forecasting import Forecasts
 from engine.rules.common.grips import GRAPPLED, PINNED, victims_of
+from engine.rules.common.targets import check_range
 from engine.space.cover import Cover
 from engine.space.routes import Route
 from engine.space.sliding import slide

@@ -11,8 +11,9 @@ from engine.fight.situation import Situation
 from engine.fight.state import Seat
 from engine.rules.chronicle.footwork import UNWATCHED, hindrance
 from engine.rules.chronicle.status import Trooper
-from engine.rules.common.deeds import Deed, within_touch
+from engine.rules.common.deeds import Deed
 from engine.rules.common.riding import Alighting, take_seat
+from engine.rules.common.targets import can_touch_any, within_touch
 
 
 def seats_on(carrier: Trooper) -> tuple[Seat, ...]:
@@ -31,10 +32,7 @@ class Board(Deed):
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
         if actor.sheet.vehicle or actor.size > 1:
             return f"{actor.name} does not fit in a vehicle"
-        is_near = any(
-            each.sheet.vehicle and situation.reaches(actor, situation.cells(each), 1)
-            for each in situation.tokens
-        )
+        is_near = can_touch_any(situation, actor, (each for each in situation.tokens if each.sheet.vehicle))
         return hindrance(situation, actor) or (None if is_near else f"No vehicle is beside {actor.name}")
 
     def foresee(self, situation: Situation, actor: Trooper, arguments: Arguments) -> tuple[Row, ...]:

@@ -1,4 +1,4 @@
-"""The base of actions that need no preview beyond their name."""
+"""The base of actions that need no preview beyond their name, and logging what a token did."""
 
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -9,12 +9,11 @@ from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
 from engine.fight.log import Callout, Entry, Tone
-from engine.fight.questions import Option, Refusal
+from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.scenario.wording import counted, sentence, signed
 from engine.space.cover import Cover
-from engine.space.units import TOUCH
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,34 +47,6 @@ class Deed(Action[Errand]):
 def option_need(key: str, label: str, names: Iterable[str], when: tuple[tuple[str, str], ...] = ()) -> Need:
     options = tuple(Option(name, sentence(name)) for name in dict.fromkeys(names))
     return Need(key, "option", label, optional=True, options=options, when=when)
-
-
-def check_reach(situation: Situation, actor: Token, target: Token, reach: float) -> None:
-    """Raises Refusal, with the reason, unless the actor could strike or touch the target."""
-    if situation.reaches(actor, situation.cells(target), reach):
-        return
-    distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
-    length = situation.rules.length
-    if distance > reach + TOUCH:
-        actor.ruling.object(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
-    else:
-        cover = situation.cover(actor, target)
-        actor.ruling.object(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
-
-
-def check_other(actor: Token, target: Token) -> None:
-    if target.id == actor.id:
-        raise Refusal(f"{actor.name} cannot be its own target")
-    if target.has("dead"):
-        raise Refusal(f"{target.name} is already dead")
-
-
-def within_touch(situation: Situation, actor: Token, arguments: Arguments) -> Token:
-    """The target, who must be within one cell; with none given, the actor itself."""
-    target = situation.token(arguments.get("targets", (actor.id,))[0])
-    if not situation.reaches(actor, situation.cells(target), 1):
-        actor.ruling.object(f"{target.name} is out of {actor.name}'s reach")
-    return target
 
 
 def record(context: Context, token: Token, deed: str, *details: str) -> None:

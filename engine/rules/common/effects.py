@@ -19,10 +19,10 @@ from engine.fight.situation import Situation
 from engine.fight.state import Audience, Aura, Condition, Duration, Token
 from engine.fight.templates import area_plan
 from engine.rules.common.notation import FormulaField
+from engine.rules.common.targets import check_range
 from engine.scenario.fields import Count, Keyword, Length, Model, Name
 from engine.scenario.wording import sentence
 from engine.space.areas import Area, AreaShape
-from engine.space.units import TOUCH
 
 
 class ModifierSpec(Model):
@@ -84,17 +84,14 @@ class Effect(Model):
 def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: Arguments) -> Plan:
     if not (effect.lasts or effect.damage or effect.heals or effect.aiming):
         return Plan(title=effect.name)
-    per_cell, length = situation.rules.units_per_cell, situation.rules.length
+    per_cell = situation.rules.units_per_cell
     target = situation.token(arguments.get("targets", (actor.id,))[0])
     own, aimed_at = (
         situation.cells(actor),
         (arguments["to"],) if "to" in arguments else situation.cells(target),
     )
     cover = situation.space.cover(own, aimed_at)
-    if (distance := situation.grid.gap(own, aimed_at)) > effect.range / per_cell + TOUCH:
-        actor.ruling.object(
-            f"That is {length(distance)} away, beyond a range of {length(effect.range / per_cell)}"
-        )
+    check_range(situation, actor, situation.grid.gap(own, aimed_at), effect.range / per_cell, "That")
     if not cover.sees:
         actor.ruling.object(f"A {cover.cause} is in the way")
     plan = Plan(

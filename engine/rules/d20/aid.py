@@ -10,8 +10,9 @@ from engine.fight.context import Context
 from engine.fight.log import Callout, Die, Entry
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
-from engine.rules.common.deeds import Deed, record, within_touch
+from engine.rules.common.deeds import Deed, record
 from engine.rules.common.notation import Dice
+from engine.rules.common.targets import can_touch_any, within_touch
 from engine.rules.d20.belongings import less_one_gear
 from engine.rules.d20.damage import Damage, Harm
 from engine.rules.d20.dying import is_dying, regain_hit_points, stabilize
@@ -178,8 +179,7 @@ class Extinguish(Deed):
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         burning = (token for token in situation.tokens if token.has("burning"))
-        is_any_near = any(situation.reaches(actor, situation.cells(token), 1) for token in burning)
-        return None if is_any_near else "Nobody within reach is burning"
+        return None if can_touch_any(situation, actor, burning) else "Nobody within reach is burning"
 
     def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
         if not (target := _living(situation, actor, arguments)).has("burning"):

@@ -13,6 +13,7 @@ from engine.fight.situation import Situation
 from engine.fight.templates import area_plan, lay_template
 from engine.rules.common.forecasting import Forecasts
 from engine.rules.common.notation import Dice
+from engine.rules.common.targets import check_line_of_throw, check_range, name_of_caught
 from engine.rules.d20.belongings import less_one_arm
 from engine.rules.d20.blows import commit, declare
 from engine.rules.d20.damage import Damage, Harm, protection_notes, roll_attack_damage, suffer
@@ -24,8 +25,6 @@ from engine.rules.d20.status import Arm, Fighter, arm_in_hand, arm_named, has_ar
 from engine.rules.d20.wielding import Wielding, usual_wielding
 from engine.scenario.wording import sentence
 from engine.space.areas import Area
-from engine.space.cover import Terms
-from engine.space.units import TOUCH
 
 _BURST_ROUNDS = 10
 _BURST_DC = 10
@@ -66,7 +65,7 @@ def _previewed(situation: Situation, actor: Fighter, blast: Blast) -> Blast:
     for aim in aims:
         victim = situation.token(aim.target)
         chance = _chance_to_save(situation, blast, aim)
-        who = victim.name if situation.are_enemies(actor, victim) else f"{victim.name} (no enemy)"
+        who = name_of_caught(situation, actor, victim)
         cover = "" if aim.cover.level == "none" else f"{aim.cover.level} cover, "
         rows.append(
             (who, ", ".join([f"{cover}{chance:.0%} to save", *protection_notes(victim, blast.damages)]))
@@ -163,12 +162,13 @@ class ThrowExplosive(_Blasting):
         adapters = [
             (part.fitting.launches or 0) / FEET_PER_CELL for part in arm_in_hand(actor).weapon.modifications
         ]
-        own, limit, length = situation.cells(actor), max([wielding.range, *adapters]), situation.rules.length
-        if (distance := situation.grid.gap(own, (cell,))) > limit + TOUCH:
-            actor.ruling.object(f"That is {length(distance)} away, beyond a range of {length(limit)}")
-        if not (cover := situation.space.cover(own, (cell,), Terms(curtains_count=False))).sees:
-            actor.ruling.object(f"A {cover.cause} is in the way")
-        weapon = wielding.weapon
+        distance, limit = (
+            situation.grid.gap(situation.cells(actor), (cell,)),
+            max([wielding.range, *adapters]),
+        )
+        check_range(situation, actor, distance, limit, "That")
+        check_line_of_throw(situation, actor, cell)
+        weapon, length = wielding.weapon, situation.rules.length
         blast = Blast(
             title=f"{sentence(weapon.name)} · {length(distance)} of {length(limit)}",
             area=Area("burst", situation.grid.centre(cell), weapon.radius / FEET_PER_CELL),

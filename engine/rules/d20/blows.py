@@ -10,7 +10,7 @@ from engine.fight.moments import Attacking
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
-from engine.rules.common.deeds import check_other, check_reach
+from engine.rules.common.targets import check_other, check_reach
 from engine.rules.d20.belongings import let_go
 from engine.rules.d20.damage import Damage, protection_rows, roll_attack_damage, suffer
 from engine.rules.d20.equipment import FEET_PER_CELL

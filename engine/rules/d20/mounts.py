@@ -8,8 +8,8 @@ from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.rules.common.deeds import within_touch
 from engine.rules.common.riding import Alighting, take_seat
+from engine.rules.common.targets import can_touch_any, within_touch
 from engine.rules.d20.footwork import PartOfAMove
 from engine.rules.d20.status import Fighter
 
@@ -26,8 +26,8 @@ class Mount(PartOfAMove):
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         if actor.seat or actor.has("prone"):
             return f"{actor.name} is {'already mounted' if actor.seat else 'prone'}"
-        near = (token for token in situation.tokens if token.size > actor.size)
-        if not any(situation.reaches(actor, situation.cells(token), 1) for token in near):
+        larger = (token for token in situation.tokens if token.size > actor.size)
+        if not can_touch_any(situation, actor, larger):
             return f"There is nothing within reach for {actor.name} to ride"
         return situation.rules.movement_obstacle(situation, actor) or super().obstacle(situation, actor)
 

@@ -9,6 +9,7 @@ from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.rules.common.grips import holder_of
+from engine.rules.common.targets import is_known_foe
 from engine.rules.d20.blows import Blow, land, plan_blow
 from engine.rules.d20.forecasts import forecast_blow
 from engine.rules.d20.sheet import GUARD
@@ -45,9 +46,7 @@ class OpportunityAttack(Reaction):
         mover = situation.token(moment.token)
         near, far = (moment.to, moment.origin) if is_guarding else (moment.origin, moment.to)
         return (
-            situation.are_enemies(reactor, mover)
-            and not situation.rules.is_down(mover)
-            and situation.knows_of(reactor, mover)
+            is_known_foe(situation, reactor, mover)
             and self.threatens(situation, reactor, situation.cells(mover, near))
             and not self.threatens(situation, reactor, situation.cells(mover, far))
             and situation.can_make_out(reactor, mover, near)

@@ -9,11 +9,11 @@ from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.dice import Modifier, total
 from engine.fight.log import Entry
-from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition
 from engine.rules.common.deeds import Deed, Errand, option_need, record
 from engine.rules.common.hiding import in_plain_view_of, watchers
+from engine.rules.common.targets import check_sees
 from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.rolls import SKILLS, dc, roll, skill_check, stat
 from engine.rules.d20.status import Fighter
@@ -37,8 +37,7 @@ class UseSkill(Deed):
 
     def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
         for target in map(situation.token, arguments.get("targets", ())):
-            if not situation.sees(actor, target):
-                raise Refusal(f"{actor.name} cannot see {target.name}")
+            check_sees(situation, actor, target)
         return skill_check(actor, arguments["skill"], self._against(situation, arguments)).rows
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:

@@ -15,8 +15,9 @@ from engine.fight.odds import added, total_of
 from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
 from engine.rules.common.boosting import extra_damage
-from engine.rules.common.deeds import check_other, option_need, record
+from engine.rules.common.deeds import option_need, record
 from engine.rules.common.forecasting import Forecasts, extra_damage_odds, hit_point_toll, if_countable
+from engine.rules.common.targets import check_other, is_known_foe
 from engine.rules.freeform.sheet import Figure, Weapon
 from engine.rules.freeform.throws import Throw
 from engine.scenario.wording import sentence, signed
@@ -167,9 +168,7 @@ class _Reminder(Reaction):
             return False
         mover = situation.token(moment.token)
         return (
-            situation.are_enemies(reactor, mover)
-            and situation.knows_of(reactor, mover)
-            and not situation.rules.is_down(mover)
+            is_known_foe(situation, reactor, mover)
             and self.threatens(situation, reactor, situation.cells(mover, moment.origin))
             and not self.threatens(situation, reactor, situation.cells(mover, moment.to))
         )

@@ -11,8 +11,9 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.threats import Threats, hazard_rows
-from engine.rules.common.deeds import check_other, record
+from engine.rules.common.deeds import record
 from engine.rules.common.forecasting import Forecasts
+from engine.rules.common.targets import check_other
 from engine.rules.sr5.assaults import Assault, Preparation, check_weapon, preparation, prepare, weapon_needs
 from engine.rules.sr5.attacks import spend_on, with_bullets_planned
 from engine.rules.sr5.economy import POINTS, shortfall

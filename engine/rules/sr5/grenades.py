@@ -16,6 +16,7 @@ from engine.rules.common.boosting import extra_damage
 from engine.rules.common.forecasting import Forecasts, extra_damage_odds, if_countable
 from engine.rules.common.kits import item_need
 from engine.rules.common.pools import Pool
+from engine.rules.common.targets import check_line_of_throw, name_of_caught
 from engine.rules.sr5.assaults import preparation, prepare
 from engine.rules.sr5.belongings import less_ammunition
 from engine.rules.sr5.conditions import AIMING
@@ -37,7 +38,6 @@ from engine.rules.sr5.scatter import (
 )
 from engine.rules.sr5.status import Arm, Runner, arm_named, arms_of
 from engine.scenario.wording import counted, sentence, signed
-from engine.space.cover import Terms
 from engine.space.graph import Mover
 from engine.space.units import Cell
 
@@ -63,9 +63,7 @@ class ThrowGrenade(Action[Lob]):
         prepared, cell = preparation(actor, arguments["weapon"]), arguments["to"]
         thrower, arm = prepared.attacker, arm_named(actor, arguments["weapon"])
         test = weapon_pool(situation, thrower, arm, ranged_modifiers(situation, thrower, arm, (cell,)))
-        terms = Terms(curtains_count=False)
-        if not (cover := situation.space.cover(situation.cells(actor), (cell,), terms)).sees:
-            actor.ruling.object(f"A {cover.cause} is in the way")
+        check_line_of_throw(situation, actor, cell)
         if not situation.space.moves(Mover()).can_stand(cell):
             raise Refusal("A grenade cannot come to rest there")
         grenade, cost = arm.spec, priced(situation, actor, COMPLEX.cost, *prepared.costs)
@@ -77,7 +75,7 @@ class ThrowGrenade(Action[Lob]):
             ("Damage", f"{grenade.damage}, AP {signed(grenade.ap)}, less {grenade.falloff} a metre"),
         ]
         for victim in (situation.token(aim.target) for aim in blast.aims):
-            who = victim.name if situation.are_enemies(actor, victim) else f"{victim.name} (no enemy)"
+            who = name_of_caught(situation, actor, victim)
             rows.append((who, f"{total(_damage(situation, grenade, cell, victim))} to soak"))
         return Lob(
             title=sentence(arm.name),

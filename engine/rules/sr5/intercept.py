@@ -9,6 +9,7 @@ from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.rules.common.deeds import record
 from engine.rules.common.forecasting import Forecasts, to_drop
+from engine.rules.common.targets import is_known_foe
 from engine.rules.sr5.assaults import Assault
 from engine.rules.sr5.forecasts import forecast_blows
 from engine.rules.sr5.status import Runner, melee_arm, melee_range
@@ -33,11 +34,9 @@ class Intercept(Reaction):
         mover, own, gap = situation.token(moment.token), situation.cells(reactor), situation.grid.gap
         before, after = situation.cells(mover, moment.origin), situation.cells(mover, moment.to)
         return (
-            situation.are_enemies(reactor, mover)
-            and not situation.rules.is_down(mover)
+            is_known_foe(situation, reactor, mover)
             and self.threatens(situation, reactor, before)
             and gap(own, after) >= gap(own, before) - TOUCH
-            and situation.knows_of(reactor, mover)
             and situation.can_make_out(reactor, mover, moment.origin)
         )
 

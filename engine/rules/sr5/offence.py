@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine.fight.dice import Modifier
 from engine.fight.situation import Situation
 from engine.rules.common.pools import Pool
+from engine.rules.common.targets import check_range
 from engine.rules.sr5.assaults import Assault
 from engine.rules.sr5.conditions import PRONE
 from engine.rules.sr5.recoil import recoil
@@ -31,11 +32,10 @@ def ranged_modifiers(
     situation: Situation, attacker: Runner, arm: Arm, cells: tuple[Cell, ...], target: str | None = None
 ) -> list[Modifier]:
     """Raises Refusal if the cells are out of range."""
-    own, length = situation.cells(attacker), situation.rules.length
+    own = situation.cells(attacker)
     distance, bounds = situation.gap_with_height(own, cells), arm.spec.range_bounds(attacker.sheet.strength)
+    check_range(situation, attacker, distance, bounds[-1], "That")
     band = next((band for band, bound in zip(_BANDS, bounds, strict=True) if distance <= bound + TOUCH), None)
-    if band is None:
-        attacker.ruling.object(f"That is {length(distance)} away, beyond a range of {length(bounds[-1])}")
     is_engaged = any(
         situation.reaches(foe, own, melee_range(melee_arm(foe)))
         for foe in situation.foes_of(attacker)

@@ -7,12 +7,12 @@ from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.odds import Odds
-from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.rules.common import abilities
 from engine.rules.common.deeds import Deed, Errand, option_need, record
 from engine.rules.common.pools import Pool
+from engine.rules.common.targets import check_sees
 from engine.rules.sr5.economy import priced
 from engine.rules.sr5.forecasts import monitor_toll
 from engine.rules.sr5.rolls import after_a_test, haste, limit_for, pool, roll, skill_dice
@@ -41,8 +41,7 @@ class Observe(Deed):
 
     def foresee(self, situation: Situation, actor: Runner, arguments: Arguments) -> tuple[Row, ...]:
         for target in map(situation.token, arguments.get("targets", ())):
-            if not situation.sees(actor, target):
-                raise Refusal(f"{actor.name} cannot see {target.name}")
+            check_sees(situation, actor, target)
         return ()
 
     def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:

@@ -8,9 +8,10 @@ from engine.fight.log import Callout, Cue, Entry, Strike
 from engine.fight.moments import Attacking
 from engine.fight.situation import Situation
 from engine.rules.common.boosting import extra_damage
-from engine.rules.common.deeds import check_other, check_reach, record
+from engine.rules.common.deeds import record
 from engine.rules.common.kits import UNARMED
 from engine.rules.common.pools import Pool, Tally
+from engine.rules.common.targets import check_other, check_reach
 from engine.rules.sr5.assaults import Assault, conclude, lose_weapon
 from engine.rules.sr5.damage import Damage
 from engine.rules.sr5.defence import Defending, defence_pool, offer_interrupts

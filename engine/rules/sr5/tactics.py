@@ -10,7 +10,8 @@ from engine.fight.context import Context
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Condition
-from engine.rules.common.deeds import Deed, check_other, option_need, record
+from engine.rules.common.deeds import Deed, option_need, record
+from engine.rules.common.targets import check_other, check_sees
 from engine.rules.sr5.conditions import AIMING
 from engine.rules.sr5.status import CalledShot, Runner, arm_in_hand, with_phase
 
@@ -40,8 +41,7 @@ class TakeAim(Deed):
         if aim.source:
             target = situation.token(aim.source)
             check_other(actor, target)
-            if not situation.sees(actor, target):
-                raise Refusal(f"{actor.name} cannot see {target.name}")
+            check_sees(situation, actor, target)
         if reason := self._limit(actor, aim.source):
             raise Refusal(reason)
         return (("Aim", f"+{aim.value}"),)

@@ -8,10 +8,10 @@ from engine.fight.actions import Aim, Plan, Row
 from engine.fight.dice import Modifier
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.rules.common.deeds import check_other, check_reach
 from engine.rules.common.grips import holder_of
 from engine.rules.common.kits import UNARMED
 from engine.rules.common.notation import Dice
+from engine.rules.common.targets import check_other, check_range, check_reach
 from engine.rules.uesrpg.conditions import is_helpless
 from engine.rules.uesrpg.equipment import Location, Quality, in_words
 from engine.rules.uesrpg.status import Arm, Fighter, arm_in_hand, arm_named, has_hands_for
@@ -110,13 +110,9 @@ def line_of_fire(
     situation: Situation, attacker: Fighter, target: Fighter, farthest: float
 ) -> tuple[Cover, tuple[Modifier, ...]]:
     """The cover, and what counts for any shot. Raises Refusal if there can be none."""
-    length, distance = situation.rules.length, situation.distance(attacker, target)
     if is_holding(situation, attacker, target):
         raise Refusal(f"{attacker.name} holds {target.name}, and needs a reach of 1 m or less")
-    if distance > farthest + TOUCH:
-        attacker.ruling.object(
-            f"{target.name} is {length(distance)} away, beyond a range of {length(farthest)}"
-        )
+    check_range(situation, attacker, situation.distance(attacker, target), farthest, target.name)
     cover = situation.cover(attacker, target)
     if not cover.sees:
         attacker.ruling.object(f"{target.name} is in full cover: {cover.cause}")

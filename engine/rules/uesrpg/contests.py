@@ -14,8 +14,9 @@ from engine.fight.forcing import bearing, force, forced_route, forcing_rows
 from engine.fight.log import Callout, Entry
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.rules.common.deeds import check_other, check_reach, report
+from engine.rules.common.deeds import report
 from engine.rules.common.kits import UNARMED
+from engine.rules.common.targets import check_other, check_reach
 from engine.rules.uesrpg.conditions import is_restrained, is_senseless
 from engine.rules.uesrpg.economy import Secondary
 from engine.rules.uesrpg.harm import lose_ap, lose_hold_of

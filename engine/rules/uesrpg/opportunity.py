@@ -9,6 +9,7 @@ from engine.fight.moments import Acting, Attacking, Leaving, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.rules.common.forecasting import Forecasts, to_drop
+from engine.rules.common.targets import is_known_foe
 from engine.rules.uesrpg.blows import Blow, Manner, is_holding, melee_arm, plan_blow
 from engine.rules.uesrpg.defences import forecast_defended
 from engine.rules.uesrpg.economy import attack_obstacle
@@ -77,10 +78,8 @@ class OpportunityAttack(Reaction):
         foe: Fighter = situation.token(moment.token)
         at = moment.origin if isinstance(moment, Leaving) else foe.cell
         is_exposed = (
-            situation.are_enemies(reactor, foe)
-            and not situation.rules.is_down(foe)
+            is_known_foe(situation, reactor, foe)
             and self.threatens(situation, reactor, situation.cells(foe, at))
-            and situation.knows_of(reactor, foe)
             and situation.can_make_out(reactor, foe, at)
             and not (is_holding(situation, reactor, foe) and arm_in_hand(reactor).spec.reach > 1)
         )

@@ -7,7 +7,7 @@ from engine.fight.arguments import Arguments
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.templates import area_plan
-from engine.rules.common.deeds import check_other, check_reach, within_touch
+from engine.rules.common.targets import check_other, check_reach, name_of_caught, within_touch
 from engine.rules.uesrpg.blows import Blow, Manner, aim_bonus, cover_modifiers, line_of_fire
 from engine.rules.uesrpg.defences import with_defended_odds
 from engine.rules.uesrpg.equipment import Spell
@@ -125,7 +125,7 @@ def _plan_area(situation: Situation, caster: Fighter, spell: Spell, arguments: A
         caught = situation.token(each.target)
         covered = replace(check, modifiers=(*check.modifiers, *cover_modifiers(situation, each.cover)))
         blows.append(replace(_blow(spell, covered, caught.id), cells=area.cells))
-        name = caught.name + ("" if situation.are_enemies(caster, caught) else " (no enemy)")
+        name = name_of_caught(situation, caster, caught)
         cover = "" if each.cover.level == "none" else f" · {each.cover.level} cover"
         rows.append((name, f"{covered.chance:.0%}{cover}"))
     return Casting(

@@ -10,8 +10,9 @@ from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration
 from engine.rules.common import abilities
-from engine.rules.common.deeds import Deed, record, report, within_touch
+from engine.rules.common.deeds import Deed, record, report
 from engine.rules.common.hiding import in_plain_view_of
+from engine.rules.common.targets import can_touch_any, within_touch
 from engine.rules.uesrpg.conditions import STANCE, is_dying, is_restrained
 from engine.rules.uesrpg.contests import Bout, plan_bout, wins
 from engine.rules.uesrpg.economy import AP, Secondary
@@ -77,7 +78,7 @@ class FirstAid(Deed):
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         patients = (token for token in situation.tokens if _treatments(token))
-        is_any = any(situation.reaches(actor, situation.cells(patient), 1) for patient in patients)
+        is_any = can_touch_any(situation, actor, patients)
         return None if is_any else f"Nobody within {actor.name}'s reach is wounded or dying"
 
     def foresee(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:

@@ -1,0 +1,73 @@
+"""Whom and what an action can be aimed at. The checks raise Refusal."""
+
+from collections.abc import Iterable
+
+from engine.fight.arguments import Arguments
+from engine.fight.questions import Refusal
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.space.cover import Terms
+from engine.space.units import TOUCH, Cell
+
+
+def check_other(actor: Token, target: Token) -> None:
+    if target.id == actor.id:
+        raise Refusal(f"{actor.name} cannot be its own target")
+    if target.has("dead"):
+        raise Refusal(f"{target.name} is already dead")
+
+
+def check_sees(situation: Situation, actor: Token, target: Token) -> None:
+    if not situation.sees(actor, target):
+        raise Refusal(f"{actor.name} cannot see {target.name}")
+
+
+def check_range(situation: Situation, actor: Token, distance: float, limit: float, what: str) -> None:
+    if distance > limit + TOUCH:
+        length = situation.rules.length
+        actor.ruling.object(f"{what} is {length(distance)} away, beyond a range of {length(limit)}")
+
+
+def check_line_of_throw(situation: Situation, actor: Token, cell: Cell) -> None:
+    cover = situation.space.cover(situation.cells(actor), (cell,), Terms(curtains_count=False))
+    if not cover.sees:
+        actor.ruling.object(f"A {cover.cause} is in the way")
+
+
+def check_reach(situation: Situation, actor: Token, target: Token, reach: float) -> None:
+    """Raises Refusal, with the reason, unless the actor could strike or touch the target."""
+    if situation.reaches(actor, situation.cells(target), reach):
+        return
+    distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
+    length = situation.rules.length
+    if distance > reach + TOUCH:
+        actor.ruling.object(f"{target.name} is {length(distance)} away, beyond a reach of {length(reach)}")
+    else:
+        cover = situation.cover(actor, target)
+        actor.ruling.object(f"{target.name} is behind a {'window' if cover.sees else cover.cause}")
+
+
+def within_touch(situation: Situation, actor: Token, arguments: Arguments) -> Token:
+    """The target, who must be within one cell; with none given, the actor itself."""
+    target = situation.token(arguments.get("targets", (actor.id,))[0])
+    if not situation.reaches(actor, situation.cells(target), 1):
+        actor.ruling.object(f"{target.name} is out of {actor.name}'s reach")
+    return target
+
+
+def can_touch_any(situation: Situation, actor: Token, tokens: Iterable[Token]) -> bool:
+    return any(situation.reaches(actor, situation.cells(token), 1) for token in tokens)
+
+
+def is_known_foe(situation: Situation, token: Token, other: Token) -> bool:
+    """An enemy that is still standing, and that the token knows of."""
+    return (
+        situation.are_enemies(token, other)
+        and not situation.rules.is_down(other)
+        and situation.knows_of(token, other)
+    )
+
+
+def name_of_caught(situation: Situation, actor: Token, caught: Token) -> str:
+    """For the preview of an area."""
+    return caught.name if situation.are_enemies(actor, caught) else f"{caught.name} (no enemy)"
