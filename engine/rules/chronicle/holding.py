@@ -15,6 +15,7 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.wrestling import Grapple
 from engine.rules.common import holding
 from engine.rules.common.deeds import Errand, record
+from engine.rules.common.turns import has_the_turn
 
 _SLOTS = (TACTICAL.id, MANOEUVRE.id, BRIEF.id)
 
@@ -71,5 +72,5 @@ class HeldAction(holding.HeldAction):
 
     def carry_out(self, context: Context, id: str, held: Held, subject: str) -> None:
         super().carry_out(context, id, held, subject)
-        if context.active is None or context.active.id != id:
+        if not has_the_turn(context, context.token(id)):
             context.put(replace(context.token(id), pace=Pace()))

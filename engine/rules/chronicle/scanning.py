@@ -16,6 +16,7 @@ from engine.rules.chronicle.targeting import against_defense, check_exposed, che
 from engine.rules.chronicle.trials import Check, roll
 from engine.rules.common.deeds import Deed, Errand, option_need, record, report
 from engine.rules.common.hiding import watchers
+from engine.rules.common.turns import has_the_turn
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import counted
 from engine.space.cover import Cover
@@ -141,8 +142,7 @@ class Scan(Deed):
         tally = f"{counted(len(found), 'foe')} and {counted(len(signals), 'device')}"
         record(context, context.token(actor.id), f"sweeps the flash point, and finds {tally}")
         # Through the scanner's next turn, which is its first chance to inspect or mark them.
-        is_own_turn = context.active is not None and context.active.id == actor.id
-        duration = Duration(actor.id, "end", 1 + is_own_turn)
+        duration = Duration(actor.id, "end", 1 + has_the_turn(context, actor))
         for foe in found:
             revealed = foe.losing("hidden").gaining(Condition("revealed", actor.id, duration))
             context.put(revealed)

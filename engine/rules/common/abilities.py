@@ -17,6 +17,7 @@ from engine.rules.common.deeds import option_need, record
 from engine.rules.common.effects import Effect, plan_effect, take_effect
 from engine.rules.common.forecasting import Forecasts, hit_point_toll, if_countable
 from engine.rules.common.notation import FormulaField
+from engine.rules.common.turns import has_the_turn
 
 
 class Ability(Effect):
@@ -42,7 +43,7 @@ class UseAbility(Action[Feat]):
         return situation.rules.slot(ability.cost).cost
 
     def usable(self, situation: Situation, actor: Token) -> dict[str, Ability]:
-        is_own_turn = situation.active is not None and situation.active.id == actor.id
+        is_own_turn = has_the_turn(situation, actor)
         return {
             each.name: each
             for each in actor.sheet.abilities

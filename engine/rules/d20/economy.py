@@ -6,6 +6,7 @@ from engine.fight.context import Context
 from engine.fight.ruleset import Slot
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
+from engine.rules.common.turns import has_the_turn
 from engine.rules.d20.status import Fighter, Flurry
 
 STANDARD = Slot("standard", "Standard", {"standard": 1})
@@ -38,8 +39,7 @@ def after_one_attack(fighter: Fighter, rate: int) -> Fighter:
 
 def perk_cost(situation: Situation, fighter: Fighter, action: str) -> Budget | None:
     """What an ability makes an action cost, if the token has one that it can pay for."""
-    active = situation.active
-    if fighter.status.flurry.is_readied or active is None or active.id != fighter.id:
+    if fighter.status.flurry.is_readied or not has_the_turn(situation, fighter):
         return None
     costs = (
         situation.rules.slot(each.cost).cost for each in fighter.sheet.abilities if each.grants == action

@@ -7,7 +7,8 @@ from engine.fight.actions import Row
 from engine.fight.ruleset import Slot
 from engine.fight.situation import Situation
 from engine.fight.state import Budget
-from engine.rules.sr5.status import Runner, is_own_phase
+from engine.rules.common.turns import has_the_turn
+from engine.rules.sr5.status import Runner
 from engine.scenario.wording import counted
 
 POINTS = "points"
@@ -42,7 +43,7 @@ def with_fresh_free_action(runner: Runner) -> Runner:
 def priced(situation: Situation, runner: Runner, *costs: Budget) -> Budget:
     """The sum of some costs. In its own phase, a token pays a point for each Free action that it lacks."""
     price = sum(map(Counter, costs), Counter[str]())
-    lacking = max(price[FREE.id] - runner.budget.get(FREE.id, 0), 0) * is_own_phase(situation, runner)
+    lacking = max(price[FREE.id] - runner.budget.get(FREE.id, 0), 0) * has_the_turn(situation, runner)
     return dict(price - Counter({FREE.id: lacking}) + Counter({POINTS: lacking}))
 
 

@@ -9,9 +9,10 @@ from engine.fight.rulings import Aspect
 from engine.fight.situation import Situation
 from engine.rules.common.kits import UNARMED
 from engine.rules.common.pools import Pool, Tally
+from engine.rules.common.turns import has_the_turn
 from engine.rules.sr5.conditions import RUNNING
 from engine.rules.sr5.sheet import PHYSICAL_ATTRIBUTES
-from engine.rules.sr5.status import Runner, is_own_phase, tools_of, with_phase, wound_penalty
+from engine.rules.sr5.status import Runner, tools_of, with_phase, wound_penalty
 from engine.scenario.wording import counted, sentence
 
 _HITS = (0, 0, 0, 0, 1, 1)
@@ -64,7 +65,7 @@ def limit_for(runner: Runner, attribute_name: str) -> Modifier:
 
 
 def haste(situation: Situation, runner: Runner, is_melee: bool = False) -> list[Modifier]:
-    if not runner.has(RUNNING) or not is_own_phase(situation, runner):
+    if not runner.has(RUNNING) or not has_the_turn(situation, runner):
         return []
     return [Modifier("Charging", 2) if _would_charge(runner, is_melee) else Modifier("Running", -2)]
 

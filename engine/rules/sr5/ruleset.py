@@ -14,6 +14,7 @@ from engine.fight.state import Budget, Condition
 from engine.fight.turns import EndTurn
 from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
+from engine.rules.common.turns import has_the_turn
 from engine.rules.sr5 import (
     belongings,
     conditions,
@@ -52,7 +53,6 @@ from engine.rules.sr5.status import (
     arm_in_hand,
     arms_of,
     first_status,
-    is_own_phase,
     with_item,
     with_phase,
 )
@@ -119,7 +119,7 @@ class SR5(RuleSet):
         return economy.shortfall(token, cost)
 
     def prohibition(self, situation: Situation, token: Runner, deed: Action[Any] | Reaction) -> str | None:
-        if isinstance(deed, devices.DeviceUse) and not token.sheet.dni and not is_own_phase(situation, token):
+        if isinstance(deed, devices.DeviceUse) and not token.sheet.dni and not has_the_turn(situation, token):
             return f"Without DNI, {token.name} can work a device only in its own phase"
         return None
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
-from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.rules.common.kits import UNARMED, Item, Kit
 from engine.rules.sr5.equipment import FISTS, Gear, Weapon
@@ -85,10 +84,6 @@ def first_status(sheet: Sheet) -> Status:
     arms = (Arm.of(weapon) for weapon in sheet.weapons if weapon.ammo != 0 or not weapon.comes_in_bundles)
     kit = Kit.of([*arms, *map(Tool.of, sheet.gear)], Arm.of(FISTS))
     return Status(kit, sheet.physical, min(sheet.stun, sheet.stun_boxes))
-
-
-def is_own_phase(situation: Situation, runner: Runner) -> bool:
-    return situation.active is not None and situation.active.id == runner.id
 
 
 def with_phase(runner: Runner, **changes: Any) -> Runner:

@@ -6,8 +6,8 @@ from engine.fight.context import Context
 from engine.fight.questions import Choice, Option, Refusal
 from engine.fight.state import Condition, Duration
 from engine.rules.common.deeds import record
+from engine.rules.common.turns import has_the_turn
 from engine.rules.uesrpg.contests import TRICKS, Bout
-from engine.rules.uesrpg.economy import is_active
 from engine.rules.uesrpg.equipment import LOCATIONS, Location, in_words
 from engine.rules.uesrpg.status import Fighter
 from engine.scenario.wording import sentence
@@ -79,7 +79,7 @@ def spend(context: Context, advantage: Advantage, winner_id: str, loser_id: str)
     elif advantage.use == _OVEREXTEND.id:
         record(context, loser.gaining("overextended"), "is overextended", "−10 to the next attack")
     elif advantage.use == _OVERWHELM.id:
-        duration = Duration(winner.id, "start" if is_active(context, winner) else "end")
+        duration = Duration(winner.id, "start" if has_the_turn(context, winner) else "end")
         overwhelmed = loser.gaining(Condition("overwhelmed", duration=duration))
         record(context, overwhelmed, "is overwhelmed", "no opportunity attacks")
     elif advantage.use in _FREE_TRICKS and (bout := _free_bout(context, advantage.use, winner, loser)):

@@ -7,6 +7,7 @@ from engine.fight.actions import Action
 from engine.fight.commands import Need
 from engine.fight.ruleset import Slot
 from engine.fight.situation import Situation
+from engine.rules.common.turns import has_the_turn
 from engine.rules.uesrpg.conditions import STANCE, is_restrained
 from engine.rules.uesrpg.status import Fighter
 
@@ -27,10 +28,6 @@ def ap_of(fighter: Fighter) -> int:
 
 def with_ap(fighter: Fighter, points: int) -> Fighter:
     return replace(fighter, budget={AP: max(points, 0)})
-
-
-def is_active(situation: Situation, fighter: Fighter) -> bool:
-    return situation.active is not None and situation.active.id == fighter.id
 
 
 def attack_obstacle(fighter: Fighter) -> str | None:
@@ -55,4 +52,4 @@ class Secondary(Action[Any]):
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Need, ...]:
         leave = Need("allowed", "flag", "Allowed out of turn")
-        return *super().needs(situation, actor), *(() if is_active(situation, actor) else (leave,))
+        return *super().needs(situation, actor), *(() if has_the_turn(situation, actor) else (leave,))

@@ -10,7 +10,8 @@ from engine.fight.state import Budget, Condition, Duration, Pace
 from engine.fight.travel import Journey, Travel
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.heights import Climbing, JumpingDown
-from engine.rules.uesrpg.economy import AP, Secondary, is_active
+from engine.rules.common.turns import has_the_turn
+from engine.rules.uesrpg.economy import AP, Secondary
 from engine.rules.uesrpg.engagement import DISENGAGED
 from engine.rules.uesrpg.handling import Provoking
 from engine.rules.uesrpg.stamina import exert, stamina_need, stamina_offered
@@ -51,7 +52,7 @@ class Dash(Secondary, Travel):
         return replace(route, optional=not leave), stamina_need("Stamina, to double it", 1), *leave
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
-        if not is_active(situation, actor):
+        if not has_the_turn(situation, actor):
             actor = actor.with_pace(spent=speed_of(actor))
         return movement_left(_having_dashed(actor, 1))
 
@@ -69,7 +70,7 @@ class Dash(Secondary, Travel):
 
     def perform(self, context: Context, actor: Fighter, plan: Journey) -> None:
         assert isinstance(plan, _Sprint)
-        is_own_turn = is_active(context, actor)
+        is_own_turn = has_the_turn(context, actor)
         runner = _having_dashed(_setting_off(context, actor), 1 + plan.stamina)
         record(context, runner, "breaks into a run", f"{context.rules.length(plan.allowance)} to move")
         exert(context, runner, plan.stamina)
@@ -83,7 +84,7 @@ class Dash(Secondary, Travel):
 
 def _setting_off(situation: Situation, fighter: Fighter) -> Fighter:
     """Out of turn, there is no movement but the Dash's own."""
-    if is_active(situation, fighter):
+    if has_the_turn(situation, fighter):
         return fighter
     return replace(fighter, pace=Pace(spent=speed_of(fighter))).with_status(dashed=0.0)
 

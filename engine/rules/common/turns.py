@@ -1,0 +1,8 @@
+"""Whose turn it is."""
+
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+
+
+def has_the_turn(situation: Situation, token: Token) -> bool:
+    return situation.active is not None and situation.active.id == token.id
