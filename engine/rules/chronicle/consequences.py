@@ -1,7 +1,5 @@
 """What follows from a moment without anyone's choosing."""
 
-from dataclasses import replace
-
 from engine.fight import networking
 from engine.fight.context import Context
 from engine.fight.moments import (
@@ -21,7 +19,7 @@ from engine.rules.chronicle.harm import wound
 from engine.rules.chronicle.holding import lose_held_action
 from engine.rules.chronicle.slots import FREE, REFLEX
 from engine.rules.chronicle.wrestling import offer_free_struggle
-from engine.rules.common import grips, hiding, riding
+from engine.rules.common import grips, hiding, holding, riding
 
 
 def follow_up(context: Context, moment: Moment) -> None:
@@ -56,9 +54,7 @@ def follow_up(context: Context, moment: Moment) -> None:
 def _settle(context: Context) -> None:
     riding.unseat_the_fallen(context, are_strapped_in=True)
     grips.loosen_grips(context)
-    for token in context.tokens:
-        if token.held and context.rules.is_down(token):
-            context.put(replace(token, held=None))
+    holding.end_holds_of_the_fallen(context)
     networking.drop_lost_links(context)
     for side in dict.fromkeys(token.side for token in context.tokens) if context.state.devices else ():
         networking.note_found(context, side, networking.found_devices(context, side))

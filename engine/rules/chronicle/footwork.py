@@ -11,7 +11,8 @@ from engine.fight.travel import Journey, Travel
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.slots import MANOEUVRE
 from engine.rules.chronicle.status import Trooper
-from engine.rules.common.deeds import Deed, record
+from engine.rules.common import postures
+from engine.rules.common.deeds import record
 from engine.rules.common.grips import PINNED, victims_of
 from engine.rules.common.heights import JumpingDown
 from engine.space.routes import Route
@@ -109,12 +110,6 @@ class Disengage(Travel):
         context.put(moved.with_pace(left=moved.pace.left + actor.pace.left))
 
 
-class Stand(Deed):
-    id, label, icon, slot, intent = "stand", "Stand", "human-handsup", "manoeuvre", "prepare"
+class Stand(postures.Stand):
+    label, slot, intent = "Stand", "manoeuvre", "prepare"
     help = "Get up from prone."
-
-    def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
-        return None if actor.has("prone") else f"{actor.name} is already standing"
-
-    def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
-        record(context, actor.losing("prone"), "stands up")

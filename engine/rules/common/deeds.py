@@ -12,7 +12,7 @@ from engine.fight.log import Callout, Entry, Tone
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
 from engine.fight.state import Token
-from engine.scenario.wording import counted, sentence, signed
+from engine.scenario.wording import sentence
 from engine.space.cover import Cover
 
 
@@ -60,10 +60,3 @@ def report(context: Context, token: Token, event: str, callout: str, tone: Tone,
     context.put(token)
     cue = Callout(token.id, callout, tone)
     context.log(Entry(f"{token.name} {event}", details, about=(token.id,), tone=tone, cues=(cue,)))
-
-
-def log_health(context: Context, token: Token, change: int, left: int) -> None:
-    """For a change of hit points that the GM or an ability makes."""
-    text = f"{token.name} {'regains' if change > 0 else 'loses'} {counted(abs(change), 'hit point')}"
-    cue = Callout(token.id, signed(change), "good" if change > 0 else "bad")
-    context.log(Entry(text, (f"hit points {token.status.hp} → {left}",), about=(token.id,), cues=(cue,)))

@@ -184,3 +184,9 @@ def _ways_to_aim(
         yield {**held.arguments, need.key: (target.id,) if need.kind == "tokens" else target.cell}
     if need.optional:
         yield held.arguments
+
+
+def end_holds_of_the_fallen(context: Context) -> None:
+    for token in context.tokens:
+        if token.held and context.rules.is_down(token):
+            context.put(replace(token, held=None))

@@ -1,7 +1,5 @@
 """What follows from a moment without anyone's choosing."""
 
-from dataclasses import replace
-
 from engine.fight.context import Context
 from engine.fight.moments import (
     Acting,
@@ -15,10 +13,9 @@ from engine.fight.moments import (
     TurnEnding,
     TurnStarted,
 )
-from engine.rules.common import grips, hiding, riding
+from engine.rules.common import grips, hiding, holding, riding
 from engine.rules.d20 import dying, hazards, objects, poisons, traps
 from engine.rules.d20.economy import note_free_perk
-from engine.rules.d20.status import Flurry
 
 
 def follow_up(context: Context, moment: Moment) -> None:
@@ -34,7 +31,7 @@ def follow_up(context: Context, moment: Moment) -> None:
             if context.token(id).has("burning"):
                 hazards.burn(context, id)
         case TurnEnding(id):
-            context.put(context.token(id).with_status(flurry=Flurry(), has_run=False, perks_used=()))
+            context.put(context.rules.at_ease(context.token(id)))
             poisons.fight_off_poison(context, id)
         case Entered(id):
             if not moment.forced:
@@ -54,6 +51,4 @@ def follow_up(context: Context, moment: Moment) -> None:
         case Resolved():
             riding.unseat_the_fallen(context)
             grips.loosen_grips(context)
-            for token in context.tokens:
-                if token.held and context.rules.is_down(token):
-                    context.put(replace(token, held=None))
+            holding.end_holds_of_the_fallen(context)

@@ -14,8 +14,8 @@ from engine.fight.ruleset import Gauge, RuleSet, Summary
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Seat
 from engine.fight.turns import EndTurn
-from engine.rules.common.deeds import log_health
 from engine.rules.common.grips import Release, victims_of
+from engine.rules.common.hit_points import hit_point_gauge, log_health
 from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
 from engine.rules.d20 import (
@@ -45,7 +45,7 @@ from engine.rules.d20.opportunity import OpportunityAttack
 from engine.rules.d20.placements import ItemPlacement, TrapPlacement
 from engine.rules.d20.sheet import Settings, Sheet
 from engine.rules.d20.status import Arm, Fighter, Flurry, arm_in_hand, first_status, gear_at_hand, with_arm
-from engine.rules.d20.summary import health_of, summary_of
+from engine.rules.d20.summary import summary_of
 from engine.rules.d20.trials import Check
 
 
@@ -198,7 +198,7 @@ class D20(RuleSet):
         return {"hp": token.status.hp, "in_hand": token.status.in_hand, "ammo": arm_in_hand(token).rounds}
 
     def health(self, token: Fighter) -> Gauge:
-        return health_of(token)
+        return hit_point_gauge(token)
 
     def summary(self, token: Fighter) -> Summary:
         return summary_of(token)

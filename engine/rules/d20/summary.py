@@ -1,7 +1,8 @@
 """A d20 sheet, laid out for reading."""
 
 from engine.fight.actions import Row
-from engine.fight.ruleset import Gauge, Summary
+from engine.fight.ruleset import Summary
+from engine.rules.common.hit_points import hit_point_gauge
 from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.dying import is_dying
 from engine.rules.d20.economy import attacks_left
@@ -9,12 +10,6 @@ from engine.rules.d20.sheet import Ability
 from engine.rules.d20.status import Arm, Fighter
 from engine.rules.d20.wielding import Wielding, usual_mode, usual_wielding
 from engine.scenario.wording import sentence, signed
-
-
-def health_of(fighter: Fighter) -> Gauge:
-    return Gauge(
-        "Hit points", fighter.status.hp / fighter.sheet.hp, f"{fighter.status.hp} of {fighter.sheet.hp}"
-    )
 
 
 def summary_of(fighter: Fighter) -> Summary:
@@ -50,7 +45,7 @@ def summary_of(fighter: Fighter) -> Summary:
         ),
         ("Abilities", tuple((sentence(ability.name), _effect_of(ability)) for ability in sheet.abilities)),
     )
-    return Summary((health_of(fighter),), figures, tuple(section for section in sections if section[1]))
+    return Summary((hit_point_gauge(fighter),), figures, tuple(section for section in sections if section[1]))
 
 
 def _effect_of(ability: Ability) -> str:

@@ -15,8 +15,9 @@ from engine.fight.situation import Situation
 from engine.fight.state import Budget
 from engine.fight.travel import Journey, Travel
 from engine.fight.turns import EndTurn
-from engine.rules.common.deeds import log_health, report
+from engine.rules.common.deeds import report
 from engine.rules.common.heights import Climbing, JumpingDown
+from engine.rules.common.hit_points import hit_point_gauge, log_health
 from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
 from engine.rules.freeform.abilities import UseAbility, gist
@@ -140,7 +141,7 @@ class Freeform(RuleSet):
         return {"hp": token.status.hp}
 
     def health(self, token: Figure) -> Gauge:
-        return Gauge("Hit points", token.status.hp / token.sheet.hp, f"{token.status.hp} of {token.sheet.hp}")
+        return hit_point_gauge(token)
 
     def summary(self, token: Figure) -> Summary:
         sheet, status = token.sheet, token.status

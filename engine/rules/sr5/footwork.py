@@ -5,6 +5,7 @@ from engine.fight.arguments import Arguments
 from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.travel import Travel
+from engine.rules.common import postures
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.heights import Climbing, JumpingDown
 from engine.rules.common.pools import Pool
@@ -96,24 +97,11 @@ class Sprint(Deed):
         )
 
 
-class DropProne(Deed):
-    id, label, icon, slot, intent = "drop-prone", "Drop prone", "arrow-collapse-down", "free", "defend"
+class DropProne(postures.DropProne):
     help = "Drop to the ground, in anyone's phase. Low walls then give more cover."
     at_any_time = True
 
-    def obstacle(self, situation: Situation, actor: Runner) -> str | None:
-        return f"{actor.name} is already prone" if actor.has(PRONE) else None
 
-    def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:
-        record(context, actor.gaining(PRONE), "drops prone")
-
-
-class Stand(Deed):
-    id, label, icon, slot, intent = "stand", "Stand up", "human-handsup", "simple", "move"
+class Stand(postures.Stand):
+    label, slot, intent = "Stand up", "simple", "move"
     help = "Get up from the ground."
-
-    def obstacle(self, situation: Situation, actor: Runner) -> str | None:
-        return None if actor.has(PRONE) else f"{actor.name} is already standing"
-
-    def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:
-        record(context, actor.losing(PRONE), "stands up")

@@ -8,6 +8,7 @@ from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration, Pace
 from engine.fight.travel import Journey, Travel
+from engine.rules.common import postures
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.heights import Climbing, JumpingDown
 from engine.rules.common.turns import has_the_turn
@@ -107,15 +108,8 @@ class Disengage(Deed):
         record(context, actor.gaining(wary), "disengages", "may leave any reach safely this turn")
 
 
-class DropProne(Deed):
-    id, label, icon, slot, intent = "drop-prone", "Drop prone", "arrow-collapse-down", "free", "defend"
+class DropProne(postures.DropProne):
     help = "Lie down: −20 to shots at you, and to your own combat tests."
-
-    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return f"{actor.name} is already prone" if actor.has("prone") else None
-
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        record(context, actor.gaining("prone"), "drops prone")
 
 
 class _Rising(Deed):

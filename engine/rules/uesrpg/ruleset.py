@@ -16,6 +16,7 @@ from engine.fight.situation import Situation
 from engine.fight.state import Budget, Condition, Duration, TurnEdge
 from engine.fight.turns import EndTurn
 from engine.rules.common.grips import Release
+from engine.rules.common.hit_points import hit_point_gauge
 from engine.rules.common.library import as_its_sheet_makes_it, library_of
 from engine.rules.common.speech import Speak
 from engine.rules.uesrpg import advantages, contests, delaying, footwork, grappling, handling, tactics
@@ -33,7 +34,7 @@ from engine.rules.uesrpg.sheet import Settings, Sheet
 from engine.rules.uesrpg.sidestep import STEP
 from engine.rules.uesrpg.stamina import RegainAP
 from engine.rules.uesrpg.status import Fighter, arm_named, first_status, with_arm
-from engine.rules.uesrpg.summary import health_of, summary_of
+from engine.rules.uesrpg.summary import summary_of
 from engine.rules.uesrpg.trials import plain_check, skill_of
 
 # What a scenario means by a condition that in play follows from the status.
@@ -191,7 +192,7 @@ class UESRPG(RuleSet):
         }
 
     def health(self, token: Fighter) -> Gauge:
-        return health_of(token)
+        return hit_point_gauge(token)
 
     def summary(self, token: Fighter) -> Summary:
         return summary_of(token)

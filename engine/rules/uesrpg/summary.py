@@ -2,17 +2,13 @@
 
 from engine.fight.actions import Row
 from engine.fight.ruleset import Gauge, Summary
+from engine.rules.common.hit_points import hit_point_gauge
 from engine.rules.common.kits import UNARMED, Item
 from engine.rules.uesrpg.conditions import STANCE
 from engine.rules.uesrpg.economy import ATTACKS_A_ROUND, ap_of
 from engine.rules.uesrpg.equipment import LOCATIONS, Gear, Spell, in_words
 from engine.rules.uesrpg.status import Fighter, arm_named, speed_of, threshold_of
 from engine.scenario.wording import counted, sentence
-
-
-def health_of(fighter: Fighter) -> Gauge:
-    hp, most = fighter.status.hp, fighter.sheet.hp
-    return Gauge("Hit points", hp / most, f"{hp} of {most}")
 
 
 def summary_of(fighter: Fighter) -> Summary:
@@ -48,7 +44,7 @@ def summary_of(fighter: Fighter) -> Summary:
         ],
     }
     return Summary(
-        (health_of(fighter), points, *[magicka] * bool(sheet.spells)),
+        (hit_point_gauge(fighter), points, *[magicka] * bool(sheet.spells)),
         tuple((name, f"{value:g}") for name, value in figures.items()),
         tuple((heading, tuple(rows)) for heading, rows in sections.items() if rows),
     )

@@ -1,0 +1,18 @@
+"""Showing and logging hit points, for the games whose sheet and status both have `hp`."""
+
+from engine.fight.context import Context
+from engine.fight.log import Callout, Entry
+from engine.fight.ruleset import Gauge
+from engine.fight.state import Token
+from engine.scenario.wording import counted, signed
+
+
+def hit_point_gauge(token: Token) -> Gauge:
+    return Gauge("Hit points", token.status.hp / token.sheet.hp, f"{token.status.hp} of {token.sheet.hp}")
+
+
+def log_health(context: Context, token: Token, change: int, left: int) -> None:
+    """For a change of hit points that the GM or an ability makes."""
+    text = f"{token.name} {'regains' if change > 0 else 'loses'} {counted(abs(change), 'hit point')}"
+    cue = Callout(token.id, signed(change), "good" if change > 0 else "bad")
+    context.log(Entry(text, (f"hit points {token.status.hp} → {left}",), about=(token.id,), cues=(cue,)))

@@ -1,0 +1,27 @@
+"""Dropping prone and standing up. A game subclasses these to say what they cost and do."""
+
+from engine.fight.arguments import Arguments
+from engine.fight.context import Context
+from engine.fight.situation import Situation
+from engine.fight.state import Token
+from engine.rules.common.deeds import Deed, record
+
+
+class DropProne(Deed):
+    id, label, icon, slot, intent = "drop-prone", "Drop prone", "arrow-collapse-down", "free", "defend"
+
+    def obstacle(self, situation: Situation, actor: Token) -> str | None:
+        return f"{actor.name} is already prone" if actor.has("prone") else None
+
+    def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
+        record(context, actor.gaining("prone"), "drops prone")
+
+
+class Stand(Deed):
+    id, icon = "stand", "human-handsup"
+
+    def obstacle(self, situation: Situation, actor: Token) -> str | None:
+        return None if actor.has("prone") else f"{actor.name} is already standing"
+
+    def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
+        record(context, actor.losing("prone"), "stands up")
