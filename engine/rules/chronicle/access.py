@@ -69,14 +69,14 @@ def check_direct_link(situation: Situation, actor: Trooper, device: Device) -> N
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Entry(Plan):
+class _BreakingIn(Plan):
     check: Check
     network: str
     deck: Device
     """The intruder's device, as it will be if it gets in."""
 
 
-class BreakIn(Action[_Entry]):
+class BreakIn(Action[_BreakingIn]):
     id, label, icon, slot, intent = "break-in", "Break in", "lan-connect", "tactical", "interact"
     help = "In range of any of a network's devices, meet its weakest one's DS with Interfacing, to join it."
 
@@ -93,7 +93,7 @@ class BreakIn(Action[_Entry]):
             None if own_devices(situation, actor) else f"{actor.name} carries no device that is on"
         )
 
-    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _Entry:
+    def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _BreakingIn:
         door = situation.state.devices[arguments["device"]]
         check_works(situation, door)
         name, mesh = self._network(situation, actor, door, arguments["network"]), mesh_of(situation)
@@ -101,7 +101,7 @@ class BreakIn(Action[_Entry]):
         live = next((network for network in mesh.of(door.id) if network.name == name), None)
         weakest = situation.state.devices[live.weakest.id] if live else door
         check = interfacing(situation, actor, bool(chain_to(situation, actor, [door]))).meeting(weakest.ds)
-        return _Entry(
+        return _BreakingIn(
             title=f"Break into {name}",
             rows=(
                 ("Through", title_of(situation, door)),
@@ -115,7 +115,7 @@ class BreakIn(Action[_Entry]):
             deck=deck,
         )
 
-    def perform(self, context: Context, actor: Trooper, plan: _Entry) -> None:
+    def perform(self, context: Context, actor: Trooper, plan: _BreakingIn) -> None:
         if plan.check.passes(roll(context, plan.check, f"to break into {plan.network}")):
             context.put_device(plan.deck)
             weakest = title_of(context, context.state.devices[plan.chain[-1]])

@@ -13,7 +13,7 @@ from engine.fight.situation import Situation
 from engine.fight.state import Condition, Duration
 from engine.rules.chronicle.conditions import CRITICAL_TABLE
 from engine.rules.chronicle.forecasts import forecast_shot
-from engine.rules.chronicle.hits import land, survives
+from engine.rules.chronicle.hits import invite_ripostes, land
 from engine.rules.chronicle.reflexes import riposte_rows
 from engine.rules.chronicle.shots import Order, Shot, plan_shot
 from engine.rules.chronicle.status import Trooper
@@ -132,7 +132,7 @@ class Suppress(Action[_Volley]):
     def perform(self, context: Context, actor: Trooper, plan: _Volley) -> None:
         id = plan.aims[0].target
         context.announce(Attacking(actor.id, id))
-        if not survives(context, actor.id, "shoots") or context.token(id).has("dead"):
+        if not invite_ripostes(context, actor.id, "shoots") or context.token(id).has("dead"):
             return
         context.put(context.token(actor.id).losing("hidden"))
         text = f"{actor.name} fires over {context.token(id).name}"

@@ -1,4 +1,4 @@
-"""Handing over, equipping, switching and picking up; and speech, which networks carry."""
+"""Handing over, equipping, switching and picking up."""
 
 from dataclasses import replace
 
@@ -8,15 +8,12 @@ from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
-from engine.rules.chronicle.access import chain_to, own_devices
 from engine.rules.chronicle.sheet import Gear, Weapon
 from engine.rules.chronicle.status import Trooper, item_of
-from engine.rules.common import handling, speech
+from engine.rules.common import handling
 from engine.rules.common.deeds import Deed, record
 from engine.rules.common.kits import Item, item_need, thing_need, things_in_reach
 from engine.rules.common.targets import check_other, within_touch
-from engine.scenario.wording import listed
-from engine.space.units import TOUCH
 
 
 class SwitchWeapon(handling.SwitchWeapon):
@@ -81,29 +78,6 @@ class Equip(Deed):
             item = context.state.things[id].content
             context.remove_thing(id)
         record(context, actor.with_status(kit=kit.taking(item)), f"equips the {item.name}")
-
-
-class Speak(speech.Speak):
-    help = "Say something, on anyone's turn. It reaches those nearby, and everyone on a shared live network."
-
-    def details(self, situation: Situation, actor: Trooper) -> tuple[str, ...]:
-        others = [
-            each for each in situation.tokens if each.id != actor.id and not situation.rules.is_down(each)
-        ]
-        near = [
-            each
-            for each in others
-            if situation.distance(actor, each) <= situation.rules.settings.earshot + TOUCH
-        ]
-        linked = [
-            each
-            for each in others
-            if each not in near and chain_to(situation, actor, own_devices(situation, each))
-        ]
-        ways = (("heard by", near), ("over the network, by", linked))
-        return tuple(
-            f"{way} {listed([each.name for each in hearers])}" for way, hearers in ways if hearers
-        ) or ("nobody hears",)
 
 
 class ItemPlacement(handling.ItemPlacement):

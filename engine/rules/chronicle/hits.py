@@ -31,8 +31,8 @@ class Result:
     damage: int = 0
 
 
-def survives(context: Context, id: str, doing: str) -> bool:
-    """Let enemies riposte. Returns whether the token can go on."""
+def invite_ripostes(context: Context, id: str, doing: str) -> bool:
+    """Returns whether the token can go on."""
     context.announce(Distracted(id, doing))
     return not context.rules.is_down(context.token(id))
 
@@ -58,7 +58,7 @@ def land(context: Context, planned: Shot, occasion: str = "") -> Result:
 def _declared(context: Context, shot: Shot) -> Shot | None:
     """The attack as it stands after the reactions to it, which may have moved or floored somebody."""
     id, order = shot.attacker, shot.order
-    if not order.weapon.spec.is_melee and not survives(context, id, "shoots"):
+    if not order.weapon.spec.is_melee and not invite_ripostes(context, id, "shoots"):
         return None
     context.announce(Attacking(id, next(iter(order.targets), None)))
     if context.rules.is_down(context.token(id)):

@@ -23,7 +23,7 @@ from engine.rules.chronicle.access import (
     own_devices,
 )
 from engine.rules.chronicle.devices import log_device, segment_of, set_master
-from engine.rules.chronicle.hits import survives
+from engine.rules.chronicle.hits import invite_ripostes
 from engine.rules.chronicle.reflexes import riposte_rows
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import check_known
@@ -93,7 +93,7 @@ class Pervade(Action[_Intrusion]):
         )
 
     def perform(self, context: Context, actor: Trooper, plan: _Intrusion) -> None:
-        if not survives(context, actor.id, "pervades"):
+        if not invite_ripostes(context, actor.id, "pervades"):
             return
         try:
             plan = self.plan(context, context.token(actor.id), plan.arguments)

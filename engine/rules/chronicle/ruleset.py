@@ -36,6 +36,7 @@ from engine.rules.chronicle.holding import HeldAction, Hold
 from engine.rules.chronicle.pervade import Pervade, Reboot
 from engine.rules.chronicle.sheet import Settings, Sheet
 from engine.rules.chronicle.slots import SLOTS
+from engine.rules.chronicle.speech import Speak
 from engine.rules.chronicle.statistics import statistic_of
 from engine.rules.chronicle.status import Trooper, first_status
 from engine.rules.chronicle.summary import health_of, summary_of
@@ -81,7 +82,7 @@ class Chronicle(RuleSet):
         *(attacks.TakeAim(), Vault(), charges.Trample(), footwork.JumpDown()),
         *(wrestling.Takedown(), wrestling.Pin(), Toss(), Exploit(), scanning.Scan(), attacks.Suppress()),
         *(belongings.PickUp(), belongings.SwitchWeapon(), Hold(), skills.UseAbility()),
-        *(OpenDoor("free"), CloseDoor("free"), _Release(), belongings.Equip(), belongings.Speak()),
+        *(OpenDoor("free"), CloseDoor("free"), _Release(), belongings.Equip(), Speak()),
         *(access.SwitchDevice(), belongings.HandOver(), Drop(), EndTurn()),
     )
 

@@ -133,7 +133,7 @@ class _Care(Deed):
     """Each of these conditions adds 1 to the DS."""
 
     @abstractmethod
-    def lacks_nothing(self, patient: Trooper) -> str | None: ...
+    def why_needless(self, patient: Trooper) -> str | None: ...
 
     @abstractmethod
     def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None: ...
@@ -142,7 +142,7 @@ class _Care(Deed):
         return (replace(TARGET, label="A neighbour, or confirm for oneself", optional=True),)
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:
-        needy = (each for each in situation.tokens if not each.has("dead") and not self.lacks_nothing(each))
+        needy = (each for each in situation.tokens if not each.has("dead") and not self.why_needless(each))
         is_any = can_touch_any(situation, actor, needy)
         return None if is_any else f"Nobody within {actor.name}'s reach needs it"
 
@@ -152,7 +152,7 @@ class _Care(Deed):
             raise Refusal(f"{patient.name} is dead")
         if self.id in patient.status.benefits:
             raise Refusal(f"{patient.name} has already had the good of {self.label} in this encounter")
-        if reason := self.lacks_nothing(patient):
+        if reason := self.why_needless(patient):
             raise Refusal(f"{patient.name} {reason}")
         check = self._check(situation, actor, patient)
         return replace(super().plan(situation, actor, arguments), rows=check.rows, chance=check.chance)
@@ -175,7 +175,7 @@ class Heal(_Care):
     id, label, icon, skill, complaints = "heal", "Heal", "medical-bag", "aid", PHYSICAL
     help = "Meet DS 3 with Aid to restore a wound, and one for each success over. It works once an encounter."
 
-    def lacks_nothing(self, patient: Trooper) -> str | None:
+    def why_needless(self, patient: Trooper) -> str | None:
         return None if patient.status.wounds or patient.has("unconscious", "bleeding") else "has no wounds"
 
     def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None:
@@ -200,7 +200,7 @@ class Compose(_Care):
     id, label, icon, skill, complaints = "compose", "Compose", "meditation", "resolve", HARMFUL
     help = "Meet DS 3 with Resolve to restore d3 Vigour. It works once an encounter."
 
-    def lacks_nothing(self, patient: Trooper) -> str | None:
+    def why_needless(self, patient: Trooper) -> str | None:
         return "has all its Vigour" if patient.status.vigour >= patient.sheet.vigour else None
 
     def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None:

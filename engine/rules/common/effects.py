@@ -121,11 +121,7 @@ def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: A
 
 
 def take_effect(
-    context: Context,
-    actor: Token,
-    effect: Effect,
-    plan: Plan,
-    share_for: Callable[[str], float] = lambda id: 1,
+    context: Context, actor: Token, effect: Effect, plan: Plan, share_for: Callable[[str], float]
 ) -> None:
     """`share_for` gives the part of the damage that a token takes. Short of all of it, nothing lasts."""
     if plan.cells:

@@ -45,15 +45,11 @@ def rating(runner: Runner, skill: str) -> int:
 
 def skill_dice(runner: Runner, skill: str, attribute_name: str) -> list[Modifier]:
     ranks = rating(runner, skill)
-    working = (tool for tool in tools_of(runner) if tool.is_on or not tool.spec.device)
+    in_use = (tool for tool in tools_of(runner) if tool.is_on or not tool.spec.device)
     return [
         attribute(runner, attribute_name),
         Modifier(sentence(skill), ranks) if ranks else Modifier("Untrained", -1),
-        *(
-            each
-            for tool in working
-            for each in modifier(sentence(tool.name), tool.spec.bonuses.get(skill, 0))
-        ),
+        *(each for tool in in_use for each in modifier(sentence(tool.name), tool.spec.bonuses.get(skill, 0))),
         *wounds(runner),
     ]
 

@@ -14,7 +14,7 @@ from engine.rules.common.heights import Climbing, JumpingDown
 from engine.rules.common.turns import has_the_turn
 from engine.rules.uesrpg.economy import AP, Secondary
 from engine.rules.uesrpg.engagement import DISENGAGED
-from engine.rules.uesrpg.handling import Provoking
+from engine.rules.uesrpg.opportunity import Provoking
 from engine.rules.uesrpg.stamina import exert, stamina_need, stamina_offered
 from engine.rules.uesrpg.status import Fighter, movement_left, speed_of
 from engine.space.routes import Route

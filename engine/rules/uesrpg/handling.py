@@ -5,35 +5,15 @@ from dataclasses import replace
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.moments import Acting
 from engine.fight.situation import Situation
 from engine.rules.common import handling
-from engine.rules.common.deeds import Deed, Errand, record
+from engine.rules.common.deeds import record
 from engine.rules.common.kits import UNARMED, Item, item_need
 from engine.rules.uesrpg.economy import Secondary
 from engine.rules.uesrpg.equipment import Gear, Weapon
 from engine.rules.uesrpg.harm import heal
-from engine.rules.uesrpg.opportunity import with_provocations
+from engine.rules.uesrpg.opportunity import Provoking
 from engine.rules.uesrpg.status import Fighter, arm_in_hand, as_arm, as_item, with_arm
-
-
-class Provoking(Deed):
-    """Warns of the opportunity attacks that it provokes, and is lost if one of them prevents it."""
-
-    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
-        errand = super().plan(situation, actor, arguments)
-        return with_provocations(situation, errand, Acting(actor.id, self.id))
-
-    def perform(self, context: Context, actor: Fighter, plan: Errand) -> None:
-        is_offered = all(
-            plan.arguments[need.key] in (option.id for option in need.options)
-            for need in self.needs(context, actor)
-            if need.options and need.key in plan.arguments
-        )
-        if is_offered and not actor.has("stunned") and not self.obstacle(context, actor):
-            super().perform(context, actor, plan)
-        else:
-            record(context, actor, "loses the action")
 
 
 def _reload(context: Context, actor: Fighter) -> None:

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
 from engine.fight.actions import Plan, Provocation, Reaction
+from engine.fight.arguments import Arguments
 from engine.fight.context import Context
 from engine.fight.moments import Acting, Attacking, Leaving, Moment
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
+from engine.rules.common.deeds import Deed, Errand, record
 from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.rules.common.targets import is_known_foe
 from engine.rules.uesrpg.blows import Blow, Manner, is_holding, melee_arm, plan_blow
@@ -118,3 +120,22 @@ def with_provocations(situation: Situation, plan: PlanT, moment: Acting) -> Plan
         rows=(*plan.rows, *((f"Provokes {foe.name}", reaction.label) for foe in foes)),
         provocations=tuple(Provocation(foe.id, reaction.label, actor.cell) for foe in foes),
     )
+
+
+class Provoking(Deed):
+    """Warns of the opportunity attacks that it provokes, and is lost if one of them prevents it."""
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> Errand:
+        errand = super().plan(situation, actor, arguments)
+        return with_provocations(situation, errand, Acting(actor.id, self.id))
+
+    def perform(self, context: Context, actor: Fighter, plan: Errand) -> None:
+        is_offered = all(
+            plan.arguments[need.key] in (option.id for option in need.options)
+            for need in self.needs(context, actor)
+            if need.options and need.key in plan.arguments
+        )
+        if is_offered and not actor.has("stunned") and not self.obstacle(context, actor):
+            super().perform(context, actor, plan)
+        else:
+            record(context, actor, "loses the action")
