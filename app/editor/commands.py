@@ -103,8 +103,7 @@ def keep_in_library(screen: EditorScreen) -> None:
     for entry in (parts.entry_of(draft.document, part) for part in draft.selection if part.key == "tokens"):
         looks = {key: entry[key] for key in KEPT_OF_A_TOKEN if key in entry}
         if data := draft.pictures.get(entry.get("portrait", "")):
-            looks["portrait"] = Path(entry["portrait"]).name
-            library.keep_portrait(looks["portrait"], data)
+            looks["portrait"] = library.keep_portrait(entry["portrait"], data)
         names.append(unused_name(draft.situation.token(entry["id"]).name, own_shelves(draft)["creatures"]))
         library.keep("creatures", names[-1], {"token": looks, "sheet": entry.get("sheet", {})})
     screen.toast.say(f"Your library now has {listed(names)}", is_good=True)

@@ -183,7 +183,7 @@ class LibraryDialog(QDialog):
         if path := ask_for_picture(self, "Choose a portrait"):
             try:
                 name, data = portrait_from(path)
-                self._library.keep_portrait(name, data)
+                name = self._library.keep_portrait(name, data)
             except BadFile as error:
                 self._problem.setText(str(error))
                 return

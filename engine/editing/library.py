@@ -1,6 +1,7 @@
 """A designer's own creatures and weapons, kept across scenarios. A scenario gets a copy of what it uses."""
 
 import json
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, get_args
 
@@ -51,8 +52,13 @@ class OwnLibrary:
         text = json.dumps({"format": FORMAT, "version": VERSION, **shelves}, ensure_ascii=False, indent=1)
         self._write(self._path, text.encode())
 
-    def keep_portrait(self, name: str, data: bytes) -> None:
-        self._write(self._folder / "portraits" / Path(name).name, data)
+    def keep_portrait(self, name: str, data: bytes) -> str:
+        """Returns the name that it is kept under, which is never that of another picture."""
+        file = Path(name)
+        names = chain([file.name], (f"{file.stem}-{number}{file.suffix}" for number in count(2)))
+        free = next(each for each in names if self.portrait(each) in (None, data))
+        self._write(self._folder / "portraits" / free, data)
+        return free
 
     def portrait(self, name: str) -> bytes | None:
         path = self._folder / "portraits" / Path(name).name

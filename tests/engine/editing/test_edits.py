@@ -196,6 +196,13 @@ def test_a_damaged_library_is_never_written_over(tmp_path):
     assert (tmp_path / "d20.json").read_text() == '{"format": "enfilade-lib'
 
 
+def test_a_portrait_never_takes_the_place_of_its_namesake(tmp_path):
+    library = OwnLibrary(tmp_path, D20)
+    names = [library.keep_portrait("art/chief.png", data) for data in (b"orc", b"elf", b"orc", b"elf")]
+    assert names == ["chief.png", "chief-2.png"] * 2
+    assert [library.portrait(name) for name in names[:2]] == [b"orc", b"elf"]
+
+
 def test_only_traps_are_offered_as_traps():
     assert "tin mine" in presets(D20, "traps")
     assert "poultice" in set(presets(D20, "items")) - set(presets(D20, "traps"))
