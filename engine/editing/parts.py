@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from engine.files.design import Document
+from engine.scenario.model import PLAYERS
 from engine.scenario.wording import unused_name
 from engine.space.grids import Grid
 from engine.space.units import Point
@@ -84,8 +85,10 @@ def replaced(document: Document, part: Part, entry: Any) -> Document:
     ids = [each.get("id") if isinstance(each, dict) else None for each in (old, entry)]
     if not all(ids) or ids[0] == ids[1]:
         return document
-    renames = {(part.key, str(ids[0])): str(ids[1])}
-    return document | {
+    # A device that is listed keeps its id, even if that looks like one from a sheet.
+    renames = {("devices", id): id for id in _ids(document, "devices")}
+    renames[part.key, str(ids[0])] = str(ids[1])
+    return _story_following(document, renames) | {
         key: [_following(each, renames) for each in document[key]] for key in ALL_KEYS if key in document
     }
 
@@ -173,11 +176,36 @@ def _ids(document: Document, key: str) -> set[str]:
 
 def _following(entry: Any, renames: dict[tuple[str, str], str]) -> Any:
     if not isinstance(entry, dict):
-        return [renames.get(("devices", end), end) for end in entry]
+        return [_device_id(end, renames) for end in entry]
     named = {
         field: (key, entry[field]) for field, key in _REFERENCES.items() if isinstance(entry.get(field), str)
     }
     return entry | {field: renames[old] for field, old in named.items() if old in renames}
+
+
+def _device_id(id: str, renames: dict[tuple[str, str], str]) -> str:
+    """That of a device from a sheet begins with its token's."""
+    token, slash, name = id.rpartition("/")
+    return renames.get(("devices", id), renames.get(("tokens", token), token) + slash + name)
+
+
+def _story_following(document: Document, renames: dict[tuple[str, str], str]) -> Document:
+    """A name that is also a group's or a side's still means that."""
+    crowds = {each.get(key) for each in entries_of(document, "tokens") for key in ("group", "side")}
+
+    def subject(name: str) -> str:
+        return name if name in (*crowds, PLAYERS, "foes") else renames.get(("tokens", name), name)
+
+    def goal(entry: dict[str, Any]) -> dict[str, Any]:
+        is_hack = entry.get("kind") == "compromise"
+        targets = [_device_id(id, renames) if is_hack else subject(id) for id in entry.get("targets", ())]
+        return entry | {"targets": targets} if targets else entry
+
+    def reinforcement(entry: dict[str, Any]) -> Any:
+        return _following(entry | {"down": subject(entry["down"])} if entry.get("down") else entry, renames)
+
+    follows = {"goals": goal, "reinforcements": reinforcement}
+    return document | {key: [*map(follows[key], document[key])] for key in follows if key in document}
 
 
 def is_pair(value: Any) -> bool:

@@ -162,6 +162,36 @@ def test_copies_name_each_other_and_not_their_originals():
     )
 
 
+def renamed(document, key, number, id):
+    part = Part(key, number)
+    return parts.replaced(document, part, {**parts.entry_of(document, part), "id": id})
+
+
+def test_goals_reinforcements_and_cables_follow_a_new_id():
+    document = drawn(
+        "a.b.C",
+        wall("door", (1, 0), (1, 1), id="gate"),
+        rules="chronicle",
+        a={"devices": [{"name": "radio", "networks": ["n"]}]},
+        b={"token": {"group": "late"}},
+        devices=[{"id": id, "cell": [1, 0], "networks": ["n"]} for id in ("lock", "a/spare")],
+        cables=[["a/radio", "lock"], ["a/spare", "lock"]],
+        goals=[{"targets": ["a", "b"]}, {"kind": "compromise", "targets": ["lock", "a/radio"]}],
+        reinforcements=[{"group": "late", "door": "gate", "down": "a"}],
+    )
+    for key, id in (("tokens", "boss"), ("walls", "hatch"), ("devices", "bolt")):
+        document = renamed(document, key, 0, id)
+    scenario = set_up(document).stage.scenario
+    assert scenario.cables == (("boss/radio", "bolt"), ("a/spare", "bolt"))
+    assert [goal.targets for goal in scenario.goals] == [("boss", "b"), ("bolt", "boss/radio")]
+    assert [(each.door, each.down) for each in scenario.reinforcements] == [("hatch", "boss")]
+
+
+def test_a_goal_keeps_to_a_group_when_its_namesake_gets_a_new_id():
+    document = drawn("a.b.C", b={"token": {"group": "a"}}, goals=[{"targets": ["a"]}])
+    assert renamed(document, "tokens", 0, "boss")["goals"] == [{"targets": ["a"]}]
+
+
 def test_a_gap_is_found_once_and_a_join_is_no_gap():
     assert advice(FIELD, wall("wall", (1, 1), (6, 1), (6, 5), (1, 5), (1, 1.1))) == [
         "a gap of 0.1 cells at [1.0, 1.0] leaks sight"
