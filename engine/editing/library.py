@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from engine.fight.ruleset import RuleSet
 from engine.files.design_files import write_whole
 from engine.files.text import read_bytes, read_json
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import bad_file
 
 FORMAT, VERSION = "enfilade-library", 1
 SHELVES = ("creatures", "weapons")
@@ -27,9 +27,9 @@ class OwnLibrary:
         """Afresh each time, as another window may have changed it. Raises BadFile."""
         data = read_json(self._path) if self._path.exists() else {"format": FORMAT, "version": VERSION}
         if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise BadFile(self._path, [Problem("", "this is not a library")])
+            raise bad_file(self._path, "this is not a library")
         if data.get("version") != VERSION:
-            raise BadFile(self._path, [Problem("version", "it needs a newer Enfilade than this one")])
+            raise bad_file(self._path, "it needs a newer Enfilade than this one", "version")
         shelves = {shelf: data.get(shelf, {}) for shelf in SHELVES}
         for shelf, entries in shelves.items():
             if not isinstance(entries, dict) or not all(
@@ -39,7 +39,7 @@ class OwnLibrary:
                 )
                 for each in entries.values()
             ):
-                raise BadFile(self._path, [Problem(shelf, "should be an object of entries by name")])
+                raise bad_file(self._path, "should be an object of entries by name", shelf)
         return shelves
 
     def keep(
@@ -69,7 +69,7 @@ class OwnLibrary:
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, data)
         except OSError as error:
-            raise BadFile(path, [Problem("", f"cannot be written: {error.strerror}")]) from None
+            raise bad_file(path, f"cannot be written: {error.strerror}") from None
 
 
 def weapon_model(rules: type[RuleSet]) -> type[BaseModel] | None:

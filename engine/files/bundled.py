@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import bad_file
 from engine.scenario.wording import listed
 
 _MAPS = Path(__file__).resolve().parents[2] / "maps"
@@ -22,5 +22,5 @@ def locate(name: str) -> Path:
         if path.exists():
             return path
     except OSError as error:
-        raise BadFile(name, [Problem("", f"cannot be read: {error.strerror}")]) from None
-    raise BadFile(name, [Problem("", f"no such file; the bundled scenarios are {listed(list(bundled))}")])
+        raise bad_file(name, f"cannot be read: {error.strerror}") from None
+    raise bad_file(name, f"no such file; the bundled scenarios are {listed(list(bundled))}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import counted
 
 VERSION = 1
@@ -106,9 +106,7 @@ class Database:
         )
         if application != _APPLICATION:
             is_empty = not self.path.stat().st_size
-            raise BadFile(
-                self.path, [Problem("", "the file is empty" if is_empty else "this is not a fight file")]
-            )
+            raise bad_file(self.path, "the file is empty" if is_empty else "this is not a fight file")
         if version > VERSION:
             raise Newer(self.path, f"version {version}")
 

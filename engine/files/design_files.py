@@ -15,7 +15,7 @@ from engine.files.design import Design, Document, pictures_named
 from engine.files.pictures import LARGEST_PICTURE, opened, suffix_of
 from engine.files.text import LARGEST_FILE, json_in, read_json
 from engine.scenario.model import Scenario
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import quoted, unused_name
 
 BUNDLE_SUFFIX = ".enfilade"
@@ -57,7 +57,7 @@ def read_design(path: Path) -> Design:
         if is_on_a_share(name) or not file.is_file():
             raise KeyError(name)
         if file.stat().st_size > LARGEST_PICTURE:
-            raise BadFile(name, [Problem("", f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")])
+            raise bad_file(name, f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
         return file.read_bytes()
 
     return _with_pictures(read_json(path), read)
@@ -82,7 +82,7 @@ def write_design(path: Path, design: Design) -> Design:
         for file in added:
             with suppress(OSError):
                 file.unlink()
-        raise BadFile(path, [Problem("", f"cannot be written: {error.strerror}")]) from None
+        raise bad_file(path, f"cannot be written: {error.strerror}") from None
     return saved
 
 
@@ -154,7 +154,7 @@ def _with_pictures(document: Any, read: Callable[[str], bytes]) -> Design:
 
 
 def _too_many_pictures(file: object) -> BadFile:
-    return BadFile(file, [Problem("", f"the pictures are over {_LARGEST_UNPACKED >> 20} MB in all")])
+    return bad_file(file, f"the pictures are over {_LARGEST_UNPACKED >> 20} MB in all")
 
 
 def _read_bundle(path: Path) -> Design:
@@ -164,9 +164,9 @@ def _read_bundle(path: Path) -> Design:
         member = bundle.getinfo(name)
         # Python can bound only what deflate gives.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadFile(path, [Problem(name, "it is packed by a method other than deflate")])
+            raise bad_file(path, "it is packed by a method other than deflate", name)
         if member.file_size > limit:
-            raise BadFile(path, [Problem(name, f"it unpacks to more than the limit of {limit >> 20} MB")])
+            raise bad_file(path, f"it unpacks to more than the limit of {limit >> 20} MB", name)
         # Counted before it is read, as a member that proves damaged, or no picture, has still been unpacked.
         sizes.append(member.file_size)
         if sum(sizes[1:]) > _LARGEST_UNPACKED:
@@ -178,10 +178,10 @@ def _read_bundle(path: Path) -> Design:
     try:
         with zipfile.ZipFile(path) as bundle:
             if _SCENARIO not in bundle.namelist():
-                raise BadFile(path, [Problem("", f"this zip is no bundle: it has no {_SCENARIO}")])
+                raise bad_file(path, f"this zip is no bundle: it has no {_SCENARIO}")
             return _with_pictures(json_in(read(_SCENARIO, LARGEST_FILE), path), read)
     except _UNREADABLE as error:
-        raise BadFile(path, [Problem("", f"the bundle is damaged or cut short ({error})")]) from None
+        raise bad_file(path, f"the bundle is damaged or cut short ({error})") from None
 
 
 def _bundled(design: Design) -> bytes:

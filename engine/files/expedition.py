@@ -10,7 +10,7 @@ from engine.files.loading import Setup, set_up
 from engine.files.party import WEAR, Party, member_at
 from engine.files.wear import worn
 from engine.scenario.model import PLAYERS, Scenario
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import bad_file
 from engine.scenario.wording import counted, quoted, unused_name
 from engine.space.units import Cell
 
@@ -20,9 +20,9 @@ def with_party(setup: Setup, party: Party) -> Setup:
     scenario, rules, theirs = setup.stage.scenario, setup.stage.rules, party.camp.rules
     if theirs.id != rules.id:
         cause = f"this party is for {theirs.name}, and {quoted(scenario.name)} is played by {rules.name}"
-        raise BadFile(party.source, [Problem("", cause)])
+        raise bad_file(party.source, cause)
     if not party.camp.tokens:
-        raise BadFile(party.source, [Problem("", "the party has no members")])
+        raise bad_file(party.source, "the party has no members")
     later = {each.group for each in scenario.reinforcements}
     own = [each.id for each in scenario.tokens if each.side == PLAYERS and each.group not in later]
     others = {id: token for id, token in setup.state.tokens.items() if id not in own}
@@ -83,7 +83,7 @@ def _cells(
         cell = (0, 0) if token.seat else next(free, None) or next(filter(None, near), None)
         if cell is None:
             cause = f"there is room for only {counted(len(cells), 'member')} where the scenario starts"
-            raise BadFile(party.source, [Problem("", cause)])
+            raise bad_file(party.source, cause)
         cells[member.id] = cell
         if not token.seat:
             tokens = {**situation.state.tokens, token.id: replace(token, cell=cell)}

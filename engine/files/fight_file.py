@@ -17,7 +17,7 @@ from engine.fight.history import NotSaved, Record
 from engine.files.codec import Codec
 from engine.files.database import FAILURES, SCHEMA, Damaged, Database, ReadOnly, cause_of
 from engine.files.fight_rows import checksum, fight_in, packed, packed_picture
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import bad_file
 
 _STEPS_A_SNAPSHOT = 50
 
@@ -65,7 +65,7 @@ class FightFile:
                 "cannot be written: its folder is read-only": not os.access(path.parent, os.W_OK),
             }
         for cause in filter(faults.get, faults):
-            raise BadFile(path, [Problem("", cause)])
+            raise bad_file(path, cause)
 
     @classmethod
     def create(cls, path: Path, fight: Fight) -> "FightFile":
@@ -209,9 +209,7 @@ def _listing(database: Database) -> Listing:
 
 def _to_read(path: Path) -> Database:
     if not path.is_file():
-        raise BadFile(
-            path, [Problem("", "this is a folder, not a file" if path.is_dir() else "no such file")]
-        )
+        raise bad_file(path, "this is a folder, not a file" if path.is_dir() else "no such file")
     database = Database(path, to_write=False)
     try:
         database.check_version()
@@ -261,4 +259,4 @@ def _explained(path: Path, lead: str = "") -> Iterator[None]:
     try:
         yield
     except FAILURES as error:
-        raise BadFile(path, [Problem("", lead + cause_of(error))]) from None
+        raise bad_file(path, lead + cause_of(error)) from None

@@ -19,7 +19,7 @@ from engine.files.text import read_json
 from engine.files.wear import wear_of, worn
 from engine.scenario.fields import Keyword, Model, Name, Whole
 from engine.scenario.model import DEFAULT_RULES, FORMAT, PARTY_FORMAT, PLAYERS, VERSION, Hardware, TokenSpec
-from engine.scenario.problems import BadFile, Problem, problems_in
+from engine.scenario.problems import BadFile, Problem, bad_file, problems_in
 from engine.scenario.wording import quoted
 
 WEAR = "state"
@@ -81,13 +81,9 @@ def party_from(design: Design, source: object = "party") -> Party:
     """Raises BadFile."""
     document = design.document
     if not is_party(document):
-        raise BadFile(
-            source, [Problem("", f'this is not a party: it lacks "format": {quoted(PARTY_FORMAT)}')]
-        )
+        raise bad_file(source, f'this is not a party: it lacks "format": {quoted(PARTY_FORMAT)}')
     if isinstance(version := document.get("version"), int) and version > VERSION:
-        raise BadFile(
-            source, [Problem("version", f"it is {version}, and needs a newer Enfilade than this one")]
-        )
+        raise bad_file(source, f"it is {version}, and needs a newer Enfilade than this one", "version")
     try:
         given = PartyFile.model_validate(document)
     except ValidationError as error:

@@ -5,7 +5,7 @@ import warnings
 
 from PIL import Image
 
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import bad_file
 
 LONGEST_SIDE = 16_384
 LARGEST_PICTURE = 150 * 2**20
@@ -21,15 +21,11 @@ def opened(data: bytes, file: object) -> Image.Image:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=[name for name in SUFFIXES if name != "MPO"])
     except Image.DecompressionBombError:
-        raise BadFile(file, [Problem("", f"the picture {too_large}")]) from None
+        raise bad_file(file, f"the picture {too_large}") from None
     except (OSError, ValueError, SyntaxError):
-        raise BadFile(
-            file, [Problem("", "this is no PNG, JPEG, WebP, GIF or BMP picture, or it is cut short")]
-        ) from None
+        raise bad_file(file, "this is no PNG, JPEG, WebP, GIF or BMP picture, or it is cut short") from None
     if max(image.size) > LONGEST_SIDE:
-        raise BadFile(
-            file, [Problem("", f"the picture, at {image.width:,} by {image.height:,}, {too_large}")]
-        )
+        raise bad_file(file, f"the picture, at {image.width:,} by {image.height:,}, {too_large}")
     return image
 
 
@@ -47,5 +43,5 @@ def intact(data: bytes, file: object) -> Image.Image:
         elif image.format != "WEBP":
             image.load()
     except (OSError, ValueError, SyntaxError, IndexError):
-        raise BadFile(file, [Problem("", "the picture is damaged or cut short")]) from None
+        raise bad_file(file, "the picture is damaged or cut short") from None
     return opened(data, file)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import bad_file
 from engine.scenario.wording import quoted
 
 LARGEST_FILE = 200 * 2**20
@@ -43,12 +43,12 @@ def parse_json(text: str) -> Any:
 def read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise BadFile(path, [Problem("", "this is a folder, not a file")])
+            raise bad_file(path, "this is a folder, not a file")
         if path.stat().st_size > LARGEST_FILE:
-            raise BadFile(path, [Problem("", f"it is larger than the limit of {LARGEST_FILE >> 20} MB")])
+            raise bad_file(path, f"it is larger than the limit of {LARGEST_FILE >> 20} MB")
         return path.read_bytes()
     except OSError as error:
-        raise BadFile(path, [Problem("", f"cannot be read: {error.strerror}")]) from None
+        raise bad_file(path, f"cannot be read: {error.strerror}") from None
 
 
 def read_json(path: Path) -> Any:
@@ -63,7 +63,7 @@ def json_in(data: bytes, file: object) -> Any:
         return parse_json(text)
     except BadJson as error:
         place = f"line {error.line}, column {error.column}" if error.line else ""
-        raise BadFile(file, [Problem(place, str(error))]) from None
+        raise bad_file(file, str(error), place) from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

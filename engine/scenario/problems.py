@@ -42,6 +42,11 @@ class BadFile(Exception):
         self.problems = tuple(problems)
 
 
+def bad_file(file: object, cause: str, place: str = "") -> BadFile:
+    """With one problem."""
+    return BadFile(file, [Problem(place, cause)])
+
+
 def path_to(place: Place) -> str:
     """A place in a JSON document, written as tokens[2].sheet.hp."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).removeprefix(".")

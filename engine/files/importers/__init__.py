@@ -7,8 +7,9 @@ from engine.files.design import Design, Progress, unwatched
 from engine.files.design_files import is_bundle, read_design
 from engine.files.importers import foundry, picture, tiled, uvtt, watabou
 from engine.files.importers.recognition import format_at, recognised
-from engine.files.importers.source import Source, refusal
+from engine.files.importers.source import Source
 from engine.files.text import read_bytes
+from engine.scenario.problems import bad_file
 
 _CONVERTERS = {
     "foundry": foundry.converted,
@@ -23,10 +24,10 @@ def design_from(path: Path, scene: str | None = None, progress: Progress = unwat
     """Raises BadFile. Its notes list all that was dropped or approximated."""
     progress(0, "Reading the file")
     if path.is_file() and is_fight_file(path):
-        raise refusal(path, "this is a fight, not a map: open it to go on playing")
+        raise bad_file(path, "this is a fight, not a map: open it to go on playing")
     kind, content = ("enfilade", None) if is_bundle(path) else recognised(read_bytes(path), path)
     if scene is not None and kind != "foundry":
-        raise refusal(path, "it holds only one map, so no scene can be chosen")
+        raise bad_file(path, "it holds only one map, so no scene can be chosen")
     progress(0.1, "Converting the map")
     source = Source(path, content, scene, progress)
     design = read_design(path) if kind == "enfilade" else _CONVERTERS[kind](source)

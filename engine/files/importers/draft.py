@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from engine.files.design import Design, Document
 from engine.files.importers.frame import Frame
-from engine.files.importers.source import Source, picture_bytes, refusal
+from engine.files.importers.source import Source, picture_bytes
 from engine.files.importers.walls import Line, clipped, joined, tidy, tidy_points, with_openings
 from engine.files.pictures import LARGEST_PICTURE, intact, suffix_of
 from engine.scenario.model import FORMAT, VERSION, Scenario
-from engine.scenario.problems import BadFile, Problem
+from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import quoted
 from engine.space.units import Box, Cell, Point
 
@@ -28,7 +28,7 @@ class Draft:
 
     def __init__(self, source: Source, frame: Frame, name: str = "") -> None:
         if max(frame.columns, frame.rows) > MOST_CELLS_A_SIDE:
-            raise refusal(
+            raise bad_file(
                 source.path,
                 f"the map, at {frame.columns:,} by {frame.rows:,} cells, "
                 f"is larger than the limit of {MOST_CELLS_A_SIDE:,} a side",
@@ -99,7 +99,7 @@ class Draft:
         self.source.progress(0.6, "Checking the picture")
         try:
             if len(data) > LARGEST_PICTURE:
-                raise refusal("", f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
+                raise bad_file("", f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
             name = _text(self.source.path.stem, _LONGEST_NAME) + suffix_of(intact(data, ""))
         except BadFile as error:
             self.warn("picture", f"it was left out: {error.problems[0].cause}")

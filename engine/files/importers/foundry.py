@@ -7,7 +7,8 @@ from urllib.parse import unquote
 from engine.files.design import Design
 from engine.files.importers.draft import MOST_OF_A_KIND, MOST_SEGMENTS, Draft
 from engine.files.importers.foundry_scene import GRIDLESS, Light, Scene, Wall
-from engine.files.importers.source import Source, length_of, refusal
+from engine.files.importers.source import Source, length_of
+from engine.scenario.problems import bad_file
 from engine.scenario.wording import quoted, unknown, unused_name
 
 _FREE, _PROXIMITY, _REVERSE_PROXIMITY = 0, 30, 40
@@ -69,7 +70,7 @@ def _chosen(source: Source, names: list[str]) -> str:
     for name in names:
         if name.casefold() == source.scene.strip().casefold():
             return name
-    raise refusal(source.path, unknown("scene", source.scene, names))
+    raise bad_file(source.path, unknown("scene", source.scene, names))
 
 
 def _report_grid(draft: Draft, scene: Scene) -> None:

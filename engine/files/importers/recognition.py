@@ -5,10 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from engine.files.importers.source import refusal
 from engine.files.text import BadJson, decode, json_in, parse_json, read_bytes
 from engine.scenario.model import FORMAT
-from engine.scenario.problems import BadFile
+from engine.scenario.problems import BadFile, bad_file
 
 _HEAD = 2**16
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
@@ -46,19 +45,19 @@ def recognised(data: bytes, file: Path) -> tuple[str, Any]:
     if _OPENINGS["tiled"].search(opening):
         return "tiled", data
     if opening.startswith("<") and "<tileset" in opening:
-        raise refusal(file, "this is a Tiled tileset or template: import the map that uses it")
+        raise bad_file(file, "this is a Tiled tileset or template: import the map that uses it")
     if opening and not opening.startswith(("{", "[")):
-        raise refusal(file, f"this is not {_KNOWN}")
+        raise bad_file(file, f"this is not {_KNOWN}")
     document = _json_or_lines(data, file)
     if kind := _format_of(document):
         return kind, document
     if scenes := _scenes_in(document):
         return "foundry", scenes
     if isinstance(document, dict) and {"tilewidth", "tilecount"} <= set(document):
-        raise refusal(file, "this is a Tiled tileset: import the map that uses it")
+        raise bad_file(file, "this is a Tiled tileset: import the map that uses it")
     if isinstance(document, dict) and ({"format", "grid"} & set(document)):
         return "enfilade", document
-    raise refusal(file, f"this JSON is not {_KNOWN}")
+    raise bad_file(file, f"this JSON is not {_KNOWN}")
 
 
 def _format_of(document: Any) -> str | None:
@@ -106,5 +105,5 @@ def _json_or_lines(data: bytes, file: Path) -> Any:
             try:
                 entries += [parse_json(line)] if line.strip() else []
             except BadJson as fault:
-                raise (refusal(file, str(fault), f"line {number}") if entries else error) from None
+                raise (bad_file(file, str(fault), f"line {number}") if entries else error) from None
         return entries

@@ -13,7 +13,7 @@ from engine.files.design import Progress
 from engine.files.design_files import is_on_a_share
 from engine.files.pictures import LARGEST_PICTURE, SUFFIXES
 from engine.files.text import read_bytes
-from engine.scenario.problems import BadFile, Place, Problem, problems_in
+from engine.scenario.problems import BadFile, Place, bad_file, problems_in
 from engine.space.units import Point
 
 FARTHEST = 10**9
@@ -63,7 +63,7 @@ class Source:
 
     def check_limit(self, count: float, limit: int, what: str) -> None:
         if count > limit:
-            raise refusal(self.path, f"it has {count:,.0f} {what}, more than the limit of {limit:,}")
+            raise bad_file(self.path, f"it has {count:,.0f} {what}, more than the limit of {limit:,}")
 
     def picture_near(self, name: str) -> Path | None:
         """A picture named from another tool's data folder, or else the one that has this file's name."""
@@ -81,10 +81,6 @@ class Source:
             for each in sorted(self.path.parent.iterdir()):
                 if each.stem.lower() == self.path.stem.lower() and each.suffix.lower() in _PICTURE_SUFFIXES:
                     yield each
-
-
-def refusal(file: object, cause: str, place: str = "") -> BadFile:
-    return BadFile(file, [Problem(place, cause)])
 
 
 def length_of(value: Any) -> int:
@@ -108,5 +104,5 @@ def file_in(folder: Path, name: str) -> Path | None:
 def picture_bytes(file: Path) -> bytes:
     with suppress(OSError):
         if file.stat().st_size > LARGEST_PICTURE:
-            raise refusal(file, f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
+            raise bad_file(file, f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
     return read_bytes(file)

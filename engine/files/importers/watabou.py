@@ -9,8 +9,9 @@ from pydantic import Field
 from engine.files.design import Design
 from engine.files.importers.draft import MOST_OF_A_KIND, Draft
 from engine.files.importers.frame import squares_over
-from engine.files.importers.source import FARTHEST, Foreign, Source, Spot, length_of, refusal
+from engine.files.importers.source import FARTHEST, Foreign, Source, Spot, length_of
 from engine.files.importers.walls import tidy_points
+from engine.scenario.problems import bad_file
 from engine.space.units import Point
 
 _Side = Annotated[int, Field(ge=1, le=FARTHEST)]
@@ -70,7 +71,7 @@ def converted(source: Source) -> Design:
     floor = _add_floor(draft, dungeon)
     for number, door in enumerate(dungeon.doors):
         if sorted(map(abs, door.dir.point)) != [0, 1]:
-            raise refusal(source.path, "should be one step along x or y", f"doors[{number}].dir")
+            raise bad_file(source.path, "should be one step along x or y", f"doors[{number}].dir")
         _add_door(draft, door)
     for column in dungeon.columns:
         draft.add_wall(_points_of(shapely.Point(column.point).buffer(_COLUMN_RADIUS, quad_segs=2)))

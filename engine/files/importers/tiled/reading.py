@@ -15,7 +15,7 @@ from pytiled_parser.parsers.json.tileset import parse as parse_tileset
 from pytiled_parser.util import parse_color
 
 from engine.files.importers.draft import MOST_CELLS_A_SIDE, MOST_SEGMENTS
-from engine.files.importers.source import Source, file_in, refusal
+from engine.files.importers.source import Source, file_in
 from engine.files.importers.tiled.entries import (
     ChunkEntry,
     LayerEntry,
@@ -27,7 +27,7 @@ from engine.files.importers.tiled.entries import (
 from engine.files.importers.tiled.model import MOST_CORNERS, NUMBER, Map, Stratum
 from engine.files.importers.tiled.tmx import document_in
 from engine.files.text import json_in, read_bytes
-from engine.scenario.problems import BadFile, Place, path_to
+from engine.scenario.problems import BadFile, Place, bad_file, path_to
 from engine.scenario.wording import quoted
 
 _MOST_TILES = 16_000_000
@@ -57,7 +57,7 @@ class Reader:
             cause = (
                 f"only orthogonal and hexagonal maps are read, and this one is {quoted(entry.orientation)}"
             )
-            raise refusal(source.path, cause, "orientation")
+            raise bad_file(source.path, cause, "orientation")
         if not entry.infinite:
             source.check_limit(max(entry.width, entry.height), MOST_CELLS_A_SIDE, "cells a side")
         for number, tileset in enumerate(entry.tilesets):
@@ -114,7 +114,7 @@ class Reader:
         try:
             numbers = chunk.numbers(layer.encoding, layer.compression)
         except ValueError as error:
-            raise refusal(self._source.path, str(error), path_to(place)) from None
+            raise bad_file(self._source.path, str(error), path_to(place)) from None
         return chunk.model_dump(exclude={"data"}) | {"data": numbers}
 
     def _object(self, content: dict[str, Any], folder: Path, place: Place) -> dict[str, Any]:
@@ -179,7 +179,7 @@ class Reader:
                 is_xml = data[:999].decode(json.detect_encoding(data), "replace").lstrip().startswith("<")
                 document = document_in(data, file) if is_xml else json_in(data, file)
                 if not isinstance(document, dict) or not {"tilewidth", "object"} & set(document):
-                    raise refusal(file, "it is no tileset or template")
+                    raise bad_file(file, "it is no tileset or template")
                 self._documents[file] = document
             except BadFile as error:
                 self.warnings[f"{quoted(name)} was left out: {error.problems[0].cause}"] = None

@@ -3,8 +3,8 @@
 from typing import Any
 from xml.etree import ElementTree
 
-from engine.files.importers.source import refusal
 from engine.files.text import BadJson, decode
+from engine.scenario.problems import bad_file
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _DEEPEST = 100
@@ -14,20 +14,20 @@ def document_in(data: bytes, file: object) -> dict[str, Any]:
     try:
         text = decode(data).lstrip()
         if "<!ENTITY" in text:
-            raise refusal(file, "it defines XML entities, which Tiled never writes")
+            raise bad_file(file, "it defines XML entities, which Tiled never writes")
         return _entry(ElementTree.fromstring(text), file, 0)
     except BadJson as error:
-        raise refusal(file, str(error)) from None
+        raise bad_file(file, str(error)) from None
     except ElementTree.ParseError as error:
         cause = str(error).partition(":")[0]
         cause = "it ends too soon" if cause in ("no element found", "unclosed token") else cause
         line, column = error.position
-        raise refusal(file, f"not valid XML: {cause}", f"line {line}, column {column + 1}") from None
+        raise bad_file(file, f"not valid XML: {cause}", f"line {line}, column {column + 1}") from None
 
 
 def _entry(element: ElementTree.Element, file: object, depth: int) -> dict[str, Any]:
     if depth > _DEEPEST:
-        raise refusal(file, "it is nested too deeply")
+        raise bad_file(file, "it is nested too deeply")
     entry: dict[str, Any] = dict(element.attrib)
     for child in element:
         tag = child.tag
