@@ -17,7 +17,7 @@ from app.printing import MOST_PAGES, pages_for, printed
 from app.theme import INK
 from engine.fight.situation import Situation
 from engine.files.design import Progress, unwatched
-from engine.files.design_files import write_whole
+from engine.files.disk import write_whole
 from engine.files.uvtt_export import cells_covered, losses_in_uvtt, uvtt_of
 from engine.scenario.model import PLAYERS
 from engine.scenario.problems import BadFile, Problem

@@ -12,9 +12,9 @@ from app.editor.portraits import ask_for_picture
 from app.widgets import button, label
 from engine.editing.documents import grid_of, new_document, with_picture
 from engine.files.design import Design
+from engine.files.disk import read_bytes
 from engine.files.importers.picture import cells_in_name
 from engine.files.pictures import opened, suffix_of
-from engine.files.text import read_bytes
 from engine.scenario.problems import BadFile
 
 

@@ -13,8 +13,8 @@ from app.editor.tools.picture import FitGridTool
 from app.editor.tools.select import SelectTool
 from app.work import worked
 from engine.editing import documents, parts
+from engine.files.disk import read_bytes
 from engine.files.importers.picture import cells_in_name
-from engine.files.text import read_bytes
 from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import listed, unused_name
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from app.canvas.picture import encoded
 from app.canvas.pictures import portrait_of
 from app.folders import file_name
+from engine.files.disk import read_bytes
 from engine.files.pictures import opened
-from engine.files.text import read_bytes
 from engine.scenario.problems import BadFile, Problem
 
 _KINDS = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp);;All files (*)"

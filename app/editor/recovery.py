@@ -9,7 +9,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from app.editor.draft import Draft
 from app.folders import drafts_folder
-from engine.files.design_files import read_design, write_design, write_whole
+from engine.files.design_files import read_design, write_design
+from engine.files.disk import write_whole
 from engine.scenario.problems import BadFile, Problem
 
 _PAUSE = 1000

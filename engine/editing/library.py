@@ -8,8 +8,8 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 
 from engine.fight.ruleset import RuleSet
-from engine.files.design_files import write_whole
-from engine.files.text import read_bytes, read_json
+from engine.files.disk import read_bytes, write_whole
+from engine.files.text import read_json
 from engine.scenario.problems import bad_file
 
 FORMAT, VERSION = "enfilade-library", 1

@@ -1,7 +1,6 @@
 """Reading and writing a design: as JSON with its pictures beside it, or as one .enfilade bundle."""
 
 import json
-import os
 import re
 import zipfile
 import zlib
@@ -12,8 +11,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from engine.files.design import Design, Document, pictures_named
+from engine.files.disk import LARGEST_FILE, check_size, is_on_a_share, write_whole
 from engine.files.pictures import LARGEST_PICTURE, opened, suffix_of
-from engine.files.text import LARGEST_FILE, json_in, read_json
+from engine.files.text import json_in, read_json
 from engine.scenario.model import Scenario
 from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import quoted, unused_name
@@ -42,11 +42,6 @@ def is_bundle(path: Path) -> bool:
     return False
 
 
-def is_on_a_share(name: str) -> bool:
-    """Windows would send the user's credentials to whichever computer a stranger's file names."""
-    return name.replace("\\", "/").startswith("//")
-
-
 def read_design(path: Path) -> Design:
     """Raises BadFile. The document is not checked, and a picture that cannot be used is only a warning."""
     if path.is_file() and is_bundle(path):
@@ -56,8 +51,7 @@ def read_design(path: Path) -> Design:
         file = path.parent / name.replace("\\", "/")
         if is_on_a_share(name) or not file.is_file():
             raise KeyError(name)
-        if file.stat().st_size > LARGEST_PICTURE:
-            raise bad_file(name, f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
+        check_size(name, file.stat().st_size, LARGEST_PICTURE)
         return file.read_bytes()
 
     return _with_pictures(read_json(path), read)
@@ -84,23 +78,6 @@ def write_design(path: Path, design: Design) -> Design:
                 file.unlink()
         raise bad_file(path, f"cannot be written: {error.strerror}") from None
     return saved
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A crash leaves the old file or the new one. Raises OSError."""
-    path = path.resolve()
-    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        with suppress(OSError):
-            draft.unlink(missing_ok=True)
 
 
 def text_of(document: Document) -> str:

@@ -16,6 +16,7 @@ from engine.fight.fight import Fight
 from engine.fight.history import NotSaved, Record
 from engine.files.codec import Codec
 from engine.files.database import FAILURES, SCHEMA, Damaged, Database, ReadOnly, cause_of
+from engine.files.disk import draft_beside
 from engine.files.fight_rows import checksum, fight_in, packed, packed_picture
 from engine.scenario.problems import bad_file
 
@@ -71,7 +72,7 @@ class FightFile:
     def create(cls, path: Path, fight: Fight) -> "FightFile":
         """With all of the fight's history. It never replaces a file, and appears whole or not at all."""
         cls.check_place(path)
-        draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+        draft = draft_beside(path)
         with _explained(path, "cannot be written: "):
             try:
                 draft.write_bytes(b"")

@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from engine.files.disk import read_bytes
 from engine.scenario.problems import bad_file
 from engine.scenario.wording import quoted
-
-LARGEST_FILE = 200 * 2**20
 
 
 class BadJson(Exception):
@@ -38,17 +37,6 @@ def parse_json(text: str) -> Any:
         raise BadJson("it is nested too deeply") from None
     except ValueError:
         raise BadJson("it holds a number with too many digits") from None
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        if path.is_dir():
-            raise bad_file(path, "this is a folder, not a file")
-        if path.stat().st_size > LARGEST_FILE:
-            raise bad_file(path, f"it is larger than the limit of {LARGEST_FILE >> 20} MB")
-        return path.read_bytes()
-    except OSError as error:
-        raise bad_file(path, f"cannot be read: {error.strerror}") from None
 
 
 def read_json(path: Path) -> Any:

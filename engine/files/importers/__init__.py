@@ -5,10 +5,10 @@ from pathlib import Path
 from engine.files.database import is_fight_file
 from engine.files.design import Design, Progress, unwatched
 from engine.files.design_files import is_bundle, read_design
+from engine.files.disk import read_bytes
 from engine.files.importers import foundry, picture, tiled, uvtt, watabou
 from engine.files.importers.recognition import format_at, recognised
 from engine.files.importers.source import Source
-from engine.files.text import read_bytes
 from engine.scenario.problems import bad_file
 
 _CONVERTERS = {

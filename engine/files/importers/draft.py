@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from engine.files.design import Design, Document
+from engine.files.disk import check_size, read_bytes
 from engine.files.importers.frame import Frame
-from engine.files.importers.source import Source, picture_bytes
+from engine.files.importers.source import Source
 from engine.files.importers.walls import Line, clipped, joined, tidy, tidy_points, with_openings
 from engine.files.pictures import LARGEST_PICTURE, intact, suffix_of
 from engine.scenario.model import FORMAT, VERSION, Scenario
@@ -98,8 +99,7 @@ class Draft:
     def set_picture(self, data: bytes, box: Box) -> None:
         self.source.progress(0.6, "Checking the picture")
         try:
-            if len(data) > LARGEST_PICTURE:
-                raise bad_file("", f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
+            check_size("", len(data), LARGEST_PICTURE)
             name = _text(self.source.path.stem, _LONGEST_NAME) + suffix_of(intact(data, ""))
         except BadFile as error:
             self.warn("picture", f"it was left out: {error.problems[0].cause}")
@@ -120,7 +120,7 @@ class Draft:
             self.warn("picture", f"{missing}; {advice}")
             return
         try:
-            self.set_picture(picture_bytes(file), box)
+            self.set_picture(read_bytes(file, LARGEST_PICTURE), box)
         except BadFile as error:
             self.warn("picture", f"{quoted(file.name)} was left out: {error.problems[0].cause}")
 

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from engine.files.text import BadJson, decode, json_in, parse_json, read_bytes
+from engine.files.disk import read_bytes
+from engine.files.text import BadJson, decode, json_in, parse_json
 from engine.scenario.model import FORMAT
 from engine.scenario.problems import BadFile, bad_file
 

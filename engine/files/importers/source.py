@@ -10,9 +10,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from engine.files.design import Progress
-from engine.files.design_files import is_on_a_share
-from engine.files.pictures import LARGEST_PICTURE, SUFFIXES
-from engine.files.text import read_bytes
+from engine.files.disk import is_on_a_share
+from engine.files.pictures import SUFFIXES
 from engine.scenario.problems import BadFile, Place, bad_file, problems_in
 from engine.space.units import Point
 
@@ -99,10 +98,3 @@ def file_in(folder: Path, name: str) -> Path | None:
         alike = (each for each in sorted(file.parent.iterdir()) if each.name.lower() == file.name.lower())
         return next((each for each in alike if each.is_file()), None)
     return None
-
-
-def picture_bytes(file: Path) -> bytes:
-    with suppress(OSError):
-        if file.stat().st_size > LARGEST_PICTURE:
-            raise bad_file(file, f"it is larger than the limit of {LARGEST_PICTURE >> 20} MB")
-    return read_bytes(file)

@@ -6,7 +6,8 @@ import pytest
 
 from engine.files import design_files
 from engine.files.design import Design
-from engine.files.design_files import read_design, text_of, write_design, write_whole
+from engine.files.design_files import read_design, text_of, write_design
+from engine.files.disk import write_whole
 from engine.scenario.problems import BadFile
 from tests.engine.files.importers.maps import picture
 from tests.support import drawn

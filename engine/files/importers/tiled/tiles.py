@@ -6,9 +6,10 @@ import numpy as np
 from PIL import Image
 from pytiled_parser import Color, Tile, Tileset
 
+from engine.files.disk import read_bytes
 from engine.files.importers.draft import Draft
-from engine.files.importers.source import file_in, picture_bytes
-from engine.files.pictures import LONGEST_SIDE, opened
+from engine.files.importers.source import file_in
+from engine.files.pictures import LARGEST_PICTURE, LONGEST_SIDE, opened
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import quoted
 
@@ -54,7 +55,7 @@ class TilePictures:
             draft.warn("picture", f"{quoted(name.name)} is missing")
             return None
         try:
-            image = opened(picture_bytes(file), file)
+            image = opened(read_bytes(file, LARGEST_PICTURE), file)
         except BadFile as error:
             draft.warn("picture", f"{quoted(name.name)} was left out: {error.problems[0].cause}")
             return None

@@ -1,0 +1,51 @@
+"""Reading a file within a limit, and writing one whole or not at all."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from engine.scenario.problems import bad_file
+
+LARGEST_FILE = 200 * 2**20
+
+
+def is_on_a_share(name: str) -> bool:
+    """Windows would send the user's credentials to whichever computer a stranger's file names."""
+    return name.replace("\\", "/").startswith("//")
+
+
+def check_size(file: object, size: int, limit: int) -> None:
+    if size > limit:
+        raise bad_file(file, f"it is larger than the limit of {limit >> 20} MB")
+
+
+def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
+    try:
+        if path.is_dir():
+            raise bad_file(path, "this is a folder, not a file")
+        check_size(path, path.stat().st_size, limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise bad_file(path, f"cannot be read: {error.strerror}") from None
+
+
+def draft_beside(path: Path) -> Path:
+    """Where a file is written before it takes its name."""
+    return path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A crash leaves the old file or the new one. Raises OSError."""
+    path = path.resolve()
+    draft = draft_beside(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
