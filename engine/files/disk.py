@@ -30,8 +30,8 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
 
 
 def draft_beside(path: Path) -> Path:
-    """Where a file is written before it takes its name."""
-    return path.with_name(f".{path.name[:100]}.{os.getpid()}.part")
+    """Where a file is written before it takes its name. A name may have 255 bytes, and a character 4."""
+    return path.with_name(f".{path.name[:50]}.{os.getpid()}.part")
 
 
 def write_whole(path: Path, data: bytes) -> None:

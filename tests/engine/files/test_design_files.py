@@ -32,7 +32,7 @@ def files_in(folder):
     return sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file())
 
 
-@pytest.mark.parametrize("name", ["a.json", "Château noir.ENFILADE"])
+@pytest.mark.parametrize("name", ["a.json", "Château noir.ENFILADE", "城" * 82 + ".json"])
 def test_a_design_reads_back_as_it_was_saved(tmp_path, name):
     design = Design(
         document("a/x.png", "b/x.png", name="Crème"), {"a/x.png": RED, "b/x.png": BLUE, "unused": RED}
