@@ -23,6 +23,11 @@ class Design:
     """Warnings from reading it: pictures that are missing, and what an import dropped or approximated."""
 
 
+def declared_format(document: Any) -> str:
+    """What it says that it is, read as any other keyword is."""
+    return str(document.get("format", "")).strip().lower() if isinstance(document, dict) else ""
+
+
 def pictures_named(document: Any) -> dict[str, str]:
     """The place in the document of each file's first mention, by the file's name."""
     if not isinstance(document, dict):

@@ -11,6 +11,7 @@ from engine.fight.ruleset import Placement, RuleSet
 from engine.fight.situation import Situation, Stage
 from engine.fight.state import Condition, Lamp, State, Thing, Token
 from engine.files.checks import placement_problems
+from engine.files.design import declared_format
 from engine.files.design_files import read_design
 from engine.files.story_checks import story_problems
 from engine.files.wiring import wired
@@ -143,10 +144,10 @@ def _wrong_kind_of_file(document: Any) -> Problem | None:
         return Problem(
             "", f'this is not a scenario: it lacks "format": {quoted(FORMAT)} and "version": {VERSION}'
         )
-    if str(document.get("format")).lower() == PARTY_FORMAT:
+    if declared_format(document) == PARTY_FORMAT:
         return Problem("", "this is a party, not a scenario: take it into one, as with --party")
     version = document.get("version")
-    if str(document.get("format")).lower() == FORMAT and isinstance(version, int) and version > VERSION:
+    if declared_format(document) == FORMAT and isinstance(version, int) and version > VERSION:
         return Problem("version", f"the file has version {version}, and needs a newer Enfilade than this one")
     return None
 

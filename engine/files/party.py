@@ -11,7 +11,7 @@ from engine.fight.gm.sheets import written_out
 from engine.fight.situation import Situation
 from engine.fight.state import Device, Token
 from engine.files.database import is_fight_file
-from engine.files.design import Design, Document
+from engine.files.design import Design, Document, declared_format
 from engine.files.design_files import read_design
 from engine.files.fight_file import read_fight
 from engine.files.loading import as_it_stands
@@ -56,7 +56,7 @@ def new_party(name: str, rules: str) -> Document:
 
 
 def is_party(document: Any) -> bool:
-    return isinstance(document, dict) and str(document.get("format")).strip().lower() == PARTY_FORMAT
+    return declared_format(document) == PARTY_FORMAT
 
 
 def is_party_file(path: Path) -> bool:
@@ -71,7 +71,7 @@ def read_party(path: Path) -> Party:
     if is_fight_file(path):
         return party_of(read_fight(path).situation, source=path)
     design = read_design(path)
-    if isinstance(design.document, dict) and design.document.get("format") == FORMAT:
+    if declared_format(design.document) == FORMAT:
         setup = as_it_stands(design.document, 0, path, design.pictures)
         return party_of(Situation(setup.stage, setup.state), source=path)
     return party_from(design, path)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from engine.files.design import declared_format
 from engine.files.disk import read_bytes
 from engine.files.text import BadJson, decode, json_in, parse_json
 from engine.scenario.model import FORMAT
@@ -64,7 +65,7 @@ def recognised(data: bytes, file: Path) -> tuple[str, Any]:
 def _format_of(document: Any) -> str | None:
     if not isinstance(document, dict):
         return None
-    if str(document.get("format")).strip().lower() == FORMAT:
+    if declared_format(document) == FORMAT:
         return "enfilade"
     if "line_of_sight" in document or isinstance(document.get("resolution"), dict):
         return "uvtt"

@@ -152,3 +152,8 @@ def test_a_bad_party_file_names_its_fault(changes, message, tmp_path):
 def test_a_fault_in_the_story_is_named(fields, message):
     with pytest.raises(BadFile, match=message):
         set_up(drawn("X.y", **fields))
+
+
+def test_a_scenario_gives_its_players_however_its_format_is_spelt(tmp_path):
+    write_design(tmp_path / "a.json", Design({**drawn("A.b"), "format": "Enfilade-Scenario"}))
+    assert list(read_party(tmp_path / "a.json").camp.state.tokens) == ["A"]
