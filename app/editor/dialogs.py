@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from app.widgets import add_closing_buttons, label, number_box
-from engine.editing.documents import LARGEST_SIDE, new_document, resized
+from engine.editing.documents import new_document, resized
 from engine.files.design import Document
 from engine.rules import working_rule_sets
-from engine.scenario.model import DEFAULT_RULES
+from engine.scenario.model import DEFAULT_RULES, MOST_CELLS_A_SIDE
 from engine.space.grids import Shape
 
 _SHAPES = ("Squares", "Hexes, pointed tops", "Hexes, flat tops")
@@ -64,7 +64,7 @@ class ResizeDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self._document = document
         self._counts = [count_box(document["grid"][key]) for key in ("columns", "rows")]
-        self._counts += [count_box(0, -LARGEST_SIDE), count_box(0, -LARGEST_SIDE)]
+        self._counts += [count_box(0, -MOST_CELLS_A_SIDE), count_box(0, -MOST_CELLS_A_SIDE)]
         names = ("Columns", "Rows", "Shift everything right by", "Shift everything down by")
         super().__init__(parent, "Resize the map", "Resize", dict(zip(names, self._counts, strict=True)))
 
@@ -89,4 +89,4 @@ def shapes_box() -> QComboBox:
 
 
 def count_box(value: int, least: int = 1) -> QSpinBox:
-    return number_box(least, LARGEST_SIDE, value)
+    return number_box(least, MOST_CELLS_A_SIDE, value)

@@ -7,11 +7,10 @@ from engine.editing.marks import marks_of
 from engine.editing.parts import ALL_KEYS, Part, entries_of, moved, tidy, with_entries
 from engine.fight.situation import Stage
 from engine.files.design import Document
-from engine.scenario.model import FORMAT, VERSION
+from engine.scenario.model import FORMAT, MOST_CELLS_A_SIDE, VERSION
 from engine.space.grids import Grid, make_grid
 from engine.space.units import Point
 
-LARGEST_SIDE = 1000
 _OF_ONE_GAME = ("settings", "items", "traps", "devices", "cables", "jamming")
 _NEARLY_WHOLE = 0.25
 
@@ -77,7 +76,7 @@ def with_picture(
 ) -> Document:
     """Over so many cells, to which the map is resized; or else as large as fits the map."""
     if cells:
-        document = resized(document, *(min(count, LARGEST_SIDE) for count in cells))
+        document = resized(document, *(min(count, MOST_CELLS_A_SIDE) for count in cells))
     width, height = grid_of(document).extent
     scale = min(width / pixels[0], height / pixels[1])
     size = [width, height] if cells else [pixels[0] * scale, pixels[1] * scale]
@@ -101,5 +100,5 @@ def with_grid_fitted(document: Document, start: Point, end: Point, cells: int) -
     if is_whole and grid.landmark_near((0, 0)) == (0, 0):
         origin, size = [0, 0], [*rounded]
     far = grid.cell_at((origin[0] + size[0] - _NEARLY_WHOLE, origin[1] + size[1] - _NEARLY_WHOLE))
-    document = resized(document, *(min(max(math.floor(part) + 1, 1), LARGEST_SIDE) for part in far))
+    document = resized(document, *(min(max(math.floor(part) + 1, 1), MOST_CELLS_A_SIDE) for part in far))
     return {**document, "picture": {**picture, "origin": tidy(origin), "size": tidy(size)}}

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from engine.editing.crowds import Crowd, with_crowd
 from engine.editing.documents import grid_of
-from engine.fight.situation import Situation
 from engine.files.design import Design
 from engine.files.expedition import with_party
 from engine.files.loading import Setup, set_up
@@ -23,5 +22,5 @@ def quick_fight(design: Design, party: Party, foes: Sequence[Crowd], seed: int) 
     for number, crowd in enumerate(foes):
         setup = set_up(document, seed, "the quick fight", design.pictures)
         spot = (right, rows[number % len(rows)])
-        document, _ = with_crowd(document, Situation(setup.stage, setup.state), crowd, spot, makes_room=True)
+        document, _ = with_crowd(document, setup.situation, crowd, spot, makes_room=True)
     return with_party(set_up(document, seed, "the quick fight", design.pictures), party)

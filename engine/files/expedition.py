@@ -38,9 +38,8 @@ def with_party(setup: Setup, party: Party) -> Setup:
     ]
     members = [{**each, "name": token.name} for each, token in zip(members, party.camp.tokens, strict=True)]
     for name in filter(party.design.pictures.__contains__, pictures_named(party.design.document)):
-        pictures[new := unused_name(f"party/{name.rpartition('/')[2]}", pictures)] = party.design.pictures[
-            name
-        ]
+        new = unused_name(f"party/{name.rpartition('/')[2]}", pictures)
+        pictures[new] = party.design.pictures[name]
         members = [{**each, "portrait": new} if each.get("portrait") == name else each for each in members]
     taken = {each["id"] for each in document["devices"]}
     document["devices"] += [
@@ -50,7 +49,7 @@ def with_party(setup: Setup, party: Party) -> Setup:
     document["tokens"] = members + document["tokens"]
 
     joined = set_up(document, setup.state.seed, party.source, pictures)
-    situation = Situation(joined.stage, joined.state)
+    situation = joined.situation
     for entry in (entry for entry in entries if entry.get(WEAR)):
         situation = situation.supposing(worn(situation, situation.token(ids[entry["id"]]), entry[WEAR]))
     return replace(joined, state=situation.state, warnings=setup.warnings)

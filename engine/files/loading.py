@@ -32,6 +32,10 @@ class Setup:
     state: State
     warnings: tuple[Problem, ...]
 
+    @property
+    def situation(self) -> Situation:
+        return Situation(self.stage, self.state)
+
 
 def load(path: Path, seed: int = 0) -> Setup:
     """Raises BadFile, with all the problems that could be found."""

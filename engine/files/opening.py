@@ -14,4 +14,4 @@ def situation_in(path: Path) -> tuple[Situation, tuple[Problem, ...]]:
     if is_fight_file(path):
         return read_fight(path).situation, ()
     setup = load(path)
-    return Situation(setup.stage, setup.state), setup.warnings
+    return setup.situation, setup.warnings

@@ -73,7 +73,7 @@ def read_party(path: Path) -> Party:
     design = read_design(path)
     if declared_format(design.document) == FORMAT:
         setup = as_it_stands(design.document, 0, path, design.pictures)
-        return party_of(Situation(setup.stage, setup.state), source=path)
+        return party_of(setup.situation, source=path)
     return party_from(design, path)
 
 
@@ -91,7 +91,7 @@ def party_from(design: Design, source: object = "party") -> Party:
     tokens = [member_at(each, (0, 0)) for each in given.tokens]
     scenario = {**given.model_dump(), "format": FORMAT, "grid": _CAMP, "tokens": tokens}
     setup = as_it_stands(scenario, 0, source, design.pictures)
-    camp = Situation(setup.stage, setup.state)
+    camp = setup.situation
     problems = [
         each for each in setup.warnings if each.severity == "error" and not each.place.endswith(".cell")
     ]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from engine.fight.situation import Situation
 from engine.scenario.checks import off_the_map
-from engine.scenario.model import GoalSpec
+from engine.scenario.model import PLAYERS, GoalSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
 from engine.space.graph import Mover
@@ -16,7 +16,7 @@ _NEEDED = {"reach": "cells", "survive": "rounds", "compromise": "targets"}
 def story_problems(situation: Situation) -> Iterator[Problem]:
     scenario = situation.stage.scenario
     groups = dict.fromkeys(token.group for token in situation.tokens if token.group)
-    names = [*situation.state.tokens, *groups, *situation.sides, *("players", "foes")]
+    names = [*situation.state.tokens, *groups, *situation.sides, PLAYERS, "foes"]
     goal_ids = [goal.id for goal in scenario.goals if goal.id]
     yield from _strays(situation, "start_cells", scenario.start_cells)
     for number, cell in enumerate(scenario.start_cells):
@@ -47,7 +47,7 @@ def _goal_problems(situation: Situation, place: str, goal: GoalSpec, names: list
     for other in ("cells", "rounds"):
         if other != key and getattr(goal, other):
             yield Problem(f"{place}.{other}", f"a goal to {goal.kind} takes no notice of this", "warning")
-    yield from _unknown(f"{place}.side", "side", goal.side, [*situation.sides, "players", "foes"])
+    yield from _unknown(f"{place}.side", "side", goal.side, [*situation.sides, PLAYERS, "foes"])
     yield from _strays(situation, f"{place}.cells", goal.cells)
     is_hack = goal.kind == "compromise"
     what, known = ("device", list(situation.state.devices)) if is_hack else ("token, group or side", names)

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from engine.scenario.layout import TERRAIN_KINDS
-from engine.scenario.model import NEUTRAL, Scenario
+from engine.scenario.model import MOST_SEGMENTS, NEUTRAL, Scenario
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
 from engine.space.units import Cell
-
-_MOST_SEGMENTS = 250_000
 
 
 def structural_problems(scenario: Scenario) -> Iterator[Problem]:
@@ -24,8 +22,8 @@ def structural_problems(scenario: Scenario) -> Iterator[Problem]:
 
 def _wall_problems(scenario: Scenario) -> Iterator[Problem]:
     segments = sum(len(wall.points) - 1 for wall in scenario.walls)
-    if segments > _MOST_SEGMENTS:
-        yield Problem("walls", f"{segments:,} segments are more than the limit of {_MOST_SEGMENTS:,}")
+    if segments > MOST_SEGMENTS:
+        yield Problem("walls", f"{segments:,} segments are more than the limit of {MOST_SEGMENTS:,}")
     yield from _repeated_ids("walls", [wall.id for wall in scenario.walls])
     for number, wall in enumerate(scenario.walls):
         if wall.kind != "door" and (wall.state != "closed" or wall.secret):

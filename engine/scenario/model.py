@@ -28,6 +28,8 @@ VERSION = 1
 PLAYERS = "players"
 NEUTRAL = "neutral"
 DEFAULT_RULES = "freeform"
+MOST_CELLS_A_SIDE = 1000
+MOST_SEGMENTS = 250_000
 
 DoorState = Literal["open", "closed", "locked"]
 GoalKind = Literal["defeat", "reach", "survive", "compromise"]
@@ -39,8 +41,8 @@ Material = Literal[
 
 class GridSpec(Model):
     shape: Keyword[Shape]
-    columns: Annotated[Whole, Field(ge=1, le=1000)]
-    rows: Annotated[Whole, Field(ge=1, le=1000)]
+    columns: Annotated[Whole, Field(ge=1, le=MOST_CELLS_A_SIDE)]
+    rows: Annotated[Whole, Field(ge=1, le=MOST_CELLS_A_SIDE)]
     diagonals: Keyword[Diagonals] | None = None
 
 

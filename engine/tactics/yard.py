@@ -10,7 +10,7 @@ from engine.fight.situation import Situation, Stage
 from engine.fight.state import Combat, State, Thing, Token
 from engine.fight.turns import finish_turn
 from engine.scenario.layout import layout_of
-from engine.scenario.model import PLAYERS, VERSION, Scenario
+from engine.scenario.model import FORMAT, PLAYERS, VERSION, Scenario
 from engine.space.cover import Cover, SightLine
 from engine.space.space import Geometry
 from engine.space.units import Cell
@@ -43,7 +43,7 @@ class Yard:
         self.rules = rules
         grid = {"shape": "square", "columns": FARTHEST + 3 * _MARGIN, "rows": 2 * _MARGIN + 1}
         scenario = Scenario.model_validate(
-            {"format": "enfilade-scenario", "version": VERSION, "rules": rules.id, "grid": grid}
+            {"format": FORMAT, "version": VERSION, "rules": rules.id, "grid": grid}
         )
         self._stage = Stage(scenario, rules, Geometry(layout_of(scenario, rules.diagonals)))
 

@@ -10,13 +10,11 @@ from engine.files.importers.frame import Frame
 from engine.files.importers.source import Source
 from engine.files.importers.walls import Line, clipped, joined, tidy, tidy_points, with_openings
 from engine.files.pictures import LARGEST_PICTURE, intact, suffix_of
-from engine.scenario.model import FORMAT, VERSION, Scenario
+from engine.scenario.model import FORMAT, MOST_CELLS_A_SIDE, MOST_SEGMENTS, VERSION, Scenario
 from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import quoted
 from engine.space.units import Box, Cell, Point
 
-MOST_CELLS_A_SIDE = 1000
-MOST_SEGMENTS = 250_000
 MOST_OF_A_KIND = 5000
 
 _LONGEST_NAME, _LONGEST_TEXT = 200, 20_000

@@ -5,9 +5,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from engine.files.design import Design
-from engine.files.importers.draft import MOST_OF_A_KIND, MOST_SEGMENTS, Draft
+from engine.files.importers.draft import MOST_OF_A_KIND, Draft
 from engine.files.importers.foundry_scene import GRIDLESS, Light, Scene, Wall
 from engine.files.importers.source import Source, length_of
+from engine.scenario.model import MOST_SEGMENTS
 from engine.scenario.problems import bad_file
 from engine.scenario.wording import quoted, unknown, unused_name
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from PIL import ExifTags
 
 from engine.files.design import Design
-from engine.files.importers.draft import MOST_CELLS_A_SIDE, Draft
+from engine.files.importers.draft import Draft
 from engine.files.importers.frame import Frame, squares_over
 from engine.files.importers.source import Source
 from engine.files.pictures import intact
+from engine.scenario.model import MOST_CELLS_A_SIDE
 
 _CELLS = re.compile(r"(?<!\d)(?<!\d\.)(\d{1,4}) ?[x×] ?(\d{1,4})(?!\d| ?px)", re.IGNORECASE)
 _PIXELS = re.compile(r"(?<![\dx×])(\d{2,3}) ?(?:ppi|dpi|ppg|px)(?![a-z])", re.IGNORECASE)

@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import Field
 
 from engine.files.design import Design, Document
-from engine.files.importers.draft import MOST_OF_A_KIND, MOST_SEGMENTS, Draft
+from engine.files.importers.draft import MOST_OF_A_KIND, Draft
 from engine.files.importers.frame import Frame, squares_over
 from engine.files.importers.source import Foreign, Positive, Real, Source, Spot, length_of
 from engine.rules import installed_ids
 from engine.scenario.checks import structural_problems
-from engine.scenario.model import Scenario
+from engine.scenario.model import FORMAT, MOST_SEGMENTS, VERSION, Scenario
 from engine.scenario.problems import BadFile
 from engine.space.units import Box
 
@@ -117,7 +117,7 @@ def _own_parts(source: Source, own: Any, map: _Map) -> Document | None:
         return None
     parts = {key: own[key] for key in OWN_PARTS if key in own}
     try:
-        scenario = source.validated(Scenario, {"format": "enfilade-scenario", "version": 1} | parts)
+        scenario = source.validated(Scenario, {"format": FORMAT, "version": VERSION} | parts)
     except BadFile:
         return None
     if any(structural_problems(scenario)):

@@ -7,7 +7,6 @@ import pytest
 from engine.fight.commands import Command
 from engine.fight.fight import Fight
 from engine.fight.questions import Refusal
-from engine.fight.situation import Situation
 from engine.files.bundled import bundled_scenarios
 from engine.files.design import Design
 from engine.files.design_files import write_design
@@ -28,7 +27,7 @@ def through_a_file(situation, tmp_path):
 
 def arrived(party, document):
     setup = with_party(set_up(document), party)
-    return Situation(setup.stage, setup.state)
+    return setup.situation
 
 
 def party(*ids, **fields):

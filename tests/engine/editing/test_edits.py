@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from engine.editing import documents, parts, terrain, walls
 from engine.editing.library import OwnLibrary, presets
 from engine.editing.parts import Part
-from engine.fight.situation import Situation
 from engine.files.advice import advice_on
 from engine.files.bundled import bundled_scenarios
 from engine.files.loading import as_it_stands, load, set_up
@@ -24,7 +23,7 @@ ROOM = wall("wall", (1, 1), (6, 1), (6, 5), (1, 5), (1, 1))
 
 def situation_of(document):
     setup = as_it_stands(document)
-    return Situation(setup.stage, setup.state)
+    return setup.situation
 
 
 def advice(*arguments, **fields):
@@ -113,7 +112,7 @@ def test_a_map_that_is_grown_on_every_side_plays_the_same(name):
     after = set_up(documents.resized(document, spec.columns + 6, spec.rows + 6, 3, 3))
 
     def relations(setup):
-        situation = Situation(setup.stage, setup.state)
+        situation = setup.situation
         first, *others = situation.tokens
         return [(situation.distance(first, each), situation.cover(first, each).level) for each in others]
 
@@ -212,7 +211,7 @@ def test_a_foe_is_out_of_reach_only_if_no_door_or_climb_leads_there():
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_the_bundled_scenarios_need_no_advice(name):
     setup = load(bundled_scenarios()[name])
-    assert advice_on(Situation(setup.stage, setup.state)) == []
+    assert advice_on(setup.situation) == []
 
 
 def test_a_damaged_library_is_never_written_over(tmp_path):

@@ -15,7 +15,6 @@ from pytiled_parser.parsers.json.tileset import parse as parse_tileset
 from pytiled_parser.util import parse_color
 
 from engine.files.disk import read_bytes
-from engine.files.importers.draft import MOST_CELLS_A_SIDE, MOST_SEGMENTS
 from engine.files.importers.source import Source, file_in
 from engine.files.importers.tiled.entries import (
     ChunkEntry,
@@ -28,6 +27,7 @@ from engine.files.importers.tiled.entries import (
 from engine.files.importers.tiled.model import MOST_CORNERS, NUMBER, Map, Stratum
 from engine.files.importers.tiled.tmx import document_in
 from engine.files.text import json_in
+from engine.scenario.model import MOST_CELLS_A_SIDE, MOST_SEGMENTS
 from engine.scenario.problems import BadFile, Place, bad_file, path_to
 from engine.scenario.wording import quoted
 

@@ -6,7 +6,6 @@ from io import BytesIO
 
 from PIL import Image
 
-from engine.fight.situation import Situation
 from engine.files.importers import design_from
 from engine.files.loading import set_up
 
@@ -55,7 +54,7 @@ class Imported:
     def __init__(self, path, scene=None):
         self.design = design_from(path, scene)
         setup = set_up(self.design.document, pictures=self.design.pictures)
-        self.scenario, self.situation = setup.stage.scenario, Situation(setup.stage, setup.state)
+        self.scenario, self.situation = setup.stage.scenario, setup.situation
         assert all(note.severity == "warning" for note in self.design.notes)
         self.report = "\n".join(note.cause for note in self.design.notes)
         self.size = self.scenario.grid.columns, self.scenario.grid.rows

@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from engine.fight.situation import Situation
 from engine.files.loading import set_up
 from engine.files.uvtt_export import losses_in_uvtt, uvtt_of
 from engine.scenario.problems import BadFile
@@ -24,7 +23,7 @@ def situation_of(shape="square"):
     setup = set_up(
         drawn("A...# ..~.. ....2", *WALLS, shape=shape, diagonals="exact", dark=True, lights=lights)
     )
-    return Situation(setup.stage, setup.state)
+    return setup.situation
 
 
 def test_a_crop_is_moved_to_the_corner_and_loses_what_is_off_it(imported):
