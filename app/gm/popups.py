@@ -25,9 +25,9 @@ from engine.fight.gm import (
     sheets,
     sides,
 )
+from engine.fight.gm.areas import RemoveTemplate
+from engine.fight.gm.order import FireTrigger
 from engine.fight.state import Habit, Token
-from engine.fight.templates import RemoveTemplate
-from engine.fight.triggers import FireTrigger
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
 from engine.space.units import Point

@@ -6,7 +6,7 @@ from app.play.proposals import Proposal, destination, propose, token_at
 from app.play.session import Session
 from app.play.tips import card_for
 from engine.fight.commands import Command, Need
-from engine.fight.forcing import Compel, Push
+from engine.fight.gm.forced_moves import Compel, Push
 from engine.fight.questions import Option
 from engine.space.units import Point, degrees_towards
 

@@ -12,7 +12,7 @@ from app.play.proposals import Proposal, aim_point, propose
 from app.play.session import Session
 from app.play.tips import card_for
 from engine.fight.commands import Command, Need
-from engine.fight.templates import PlaceTemplate
+from engine.fight.gm.areas import PlaceTemplate
 from engine.space.areas import Area, AreaShape
 from engine.space.units import Point, degrees_towards
 

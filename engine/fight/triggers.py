@@ -3,11 +3,8 @@
 import math
 from dataclasses import replace
 
-from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
-from engine.fight.commands import TARGET, Need
-from engine.fight.context import Context
-from engine.fight.log import Entry
+from engine.fight.commands import Need
 from engine.fight.moments import Attacking, DoorOpened, Entered, Moment, TriggerFired
 from engine.fight.questions import Option
 from engine.fight.situation import Situation
@@ -107,19 +104,3 @@ def _holds(situation: Situation, holder: Token, trigger: Trigger, token: Token, 
     if trigger.kind == "reach":
         return situation.reaches(holder, situation.cells(token), reach)
     return not set(trigger.cells).isdisjoint(situation.cells(token))
-
-
-class FireTrigger(Directive):
-    id, label, icon = "fire-trigger", "Fire the trigger", "flash"
-    help = "Say that what a token is waiting for has happened, so that its held action is offered."
-
-    def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return (TARGET,)
-
-    def obstacle(self, situation: Situation, token: Token) -> str | None:
-        return None if token.held else f"{token.name} is not waiting for anything"
-
-    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        token = context.token(arguments["targets"][0])
-        context.log(Entry(f"The moment comes for {token.name}", about=(token.id,)))
-        context.announce(TriggerFired(token.id))

@@ -10,6 +10,7 @@ from engine.fight.context import Context
 from engine.fight.gm.base import note
 from engine.fight.initiative import combat_of, set_initiative
 from engine.fight.log import Entry
+from engine.fight.moments import TriggerFired
 from engine.fight.questions import Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Token
@@ -126,3 +127,19 @@ class SetInitiative(_OnACombatant):
         (id,) = arguments["targets"]
         set_initiative(context, id, arguments["score"])
         note(context, f"{context.token(id).name} has initiative {arguments['score']:g}")
+
+
+class FireTrigger(Directive):
+    id, label, icon = "fire-trigger", "Fire the trigger", "flash"
+    help = "Say that what a token is waiting for has happened, so that its held action is offered."
+
+    def needs(self, situation: Situation) -> tuple[Need, ...]:
+        return (TARGET,)
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if token.held else f"{token.name} is not waiting for anything"
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        token = context.token(arguments["targets"][0])
+        context.log(Entry(f"The moment comes for {token.name}", about=(token.id,)))
+        context.announce(TriggerFired(token.id))
