@@ -34,6 +34,11 @@ def tell_of(context: Context, token: Token, condition: Condition) -> None:
     )
 
 
+def end_condition(context: Context, token: Token, id: str) -> None:
+    context.put(token.losing(id))
+    context.log(Entry(f"{token.name}: {id.replace('-', ' ')} ends", about=(token.id,)))
+
+
 def effects_of(situation: Situation, condition: Condition) -> tuple[str, ...]:
     aura, duration = condition.aura, condition.duration
     return (

@@ -21,6 +21,13 @@ class DoorPlan(Plan):
     door: str
 
 
+def check_doorway_is_clear(situation: Situation, door: str) -> None:
+    for token in situation.tokens:
+        in_doorway = door in situation.space.doors_across(token.cell, token.size)
+        if in_doorway and not situation.rules.is_gone(token):
+            raise Refusal(f"{token.name} is in the doorway")
+
+
 class _UseDoor(Action[DoorPlan]):
     intent = "interact"
     bends = True
@@ -50,10 +57,8 @@ class _UseDoor(Action[DoorPlan]):
             raise Refusal(f"That door is already {'open' if self.opens else 'shut'}")
         if state == "locked":
             actor.ruling.object("That door is locked")
-        for token in () if self.opens else situation.tokens:
-            in_doorway = id in situation.space.doors_across(token.cell, token.size)
-            if in_doorway and not situation.rules.is_gone(token):
-                raise Refusal(f"{token.name} is in the doorway")
+        if not self.opens:
+            check_doorway_is_clear(situation, id)
         return DoorPlan(title=self.label, door=id)
 
     def perform(self, context: Context, actor: Token, plan: DoorPlan) -> None:

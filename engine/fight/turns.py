@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.fight.actions import Action, Plan
-from engine.fight.afflictions import spread_auras, take_lasting_damage
+from engine.fight.afflictions import end_condition, spread_auras, take_lasting_damage
 from engine.fight.arguments import Arguments
 from engine.fight.arrivals import call_in_those_due
 from engine.fight.context import Context
@@ -194,5 +194,4 @@ def _run_down_durations(context: Context, turn_of: str, edge: TurnEdge) -> None:
             if shorter := duration.shortened():
                 context.put(bearer.gaining(replace(condition, duration=shorter)))
             else:
-                context.put(bearer.losing(condition.id))
-                context.log(Entry(f"{token.name}: {condition.id.replace('-', ' ')} ends", about=(token.id,)))
+                end_condition(context, bearer, condition.id)

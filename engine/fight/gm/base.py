@@ -14,9 +14,20 @@ from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.scenario.wording import sentence
 
+SCORES = (-1000, 1000)
+"""The bounds of an initiative score."""
+
 
 def options(words: Iterable[str]) -> tuple[Option, ...]:
     return tuple(Option(word, sentence(word.replace("-", " "))) for word in words)
+
+
+def any_targets(situation: Situation, optional: bool = False) -> Need:
+    return replace(TARGET, optional=optional, most=len(situation.tokens))
+
+
+def some_or_none(situation: Situation, key: str, label: str) -> Need:
+    return Need(key, "tokens", label, optional=True, least=0, most=len(situation.tokens))
 
 
 def note(context: Context, text: str, *details: str) -> None:
@@ -26,7 +37,7 @@ def note(context: Context, text: str, *details: str) -> None:
 
 class OnTokens(Directive):
     def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return replace(TARGET, most=len(situation.tokens)), *self.settings(situation)
+        return any_targets(situation), *self.settings(situation)
 
     def settings(self, situation: Situation) -> tuple[Need, ...]:
         return ()

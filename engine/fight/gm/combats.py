@@ -7,10 +7,11 @@ from engine.fight import turns
 from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments, number_from
 from engine.fight.arrivals import call_in, waiting, wake
-from engine.fight.commands import TARGET, Need
+from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.gm.base import OnTokens, note
+from engine.fight.gm.base import SCORES, OnTokens, any_targets, note, some_or_none
 from engine.fight.log import Entry
+from engine.fight.networking import devices_of
 from engine.fight.questions import Option, Refusal
 from engine.fight.ruleset import RuleSet
 from engine.fight.situation import Situation
@@ -19,16 +20,6 @@ from engine.fight.templates import lift_template
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 
-SCORES = (-1000, 1000)
-
-
-def _crowd(situation: Situation, key: str, label: str) -> Need:
-    return Need(key, "tokens", label, optional=True, least=0, most=len(situation.tokens))
-
-
-def _anyone(situation: Situation) -> Need:
-    return replace(TARGET, optional=True, most=len(situation.tokens))
-
 
 class StartCombat(Directive):
     id, label, icon = "start-combat", "Start a combat", "sword-cross"
@@ -36,8 +27,8 @@ class StartCombat(Directive):
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
         return (
-            _anyone(situation),
-            _crowd(situation, "surprised", "Who is surprised"),
+            any_targets(situation, optional=True),
+            some_or_none(situation, "surprised", "Who is surprised"),
             Need("initiative", "sheet", "Scores by token", optional=True),
         )
 
@@ -76,7 +67,7 @@ class JoinCombat(Directive):
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
         return (
-            replace(TARGET, most=len(situation.tokens)),
+            any_targets(situation),
             Need("score", "number", "Initiative", optional=True, bounds=SCORES, if_absent="rolled"),
         )
 
@@ -165,7 +156,7 @@ class Rest(Directive):
     help = "Heal and reload the party, or the tokens picked, and clear their conditions. The dead stay dead."
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return (_anyone(situation),)
+        return (any_targets(situation, optional=True),)
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         if not situation.is_at_peace:
@@ -179,9 +170,8 @@ class Rest(Directive):
             context.put(rested(context.rules, token))
             health = context.rules.health(context.token(token.id))
             context.log(Entry(f"{token.name} rests", (f"{health.label}: {health.text}",), about=(token.id,)))
-            for device in context.state.devices.values():
-                if device.carrier == token.id:
-                    context.put_device(replace(device, compromised_by=None, is_disabled=False, outage=None))
+            for device in devices_of(context, token):
+                context.put_device(replace(device, compromised_by=None, is_disabled=False, outage=None))
 
 
 def _resting(situation: Situation, arguments: Arguments) -> list[Token]:

@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
-from engine.fight.commands import TARGET, Need
+from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.gm.base import note, options
+from engine.fight.gm.base import any_targets, note, options
 from engine.fight.questions import Option, Refusal
 from engine.fight.situation import Situation
 from engine.fight.state import Habit
@@ -40,7 +40,7 @@ class SetReaction(Directive):
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
         return (
-            replace(TARGET, optional=True, most=len(situation.tokens)),
+            any_targets(situation, optional=True),
             Need("side", "text", "Side", optional=True),
             Need("reaction", "option", "Reaction", optional=True, options=reactions_of(situation)),
             Need("habit", "option", "Habit", options=options((*get_args(Habit), "unset"))),

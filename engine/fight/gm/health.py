@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import get_args
 
 from engine.fight.actions import Directive, Plan
-from engine.fight.afflictions import roll_aloud, tell_of
+from engine.fight.afflictions import end_condition, roll_aloud, tell_of
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
 from engine.fight.formulas import Formula
-from engine.fight.gm.base import OnTokens, options
+from engine.fight.gm.base import OnTokens, options, some_or_none
 from engine.fight.gm.remuster import as_if_mustered
 from engine.fight.log import Entry
 from engine.fight.questions import Option, Refusal
@@ -55,7 +55,7 @@ class DamageWithSaves(Damage):
     help = "Take health from tokens, and half or none from those that save."
 
     def settings(self, situation: Situation) -> tuple[Need, ...]:
-        rules, crowd = situation.rules, len(situation.tokens)
+        rules = situation.rules
         rolled = (
             Need("save", "option", "Save", optional=True, options=options(("none", *rules.saves))),
             replace(rules.difficulty, optional=True),
@@ -64,8 +64,8 @@ class DamageWithSaves(Damage):
             *super().settings(situation),
             *(rolled if rules.saves else ()),
             Need("on_save", "option", "On a save", optional=True, options=options(("half", "none"))),
-            Need("saved", "tokens", "Who has saved", optional=True, least=0, most=crowd),
-            Need("failed", "tokens", "Who has failed", optional=True, least=0, most=crowd),
+            some_or_none(situation, "saved", "Who has saved"),
+            some_or_none(situation, "failed", "Who has failed"),
         )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
@@ -169,8 +169,7 @@ class ClearCondition(OnTokens):
         id = _condition_id(context, arguments["condition"])
         if not token.has(id):
             raise Refusal(f"{token.name} has no condition {quoted(id)} of its own")
-        context.put(token.losing(id))
-        context.log(Entry(f"{token.name}: {id.replace('-', ' ')} ends", about=(token.id,)))
+        end_condition(context, token, id)
 
 
 class RollDice(Directive):

@@ -8,8 +8,7 @@ from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.gm.base import note, options
-from engine.fight.gm.combats import SCORES
+from engine.fight.gm.base import SCORES, note, options
 from engine.fight.gm.sheets import sheet_from
 from engine.fight.gm.sides import sides_on_offer
 from engine.fight.questions import Option

@@ -7,7 +7,7 @@ from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import TARGET, Need
 from engine.fight.context import Context
-from engine.fight.gm.base import note
+from engine.fight.gm.base import SCORES, note
 from engine.fight.initiative import combat_of, set_initiative
 from engine.fight.log import Entry
 from engine.fight.moments import TriggerFired
@@ -121,7 +121,7 @@ class SetInitiative(_OnACombatant):
     help = "Give a token its score in the turn order."
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return TARGET, Need("score", "number", "Score", bounds=(-1000, 1000))
+        return TARGET, Need("score", "number", "Score", bounds=SCORES)
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         (id,) = arguments["targets"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from engine.fight import turns
 from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
-from engine.fight.commands import TARGET, Need
+from engine.fight.commands import Need
 from engine.fight.context import Context
-from engine.fight.gm.base import OnTokens, note
+from engine.fight.gm.base import OnTokens, any_targets, note
 from engine.fight.movement import step_out_from_under
 from engine.fight.questions import Option, Refusal
 from engine.fight.room import check_room, free_cell_near, why_no_room
@@ -19,7 +19,6 @@ from engine.space.routes import Route
 from engine.space.units import Cell
 
 _PLACE = Need("to", "cell", "Where it goes")
-_LONGEST_NAME = 190
 
 
 class Place(Directive):
@@ -27,7 +26,7 @@ class Place(Directive):
     help = "Put tokens anywhere that they fit. They take no step, so they provoke and spring nothing."
 
     def needs(self, situation: Situation) -> tuple[Need, ...]:
-        return replace(TARGET, most=len(situation.tokens)), _PLACE
+        return any_targets(situation), _PLACE
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         first, *others = _shifted(situation, arguments)

@@ -10,6 +10,7 @@ from engine.fight.actions import Directive, Plan
 from engine.fight.arguments import Arguments
 from engine.fight.commands import Need
 from engine.fight.context import Context
+from engine.fight.doors import check_doorway_is_clear
 from engine.fight.gm.base import OnTokens, note, options
 from engine.fight.knowledge import noting
 from engine.fight.questions import Option, Refusal
@@ -90,11 +91,8 @@ class SetDoor(Directive):
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         if _set(situation, arguments) == situation.state.doors[arguments["door"]]:
             raise Refusal("That door is so already")
-        for token in situation.tokens if arguments["state"] in ("closed", "locked") else ():
-            if arguments["door"] in situation.space.doors_across(
-                token.cell, token.size
-            ) and not situation.rules.is_gone(token):
-                raise Refusal(f"{token.name} is in the doorway")
+        if arguments["state"] in ("closed", "locked"):
+            check_doorway_is_clear(situation, arguments["door"])
         return Plan(title=self.label)
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
