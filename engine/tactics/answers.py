@@ -2,13 +2,12 @@
 
 from engine.fight.questions import Choice, Option
 from engine.fight.situation import Situation
-from engine.fight.state import Token
+from engine.tactics.appraisal import health_left
 from engine.tactics.forms import actions_of
 from engine.tactics.talents import School, band_of
 
 _UNSTATED = 0.01
 _USUAL_CHANCE = 0.45
-_LEAST_HEALTH = 0.15
 
 
 def of_most_merit(choice: Choice) -> Option | None:
@@ -58,8 +57,4 @@ def _costs_a_better_attack(situation: Situation, choice: Choice, option: Option)
     incoming = theirs.ranking(band)[0]
     spared = option.merit * theirs.harm(incoming, own, band) / theirs.repeats(incoming) / _USUAL_CHANCE
     forgone = own.harm(form, theirs, band if own.ranking(band) else 1) / own.repeats(form)
-    return spared / _health(situation, token) < forgone / _health(situation, foe)
-
-
-def _health(situation: Situation, token: Token) -> float:
-    return max(situation.rules.health(token).share, _LEAST_HEALTH)
+    return spared / health_left(situation, token) < forgone / health_left(situation, foe)

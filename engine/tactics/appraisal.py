@@ -31,6 +31,11 @@ class Suggestion:
     worth: float = 0.0
 
 
+def health_left(situation: Situation, token: Token) -> float:
+    """Never so little that a scratch would be worth everything."""
+    return max(situation.rules.health(token).share, _LEAST_HEALTH)
+
+
 class Appraisal:
     """For one token, at one moment."""
 
@@ -49,7 +54,7 @@ class Appraisal:
 
     def health(self, token: Token) -> float:
         if token.id not in self._healths:
-            self._healths[token.id] = max(self.picture.rules.health(token).share, _LEAST_HEALTH)
+            self._healths[token.id] = health_left(self.picture, token)
         return self._healths[token.id]
 
     def weight(self, foe: Token) -> float:

@@ -22,7 +22,7 @@ _SHELTER_BY_KIND[[Kind.LOW, Kind.BARRICADE]] = 1, 2
 _LINES_AT_ONCE = 1000
 
 
-class Outlook:
+class Vantage:
     """From one cell, by the line between centres. A cell in sight by that line is in sight by the rules."""
 
     def __init__(self, space: Space, origin: Cell) -> None:
@@ -67,8 +67,8 @@ class Outlook:
 
 
 @lru_cache(512)
-def outlook_from(space: Space, origin: Cell) -> Outlook:
-    return Outlook(space, origin)
+def vantage_at(space: Space, origin: Cell) -> Vantage:
+    return Vantage(space, origin)
 
 
 class Paths:

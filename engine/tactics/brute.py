@@ -14,7 +14,7 @@ from engine.tactics import upkeep
 from engine.tactics.answers import of_most_merit
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, forecast_of, planned
-from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
+from engine.tactics.bearings import OUT_OF_SIGHT, vantage_at
 from engine.tactics.forms import Form, actions_of
 from engine.tactics.gaits import Gait, gaits_of, paths_for
 from engine.tactics.memory import Memory
@@ -87,7 +87,7 @@ def _walk(appraisal: Appraisal, gait: Gait, limit: float) -> Command | None:
     situation, actor, foe = appraisal.picture, appraisal.actor, appraisal.foes[0]
     body, gap = situation.steered_by(actor), situation.grid.gap
     cells = list(gait.travel.reach(gait.situation, gait.situation.token(actor.id)).costs)
-    _, covers, _ = outlook_from(situation.space, foe.cell).over(np.array(cells))
+    _, covers, _ = vantage_at(situation.space, foe.cell).over(np.array(cells))
     near = (
         cell
         for cell, cover in zip(cells, covers, strict=True)

@@ -11,6 +11,7 @@ from engine.fight.commands import Command, Need
 from engine.fight.ruleset import RuleSet
 from engine.fight.situation import Situation
 from engine.fight.state import Token
+from engine.fight.travel import Travel
 from engine.space.units import Point, degrees_towards
 
 _AIMS = ("tokens", "cell", "direction", "device", "door", "route")
@@ -65,6 +66,11 @@ def actions_of(rules: RuleSet) -> Mapping[str, Action[Any]]:
 @cache
 def _actions_by_id(rules: type[RuleSet]) -> Mapping[str, Action[Any]]:
     return {action.id: action for action in rules.actions}
+
+
+def plain_travels(rules: RuleSet) -> list[Travel]:
+    """The ordinary move comes first."""
+    return [each for each in rules.actions if isinstance(each, Travel) and each.is_plain]
 
 
 def forms_of(situation: Situation, actor: Token, action: Action[Any]) -> Iterator[Form]:

@@ -10,6 +10,7 @@ from engine.fight.travel import Travel
 from engine.space.units import TOUCH
 from engine.tactics.aside import certain_outcome
 from engine.tactics.bearings import Paths, paths_of
+from engine.tactics.forms import plain_travels
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,8 @@ def gaits_of(picture: Situation, actor: Token) -> list[Gait]:
     gaits = [
         Gait(action, situation, first)
         for situation, first in situations
-        for action in picture.rules.actions
-        if isinstance(action, Travel)
-        and action.is_plain
-        and (is_steep or not action.climbs)
+        for action in plain_travels(picture.rules)
+        if (is_steep or not action.climbs)
         and not why_unavailable(situation, situation.token(actor.id), action)
     ]
     gaits.sort(key=lambda gait: (gait.allowance(actor.id), bool(gait.first), not gait.travel.climbs))

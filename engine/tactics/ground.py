@@ -9,7 +9,7 @@ import numpy as np
 from engine.fight.state import Token
 from engine.space.units import TOUCH, Cell, Floats, Ints
 from engine.tactics.appraisal import Appraisal
-from engine.tactics.bearings import OUT_OF_SIGHT, Slope, outlook_from
+from engine.tactics.bearings import OUT_OF_SIGHT, Slope, vantage_at
 from engine.tactics.gaits import paths_for
 from engine.tactics.talents import BANDS
 
@@ -118,10 +118,10 @@ class Ground:
     def seen_from(self, foe: Token, cells: Ints) -> tuple[Floats, Ints, Ints]:
         """Between the nearest parts of the two."""
         picture, size = self._picture, self._body.size
-        distances, own, theirs = outlook_from(picture.space, foe.cell).over(cells)
+        distances, own, theirs = vantage_at(picture.space, foe.cell).over(cells)
         if foe.size > 1 or size > 1:
             parts = np.array([picture.grid.footprint((c, r), size) for c, r in cells.tolist()]).reshape(-1, 2)
-            spans = [outlook_from(picture.space, cell).over(parts)[0] for cell in picture.cells(foe)]
+            spans = [vantage_at(picture.space, cell).over(parts)[0] for cell in picture.cells(foe)]
             distances = np.min(spans, axis=0).reshape(len(cells), -1).min(axis=1)
         return distances, own, theirs
 

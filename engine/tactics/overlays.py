@@ -17,6 +17,7 @@ from engine.fight.view import View
 from engine.scenario.wording import counted
 from engine.space.cover import Level
 from engine.space.units import TOUCH, Cell
+from engine.tactics.forms import plain_travels
 from engine.tactics.overlays_sight import HORIZON, Work, sightlines_of
 
 Mark = Literal["now", "after-moving", "out-of-reach"] | Level
@@ -100,7 +101,7 @@ def cover_within_reach(situation: Situation, token: Token) -> Work[Survey]:
         seen = yield from sightlines_of(situation.space).seen_from(situation.cells(foe))
         watchers.append((foe, seen))
     mover = token if _is_acting(situation, token) else _refreshed(situation, token)
-    for cell in _stands(situation, mover, [each for each in _travels(situation) if each.has_band]):
+    for cell in _stands(situation, mover, [each for each in plain_travels(situation.rules) if each.has_band]):
         there, least = replace(token, cell=cell), len(_LEVELS) - 1
         for foe, in_sight in watchers:
             is_far = situation.distance(foe, there) >= HORIZON - token.size
@@ -122,7 +123,7 @@ def firing_positions(situation: Situation, token: Token, target: Token | None) -
     if attack is None or target is None:
         return Survey(note=_NO_FOE if attack else "This game has no attack")
     mover = token if _is_acting(situation, token) else _refreshed(situation, token)
-    within_reach = set(_stands(situation, mover, _travels(situation)[:1]))
+    within_reach = set(_stands(situation, mover, plain_travels(situation.rules)[:1]))
     moves, ranges = situation.space.moves(mover_of(situation, token)), attack.ranges(situation, ready)
     farthest = max((each.cells for each in ranges), default=math.inf)
     in_sight = yield from sightlines_of(situation.space).seen_from(situation.cells(target))
@@ -163,7 +164,7 @@ def _menace(situation: Situation, token: Token, find: _Finder, needs_numbers: bo
         marks |= dict.fromkeys((yield from find(foe, [foe.cell], marks)), "now")
     yield Survey(_on_known_ground(situation, marks))
     for foe in studied:
-        stands = _stands(situation, foe, _travels(situation)[:1])
+        stands = _stands(situation, foe, plain_travels(situation.rules)[:1])
         yield None
         marks |= dict.fromkeys((yield from find(foe, stands, marks)), "after-moving")
     is_secret = len(studied) < len(foes[:MOST_FOES])
@@ -215,11 +216,6 @@ def _refreshed(situation: Situation, token: Token) -> Token:
 
 def _is_acting(situation: Situation, token: Token) -> bool:
     return situation.state.combat is not None and situation.state.combat.turn == token.id
-
-
-def _travels(situation: Situation) -> list[Travel]:
-    """The ordinary move comes first."""
-    return [each for each in situation.rules.actions if isinstance(each, Travel) and each.is_plain]
 
 
 def _stands(situation: Situation, token: Token, travels: Iterable[Travel]) -> list[Cell]:

@@ -5,13 +5,13 @@ from random import Random
 from typing import Any
 
 from engine.fight.commands import Command, Need, NeedKind
-from engine.fight.questions import Choice, Refusal
-from engine.fight.resolution import plan_of, why_unavailable
+from engine.fight.questions import Choice
+from engine.fight.resolution import why_unavailable
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.fight.turns import EndTurn
 from engine.space.units import Cell
-from engine.tactics.player import Player
+from engine.tactics.player import Player, is_allowed
 
 _GUESSES = 4
 """Of arguments for one action, before another is tried."""
@@ -32,11 +32,8 @@ class RandomPlayer(Player):
             needs = action.needs(situation, actor)
             for _ in range(_GUESSES if needs else 1):
                 command = Command(action.id, actor.id, guessed(needs, situation, actor, self._chance))
-                try:
-                    plan_of(situation, command)
-                except Refusal:
-                    continue
-                return command
+                if is_allowed(situation, command):
+                    return command
         return Command(EndTurn.id, actor.id)
 
     def answer(self, situation: Situation, choice: Choice) -> str | None:

@@ -12,7 +12,7 @@ from engine.fight.state import Token
 from engine.space.units import Point
 from engine.tactics.appraisal import Appraisal, Suggestion
 from engine.tactics.aside import available, certain_outcome, forecast_of, planned
-from engine.tactics.bearings import OUT_OF_SIGHT, outlook_from
+from engine.tactics.bearings import OUT_OF_SIGHT, vantage_at
 from engine.tactics.forms import Form, actions_of, forms_of
 from engine.tactics.talents import BANDS, SELF_HARM, band_of
 
@@ -93,7 +93,7 @@ def _shelters(appraisal: Appraisal, situation: Situation, actor: Token) -> dict[
     """The cover of each of the nearest foes that it has a line to."""
     shelters = {}
     for foe in appraisal.foes:
-        rough = outlook_from(situation.space, foe.cell).cover_against(actor.cell)
+        rough = vantage_at(situation.space, foe.cell).cover_against(actor.cell)
         shelter = _SHELTERS.get(situation.cover(actor, foe).level) if rough == OUT_OF_SIGHT else rough
         if shelter is not None:
             shelters[foe.id] = shelter

@@ -14,7 +14,6 @@ from engine.fight.resolution import why_unavailable
 from engine.fight.ruleset import RuleSet
 from engine.fight.situation import Situation
 from engine.fight.state import Thing, Token
-from engine.fight.travel import Travel
 from engine.space.units import TOUCH
 from engine.tactics.aside import (
     available,
@@ -26,7 +25,7 @@ from engine.tactics.aside import (
     scratch,
     spent,
 )
-from engine.tactics.forms import Form, actions_of, forms_of
+from engine.tactics.forms import Form, actions_of, forms_of, plain_travels
 from engine.tactics.yard import FARTHEST, PARTNER, PUPIL, Bout, Yard
 
 BANDS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 40, FARTHEST)
@@ -74,8 +73,7 @@ class Talents:
     def speed(self) -> float:
         """Of its cheapest way to move."""
         alone = self._yard.alone(self.recruit)
-        ways = (each for each in alone.rules.actions if isinstance(each, Travel) and each.is_plain)
-        return min((way.allowance(alone, self.recruit) for way in ways), default=0.0)
+        return min((way.allowance(alone, self.recruit) for way in plain_travels(alone.rules)), default=0.0)
 
     @cached_property
     def attacks(self) -> tuple[Form, ...]:
@@ -93,7 +91,7 @@ class Talents:
         for form in dict.fromkeys(forms):
             for pupil, distance in ((pupil, distance) for pupil in pupils for distance in (1, 4)):
                 bout = self._bout(pupil, distance)
-                command = form.against(bout, pupil, bout.token(PARTNER))
+                command = _on_partner(bout, form)
                 if plan := planned(bout, command):
                     if forecast_of(bout, command, plan):
                         self._readied[form], self._ranges[form] = pupil, distance
@@ -107,7 +105,7 @@ class Talents:
         """Whether it throws away its main weapon, or throws away another for little."""
         pupil, distance = self._readied[form], self._ranges[form]
         bout = self._bout(pupil, distance)
-        command = form.against(bout, pupil, bout.token(PARTNER))
+        command = _on_partner(bout, form)
         plan = planned(bout, command)
         assert plan
         # One throw of the dice alone might be a fumble.
@@ -231,12 +229,12 @@ class Talents:
 
     def _is_possible(self, form: Form, pupil: Token, distance: int) -> bool:
         bout = self._bout(pupil, distance)
-        command = form.against(bout, pupil, bout.token(PARTNER))
+        command = _on_partner(bout, form)
         plan = planned(bout, command)
         return plan is not None and any(each.target == PARTNER for each in forecast_of(bout, command, plan))
 
     def _share(self, bout: Situation, form: Form) -> float:
-        command = form.against(bout, bout.token(PUPIL), bout.token(PARTNER))
+        command = _on_partner(bout, form)
         plan = planned(bout, command)
         shares = {each.target: each.share for each in forecast_of(bout, command, plan)} if plan else {}
         if form.is_area and shares.get(PUPIL):
@@ -246,7 +244,7 @@ class Talents:
     def _volley(self, bout: Situation, form: Form) -> Iterator[Situation]:
         """How things stand before each of a turn's attacks."""
         for _ in range(_MOST_REPEATS):
-            command = form.against(bout, bout.token(PUPIL), bout.token(PARTNER))
+            command = _on_partner(bout, form)
             if (plan := planned(bout, command)) is None:
                 return
             yield bout
@@ -256,7 +254,7 @@ class Talents:
                 return
 
     def _stays_ready(self, bout: Situation, form: Form) -> bool:
-        command = form.against(bout, bout.token(PUPIL), bout.token(PARTNER))
+        command = _on_partner(bout, form)
         plan = planned(bout, command)
         try:
             return plan is not None and self._can_attack(
@@ -321,7 +319,7 @@ class Talents:
 
     def _can_attack(self, pupil: Token, form: Form) -> bool:
         bout = self._bout(pupil, self._ranges[form])
-        return planned(bout, form.against(bout, pupil, bout.token(PARTNER))) is not None
+        return planned(bout, _on_partner(bout, form)) is not None
 
 
 class _Alike:
@@ -339,6 +337,10 @@ class _Alike:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Alike) and self._value == other._value
+
+
+def _on_partner(bout: Situation, form: Form) -> Command:
+    return form.against(bout, bout.token(PUPIL), bout.token(PARTNER))
 
 
 def _is_ability(action: Action[Any]) -> bool:
