@@ -78,7 +78,10 @@ def leave_combat(context: Context, id: str) -> str | None:
     scores = {other: score for other, score in combat.initiative.items() if other != id}
     turn = next(iter(scores), None) if combat.turn == id else combat.turn
     interrupted = tuple(other for other in combat.interrupted if other != id)
-    context.change(combat=replace(combat, initiative=scores, turn=turn, interrupted=interrupted))
+    delayed = tuple(other for other in combat.delayed if other != id)
+    context.change(
+        combat=replace(combat, initiative=scores, turn=turn, interrupted=interrupted, delayed=delayed)
+    )
     return order[(order.index(id) + 1) % len(order)] if scores else None
 
 

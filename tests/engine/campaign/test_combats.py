@@ -111,3 +111,13 @@ def test_rest_keeps_loot_and_passive_abilities_and_raises_nobody():
     table.do("rest")
     assert "rifle" in [arm.name for arm in table["A"].status.arms]
     assert (table.conditions("A"), table.conditions("B")) == ({"steady"}, {"dead"})
+
+
+def test_one_who_delays_and_leaves_the_combat_comes_back_to_a_new_turn():
+    table = Table("A.b.c")
+    table.do("set-condition", targets=["A"], condition="bleeding", damage=3)
+    table.do("postpone-turn", targets=["A"], after=["b"])
+    table.do("sleep", targets=["A"])
+    table.do("wake", targets=["A"])
+    table.end_turns(2)
+    assert (table.turn, harm(table, "A")) == ("A", 3)
