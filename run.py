@@ -48,10 +48,12 @@ def prepare(extra: str) -> None:
         installed = []
     elif not extra or extra in installed:
         return
-    if not has_pip():
+    if not can_import("pip"):
+        # One that works but for pip, as uv makes them, keeps what is installed in it.
+        mend, make = [str(PYTHON), "-m", "ensurepip"], [sys.executable, "-m", "venv", "--clear"]
         step(
             "Making an environment in .venv",
-            [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
+            mend if can_import("sys") else [*make, str(ENVIRONMENT)],
             "Check that this folder can be written to. On Debian or Ubuntu: sudo apt install python3-venv",
         )
     step(
@@ -71,10 +73,10 @@ def prepare(extra: str) -> None:
     print("Ready.", file=sys.stderr)
 
 
-def has_pip() -> bool:
+def can_import(module: str) -> bool:
     return (
         PYTHON.exists()
-        and subprocess.run([str(PYTHON), "-c", "import pip"], capture_output=True).returncode == 0
+        and subprocess.run([str(PYTHON), "-c", f"import {module}"], capture_output=True).returncode == 0
     )
 
 

@@ -20,7 +20,7 @@ def steps(tmp_path, monkeypatch):
         "step": step,
     }.items():
         monkeypatch.setattr(run, name, value)
-    monkeypatch.setattr(run, "has_pip", (tmp_path / "python").exists)
+    monkeypatch.setattr(run, "can_import", lambda module: (tmp_path / "python").exists())
     return taken
 
 
@@ -31,6 +31,12 @@ def test_it_installs_once_and_again_only_when_needed(steps, tmp_path):
     (tmp_path / "pyproject.toml").write_text("second")
     run.prepare("")
     assert steps[4:] == ["."]
+
+
+def test_an_environment_without_pip_is_mended_not_cleared(steps, monkeypatch):
+    monkeypatch.setattr(run, "can_import", lambda module: module != "pip")
+    run.prepare("")
+    assert steps == ["ensurepip", "."]
 
 
 def test_a_failed_step_stops_with_its_advice(monkeypatch):
