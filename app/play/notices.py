@@ -1,4 +1,4 @@
-"""What the fight says on the map itself: questions, refusals and its outcome."""
+"""What the fight says on the map itself: questions and refusals."""
 
 from collections.abc import Callable
 

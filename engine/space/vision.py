@@ -35,7 +35,7 @@ class Occluders:
     """Whatever can stop sight, split so that no two pieces cross."""
 
     def __init__(self, segments: Segments, extent: Point) -> None:
-        width, height = self._extent = extent
+        width, height = extent
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], dtype=np.float64)
         border = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)
         has_length = (segments.ends[:, 0] != segments.ends[:, 1]).any(axis=1)

@@ -353,14 +353,17 @@ def health_gained(situation: Situation, command: Command, patient: str) -> float
     plan, rules, before = planned(situation, command), situation.rules, situation.token(patient)
     if plan is None:
         return 0.0
-    outcomes = [played(situation, command, plan, seed).token(patient) for seed in range(_THROWS)]
+    throws = [played(situation, command, plan)]
+    if throws[0].state.dice_rolled:
+        throws += [played(situation, command, plan, seed) for seed in range(1, _THROWS)]
+    outcomes = [each.token(patient) for each in throws]
     gains = (
         rules.health(after).share
         - rules.health(before).share
         + (rules.is_down(before) - rules.is_down(after)) / 2
         for after in outcomes
     )
-    return sum(gains) / _THROWS
+    return sum(gains) / len(outcomes)
 
 
 class School:

@@ -108,7 +108,8 @@ class _Charge(Action[_Onset]):
             actor.cell, allowance, mover_of(situation, actor), actor.pace.odd_diagonals
         )
         for cell in reach.costs:
-            if situation.reaches(replace(actor, cell=cell), cells, 1):
+            is_near = situation.grid.gap(situation.cells(actor, cell), cells) <= 1 + TOUCH
+            if is_near and situation.reaches(replace(actor, cell=cell), cells, 1):
                 return cell
         raise Refusal(
             f"{actor.name} cannot get beside {target.name} within {situation.rules.length(allowance)}"

@@ -55,10 +55,12 @@ class _Reflex(Reaction):
         land(context, cast(Shot, self.shot(context, reactor, moment)), f"{self.label}: ")
 
     def shot(self, situation: Situation, reactor: Trooper, moment: Moment) -> Shot | None:
-        if isinstance(moment, Stepping) and moment.forced:
+        if not isinstance(moment, Stepping | Distracted) or (isinstance(moment, Stepping) and moment.forced):
+            return None
+        if not situation.are_enemies(reactor, situation.token(moment.token)):
             return None
         foe = self.opening(situation, reactor, moment)
-        if foe is None or not situation.are_enemies(reactor, foe) or situation.rules.is_down(foe):
+        if foe is None or situation.rules.is_down(foe):
             return None
         then = situation.supposing(foe)
         for weapon in self.weapons(situation, reactor) if situation.knows_of(reactor, foe) else ():

@@ -4,6 +4,7 @@ from engine.fight.context import Context
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.rules.common.deeds import record
+from engine.space.lookout import Lookout
 
 
 def watchers(situation: Situation, token: Token) -> list[Token]:
@@ -14,9 +15,10 @@ def in_plain_view_of(situation: Situation, token: Token) -> Token | None:
     """An enemy from whom neither cover, smoke nor poor light hides it."""
     if situation.is_obscured(token):
         return None
-    return next(
-        (foe for foe in watchers(situation, token) if situation.cover(foe, token).level == "none"), None
-    )
+    foes, lookout = watchers(situation, token), Lookout(situation.space, situation.cells(token))
+    lookout.survey(map(situation.cells, foes))
+    in_line = (foe for foe in foes if lookout.may_see(situation.cells(foe)))
+    return next((foe for foe in in_line if situation.cover(foe, token).level == "none"), None)
 
 
 def uncover(context: Context, stirred: Token) -> None:

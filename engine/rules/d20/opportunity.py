@@ -11,11 +11,12 @@ from engine.rules.common.forecasting import Forecasts, to_drop
 from engine.rules.common.grips import holder_of
 from engine.rules.common.targets import is_known_foe
 from engine.rules.d20.blows import Blow, land, plan_blow
+from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.forecasts import forecast_blow
 from engine.rules.d20.sheet import GUARD
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding, melee_wielding
-from engine.space.units import Cell
+from engine.space.units import TOUCH, Cell
 
 
 class OpportunityAttack(Reaction):
@@ -30,6 +31,10 @@ class OpportunityAttack(Reaction):
         return wielding.reach if wielding else None
 
     def threatens(self, situation: Situation, reactor: Fighter, cells: tuple[Cell, ...]) -> bool:
+        # This is asked of every foe at every step, and most are too far off for their weapon to matter.
+        gap = situation.grid.gap(situation.cells(reactor), cells)
+        if all(arm.weapon.reach / FEET_PER_CELL + TOUCH < gap for arm in reactor.status.arms):
+            return False
         wielding = melee_wielding(reactor)
         return wielding is not None and situation.reaches(reactor, cells, wielding.reach)
 
