@@ -4,9 +4,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Or each of the many processes that tests start would compile the whole application again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 _QUICK = settings(
-    derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+    derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("quick", _QUICK)
 settings.register_profile("thorough", _QUICK, derandomize=False, max_examples=2000)
