@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from app.canvas.overlay import Overlay
 from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, destination, propose, token_at
 from app.play.session import Session
-from app.play.tips import card_for
 from engine.fight.commands import Command
 from engine.fight.gm.roster import Place, PlaceThing, movables
 from engine.space.units import Point
@@ -44,14 +42,7 @@ class PlaceTool(FormTool):
 
     def hover(self, point: Point | None) -> None:
         if point:
-            situation, proposal = self._session.situation, self._proposal(point)
-            self.show(
-                Overlay(
-                    plans=proposal.plans,
-                    card=card_for(situation, proposal, point),
-                    pointer=situation.grid.cell_at(point),
-                )
-            )
+            self.preview(self._proposal(point), point)
 
     def click(self, point: Point) -> None:
         proposal = self._proposal(point)

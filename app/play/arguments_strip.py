@@ -20,7 +20,7 @@ from engine.fight.commands import Need
 _MOST_BUTTON_TEXT = 30
 """Options with more text than this in all go in a drop-down list."""
 _NEEDS_A_ROW = 4
-_TYPED = ("text", "dice")
+_WRITTEN_OUT = ("text", "dice")
 
 
 class ArgumentsStrip(Floating):
@@ -54,7 +54,7 @@ class ArgumentsStrip(Floating):
             self._rows.addLayout(row)
         self.reveal()
         self.take_place()
-        for editor in [editors[0] for need, editors in fields if need.kind in _TYPED][:1]:
+        for editor in [editors[0] for need, editors in fields if need.kind in _WRITTEN_OUT][:1]:
             editor.setFocus()
 
     def take_place(self) -> None:
@@ -92,7 +92,7 @@ def _push_button(spec: Button) -> QWidget:
 
 
 def _editors(tool: FormTool, need: Need, over: QWidget) -> list[QWidget]:
-    if need.kind in _TYPED:
+    if need.kind in _WRITTEN_OUT:
         return [_text_field(tool, need)]
     if need.kind in ("number", "whole"):
         return [_number_field(tool, need, over)]

@@ -9,8 +9,10 @@ from app.canvas.overlay import Overlay
 from app.canvas.tool import Tool
 from app.play.proposals import Proposal
 from app.play.session import Remedy, Session
+from app.play.tips import card_for
 from engine.fight.commands import Need
 from engine.scenario.wording import quoted
+from engine.space.units import Point
 
 _TYPED = ("text", "dice", "number", "whole")
 
@@ -83,6 +85,11 @@ class FormTool(Tool):
 
     def remedy(self, proposal: Proposal) -> Remedy | None:
         return None
+
+    def preview(self, proposal: Proposal, point: Point) -> None:
+        situation = self._session.situation
+        card = card_for(situation, proposal, point)
+        self.show(Overlay(plans=proposal.plans, card=card, pointer=situation.grid.cell_at(point)))
 
     def settle(self, proposal: Proposal) -> bool:
         """Carry it out and close, or say why not. Returns whether it held either a command or a refusal."""

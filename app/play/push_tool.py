@@ -1,10 +1,8 @@
 """Lets the GM move a token against its will: by force, or by compulsion."""
 
-from app.canvas.overlay import Overlay
 from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, destination, propose, token_at
 from app.play.session import Session
-from app.play.tips import card_for
 from engine.fight.commands import Command, Need
 from engine.fight.gm.forced_moves import Compel, Push
 from engine.fight.questions import Option
@@ -53,16 +51,8 @@ class PushTool(FormTool):
         self.form_changed.emit()
 
     def hover(self, point: Point | None) -> None:
-        if point is None:
-            return
-        situation, proposal = self._session.situation, self._proposal(point)
-        self.show(
-            Overlay(
-                plans=proposal.plans,
-                card=card_for(situation, proposal, point),
-                pointer=situation.grid.cell_at(point),
-            )
-        )
+        if point:
+            self.preview(self._proposal(point), point)
 
     def click(self, point: Point) -> None:
         if not self.settle(self._proposal(point)):
@@ -70,7 +60,7 @@ class PushTool(FormTool):
 
     def _proposal(self, point: Point) -> Proposal:
         situation = self._session.situation
-        token = situation.token(self._token) if self._token else None
+        token = situation.state.tokens.get(self._token) if self._token else None
         if token is None or (goal := destination(situation, token, point)) == token.cell:
             return Proposal()
         if self.arguments["how"] == Compel.id:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QMainWindow, QMenu
 from app.play.screen import PlayScreen
 from app.table.display import TableDisplay
 from app.table.window import SWITCH_KEY
-from app.widgets import add_item, tooltip
+from app.widgets import add_item, add_switch, tooltip
 from engine.fight.commands import Command
 from engine.fight.gm.customs import ShowOdds
 
@@ -83,8 +83,7 @@ class TableMenu(QMenu):
             self.popup(screen.table_status.mapToGlobal(screen.table_status.rect().bottomLeft()))
 
     def _checkable(self, text: str, slot: Callable[[], object], shortcut: str = "") -> QAction:
-        action = add_item(self, text, "", slot)
-        action.setCheckable(True)
+        action = add_switch(self, text, False, slot)
         action.setShortcut(shortcut)
         return action
 
