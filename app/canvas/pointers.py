@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QObject, QRectF, Qt, QVariantAnimation, Signa
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.camera import Camera
-from app.canvas.drawing import pen
+from app.canvas.drawing import pen, saved
 from app.theme import GOLD, INK, faded, font
 from engine.space.units import Box, Point
 
@@ -53,10 +53,11 @@ def paint_frame(painter: QPainter, camera: Camera, box: Box) -> None:
     frame = QRectF(camera.to_view(box[:2]), camera.to_view(box[2:]))
     corners = (frame.topLeft(), frame.topRight(), frame.bottomRight(), frame.bottomLeft(), frame.topLeft())
     sides = [QLineF(*ends) for ends in pairwise(corners)]
-    for stroke in (pen(faded(INK, 0.6), 4, flat=True), pen(_FRAME, 2, (6, 2), flat=True)):
-        painter.setPen(stroke)
-        for side in sides:
-            painter.drawLine(side)
+    with saved(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for stroke in (pen(faded(INK, 0.6), 4, flat=True), pen(_FRAME, 2, (6, 2), flat=True)):
+            painter.setPen(stroke)
+            painter.drawLines(sides)
     tag = QRectF(max(frame.left(), 0), max(frame.top(), 0), 50, 18)
     painter.fillRect(tag, _FRAME)
     painter.setFont(font(11, bold=True))

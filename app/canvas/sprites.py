@@ -1,6 +1,7 @@
 """Small figures, each painted once for a zoom and then copied."""
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Protocol
 
@@ -29,20 +30,28 @@ class Figure(Protocol):
 
 
 def stamp(painter: QPainter, figure: Figure, centre: QPointF, size: float = 1.0) -> None:
-    to_pixels = painter.deviceTransform()
-    scale = to_pixels.m11() * size
-    half = math.ceil(figure.extent * scale) + 1
+    stamp_all(painter, [(figure, centre)], size)
+
+
+def stamp_all(painter: QPainter, figures: Iterable[tuple[Figure, QPointF]], size: float = 1.0) -> None:
+    to_pixels, own, hints = painter.deviceTransform(), painter.transform(), painter.renderHints()
+    scale, is_raster = to_pixels.m11() * size, painter.paintEngine().type() == QPaintEngine.Type.Raster
     with saved(painter):
-        if 2 * half > _LARGEST_SPRITE or painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            painter.translate(centre)
-            painter.scale(size, size)
-            figure.paint(painter)
-        else:
-            spot = to_pixels.map(centre) * _PHASES
-            (x, across), (y, down) = divmod(round(spot.x()), _PHASES), divmod(round(spot.y()), _PHASES)
-            painter.setTransform(to_pixels.inverted()[0], combine=True)
-            painter.setRenderHints(SMOOTH, False)
-            painter.drawImage(x - half, y - half, _sprite(figure, scale, half, across, down))
+        painter.setTransform(to_pixels.inverted()[0], combine=True)
+        painter.setRenderHints(SMOOTH, False)
+        for figure, centre in figures:
+            half = math.ceil(figure.extent * scale) + 1
+            if is_raster and 2 * half <= _LARGEST_SPRITE:
+                spot = to_pixels.map(centre) * _PHASES
+                (x, across), (y, down) = divmod(round(spot.x()), _PHASES), divmod(round(spot.y()), _PHASES)
+                painter.drawImage(x - half, y - half, _sprite(figure, scale, half, across, down))
+                continue
+            with saved(painter):
+                painter.setTransform(own)
+                painter.setRenderHints(hints)
+                painter.translate(centre)
+                painter.scale(size, size)
+                figure.paint(painter)
 
 
 @lru_cache(400)

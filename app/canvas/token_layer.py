@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from app.canvas.drawing import grown, is_within
-from app.canvas.sprites import stamp
+from app.canvas.sprites import stamp_all
 from app.canvas.tokens import Look, place_of
 from engine.fight.situation import Situation
 from engine.fight.state import Token
@@ -31,12 +31,15 @@ class TokenLayer:
         rules, active = self._situation.rules, self._situation.active
         places = {token.id: self._place_while(token, moving) for token in tokens}
         in_view = (token for token in tokens if is_within(grown(box, token.size), places[token.id]))
-        for token in sorted(
+        lowest_first = sorted(
             in_view, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
-        ):
-            if token.id not in self._looks:
-                self._looks[token.id] = Look.of(self._situation, token)
-            stamp(painter, self._looks[token.id], QPointF(*places[token.id]))
+        )
+        stamp_all(painter, [(self._look_of(token), QPointF(*places[token.id])) for token in lowest_first])
+
+    def _look_of(self, token: Token) -> Look:
+        if token.id not in self._looks:
+            self._looks[token.id] = Look.of(self._situation, token)
+        return self._looks[token.id]
 
     def _place_while(self, token: Token, moving: Mapping[str, Point]) -> Point:
         x, y = moving.get(token.id) or self.place_of(token)

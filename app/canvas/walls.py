@@ -23,6 +23,7 @@ _SMALLEST_CELL_WITH_DETAIL = 12
 _WALLS_AT_ONCE = 2
 _SHORT_WALLS = 100
 _SHADOW_WIDTHS = (0.5, 0.34)
+_FARTHEST_SHADOW = 0.36
 
 
 class WallLayer:
@@ -34,12 +35,13 @@ class WallLayer:
         self._tree = shapely.STRtree([shapely.LineString(wall.points) for wall in self._walls])
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
-        around = grown(box, 1)
+        around = grown(box, max(_FARTHEST_SHADOW, 2 / scale))
         near = np.sort(self._tree.query(shapely.box(*around)))
         for wall in (self._walls[number] for number in near[~self._is_masonry[near]]):
             _FURNITURE[wall.kind](painter, wall.points)
         masonry = shapely.clip_by_rect(self._tree.geometries[near[self._is_masonry[near]]], *around)
-        _paint_masonry(painter, shapely.get_parts(masonry), scale)
+        if len(masonry):
+            _paint_masonry(painter, shapely.get_parts(masonry), scale)
 
 
 def _clusters(lines: Shapes) -> list[QPainterPath]:
