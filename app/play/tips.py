@@ -14,6 +14,7 @@ from engine.fight.state import Device, Token
 from engine.fight.travel import Journey
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed, percent, sentence
+from engine.space.lookout import Lookout
 from engine.space.units import Cell, Point
 
 _FOES_CONSIDERED = 8
@@ -128,8 +129,11 @@ def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...
     """The cover that a token would have on a cell, against the nearest foes that it knows of."""
     there = replace(actor, cell=cell)
     foes = [foe for foe in situation.foes_of(actor) if situation.knows_of(actor, foe) and not foe.asleep]
+    nearest = sorted(foes, key=lambda foe: situation.distance(there, foe))[:_FOES_CONSIDERED]
+    lookout = Lookout(situation.space, situation.cells(there))
+    lookout.survey(map(situation.cells, nearest))
     names: dict[str, list[str]] = {"none": [], "half": [], "three-quarters": [], "full": []}
-    for foe in sorted(foes, key=lambda foe: situation.distance(there, foe))[:_FOES_CONSIDERED]:
+    for foe in (foe for foe in nearest if lookout.may_see(situation.cells(foe))):
         names[situation.cover(foe, there).level].append(foe.name)
     labels = {"none": "Exposed to", "half": "Half cover from", "three-quarters": "¾ cover from"}
     rows = tuple((label, ", ".join(names[level])) for level, label in labels.items() if names[level])
