@@ -232,7 +232,9 @@ class Scenario(Model):
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=2000)] = ()
 
     def are_allied(self, side: str, other: str) -> bool:
-        return side == other or any(side in group and other in group for group in self.alliances)
+        return side == other or (
+            bool(self.alliances) and any(side in group and other in group for group in self.alliances)
+        )
 
     def are_hostile(self, side: str, other: str) -> bool:
         return NEUTRAL not in (side, other) and not self.are_allied(side, other)

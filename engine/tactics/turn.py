@@ -75,10 +75,11 @@ class Turn:
             strike = with_knack(appraisal, strike)
         hacking = Hacking(appraisal, is_shut_out(appraisal)) if appraisal.picture.state.devices else None
         hack = hacking.best_step() if hacking else None
-        cure, bedside = (None, None) if self._is_spent or self._has_struck else upkeep.healing(appraisal)
+        is_busy = self._is_spent or self._has_struck
+        cure, bedside = (None, None) if is_busy else upkeep.healing(appraisal, may_walk=not self._moves)
         deed = max(filter(None, (strike, hack, cure)), key=lambda each: each.worth, default=None)
         errand = goal_errand(appraisal) or (hacking.errand() if hacking and not hack else None)
-        if not errand and bedside and not self._moves and bedside.worth > (deed.worth if deed else 0):
+        if not errand and bedside and bedside.worth > (deed.worth if deed else 0):
             return None, bedside
         return deed, errand or (None if appraisal.foes or deed else search_errand(appraisal))
 

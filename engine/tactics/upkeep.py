@@ -145,7 +145,7 @@ def opening_the_way(appraisal: Appraisal, slope: Slope) -> Suggestion | None:
     return None
 
 
-def healing(appraisal: Appraisal) -> tuple[Suggestion | None, Errand | None]:
+def healing(appraisal: Appraisal, may_walk: bool) -> tuple[Suggestion | None, Errand | None]:
     """The best cure that it can work from here, and the way to a friend who is worse off farther away."""
     picture, actor, rules = appraisal.picture, appraisal.actor, appraisal.picture.rules
     patients = [
@@ -159,8 +159,7 @@ def healing(appraisal: Appraisal) -> tuple[Suggestion | None, Errand | None]:
     best, errand, most = None, None, 0.0
     for patient in patients if patients and appraisal.talents.cures else ():
         is_at_hand = picture.reaches(actor, picture.cells(patient), 1)
-        walk = 0 if is_at_hand else paths_for(picture, actor).towards((patient.cell,)).at(actor.cell)
-        if walk > 1 + max((gait.allowance(actor.id) for gait in gaits_of(picture, actor)[:1]), default=0):
+        if not is_at_hand and not (may_walk and _is_a_move_away(picture, actor, patient)):
             continue
         bedside = picture if is_at_hand else picture.supposing(replace(actor, cell=patient.cell))
         for form in appraisal.talents.cures:
@@ -175,6 +174,11 @@ def healing(appraisal: Appraisal) -> tuple[Suggestion | None, Errand | None]:
                     worth,
                 )
     return best, errand
+
+
+def _is_a_move_away(picture: Situation, actor: Token, patient: Token) -> bool:
+    walk = paths_for(picture, actor).towards((patient.cell,)).at(actor.cell)
+    return walk <= 1 + max((gait.allowance(actor.id) for gait in gaits_of(picture, actor)[:1]), default=0)
 
 
 def guarding(appraisal: Appraisal) -> Suggestion | None:

@@ -1,6 +1,7 @@
 """Attack, Aim and Suppress."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from engine.fight.actions import Action, Aim, Plan, Range
 from engine.fight.arguments import Arguments
@@ -28,7 +29,12 @@ _EXTRA_DICE = {f"damage-{count}": count for count in (1, 2, 3)}
 
 
 def _called_needs(situation: Situation) -> tuple[Need, ...]:
-    segments = [name for token in situation.tokens if token.sheet.vehicle for name in token.sheet.segments]
+    vehicles = (token.sheet for token in situation.tokens if token.sheet.vehicle)
+    return _calls_among(tuple(name for sheet in vehicles for name in sheet.segments))
+
+
+@lru_cache(32)
+def _calls_among(segments: tuple[str, ...]) -> tuple[Need, ...]:
     calls = (
         Option("none", "None"),
         *(Option(id, f"+{count} DD, at +{count} DS") for id, count in _EXTRA_DICE.items()),

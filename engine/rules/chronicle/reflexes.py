@@ -116,15 +116,17 @@ class Riposte(_MeleeReflex):
     def opening(self, situation: Situation, reactor: Trooper, moment: Moment) -> Trooper | None:
         if isinstance(moment, Distracted):
             foe = situation.token(moment.token)
-            return None if self.id in foe.pace.avoids else foe
+            is_open = self.id not in foe.pace.avoids and self.threatens(
+                situation, reactor, situation.cells(foe)
+            )
+            return foe if is_open else None
         if not isinstance(moment, Leaving):
             return None
         mover = situation.token(moment.token)
-        near, far = (
-            self.threatens(situation, reactor, situation.cells(mover, at))
-            for at in (moment.origin, moment.to)
-        )
-        return replace(mover, cell=moment.origin) if near and not far else None
+        if not self.threatens(situation, reactor, situation.cells(mover, moment.origin)):
+            return None
+        stays = self.threatens(situation, reactor, situation.cells(mover, moment.to))
+        return None if stays else replace(mover, cell=moment.origin)
 
     def prompt(self, situation: Situation, reactor: Trooper, moment: Moment) -> str:
         doing = f"{moment.doing} within reach" if isinstance(moment, Distracted) else "is leaving reach"
