@@ -24,6 +24,7 @@ from engine.space.units import Cell
 DOCS = Path(__file__).parent
 SCHEMAS: dict[str, type[Model]] = {"scenario.schema.json": Scenario, "party.schema.json": PartyFile}
 _SIZE = (1366, 768)
+_TABLE_SIZE = (1920, 1080)
 _T = TypeVar("_T")
 
 
@@ -51,8 +52,9 @@ def write_screenshots(folder: Path, settings: QSettings) -> None:
     window.table.switch()
     table = _shown(window.table.window)
     table.showNormal()
-    table.resize(*_SIZE)
+    table.resize(*_TABLE_SIZE)
     QTest.qWait(200)
+    _shown(table.play).reader.hide()
     _point_at(_shown(table.play).view, (16, 8))
     _save(table, folder / "table.png")
     window.table.close()
