@@ -9,12 +9,12 @@ from engine.fight import triggers
 from engine.fight.actions import Forecast, Row
 from engine.fight.forecasts import forecast_of
 from engine.fight.networking import cells_of, found_devices, is_jammed, mesh_of, title_of
+from engine.fight.sightings import maybe_in_line
 from engine.fight.situation import Situation
 from engine.fight.state import Device, Token
 from engine.fight.travel import Journey
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed, percent, sentence
-from engine.space.lookout import Lookout
 from engine.space.units import Cell, Point
 
 _FOES_CONSIDERED = 8
@@ -130,10 +130,8 @@ def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...
     there = replace(actor, cell=cell)
     foes = [foe for foe in situation.foes_of(actor) if situation.knows_of(actor, foe) and not foe.asleep]
     nearest = sorted(foes, key=lambda foe: situation.distance(there, foe))[:_FOES_CONSIDERED]
-    lookout = Lookout(situation.space, situation.cells(there))
-    lookout.survey(map(situation.cells, nearest))
     names: dict[str, list[str]] = {"none": [], "half": [], "three-quarters": [], "full": []}
-    for foe in (foe for foe in nearest if lookout.may_see(situation.cells(foe))):
+    for foe in maybe_in_line(situation, there, nearest):
         names[situation.cover(foe, there).level].append(foe.name)
     labels = {"none": "Exposed to", "half": "Half cover from", "three-quarters": "¾ cover from"}
     rows = tuple((label, ", ".join(names[level])) for level, label in labels.items() if names[level])

@@ -52,6 +52,13 @@ def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry
     return shapely.union_all([lit_part_of(in_sight, situation), *by_darkvision])
 
 
+def maybe_in_line(situation: Situation, token: Token, others: Sequence[Token]) -> list[Token]:
+    """Without those found at once to be out of its sight, which spares asking for their cover."""
+    lookout = Lookout(situation.space, situation.cells(token))
+    lookout.survey(map(situation.cells, others))
+    return [other for other in others if lookout.may_see(situation.cells(other))]
+
+
 class Outlook:
     def __init__(self, situation: Situation, side: str) -> None:
         self._situation, self._side = situation, side

@@ -1,10 +1,10 @@
 """Who could see a token that hides."""
 
 from engine.fight.context import Context
+from engine.fight.sightings import maybe_in_line
 from engine.fight.situation import Situation
 from engine.fight.state import Token
 from engine.rules.common.deeds import record
-from engine.space.lookout import Lookout
 
 
 def watchers(situation: Situation, token: Token) -> list[Token]:
@@ -15,9 +15,7 @@ def in_plain_view_of(situation: Situation, token: Token) -> Token | None:
     """An enemy from whom neither cover, smoke nor poor light hides it."""
     if situation.is_obscured(token):
         return None
-    foes, lookout = watchers(situation, token), Lookout(situation.space, situation.cells(token))
-    lookout.survey(map(situation.cells, foes))
-    in_line = (foe for foe in foes if lookout.may_see(situation.cells(foe)))
+    in_line = maybe_in_line(situation, token, watchers(situation, token))
     return next((foe for foe in in_line if situation.cover(foe, token).level == "none"), None)
 
 
