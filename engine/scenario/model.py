@@ -84,6 +84,8 @@ class PictureSpec(Model):
     file: FileName
     origin: PointField = (0, 0)
     size: SizeField
+    has_grid: bool | None = None
+    """Whether a grid is drawn in the picture itself. None means that nobody has said."""
 
 
 @saved("prop_spec")
