@@ -117,6 +117,10 @@ class Situation:
         """Whether the viewer knows a token's sheet. If not, it is blank here, and gives no real odds."""
         return True
 
+    def knows_sheet(self, side: str, token: Token) -> bool:
+        """Whether a side knows the exact numbers on a token's sheet."""
+        return token.side == side or self.state.table_settings.shows_odds
+
     def health(self, token: Token) -> Gauge:
         return self.rules.health(token)
 
