@@ -4,13 +4,13 @@ from pathlib import Path
 
 from app.canvas.painting.picture_cache import pyramid_of
 from app.editor import clipboard
-from app.editor.libraries import own_library, own_sections
 from app.editor.library_dialog import CREATURE_FIELDS, LibraryDialog
 from app.editor.library_history import Change, save_change
-from app.editor.portraits import ask_for_picture, portrait_from
 from app.editor.screen import EditorScreen
 from app.editor.tools.picture import FitGridTool
 from app.editor.tools.select import SelectTool
+from app.library.entries import own_library, own_sections
+from app.library.portraits import ask_for_picture, portrait_from
 from app.ui.background_work import run_in_background
 from app.ui.dialogs import ResizeDialog
 from engine.editing import documents, parts

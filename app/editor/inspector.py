@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from app.editor.draft import Draft
-from app.editor.libraries import presets_for
+from app.library.entries import presets_for
 from app.ui.dialogs import games_box
 from app.ui.forms import Presets, RecordForm
 from app.ui.layouts import vbox

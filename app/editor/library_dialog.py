@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.editor.draft import Draft
-from app.editor.libraries import own_library, own_sections, presets_for
 from app.editor.library_history import Change, history_of, redo_change, save_change, undo_change
-from app.editor.portraits import ask_for_picture, portrait_from
+from app.library.entries import own_library, own_sections, presets_for
+from app.library.portraits import ask_for_picture, portrait_from
 from app.ui.dialogs import Dialog
 from app.ui.forms import RecordForm, show_forms
 from app.ui.layouts import hbox, vbox

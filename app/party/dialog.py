@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.editor.libraries import Creature, presets_for
-from app.editor.portraits import ask_for_picture, portrait_from
-from app.party.creature_picker import CreaturePicker
+from app.library.creature_picker import CreaturePicker
+from app.library.entries import Creature, presets_for
+from app.library.portraits import ask_for_picture, portrait_from
 from app.party.draft import PartyDraft
 from app.play.sheet import SheetPanel
 from app.ui.dialogs import Dialog

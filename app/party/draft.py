@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from app.editor.libraries import Creature
+from app.library.entries import Creature
 from app.play.session import Session
 from app.ui.undo_history import UndoHistory
 from engine.editing import parts

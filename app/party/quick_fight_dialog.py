@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.editor.libraries import Creature
-from app.party.creature_picker import CreaturePicker
+from app.library.creature_picker import CreaturePicker
+from app.library.entries import Creature
 from app.party.draft import with_member
 from app.party.quick_fight_map import QuickMap
 from app.ui.dialogs import Dialog, count_box, games_box

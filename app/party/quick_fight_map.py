@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from app.canvas.map_renderer import encoded
-from app.editor.portraits import ask_for_picture
+from app.library.portraits import ask_for_picture
 from app.ui.dialogs import count_box, shapes_box
 from app.ui.layouts import STRETCH, hbox
 from app.ui.widgets import dialog_button, label, named

@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 
 from app.canvas.layers.networks import NetworkLayer
 from app.canvas.painting.drawing import draw_glyph, polyline
-from app.editor.libraries import Creature, creatures_for, own_sections
 from app.editor.tools.base import EditorTool, choice, labelled_choice, paint_outline
+from app.library.entries import Creature, creatures_for, own_sections
 from app.ui.theme import GOLD, INK, faded
 from engine.editing import library, parts
 from engine.editing.crowds import Crowd, with_crowd

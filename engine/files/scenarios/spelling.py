@@ -57,7 +57,7 @@ def respelled_for(model: type[BaseModel], data: Any) -> Any:
 
 
 def _respelled_object(model: type[BaseModel], data: dict[str, Any]) -> dict[str, Any]:
-    kinds, result = _types_by_key(model), dict[str, Any]()
+    kinds, result = types_by_key(model), dict[str, Any]()
     for typed, value in data.items():
         key = spelled_as(typed, kinds)
         if key != typed and (key in data or key in result):
@@ -72,7 +72,7 @@ def _respelled_object(model: type[BaseModel], data: dict[str, Any]) -> dict[str,
 def _respelled_value(kind: Any, value: Any) -> Any:
     origin = get_origin(kind)
     if origin in (tuple, list):
-        item = _plain_type(get_args(kind)[0])
+        item = plain_type(get_args(kind)[0])
         is_word = isinstance(value, str) and "," not in value
         is_flat_list = (origin is list or get_args(kind)[-1] is ...) and get_origin(item) is not tuple
         if is_flat_list and (is_word or (isinstance(value, dict) and value)):
@@ -84,7 +84,7 @@ def _respelled_value(kind: Any, value: Any) -> Any:
             else value
         )
     if origin is dict and isinstance(value, dict):
-        return {key: _respelled_value(_plain_type(get_args(kind)[1]), each) for key, each in value.items()}
+        return {key: _respelled_value(plain_type(get_args(kind)[1]), each) for key, each in value.items()}
     if origin is Literal and isinstance(value, str):
         return spelled_as(value, [each for each in get_args(kind) if isinstance(each, str)])
     if kind is str and type(value) is int:
@@ -95,17 +95,17 @@ def _respelled_value(kind: Any, value: Any) -> Any:
 
 
 @cache
-def _types_by_key(model: type[BaseModel]) -> dict[str, Any]:
+def types_by_key(model: type[BaseModel]) -> dict[str, Any]:
     """`base` names a library entry, and is read before the fields are."""
-    kinds = {field.alias or name: _plain_type(field.annotation) for name, field in model.model_fields.items()}
+    kinds = {field.alias or name: plain_type(field.annotation) for name, field in model.model_fields.items()}
     return {"base": Any} | kinds
 
 
-def _plain_type(kind: Any) -> Any:
+def plain_type(kind: Any) -> Any:
     """The type without its constraints, and without `| None`."""
     parts = [each for each in get_args(kind) if each is not NoneType]
     is_optional = get_origin(kind) in (Union, UnionType) and len(parts) == 1
-    return _plain_type(parts[0]) if is_optional or get_origin(kind) is Annotated else kind
+    return plain_type(parts[0]) if is_optional or get_origin(kind) is Annotated else kind
 
 
 @cache

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from app.editor import recovery
-from app.editor.libraries import own_sections
+from app.library.entries import own_sections
 from app.ui.background_work import Cancelled, run_in_background
 from engine.files.fights.fight_file import read_fight
 from tests.app.editor.conftest import Designer

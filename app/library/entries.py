@@ -1,4 +1,4 @@
-"""The libraries as the editor offers them: the game's own, and the designer's."""
+"""The entries of the libraries: the game's own, and the user's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from app.editor.libraries import Creature, creatures_for
+from app.library.entries import Creature, creatures_for
 from app.ui.layouts import vbox
 from app.ui.theme import GOLD, TEXT, icon
 from app.ui.widgets import named
