@@ -117,6 +117,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     export.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to write")
 
+    _add_spreadsheet(commands.add_parser("spreadsheet", help="import or export creatures or a party as CSV"))
+
     rules = commands.add_parser("rules", help="describe a rule set, or list them")
     rules.add_argument("id", metavar="ID", nargs="?", help="a rule set's id")
     rules.add_argument("--json", action="store_true", help="answer in JSON")
@@ -138,6 +140,27 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 def _add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed rolls the same dice")
+
+
+def _add_spreadsheet(parser: argparse.ArgumentParser) -> None:
+    tasks = parser.add_subparsers(dest="task", required=True, metavar="TASK")
+    template = tasks.add_parser("template", help="write a game's columns, with example rows")
+    importing = tasks.add_parser("import", help="add a spreadsheet's rows to your library or to a party")
+    export = tasks.add_parser("export", help="write your library's creatures, or a party")
+    template.add_argument("--rules", required=True, metavar="ID", help="the game")
+    importing.add_argument("source", metavar="FILE.csv", help="one creature to a row")
+    for task in (importing, export):
+        task.add_argument("--rules", metavar="ID", help="the game; a party that exists has its own")
+        task.add_argument("--party", metavar="FILE", help="a party file, in place of your library")
+    for task in (template, export):
+        task.add_argument("-o", "--output", required=True, metavar="OUT", help="a .csv file to write")
+        task.add_argument(
+            "--decimal-comma", action="store_true", help="write 1,5 and separate with semicolons"
+        )
+        task.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    clash = importing.add_mutually_exclusive_group()
+    clash.add_argument("--update", action="store_true", help="change those whose names are there already")
+    clash.add_argument("--keep-both", action="store_true", help="add those again, with a number")
 
 
 def _add_simulate(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from app.canvas.painting.picture_cache import pyramid_of
 from app.editor import clipboard
-from app.editor.library_dialog import CREATURE_FIELDS, LibraryDialog
+from app.editor.library_dialog import LibraryDialog
 from app.editor.library_history import Change, save_change
 from app.editor.screen import EditorScreen
 from app.editor.tools.picture import FitGridTool
@@ -14,6 +14,7 @@ from app.library.portraits import ask_for_picture, portrait_from
 from app.ui.background_work import run_in_background
 from app.ui.dialogs import ResizeDialog
 from engine.editing import documents, parts
+from engine.editing.library import CREATURE_FIELDS
 from engine.files.disk import read_bytes
 from engine.files.importers.picture import cells_in_name
 from engine.scenario.problems import bad_file
@@ -105,7 +106,7 @@ def keep_in_library(screen: EditorScreen) -> None:
             token["portrait"] = library.save_portrait(entry["portrait"], data)
         names.append(unused_name(draft.situation.token(entry["id"]).name, own_sections(draft)["creatures"]))
         creature = {"token": token, "sheet": entry.get("sheet", {})}
-        save_change(library, Change("creatures", names[-1], creature))
+        save_change(library, Change("creatures", {names[-1]: creature}))
     screen.toast.say(f"Your library now has {listed(names)}", is_good=True)
 
 

@@ -17,18 +17,18 @@ from app.editor.draft import Draft
 from app.editor.library_history import Change, history_of, redo_change, save_change, undo_change
 from app.library.entries import own_library, own_sections, presets_for
 from app.library.portraits import ask_for_picture, portrait_from
+from app.library.spreadsheet_menu import SpreadsheetMenu
 from app.ui.dialogs import Dialog
 from app.ui.forms import RecordForm, show_forms
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import GOLD, MUTED, icon
 from app.ui.widgets import dialog_button, label, named
-from engine.editing.library import SECTIONS, UserLibrary, nested_model, with_all_fields
+from engine.editing.library import CREATURE_FIELDS, SECTIONS, UserLibrary, nested_model, with_all_fields
 from engine.editing.parts import without_keys
+from engine.editing.spreadsheets.creatures import Creatures
 from engine.scenario.model import TokenSpec
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import sentence, unused_name
-
-CREATURE_FIELDS = ("icon", "size", "darkvision", "light")
 
 _KEY = Qt.ItemDataRole.UserRole
 _PLACEHOLDER = {"id": "token", "cell": [0, 0]}
@@ -59,7 +59,10 @@ class LibraryDialog(Dialog):
         }
         self._buttons = {text: dialog_button(text, "", slot) for text, slot in slots.items()}
         right = vbox(self._title, self._problem, self._scroll, hbox(*self._buttons.values()))
-        hbox(self.entries, (right, 1), on=self)
+        self.spreadsheets = SpreadsheetMenu(
+            self._library, "Creatures", lambda: self._library.read()["creatures"], self._import
+        )
+        hbox(vbox(self.entries, self.spreadsheets), (right, 1), on=self)
         QShortcut(QKeySequence.StandardKey.Undo, self, self._buttons["Undo"].click)
         QShortcut(QKeySequence.StandardKey.Redo, self, self._buttons["Redo"].click)
         self._list_entries()
@@ -75,10 +78,18 @@ class LibraryDialog(Dialog):
         except BadFile as error:
             self._problem.setText(str(error))
             return
+        self._show_change(change)
+
+    def _show_change(self, change: Change) -> None:
         # Or the form that is going would save its old entry as it loses the focus.
         self._is_own = False
-        self._list_entries((change.section, change.name))
+        name = next((name for name, entry in change.entries.items() if entry is not None), "")
+        self._list_entries((change.section, name))
         self._enable_undo()
+
+    def _import(self, creatures: Creatures) -> None:
+        save_change(self._library, change := Change("creatures", creatures))
+        self._show_change(change)
 
     def _list_entries(self, current: tuple[str, str] | None = None) -> None:
         own, built_in, chosen = own_sections(self._draft), self._library.rules.library(), None
@@ -147,7 +158,7 @@ class LibraryDialog(Dialog):
 
     def _write(self, name: str, entry: dict[str, Any] | None, in_place_of: str | None = None) -> bool:
         try:
-            save_change(self._library, Change(self._section, name, entry, in_place_of))
+            save_change(self._library, Change(self._section, {in_place_of or name: None} | {name: entry}))
         except BadFile as error:
             self._problem.setText(str(error))
             return False

@@ -1,5 +1,6 @@
 """Undo and redo for the designer's own library, for as long as Enfilade runs."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,16 +10,14 @@ from engine.editing.library import UserLibrary
 
 
 class Change(NamedTuple):
-    """The arguments of `UserLibrary.save_entry`."""
+    """The arguments of `UserLibrary.save_entries`."""
 
     section: str
-    name: str
-    entry: dict[str, Any] | None
-    in_place_of: str | None = None
+    entries: Mapping[str, dict[str, Any] | None]
 
 
 class Edit(NamedTuple):
-    """An edit changes one entry, so undoing it keeps what another window has done to the rest."""
+    """An edit changes only its own entries, so undoing it keeps what another window has done to the rest."""
 
     change: Change
     inverse: Change
@@ -26,26 +25,26 @@ class Edit(NamedTuple):
 
 @cache
 def history_of(library_file: Path) -> UndoHistory[Edit]:
-    nothing = Change("", "", None)
+    nothing = Change("", {})
     return UndoHistory(Edit(nothing, nothing))
 
 
 def save_change(library: UserLibrary, change: Change) -> None:
     """Raises BadFile, as `undo_change` and `redo_change` do."""
-    old_name = change.in_place_of or change.name
-    inverse = Change(change.section, old_name, library.read()[change.section].get(old_name), change.name)
-    library.save_entry(*change)
+    before = library.read()[change.section]
+    inverse = Change(change.section, {name: before.get(name) for name in change.entries})
+    library.save_entries(*change)
     history_of(library.path).add(Edit(change, inverse))
 
 
 def undo_change(library: UserLibrary) -> Change:
     history = history_of(library.path)
     inverse = history.present.inverse
-    history.undo(lambda _: library.save_entry(*inverse))
+    history.undo(lambda _: library.save_entries(*inverse))
     return inverse
 
 
 def redo_change(library: UserLibrary) -> Change:
     history = history_of(library.path)
-    history.redo(lambda edit: library.save_entry(*edit.change))
+    history.redo(lambda edit: library.save_entries(*edit.change))
     return history.present.change

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.library.creature_picker import CreaturePicker
-from app.library.entries import Creature, presets_for
+from app.library.entries import Creature, own_library, presets_for
 from app.library.portraits import ask_for_picture, portrait_from
+from app.library.spreadsheet_menu import SpreadsheetMenu
 from app.party.draft import PartyDraft
 from app.play.sheet import SheetPanel
 from app.ui.dialogs import Dialog
@@ -24,6 +25,7 @@ from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import icon
 from app.ui.widgets import ElidedLabel, dialog_button, label, named
 from engine.editing import parts
+from engine.editing.spreadsheets.importing import members_of
 from engine.fight.actions.ruleset import rule_set_of
 from engine.files.parties.party import member_at
 from engine.scenario.model import TokenSpec
@@ -58,8 +60,11 @@ class PartyDialog(Dialog):
         self._buttons["Close"].setProperty("role", "primary")
         for text, slot in slots.items():
             self._buttons[text].clicked.connect(slot)
-        left = vbox(self._name, label("MEMBERS", "heading"), self.members, label("CLICK TO ADD", "heading"))
-        left.addWidget(self.library)
+        self.spreadsheets = SpreadsheetMenu(
+            own_library(draft), draft.party.name, lambda: members_of(draft.document), draft.import_members
+        )
+        members = hbox((label("MEMBERS", "heading"), 1), self.spreadsheets)
+        left = vbox(self._name, members, self.members, label("CLICK TO ADD", "heading"), self.library)
         right = vbox(label("AS IT NOW IS", "heading"), self._sheet, STRETCH)
         bottom = hbox(*self._buttons.values())
         bottom.insertWidget(4, self._location, 1)

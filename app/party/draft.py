@@ -10,6 +10,8 @@ from app.play.session import Session
 from app.ui.undo_history import UndoHistory
 from engine.editing import parts
 from engine.editing.crowds import Crowd
+from engine.editing.spreadsheets.creatures import Creatures
+from engine.editing.spreadsheets.importing import with_members
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.combats import rested
 from engine.fight.state.situation import Situation
@@ -46,16 +48,16 @@ class PartyDraft(Session):
 
     def edit(self, document: Document, pictures: dict[str, bytes] | None = None) -> bool:
         """Returns whether the edit was made."""
-        if document == self.document:
-            return True
         try:
-            raw = RawScenario(document, {**self.party.raw.pictures, **(pictures or {})})
-            party_from(raw, self.path)
-            party = party_from(self._write(raw), self.path)
+            if document != self.document:
+                self._save(document, pictures or {})
         except BadFile as error:
             return self._report(error)
-        self._add_version(party)
         return True
+
+    def import_members(self, members: Creatures) -> None:
+        """Raises BadFile."""
+        self._save(with_members(self.document, members), {})
 
     def step(self, undo_or_redo: Callable[[Callable[[Party], object]], bool]) -> None:
         try:
@@ -86,6 +88,11 @@ class PartyDraft(Session):
             self.path, self.history.present = path, replace(self.party, raw=raw, source=path)
             self._digest = digest_of(path)
             self.changed.emit([])
+
+    def _save(self, document: Document, pictures: dict[str, bytes]) -> None:
+        raw = RawScenario(document, {**self.party.raw.pictures, **pictures})
+        party_from(raw, self.path)
+        self._add_version(party_from(self._write(raw), self.path))
 
     def _add_version(self, party: Party) -> None:
         self.history.add(party)

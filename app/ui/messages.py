@@ -1,6 +1,6 @@
 """Message boxes. Their text is never markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from engine.files.fights.database import Damaged, ReadOnly, is_fight_file
 from engine.files.fights.fight_file import FightFile
 from engine.files.fights.recovery import recover
 from engine.files.parties.journey import record_moved_fight
-from engine.scenario.problems import BadFile
+from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import sentence
 
 _MOST_PROBLEMS_SHOWN = 8
@@ -60,9 +60,24 @@ def _open(box: QMessageBox) -> None:
     box.open()
 
 
+def report_problems(parent: QWidget, heading: str, problems: Sequence[Problem]) -> None:
+    """Show the first problems under a heading. With no errors among them, the box only informs."""
+    lines = _lines_of(problems)
+    box = warn(parent, "\n\n".join([heading, *lines[:_MOST_PROBLEMS_SHOWN]]), opens=False)
+    if all(each.severity != "error" for each in problems):
+        box.setIcon(QMessageBox.Icon.Information)
+    if len(lines) > _MOST_PROBLEMS_SHOWN:
+        box.setDetailedText("\n".join(lines))
+    _open(box)
+
+
+def _lines_of(problems: Sequence[Problem]) -> list[str]:
+    return [f"{each.place}: {each.cause}" if each.place else sentence(each.cause) for each in problems]
+
+
 def report_unopened(parent: QWidget, path: Path, error: BadFile, open_: Callable[[Path], object]) -> None:
     """Say why a file cannot be opened, and offer to open a copy where that would work."""
-    lines = [f"{each.place}: {each.cause}" if each.place else sentence(each.cause) for each in error.problems]
+    lines = _lines_of(error.problems)
     shown, recovered = [f"{path.name} cannot be opened.", *lines[:_MOST_PROBLEMS_SHOWN]], None
     if is_fight_file(path):
         with suppress(BadFile):

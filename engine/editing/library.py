@@ -1,6 +1,7 @@
 """The user's own creatures and weapons, shared by all scenarios. A scenario gets a copy of what it uses."""
 
 import json
+from collections.abc import Mapping
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
@@ -18,6 +19,8 @@ from engine.scenario.problems import BadFile, Place, bad_file, validation_proble
 
 FORMAT, VERSION = "enfilade-library", 1
 SECTIONS = ("creatures", "weapons")
+CREATURE_FIELDS = ("icon", "size", "darkvision", "light")
+"""The fields of a token that describe the creature itself, apart from its portrait."""
 
 _ModelT = TypeVar("_ModelT", bound=BaseModel)
 
@@ -58,16 +61,14 @@ class UserLibrary:
             "weapons": {name: self._read_weapon(name, each) for name, each in library.weapons.items()},
         }
 
-    def save_entry(
-        self, section: str, name: str, entry: dict[str, Any] | None, in_place_of: str | None = None
-    ) -> None:
-        """Save an entry, or delete it if `entry` is None. `in_place_of` is its old name, for a rename.
+    def save_entries(self, section: str, changes: Mapping[str, dict[str, Any] | None]) -> None:
+        """Save entries by name, and delete those that are None.
 
         Raises BadFile, and never overwrites a damaged file.
         """
         sections = self.read()
-        entries = {key: each for key, each in sections[section].items() if key not in (name, in_place_of)}
-        sections[section] = dict(sorted({**entries, **({} if entry is None else {name: entry})}.items()))
+        entries = {**sections[section], **changes}
+        sections[section] = {name: entries[name] for name in sorted(entries) if entries[name] is not None}
         text = json.dumps({"format": FORMAT, "version": VERSION, **sections}, ensure_ascii=False, indent=1)
         self._write(self.path, text.encode())
 

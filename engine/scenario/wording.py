@@ -32,12 +32,13 @@ def spelled_as(word: str, known: Collection[str]) -> str:
     """
     if word in known:
         return word
-    plain = _plain(word)
-    alike = [each for each in known if _plain(each) == plain]
+    plain = plain_spelling(word)
+    alike = [each for each in known if plain_spelling(each) == plain]
     return alike[0] if len(alike) == 1 else word
 
 
-def _plain(word: str) -> str:
+def plain_spelling(word: str) -> str:
+    """Return the word without what `spelled_as` overlooks."""
     word = unicodedata.normalize("NFKC", word).casefold().replace("\u2019", "'")
     return re.sub(r"[\s_\u200b\u2010-\u2015-]+", "", word).rstrip(".,;:")
 

@@ -57,7 +57,7 @@ def respelled_for(model: type[BaseModel], data: Any) -> Any:
 
 
 def _respelled_object(model: type[BaseModel], data: dict[str, Any]) -> dict[str, Any]:
-    kinds, result = types_by_key(model), dict[str, Any]()
+    kinds, result = _types_by_key(model), dict[str, Any]()
     for typed, value in data.items():
         key = spelled_as(typed, kinds)
         if key != typed and (key in data or key in result):
@@ -95,7 +95,7 @@ def _respelled_value(kind: Any, value: Any) -> Any:
 
 
 @cache
-def types_by_key(model: type[BaseModel]) -> dict[str, Any]:
+def _types_by_key(model: type[BaseModel]) -> dict[str, Any]:
     """`base` names a library entry, and is read before the fields are."""
     kinds = {field.alias or name: plain_type(field.annotation) for name, field in model.model_fields.items()}
     return {"base": Any} | kinds

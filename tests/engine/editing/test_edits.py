@@ -216,12 +216,12 @@ def test_the_bundled_scenarios_need_no_advice(name):
 
 def test_a_damaged_library_is_never_written_over(tmp_path):
     library = UserLibrary(tmp_path, D20)
-    library.save_entry("weapons", "Thorn", {"name": "Thorn"})
-    library.save_entry("weapons", "Spike", {"name": "Spike"}, in_place_of="Thorn")
+    library.save_entries("weapons", {"Thorn": {"name": "Thorn"}})
+    library.save_entries("weapons", {"Spike": {"name": "Spike"}, "Thorn": None})
     assert list(UserLibrary(tmp_path, D20).read()["weapons"]) == ["Spike"]
     (tmp_path / "d20.json").write_text('{"format": "enfilade-lib')
     with pytest.raises(BadFile, match="ends too soon"):
-        library.save_entry("weapons", "Barb", {})
+        library.save_entries("weapons", {"Barb": {}})
     assert (tmp_path / "d20.json").read_text() == '{"format": "enfilade-lib'
 
 

@@ -102,11 +102,11 @@ def test_a_typed_library_is_read_and_nothing_in_it_is_written_over(tmp_path):
     library, path = UserLibrary(tmp_path, rule_set("d20")), tmp_path / "d20.json"
     text = '{Format: "Enfilade-Library", version: "1", Creatures: {"Big Rat": {Sheet: {HP: 3},}}}'
     path.write_text(text)
-    library.save_entry("weapons", "stick", {})
+    library.save_entries("weapons", {"stick": {}})
     assert library.read()["creatures"] == {"Big Rat": {"token": {}, "sheet": {"hp": 3}}}
     path.write_text(text.replace("Creatures", "cretures"))
     with pytest.raises(BadFile, match='the nearest known one is "creatures"'):
-        library.save_entry("weapons", "stick", {})
+        library.save_entries("weapons", {"stick": {}})
 
 
 def library_with(folder, rules="d20", **sections):
