@@ -77,7 +77,7 @@ def _uvtt(situation: Situation, for_players: bool, progress: Progress) -> tuple[
     layers: list[GroundLayer | WallLayer] = [GroundLayer(loaded)]
     # Other tools draw no walls, and expect the picture to show them.
     if not (loaded.scenario.picture and loaded.scenario.picture.file in loaded.pictures):
-        layers.append(WallLayer(loaded.geometry.layout.walls))
+        layers.append(WallLayer(loaded))
 
     def ground(size: QSize, camera: Camera) -> QImage:
         image = QImage(size, QImage.Format.Format_RGB32)

@@ -27,14 +27,16 @@ _MARGIN = 0.25
 class MapRenderer:
     """Renders pictures of the map as one viewer sees it."""
 
-    def __init__(self, situation: Situation, for_players: bool = False) -> None:
+    def __init__(self, situation: Situation, for_players: bool = False, shows_guides: bool = False) -> None:
         if for_players:
             state = replace(situation.state, knowledge={PLAYERS: updated_knowledge(situation, PLAYERS)})
             situation = View(Situation(situation.loaded, state), PLAYERS)
         self.situation = situation
         self._scenery, self._tokens = Scenery(situation), TokenLayer(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
-        self._scenery_layer = cache(partial(SceneryLayer, situation, networks=self._networks))
+        self._scenery_layer = cache(
+            partial(SceneryLayer, situation, networks=self._networks, shows_guides=shows_guides)
+        )
 
     def picture(self, size: QSize, camera: Camera) -> QImage:
         situation, image = self.situation, QImage(size, QImage.Format.Format_RGB32)
@@ -78,4 +80,6 @@ def _whole_map(situation: Situation, for_players: bool) -> QImage:
     left, top, right, bottom = grown((0, 0, *situation.grid.extent), _MARGIN)
     scale = min(_PIXELS_A_CELL, _LONGEST_SIDE / max(right - left, bottom - top))
     size = QSize(math.ceil((right - left) * scale - 1e-6), math.ceil((bottom - top) * scale - 1e-6))
-    return MapRenderer(situation, for_players).picture(size, Camera(scale, _MARGIN * scale, _MARGIN * scale))
+    return MapRenderer(situation, for_players, shows_guides=True).picture(
+        size, Camera(scale, _MARGIN * scale, _MARGIN * scale)
+    )

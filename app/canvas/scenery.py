@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from app.canvas.layers.fog import FogLayer, paint_memory
+from app.canvas.layers.fog import FogLayer
 from app.canvas.layers.ground import GroundLayer
 from app.canvas.layers.lighting import paint_lighting
 from app.canvas.layers.map_objects import paint_dangers
@@ -19,6 +19,7 @@ from app.canvas.layers.walls import WallLayer, paint_doors
 from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import paint_cells, pen, saved
 from app.canvas.painting.overlay import Bands
+from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.recording import recorded
 from app.canvas.painting.strip_cache import StripCache
 from app.ui.theme import INK, MUTED, faded
@@ -48,7 +49,10 @@ class SceneryLayer:
         bands: Bands = Bands(),
         shows_sight: bool = False,
         layers: Iterable[Layer] = (),
+        shows_guides: bool = False,
     ) -> None:
+        """The guides mark the walls and terrain that a picture shows by itself. Only the GM gets them."""
+        self.shows_guides = shows_guides and not isinstance(situation, View)
         self.situation, self.scale, self.bands = situation, scale, bands
         self._layers = tuple(layers)
         self._unknown: tuple[FogLayer, float] | None = None
@@ -57,8 +61,8 @@ class SceneryLayer:
         elif bands.shows_unexplored:
             self._unknown = FogLayer(View(situation, PLAYERS)), 0.55
         with recorded() as (painter, self._shades):
-            if isinstance(situation, View):
-                paint_memory(painter, situation)
+            if isinstance(situation, View) and self._unknown:
+                self._unknown[0].paint_memory(painter)
             else:
                 _paint_gms_shades(painter, situation, shows_sight and not bands.shows_unexplored)
             paint_marks(painter, situation)
@@ -84,8 +88,8 @@ class SceneryLayer:
         self._reach.paint(painter)
 
     def paint_over_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
-        box, situation = camera.box_of(QRectF(QPointF(), size)), self.situation
-        paint_doors(painter, situation.space.layout.doors, situation.state.doors, box, self.scale)
+        box = camera.box_of(QRectF(QPointF(), size))
+        paint_doors(painter, self.situation, box, self.scale, self.shows_guides)
         self._signs.paint(painter)
         for layer in self._layers:
             with saved(painter):
@@ -96,8 +100,6 @@ class Scenery:
     """Caches the ground and the walls between situations. Given a view, it draws what that side knows."""
 
     def __init__(self, situation: Situation) -> None:
-        self._loaded = situation.loaded
-        self._ground, self._walls = _ground_of(situation), WallLayer(situation.space.layout.walls)
         self._background = QColor("black") if isinstance(situation, View) else INK
         self._ground_cache = StripCache(self._background)
         self._walls_cache = StripCache(QColor(0, 0, 0, 0))
@@ -119,16 +121,17 @@ class Scenery:
         painter.fillRect(QRectF(QPointF(), size), self._background)
         self._whole_cache.paint_stretched(painter, camera)
 
-    def _switch_to(self, scenery_layer: SceneryLayer) -> None:
-        before, loaded = self._loaded, scenery_layer.situation.loaded
-        if not _has_same_ground(before, loaded):
-            self._ground = _ground_of(scenery_layer.situation)
+    def _switch_to(self, new: SceneryLayer) -> None:
+        old, loaded = self._scenery_layer, new.situation.loaded
+        before = old.situation.loaded if old and old.shows_guides == new.shows_guides else None
+        if not (before and _has_same_ground(before, loaded)):
+            self._ground = _ground_of(new.situation, new.shows_guides)
             self._ground_cache.forget()
-        if before.geometry.layout.walls != loaded.geometry.layout.walls:
-            self._walls = WallLayer(loaded.geometry.layout.walls)
+        if not (before and _has_same_walls(before, loaded)):
+            self._walls = WallLayer(loaded, new.shows_guides)
             self._walls_cache.forget()
         self._whole_cache.forget()
-        self._loaded, self._scenery_layer = loaded, scenery_layer
+        self._scenery_layer = new
 
     def _compose(self, scenery_layer: SceneryLayer, painter: QPainter, camera: Camera, size: QSizeF) -> None:
         self._ground_cache.paint(painter, camera, size)
@@ -140,10 +143,16 @@ class Scenery:
         scenery_layer.paint_over_walls(painter, camera, size)
 
 
-def _ground_of(situation: Situation) -> GroundLayer:
+def _ground_of(situation: Situation, shows_guides: bool) -> GroundLayer:
     if isinstance(situation, View):
         return GroundLayer(situation.loaded, situation.map.knows)
-    return GroundLayer(situation.loaded)
+    return GroundLayer(situation.loaded, shows_guides=shows_guides)
+
+
+def _has_same_walls(first: LoadedScenario, second: LoadedScenario) -> bool:
+    return first.geometry.layout.walls == second.geometry.layout.walls and picture_of(first) is picture_of(
+        second
+    )
 
 
 def _has_same_ground(first: LoadedScenario, second: LoadedScenario) -> bool:

@@ -52,6 +52,7 @@ class MapView(QWidget):
         self._departed: list[Token] = []
         self._shows_sight = True
         self._shows_networks = True
+        self.shows_guides = True
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._is_fitted = True
         self._is_opening = True
@@ -103,6 +104,11 @@ class MapView(QWidget):
 
     def show_sight(self, is_shown: bool) -> None:
         self._shows_sight = is_shown
+        self._repaint_all()
+
+    def show_guides(self, is_shown: bool) -> None:
+        """Show or hide the thin lines and tints that mark walls and terrain over a picture."""
+        self.shows_guides = is_shown
         self._repaint_all()
 
     def look_through(self, camera: Camera) -> None:
@@ -239,7 +245,13 @@ class MapView(QWidget):
         scenery_layer, scale, bands = self._scenery_layer, self.camera.scale, self.tool.bands
         if scenery_layer is None or scenery_layer.scale != scale or scenery_layer.bands != bands:
             scenery_layer = SceneryLayer(
-                self.situation, scale, self.networks, bands, self._shows_sight, self._layers.values()
+                self.situation,
+                scale,
+                self.networks,
+                bands,
+                self._shows_sight,
+                self._layers.values(),
+                self.shows_guides,
             )
             self._scenery_layer, self._objects = scenery_layer, None
         return scenery_layer

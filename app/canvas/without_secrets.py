@@ -7,31 +7,54 @@ import shapely
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, State
 from engine.scenario.layout import layout_of
-from engine.scenario.model import WallSpec
+from engine.scenario.model import DoorState, WallSpec
 from engine.space.space import Geometry
-from engine.space.units import TOUCH
+from engine.space.units import TOUCH, Point
+
+_SECRET_KEYS = (
+    "tokens",
+    "items",
+    "traps",
+    "devices",
+    "cables",
+    "jamming",
+    "notes",
+    "goals",
+    "reinforcements",
+)
 
 
 def without_secrets(situation: Situation) -> Situation:
-    """The whole map with no tokens, objects, devices or notes, and with secret doors walled up."""
+    """The whole map with no tokens, objects, devices, goals or notes, and with secret doors walled up."""
     loaded, doors = situation.loaded, situation.state.doors
-    solid, others = [], []
+    solid: dict[bool, list[shapely.LineString]] = {False: [], True: []}
+    others = []
     for wall in loaded.geometry.layout.walls:
         door = doors.get(wall.id or "") if wall.kind == "door" else None
         if wall.kind == "wall" or (door and door.secret and door.state != "open"):
-            solid.append(shapely.LineString(wall.points))
+            solid[loaded.geometry.layout.is_drawn_as_wall(wall)].append(shapely.LineString(wall.points))
         else:
             # Names, and locks, are not there to be seen.
-            state = "open" if door and door.state == "open" else "closed"
-            others.append(WallSpec.model_validate({"kind": wall.kind, "points": wall.points, "state": state}))
-    # Joined up, so that no vertex tells where a secret door was.
-    joined = shapely.normalize(shapely.simplify(shapely.line_merge(shapely.union_all(solid)), TOUCH))
-    walls = [WallSpec(points=tuple(part.coords)) for part in shapely.get_parts(joined) if part.length]
-    walls += others
-    emptied = dict.fromkeys(("tokens", "items", "traps", "devices", "cables", "jamming", "notes"), ())
+            state: DoorState = "open" if door and door.state == "open" else "closed"
+            others.append(WallSpec(kind=wall.kind, points=wall.points, state=state, drawn=wall.drawn))
+    walls = [
+        *(
+            WallSpec(points=points, drawn=drawn)
+            for drawn, lines in solid.items()
+            for points in _joined(lines)
+        ),
+        *others,
+    ]
+    emptied = dict.fromkeys(_SECRET_KEYS, ())
     scenario = loaded.scenario.model_copy(update={**emptied, "walls": tuple(walls), "description": ""})
     layout = replace(loaded.geometry.layout, walls=layout_of(scenario, loaded.rules.diagonals).walls)
     seen = {wall.id: Door(spec.state) for wall, spec in zip(layout.walls, walls, strict=True) if wall.id}
     return Situation(
         replace(loaded, scenario=scenario, geometry=Geometry(layout), known_by_side={}), State({}, seen, 0)
     )
+
+
+def _joined(lines: list[shapely.LineString]) -> list[tuple[Point, ...]]:
+    """The lines joined up, so that no vertex tells where a secret door was."""
+    joined = shapely.normalize(shapely.simplify(shapely.line_merge(shapely.union_all(lines)), TOUCH))
+    return [tuple(part.coords) for part in shapely.get_parts(joined) if part.length]

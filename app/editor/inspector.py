@@ -168,6 +168,7 @@ class Inspector(QWidget):
         without = (
             *_NOT_IN_FORMS,
             *("id", "name") * bool(selection[1:]),
+            *("drawn",) * (not situation.scenario.picture),
             *("id", "state", "secret") * (key == "walls" and not is_door),
         )
         suggestions = {

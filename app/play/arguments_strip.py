@@ -37,7 +37,7 @@ class ArgumentsStrip(Floating):
             self.hide()
             return
         self._rows.addLayout(_heading(tool))
-        fields = [(each, editors) for each in tool.needs if (editors := _editors(tool, each, self))]
+        fields = [(each, editors) for each in tool.shown_needs if (editors := _editors(tool, each, self))]
         buttons = [*map(_push_button, tool.buttons)]
         for start in range(0, len(fields) or bool(buttons), _FIELDS_A_ROW):
             row = hbox(spacing=self.fontMetrics().height() * 2 // 5)

@@ -47,6 +47,11 @@ class FormTool(Tool):
         return []
 
     @property
+    def shown_needs(self) -> Sequence[Parameter]:
+        """Those of `needs` that have a use just now."""
+        return self.needs
+
+    @property
     def buttons(self) -> list[Button]:
         return []
 

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
+    QColorDialog,
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.ui.layouts import hbox, vbox
-from app.ui.theme import icon
+from app.ui.theme import TEXT, icon
 from app.ui.widgets import (
     add_item,
     dialog_button,
@@ -79,6 +80,31 @@ class LineField(Field):
             return text
 
 
+class ColourField(LineField):
+    """A colour that is typed, or picked from the swatch at the end of the line. It may be blank."""
+
+    def __init__(self, name: str, value: Any) -> None:
+        super().__init__(name, value, is_text=True, is_optional=True)
+        self._swatch = self._line.addAction(icon("palette"), QLineEdit.ActionPosition.TrailingPosition)
+        self._swatch.triggered.connect(self._pick)
+        self._line.textChanged.connect(self._show_swatch)
+        self._show_swatch()
+
+    def _show_swatch(self) -> None:
+        colour = QColor(self._line.text())
+        self._swatch.setIcon(icon("circle", colour) if colour.isValid() else icon("palette", TEXT))
+
+    def _pick(self) -> None:
+        dialog = QColorDialog(QColor(self._line.text() or "white"), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(self._take)
+        dialog.open()
+
+    def _take(self, colour: QColor) -> None:
+        self._line.setText(colour.name())
+        self.report_edit()
+
+
 class _TextBox(QPlainTextEdit):
     focus_lost = Signal()
 
@@ -136,13 +162,19 @@ class MenuField(Field):
     def __init__(self, name: str, choices: list[Any], value: Any) -> None:
         super().__init__()
         self._choices, self._box = choices, named(_NoWheelComboBox(), name)
-        self._box.addItems(["" if each is None else str(each) for each in choices])
+        self._box.addItems([_word_for(each, choices) for each in choices])
         self._box.activated.connect(self.report_edit)
         self._box.setCurrentIndex(choices.index(value) if value in choices else 0)
         self.column.addWidget(self._box)
 
     def value(self) -> Any:
         return self._choices[self._box.currentIndex()]
+
+
+def _word_for(choice: Any, choices: list[Any]) -> str:
+    if isinstance(choices[-1], bool):
+        return {None: "automatic", True: "yes", False: "no"}[choice]
+    return "" if choice is None else str(choice)
 
 
 class CollapsedRecord(Field):

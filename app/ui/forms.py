@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from app.ui.form_fields import (
     CollapsedRecord,
+    ColourField,
     Field,
     LineField,
     ListField,
@@ -145,6 +146,8 @@ class _FieldFactory:
             return TextField(name, value)
         if "enum" in schema or schema.get("type") == "boolean":
             return MenuField(name, [None] * is_optional + schema.get("enum", [True, False]), value)
+        if schema.get("format") == "color":
+            return ColourField(name, value)
         is_text = schema.get("type") == "string"
         return LineField(name, value, is_text, is_optional, self.suggestions.get(key, ()))
 

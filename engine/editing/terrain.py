@@ -11,7 +11,7 @@ from engine.space.segments import SegmentKind
 from engine.space.space import Geometry
 from engine.space.units import Cell
 
-GROUND_KEYS = ("kind", "cost", "look")
+GROUND_KEYS = ("kind", "cost", "look", "drawn")
 HEIGHT_KEYS = ("elevation",)
 """Terrain is painted in two layers. Each is given by the keys of a terrain patch that belong to it."""
 

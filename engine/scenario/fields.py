@@ -1,5 +1,6 @@
 """The base class and the field types of the pydantic models that are read from files."""
 
+import re
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -36,6 +37,12 @@ def _require_two_ids(value: Any) -> Any:
     return value
 
 
+def _require_colour(value: Any) -> str:
+    if not (digits := re.fullmatch(r"#?([0-9a-f]{6})", str(value).strip().lower())):
+        raise ValueError('should be a colour, such as "#ff8800"')
+    return f"#{digits[1]}"
+
+
 Whole = Annotated[int, Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER), BeforeValidator(_reject_bool)]
 Count = Annotated[int, Field(ge=0, le=_LARGEST_NUMBER), BeforeValidator(_reject_bool)]
 Number = Annotated[float, Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER), BeforeValidator(_reject_bool)]
@@ -44,6 +51,7 @@ Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Keyword = Annotated[_T, BeforeValidator(_normalise_keyword)]
 """A word from a fixed vocabulary, in any case."""
+Colour = Annotated[str, Field(json_schema_extra={"format": "color"}), BeforeValidator(_require_colour)]
 CellField = Annotated[tuple[Whole, Whole], BeforeValidator(_require_pair)]
 PointField = Annotated[tuple[Number, Number], BeforeValidator(_require_pair)]
 CableField = Annotated[tuple[Name, Name], BeforeValidator(_require_two_ids)]

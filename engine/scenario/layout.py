@@ -41,6 +41,11 @@ def _walls_of(scenario: Scenario) -> tuple[Wall, ...]:
     taken = {wall.id for wall in scenario.walls}
     spare_ids = (name for number in count(1) if (name := f"door-{number}") not in taken)
     return tuple(
-        Wall(wall.kind, wall.points, wall.id or (next(spare_ids) if wall.kind == "door" else None))
+        Wall(
+            wall.kind,
+            wall.points,
+            wall.id or (next(spare_ids) if wall.kind == "door" else None),
+            drawn=wall.drawn,
+        )
         for wall in scenario.walls
     )

@@ -8,6 +8,7 @@ from engine.saved import saved
 from engine.scenario.fields import (
     CableField,
     CellField,
+    Colour,
     Count,
     FileName,
     Keyword,
@@ -41,6 +42,7 @@ Material = Literal[
     "dirt", "grass", "sand", "snow", "cobbles", "flagstones", "planks", "metal",
     "rubble", "brush", "mud", "water", "rock", "crates", "trees", "chasm", "smoke",
 ]  # fmt: skip
+Drawn = Annotated[bool, Field(description="Draw it over the map's picture, for the players and in exports.")]
 
 
 @saved("grid_spec")
@@ -57,6 +59,7 @@ class WallSpec(Model):
     kind: Keyword[WallKind] = "wall"
     state: Keyword[DoorState] = "closed"
     secret: bool = False
+    drawn: Drawn = False
     points: Annotated[tuple[PointField, ...], Field(min_length=2)]
 
 
@@ -66,6 +69,7 @@ class TerrainSpec(Model):
     cost: Annotated[Length, Field(ge=0.1, le=1000)] | None = None
     elevation: Number | None = None
     look: Keyword[Material] | None = None
+    drawn: Drawn = False
     cells: tuple[CellField, ...] = ()
 
 
@@ -74,6 +78,7 @@ class FloorSpec(Model):
     """A patch of ground that only changes how the map looks."""
 
     look: Keyword[Material]
+    drawn: Drawn = False
     points: Annotated[tuple[PointField, ...], Field(min_length=3)]
 
 
@@ -84,8 +89,9 @@ class PictureSpec(Model):
     file: FileName
     origin: PointField = (0, 0)
     size: SizeField
-    has_grid: bool | None = None
-    """Whether a grid is drawn in the picture itself. None means that nobody has said."""
+    has_grid: bool | None = Field(None, description="If it has its own, no second grid is drawn over it.")
+    """None means that the picture is looked at, to see whether it has lines where the grid lies."""
+    has_lighting: bool = Field(False, description="If its lights are painted in, they get no second glow.")
 
 
 @saved("prop_spec")
@@ -114,10 +120,11 @@ class NoteSpec(Model):
 
 
 class LampSpec(Model):
-    """The radii of a light. `dim` is the outer radius, and defaults to twice `bright`."""
+    """The radii and colour of a light. `dim` is the outer radius, and defaults to twice `bright`."""
 
     bright: Length = 4
     dim: Length | None = None
+    colour: Colour | None = None
 
     @property
     def radii(self) -> tuple[float, float]:

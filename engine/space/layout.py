@@ -5,10 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+import shapely
+
 from engine.space.grids import Grid
 from engine.space.units import Cell, Point
 
 WallKind = Literal["wall", "door", "window", "curtain", "low", "barricade"]
+
+_JOINT = 0.05
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,8 @@ class Wall:
     kind: WallKind
     points: tuple[Point, ...]
     id: str | None = None
+    drawn: bool = False
+    """Whether it is drawn over the map's picture."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,18 @@ class Layout:
     @cached_property
     def doors(self) -> tuple[Wall, ...]:
         return tuple(wall for wall in self.walls if wall.kind == "door")
+
+    def is_drawn_as_wall(self, wall: Wall) -> bool:
+        """As `wall.drawn`, but a door is taken to be secret, and to look like the walls at its ends."""
+        if wall.kind != "door" or not self._drawn_walls.geometries.size:
+            return wall.kind != "door" and wall.drawn
+        ends = shapely.points([wall.points[0], wall.points[-1]])
+        return len(set(self._drawn_walls.query(ends, "dwithin", _JOINT)[0])) == 2
+
+    @cached_property
+    def _drawn_walls(self) -> shapely.STRtree:
+        drawn = (wall for wall in self.walls if wall.kind == "wall" and wall.drawn)
+        return shapely.STRtree([shapely.LineString(wall.points) for wall in drawn])
 
     def ground(self, cell: Cell) -> Ground:
         return self.terrain.get(cell, OPEN_GROUND)

@@ -23,6 +23,7 @@ class Light:
     point: Point
     bright: float
     dim: float
+    colour: str | None = None
 
     @property
     def radius(self) -> float:

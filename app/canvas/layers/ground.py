@@ -1,19 +1,32 @@
 """The ground: its texture, floors, terrain, heights and grid lines."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.canvas.layers.props_and_labels import paint_label, paint_prop
 from app.canvas.layers.terrain_objects import TERRAIN_OBJECTS
-from app.canvas.painting.drawing import SHADOW, grown, is_within, lines_of, path_of, pen, rounded, saved
-from app.canvas.painting.picture_cache import MapPicture
+from app.canvas.painting.drawing import (
+    SHADOW,
+    grown,
+    is_within,
+    lines_of,
+    path_of,
+    pen,
+    rect_of,
+    rounded,
+    saved,
+)
+from app.canvas.painting.picture_cache import MapPicture, picture_of
+from app.canvas.painting.picture_features import has_grid
 from app.canvas.painting.textures import mottling, texture
 from engine.fight.state.situation import LoadedScenario
+from engine.scenario.model import FloorSpec, TerrainSpec
+from engine.space.layout import Layout
 from engine.space.segments import region_of
 from engine.space.units import Box, Cell
 
@@ -21,74 +34,48 @@ _DEFAULT_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm",
 _SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
 _SUNKEN = {"water": QColor(24, 26, 22, 150), "chasm": QColor(52, 44, 38)}
 _SMALLEST_CELL_WITH_LINES = 9
-_OPACITY_OVER_A_PICTURE = 0.5
+_GUIDE_OPACITY = 0.3
 
 
 class GroundLayer:
-    def __init__(self, loaded: LoadedScenario, is_known: Callable[[Cell], bool] = lambda cell: True) -> None:
+    """Over a picture it paints only what is marked as drawn, and a faint guide to the rest if asked."""
+
+    def __init__(
+        self,
+        loaded: LoadedScenario,
+        is_known: Callable[[Cell], bool] = lambda cell: True,
+        shows_guides: bool = False,
+    ) -> None:
         """Terrain spills a little beyond its cells, so clipping alone would not keep it secret."""
         scenario, layout = loaded.scenario, loaded.geometry.layout
-        self._grid = layout.grid
-        self._base = scenario.ground
-        file = loaded.pictures.get(scenario.picture.file) if scenario.picture else None
-        self._picture = MapPicture(scenario.picture, file) if scenario.picture and file else None
+        self._grid, self._base, self._picture = layout.grid, scenario.ground, picture_of(loaded)
         self._props, self._labels = scenario.props, scenario.labels
-        self._patches: list[tuple[str, shapely.Geometry]] = [
-            (floor.look, shapely.make_valid(shapely.Polygon(floor.points))) for floor in scenario.floors
-        ]
-        self._objects: dict[Cell, str] = {}
-        solid: dict[str, list[Cell]] = defaultdict(list)
-        for patch in scenario.terrain:
-            cells = list(filter(is_known, patch.cells))
-            look = patch.look or _DEFAULT_LOOKS.get(patch.kind) or ("mud" if (patch.cost or 1) > 1 else None)
-            if look in TERRAIN_OBJECTS:
-                self._objects.update(dict.fromkeys(cells, look))
-            elif look and patch.kind == "solid":
-                solid[look] += cells
-            elif look and cells:
-                region = region_of(self._grid, cells)
-                self._patches.append((look, rounded(region) if look in _SOFT_EDGED else region))
-        self._blocks = [(look, region_of(self._grid, cells)) for look, cells in solid.items()]
-        heights = {
-            cell: ground.elevation
-            for cell, ground in layout.terrain.items()
-            if ground.elevation and is_known(cell)
-        }
-        self._terraces = [
-            (level, region_of(self._grid, (cell for cell, height in heights.items() if height / level >= 1)))
-            for level in sorted(set(heights.values()))
-        ]
-        self._object_cells = list(self._objects)
-        self._object_centres = self._grid.centres(np.array(self._object_cells, np.intp).reshape(-1, 2))
+        self._terrain = _Terrain(layout, scenario.floors, scenario.terrain, is_known)
+        self._shows_guides = shows_guides
+        if self._picture:
+            floors = [floor for floor in scenario.floors if floor.drawn]
+            self._drawn = _Terrain(
+                layout, floors, [each for each in scenario.terrain if each.drawn], is_known
+            )
+            self._has_own_grid = has_grid(self._picture, self._grid)
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
-        whole = QRectF(0, 0, *self._grid.extent)
+        picture, whole = self._picture, rect_of((0, 0, *self._grid.extent))
         with saved(painter):
             painter.setClipRect(whole, Qt.ClipOperation.IntersectClip)
-            if not (self._picture and self._picture.hides(box)):
+            if not (picture and picture.hides(box)):
                 painter.fillRect(whole, texture(self._base, scale))
-            if self._picture:
-                self._picture.paint(painter, scale)
-                # Terrain marks the picture, and does not hide it.
-                painter.setOpacity(_OPACITY_OVER_A_PICTURE)
-            for look, region in self._patches:
-                _paint_patch(painter, look, _visible(region, box), scale)
-            if not self._picture:
-                painter.fillRect(whole, mottling())
-            painter.setOpacity(1)
-            for height, region in self._terraces:
-                _paint_terrace(painter, _visible(region, box), height)
-            if scale >= _SMALLEST_CELL_WITH_LINES:
-                self._paint_grid(painter, box, scale)
-            painter.setOpacity(_OPACITY_OVER_A_PICTURE if self._picture else 1)
-            for look, region in self._blocks:
-                _paint_block(painter, look, _visible(region, box), scale)
-            around = grown(box, 2)
-            centres = self._object_centres
-            for number in np.flatnonzero(((centres >= around[:2]) & (centres <= around[2:])).all(axis=1)):
-                cell = self._object_cells[number]
-                TERRAIN_OBJECTS[self._objects[cell]](painter, cell, self._grid.centre(cell), scale)
-            painter.setOpacity(1)
+            if not (picture and (picture.covers(box) or picture.covers((0, 0, *self._grid.extent)))):
+                with saved(painter):
+                    if picture:
+                        picture.clip_out(painter, box)
+                    self._terrain.paint_flat(painter, box, scale)
+                    painter.fillRect(whole, mottling())
+                    self._terrain.paint_heights(painter, box)
+                    self._paint_grid(painter, box, scale)
+                    self._terrain.paint_upright(painter, box, scale)
+            if picture:
+                self._paint_picture(painter, picture, box, scale)
             for prop in self._props:
                 if is_within(grown(box, prop.size), prop.point):
                     paint_prop(painter, prop)
@@ -96,9 +83,87 @@ class GroundLayer:
                 if is_within(grown(box, label.size * len(label.text)), label.point):
                     paint_label(painter, label)
 
+    def _paint_picture(self, painter: QPainter, picture: MapPicture, box: Box, scale: float) -> None:
+        picture.paint(painter, scale)
+        with saved(painter):
+            picture.clip(painter)
+            if self._shows_guides:
+                self._terrain.paint_heights(painter, box)
+                painter.setOpacity(_GUIDE_OPACITY)
+                self._terrain.paint_flat(painter, box, scale)
+                self._terrain.paint_upright(painter, box, scale)
+                painter.setOpacity(1)
+            self._drawn.paint_flat(painter, box, scale)
+            self._drawn.paint_heights(painter, box)
+            with saved(painter):
+                if self._has_own_grid:
+                    # What is drawn hides the picture's grid, so ours carries on over it.
+                    painter.setClipPath(self._drawn.flat_area(box), Qt.ClipOperation.IntersectClip)
+                self._paint_grid(painter, box, scale)
+            self._drawn.paint_upright(painter, box, scale)
+
     def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
-        painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
-        painter.drawLines(lines_of(self._grid.lines_near(box)))
+        if scale >= _SMALLEST_CELL_WITH_LINES:
+            painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
+            painter.drawLines(lines_of(self._grid.lines_near(box)))
+
+
+class _Terrain:
+    """Some floors and patches of terrain, ready to paint."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        floors: Sequence[FloorSpec],
+        patches: Sequence[TerrainSpec],
+        is_known: Callable[[Cell], bool],
+    ) -> None:
+        self._grid = grid = layout.grid
+        self._patches: list[tuple[str, shapely.Geometry]] = [
+            (floor.look, shapely.make_valid(shapely.Polygon(floor.points))) for floor in floors
+        ]
+        self._objects: dict[Cell, str] = {}
+        solid: dict[str, list[Cell]] = defaultdict(list)
+        heights: dict[Cell, float] = {}
+        for patch in patches:
+            cells = list(filter(is_known, patch.cells))
+            look = patch.look or _DEFAULT_LOOKS.get(patch.kind) or ("mud" if (patch.cost or 1) > 1 else None)
+            if patch.elevation:
+                heights |= {cell: height for cell in cells if (height := layout.ground(cell).elevation)}
+            if look in TERRAIN_OBJECTS:
+                self._objects.update(dict.fromkeys(cells, look))
+            elif look and patch.kind == "solid":
+                solid[look] += cells
+            elif look and cells:
+                region = region_of(grid, cells)
+                self._patches.append((look, rounded(region) if look in _SOFT_EDGED else region))
+        self._blocks = [(look, region_of(grid, cells)) for look, cells in solid.items()]
+        self._terraces = [
+            (level, region_of(grid, (cell for cell, height in heights.items() if height / level >= 1)))
+            for level in sorted(set(heights.values()))
+        ]
+        self._object_cells = list(self._objects)
+        self._object_centres = grid.centres(np.array(self._object_cells, np.intp).reshape(-1, 2))
+
+    def flat_area(self, box: Box) -> QPainterPath:
+        regions = [shapely.intersection(region, shapely.box(*grown(box, 1))) for _, region in self._patches]
+        return path_of(shapely.union_all(regions))
+
+    def paint_flat(self, painter: QPainter, box: Box, scale: float) -> None:
+        for look, region in self._patches:
+            _paint_patch(painter, look, _visible(region, box), scale)
+
+    def paint_heights(self, painter: QPainter, box: Box) -> None:
+        for height, region in self._terraces:
+            _paint_terrace(painter, _visible(region, box), height)
+
+    def paint_upright(self, painter: QPainter, box: Box, scale: float) -> None:
+        for look, region in self._blocks:
+            _paint_block(painter, look, _visible(region, box), scale)
+        around, centres = grown(box, 2), self._object_centres
+        for number in np.flatnonzero(((centres >= around[:2]) & (centres <= around[2:])).all(axis=1)):
+            cell = self._object_cells[number]
+            TERRAIN_OBJECTS[self._objects[cell]](painter, cell, self._grid.centre(cell), scale)
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:
@@ -113,7 +178,7 @@ def _paint_patch(painter: QPainter, look: str, path: QPainterPath, scale: float)
         painter.strokePath(path, pen(_SUNKEN[look], 0.12))
     elif look in _SOFT_EDGED:
         with saved(painter):
-            painter.setOpacity(0.3)
+            painter.setOpacity(0.3 * painter.opacity())
             for width in (0.26, 0.17, 0.08):
                 painter.strokePath(path, pen(brush, width))
     painter.fillPath(path, brush)

@@ -51,7 +51,7 @@ def _tree(painter: QPainter, cell: Cell, centre: Point, scale: float) -> None:
             light.setColorAt(1, QColor(30, 60, 36))
             painter.setBrush(light)
             painter.drawEllipse(place, radius, radius)
-        painter.setOpacity(0.35)
+        painter.setOpacity(0.35 * painter.opacity())
         painter.fillPath(crown, texture("brush", scale))
 
 

@@ -96,6 +96,11 @@ def grown(box: Box, by: float) -> Box:
     return box[0] - by, box[1] - by, box[2] + by, box[3] + by
 
 
+def rect_of(box: Box, margin: float = 0.0) -> QRectF:
+    left, top, right, bottom = grown(box, margin)
+    return QRectF(left, top, right - left, bottom - top)
+
+
 def is_within(box: Box, point: Point) -> bool:
     return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 

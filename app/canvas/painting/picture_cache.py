@@ -3,19 +3,22 @@
 import math
 from functools import lru_cache
 
+import numpy as np
 from PIL import Image, ImageOps
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath
 
-from app.canvas.painting.drawing import saved
+from app.canvas.painting.drawing import rect_of, saved
+from engine.fight.state.situation import LoadedScenario
 from engine.files.pictures import in_8_bits, open_picture
 from engine.scenario.model import PictureSpec
 from engine.scenario.problems import BadFile
-from engine.space.units import Box
+from engine.space.units import Box, Floats
 
 _MOST_PIXELS = 8192**2
 _PORTRAIT = 256
 _BAND = 64
+_SAMPLED_CELL = 50
 _PIXEL_ART = 33
 """A picture with no more pixels to a cell than this is enlarged without blurring."""
 
@@ -67,20 +70,53 @@ def portrait_of(data: bytes) -> QImage | None:
 
 class MapPicture:
     def __init__(self, spec: PictureSpec, data: bytes) -> None:
-        self._place = QRectF(*spec.origin, *spec.size)
+        self.spec, self.data = spec, data
+        (left, top), (width, height) = spec.origin, spec.size
+        self.box = left, top, left + width, top + height
         self._levels = pyramid_of(data)
 
     def hides(self, box: Box) -> bool:
         """Whether the picture is opaque over all of a box."""
-        is_opaque = bool(self._levels) and not self._levels[0].hasAlphaChannel()
-        return is_opaque and self._place.contains(QRectF(QPointF(*box[:2]), QPointF(*box[2:])))
+        return not self._levels[0].hasAlphaChannel() and self.covers(box)
+
+    def covers(self, box: Box, margin: float = 0.0) -> bool:
+        return rect_of(self.box, margin).contains(rect_of(box))
+
+    def clip(self, painter: QPainter, margin: float = 0.0) -> None:
+        painter.setClipRect(rect_of(self.box, margin), Qt.ClipOperation.IntersectClip)
+
+    def clip_out(self, painter: QPainter, box: Box, margin: float = 0.0) -> None:
+        """Clip to the part of a box that the picture does not cover."""
+        outside, around = QPainterPath(), rect_of(box, 1)
+        outside.addRect(around)
+        outside.addRect(rect_of(self.box, margin) & around)
+        painter.setClipPath(outside, Qt.ClipOperation.IntersectClip)
+
+    def colours_at(self, points: Floats) -> Floats:
+        """The three channels of the pixel at each point of the map. Beyond the picture, its edge repeats."""
+        image = self._level_for(_SAMPLED_CELL)
+        size = np.array([image.width(), image.height()])
+        pixels = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4)
+        spots = ((points - self.spec.origin) / self.spec.size * size).clip(0, size - 1).astype(np.intp)
+        return pixels[spots[..., 1], spots[..., 0], :3].astype(np.float64)
 
     def paint(self, painter: QPainter, scale: float) -> None:
-        levels, width = self._levels, self._place.width()
-        if not levels:
-            return
-        image = next((each for each in reversed(levels) if each.width() >= width * scale), levels[0])
         with saved(painter):
-            if levels[0].width() / width <= min(_PIXEL_ART, scale / 2):
+            if self._levels[0].width() / self.spec.size[0] <= min(_PIXEL_ART, scale / 2):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            painter.drawImage(self._place, image)
+            painter.drawImage(rect_of(self.box), self._level_for(scale))
+
+    def _level_for(self, scale: float) -> QImage:
+        width = self.spec.size[0] * scale
+        return next((each for each in reversed(self._levels) if each.width() >= width), self._levels[0])
+
+
+def picture_of(loaded: LoadedScenario) -> MapPicture | None:
+    """The map's picture, unless it has none or the file is missing or damaged."""
+    spec = loaded.scenario.picture
+    return _picture(spec, data) if spec and (data := loaded.pictures.get(spec.file)) else None
+
+
+@lru_cache(2)
+def _picture(spec: PictureSpec, data: bytes) -> MapPicture | None:
+    return MapPicture(spec, data) if pyramid_of(data) else None

@@ -1,6 +1,6 @@
 """What the editor's tools share."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtCore import QPointF, QRectF
@@ -17,6 +17,7 @@ from engine.scenario.wording import sentence
 from engine.space.units import Point
 
 SNAP = Parameter("snap", "flag", "Snap to the grid", optional=True)
+DRAWN = Parameter("drawn", "flag", "Drawn over the picture", optional=True)
 _GRIP_PIXELS = 9
 
 
@@ -50,6 +51,15 @@ class EditorTool(FormTool):
     @property
     def hint(self) -> str:
         return self.help
+
+    @property
+    def shown_needs(self) -> Sequence[Parameter]:
+        return [each for each in self.needs if each is not DRAWN or self.draft.document.get("picture")]
+
+    @property
+    def drawn(self) -> dict[str, Any]:
+        """The field that marks a new wall, floor or patch of terrain as drawn, if that is asked for."""
+        return {DRAWN.key: True} if DRAWN in self.shown_needs and self.arguments.get(DRAWN.key) else {}
 
     @property
     def grip(self) -> float:

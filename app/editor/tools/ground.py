@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from app.canvas.dragged_cells import cells_boxed, cells_brushed
 from app.canvas.painting.drawing import cells_path, draw_tag
 from app.editor.draft import Draft
-from app.editor.tools.base import EditorTool, choice, labelled_choice, paint_outline
+from app.editor.tools.base import DRAWN, EditorTool, choice, labelled_choice, paint_outline
 from app.ui.theme import GOLD, TEXT, faded
 from engine.editing import terrain
 from engine.editing.parts import to_json_value
@@ -86,11 +86,12 @@ class _Painter(EditorTool):
 class TerrainTool(_Painter):
     label, icon, shortcut, help = "Terrain", "brush", "B", "Drag to paint. Fill stops at walls"
     layer = terrain.GROUND_KEYS
-    needs = (labelled_choice("paint", "Paint", {**_PAINTS, "": "Erase"}), _SHAPE, _WIDTH)
+    needs = (labelled_choice("paint", "Paint", {**_PAINTS, "": "Erase"}), _SHAPE, _WIDTH, DRAWN)
 
     @property
     def values(self) -> dict[str, Any]:
-        return dict(zip(("kind", "look"), self.arguments["paint"].split(), strict=False))
+        paint = dict(zip(("kind", "look"), self.arguments["paint"].split(), strict=False))
+        return paint and paint | self.drawn
 
 
 class HeightTool(_Painter):

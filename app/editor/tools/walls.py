@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from app.canvas.painting.drawing import draw_tag, polyline
 from app.editor.draft import Draft
 from app.editor.tools.base import (
+    DRAWN,
     SNAP,
     EditorTool,
     choice,
@@ -50,10 +51,12 @@ class _Drawing(EditorTool):
         self.reset()
         if len(set(points)) < 2:
             return
-        document, part = walls.with_wall(self.draft.document, kind, points, **fields)
+        document, part = walls.with_wall(self.draft.document, kind, points, **fields, **self.drawn)
         floor = self.arguments.get(_FLOOR.key, "none")
         if floor != "none" and points[0] == points[-1] and len(points) > 3:
-            document, _ = parts.add_entry(document, "floors", {"look": floor, "points": points[:-1]})
+            document, _ = parts.add_entry(
+                document, "floors", {"look": floor, **self.drawn, "points": points[:-1]}
+            )
         self.draft.edit(f"Draw a {self.label.lower()}", document, [part])
 
     def paint(self, painter: QPainter, pixel: float) -> None:
@@ -64,7 +67,7 @@ class _Drawing(EditorTool):
 
 class RoomTool(_Drawing):
     label, icon, shortcut, help = "Room", "vector-rectangle", "R", "Drag from one corner to the opposite one"
-    needs = (_FLOOR, SNAP)
+    needs = (_FLOOR, SNAP, DRAWN)
 
     @property
     def grip(self) -> float:
@@ -92,7 +95,7 @@ class RoomTool(_Drawing):
 class WallTool(_Drawing):
     label, icon, shortcut = "Wall", "vector-polyline", "W"
     help = "Drag, or click each corner. A right click or Esc ends the wall"
-    needs = (_KIND, SNAP)
+    needs = (_KIND, SNAP, DRAWN)
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
@@ -134,7 +137,7 @@ class WallTool(_Drawing):
 class CaveTool(_Drawing):
     label, icon, shortcut = "Cave", "draw", "C"
     help = "Draw an outline by hand. It closes if it ends near its start"
-    needs = (_KIND, _FLOOR)
+    needs = (_KIND, _FLOOR, DRAWN)
     defaults: ClassVar = {}
 
     def __init__(self, draft: Draft) -> None:
@@ -170,7 +173,7 @@ class CaveTool(_Drawing):
 class DoorTool(_Drawing):
     label, icon, shortcut = "Door", "door", "D"
     help = "Click a wall to put a door or a window in it, or drag for any width"
-    needs = (labelled_choice("opening", "Kind", {id: each[0] for id, each in _OPENINGS.items()}), SNAP)
+    needs = (labelled_choice("opening", "Kind", {id: each[0] for id, each in _OPENINGS.items()}), SNAP, DRAWN)
 
     @property
     def sketch(self) -> list[Point]:

@@ -11,13 +11,31 @@ from app.editor import clipboard, commands
 from app.editor.screen import EditorScreen
 from app.editor.tools import TOOLS
 from app.ui.background_work import Cancelled
-from app.window.menus.items import FIT, REDO, UNDO, ZOOM_IN, ZOOM_OUT, ZOOM_STEP, Item, action_for
+from app.window.menus.items import (
+    FIT,
+    GRID,
+    GUIDES,
+    REDO,
+    UNDO,
+    ZOOM_IN,
+    ZOOM_OUT,
+    ZOOM_STEP,
+    Item,
+    action_for,
+    grid_switched,
+    refresh_grid_switch,
+)
 from engine.scenario.problems import BadFile
 
 _STANDARD = QKeySequence.StandardKey
 _NOT_IN_A_FIGHT = ("resize", "picture", "no-picture", "library", "balance")
 
 Run = Callable[[EditorScreen], object]
+
+
+def _switch_grid(screen: EditorScreen) -> None:
+    screen.draft.edit("Switch the grid", {**screen.draft.document, **grid_switched(screen.draft.situation)})
+
 
 _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
     "&Edit": (
@@ -59,6 +77,8 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         (ZOOM_IN, lambda screen: screen.view.zoom(ZOOM_STEP)),
         (ZOOM_OUT, lambda screen: screen.view.zoom(1 / ZOOM_STEP)),
         (FIT, lambda screen: screen.view.fit()),
+        (GUIDES, lambda screen: screen.view.show_guides(not screen.view.shows_guides)),
+        (GRID, _switch_grid),
         (
             Item("eyes", "Through the token's &eyes", "eye-outline", ("V",)),
             lambda screen: commands.show_token_sight(screen, not screen.view.shows_token_sight),
@@ -84,6 +104,8 @@ class EditorMenus:
                 action.triggered.connect(partial(lambda id: self.run(id), item.id))
                 menu.addAction(action)
         self.actions["eyes"].setCheckable(True)
+        self.actions[GUIDES.id].setCheckable(True)
+        self.actions[GUIDES.id].setIconVisibleInMenu(False)
 
     def run(self, id: str) -> None:
         self.attempt(self._runs[id])
@@ -106,6 +128,8 @@ class EditorMenus:
                 screen is not None and (id not in _NOT_IN_A_FIGHT or "tokens" in screen.draft.keys)
             )
         if screen:
+            refresh_grid_switch(self.actions[GRID.id], screen.draft.situation)
+            self.actions[GUIDES.id].setChecked(screen.view.shows_guides)
             self.actions["eyes"].setChecked(screen.view.shows_token_sight)
             for id, edit in (("undo", screen.draft.undo_label), ("redo", screen.draft.redo_label)):
                 self.actions[id].setEnabled(bool(edit) or id == "undo")

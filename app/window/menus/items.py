@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
+from app.canvas.painting.picture_cache import picture_of
+from app.canvas.painting.picture_features import has_grid
 from app.gm.screen import GmScreen
 from app.ui.theme import MUTED, TEXT, icon
 from app.ui.widgets import tooltip
+from engine.fight.state.situation import Situation
 
 Keys = tuple[str | QKeySequence.StandardKey, ...]
 _STANDARD = QKeySequence.StandardKey
@@ -34,6 +37,24 @@ REDO = Item("redo", "&Redo", "redo", (_STANDARD.Redo, "Ctrl+Y", "Ctrl+Shift+Z"))
 ZOOM_IN = Item("zoom-in", "Zoom &in", "magnify-plus-outline", (_STANDARD.ZoomIn, "+", "="))
 ZOOM_OUT = Item("zoom-out", "Zoom &out", "magnify-minus-outline", (_STANDARD.ZoomOut, "-"))
 FIT = Item("fit", "&Fit the map", "fit-to-screen-outline", ("Ctrl+0", "0"))
+GUIDES = Item("guides", "&Walls and terrain over the picture", "wall", ("O",))
+GRID = Item("grid", "&Grid over the picture", "grid")
+
+
+def refresh_grid_switch(action: QAction, situation: Situation | None) -> None:
+    picture = picture_of(situation.loaded) if situation else None
+    action.setCheckable(True)
+    action.setIconVisibleInMenu(False)
+    action.setEnabled(picture is not None)
+    action.setChecked(bool(situation and picture and not has_grid(picture, situation.grid)))
+
+
+def grid_switched(situation: Situation) -> dict[str, object]:
+    """The change to the scenario that turns our grid over its picture on or off, on every display."""
+    if not (picture := picture_of(situation.loaded)):
+        return {}
+    fields = picture.spec.model_dump(mode="json", exclude_unset=True)
+    return {"picture": {**fields, "has_grid": not has_grid(picture, situation.grid)}}
 
 
 def action_for(window: QMainWindow, item: Item) -> QAction:

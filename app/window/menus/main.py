@@ -11,10 +11,24 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from app.gm.context_menus import ContextMenus
 from app.gm.screen import GmScreen
-from app.window.menus.items import FIT, REDO, UNDO, ZOOM_IN, ZOOM_OUT, ZOOM_STEP, Item, action_for
+from app.window.menus.items import (
+    FIT,
+    GRID,
+    GUIDES,
+    REDO,
+    UNDO,
+    ZOOM_IN,
+    ZOOM_OUT,
+    ZOOM_STEP,
+    Item,
+    action_for,
+    grid_switched,
+    refresh_grid_switch,
+)
 from engine.fight.actions.action import GmCommand
 from engine.fight.gm.add_tokens import Add
 from engine.fight.gm.combats import Rest
+from engine.fight.gm.edit_map import EditMap
 from engine.fight.gm.health import Damage, Heal, RollDice, SetCondition
 from engine.fight.state.commands import Command
 
@@ -27,6 +41,10 @@ _OTHER_FIGHT_ITEMS = ("restart", "edit", "export-log", "save-party", "next-map")
 def _gm_item(command: type[GmCommand], key: str) -> Item:
     ask = partial(GmScreen.ask_for_arguments, command=Command(command.id))
     return Item(command.id, f"{command.label}…", command.icon, (key,), ask)
+
+
+def _switch_grid(screen: GmScreen) -> None:
+    screen.session.perform(Command(EditMap.id, None, {"map": grid_switched(screen.session.situation)}))
 
 
 MENUS: dict[str, tuple[Item, ...]] = {
@@ -100,6 +118,8 @@ MENUS: dict[str, tuple[Item, ...]] = {
             ("V",),
             setting=lambda screen, on: screen.view.show_sight(on),
         ),
+        replace(GUIDES, setting=lambda screen, on: screen.view.show_guides(on)),
+        replace(GRID, in_fight=_switch_grid),
         Item(
             "networks", "&Networks", "lan", ("N",), setting=lambda screen, on: screen.view.show_networks(on)
         ),
@@ -178,6 +198,7 @@ class MainMenus:
             menu.menuAction().setVisible(title == "&File" or screen is not None)
         for menu in self._dynamic_menus:
             menu.setEnabled(screen is not None)
+        refresh_grid_switch(self.actions[GRID.id], screen.session.situation if screen else None)
         self.actions["undo"].setEnabled(screen is not None and screen.session.fight.can_undo)
         self.actions["redo"].setEnabled(screen is not None and screen.session.fight.can_redo)
 
@@ -211,3 +232,4 @@ class MainMenus:
             screen.use_tool(item.id)
         elif screen and item.in_fight:
             item.in_fight(screen)
+            self.refresh()

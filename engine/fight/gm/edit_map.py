@@ -17,7 +17,18 @@ from engine.scenario.problems import Problem, validation_problems
 from engine.scenario.wording import listed, sentence, unknown
 from engine.space.moves import Mover
 
-EDITABLE_KEYS = ("walls", "terrain", "floors", "ground", "dark", "lights", "props", "labels", "notes")
+EDITABLE_KEYS = (
+    "walls",
+    "terrain",
+    "floors",
+    "ground",
+    "dark",
+    "lights",
+    "props",
+    "labels",
+    "notes",
+    "picture",
+)
 
 
 class EditMap(GmCommand):
@@ -45,6 +56,8 @@ def with_edited_map(situation: Situation, data: Arguments) -> State:
         problems = list(validation_problems(error, Scenario))
     if problems:
         raise Refusal(f"{problems[0].place}: {problems[0].cause}")
+    if "picture" in data and _picture_file(given) != _picture_file(before):
+        raise Refusal("A fight keeps the picture that it began with")
     changes = {key: getattr(given, key) for key in data if getattr(given, key) != getattr(before, key)}
     if not changes:
         return state
@@ -52,6 +65,10 @@ def with_edited_map(situation: Situation, data: Arguments) -> State:
     old, new = situation.loaded.first_doors, Situation(situation.loaded, after).loaded.first_doors
     doors = {id: state.doors[id] if old.get(id) == door else door for id, door in new.items()}
     return replace(after, doors=doors)
+
+
+def _picture_file(scenario: Scenario) -> str | None:
+    return scenario.picture.file if scenario.picture else None
 
 
 def map_problems(situation: Situation) -> list[Problem]:

@@ -212,7 +212,7 @@ class Situation:
 
     @property
     def fixed_lights(self) -> list[Light]:
-        return [Light(light.point, *light.radii) for light in self.scenario.lights]
+        return [Light(light.point, *light.radii, light.colour) for light in self.scenario.lights]
 
     @property
     def lights(self) -> list[Light]:
@@ -222,7 +222,7 @@ class Situation:
             for map_object in self.state.map_objects.values()
             if map_object.lamp
         ]
-        lit = [Light(point, lamp.bright, lamp.dim) for point, lamp in lamps if lamp.is_lit]
+        lit = [Light(point, lamp.bright, lamp.dim, lamp.colour) for point, lamp in lamps if lamp.is_lit]
         return [light for light in self.fixed_lights if self.grid.encloses(light.point)] + lit
 
     def brightness(self, cells: tuple[Cell, ...]) -> Brightness:

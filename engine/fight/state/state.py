@@ -88,6 +88,7 @@ class Lamp:
     bright: float
     dim: float
     is_lit: bool = True
+    colour: str | None = None
 
 
 @saved("seat")

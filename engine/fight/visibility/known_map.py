@@ -120,7 +120,7 @@ def _jammed(loaded: LoadedScenario, known: Flags) -> tuple[Cell, ...]:
 def _walls(geometry: Geometry, knowledge: Knowledge, fog: shapely.Geometry) -> tuple[Wall, ...]:
     """The seen walls, joined and sorted so that nothing tells a secret door from the wall around it."""
     deep_fog = shapely.buffer(fog, -_MARGIN, quad_segs=1)
-    doors, lines = [], dict[str, list[shapely.LineString]]()
+    doors, lines = [], dict[tuple[str, bool], list[shapely.LineString]]()
     starts = np.array([start for start, _ in knowledge.explored.walls] or [(0, 0)])
     near = geometry.segments.near((*starts.min(axis=0) - _MARGIN, *starts.max(axis=0) + _MARGIN))
     may_be_seen = set(geometry.segments.wall_numbers[near].tolist())
@@ -130,11 +130,16 @@ def _walls(geometry: Geometry, knowledge: Knowledge, fog: shapely.Geometry) -> t
             doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
         elif number in may_be_seen:
             seen = knowledge.explored.seen_parts(wall.points)
-            lines.setdefault(wall.kind.replace("door", "wall"), []).extend(map(shapely.LineString, seen))
+            look = wall.kind.replace("door", "wall"), geometry.layout.is_drawn_as_wall(wall)
+            lines.setdefault(look, []).extend(map(shapely.LineString, seen))
     walls = []
-    for kind in sorted(lines):
-        noded = shapely.union_all(lines[kind])
+    for kind, drawn in sorted(lines):
+        noded = shapely.union_all(lines[kind, drawn])
         joined = shapely.line_merge(noded if deep_fog.is_empty else shapely.difference(noded, deep_fog))
         parts = shapely.get_parts(shapely.normalize(shapely.simplify(joined, TOUCH)))
-        walls += [Wall(kind, tuple(part.coords)) for part in parts if part.length > 2 * _MARGIN]  # type: ignore[arg-type]
+        walls += [
+            Wall(kind, tuple(part.coords), drawn=drawn)  # type: ignore[arg-type]
+            for part in parts
+            if part.length > 2 * _MARGIN
+        ]
     return (*walls, *sorted(doors, key=lambda door: door.points))

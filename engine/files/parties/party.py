@@ -195,7 +195,7 @@ def _member_entry(situation: Situation, token: Token, members: dict[str, Token])
         "portrait": token.portrait,
         "size": token.size,
         "rides": token.seat.carrier if token.seat and token.seat.carrier in members else None,
-        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit},
+        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit, "colour": lamp.colour},
         "darkvision": token.darkvision,
     }
     return {

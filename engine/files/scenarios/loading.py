@@ -208,7 +208,7 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
         asleep=spec.asleep,
         group=spec.group,
         shares_initiative=spec.shares_initiative,
-        lamp=Lamp(*spec.light.radii, spec.light.lit) if spec.light else None,
+        lamp=Lamp(*spec.light.radii, spec.light.lit, spec.light.colour) if spec.light else None,
         darkvision=spec.darkvision,
         conditions=tuple(Condition(id) for id in dict.fromkeys(spec.conditions)),
     )
