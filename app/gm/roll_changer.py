@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from app.play.gm_session import GmSession
 from app.play.keypad import Keypad
 from app.ui.widgets import Floating, button, clear, label
+from engine.fight.state.questions import Answer
 
 
 class RollChanger(Floating):
@@ -21,12 +22,13 @@ class RollChanger(Floating):
         roll = fight.rolls[number].roll
         assert roll
         clear(self._column)
-        keypad, cancel = Keypad(roll), button("Cancel")
-        keypad.entered.connect(
-            lambda answer: self._session.run_step(lambda: fight.change_roll(number, answer))
-        )
-        cancel.clicked.connect(self.hide)
-        for part in (label("Change the roll", "title"), keypad, cancel):
+
+        def change(answer: Answer) -> None:
+            self._session.run_step(lambda: fight.change_roll(number, answer))
+
+        keypad, leave = Keypad(roll), button("Roll for me", "", lambda: change(None))
+        keypad.entered.connect(change)
+        for part in (label("Change the roll", "title"), keypad, leave, button("Cancel", "", self.hide)):
             self._column.addWidget(part)
         self.reveal()
         self.move(

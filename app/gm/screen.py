@@ -19,6 +19,7 @@ from app.gm.saving_throws_dialog import SavingThrowsDialog
 from app.gm.sheet_editor import SheetEditor
 from app.gm.start_combat_dialog import StartCombatDialog
 from app.gm.tools.action import GmActionTool
+from app.gm.tools.add_token import AddTokenTool
 from app.gm.tools.fog import FogTool
 from app.gm.tools.gm_command import GmCommandTool
 from app.gm.tools.ping import PingTool
@@ -29,6 +30,7 @@ from app.gm.tools.select import SelectTool
 from app.gm.tools.sketch import SketchTool
 from app.gm.tools.template import TemplateTool
 from app.gm.top_bar import TopBar
+from app.library.creature_card import CreatureCard
 from app.play.form_tool import FormTool
 from app.play.gm_session import GmSession
 from app.play.proposals import token_at
@@ -37,6 +39,7 @@ from app.play.turn_order import TurnOrder
 from app.ui.layouts import vbox
 from app.ui.widgets import button, label, panel_frame
 from engine.fight.gm import GM_COMMANDS
+from engine.fight.gm.add_tokens import Add
 from engine.fight.gm.combats import EndCombat, StartCombat
 from engine.fight.gm.edit_sheet import EditSheet
 from engine.fight.gm.health import DamageWithSaves
@@ -62,6 +65,7 @@ class GmScreen(FightScreen):
         tool = GmActionTool(session)
         super().__init__(session, tool, MapView(session.situation, tool))
         self._gm_command_tool, self.selection = GmCommandTool(session), SelectTool(session)
+        self._add_tool, self._newcomer = AddTokenTool(session), CreatureCard()
         self.tools: dict[str, FormTool] = {
             "action": self.tool,
             "ruler": RulerTool(session),
@@ -71,6 +75,7 @@ class GmScreen(FightScreen):
             "select": self.selection,
             "sketch": SketchTool(session, self.view.show_layer),
             "gm-command": self._gm_command_tool,
+            "add": self._add_tool,
             "table": PingTool(session),
             **{shape: TemplateTool(session, shape) for shape in get_args(AreaShape)},
         }
@@ -88,7 +93,8 @@ class GmScreen(FightScreen):
         self.left_panel = _panel(
             _LEFT_WIDTH, self._order_heading, self.turn_order, self.goals, self._combat_switch
         )
-        self.right_panel = _panel(300, self.sheet, label("LOG", "heading"), self.log)
+        self.right_panel = _panel(300, self._newcomer, self.sheet, label("LOG", "heading"), self.log)
+        self._newcomer.hide()
         self.top_bar = TopBar(session, toolbar)
         self.table_status = self.top_bar.table_status
 
@@ -139,9 +145,10 @@ class GmScreen(FightScreen):
         elif command.action == DamageWithSaves.id:
             SavingThrowsDialog(self, self.session, targets).open()
         else:
+            is_adding = command.action == Add.id
             self.tools[self.tool_in_use].reset()
-            self._gm_command_tool.start(command)
-            self._switch_to("gm-command")
+            (self._add_tool if is_adding else self._gm_command_tool).start(command)
+            self._switch_to("add" if is_adding else "gm-command")
 
     def switch_combat(self) -> None:
         """Start a combat, or end the current one."""
@@ -166,15 +173,24 @@ class GmScreen(FightScreen):
         self.tool_in_use = name
         self.view.use(self.tools[name])
         self.view.setFocus()
-        self.strip.show_form(self.tools[name])
+        self._show_form(name)
         self.tool_changed.emit()
 
     def _show_form(self, name: str) -> None:
         if name == self.tool_in_use:
             self.strip.show_form(self.tools[name])
+            self._show_newcomer()
         elif name == "action" and self.tool.chosen_action:
             self.tools[self.tool_in_use].reset()
             self._switch_to(name)
+
+    def _show_newcomer(self) -> None:
+        """The numbers of a creature that is about to be added take the place of the sheet."""
+        creature = self._add_tool.creature if self.tool_in_use == "add" else None
+        if creature or not self._newcomer.isHidden():
+            situation = self.session.situation
+            self._newcomer.show_creature(creature, situation.rules.id, situation.scenario.settings)
+            self.sheet.setVisible(self._newcomer.isHidden())
 
     def press(self, number: int) -> None:
         """Press a button of the action bar, unless the arguments strip covers it."""

@@ -1,8 +1,12 @@
-"""A game's creatures, and the GM's own, in a list that can be searched."""
+"""A game's creatures, and the GM's own, in a list that can be searched. The host places its `card`."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
+from app.library.creature_card import CreatureCard
 from app.library.entries import Creature, creatures_for
 from app.ui.layouts import vbox
 from app.ui.theme import GOLD, TEXT, icon
@@ -17,21 +21,29 @@ class CreaturePicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._creatures: list[Creature] = []
+        self._game = ""
+        self._settings: Mapping[str, Any] = {}
+        self.card = CreatureCard()
+        """The numbers of the creature under the pointer, or of the first that the search finds."""
         self.search = named(QLineEdit(placeholderText="Search the library"), "Search the library")
         self.search.setClearButtonEnabled(True)
         self.entries = named(QListWidget(), "Creatures")
         self.entries.setIconSize(QSize(26, 26))
         self.entries.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.entries.setMouseTracking(True)
+        self.entries.itemEntered.connect(self.entries.setCurrentItem)
+        self.entries.currentRowChanged.connect(self._show_card)
         vbox(self.search, self.entries, on=self, margins=0)
         self.search.textChanged.connect(self._filter)
-        self.search.returnPressed.connect(self._pick_first)
+        self.search.returnPressed.connect(self._pick_current)
         # A quick second click comes as a double click alone.
         for signal in (self.entries.pressed, self.entries.doubleClicked):
             signal.connect(lambda index: self.picked.emit(self._creatures[index.row()]))
 
-    def show_game(self, rules: type[RuleSet]) -> None:
-        self._creatures = creatures_for(rules, self.complained.emit)
+    def show_game(self, rules: type[RuleSet], settings: Mapping[str, Any]) -> None:
         self.entries.clear()
+        self._creatures = creatures_for(rules, self.complained.emit)
+        self._game, self._settings = rules.id, settings
         for each in self._creatures:
             QListWidgetItem(icon(each.icon, GOLD if each.is_own else TEXT), each.label, self.entries)
         self._filter()
@@ -40,7 +52,12 @@ class CreaturePicker(QWidget):
         words = self.search.text().casefold().split()
         for row, creature in enumerate(self._creatures):
             self.entries.setRowHidden(row, not all(word in creature.label.casefold() for word in words))
+        shown = (row for row in range(len(self._creatures)) if not self.entries.isRowHidden(row))
+        self.entries.setCurrentRow(next(shown, -1))
 
-    def _pick_first(self) -> None:
-        for row in [row for row in range(len(self._creatures)) if not self.entries.isRowHidden(row)][:1]:
+    def _show_card(self, row: int) -> None:
+        self.card.show_creature(self._creatures[row] if row >= 0 else None, self._game, self._settings)
+
+    def _pick_current(self) -> None:
+        if (row := self.entries.currentRow()) >= 0:
             self.picked.emit(self._creatures[row])

@@ -66,6 +66,7 @@ class PartyDialog(Dialog):
         members = hbox((label("MEMBERS", "heading"), 1), self.spreadsheets)
         left = vbox(self._name, members, self.members, label("CLICK TO ADD", "heading"), self.library)
         right = vbox(label("AS IT NOW IS", "heading"), self._sheet, STRETCH)
+        right.addLayout(vbox(label("IN THE LIBRARY", "heading"), self.library.card))
         bottom = hbox(*self._buttons.values())
         bottom.insertWidget(4, self._location, 1)
         vbox((hbox((left, 3), (self._scroll, 5), (right, 3)), 1), self._problem, bottom, on=self)
@@ -80,7 +81,9 @@ class PartyDialog(Dialog):
         draft.refused.connect(self._problem.setText)
         draft.changed.connect(self._refresh)
         self._refresh()
-        self.library.show_game(type(rule_set_of(draft.party.situation)))
+        self.library.show_game(
+            type(rule_set_of(draft.party.situation)), draft.party.situation.scenario.settings
+        )
 
     def done(self, result: int) -> None:
         self._commit()

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QLayout,
-    QLineEdit,
     QVBoxLayout,
     QWidget,
 )
@@ -17,8 +16,9 @@ from PySide6.QtWidgets import (
 from app.library.creature_picker import CreaturePicker
 from app.library.entries import Creature
 from app.party.draft import with_member
+from app.party.improvised_form import ImprovisedForm
 from app.party.quick_fight_map import QuickMap
-from app.ui.dialogs import Dialog, count_box, games_box
+from app.ui.dialogs import Dialog, games_box
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import icon
 from app.ui.widgets import (
@@ -27,7 +27,6 @@ from app.ui.widgets import (
     dialog_button,
     icon_button,
     label,
-    named,
     toggle_buttons,
 )
 from engine.editing.crowds import Crowd
@@ -50,15 +49,14 @@ class QuickFightDialog(Dialog):
 
     def __init__(self, parent: QWidget, party: Party | None, seed: int, game: str | None = None) -> None:
         super().__init__(parent, "Quick fight")
-        self.resize(820, min(640, parent.height()))
+        self.resize(min(1080, parent.width()), min(640, parent.height()))
         self._party, self._seed = party, seed
         self._picks: dict[tuple[str, str], tuple[Creature, int]] = {}
         """By side and label."""
         self.game = games_box(party.situation.rules.id if party else game)
         self.game.setEnabled(party is None)
         self.map, self.library = QuickMap(), CreaturePicker()
-        self._name = named(QLineEdit(placeholderText="Or just a name", maxLength=100), "Name")
-        self._health = named(count_box(10), "Health")
+        self._improvised = ImprovisedForm()
         self._side, self._shared = QButtonGroup(self), QCheckBox("Copies share one initiative")
         self._shared.setChecked(True)
         self._rosters = {side: QVBoxLayout() for side in _SIDES}
@@ -67,22 +65,21 @@ class QuickFightDialog(Dialog):
         cancel = dialog_button("Cancel", "", self.reject)
         start = dialog_button("Fight", "primary", self._start)
         top, bottom = hbox(self.game, (self.map, 1)), hbox(STRETCH, cancel, start)
-        middle = hbox((self._picker_column(), 1), (self._roster_column(), 1), spacing=20)
+        card = vbox(label("ITS NUMBERS", "heading"), self.library.card, STRETCH)
+        middle = hbox((self._picker_column(), 4), (card, 3), (self._roster_column(), 3), spacing=20)
         vbox(top, 8, (middle, 1), self._problem, bottom, on=self)
 
         QShortcut(QKeySequence.StandardKey.Paste, self, self.map.paste)
-        for source in (self.map, self.library):
+        for source in (self.map, self.library, self._improvised):
             source.complained.connect(self._problem.setText)
         self.library.picked.connect(self._pick)
-        self._name.returnPressed.connect(self._pick_by_name)
+        self._improvised.picked.connect(self._pick)
         self.game.activated.connect(self._change_game)
         self._change_game()
 
     def _picker_column(self) -> QLayout:
         sides = [(toggle, 1) for toggle in toggle_buttons(self._side, _SIDES)]
-        add = dialog_button("Add", "small", self._pick_by_name)
-        by_name = hbox(self._name, label("Health", "muted"), self._health, add)
-        return vbox(hbox(label("A click adds to", "muted"), *sides), self.library, by_name)
+        return vbox(hbox(label("A click adds to", "muted"), *sides), self.library, self._improvised)
 
     def _roster_column(self) -> QLayout:
         party, foes = ((label(side.upper(), "heading"), self._rosters[side], 8) for side in ("Party", "Foes"))
@@ -90,15 +87,11 @@ class QuickFightDialog(Dialog):
 
     def _change_game(self) -> None:
         self._picks = {}
-        self.library.show_game(rule_set(self.game.currentData()))
+        rules = rule_set(self.game.currentData())
+        self.library.show_game(rules, self._party.situation.scenario.settings if self._party else {})
+        self._improvised.show_game(rules.id)
+        self.map.suggest_shape(rules.grid_shape)
         self._refresh()
-
-    def _pick_by_name(self) -> None:
-        if not (name := " ".join(self._name.text().split())):
-            self._problem.setText("Type a name first")
-            return
-        sheet = rule_set(self.game.currentData()).sheet_with_health(self._health.value())
-        self._pick(Creature(name, {"sheet": dict(sheet)}))
 
     def _pick(self, creature: Creature) -> None:
         key = (_SIDES[self._side.checkedId()], creature.label)

@@ -17,6 +17,7 @@ from engine.files.importers.picture import cells_in_name
 from engine.files.pictures import open_picture, suffix_of, upright_size
 from engine.files.scenarios.raw_scenario import Document, RawScenario
 from engine.scenario.problems import BadFile
+from engine.space.grids import Shape
 
 
 class QuickMap(QWidget):
@@ -40,6 +41,10 @@ class QuickMap(QWidget):
             return RawScenario({**document, "ground": "sand"})
         name, data, pixels = self._picture
         return RawScenario(with_picture(document, name, pixels, None), {name: data})
+
+    def suggest_shape(self, shape: Shape) -> None:
+        self._shape.setCurrentIndex(self._shape.findData(shape))
+        self._fit_rows()
 
     def paste(self) -> None:
         """A picture, or a copied file that holds one."""

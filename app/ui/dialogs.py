@@ -9,7 +9,7 @@ from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.widgets import closing_buttons, label, named, number_box
 from engine.editing.documents import new_document, resize_map
 from engine.files.scenarios.raw_scenario import Document
-from engine.rules import working_rule_sets
+from engine.rules import rule_set, working_rule_sets
 from engine.scenario.model import DEFAULT_RULES, MOST_CELLS_A_SIDE
 from engine.space.grids import Shape
 
@@ -40,6 +40,7 @@ class NewMapDialog(FormDialog):
         self._name, self._rules, self._shape = QLineEdit("Untitled", maxLength=200), games_box(), shapes_box()
         self._columns, self._rows = count_box(30), count_box(20)
         self._name.selectAll()
+        self._rules.activated.connect(self._suggest_shape)
         fields = {
             "Name": self._name,
             "Game": self._rules,
@@ -48,6 +49,9 @@ class NewMapDialog(FormDialog):
             "Rows": self._rows,
         }
         super().__init__(parent, "New map", "Create", fields)
+
+    def _suggest_shape(self) -> None:
+        self._shape.setCurrentIndex(self._shape.findData(rule_set(self._rules.currentData()).grid_shape))
 
     @property
     def document(self) -> Document:

@@ -25,9 +25,8 @@ class GmCommandTool(FormTool):
     def start(self, command: Command) -> None:
         """Start filling in a command, whose arguments so far are kept."""
         self._gm_command, self._given = GM_COMMANDS[command.action], set(command.arguments)
-        defaults = {
-            each.key: each.options[0].id for each in self.needs if each.kind == "option" and each.options
-        }
+        needs = self._gm_command.needs(self._session.situation)
+        defaults = {each.key: each.options[0].id for each in needs if each.kind == "option" and each.options}
         self.arguments = {**defaults, **command.arguments}
         self.hover(None)
 
@@ -46,7 +45,9 @@ class GmCommandTool(FormTool):
 
     @property
     def needs(self) -> list[Parameter]:
-        needs = self._gm_command.needs(self._session.situation)
+        needs = (
+            each for each in self._gm_command.needs(self._session.situation) if each.applies(self.arguments)
+        )
         return [each for each in needs if each.key not in self._given or each.key == "targets"]
 
     @property
@@ -113,6 +114,11 @@ class GmCommandTool(FormTool):
         is_unpicked = parameter.key == "targets" and token.id in self._targets
         return {parameter.key: others if is_unpicked else (*others, token.id)}
 
+    def _command_arguments(self) -> dict[str, Any]:
+        """Those that are filled in, and go with the options that are chosen."""
+        keys = {*self._given, *(each.key for each in self.needs)}
+        return {key: value for key, value in self.arguments.items() if key in keys and value is not None}
+
     def _proposal(self, pointed: dict[str, Any]) -> Proposal:
-        arguments = {key: value for key, value in {**self.arguments, **pointed}.items() if value is not None}
+        arguments = self._command_arguments() | pointed
         return propose(self._session.situation, Command(self._gm_command.id, None, arguments))

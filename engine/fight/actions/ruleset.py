@@ -8,16 +8,17 @@ from typing import Any, ClassVar, cast
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
-from engine.fight.state.commands import Parameter
+from engine.fight.dice.formulas import Formula
+from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Event
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Budget, Condition, MapObject, Seat, Token
+from engine.fight.state.state import Budget, MapObject, Seat, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
 from engine.scenario.fields import CellField, Model, Name
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import listed
-from engine.space.grids import Diagonals
+from engine.space.grids import Diagonals, Shape
 
 _MORE_THAN_ANY_HEALTH = 1_000_000
 
@@ -42,6 +43,8 @@ class RuleSet(ABC):
     name: ClassVar[str]
     sheet_model: ClassVar[type[Model]]
     settings_model: ClassVar[type[Model]] = Model
+    grid_shape: ClassVar[Shape] = "square"
+    """The grid that a new map starts on."""
     diagonals: ClassVar[Diagonals] = "equal"
     rolls_initiative_each_round: ClassVar[bool] = False
     takes_any_condition: ClassVar[bool] = False
@@ -138,6 +141,14 @@ class RuleSet(ABC):
         """A sheet for a token that the GM adds with only a name and its health."""
         return {}
 
+    improvised_fields: ClassVar[tuple[Parameter, ...]] = ()
+    """The defence and attack of a creature made up on the spot. Each is optional, and `if_absent` is usual."""
+
+    @staticmethod
+    def improvised_sheet(numbers: Arguments) -> Mapping[str, Any]:
+        """The fields of a sheet that has these values of `improvised_fields`."""
+        return {}
+
     @abstractmethod
     def roll_initiative(self, context: Context, token: Token) -> float: ...
 
@@ -151,8 +162,11 @@ class RuleSet(ABC):
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
         """Take this much health, with no armour or roll to lessen it, and apply what follows."""
 
-    def hurt_by(self, context: Context, id: str, amount: int, condition: Condition) -> None:
-        """Deal what a condition has rolled for its damage this turn."""
+    damage_types: ClassVar[tuple[str, ...]] = ()
+    """The types that the GM may give to damage, so that armour and resistances meet it."""
+
+    def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
+        """Deal an amount that was rolled on `dice`, less what protects the token against its type."""
         self.hurt(context, id, amount)
 
     def kill(self, context: Context, id: str) -> None:

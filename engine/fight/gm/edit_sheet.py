@@ -2,31 +2,78 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import log_for_gm
+from engine.fight.mechanics.free_cells import free_cell_near, why_no_room
 from engine.fight.mechanics.sheet_changes import apply_sheet_change
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.state import Lamp, Token
+from engine.scenario.model import TokenSpec
 from engine.scenario.problems import validation_problems
-from engine.scenario.wording import quoted
+from engine.scenario.wording import quoted, sentence, unknown
+
+TOKEN_FIELDS = ("icon", "portrait", "size", "light", "darkvision")
+"""The keys of a scenario's token that can be changed in play."""
 
 _LONGEST_NAME = 200
+_ModelT = TypeVar("_ModelT", bound=BaseModel)
 
 
 def sheet_from(situation: Situation, data: Mapping[str, Any]) -> Any:
-    model = situation.rules.sheet_model
+    return _validated(situation.rules.sheet_model, data, "sheet")
+
+
+def _validated(model: type[_ModelT], data: Mapping[str, Any], place: str) -> _ModelT:
     try:
         return model.model_validate(dict(data))
     except ValidationError as error:
-        problems = validation_problems(error, model, ("sheet",))
+        problems = validation_problems(error, model, (place,))
         raise Refusal("; ".join(f"{each.place}: {each.cause}" for each in problems)) from None
+
+
+def token_as_json(token: Token) -> dict[str, Any]:
+    """Its id, name, cell and `TOKEN_FIELDS`, as a scenario has them."""
+    lamp = token.lamp
+    return {
+        "id": token.id,
+        "name": token.name,
+        "cell": token.cell,
+        "icon": token.icon,
+        "portrait": token.portrait,
+        "size": token.size,
+        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit},
+        "darkvision": token.darkvision,
+    }
+
+
+def with_token_fields(situation: Situation, token: Token, fields: Mapping[str, Any]) -> Token:
+    """Change some of its `TOKEN_FIELDS`. Raises Refusal."""
+    if not fields:
+        return token
+    for key in (key for key in fields if key not in TOKEN_FIELDS):
+        raise Refusal(f"token: {unknown('key', key, TOKEN_FIELDS)}")
+    spec = _validated(TokenSpec, {**token_as_json(token), "id": "token", "name": None, **fields}, "token")
+    if spec.portrait not in (None, token.portrait, *situation.loaded.pictures):
+        raise Refusal(sentence(unknown("picture", spec.portrait, situation.loaded.pictures)))
+    token = replace(
+        token,
+        icon=spec.icon or Token.icon,
+        portrait=spec.portrait,
+        size=spec.size,
+        lamp=Lamp(*spec.light.radii, spec.light.lit) if spec.light else None,
+        darkvision=spec.darkvision,
+    )
+    if token_as_json(situation.rules.muster(token)) != token_as_json(token) and hasattr(token.sheet, "base"):
+        # On its next map, it would take its library creature's size and senses again.
+        return replace(token, sheet=token.sheet.model_copy(update={"base": None}))
+    return token
 
 
 def sheet_as_json(sheet: Any) -> dict[str, Any]:
@@ -36,11 +83,12 @@ def sheet_as_json(sheet: Any) -> dict[str, Any]:
 
 class EditSheet(GmCommand):
     id, label, icon = "edit-sheet", "Edit the sheet", "card-account-details"
-    help = "Change a token's name, or fields of its sheet. It keeps its wounds and what it carries."
+    help = "Change a token's name, looks, size, senses or sheet. It keeps its wounds and what it carries."
     parameters = (
         TARGET,
         Parameter("name", "text", "Name", optional=True),
         Parameter("sheet", "sheet", "Sheet", optional=True),
+        Parameter("token", "sheet", "Token", optional=True),
     )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
@@ -49,7 +97,7 @@ class EditSheet(GmCommand):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         token, edited = context.token(arguments["targets"][0]), _edited(context, arguments)
-        before, after = ({"name": each.name, **sheet_as_json(each.sheet)} for each in (token, edited))
+        before, after = ({**token_as_json(each), **sheet_as_json(each.sheet)} for each in (token, edited))
         context.put(edited)
         changes = (
             f"{key} changed"
@@ -65,4 +113,19 @@ def _edited(situation: Situation, arguments: Arguments) -> Token:
     token = situation.token(arguments["targets"][0])
     sheet = sheet_from(situation, {**sheet_as_json(token.sheet), **arguments.get("sheet", {})})
     name = " ".join(arguments.get("name", "").split())[:_LONGEST_NAME] or token.name
-    return replace(apply_sheet_change(situation, token, sheet=sheet), name=name)
+    changed = replace(apply_sheet_change(situation, token, sheet=sheet), name=name)
+    changed = with_token_fields(situation, changed, arguments.get("token", {}))
+    return changed if changed.size == token.size else _resized(situation, changed)
+
+
+def _resized(situation: Situation, token: Token) -> Token:
+    """A token that no longer fits where it stands moves to the nearest place where it does."""
+    if token.seat or situation.riders_of(token):
+        raise Refusal(f"{token.name} cannot change size while it rides or carries anyone")
+    if not (reason := why_no_room(situation, token, token.cell)):
+        return token
+    if token.size > situation.grid.largest_token or not (
+        cell := free_cell_near(situation, token, token.cell)
+    ):
+        raise Refusal(reason)
+    return replace(token, cell=cell)

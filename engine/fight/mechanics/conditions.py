@@ -92,7 +92,12 @@ def take_damage_per_turn(context: Context, id: str) -> None:
     for condition in context.token(id).conditions:
         if condition.damage and not condition.aura and not context.rules.is_gone(context.token(id)):
             amount = roll_and_log(context, context.token(id), f"damage from {condition.id}", condition.damage)
-            context.rules.hurt_by(context, id, max(amount, 0), condition)
+            if condition.damage_type:
+                context.rules.deal_damage(
+                    context, id, max(amount, 0), condition.damage_type, condition.damage
+                )
+            else:
+                context.rules.hurt(context, id, max(amount, 0))
 
 
 def spread_auras(context: Context) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Answered, Context
+from engine.fight.dice.rolls import Faces, seeded_face
 from engine.fight.mechanics.exploring import reset_turn_limits
 from engine.fight.mechanics.reinforcements import with_reserves_held_back
 from engine.fight.mechanics.turns import start_combat
@@ -142,13 +143,16 @@ class Fight:
         )
 
     def change_roll(self, number: int, answer: Answer, answerer: Answerer | None = None) -> tuple[Entry, ...]:
-        """Replay the last command with other faces for one of `rolls`. Later answers stand if they fit."""
+        """Replay the last command with other faces for one of `rolls`. Later answers stand if they fit.
+
+        With no answer, the dice are rolled anew.
+        """
         last = self.record
         if not 0 <= number < len(self.rolls):
             raise Refusal(f"The last action had {counted(len(self.rolls), 'roll')}")
-        if answer is None:
-            raise Refusal("Give the new faces, or their total")
         old = self.rolls[number]
+        if answer is None and old.roll:
+            answer = _rerolled(old.roll.dice, last.state.seed, self.present)
         new = replace(old, answer=answer, overrules=old.overrules or old.faces)
         answers = tuple(new if each is old else each for each in last.answers)
         return self._run(last.command, answers, last.base, answerer, self._still_to_follow)
@@ -263,6 +267,11 @@ class Fight:
         if self.journal:
             self.journal.move_to(number)
         self.present = number
+
+
+def _rerolled(dice: tuple[int, ...], seed: int, step: int) -> Faces:
+    """Rolls with negative numbers, which no rule's roll has. Each step has its own."""
+    return tuple(seeded_face(seed, -(step << 32) - number, sides) for number, sides in enumerate(dice))
 
 
 def _open(context: Context) -> None:

@@ -7,9 +7,10 @@ It keeps the state from importing the layers above it, so a situation or a conte
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, Protocol
 
+from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Parameter
 from engine.fight.state.events import Event
-from engine.fight.state.state import Budget, Condition, Seat, Token
+from engine.fight.state.state import Budget, Seat, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
 from engine.scenario.fields import Model
 from engine.scenario.model import DeviceSpec
@@ -28,6 +29,7 @@ class Rules(Protocol):
     choices: ClassVar[Mapping[str, str]]
     saves: ClassVar[tuple[str, ...]]
     difficulty: ClassVar[Parameter]
+    damage_types: ClassVar[tuple[str, ...]]
     harm_kinds: ClassVar[tuple[str, ...]]
     actions: ClassVar[tuple[Any, ...]]
     reactions: ClassVar[tuple[Any, ...]]
@@ -47,7 +49,7 @@ class Rules(Protocol):
     def roll_initiative(self, context: Any, token: Token) -> float: ...
     def observe(self, context: Any, event: Event) -> None: ...
     def hurt(self, context: Any, id: str, amount: int, kind: str | None = None) -> None: ...
-    def hurt_by(self, context: Any, id: str, amount: int, condition: Condition) -> None: ...
+    def deal_damage(self, context: Any, id: str, amount: int, type: str, dice: Formula) -> None: ...
     def mend(self, context: Any, id: str, amount: int, kind: str | None = None) -> None: ...
     def is_down(self, token: Token) -> bool: ...
     def is_defeated(self, token: Token) -> bool: ...

@@ -6,14 +6,16 @@ from typing import Any, ClassVar
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Seat
+from engine.fight.state.state import Budget, Seat
 from engine.fight.state.summary import Row
+from engine.rules.chronicle import improvised
 from engine.rules.chronicle.action_costs import SLOTS
 from engine.rules.chronicle.actions import attack, grappling, inventory, movement, skills
 from engine.rules.chronicle.actions.abilities import UseAbility
@@ -55,6 +57,9 @@ class Chronicle(CommonRuleSet):
     health_key = "max_wounds"
     unit, units_per_cell = "spaces", 1
     slots, conditions = SLOTS, CONDITIONS
+    damage_types = ("attack",)
+    grid_shape = "hex-flat"
+    improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     saves = ("athletics", "endurance", "resolve")
     difficulty = Parameter("against", "whole", "DS", bounds=(0, 99), if_absent="3")
     reactions = (TakeHeldAction(), Trip(), Riposte(), Overwatch(), Evade(), HunkerDown(), Fortitude())
@@ -153,8 +158,8 @@ class Chronicle(CommonRuleSet):
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
         take_wounds(context, id, amount, allows_fortitude=False)
 
-    def hurt_by(self, context: Context, id: str, amount: int, condition: Condition) -> None:
-        (take_damage if condition.damage_type else self.hurt)(context, id, amount)
+    def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
+        take_damage(context, id, amount)
 
     def kill(self, context: Context, id: str) -> None:
         token = context.token(id)

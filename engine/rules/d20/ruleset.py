@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, cast, get_args
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.dice.formulas import Formula
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Seat
+from engine.fight.state.state import Budget, Seat
 from engine.rules.common.grappling import Release, victims_of
 from engine.rules.common.hit_points import log_health
 from engine.rules.common.inventory import with_item
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.speech import Speak
-from engine.rules.d20 import action_costs, checks, damage
+from engine.rules.d20 import action_costs, checks, damage, improvised
 from engine.rules.d20.actions import (
     abilities,
     attack,
@@ -61,6 +62,8 @@ class D20(CommonRuleSet):
     unit, units_per_cell = "ft", FEET_PER_CELL
     slots = action_costs.SLOTS
     conditions = CONDITIONS
+    damage_types = get_args(DamageType)
+    improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     saves = ("agility", "physique")
     difficulty = Parameter("against", "whole", "DC", bounds=(0, 99), if_absent="12")
     reactions = (OpportunityAttack(), hold.ReadiedAction())
@@ -148,12 +151,8 @@ class D20(CommonRuleSet):
             log_health(context, fighter, -amount, max(fighter.status.hp - amount, 0))
             damage.lose_hit_points(context, fighter, amount)
 
-    def hurt_by(self, context: Context, id: str, amount: int, condition: Condition) -> None:
-        if condition.damage_type is None:
-            self.hurt(context, id, amount)
-        else:
-            typed = Damage(condition.damage, cast(DamageType, condition.damage_type))
-            damage.apply_damage(context, id, RolledDamage.of(typed, amount))
+    def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
+        damage.apply_damage(context, id, RolledDamage.of(Damage(dice, cast(DamageType, type)), amount))
 
     def kill(self, context: Context, id: str) -> None:
         if not context.token(id).has("dead"):

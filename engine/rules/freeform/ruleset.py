@@ -7,6 +7,7 @@ from engine.rules import api
 from engine.rules.common.hit_points import log_health
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.simple_actions import put_and_call_out
+from engine.rules.freeform import improvised
 from engine.rules.freeform.actions.abilities import UseAbility
 from engine.rules.freeform.actions.attack import Attack
 from engine.rules.freeform.actions.movement import Climb, JumpDown, Move
@@ -24,6 +25,7 @@ class Freeform(CommonRuleSet):
     id, name = GAME, "Freeform"
     sheet_model, settings_model = Sheet, Settings
     takes_any_condition = True
+    improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     saves = ("roll",)
     slots = (api.Slot("any", "Actions"), api.Slot("free", "Other"), api.Slot("reaction", "Reaction"))
     actions = (

@@ -6,16 +6,17 @@ from typing import Any, ClassVar
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Duration
+from engine.fight.state.state import Budget, Duration
 from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.speech import Speak
-from engine.rules.sr5 import action_costs, checks, conditions
+from engine.rules.sr5 import action_costs, checks, conditions, improvised
 from engine.rules.sr5.actions import abilities, attack, devices, guns, inventory, movement, skills
 from engine.rules.sr5.actions.attack import PLANNED_BULLETS, Attack
 from engine.rules.sr5.actions.carnival import Carnival
@@ -62,6 +63,8 @@ class SR5(CommonRuleSet):
     rolls_initiative_each_round = True
     health_key = "boxes"
     harm_kinds = ("physical", "stun")
+    damage_types = harm_kinds
+    improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     saves = tuple(_SAVES)
     difficulty = Parameter("against", "whole", "Threshold", bounds=(0, 99), if_absent="3")
     slots = action_costs.SLOTS
@@ -158,12 +161,10 @@ class SR5(CommonRuleSet):
         if amount and not context.token(id).has(DEAD):
             fill_boxes(context, context.token(id), amount, kind == "stun")
 
-    def hurt_by(self, context: Context, id: str, amount: int, condition: Condition) -> None:
-        if condition.damage_type is None:
-            self.hurt(context, id, amount)
-        else:
-            monitor, ap = condition.damage_type.split()
-            take_damage(context, id, [Modifier("Damage", amount)], monitor == "stun", int(ap))
+    def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
+        """An ability's type has its AP after the monitor, as in "stun -2"."""
+        monitor, _, ap = type.partition(" ")
+        take_damage(context, id, [Modifier("Damage", amount)], monitor == "stun", int(ap or 0))
 
     def kill(self, context: Context, id: str) -> None:
         if not context.token(id).has(DEAD):

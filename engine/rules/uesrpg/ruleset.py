@@ -6,18 +6,20 @@ from typing import Any, ClassVar
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Die, Modifier, explain_sum, total
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Duration, TurnEdge
+from engine.fight.state.state import Budget, Duration, TurnEdge
 from engine.rules.common.grappling import Release
 from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.speech import Speak
+from engine.rules.uesrpg import improvised
 from engine.rules.uesrpg.action_costs import AP, SLOTS, ap_of, with_ap
 from engine.rules.uesrpg.actions import attack, grappling, hold, inventory, movement, skills
 from engine.rules.uesrpg.actions.abilities import UseAbility
@@ -60,6 +62,8 @@ class UESRPG(CommonRuleSet):
     unit, units_per_cell = "m", 1
     slots = SLOTS
     conditions = CONDITIONS
+    damage_types = ("physical", "magic")
+    improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     saves = ("evade", "endurance", "willpower")
     difficulty = Parameter("against", "whole", "Modifier", bounds=(-100, 100), if_absent="0")
     reactions = (*DEFENCES, OPPORTUNITY_ATTACK, hold.DelayedTurn())
@@ -166,8 +170,9 @@ class UESRPG(CommonRuleSet):
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
         take_damage(context, id, Damage((Modifier("Damage", amount),), ()))
 
-    def hurt_by(self, context: Context, id: str, amount: int, condition: Condition) -> None:
-        armour = context.token(id).sheet.armour.body if condition.damage_type else 0
+    def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
+        sheet = context.token(id).sheet
+        armour = sheet.magic_armour if type == "magic" else sheet.armour.body
         take_damage(context, id, through_armour(Damage((Modifier("Damage", amount),), ()), armour, (), 0))
 
     def kill(self, context: Context, id: str) -> None:
