@@ -13,11 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.editor.draft import Draft
 from app.editor.library_history import Change, history_of, redo_change, save_change, undo_change
 from app.library.entries import own_library, own_sections, presets_for
 from app.library.portraits import ask_for_picture, portrait_from
 from app.library.spreadsheet_menu import SpreadsheetMenu
+from app.play.session import Session
 from app.ui.dialogs import Dialog
 from app.ui.forms import RecordForm, show_forms
 from app.ui.layouts import hbox, vbox
@@ -35,7 +35,7 @@ _PLACEHOLDER = {"id": "token", "cell": [0, 0]}
 
 
 class LibraryDialog(Dialog):
-    def __init__(self, parent: QWidget, draft: Draft) -> None:
+    def __init__(self, parent: QWidget, draft: Session) -> None:
         super().__init__(parent, "My library")
         self.resize(820, min(660, parent.height()))
         self._draft, self._library = draft, own_library(draft)

@@ -138,10 +138,9 @@ class ContextMenus(QObject):
         policies = situation.state.table_settings.side_policies
         for side in situation.sides:
             own = menu.addMenu(without_mnemonics(sentence(side)))
-            is_real = side in situation.state.table_settings.real_dice
-            dice = Command(table_settings.SetDice.id, None, {"side": side, "real": not is_real})
-            self._switch(
-                own, "Rolls real dice", is_real, dice, *(() if is_real else self._opening_roll(side))
+            tokens = [token for token in situation.tokens if token.side == side]
+            self._offer_real_dice(
+                own, {"side": side}, tokens, side in situation.state.table_settings.real_dice
             )
             for other in (each for each in situation.sides if NEUTRAL not in (each, side) and each != side):
                 is_allied = situation.scenario.are_allied(side, other)
@@ -154,14 +153,21 @@ class ContextMenus(QObject):
                 own, {"side": side}, lambda reaction, side=side: policies.get((side, reaction))
             )
 
-    def _opening_roll(self, side: str) -> tuple[Command, ...]:
-        """Until somebody acts, a side that switches to real dice rolls its opening initiative again."""
+    def _offer_real_dice(
+        self, menu: QMenu, whose: dict[str, Any], tokens: list[Token], is_real: bool
+    ) -> None:
+        dice = Command(table_settings.SetDice.id, None, {**whose, "real": not is_real})
+        self._switch(menu, "Rolls real dice", is_real, dice, *(() if is_real else self._opening_roll(tokens)))
+
+    def _opening_roll(self, tokens: list[Token]) -> tuple[Command, ...]:
+        """Until somebody acts, those who switch to real dice roll their opening initiative again."""
         fight, situation = self._session.fight, self._session.situation
         commands = (record.command for record in fight.records[: fight.present + 1])
         if any(each and (each.actor or each.action == combats.StartCombat.id) for each in commands):
             return ()
         rolling = GM_COMMANDS[turn_order.RollInitiative.id]
-        own = (token for token in situation.combatants if token.side == side)
+        switching = {each.id for each in tokens if not situation.state.table_settings.rolls_real_dice(each)}
+        own = (token for token in situation.combatants if token.id in switching)
         ids = tuple(token.id for token in own if not rolling.obstacle(situation, token))
         return (Command(rolling.id, None, {"targets": ids}),) if ids else ()
 
@@ -181,6 +187,7 @@ class ContextMenus(QObject):
             for id in held:
                 clearing = Command(health.ClearCondition.id, None, {**targets, "condition": id})
                 self._offer(conditions, clearing, sentence(id))
+        self._offer_real_dice(menu, targets, [token], situation.state.table_settings.rolls_real_dice(token))
         policies = situation.state.table_settings.token_policies
         self._fill_with_policies(
             menu.addMenu("Reactions"), targets, lambda reaction: policies.get((token.id, reaction))

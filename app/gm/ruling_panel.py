@@ -23,6 +23,7 @@ from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.widgets import ElidedLabel, button, clear, label, named, number_box, scroll_area, tooltip
 from engine.fight.actions.arguments import formula_from
 from engine.fight.dice.rolls import Modifier
+from engine.fight.gm.health import UNTYPED
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost, Ruling
 from engine.fight.state.state import Token
@@ -38,7 +39,7 @@ class RulingPanel(QFrame):
     left = Signal()
     """The keyboard should go back to the map."""
 
-    def __init__(self, tool: ActionTool, width: int) -> None:
+    def __init__(self, tool: ActionTool, width: int, damage_types: tuple[str, ...]) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.setAccessibleName("Adjustments")
@@ -57,6 +58,9 @@ class RulingPanel(QFrame):
         self._amount = _narrow_box(0, 9999)
         self._amount.hide()
         self._amount.setAccessibleName("Damage declared")
+        self._type, self._form = QComboBox(editable=not damage_types), QFormLayout()
+        self._type.addItems([*map(sentence, (UNTYPED, *damage_types))])
+        self._type.setToolTip(tooltip("Type", "Armour and resistances count only if the damage has a type."))
         self._waives = QCheckBox("Waive any refusal")
         self._waives.setAccessibleName(self._waives.text())
         self._problem = label(role="error", wrap=True)
@@ -65,6 +69,7 @@ class RulingPanel(QFrame):
         self.setFocusProxy(self._bonus)
         self._lay_out()
         self._amount.valueChanged.connect(self._send_ruling)
+        self._type.currentTextChanged.connect(self._send_ruling)
         self._waives.clicked.connect(self._send_ruling)
         for field in (self._name, self._bonus):
             field.textEdited.connect(self._send_ruling)
@@ -91,8 +96,9 @@ class RulingPanel(QFrame):
         clear(self._modifiers)
         for field in (self._name, self._bonus):
             field.clear()
-        for box in (self._edge, self._aspect, self._result):
+        for box in (self._edge, self._aspect, self._result, self._type):
             box.setCurrentIndex(0)
+        self._form.setRowVisible(self._type, False)
         self._amount.setValue(0)
         self._amount.hide()
         self._is_resetting = False
@@ -102,11 +108,13 @@ class RulingPanel(QFrame):
 
     def _lay_out(self) -> None:
         heading = hbox((label("Next action", "title"), 1), button("Clear", "small", self.close_panel))
-        form, page, scroller = QFormLayout(), QWidget(), scroll_area()
+        form, page, scroller = self._form, QWidget(), scroll_area()
         fields = {"Bonus": self._bonus, "Edge": self._edge, "To": self._aspect, "Called": self._name}
         for name, field in fields.items():
             form.addRow(label(name, "muted"), named(field, name))
         form.addRow(label("Result", "muted"), hbox((named(self._result, "Result"), 1), self._amount))
+        form.addRow(label("Type", "muted"), named(self._type, "Type of the damage"))
+        form.setRowVisible(self._type, False)
         vbox(self._advice, self._modifiers, STRETCH, on=page, margins=(0, 4, 0, 0))
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(page)
@@ -169,11 +177,16 @@ class RulingPanel(QFrame):
         except Refusal as refusal:
             self._problem.setText(str(refusal))
             self._problem.show()
-        self._amount.setVisible(self._result.currentIndex() == 1)
+        is_hit, type = self._result.currentIndex() == 1, self._type.currentText().strip().lower()[:60]
+        self._amount.setVisible(is_hit)
+        self._form.setRowVisible(self._type, is_hit)
+        damage_type = type if is_hit and type not in ("", UNTYPED) else None
         outcomes: tuple[int | Literal["miss"] | None, ...] = (None, self._amount.value(), "miss")
         changes = tuple(Modifier(name, value) for name, value in self._changes.items())
         self._tool.set_ruling(
-            Ruling(boosts, changes, self._waives.isChecked(), outcomes[self._result.currentIndex()])
+            Ruling(
+                boosts, changes, self._waives.isChecked(), outcomes[self._result.currentIndex()], damage_type
+            )
         )
 
 

@@ -29,10 +29,13 @@ class SavingThrowsDialog(CommandDialog):
         super().__init__(parent, session, DamageWithSaves.label, "Deal it")
         situation, form = session.situation, QFormLayout()
         self._fields: dict[str, QWidget] = {}
-        for parameter in (each for each in DamageWithSaves().settings(situation) if each.kind != "tokens"):
+        self._parameters = [each for each in DamageWithSaves().settings(situation) if each.kind != "tokens"]
+        for parameter in self._parameters:
             field = self._fields[parameter.key] = _field_for(parameter)
             field.setAccessibleName(parameter.label)
             form.addRow(label(parameter.label, "muted"), field)
+            if isinstance(field, QComboBox):
+                field.activated.connect(self._enable_fields)
         page, scroll = QWidget(), QScrollArea(widgetResizable=True)
         grid, self._verdicts = QGridLayout(page), dict[str, QButtonGroup]()
         grid.setColumnStretch(0, 1)
@@ -53,7 +56,7 @@ class SavingThrowsDialog(CommandDialog):
                 chip.setAutoDefault(False)
                 group.addButton(chip, _VERDICTS.index(verdict))
                 grid.addWidget(chip, row, column)
-            is_by_hand = token.side in situation.state.table_settings.real_dice or not situation.rules.saves
+            is_by_hand = situation.state.table_settings.rolls_real_dice(token) or not situation.rules.saves
             group.button(_VERDICTS.index("Failed" if is_by_hand else "Roll")).setChecked(True)
         grid.setRowStretch(len(tokens) + 1, 1)
         scroll.setWidget(page)
@@ -63,7 +66,7 @@ class SavingThrowsDialog(CommandDialog):
         self._fields["amount"].setFocus()
 
     def command(self) -> Command:
-        arguments: dict[str, Any] = {key: _value_of(field) for key, field in self._fields.items()}
+        arguments = {key: _value_of(field) for key, field in self._fields.items() if field.isEnabled()}
         if not arguments["amount"]:
             raise Refusal("Fill in the amount first")
         for verdict in _VERDICTS[1:]:
@@ -72,6 +75,11 @@ class SavingThrowsDialog(CommandDialog):
                 id for id, group in self._verdicts.items() if group.checkedId() == number
             )
         return Command(DamageWithSaves.id, None, {**arguments, "targets": tuple(self._verdicts)})
+
+    def _enable_fields(self) -> None:
+        values = {key: _value_of(field) for key, field in self._fields.items()}
+        for parameter in self._parameters:
+            self._fields[parameter.key].setEnabled(parameter.applies(values))
 
     def _set_all(self, number: int) -> None:
         for group in self._verdicts.values():

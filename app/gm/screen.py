@@ -84,7 +84,7 @@ class GmScreen(FightScreen):
         self.prompt.outcome_declarer = partial(outcome_declarer, session)
         self.prompt.answerer_for_all = partial(answerer_for_all, session)
         self.tool.pending_plans = partial(pending_plans, session.fight)
-        self.ruling = RulingPanel(self.tool, _LEFT_WIDTH)
+        self.ruling = RulingPanel(self.tool, _LEFT_WIDTH, session.situation.rules.damage_types)
         self.roll_changer = RollChanger(self.view, session)
         self.context_menus = ContextMenus(self, session, self.tool)
         self.sheet.buttons = self.context_menus.buttons_for

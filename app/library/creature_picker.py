@@ -31,7 +31,7 @@ class CreaturePicker(QWidget):
         self.entries.setIconSize(QSize(26, 26))
         self.entries.setCursor(Qt.CursorShape.PointingHandCursor)
         self.entries.setMouseTracking(True)
-        self.entries.itemEntered.connect(self.entries.setCurrentItem)
+        self.entries.entered.connect(lambda index: self._show_card(index.row()))
         self.entries.currentRowChanged.connect(self._show_card)
         vbox(self.search, self.entries, on=self, margins=0)
         self.search.textChanged.connect(self._filter)

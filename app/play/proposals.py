@@ -57,7 +57,7 @@ class Proposal:
             return self
         situation, command = self.last
         # A declared outcome is for an attack, and must not make a plain move illegal.
-        last = propose(situation, replace(command, ruling=replace(ruling, outcome=None)))
+        last = propose(situation, replace(command, ruling=replace(ruling, outcome=None, damage_type=None)))
         if ruling.outcome is not None and last.plans and last.plans[-1].aims:
             last = propose(situation, replace(command, ruling=ruling))
         return Proposal(self.commands[:-1], self.plans[:-1]).followed_by(last)

@@ -8,7 +8,7 @@ from engine.fight.dice.rolls import Modifier
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.rules.common.effects import ModifierSpec
-from engine.scenario.fields import Count, Model, Name, Whole
+from engine.scenario.fields import Count, Keyword, Model, Name, Whole
 from engine.scenario.problems import validation_problems
 
 
@@ -21,6 +21,7 @@ class _Ruling(Model):
     change: dict[Name, Whole] = Field(default_factory=dict)
     waive: bool = False
     hit: Count | None = None
+    type: Keyword[Name] | None = None
     miss: bool = False
 
 
@@ -32,6 +33,10 @@ def ruling_from(data: Any) -> Ruling:
         raise Refusal(f"{problem.place}: {problem.cause}") from None
     if spec.miss and spec.hit is not None:
         raise Refusal('A ruling is either a "hit" or a "miss"')
+    if spec.type and spec.hit is None:
+        raise Refusal('A ruling\'s "type" is that of its "hit"')
     outcome: int | Literal["miss"] | None = "miss" if spec.miss else spec.hit
     changes = tuple(Modifier(name, value) for name, value in spec.change.items())
-    return Ruling(tuple(each.boost(each.name) for each in spec.modifiers), changes, spec.waive, outcome)
+    return Ruling(
+        tuple(each.boost(each.name) for each in spec.modifiers), changes, spec.waive, outcome, spec.type
+    )

@@ -207,7 +207,7 @@ class Context(Situation):
         if not roll.dice:
             return ()
         roller = self.token(roll.token)
-        roll = replace(roll, is_by_hand=roller.side in self.state.table_settings.real_dice)
+        roll = replace(roll, is_by_hand=self.state.table_settings.rolls_real_dice(roller))
         if isinstance(self._answerer, WatchingAnswerer):
             self._answerer.watch(self)
         answered = self._recorded(roll) or Answered(roll.key, self._answerer.faces(roll))

@@ -142,7 +142,7 @@ class RuleSet(ABC):
         return {}
 
     improvised_fields: ClassVar[tuple[Parameter, ...]] = ()
-    """The defence and attack of a creature made up on the spot. Each is optional, and `if_absent` is usual."""
+    """The defence and attack of a creature made up on the spot. `if_absent` is each one's usual value."""
 
     @staticmethod
     def improvised_sheet(numbers: Arguments) -> Mapping[str, Any]:

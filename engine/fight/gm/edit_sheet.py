@@ -101,12 +101,16 @@ class EditSheet(GmCommand):
         context.put(edited)
         changes = (
             f"{key} changed"
-            if isinstance(new, list | dict)
-            else f"{key} {quoted(before[key])} → {quoted(new)}"
+            if key in ("portrait", "light") or isinstance(new, list | dict)
+            else f"{key} {_in_words(before[key])} → {_in_words(new)}"
             for key, new in after.items()
             if new != before[key]
         )
         log_for_gm(context, f"The GM edits {token.name}'s sheet", *changes)
+
+
+def _in_words(value: object) -> str:
+    return "none" if value is None else f"{value:g}" if isinstance(value, float) else quoted(value)
 
 
 def _edited(situation: Situation, arguments: Arguments) -> Token:

@@ -8,6 +8,7 @@ from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.dice.formulas import Formula
 from engine.fight.gm.base import OnTokens, optional_tokens, options
+from engine.fight.mechanics.apply_ruling import deal_gm_damage
 from engine.fight.mechanics.conditions import after_running_out, end_condition, log_condition, roll_and_log
 from engine.fight.mechanics.sheet_changes import apply_sheet_change
 from engine.fight.state.commands import TARGET, Arguments, Parameter
@@ -18,6 +19,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Audience, Aura, Condition, Duration, Token
 from engine.scenario.wording import quoted, sentence
 
+UNTYPED = "none"
 _LONGEST_NAME = 60
 
 
@@ -35,19 +37,30 @@ class _OnHealth(OnTokens):
         """One roll serves for all."""
         roller = context.token(arguments["targets"][0])
         amount = max(roll_and_log(context, roller, self.purpose, arguments["amount"]), 0)
-        super().perform(context, {**arguments, "amount": amount}, plan)
+        super().perform(context, {**arguments, "amount": amount, "dice": arguments["amount"]}, plan)
 
 
 class Damage(_OnHealth):
     id, label, icon = "damage", "Damage", "heart-minus"
-    help = "Take health from tokens. No armour lessens it."
+    help = "Take health from tokens. Armour and resistances count only if it has a type."
     purpose = "damage"
+
+    def settings(self, situation: Situation) -> tuple[Parameter, ...]:
+        amount, *kind = super().settings(situation)
+        if not (types := situation.rules.damage_types):
+            return amount, Parameter("type", "text", "Type", optional=True, if_absent="for the log"), *kind
+        type = Parameter("type", "option", "Type", optional=True, options=options((UNTYPED, *types)))
+        return amount, type, *(replace(each, when=(("type", UNTYPED),)) for each in kind)
 
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         return f"{token.name} is dead" if token.has("dead") else None
 
     def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
-        context.rules.hurt(context, token.id, arguments["amount"], arguments.get("kind"))
+        type = " ".join(arguments.get("type", "").lower().split())[:_LONGEST_NAME]
+        if type in ("", UNTYPED):
+            context.rules.hurt(context, token.id, arguments["amount"], arguments.get("kind"))
+        else:
+            deal_gm_damage(context, token, arguments["amount"], type, arguments["dice"])
 
 
 class DamageWithSaves(Damage):
@@ -91,7 +104,7 @@ def _saves(context: Context, token: Token, arguments: Arguments) -> bool:
     save, table_settings = arguments.get("save", "none"), context.state.table_settings
     if save == "none" or token.id in arguments.get("failed", ()) or context.rules.is_down(token):
         return False
-    context.change(table_settings=replace(table_settings, real_dice=()))
+    context.change(table_settings=replace(table_settings, real_dice=(), token_dice={}))
     against = arguments.get("against", int(context.rules.difficulty.if_absent or 0))
     has_saved = rule_set_of(context).makes_save(context, token, save, against)
     context.change(table_settings=table_settings)

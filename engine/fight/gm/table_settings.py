@@ -61,14 +61,35 @@ class SetReaction(GmCommand):
 
 class SetDice(GmCommand):
     id, label, icon = "set-dice", "Dice", "dice-d20"
-    help = "Have a side roll real dice, or leave its rolls to Enfilade."
-    parameters = Parameter("side", "text", "Side"), Parameter("real", "flag", "Real dice", optional=True)
+    help = "Have tokens, or a whole side, roll real dice, or leave their rolls to Enfilade."
+
+    def needs(self, situation: Situation) -> tuple[Parameter, ...]:
+        return (
+            any_targets(situation, optional=True),
+            Parameter("side", "text", "Side", optional=True),
+            Parameter("real", "flag", "Real dice", optional=True),
+        )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        side, is_real = _side(context, arguments["side"]), arguments.get("real", True)
-        others = tuple(each for each in context.state.table_settings.real_dice if each != side)
-        _change(context, real_dice=others + (side,) * is_real)
-        log_for_gm(context, f"{sentence(side)}: {'real dice' if is_real else 'Enfilade rolls'}")
+        """Setting a side sets all of its tokens, whatever each was set to."""
+        if ("targets" in arguments) == ("side" in arguments):
+            raise Refusal('Dice are set either for "targets" or for a "side"')
+        settings, is_real = context.state.table_settings, arguments.get("real", True)
+        if "targets" in arguments:
+            _change(
+                context, token_dice={**settings.token_dice, **dict.fromkeys(arguments["targets"], is_real)}
+            )
+            who = listed([context.token(id).name for id in arguments["targets"]])
+        else:
+            side = _side(context, arguments["side"])
+            own = {token.id for token in context.tokens if token.side == side}
+            _change(
+                context,
+                real_dice=tuple(each for each in settings.real_dice if each != side) + (side,) * is_real,
+                token_dice={id: each for id, each in settings.token_dice.items() if id not in own},
+            )
+            who = sentence(side)
+        log_for_gm(context, f"{who}: {'real dice' if is_real else 'Enfilade rolls'}")
 
 
 class ShowOdds(GmCommand):

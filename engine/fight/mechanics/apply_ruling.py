@@ -5,10 +5,13 @@ from typing import Literal
 
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Context
+from engine.fight.dice.formulas import Formula
 from engine.fight.state.log import Callout, Cue, Entry, Strike
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import State, Token
+from engine.scenario.wording import sentence, unknown
 
 
 def distribute_ruling(state: State, actor: str, ruling: Ruling) -> State:
@@ -32,7 +35,10 @@ def _spelt_out(state: State, name: str) -> str:
     return f"{state.tokens[id].name}'s {rest}" if rest and id in state.tokens else name
 
 
-def check_declarable(ruling: Ruling, plan: Plan) -> None:
+def check_declarable(situation: Situation, ruling: Ruling, plan: Plan) -> None:
+    types = situation.rules.damage_types
+    if types and ruling.damage_type not in (None, *types):
+        raise Refusal(sentence(unknown("damage type", ruling.damage_type, types)))
     if ruling.outcome is not None and not plan.aims:
         raise Refusal("A hit or a miss can only be declared for an action that has a target")
 
@@ -52,4 +58,14 @@ def declare_outcome(context: Context, actor: Token, plan: Plan, outcome: int | L
         )
         context.log(Entry(text, ("as the GM declares",), about=(actor.id, target.id), cues=cues))
         if isinstance(outcome, int):
-            context.rules.hurt(context, target.id, outcome)
+            deal_gm_damage(context, target, outcome, actor.ruling.damage_type, Formula(bonus=outcome))
+
+
+def deal_gm_damage(context: Context, token: Token, amount: int, type: str | None, dice: Formula) -> None:
+    """In a game that has no damage types, any word is a type, and is only logged."""
+    if type and type in context.rules.damage_types:
+        context.rules.deal_damage(context, token.id, amount, type, dice)
+        return
+    if type:
+        context.log(Entry(f"{token.name} is dealt {type} damage", about=(token.id,)))
+    context.rules.hurt(context, token.id, amount)

@@ -85,7 +85,7 @@ def plan_of(situation: Situation, command: Command) -> Plan:
             raise
         # The refusal was that there is nothing to act on, which the GM cannot waive.
         raise Refusal(f"That cannot be waived: {waived}") from None
-    check_declarable(command.ruling, plan)
+    check_declarable(situation, command.ruling, plan)
     plan = replace(plan, chance=plan.chance if command.ruling.outcome is None else None)
     return replace(plan, rows=(*[("Waived", waived or "")] * bool(waived), *plan.rows))
 

@@ -59,6 +59,8 @@ class Ruling:
     """Whether what the rules would refuse is allowed."""
     outcome: int | Literal["miss"] | None = None
     """In place of any roll: the damage that each target takes."""
+    damage_type: str | None = None
+    """That of `outcome`. Without one, nothing lessens the damage."""
 
     def __bool__(self) -> bool:
         return self != Ruling()

@@ -365,6 +365,11 @@ class TableSettings:
     """By a side or a token, and a reaction's id or "all"."""
     shows_odds: bool = True
     """Whether the players may know the defences of the foes that they see."""
+    token_dice: Mapping[str, bool] = field(default_factory=dict)
+    """Whether a token rolls real dice, for those that do not follow their side."""
+
+    def rolls_real_dice(self, token: Token) -> bool:
+        return self.token_dice.get(token.id, token.side in self.real_dice)
 
     def policy(self, token: Token, reaction: str) -> ReactionPolicy:
         settings = (

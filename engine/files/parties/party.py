@@ -177,9 +177,9 @@ def with_ids(document: Document, ids: Mapping[str, str]) -> Document:
     document = document | {"tokens": [renamed(each, "id", "rides") for each in document.get("tokens", ())]}
     if "devices" in document:
         document["devices"] = [renamed(each, "carrier") for each in document["devices"]]
-    if policies := document.get("table", {}).get("token_reactions"):
-        policies = {ids.get(id, id): each for id, each in policies.items()}
-        document["table"] = document["table"] | {"token_reactions": policies}
+    for key in ("token_reactions", "token_dice"):
+        if by_id := document.get("table", {}).get(key):
+            document["table"] = document["table"] | {key: {ids.get(id, id): by_id[id] for id in by_id}}
     return document
 
 

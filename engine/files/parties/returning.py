@@ -53,6 +53,7 @@ def _replace_players(context: Context, old: list[Token], arriving: Situation) ->
     )
     state, members = context.state, dict(arriving.state.tokens) | {each.id: each for each in placed}
     policies = {key: each for key, each in state.table_settings.token_policies.items() if key[0] not in cells}
+    dice = {id: each for id, each in state.table_settings.token_dice.items() if id not in cells}
     context.change(
         tokens={**members, **state.tokens},
         removed={id: each for id, each in state.removed.items() if id not in members},
@@ -60,6 +61,7 @@ def _replace_players(context: Context, old: list[Token], arriving: Situation) ->
         table_settings=replace(
             arriving.state.table_settings,
             token_policies=policies | dict(arriving.state.table_settings.token_policies),
+            token_dice=dice | dict(arriving.state.table_settings.token_dice),
         ),
     )
     for rider in (each for each in arriving.tokens if each.seat):

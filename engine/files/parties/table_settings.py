@@ -14,6 +14,7 @@ class TableSettingsSpec(Model):
     """Who rolls real dice, and which reactions are taken without asking."""
 
     real_dice: tuple[Keyword[Name], ...] = ()
+    token_dice: dict[Name, bool] = Field(default_factory=dict)
     side_reactions: _Policies = Field(default_factory=dict)
     token_reactions: _Policies = Field(default_factory=dict)
     show_odds: bool = True
@@ -22,6 +23,7 @@ class TableSettingsSpec(Model):
     def of(cls, table_settings: TableSettings, members: Collection[str]) -> "TableSettingsSpec":
         return cls(
             real_dice=table_settings.real_dice,
+            token_dice={id: each for id, each in table_settings.token_dice.items() if id in members},
             side_reactions=_nested(table_settings.side_policies),
             token_reactions={
                 id: each for id, each in _nested(table_settings.token_policies).items() if id in members
@@ -32,7 +34,11 @@ class TableSettingsSpec(Model):
     @property
     def table_settings(self) -> TableSettings:
         return TableSettings(
-            self.real_dice, _flat(self.side_reactions), _flat(self.token_reactions), self.show_odds
+            self.real_dice,
+            _flat(self.side_reactions),
+            _flat(self.token_reactions),
+            self.show_odds,
+            self.token_dice,
         )
 
 
