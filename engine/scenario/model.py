@@ -160,7 +160,7 @@ class TokenSpec(Model):
     """Tokens of one group that set this act on the same initiative."""
     rides: Name | None = None
     light: CarriedLightSpec | None = None
-    darkvision: Length = 0
+    darkvision: Length = Field(0, title="Darkvision (cells)")
     sheet: dict[str, Any] = Field(default_factory=dict)
 
 

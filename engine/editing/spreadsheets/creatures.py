@@ -155,7 +155,8 @@ class CreatureFormat:
 
     def write(self, path: Path, creatures: Creatures, decimal_comma: bool = False) -> None:
         """Raises BadFile."""
-        rows = [[each.heading for each in self.columns], *(self._cells(*each) for each in creatures.items())]
+        header: list[str | float] = [each.heading for each in self.columns]
+        rows = [header, *(self._cells(*each) for each in creatures.items())]
         try:
             write_atomically(path, table_bytes(rows, decimal_comma))
         except OSError as error:

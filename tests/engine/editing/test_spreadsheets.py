@@ -17,6 +17,7 @@ from engine.rules import rule_set
 from engine.scenario.fields import Count, Model, Name
 from engine.scenario.problems import BadFile
 from tests.engine.gm.games import in_every_game, table_of
+from tests.test_docs import example
 
 THORN = {"name": "Thorn", "damage": "3d4"}
 
@@ -91,6 +92,13 @@ def test_a_file_reads_the_same_however_it_was_saved(read, data):
     (row,) = read(data).rows
     sheet = {"hp": 14, "speed": 7.5, "armour": "flak vest", "weapons": ["dirk", "cudgel"]}
     assert (row.name, row.fields) == ("Zoë", creature(**sheet))
+
+
+def test_the_manuals_example_is_read(read):
+    assert [row.name for row in read(example("spreadsheets.md", "csv")).rows] == [
+        "Sergeant Vane",
+        "Cave bear",
+    ]
 
 
 def test_what_is_left_out_is_told(read):
