@@ -48,7 +48,7 @@ def token_as_json(token: Token) -> dict[str, Any]:
         "icon": token.icon,
         "portrait": token.portrait,
         "size": token.size,
-        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit},
+        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit, "colour": lamp.colour},
         "darkvision": token.darkvision,
     }
 
@@ -67,7 +67,7 @@ def with_token_fields(situation: Situation, token: Token, fields: Mapping[str, A
         icon=spec.icon or Token.icon,
         portrait=spec.portrait,
         size=spec.size,
-        lamp=Lamp(*spec.light.radii, spec.light.lit) if spec.light else None,
+        lamp=Lamp(*spec.light.radii, spec.light.lit, spec.light.colour) if spec.light else None,
         darkvision=spec.darkvision,
     )
     if token_as_json(situation.rules.muster(token)) != token_as_json(token) and hasattr(token.sheet, "base"):

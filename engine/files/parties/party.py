@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationError
 
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.gm.edit_sheet import sheet_as_json
+from engine.fight.gm.edit_sheet import sheet_as_json, token_as_json
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
 from engine.files.fights.database import is_fight_file
@@ -184,20 +184,12 @@ def with_ids(document: Document, ids: Mapping[str, str]) -> Document:
 
 
 def _member_entry(situation: Situation, token: Token, members: dict[str, Token]) -> dict[str, Any]:
-    lamp, sheet = token.lamp, sheet_as_json(token.sheet)
+    sheet = sheet_as_json(token.sheet)
     defaults = sheet_as_json(
         situation.rules.sheet_model.model_validate({"base": sheet["base"]} if sheet.get("base") else {})
     )
-    fields = {
-        "id": token.id,
-        "name": token.name,
-        "icon": token.icon,
-        "portrait": token.portrait,
-        "size": token.size,
-        "rides": token.seat.carrier if token.seat and token.seat.carrier in members else None,
-        "light": lamp and {"bright": lamp.bright, "dim": lamp.dim, "lit": lamp.is_lit, "colour": lamp.colour},
-        "darkvision": token.darkvision,
-    }
+    rides = token.seat.carrier if token.seat and token.seat.carrier in members else None
+    fields = {key: value for key, value in token_as_json(token).items() if key != "cell"} | {"rides": rides}
     return {
         **{key: value for key, value in fields.items() if value != TokenSpec.model_fields[key].default},
         "sheet": {

@@ -55,9 +55,11 @@ def test_numbers_that_are_left_out_are_the_usual_ones_and_a_library_creature_tak
 @in_every_game
 def test_a_tokens_size_and_senses_are_edited_and_it_moves_to_where_it_fits(game):
     table = table_of(game, "..... .Ab.. ..... .....")
-    gm(table, "edit-sheet", targets=["A"], token={"size": 2, "darkvision": 6, "light": {"bright": 3}})
+    light = {"bright": 3, "colour": "#ff0000"}
+    gm(table, "edit-sheet", targets=["A"], token={"size": 2, "darkvision": 6, "light": light})
+    gm(table, "edit-sheet", targets=["A"], token={"icon": "sword"})
     token, cells = table["A"], table.situation.cells
-    assert (token.size, token.darkvision, token.lamp) == (2, 6, Lamp(3, 6))
+    assert (token.size, token.darkvision, token.lamp) == (2, 6, Lamp(3, 6, colour="#ff0000"))
     assert table["b"].cell not in cells(token)
 
 
