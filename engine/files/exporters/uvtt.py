@@ -10,7 +10,7 @@ from itertools import pairwise
 import shapely
 
 from engine.fight.state.situation import Situation
-from engine.files.importers.uvtt import ENFILADE_FIELDS, ENFILADE_KEY, fingerprint_of
+from engine.files.importers.uvtt import ENFILADE_FIELDS, ENFILADE_KEY, LAMPLIGHT, fingerprint_of
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import WallSpec
 from engine.scenario.problems import Problem
@@ -19,7 +19,7 @@ from engine.space.units import TOUCH, Point
 
 _PORTALS = {"door": True, "curtain": True, "window": False}
 """The `closed` flag for each kind. Other tools read a portal that is not closed as a window."""
-_DAYLIGHT, _NIGHT, _LAMPLIGHT = "ffffffff", "ff202030", "ffffd9a0"
+_DAYLIGHT, _NIGHT = "ffffffff", "ff202030"
 
 
 def cells_covered(situation: Situation) -> tuple[int, int]:
@@ -28,8 +28,11 @@ def cells_covered(situation: Situation) -> tuple[int, int]:
     return math.ceil(width - TOUCH), math.ceil(height - TOUCH)
 
 
-def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int) -> bytes:
-    """`picture` should show `cells_covered`. Doors are written as they now stand."""
+def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid: bool = False) -> bytes:
+    """`picture` should show `cells_covered`, and `has_grid` says that it shows their lines.
+
+    Doors are written as they now stand.
+    """
     scenario, walls = situation.scenario, _current_walls(situation)
     solid = [cell for cell, ground in situation.loaded.geometry.layout.terrain.items() if ground.solid]
     rock = shapely.get_rings(shapely.get_parts(shapely.simplify(region_of(situation.grid, solid), TOUCH)))
@@ -49,13 +52,16 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int) -> bytes
             if wall.kind in _PORTALS
             for edge in pairwise(wall.points)
         ],
-        "environment": {"baked_lighting": False, "ambient_light": _NIGHT if scenario.dark else _DAYLIGHT},
+        "environment": {
+            "baked_lighting": bool(scenario.picture and scenario.picture.has_lighting),
+            "ambient_light": _NIGHT if scenario.dark else _DAYLIGHT,
+        },
         "lights": [
             {
                 "position": _xy(light.point),
                 "range": max(light.radii),
                 "intensity": 1,
-                "color": _LAMPLIGHT,
+                "color": f"ff{light.colour[1:]}" if light.colour else LAMPLIGHT,
                 "shadows": True,
             }
             for light in scenario.lights
@@ -64,7 +70,11 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int) -> bytes
     own = scenario.model_copy(update={"walls": walls}).model_dump(
         mode="json", include=set(ENFILADE_FIELDS), exclude_defaults=True
     )
-    content[ENFILADE_KEY] = {"fingerprint": fingerprint_of(content), "name": scenario.name} | own
+    content[ENFILADE_KEY] = {
+        "fingerprint": fingerprint_of(content),
+        "name": scenario.name,
+        "has_grid": has_grid,
+    } | own
     content["image"] = base64.b64encode(picture).decode()
     return json.dumps(content, separators=(",", ":")).encode()
 
@@ -82,7 +92,7 @@ def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
         ("walls", "other tools will see curtains as doors"): kinds["curtain"],
         ("walls", "some tools will see windows as open doors"): kinds["window"],
         ("walls", "other tools will not see low walls and barricades"): kinds["low"] + kinds["barricade"],
-        ("terrain", "other tools will see cells of terrain and height only in the picture"): sum(
+        ("terrain", "other tools will see cells of terrain and height only if the picture shows them"): sum(
             not each.solid for each in grounds
         ),
         ("lights", "other tools will see only the whole radius of lights"): len(scenario.lights),

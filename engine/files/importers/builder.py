@@ -1,8 +1,10 @@
 """Collecting what an importer finds into a scenario document, with warnings about what was lost."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from engine.files.disk import check_size, read_bytes
 from engine.files.importers.doorways import cut_windows_at_doors, merge_duplicates, open_sealed_rooms
@@ -63,7 +65,12 @@ class ScenarioBuilder:
             self._warnings[place, cause] += count
 
     def add_wall(
-        self, points: Sequence[Point], kind: str = "wall", state: str = "closed", secret: bool = False
+        self,
+        points: Sequence[Point],
+        kind: str = "wall",
+        state: str = "closed",
+        secret: bool = False,
+        drawn: bool = False,
     ) -> None:
         self._segments += max(len(points) - 1, 0)
         self.source.check_limit(self._segments, MOST_SEGMENTS, "or more wall segments")
@@ -73,14 +80,16 @@ class ScenarioBuilder:
         if len(converted) < 2:
             self.warn_count("walls", "walls of no length were dropped")
         else:
-            self._walls.append(ImportedWall(converted, kind, state, secret))
+            self._walls.append(ImportedWall(converted, kind, state, secret, drawn))
 
-    def add_light(self, point: Point, bright: float, dim: float) -> None:
+    def add_light(self, point: Point, bright: float, dim: float, colour: str | None = None) -> None:
         bright, dim = (
             round_number(min(max(radius, 0), _LARGEST_RADIUS)) for radius in (bright, max(bright, dim))
         )
         if dim:
-            self._add_entry("lights", point, {"bright": bright, "dim": dim})
+            self._add_entry(
+                "lights", point, {"bright": bright, "dim": dim} | ({"colour": colour} if colour else {})
+            )
         else:
             self.warn_count("lights", "lights of no radius were dropped")
 
@@ -127,9 +136,9 @@ class ScenarioBuilder:
         }
         self._pictures = {name: data}
 
-    def load_picture(self, name: str, box: Box) -> None:
-        """Look for the named picture near the source file and use it, or warn that it is missing."""
-        file = self.source.find_picture(name)
+    def load_picture(self, name: str, box: Box, file: Path | None = None) -> None:
+        """Use the named picture, which is looked for unless its file is given, or warn that it is missing."""
+        file = file or self.source.find_picture(name)
         if file is None:
             file_name = name.replace("\\", "/").rpartition("/")[2]
             missing = f"{quoted(file_name)} is missing" if file_name else "the map has none"
@@ -211,6 +220,12 @@ class ScenarioBuilder:
             return
         self.document.setdefault(key, []).append({"point": [x, y], **entry})
         self.source.check_limit(len(self.document[key]), MOST_ENTRIES, f"or more {key}")
+
+
+def colour_in(text: str | None) -> str | None:
+    """Read another tool's hexadecimal colour, without any alpha that leads it."""
+    digits = re.fullmatch(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", (text or "").strip().lower())
+    return f"#{digits[1]}" if digits else None
 
 
 def _clean_text(text: str, longest: int = LONGEST_TEXT) -> str:

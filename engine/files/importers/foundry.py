@@ -2,10 +2,10 @@
 
 from collections import Counter
 from typing import Any
-from urllib.parse import unquote
 
-from engine.files.importers.builder import MOST_ENTRIES, ScenarioBuilder
-from engine.files.importers.foundry_scene import GRIDLESS, Drawing, Light, Scene, Wall
+from engine.files.importers.builder import MOST_ENTRIES, ScenarioBuilder, colour_in
+from engine.files.importers.foundry_scene import GRIDLESS, Drawing, Light, Scene, Tile, Wall
+from engine.files.importers.foundry_tiles import ScenePainter
 from engine.files.importers.source import SourceFile, list_length
 from engine.files.scenarios.raw_scenario import RawScenario
 from engine.scenario.model import MOST_SEGMENTS
@@ -18,9 +18,9 @@ _SECRET = 2
 _STATES = {1: "open", 2: "locked"}
 _KINDS = {(True, True): "wall", (True, False): "window", (False, True): "curtain"}
 """The kind of wall, by whether it stops movement and whether it stops sight."""
-_DEFAULT_DISTANCE = 5
+_NO_COLOUR = "#000000"
 _DARK_THRESHOLD = 0.5
-_DROPPED_KEYS = ("tokens", "tiles", "sounds", "templates", "regions")
+_DROPPED_KEYS = ("tokens", "sounds", "templates", "regions")
 
 
 def scenes_by_name(scenes: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
@@ -38,7 +38,7 @@ def convert(source: SourceFile) -> RawScenario:
     name = _choose_scene(source, list(scenes))
     content = scenes[name]
     source.check_limit(list_length(content.get("walls")), MOST_SEGMENTS, "wall segments")
-    for key in ("lights", "notes"):
+    for key in ("lights", "notes", "tiles"):
         source.check_limit(list_length(content.get(key)), MOST_ENTRIES, key)
     if isinstance(content.get("grid"), dict):
         content = content | {"grid": {"size": 100} | content["grid"]}
@@ -46,12 +46,15 @@ def convert(source: SourceFile) -> RawScenario:
     builder = ScenarioBuilder(source, scene.mapping, scene.name)
     if len(scenes) > 1 and source.scene is None:
         builder.warn("", f"the file holds {len(scenes):,} scenes, and this is the first, {quoted(name)}")
-    builder.load_picture(unquote((scene.level.picture or scene.picture or "").partition("?")[0]), scene.box)
+    painter = ScenePainter(builder, scene)
+    painter.set_picture([tile for tile in scene.tiles if _is_on_level(builder, scene, tile, "tiles")])
     _warn_about_grid(builder, scene)
-    _add_walls(builder, [wall for wall in scene.walls if _is_on_level(builder, scene, wall, "walls")])
+    _add_walls(
+        builder, painter, [wall for wall in scene.walls if _is_on_level(builder, scene, wall, "walls")]
+    )
     for light in scene.lights:
         if _is_on_level(builder, scene, light, "lights"):
-            _add_light(builder, light, scene.distance or _DEFAULT_DISTANCE)
+            _add_light(builder, light, scene.cell_length)
     _set_darkness(builder, scene)
     _add_notes_and_labels(builder, scene)
     for key in _DROPPED_KEYS:
@@ -80,27 +83,29 @@ def _warn_about_grid(builder: ScenarioBuilder, scene: Scene) -> None:
         builder.warn("grid", f"a cell was {scale}; here the rule set says how long it is")
 
 
-def _is_on_level(builder: ScenarioBuilder, scene: Scene, placeable: Wall | Light | Drawing, key: str) -> bool:
+def _is_on_level(
+    builder: ScenarioBuilder, scene: Scene, placeable: Wall | Light | Drawing | Tile, key: str
+) -> bool:
     if scene.levels and placeable.levels and scene.level.id not in placeable.levels:
         builder.warn_count(key, f"{key} of other levels were dropped")
         return False
     return True
 
 
-def _add_walls(builder: ScenarioBuilder, walls: list[Wall]) -> None:
+def _add_walls(builder: ScenarioBuilder, painter: ScenePainter, walls: list[Wall]) -> None:
     """A door that does not stop movement is a shutter or a curtain, so it cuts no gap in other walls."""
     shutters = []
     for wall in walls:
         if wall.door and wall.move == _FREE:
             shutters.append(wall)
         else:
-            _add_wall(builder, wall)
+            _add_wall(builder, painter, wall)
     builder.cut_openings(("door",))
     for wall in shutters:
-        _add_wall(builder, wall)
+        _add_wall(builder, painter, wall)
 
 
-def _add_wall(builder: ScenarioBuilder, wall: Wall) -> None:
+def _add_wall(builder: ScenarioBuilder, painter: ScenePainter, wall: Wall) -> None:
     stops_sight = wall.sight not in (_FREE, _PROXIMITY)
     kind = "door" if wall.door else _KINDS.get((wall.move != _FREE, stops_sight))
     if kind is None:
@@ -121,7 +126,8 @@ def _add_wall(builder: ScenarioBuilder, wall: Wall) -> None:
     for cause, applies in changes.items():
         builder.warn_count("walls", cause, bool(applies))
     x, y, to_x, to_y = wall.c
-    builder.add_wall([(x, y), (to_x, to_y)], kind, _STATES.get(wall.ds, "closed"), wall.door == _SECRET)
+    ends, state = ((x, y), (to_x, to_y)), _STATES.get(wall.ds, "closed")
+    builder.add_wall(ends, kind, state, wall.door == _SECRET, painter.is_blank_along(*ends))
 
 
 def _add_light(builder: ScenarioBuilder, light: Light, distance: float) -> None:
@@ -131,8 +137,11 @@ def _add_light(builder: ScenarioBuilder, light: Light, distance: float) -> None:
     elif light.negative or min(bright, dim, light.luminosity or 0) < 0:
         builder.warn_count("lights", "sources of darkness were dropped")
     else:
-        builder.add_light(light.point, bright / distance, dim / distance)
-        builder.warn("lights", "colour and animation were dropped")
+        colour = colour_in(light.colour) if light.colour_strength != 0 else None
+        builder.add_light(
+            light.point, bright / distance, dim / distance, None if colour == _NO_COLOUR else colour
+        )
+        builder.warn_count("lights", "animated lights are now still", bool(light.animation))
         builder.warn_count("lights", "cones of light now shine all round", 0 < (light.angle or 0) < 360)
         builder.warn_count("lights", "lights that shone through walls no longer do", not light.walls)
 

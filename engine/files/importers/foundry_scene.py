@@ -3,13 +3,14 @@
 import math
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, AliasPath, Field
+from pydantic import AliasChoices, AliasPath, Field, model_validator
 
 from engine.files.importers.grid_mapping import ROW_PITCH, GridMapping, hex_grid_over, square_grid_over
-from engine.files.importers.source import XY, ExternalModel, Positive, Real
+from engine.files.importers.source import LARGEST_COORDINATE, XY, ExternalModel, Positive, Real
 from engine.space.units import Box, Point
 
 GRIDLESS, SQUARE, ODD_ROWS, EVEN_ROWS, ODD_COLUMNS, EVEN_COLUMNS = range(6)
+_DEFAULT_DISTANCE = 5
 
 
 def _field_at(*places: str, default: Any) -> Any:
@@ -34,9 +35,43 @@ class Light(XY):
     angle: Real | None = _field_at("config.angle", "angle", default=360)
     negative: bool | None = _field_at("config.negative", default=False)
     luminosity: Real | None = _field_at("config.luminosity", default=0)
+    colour: str | None = _field_at("config.color", "tintColor", default=None)
+    colour_strength: Real | None = _field_at("config.alpha", "tintAlpha", default=None)
+    animation: Any = _field_at("config.animation.type", "lightAnimation.type", default=None)
     hidden: bool = False
     walls: bool = True
     levels: tuple[str, ...] = ()
+
+
+class Tile(XY):
+    picture: str | None = _field_at("texture.src", "img", default=None)
+    width: Real = 0
+    height: Real = 0
+    rotation: Real = 0
+    scale_x: Real = _field_at("texture.scaleX", default=1)
+    scale_y: Real = _field_at("texture.scaleY", default=1)
+    anchor_x: Real = _field_at("texture.anchorX", default=0.5)
+    anchor_y: Real = _field_at("texture.anchorY", default=0.5)
+    fit: str = _field_at("texture.fit", default="fill")
+    tint: str | None = _field_at("texture.tint", "tint", default=None)
+    alpha: Real = 1
+    hidden: bool = False
+    sort: Real = _field_at("sort", "z", default=0)
+    elevation: Real | None = None
+    storey: Any = _field_at("flags.levels.rangeBottom", default=None)
+    """Its elevation by the Levels module, before version 12 had one. It need not be a number."""
+    overhead: bool = False
+    is_roof: bool = _field_at("roof", "restrictions.light", default=False)
+    fades: Any = _field_at("occlusion.modes", "occlusion.mode", default=0)
+    """Whether it turns clear when a token is under it."""
+    levels: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls_in_texture(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(texture := data.get("texture"), dict):
+            return data | {"texture": {key: value for key, value in texture.items() if value is not None}}
+        return data
 
 
 class Note(XY):
@@ -56,6 +91,12 @@ class Drawing(XY):
 class Level(ExternalModel):
     id: str = _field_at("_id", default="")
     picture: str | None = _field_at("background.src", default=None)
+    base: Real | None = _field_at("elevation.bottom", default=0)
+    top: Real | None = _field_at("elevation.top", default=None)
+
+    @property
+    def bottom(self) -> float:
+        return self.base or 0
 
 
 class Scene(ExternalModel):
@@ -79,11 +120,13 @@ class Scene(ExternalModel):
     )
     token_vision: bool = _field_at("tokenVision", default=True)
     legacy_hex: bool | None = _field_at("flags.core.legacyHex", default=False)
+    foreground_elevation: Real | None = _field_at("foregroundElevation", default=None)
     grid: Any = None
     first_level: str = _field_at("initialLevel", default="")
     levels: tuple[Level, ...] = ()
     walls: tuple[Wall, ...] = ()
     lights: tuple[Light, ...] = ()
+    tiles: tuple[Tile, ...] = ()
     notes: tuple[Note, ...] = ()
     drawings: tuple[Drawing, ...] = ()
 
@@ -91,6 +134,24 @@ class Scene(ExternalModel):
     def level(self) -> Level:
         chosen = (each for each in self.levels if each.id == self.first_level)
         return next(chosen, self.levels[0] if self.levels else Level())
+
+    @property
+    def cell_length(self) -> float:
+        """In the scene's own unit, which radii and elevations are in."""
+        return self.distance or _DEFAULT_DISTANCE
+
+    @property
+    def headroom(self) -> float | None:
+        """The height above the ground at which tiles are overhead, if the scene says."""
+        return self.foreground_elevation if self.level.top is None else self.level.top - self.level.bottom
+
+    def elevation_of(self, tile: Tile) -> float:
+        if tile.elevation is not None:
+            return tile.elevation
+        if not tile.overhead:
+            return self.level.bottom
+        is_floor = isinstance(tile.storey, int | float) and abs(tile.storey) < LARGEST_COORDINATE
+        return float(tile.storey) if is_floor and not tile.is_roof else math.inf
 
     @property
     def box(self) -> Box:

@@ -68,14 +68,18 @@ class SourceFile:
 
     def find_picture(self, name: str) -> Path | None:
         """Find a picture by its path in another tool's data folder, or else by this file's own name."""
+        stills = (each for each in self._pictures_with_same_stem() if each.is_file())
+        return self.find_by_path(name) or next(stills, None)
+
+    def find_by_path(self, name: str) -> Path | None:
+        """Find a file by its path, or the end of its path, from this file's folder or one above it."""
         parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")][-8:]
-        folders = list(self.path.absolute().parents)[:5]
+        folders = list(self.path.absolute().parents)[:6]
         tails = ["/".join(parts[start:]) for start in range(len(parts))]
         places = [
             (folder, tail) for folder in folders for tail in tails[: None if folder is folders[0] else -1]
         ]
-        found = next(filter(None, (find_file(*place) for place in places)), None)
-        return found or next((each for each in self._pictures_with_same_stem() if each.is_file()), None)
+        return next(filter(None, (find_file(*place) for place in places)), None)
 
     def _pictures_with_same_stem(self) -> Iterable[Path]:
         with suppress(OSError):

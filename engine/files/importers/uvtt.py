@@ -1,13 +1,12 @@
 """Universal VTT: .dd2vtt, .df2vtt and .uvtt."""
 
 import base64
-import re
 import zlib
 from typing import Any
 
 from pydantic import Field
 
-from engine.files.importers.builder import MOST_ENTRIES, ScenarioBuilder
+from engine.files.importers.builder import MOST_ENTRIES, ScenarioBuilder, colour_in
 from engine.files.importers.grid_mapping import GridMapping, square_grid_over
 from engine.files.importers.source import XY, ExternalModel, Positive, Real, SourceFile, list_length
 from engine.files.scenarios.raw_scenario import Document, RawScenario
@@ -19,6 +18,8 @@ from engine.space.units import Box
 
 ENFILADE_KEY = "enfilade"
 ENFILADE_FIELDS = ("name", "rules", "grid", "walls", "terrain", "dark", "lights")
+LAMPLIGHT = "ffffd9a0"
+"""What a light with no colour is exported as."""
 
 _WALL_KEYS = ("line_of_sight", "objects_line_of_sight")
 _LONGEST_PATH = 1000
@@ -43,6 +44,7 @@ class _Portal(ExternalModel):
 class _Light(ExternalModel):
     position: XY
     range: Real = 0
+    color: str = LAMPLIGHT
     shadows: bool = True
 
 
@@ -65,6 +67,9 @@ class _Geometry(ExternalModel):
         size = self.resolution.map_size
         numbers = [size.x, size.y, *(part for line in lines for vertex in line for part in vertex.point)]
         numbers += [each.closed for each in self.portals] + [each.range for each in self.lights]
+        numbers += [
+            zlib.crc32(each.color.lower().encode()) for each in self.lights if each.color.lower() != LAMPLIGHT
+        ]
         return zlib.crc32(repr([round(number * 1000) for number in numbers]).encode())
 
 
@@ -93,7 +98,9 @@ def convert(source: SourceFile) -> RawScenario:
         grid = saved["grid"]
         builder = ScenarioBuilder(source, GridMapping(grid["shape"], grid["columns"], grid["rows"]))
         builder.document |= saved
-        _add_picture(builder, map.image, box)
+        _add_picture(builder, map, box)
+        if "picture" in builder.document and content[ENFILADE_KEY].get("has_grid") is True:
+            builder.document["picture"]["has_grid"] = True
         return builder.build()
 
     # The picture's corner is a corner of the grid, wherever the crop began.
@@ -103,7 +110,7 @@ def convert(source: SourceFile) -> RawScenario:
         builder.warn(
             ENFILADE_KEY, "it does not match the rest of the file, so only the standard keys were read"
         )
-    _add_picture(builder, map.image, box)
+    _add_picture(builder, map, box)
     for line in (*map.line_of_sight, *map.objects_line_of_sight):
         builder.add_wall([vertex.point for vertex in line])
     builder.warn_count("walls", "outlines of objects became walls", len(map.objects_line_of_sight))
@@ -127,7 +134,13 @@ def _read_enfilade_key(source: SourceFile, saved: Any, map: _Map) -> Document | 
     return scenario.model_dump(mode="json", include=set(parts) - left_out, exclude_unset=True)
 
 
-def _add_picture(builder: ScenarioBuilder, image: str, box: Box) -> None:
+def _add_picture(builder: ScenarioBuilder, map: _Map, box: Box) -> None:
+    _read_picture(builder, map.image, box)
+    if "picture" in builder.document and map.environment.baked_lighting:
+        builder.document["picture"]["has_lighting"] = True
+
+
+def _read_picture(builder: ScenarioBuilder, image: str, box: Box) -> None:
     text = image.partition(",")[2] if image.startswith("data:") else image
     if not text.strip() or (len(text) < _LONGEST_PATH and "." in text):
         builder.load_picture(text.strip(), box)
@@ -153,22 +166,21 @@ def _add_portals(builder: ScenarioBuilder, map: _Map) -> None:
 
 def _add_lights(builder: ScenarioBuilder, map: _Map) -> None:
     for light in map.lights:
-        builder.add_light(light.position.point, light.range / 2, light.range)
-    if map.lights:
-        builder.warn(
-            "lights", "the lights' colour and intensity were dropped; each is bright to half of its range"
+        builder.add_light(
+            light.position.point,
+            light.range / 2,
+            light.range,
+            colour_in(light.color) if light.color != LAMPLIGHT else None,
         )
+    if map.lights:
+        builder.warn("lights", "the lights' intensity was dropped; each is bright to half of its range")
     builder.warn_count(
         "lights", "lights that cast no shadows now do", sum(not each.shadows for each in map.lights)
     )
-    colour = re.fullmatch(r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", map.environment.ambient_light.strip().lower())
-    brightest = max(bytes.fromhex(colour[1])) / 255 if colour else 1
+    colour = colour_in(map.environment.ambient_light)
+    brightest = max(bytes.fromhex(colour[1:])) / 255 if colour else 1
     if brightest < _DARK_THRESHOLD:
         builder.document["dark"] = True
         builder.warn("dark", "the ambient light is low, so the map is dark but for its lights")
-        if map.environment.baked_lighting and map.lights:
-            builder.warn(
-                "lights", "they are also painted into the picture, which will look brighter near them"
-            )
     elif brightest < 1:
         builder.warn("dark", "the ambient light was dropped, and the whole map is lit")

@@ -24,10 +24,11 @@ class ImportedWall:
     kind: str = "wall"
     state: str = "closed"
     secret: bool = False
+    drawn: bool = False
 
     @property
     def entry(self) -> Document:
-        entry: Document = {"kind": self.kind}
+        entry: Document = {"kind": self.kind} | ({"drawn": True} if self.drawn else {})
         if self.kind == "door":
             entry |= {"state": self.state} | ({"secret": True} if self.secret else {})
         return entry | {"points": [list(point) for point in self.points]}
@@ -64,7 +65,8 @@ def join_segments(walls: Sequence[ImportedWall]) -> list[ImportedWall]:
     """Join each wall to the one before it, if it is of the same kind and continues it. Doors stay apart."""
     runs: list[tuple[ImportedWall, list[Point]]] = []
     for wall in walls:
-        if runs and wall.kind == runs[-1][0].kind != "door" and runs[-1][1][-1] == wall.points[0]:
+        is_alike = runs and wall.kind == runs[-1][0].kind != "door" and wall.drawn == runs[-1][0].drawn
+        if is_alike and runs[-1][1][-1] == wall.points[0]:
             runs[-1][1].extend(wall.points[1:])
         else:
             runs.append((wall, list(wall.points)))

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from engine.files.importers.grid_mapping import ROW_PITCH, GridMapping, hex_grid_over, square_grid_over
+from engine.files.importers.stamps import rotation, translation
 from engine.files.importers.tiled.entries import TilesetEntry
 from engine.files.importers.tiled.model import SWAPPED, TURNED, Map
-from engine.files.importers.tiled.transforms import fit_scaling, mirroring, rotation, translation
+from engine.files.importers.tiled.transforms import fit_scaling, mirroring
 from engine.space.units import Box, Cell, Floats, Point
 
 _UNNOTICED_STRETCH = 0.02

@@ -12,6 +12,7 @@ import numpy as np
 import shapely
 
 from engine.files.importers.builder import ScenarioBuilder
+from engine.files.importers.stamps import transform_points, translation
 from engine.files.importers.tiled.cell_layout import CellLayout
 from engine.files.importers.tiled.entries import ObjectEntry
 from engine.files.importers.tiled.features import WALL_KINDS, Feature
@@ -20,8 +21,6 @@ from engine.files.importers.tiled.pictures import TilePictures
 from engine.files.importers.tiled.transforms import (
     object_transform,
     tile_object_transform,
-    transform_points,
-    translation,
 )
 from engine.space.units import Cell, Floats, Point
 

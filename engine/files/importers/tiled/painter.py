@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from engine.files.importers.builder import ScenarioBuilder
+from engine.files.importers.stamps import Stamp, make_stamp, paste, transform_points, translation
 from engine.files.importers.tiled.blending import blend
 from engine.files.importers.tiled.cell_layout import CellLayout
 from engine.files.importers.tiled.entries import ObjectEntry
@@ -18,8 +19,6 @@ from engine.files.importers.tiled.pictures import TilePictures
 from engine.files.importers.tiled.transforms import (
     object_transform,
     tile_object_transform,
-    transform_points,
-    translation,
 )
 from engine.space.units import Floats
 
@@ -28,9 +27,6 @@ _MOST_REPEATS = 10**6
 _FAINTEST_TEXT = 0.1
 """Text with less opacity than this counts as hidden."""
 _NO_PICTURE_WARNING = "tiles that have no picture were left blank"
-
-_Stamp = tuple[Image.Image, int, int]
-"""A picture that is ready to draw, and the offset of its top left corner."""
 
 
 class MapPainter:
@@ -83,14 +79,14 @@ class MapPainter:
 
     def _paint_tiles(self, layer: Layer, progress: float, progress_span: float) -> None:
         @lru_cache(4096)
-        def stamp_of(gid: int) -> _Stamp | None:
+        def stamp_of(gid: int) -> Stamp | None:
             tile = self._map.tile(gid)
             picture = tile and self._pictures.of_tile(tile)
             if not tile or not picture:
                 return None
             transform = self._zoom @ self._layout.tile_transform(gid, tile.tileset, picture.size)
             width, height = self._size
-            return _make_stamp(picture, transform, layer.tint, (-width, -height, width, height))
+            return make_stamp(picture, transform, layer.tint, (-width, -height, width, height))
 
         tiles, order = layer.placed_tiles(), "right-down" if self._map.is_hex else self._map.entry.renderorder
         across, down = (
@@ -165,10 +161,10 @@ class MapPainter:
         return self._zoom @ translation(*np.subtract(layer.offset, self._layout.box[:2]))
 
     def _paint(self, picture: Image.Image, transform: Floats, layer: Layer, tint: tuple[float, ...]) -> None:
-        if stamp := _make_stamp(picture, self._to_canvas(layer) @ transform, tint, (0, 0, *self._size)):
+        if stamp := make_stamp(picture, self._to_canvas(layer) @ transform, tint, (0, 0, *self._size)):
             self._draw_stamp(stamp, 0, 0, layer.blend_mode)
 
-    def _draw_stamp(self, stamp: _Stamp, x: int, y: int, blend_mode: str | None) -> None:
+    def _draw_stamp(self, stamp: Stamp, x: int, y: int, blend_mode: str | None) -> None:
         if self._canvas is None:
             self._canvas = Image.new("RGBA", self._size, self._map.entry.backgroundcolor or 0)
         picture, x, y = stamp[0], x + stamp[1], y + stamp[2]
@@ -179,38 +175,4 @@ class MapPainter:
             picture = blend(self._canvas.crop(box), picture, blend_mode)
         elif self._coverage:
             self._coverage.paste(255, box, picture if picture.mode == "RGBA" else None)
-        if picture.mode == "RGB":
-            self._canvas.paste(picture, (x, y))
-        else:
-            self._canvas.alpha_composite(picture, (max(x, 0), max(y, 0)), (max(-x, 0), max(-y, 0)))
-
-
-def _make_stamp(
-    picture: Image.Image, transform: Floats, tint: tuple[float, ...], within: tuple[int, int, int, int]
-) -> _Stamp | None:
-    """Transform and tint a picture, and crop it to a box. An opaque result has no alpha channel."""
-    corners = transform_points([(0, 0), (picture.width, 0), (0, picture.height), picture.size], transform)
-    low, high = np.floor(corners.min(axis=0) + 0.5), np.ceil(corners.max(axis=0) - 1e-6)
-    is_upright = np.count_nonzero(transform[:2, :2]) == 2
-    if is_upright:
-        # Stretch it to whole pixels, so that no seam shows between tiles.
-        span = np.ceil(np.ptp(corners, axis=0) - 1e-6)
-        fitted = np.diag([*span / np.maximum(np.ptp(corners, axis=0), 1e-9), 1])
-        transform, high = (
-            translation(*low) @ fitted @ translation(*-corners.min(axis=0)) @ transform,
-            low + span,
-        )
-    (left, top), (right, bottom) = (
-        np.clip(end, within[:2], within[2:]).astype(int).tolist() for end in (low, high)
-    )
-    if left >= right or top >= bottom or abs(np.linalg.det(transform)) < 1e-12:
-        return None
-    inverse = np.linalg.inv(transform) @ translation(left, top)
-    is_smooth = not is_upright or abs(np.linalg.det(transform)) < 0.99
-    resample = Image.Resampling.BILINEAR if is_smooth else Image.Resampling.NEAREST
-    result = picture.transform(
-        (right - left, bottom - top), Image.Transform.AFFINE, inverse[:2].ravel().tolist(), resample
-    )
-    if min(tint) < 1:
-        result = result.point([round(level * factor) for factor in tint for level in range(256)])
-    return result.convert("RGB") if result.getchannel("A").getextrema()[0] == 255 else result, left, top
+        paste(self._canvas, picture, x, y)

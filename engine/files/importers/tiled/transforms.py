@@ -1,9 +1,6 @@
 """Affine transforms, as 3 by 3 matrices, for placing Tiled's tiles and objects."""
 
-import math
-
-import numpy as np
-
+from engine.files.importers.stamps import rotation, scaling, translation
 from engine.files.importers.tiled.entries import ObjectEntry, TilesetEntry
 from engine.files.importers.tiled.model import FLIPPED, MIRRORED
 from engine.space.units import Floats, Point
@@ -30,14 +27,6 @@ def tile_object_transform(obj: ObjectEntry, tileset: TilesetEntry, size: Point) 
     )
 
 
-def transform_points(points: object, transform: Floats) -> Floats:
-    return np.array(points, np.float64).reshape(-1, 2) @ transform[:2, :2].T + transform[:2, 2]
-
-
-def translation(x: float, y: float) -> Floats:
-    return np.array([(1, 0, x), (0, 1, y), (0, 0, 1)], np.float64)
-
-
 def mirroring(gid: int) -> Floats:
     return scaling(-1 if gid & MIRRORED else 1, -1 if gid & FLIPPED else 1)
 
@@ -48,12 +37,3 @@ def fit_scaling(tileset: TilesetEntry, size: Point, target: Point) -> Floats:
     if tileset.fillmode == "preserve-aspect-fit":
         across = down = min(across, down)
     return scaling(across, down)
-
-
-def scaling(x: float, y: float) -> Floats:
-    return np.diag([float(x), y, 1])
-
-
-def rotation(degrees: float) -> Floats:
-    cos, sin = (round(part(math.radians(degrees)), 12) for part in (math.cos, math.sin))
-    return np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)], np.float64)
