@@ -1,90 +1,118 @@
 """A map on paper, at one inch a cell."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 
-from app.canvas.map_renderer import MapRenderer
-from app.canvas.painting.camera import Camera
+from app.canvas.map_renderer import MapRenderer, in_patches
 from app.canvas.painting.drawing import pen
 from app.ui.theme import font
 from engine.files.scenarios.raw_scenario import Progress
-from engine.space.units import TOUCH, Point
+from engine.space.units import TOUCH, Box
 
 MOST_PAGES = 500
+DOTS = 150
+"""To an inch of paper."""
+MARGIN = 0.5
+"""In inches. Printers cannot reach the edge of the paper."""
 
-_DOTS = 150
-_UPRIGHT = (7, 10)
-"""The inches of map on a page. It leaves half an inch or more all round, on A4 and on Letter."""
 _INK = QColor("black")
 
 
-def pages_for(extent: Point) -> tuple[tuple[int, int], int, int]:
-    """The inches on a page, turned whichever way takes fewer; and the pages across and down."""
-    layouts = [
-        (page, math.ceil(extent[0] / page[0] - TOUCH), math.ceil(extent[1] / page[1] - TOUCH))
-        for page in (_UPRIGHT, (_UPRIGHT[1], _UPRIGHT[0]))
-    ]
-    return min(layouts, key=lambda layout: layout[1] * layout[2])
+def usual_paper() -> str:
+    on_letter = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    return "Letter" if on_letter else "A4"
 
 
-def printed(renderer: MapRenderer, progress: Progress) -> bytes:
-    """Each page holds a picture and no shapes of the map, so nothing hidden can be lifted out of it."""
-    name, extent = renderer.situation.scenario.name, renderer.situation.grid.extent
-    (wide, high), across, down = pages_for(extent)
-    buffer = QBuffer()
+def inches_of(paper: str) -> QSizeF:
+    return _page_size(paper).size(QPageSize.Unit.Inch)
+
+
+def pages_for(box: Box, paper: str) -> list[list[Box]]:
+    """The part of the map on each page, row by row. The paper is turned whichever way takes fewer."""
+    left, top, right, bottom = box
+    size = inches_of(paper)
+    short, long = (math.floor(side - 2 * MARGIN + TOUCH) for side in (size.width(), size.height()))
+    layouts = (
+        (math.ceil((right - left) / wide - TOUCH), math.ceil((bottom - top) / high - TOUCH), wide, high)
+        for wide, high in ((short, long), (long, short))
+    )
+    across, down, wide, high = min(layouts, key=lambda layout: layout[0] * layout[1])
+    xs, ys = [left + n * wide for n in range(across)], [top + n * high for n in range(down)]
+    return [[(x, y, min(x + wide, right), min(y + high, bottom)) for x in xs] for y in ys]
+
+
+@contextmanager
+def pdf_pages(
+    buffer: QBuffer, title: str, paper: str, is_upright: bool
+) -> Iterator[tuple[QPdfWriter, QPainter]]:
+    """The painter works in `DOTS` from the corner of the paper."""
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = _writer(buffer, name, is_upright=wide < high)
-    corner = QPointF(writer.width() - wide * _DOTS, writer.height() - high * _DOTS) / 2
-    is_first = True
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("Enfilade")
+    writer.setResolution(DOTS)
+    turn = QPageLayout.Orientation.Portrait if is_upright else QPageLayout.Orientation.Landscape
+    writer.setPageLayout(QPageLayout(_page_size(paper), turn, QMarginsF()))
     with QPainter(writer) as painter:
-        for number in range(across * down):
-            progress(number / (across * down), f"Drawing page {number + 1} of {across * down}")
+        yield writer, painter
+
+
+def printed(renderer: MapRenderer, box: Box, paper: str, progress: Progress) -> bytes:
+    """Each page holds a picture and no shapes of the map, so nothing hidden can be lifted out of it."""
+    name, rows, buffer = renderer.situation.scenario.name, pages_for(box, paper), QBuffer()
+    (left, top, right, bottom), across, count = rows[0][0], len(rows[0]), len(rows) * len(rows[0])
+    is_upright, is_first = right - left <= inches_of(paper).width() - 2 * MARGIN + TOUCH, True
+    with pdf_pages(buffer, name, paper, is_upright) as (writer, painter):
+        corner = QPointF(writer.width() - (right - left) * DOTS, writer.height() - (bottom - top) * DOTS) / 2
+        for number in range(count):
+            doing = f"Drawing page {number + 1} of {count}"
             row, column = divmod(number, across)
-            left, top = column * wide, row * high
-            size = QSize(
-                math.ceil(min(wide, extent[0] - left) * _DOTS), math.ceil(min(high, extent[1] - top) * _DOTS)
+            image = in_patches(
+                rows[row][column],
+                DOTS,
+                renderer.picture,
+                _part_of(progress, number / count, 1 / count, doing),
             )
-            image = renderer.picture(size, Camera(_DOTS, -left * _DOTS, -top * _DOTS))
-            if _is_black(image) and not (is_first and number == across * down - 1):
+            if renderer.situation.viewer and _is_blank(image) and not (is_first and number == count - 1):
                 continue
             if not is_first:
                 writer.newPage()
             is_first = False
-            place = f"row {row + 1} of {down}, column {column + 1} of {across}"
-            _paint_page(painter, image, QRectF(corner, size), name, place, wide * _DOTS)
+            _paint_page(
+                painter, image, corner, name, f"row {row + 1} of {len(rows)}, column {column + 1} of {across}"
+            )
     return bytes(buffer.data().data())
 
 
-def _writer(buffer: QBuffer, title: str, is_upright: bool) -> QPdfWriter:
-    writer = QPdfWriter(buffer)
-    writer.setTitle(title)
-    writer.setCreator("Enfilade")
-    writer.setResolution(_DOTS)
-    on_letter = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-    paper = QPageSize(QPageSize.PageSizeId.Letter if on_letter else QPageSize.PageSizeId.A4)
-    turn = QPageLayout.Orientation.Portrait if is_upright else QPageLayout.Orientation.Landscape
-    writer.setPageLayout(QPageLayout(paper, turn, QMarginsF()))
-    return writer
+def _part_of(progress: Progress, start: float, span: float, doing: str) -> Progress:
+    return lambda share, _: progress(start + share * span, doing)
 
 
-def _is_black(image: QImage) -> bool:
-    black = QImage(image.size(), image.format())
-    black.fill(_INK)
-    return image == black
+def _page_size(paper: str) -> QPageSize:
+    return QPageSize(QPageSize.PageSizeId[paper])
 
 
-def _paint_page(painter: QPainter, image: QImage, rect: QRectF, name: str, place: str, room: int) -> None:
+def _is_blank(image: QImage) -> bool:
+    blank = QImage(image.size(), image.format())
+    blank.fill(image.pixel(0, 0))
+    return image == blank and image.pixelColor(0, 0) in (_INK, QColor("white"))
+
+
+def _paint_page(painter: QPainter, image: QImage, corner: QPointF, name: str, place: str) -> None:
+    rect = QRectF(corner, image.size())
     painter.drawImage(rect, image)
     painter.setPen(pen(_INK, 1, flat=True))
     for x, outward in ((rect.left(), -1), (rect.right(), 1)):
         for y, upward in ((rect.top(), -1), (rect.bottom(), 1)):
             painter.drawLine(QPointF(x + 6 * outward, y), QPointF(x + 26 * outward, y))
-            # On a narrow page the label runs past the top right corner.
-            if (outward, upward) != (1, -1):
-                painter.drawLine(QPointF(x, y + 6 * upward), QPointF(x, y + 26 * upward))
+            # Above the map they would cross the label.
+            if upward == 1:
+                painter.drawLine(QPointF(x, y + 6), QPointF(x, y + 26))
     painter.setFont(font(18))
-    title = painter.fontMetrics().elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, room // 3)
+    title = painter.fontMetrics().elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, 350)
     label = f"{title}: {place}. Print at 100%: a cell is one inch."
-    painter.drawText(rect.topLeft() + QPointF(12, -12), label)
+    painter.drawText(QPointF((MARGIN + 0.2) * DOTS, rect.top() - 12), label)

@@ -54,6 +54,14 @@ def without_secrets(situation: Situation) -> Situation:
     )
 
 
+def in_daylight(situation: Situation) -> Situation:
+    """The situation with no darkness, lights or GM's fog to shade its map."""
+    scenario = situation.scenario.model_copy(update={"dark": False, "lights": ()})
+    knowledge = {side: replace(each, fog={}) for side, each in situation.state.knowledge.items()}
+    state = replace(situation.state, map_changes={}, knowledge=knowledge)
+    return Situation(replace(situation.loaded, scenario=scenario, known_by_side={}), state)
+
+
 def _joined(lines: list[shapely.LineString]) -> list[tuple[Point, ...]]:
     """The lines joined up, so that no vertex tells where a secret door was."""
     joined = shapely.normalize(shapely.simplify(shapely.line_merge(shapely.union_all(lines)), TOUCH))

@@ -9,8 +9,9 @@ from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
+from app.canvas.export_options import PAPERS, Crop, ExportView
 from app.ui.system import Unavailable, importing_quickly
 
 if TYPE_CHECKING:
@@ -115,7 +116,19 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     export.add_argument(
         "-o", "--output", required=True, metavar="OUT", help="a .uvtt, .dd2vtt, .enfilade, .png or .pdf file"
     )
-    export.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to write")
+    export.add_argument(
+        "--view",
+        choices=get_args(ExportView),
+        help="a clean mat, what the players have seen, a one-page key, or all that the GM sees; "
+        "by default mat for a PDF, and otherwise gm",
+    )
+    export.add_argument(
+        "--paper", type=str.capitalize, choices=PAPERS, help="by default Letter or A4, by country"
+    )
+    export.add_argument(
+        "--crop", type=_crop, metavar="C,R,C,R", help="the first column and row to keep, and the last"
+    )
+    export.add_argument("--save-ink", action="store_true", help="draw the map as lines on white")
 
     _add_spreadsheet(commands.add_parser("spreadsheet", help="import or export creatures or a party as CSV"))
 
@@ -201,6 +214,13 @@ def _fights_to_save(parser: argparse.ArgumentParser, options: argparse.Namespace
         return [(_whole_number_up_to(options.fights)(number), place) for number, place in options.save_fight]
     except argparse.ArgumentTypeError as error:
         parser.error(f"argument --save-fight: the fight's number {error}")
+
+
+def _crop(text: str) -> Crop:
+    with suppress(ValueError):
+        left, top, right, bottom = map(int, text.split(","))
+        return left, top, right, bottom
+    raise argparse.ArgumentTypeError(f"should be four whole numbers, such as 0,0,13,9, not {text!r}")
 
 
 def _whole_number_up_to(most: int) -> Callable[[str], int]:

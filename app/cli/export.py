@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from app.canvas.export_options import UVTT_SUFFIXES, ExportOptions, default_view
 from app.ui.system import load_qt
 from engine.files.fights.database import is_fight_file
 from engine.files.opening import read_situation
@@ -13,32 +14,37 @@ from engine.files.scenarios.scenario_files import BUNDLE_SUFFIX, read_raw_scenar
 from engine.scenario.problems import bad_file
 from engine.scenario.wording import listed
 
-_SUFFIXES = (".uvtt", ".dd2vtt", ".df2vtt", BUNDLE_SUFFIX, ".png", ".pdf")
+_SUFFIXES = (*UVTT_SUFFIXES, BUNDLE_SUFFIX, ".png", ".pdf")
 
 
 def run(options: Namespace) -> int:
-    path, output, for_players = find_scenario(options.file), Path(options.output), options.view == "players"
+    path, output = find_scenario(options.file), Path(options.output)
+    choices = ExportOptions(
+        options.view or default_view(output.suffix), options.paper, options.crop, options.save_ink
+    )
     if output.suffix.lower() not in _SUFFIXES:
         raise bad_file(output, f"the name should end in {listed(_SUFFIXES, 'or')}")
     with refusing_to_overwrite_inputs(output, path):
         situation, warnings = read_situation(path)
     if output.suffix.lower() == BUNDLE_SUFFIX:
-        _bundle(path, output, for_players)
+        _bundle(path, output, choices)
     else:
         load_qt()
         from app.canvas.exporting import export
         from app.ui.qt import application
 
         application(needs_screen=False)
-        warnings += export(situation, output, for_players)
+        warnings += export(situation, output, choices)
     for warning in warnings:
         print(warning.report(options.file), file=sys.stderr)
     return 0
 
 
-def _bundle(path: Path, output: Path, for_players: bool) -> None:
-    if for_players:
-        raise bad_file(output, "a bundle holds the GM's secrets too, so it has no players' view")
+def _bundle(path: Path, output: Path, choices: ExportOptions) -> None:
+    if choices != ExportOptions("gm"):
+        raise bad_file(
+            output, "a bundle holds the whole scenario, secrets too, so it takes no view or other choice"
+        )
     if is_fight_file(path):
         raise bad_file(path, "a bundle is made from a scenario; a fight is already one file")
     write_raw_scenario(output, read_raw_scenario(path))

@@ -1,36 +1,23 @@
-"""Saving and exporting a draft, and asking before any of it is thrown away."""
+"""Saving a draft, and asking before any of it is thrown away."""
 
 import os
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from app.canvas.exporting import export
 from app.editor.draft import FightDraft
 from app.editor.screen import EditorScreen
-from app.play.toast import Toast
 from app.ui.background_work import Cancelled, run_in_background
 from app.ui.folders import file_name
 from app.ui.messages import ask, may_write, report_unwritten, warn
-from engine.fight.state.situation import LoadedScenario, Situation
 from engine.files.scenarios.scenario_files import write_raw_scenario
 from engine.scenario.problems import BadFile, Problem
 from engine.scenario.wording import counted, sentence
-from engine.space.space import Geometry
 
 _SCENARIOS = {
     "Scenario, with its pictures beside it (*.json)": ".json",
     "Bundle, in one file (*.enfilade)": ".enfilade",
-}
-_EXPORTS = {
-    "PDF for the GM, an inch a cell (*.pdf)": ".pdf",
-    "PDF for the players, an inch a cell (*.pdf)": ".pdf",
-    "PNG for the GM (*.png)": ".png",
-    "PNG for the players (*.png)": ".png",
-    "Universal VTT (*.uvtt *.dd2vtt)": ".uvtt",
 }
 _MOST_NOTES_SHOWN = 10
 
@@ -47,7 +34,7 @@ def save(screen: EditorScreen, asks: bool = False) -> bool:
             return False
         asks = answer == buttons.Save
     if asks or path is None:
-        path, _ = _ask_for_path(screen, "Save the scenario", draft.situation, _SCENARIOS, path)
+        path = _ask_for_path(screen, path)
     if path is None:
         return False
     try:
@@ -81,23 +68,6 @@ def may_discard(screen: EditorScreen) -> bool:
     return answer == buttons.Discard or (answer == buttons.Save and save(screen))
 
 
-def export_map(parent: QWidget, situation: Situation, toast: Toast) -> None:
-    path, kind = _ask_for_path(parent, "Export the map", situation, _EXPORTS, None)
-    if path is None:
-        return
-    # With caches of its own, as the window goes on painting from the usual ones.
-    geometry = Geometry(situation.space.layout)
-    loaded = LoadedScenario(situation.scenario, situation.rules, geometry, situation.loaded.pictures)
-    write = partial(export, Situation(loaded, situation.state), path, "players" in kind)
-    try:
-        with suppress(Cancelled):
-            notes = run_in_background(parent, f"Writing {path.name}", write)
-            show_notes(parent, f"{path.name} is written.", notes)
-            toast.say(f"{path.name} is written", is_good=True)
-    except BadFile as error:
-        warn(parent, str(error))
-
-
 def show_notes(parent: QWidget, lead: str, notes: tuple[Problem, ...]) -> None:
     """Show what an import or an export dropped or approximated."""
     if notes:
@@ -109,15 +79,12 @@ def show_notes(parent: QWidget, lead: str, notes: tuple[Problem, ...]) -> None:
         box.setDetailedText("\n".join(lines) if more else "")
 
 
-def _ask_for_path(
-    parent: QWidget, title: str, situation: Situation, kinds: dict[str, str], last: Path | None
-) -> tuple[Path | None, str]:
-    suggestion = last.with_suffix("") if last else user_documents_path() / file_name(situation.scenario.name)
-    name, kind = QFileDialog.getSaveFileName(parent, title, os.fspath(suggestion), ";;".join(kinds))
-    if not name:
-        return None, kind
-    if Path(name).suffix.lower().replace(".dd2vtt", ".uvtt") in kinds.values():
-        return Path(name), kind
+def _ask_for_path(screen: EditorScreen, last: Path | None) -> Path | None:
+    own_name = file_name(screen.draft.situation.scenario.name)
+    suggestion = os.fspath(last.with_suffix("") if last else user_documents_path() / own_name)
+    name, kind = QFileDialog.getSaveFileName(screen, "Save the scenario", suggestion, ";;".join(_SCENARIOS))
+    if not name or Path(name).suffix.lower() in _SCENARIOS.values():
+        return Path(name) if name else None
     # The dialog has asked only about the name without its suffix.
-    path = Path(name + kinds.get(kind, next(iter(kinds.values()))))
-    return path if may_write(parent, path) else None, kind
+    path = Path(name + _SCENARIOS.get(kind, ".json"))
+    return path if may_write(screen, path) else None

@@ -16,6 +16,7 @@ from app.ui.messages import warn
 from app.ui.recent import Recent
 from app.window import fight_files
 from app.window.edit_mode import EditMode
+from app.window.export_dialog import ExportDialog
 from app.window.fight_mode import FightMode
 from app.window.file_opener import FileOpener
 from app.window.help.tutorial import Tutorial
@@ -245,4 +246,6 @@ class MainWindow(QMainWindow):
 
     def _export(self) -> None:
         if (screen := self.play or self.editing.current) and (situation := self._situation):
-            saving.export_map(self, situation, screen.toast)
+            dialog = ExportDialog(self, situation, self._settings)
+            dialog.written.connect(lambda text: screen.toast.say(text, is_good=True))
+            dialog.open()

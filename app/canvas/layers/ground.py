@@ -26,6 +26,7 @@ from app.canvas.painting.picture_features import has_grid
 from app.canvas.painting.textures import mottling, texture
 from engine.fight.state.situation import LoadedScenario
 from engine.scenario.model import FloorSpec, TerrainSpec
+from engine.space.grids import Grid
 from engine.space.layout import Layout
 from engine.space.segments import region_of
 from engine.space.units import Box, Cell
@@ -34,6 +35,7 @@ _DEFAULT_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm",
 _SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
 _SUNKEN = {"water": QColor(24, 26, 22, 150), "chasm": QColor(52, 44, 38)}
 _SMALLEST_CELL_WITH_LINES = 9
+_GRID = QColor(8, 10, 14, 66)
 _GUIDE_OPACITY = 0.3
 
 
@@ -72,7 +74,7 @@ class GroundLayer:
                     self._terrain.paint_flat(painter, box, scale)
                     painter.fillRect(whole, mottling())
                     self._terrain.paint_heights(painter, box)
-                    self._paint_grid(painter, box, scale)
+                    paint_grid(painter, self._grid, box, scale)
                     self._terrain.paint_upright(painter, box, scale)
             if picture:
                 self._paint_picture(painter, picture, box, scale)
@@ -99,13 +101,14 @@ class GroundLayer:
                 if self._has_own_grid:
                     # What is drawn hides the picture's grid, so ours carries on over it.
                     painter.setClipPath(self._drawn.flat_area(box), Qt.ClipOperation.IntersectClip)
-                self._paint_grid(painter, box, scale)
+                paint_grid(painter, self._grid, box, scale)
             self._drawn.paint_upright(painter, box, scale)
 
-    def _paint_grid(self, painter: QPainter, box: Box, scale: float) -> None:
-        if scale >= _SMALLEST_CELL_WITH_LINES:
-            painter.setPen(pen(QColor(8, 10, 14, 66), max(1 / scale, 0.016), flat=True))
-            painter.drawLines(lines_of(self._grid.lines_near(box)))
+
+def paint_grid(painter: QPainter, grid: Grid, box: Box, scale: float, colour: QColor = _GRID) -> None:
+    if scale >= _SMALLEST_CELL_WITH_LINES:
+        painter.setPen(pen(colour, max(1 / scale, 0.016), flat=True))
+        painter.drawLines(lines_of(grid.lines_near(box)))
 
 
 class _Terrain:

@@ -15,7 +15,7 @@ from engine.scenario.model import PictureSpec
 from engine.scenario.problems import BadFile
 from engine.space.units import Box, Floats
 
-_MOST_PIXELS = 8192**2
+MOST_PIXELS = 8192**2
 _PORTRAIT = 256
 _BAND = 64
 _SAMPLED_CELL = 50
@@ -23,7 +23,7 @@ _PIXEL_ART = 33
 """A picture with no more pixels to a cell than this is enlarged without blurring."""
 
 
-def decoded(data: bytes, most_pixels: int = _MOST_PIXELS) -> QImage | None:
+def decoded(data: bytes, most_pixels: int = MOST_PIXELS) -> QImage | None:
     """The image, scaled down if it is very large. None if it is damaged."""
     try:
         image = in_8_bits(open_picture(data, ""))

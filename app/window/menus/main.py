@@ -59,7 +59,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("edit-file", "Open in the e&ditor…", "file-edit-outline"),
         Item("save", "&Save", "content-save-outline", (_STANDARD.Save,)),
         Item("save-as", "Save &as…", "content-save-edit-outline", (_STANDARD.SaveAs,)),
-        Item("export", "E&xport or share the map…", "export"),
+        Item("export", "E&xport or print the map…", "export", (_STANDARD.Print,)),
         Item("export-log", "Export the &log…", "language-markdown-outline"),
         Item("quit", "&Quit", keys=("Ctrl+Q",)),
     ),

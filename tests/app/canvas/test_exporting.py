@@ -2,11 +2,14 @@ import base64
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
+from app.canvas.export_options import ExportOptions
 from app.canvas.exporting import export
+from app.canvas.gm_key import key_entries
 from app.cli import main
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.loading import load, set_up
@@ -31,9 +34,9 @@ def situation_of(drawing, *walls, **fields):
     return Situation(setup.loaded, setup.state)
 
 
-def exported(tmp_path, situation, suffix, for_players=False):
+def exported(tmp_path, situation, suffix, view="gm", **options):
     """A PDF is given as its pictures, without the time at which it was made."""
-    export(situation, tmp_path / f"out{suffix}", for_players)
+    export(situation, tmp_path / f"out{suffix}", ExportOptions(view, **options))
     data = (tmp_path / f"out{suffix}").read_bytes()
     return (
         re.findall(rb"/Subtype /Image.*?stream(.*?)endstream", data, re.DOTALL) if suffix == ".pdf" else data
@@ -47,12 +50,12 @@ def test_the_players_version_is_the_same_whatever_is_hidden(tmp_path, suffix, pl
     secretive = situation_of(
         f"{player}...c ..... .b...", *WITH_A_SECRET, notes=NOTES, b={"token": {"hidden": True}}
     )
-    assert exported(tmp_path, plain, suffix, True) == exported(tmp_path, secretive, suffix, True)
+    assert exported(tmp_path, plain, suffix, "players") == exported(tmp_path, secretive, suffix, "players")
     assert exported(tmp_path, plain, suffix) != exported(tmp_path, secretive, suffix)
 
 
 def test_a_map_without_players_is_not_printed_black(tmp_path):
-    (warning,) = export(situation_of("... ..b"), tmp_path / "a.PNG", for_players=True)
+    (warning,) = export(situation_of("... ..b"), tmp_path / "a.PNG", options=ExportOptions("players"))
     with Image.open(tmp_path / "a.PNG") as image:
         assert (image.size, image.convert("L").getextrema()[0] > 20) == ((300, 200), True)
     assert "no token" in warning.cause
@@ -77,9 +80,94 @@ def test_a_pdf_has_one_inch_cells_on_as_many_pages_as_it_takes(tmp_path):
     assert len(re.findall(rb"/Type /Page\b", data)) == 3
 
 
+def test_a_pdf_is_a_clean_mat_unless_more_is_asked_for(tmp_path):
+    full = situation_of(
+        "A...c ..... .b...",
+        *WITH_A_SECRET,
+        notes=NOTES,
+        dark=True,
+        lights=[{"point": [1, 1], "colour": "#ff0000"}],
+        goals=[{"kind": "reach", "cells": [[4, 2]], "secret": True}],
+    )
+    export(full, tmp_path / "default.pdf")
+    (bare,) = exported(tmp_path, situation_of("..... ..... .....", *WHOLE), ".pdf")
+    assert bare in (tmp_path / "default.pdf").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("flags", "paper", "inches"),
+    [
+        ("--paper letter --crop 1,1,9,2", (792, 612), [(9, 2)]),
+        ("--paper A3 --crop 0,0,15,0", (842, 1191), [(10, 1), (6, 1)]),
+    ],
+)
+def test_paper_and_crop(tmp_path, flags, paper, inches):
+    source = written(tmp_path, drawn(" ".join(["." * 16] * 4)))
+    assert main(["export", str(source), "-o", str(tmp_path / "a.pdf"), *flags.split()]) == 0
+    data = (tmp_path / "a.pdf").read_bytes()
+    sizes = re.findall(rb"/Subtype /Image\s*/Width (\d+)\s*/Height (\d+)", data)
+    assert [(int(width) / 150, int(height) / 150) for width, height in sizes] == inches
+    assert tuple(map(float, re.search(rb"/MediaBox \[0 0 (\S+) (\S+)\]", data).groups())) == paper
+
+
+def test_a_crop_is_that_part_of_the_whole_and_keeps_hexes_whole(tmp_path):
+    situation = situation_of("A.... ..#.. .b...")
+    whole, part = (
+        Image.open(BytesIO(exported(tmp_path, situation, ".png", crop=each))) for each in (None, (1, 1, 3, 2))
+    )
+    assert max(ImageStat.Stat(ImageChops.difference(whole.crop((100, 100, 400, 300)), part)).mean) < 1
+    hexes = situation_of("..... ..... .....", shape="hex-pointy")
+    assert Image.open(BytesIO(exported(tmp_path, hexes, ".png", crop=(1, 0, 2, 2)))).size == (250, 289)
+
+
+def test_the_ink_saver_leaves_lines_on_white_and_no_black_fog(tmp_path):
+    situation = situation_of("..... ..... A....", *WHOLE)
+    image = Image.open(BytesIO(exported(tmp_path, situation, ".png", "players", saves_ink=True))).convert("L")
+    assert ImageStat.Stat(image.crop((100, 0, 500, 300))).mean[0] > 235
+    assert image.crop((320, 0, 500, 300)).getextrema() == (255, 255)
+    assert image.crop((280, 140, 320, 160)).getextrema()[0] < 150
+
+
+def test_the_key_is_one_page_that_lists_the_secrets_and_says_what_it_cut(tmp_path):
+    situation = situation_of("..... ..... .b...", *WITH_A_SECRET, notes=NOTES, b={"token": {"hidden": True}})
+    note, door, token = key_entries(situation, (0, 0, 5, 3))
+    assert (note.text, door.title, door.points) == ("The butler did it", "Secret door", ((3, 1.5),))
+    assert "hidden" in token.text
+    assert key_entries(situation, (2, 0, 5, 3)) == [door]
+    wordy = situation_of("..", notes=[{"text": "word " * 3000, "point": [1, 0.5]}])
+    (warning,) = export(wordy, tmp_path / "a.pdf", ExportOptions("key"))
+    assert "cut short" in warning.cause
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "a.pdf").read_bytes())) == 1
+
+
+@pytest.mark.parametrize("is_baked", [True, False])
+def test_a_uvtt_keeps_its_picture_lighting_and_colours(tmp_path, is_baked):
+    light = {"position": {"x": 2, "y": 2}, "range": 3, "color": "ff3366CC"}
+    source = uvtt(
+        lights=[light], environment={"baked_lighting": is_baked}, line_of_sight=[spots((1, 1), (3, 1))]
+    )
+    map = Imported(written(tmp_path, source))
+    back = json.loads(exported(tmp_path, map.situation, ".uvtt"))
+    assert (back["image"], back["resolution"]) == (source["image"], source["resolution"])
+    assert (back["environment"]["baked_lighting"], back["lights"][0]["color"]) == (is_baked, "ff3366cc")
+    assert Imported(tmp_path / "out.uvtt").scenario.picture.has_lighting == is_baked
+    back["lights"][0]["color"] = "ffff0000"
+    assert Imported(written(tmp_path, back)).scenario.lights[0].colour == "#ff0000"
+
+
+def test_a_drawn_wall_is_painted_into_a_uvtt_at_its_own_resolution(tmp_path):
+    walls = wall("wall", (1, 0), (1, 1), drawn=True), wall("wall", (2, 0), (2, 1))
+    document = drawn("...", *walls, picture={"file": "a.png", "size": [3, 1]})
+    situation = set_up(document, pictures={"a.png": picture(420, 140)}).situation
+    assert json.loads(exported(tmp_path, situation, ".uvtt"))["resolution"]["pixels_per_grid"] == 140
+    map = Imported(tmp_path / "out.uvtt")
+    assert min(map.colour_at((1, 0.5))) > 150
+    assert map.colour_at((2, 0.5)) == pytest.approx((0, 128, 0, 255), abs=3)
+
+
 def test_pages_of_which_the_players_know_nothing_are_left_out(tmp_path):
     situation = situation_of("A" + "." * 24, wall("wall", (3, 0), (3, 1)))
-    assert [len(exported(tmp_path, situation, ".pdf", each)) for each in (False, True)] == [3, 1]
+    assert [len(exported(tmp_path, situation, ".pdf", each)) for each in ("gm", "players")] == [3, 1]
 
 
 @pytest.mark.parametrize("suffix", [".png", ".pdf", ".uvtt"])
@@ -144,6 +232,9 @@ def test_import_takes_the_scene_that_is_named(tmp_path):
         ("import map.json -o a.png", "should end in"),
         ("import map.png -o a.json --scene Inn", "only one map"),
         ("export ford -o a.enfilade --view players", "secrets"),
+        ("export ford -o a.pdf --crop 0,0,99,3", "within 0,0,"),
+        ("export ford -o a.pdf --crop 4,0,2,3", "from a first cell"),
+        ("export ford -o a.uvtt --view key", "only for a .pdf"),
         ("export ford -o a.json", "should end in"),
     ],
 )
