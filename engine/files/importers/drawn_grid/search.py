@@ -1,0 +1,225 @@
+"""Choosing the lattice that a picture shows, and judging how sure that is."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from engine.files.importers.drawn_grid.combs import FEWEST_LINES, Combs, combs_of, peaks, pitches_for
+from engine.files.importers.drawn_grid.evidence import Evidence, fitted
+from engine.files.importers.drawn_grid.lattice import Lattice
+from engine.files.importers.drawn_grid.marks import LineMarks
+from engine.files.importers.grid_mapping import ROW_PITCH
+from engine.space.grids import Shape
+from engine.space.units import Floats, Point
+
+_SIGNS = (1, -1)
+_SMALLEST_CELL = 11
+"""In the marks' pixels. It is above JPEG's blocks."""
+_PITCHES_TRIED, _HEXES_TRIED = 6, 3
+_MOST_STRETCH, _MOST_SQUASH = 0.03, 1.45
+"""Squares that are further from true are bricks or planks. Hexes are often squashed on purpose."""
+
+_PARTS = (2, 3, 5)
+_MAJOR_LINES = 5
+"""Graph paper has a bolder line every so many squares."""
+_FEWEST_COARSE_CELLS = 4.5
+_AS_BOLD, _FAINTER = 0.85, 0.7
+"""The strength of the lines between those of a coarser grid, as a share of its own."""
+_PATCHY, _PLAINLY_PATCHY = 0.12, 0.3
+"""Lines that are missing from this share of the regions belong to a floor."""
+
+_FAINTLY_SEEN, _CLEARLY_SEEN = 3, 4
+_SOMEWHAT_REGULAR, _REGULAR = 3, 5
+_SOME_OF_THE_MAP, _MUCH_OF_THE_MAP, _MOST_OF_THE_MAP = 0.2, 0.35, 0.55
+_FEWEST_CELLS, _MOST_CELLS = 3.5, 120
+_RIVAL = 0.8
+
+_HAND_ERROR = 0.06
+_HAND_SLIP = 0.2
+
+
+@dataclass(frozen=True)
+class DrawnGrid:
+    lattice: Lattice
+    """In the picture's pixels."""
+    is_sure: bool
+
+
+def find_grid(marks: LineMarks) -> DrawnGrid | None:
+    """Return the likeliest grid, or None if no lines repeat."""
+    if min(marks.pixels) < FEWEST_LINES * _SMALLEST_CELL * marks.scale:
+        return None
+    combs = _combs(marks)
+    candidates = [*_squares(marks, combs), *_hexes(marks, combs)]
+    seen = sorted(filter(_is_seen, candidates), key=lambda each: -each.score)
+    if not seen:
+        return None
+    best, is_plain = _at_true_pitch(seen[0]) if seen[0].lattice.shape == "square" else (seen[0], True)
+    cells = [side / marks.scale / unit for side, unit in zip(marks.pixels, best.lattice.unit, strict=True)]
+    if best.coverage < _MUCH_OF_THE_MAP or min(cells) < _FEWEST_CELLS:
+        return None
+    is_plain &= max(cells) <= _MOST_CELLS * marks.scale
+    is_sure = is_plain and _is_clear(best) and not any(_is_rival(each, best) for each in seen)
+    return DrawnGrid(best.lattice.transformed((marks.scale, marks.scale)), is_sure)
+
+
+def shows_lines(marks: LineMarks, lattice: Lattice) -> bool:
+    """Whether a grid that is known, in the picture's pixels, is drawn on most of the picture."""
+    lattice = lattice.transformed((1 / marks.scale, 1 / marks.scale))
+    if not _SMALLEST_CELL <= min(lattice.unit) <= max(lattice.unit) <= min(marks.pixels) / marks.scale:
+        return False
+    return any(_is_clear(_tried(marks, lattice, sign)) for sign in _SIGNS)
+
+
+def snapped_to_lines(marks: LineMarks, rough: Lattice) -> Lattice | None:
+    """Return the drawn grid that a hand's rough fit was aiming at, if there is one.
+
+    Both are in the picture's pixels. The rough one must be nearest the truth at its `centre`.
+    """
+    aim = rough.transformed((1 / marks.scale, 1 / marks.scale))
+    if not _SMALLEST_CELL <= min(aim.unit) <= max(aim.unit) <= min(marks.pixels) / marks.scale / FEWEST_LINES:
+        return None
+    combs, near = _combs(marks), []
+    for sign in _SIGNS:
+        if aim.shape == "square":
+            lattice = _square_near([each[sign] for each in combs], aim.unit, _HAND_ERROR)
+        else:
+            axis = int(aim.shape == "hex-flat")
+            comb = combs[axis][sign].best_near(aim.unit[axis] / 2, _HAND_ERROR)
+            lattice = _hex_on(marks, axis, sign, *comb)[1]
+        evidence = _tried(marks, lattice, sign)
+        errors = np.abs(np.log(np.divide(evidence.lattice.unit, aim.unit)))
+        slip = evidence.lattice.cells_from_a_centre(aim.centre)
+        near += [evidence] * (_is_seen(evidence) and errors.max() <= _HAND_ERROR and slip <= _HAND_SLIP)
+    best = max(near, key=lambda each: each.score, default=None)
+    return best.lattice.transformed((marks.scale, marks.scale)) if best else None
+
+
+def _combs(marks: LineMarks) -> list[dict[int, Combs]]:
+    pitches = pitches_for(max(marks.pixels) // marks.scale)
+    return [combs_of(each, pitches) for each in marks.by_axis]
+
+
+def _tried(marks: LineMarks, lattice: Lattice, sign: int) -> Evidence:
+    if lattice.shape != "square":
+        lattice = fitted(marks, lattice, sign, max(min(lattice.unit) / 12, 2))
+    return Evidence(marks, fitted(marks, lattice, sign, 2), sign)
+
+
+def _is_seen(evidence: Evidence) -> bool:
+    is_there = evidence.clarity >= _FAINTLY_SEEN and evidence.coverage >= _SOME_OF_THE_MAP
+    return is_there and evidence.regularity >= _SOMEWHAT_REGULAR
+
+
+def _is_clear(evidence: Evidence) -> bool:
+    is_there = evidence.clarity >= _CLEARLY_SEEN and evidence.coverage >= _MOST_OF_THE_MAP
+    return is_there and evidence.regularity >= _REGULAR
+
+
+def _is_rival(other: Evidence, best: Evidence) -> bool:
+    """Whether it shows nearly as well, and is not made of the same lines."""
+    ratio = other.lattice.unit[0] / best.lattice.unit[0]
+    is_related = any(abs(ratio * parts - round(ratio * parts)) < 0.004 * ratio * parts for parts in range(1, 13))
+    return other.score >= _RIVAL * best.score and not (is_related and other.lattice.shape == best.lattice.shape)
+
+
+def _squares(marks: LineMarks, combs: list[dict[int, Combs]]) -> Iterator[Evidence]:
+    found = []
+    for sign in _SIGNS:
+        across, down = (each[sign] for each in combs)
+        # The lines must show both ways, though one way may be stretched a little.
+        both = np.maximum(across.scores * _widened(down), down.scores * _widened(across))
+        both[across.pitches < _SMALLEST_CELL] = 0
+        found += [(score, pitch, sign) for score, pitch in peaks(across.pitches, both, _PITCHES_TRIED)]
+    for _, pitch, sign in sorted(found, reverse=True)[:_PITCHES_TRIED]:
+        yield _tried(marks, _square_near([each[sign] for each in combs], (pitch, pitch), _MOST_STRETCH), sign)
+
+
+def _widened(combs: Combs) -> Floats:
+    """Each pitch's score, or most of a better one from a pitch nearby."""
+    reach = round(_MOST_STRETCH / math.log(combs.pitches[1] / combs.pitches[0]))
+    nearby = sliding_window_view(np.pad(combs.scores, reach), 2 * reach + 1).max(axis=1)
+    return np.maximum(combs.scores, 0.8 * nearby).clip(min=0)
+
+
+def _square_near(combs: list[Combs], unit: Point, tolerance: float) -> Lattice:
+    (width, left), (height, top) = (combs[axis].best_near(unit[axis], tolerance) for axis in (0, 1))
+    return Lattice.of("square", (width, height), (left, top))
+
+
+def _hexes(marks: LineMarks, combs: list[dict[int, Combs]]) -> Iterator[Evidence]:
+    found = []
+    for axis, sign in product((0, 1), _SIGNS):
+        each = combs[axis][sign]
+        for _, pitch in peaks(each.pitches, each.scores, _PITCHES_TRIED):
+            found.append((*_hex_on(marks, axis, sign, *each.best_near(pitch, 1e-6)), sign))
+    for _, lattice, sign in sorted(found, key=lambda each: -each[0])[:_HEXES_TRIED]:
+        yield _tried(marks, lattice, sign)
+
+
+def _hex_on(marks: LineMarks, axis: int, sign: int, pitch: float, offset: float) -> tuple[float, Lattice]:
+    """The hexes whose straight sides lie on a comb, with a score.
+
+    The sides of one row lie on every other tooth and those of the next row on the rest, so the difference
+    between the two sets of teeth is a wave two rows long.
+    """
+    along, length = marks.by_axis[axis].shape
+    teeth = marks.by_axis[axis][:, np.arange(offset, length, pitch).astype(int)]
+    wave = sign * teeth @ (-1.0) ** np.arange(teeth.shape[1]) / math.sqrt(max(teeth.shape[1], 1))
+    regular = 2 * pitch * ROW_PITCH
+    spectrum = np.fft.rfft(wave - wave.mean(), 32 * along)[1:]
+    heights = 16 * along * marks.run / np.arange(1, len(spectrum) + 1)
+    squash = np.abs(np.log(heights / regular))
+    best = np.where(squash <= math.log(_MOST_SQUASH), np.abs(spectrum), -squash).argmax()
+    height = float(heights[best])
+    crest = marks.run / 2 - float(np.angle(spectrum[best])) / math.pi * height
+    order = slice(None, None, -1 if axis else 1)
+    shape: Shape = "hex-flat" if axis else "hex-pointy"
+    lattice = Lattice(shape, (2 * pitch, height / ROW_PITCH)[order], (offset + pitch, crest)[order])
+    return float(abs(spectrum[best])) / math.sqrt(along), lattice
+
+
+def _at_true_pitch(evidence: Evidence) -> tuple[Evidence, bool]:
+    """Tell the grid from every second line of it, and from the tiles of a floor. Also say if that was plain.
+
+    The lines of a grid are drawn wherever any of them are. Those of a floor stop where the floor does.
+    """
+    while finer := next(filter(None, (_divided(evidence, parts) for parts in _PARTS)), None):
+        evidence = finer
+    side = math.sqrt(math.prod(evidence.marks.pixels)) / evidence.marks.scale
+    is_plain, untried = True, list(_PARTS)
+    while untried:
+        parts = untried.pop(0)
+        if side / max(evidence.lattice.unit) / parts < _FEWEST_COARSE_CELLS:
+            continue
+        coarse = evidence.boldest_multiple(parts)
+        strength, lacking = coarse.between(parts)
+        if coarse.score < _FAINTER * evidence.score or strength > _AS_BOLD:
+            continue
+        if lacking >= _PATCHY:
+            evidence, untried = coarse, list(_PARTS)
+            is_plain = lacking >= _PLAINLY_PATCHY and strength < _FAINTER
+        elif strength < _FAINTER and parts != _MAJOR_LINES:
+            is_plain = False
+    return evidence, is_plain
+
+
+def _divided(evidence: Evidence, parts: int) -> Evidence | None:
+    """Squares that are `parts` times as fine, if the lines between these show all over."""
+    if min(evidence.lattice.unit) / parts < _SMALLEST_CELL:
+        return None
+    finer = _tried(evidence.marks, _resized(evidence.lattice, 1 / parts), evidence.sign)
+    if finer.score < _RIVAL * _FAINTER * evidence.score:
+        return None
+    strength, lacking = finer.boldest_multiple(parts).between(parts)
+    return finer if strength > _FAINTER or lacking < _PATCHY else None
+
+
+def _resized(lattice: Lattice, factor: float) -> Lattice:
+    """Squares of another size, which share a corner with these."""
+    (width, height), (x, y) = lattice.unit, lattice.centre
+    return Lattice.of("square", (width * factor, height * factor), (x - width / 2, y - height / 2))
