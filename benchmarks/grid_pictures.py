@@ -82,7 +82,9 @@ def _read(path: Path, kind: str) -> tuple[Map, Case]:
     raw = import_scenario(path)
     picture = raw.document["picture"]
     image = Image.open(io.BytesIO(data := raw.pictures[picture["file"]]))
-    truth = Lattice.of(raw.document["grid"]["shape"]).on_pixels(picture["origin"], picture["size"], image.size)
+    truth = Lattice.of(raw.document["grid"]["shape"]).on_pixels(
+        picture["origin"], picture["size"], image.size
+    )
     return Map(path.stem, image.convert("RGBA"), truth), Case(kind, path.stem, data, truth, image.size)
 
 
@@ -149,7 +151,9 @@ def _saved(kind: str, map: Map, chance: random.Random) -> Case:
     if form == "turned JPEG":
         exif = Image.Exif()
         exif[ExifTags.Base.Orientation] = 6
-        image.convert("RGB").transpose(Image.Transpose.ROTATE_90).save(file, "JPEG", quality=quality, exif=exif)
+        image.convert("RGB").transpose(Image.Transpose.ROTATE_90).save(
+            file, "JPEG", quality=quality, exif=exif
+        )
     elif form == "PNG":
         image.save(file, form, compress_level=0)
     else:

@@ -53,7 +53,7 @@ def main() -> None:
     print(f"\n| Pictures | {' | '.join(_OUTCOMES)} |\n|---|---|---|---|---|")
     for kind, count in counts.items():
         print(f"| {kind} | {' | '.join(str(count[each]) for each in _OUTCOMES)} |")
-    print(f"\nThe slowest took {slowest[0]:.2f} processor seconds, at {slowest[1][0]} by {slowest[1][1]} pixels.")
+    print(f"\nSlowest: {slowest[0]:.2f} processor seconds, at {slowest[1][0]} by {slowest[1][1]} pixels.")
 
 
 if __name__ == "__main__":

@@ -13,12 +13,15 @@ from app.library.entries import own_library, own_sections
 from app.library.portraits import ask_for_picture, portrait_from
 from app.ui.background_work import run_in_background
 from app.ui.dialogs import ResizeDialog
-from engine.editing import documents, parts
+from engine.editing import parts
+from engine.editing.grid_fitting import has_parts, with_picture
 from engine.editing.library import CREATURE_FIELDS
+from engine.fight.state.questions import Refusal
 from engine.files.disk import read_bytes
-from engine.files.importers.picture import cells_in_name
+from engine.files.importers.picture import PictureGrid, grid_of_picture
+from engine.files.scenarios.raw_scenario import Progress
 from engine.scenario.problems import bad_file
-from engine.scenario.wording import listed, unused_name
+from engine.scenario.wording import listed, sentence, unused_name
 
 
 def undo(screen: EditorScreen) -> None:
@@ -73,12 +76,25 @@ def set_picture(screen: EditorScreen, path: Path) -> None:
     """Raises BadFile."""
     draft, data = screen.draft, read_bytes(path)
     name = draft.keep_picture(path.name, data)
-    if not (levels := run_in_background(screen, f"Reading {path.name}", lambda progress: pyramid_of(data))):
-        raise bad_file(path, "the picture is damaged or cut short")
-    pixels = (levels[0].width(), levels[0].height())
-    cells = cells_in_name(path.name, pixels)
-    draft.edit("Set the picture", documents.with_picture(draft.document, name, pixels, cells))
-    screen.use_tool(SelectTool if cells else FitGridTool)
+    shape = draft.document["grid"]["shape"]
+
+    def read(progress: Progress) -> PictureGrid:
+        pyramid_of(data)
+        progress(0.5, "Finding the grid")
+        return grid_of_picture(data, path, shape)
+
+    found = run_in_background(screen, f"Reading {path.name}", read)
+    try:
+        draft.edit("Set the picture", with_picture(draft.document, name, found))
+    except Refusal as refusal:
+        raise bad_file(path, str(refusal)) from None
+    # What is on the map already was not placed by this picture.
+    screen.tools[FitGridTool].arguments["moves_parts"] = found.is_sure or not has_parts(draft.document)
+    screen.use_tool(SelectTool if found.is_sure else FitGridTool)
+    if not found.is_sure:
+        screen.toast.say("The picture's grid could not be found for sure. Drag over a few of its cells")
+    elif found.warning:
+        screen.toast.say(sentence(found.warning))
 
 
 def drop_picture(screen: EditorScreen) -> None:

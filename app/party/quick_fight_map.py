@@ -8,15 +8,21 @@ from PySide6.QtWidgets import QWidget
 
 from app.canvas.map_renderer import encoded
 from app.library.portraits import ask_for_picture
+from app.party.fit_grid_dialog import FitGridDialog
+from app.ui.background_work import Cancelled, run_in_background
 from app.ui.dialogs import count_box, shapes_box
 from app.ui.layouts import STRETCH, hbox
 from app.ui.widgets import dialog_button, label, named
-from engine.editing.documents import grid_of, new_document, with_picture
+from engine.editing.documents import grid_of, new_document
+from engine.editing.grid_fitting import with_picture, with_picture_inside
+from engine.fight.state.questions import Refusal
 from engine.files.disk import read_bytes
-from engine.files.importers.picture import cells_in_name
-from engine.files.pictures import open_picture, suffix_of, upright_size
+from engine.files.importers.picture import grid_of_picture
+from engine.files.pictures import open_picture, suffix_of
 from engine.files.scenarios.raw_scenario import Document, RawScenario
+from engine.scenario.model import DEFAULT_RULES
 from engine.scenario.problems import BadFile
+from engine.scenario.wording import sentence
 from engine.space.grids import Shape
 
 
@@ -26,12 +32,17 @@ class QuickMap(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._picture: tuple[str, bytes, tuple[int, int]] | None = None
-        self._shape, self._picture_size = shapes_box(), label(role="muted")
+        self._fitted: Document | None = None
+        """The map whose grid lies on the picture's, until the shape or the counts are changed by hand."""
+        self._shape = shapes_box()
         self._columns, self._rows = named(count_box(24), "Columns"), named(count_box(16), "Rows")
         grid = self._shape, self._columns, label("×", "muted"), self._rows
         paste = dialog_button("Paste a picture", "small", self.paste)
         browse = dialog_button("Picture…", "small", self._browse)
-        hbox(*grid, self._picture_size, STRETCH, paste, browse, on=self, margins=0)
+        self._fit_button = dialog_button("Fit grid…", "small", lambda: self._fit_by_hand())
+        hbox(*grid, self._fit_button, STRETCH, paste, browse, on=self, margins=0)
+        self._fit_button.hide()
+        self._rows.valueChanged.connect(self._forget_fit)
         self._columns.valueChanged.connect(self._fit_rows)
         self._shape.activated.connect(self._fit_rows)
 
@@ -40,11 +51,14 @@ class QuickMap(QWidget):
         if self._picture is None:
             return RawScenario({**document, "ground": "sand"})
         name, data, pixels = self._picture
-        return RawScenario(with_picture(document, name, pixels, None), {name: data})
+        if self._fitted:
+            return RawScenario({**self._fitted, "rules": game}, {name: data})
+        return RawScenario(with_picture_inside(document, name, pixels), {name: data})
 
     def suggest_shape(self, shape: Shape) -> None:
-        self._shape.setCurrentIndex(self._shape.findData(shape))
-        self._fit_rows()
+        """A picture keeps the grid that it has."""
+        if self._picture is None:
+            self._shape.setCurrentIndex(self._shape.findData(shape))
 
     def paste(self) -> None:
         """A picture, or a copied file that holds one."""
@@ -66,20 +80,42 @@ class QuickMap(QWidget):
 
     def _use_picture(self, path: Path, data: bytes | None = None) -> None:
         try:
-            data = data or read_bytes(path)
-            picture = open_picture(data, path)
+            content, shape = data or read_bytes(path), self._shape.currentData()
+            name = f"map{suffix_of(open_picture(content, path))}"
+            found = run_in_background(
+                self, "Finding the grid", lambda _: grid_of_picture(content, path, shape)
+            )
+            document = with_picture(self._document(DEFAULT_RULES, 1), name, found)
         except BadFile as error:
             self.complained.emit(f"{path.name}: {error.problems[0].cause}")
-            return
-        width, height = size = upright_size(picture)
-        self._picture = (f"map{suffix_of(picture)}", data, size)
-        self._picture_size.setText(f"{width} × {height} px")
-        self.complained.emit("")
-        if cells := cells_in_name(path.name, size):
-            self._columns.setValue(cells[0])
-        self._fit_rows()
+        except Refusal as refusal:
+            self.complained.emit(f"{path.name}: {refusal}")
+        except Cancelled:
+            pass
+        else:
+            self._picture = (name, content, found.pixels)
+            self._fit_button.show()
+            self._use_fit(document)
+            self.complained.emit(sentence(found.warning) if found.is_sure else "")
+            if not found.is_sure:
+                self._fit_by_hand(f"{sentence(found.warning)}.")
+
+    def _fit_by_hand(self, notice: str = "") -> None:
+        dialog = FitGridDialog(self, self.raw(DEFAULT_RULES), notice)
+        dialog.accepted.connect(lambda: self._use_fit(dialog.draft.document))
+        dialog.open()
+
+    def _use_fit(self, document: Document) -> None:
+        self._shape.setCurrentIndex(self._shape.findData(document["grid"]["shape"]))
+        self._columns.setValue(document["grid"]["columns"])
+        self._rows.setValue(document["grid"]["rows"])
+        self._fitted = document
+
+    def _forget_fit(self) -> None:
+        self._fitted = None
 
     def _fit_rows(self) -> None:
+        self._forget_fit()
         if self._picture:
             width, height = self._picture[2]
             (across, two_rows), (_, three_rows) = (grid_of(self._document("", n)).extent for n in (2, 3))

@@ -13,7 +13,7 @@ from engine.rules import rule_set, working_rule_sets
 from engine.scenario.model import DEFAULT_RULES, MOST_CELLS_A_SIDE
 from engine.space.grids import Shape
 
-_SHAPES = ("Squares", "Hexes, pointed tops", "Hexes, flat tops")
+SHAPE_NAMES = dict(zip(get_args(Shape), ("Squares", "Hexes, pointed tops", "Hexes, flat tops"), strict=True))
 
 
 class Dialog(QDialog):
@@ -82,7 +82,7 @@ def games_box(chosen: str | None = None, prefix: str = "") -> QComboBox:
 
 def shapes_box() -> QComboBox:
     box = named(QComboBox(), "Grid")
-    for words, shape in zip(_SHAPES, get_args(Shape), strict=True):
+    for shape, words in SHAPE_NAMES.items():
         box.addItem(words, shape)
     return box
 

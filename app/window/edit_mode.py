@@ -12,6 +12,7 @@ from app.canvas.painting.picture_cache import pyramid_of
 from app.editor import recovery, saving
 from app.editor.draft import Draft, FightDraft
 from app.editor.screen import EditorScreen
+from app.editor.tools.picture import FitGridTool
 from app.play.gm_session import GmSession
 from app.ui.background_work import Cancelled, run_in_background
 from app.ui.dialogs import NewMapDialog
@@ -21,6 +22,7 @@ from engine.fight.gm.edit_map import EditMap
 from engine.fight.state.commands import Command
 from engine.files.disk import digest_of
 from engine.files.importers import import_scenario, needs_import, scene_names
+from engine.files.importers.picture import needs_fitting
 from engine.files.scenarios.bundled import bundled_scenarios
 from engine.files.scenarios.raw_scenario import Progress, RawScenario
 from engine.scenario.wording import sentence
@@ -82,6 +84,8 @@ class EditMode(QObject):
         draft.digest = digest
         if self.open_draft(draft) and is_import:
             saving.show_notes(self._window, f"{path.name} is imported.", raw.notes)
+            if self.scenario and needs_fitting(raw):
+                self.scenario.use_tool(FitGridTool)
 
     def open_draft(self, draft: Draft, copies: Path | None = None) -> bool:
         if not self.close_all():

@@ -1,19 +1,15 @@
-"""Edits to a whole document: creating it, resizing its map, changing its rule set and setting its picture."""
-
-import math
-from typing import Any
+"""Edits to a whole document: creating it, resizing its map, and changing its rule set."""
 
 from engine.editing import parts
 from engine.editing.parts import PART_KEYS, Part, entries_of, to_json_value, with_entries, without_keys
 from engine.editing.story_cells import story_cells_of
 from engine.fight.state.situation import LoadedScenario
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import FORMAT, MOST_CELLS_A_SIDE, VERSION
+from engine.scenario.model import FORMAT, VERSION
 from engine.space.grids import Grid, make_grid
 from engine.space.units import Point
 
 _RULE_SET_KEYS = ("settings", "items", "traps", "devices", "cables", "jamming")
-_NEARLY_WHOLE = 0.25
 
 
 def new_document(name: str, rules: str, shape: str, columns: int, rows: int) -> Document:
@@ -72,44 +68,3 @@ def _shift_story_cells(document: Document, grid: Grid, by: Point) -> Document:
         cells = [grid.shifted(cell, by) for cell in story_cells.cells(document)]
         document = story_cells.with_cells(document, cells)
     return document
-
-
-def with_picture(
-    document: Document, file: str, pixels: tuple[int, int], cells: tuple[int, int] | None
-) -> Document:
-    """Set the map's picture.
-
-    If `cells` is given, resize the map to that many columns and rows and stretch the picture over it.
-    Otherwise scale the picture to fit the map.
-    """
-    if cells:
-        document = resize_map(document, *(min(count, MOST_CELLS_A_SIDE) for count in cells))
-    width, height = grid_of(document).extent
-    scale = min(width / pixels[0], height / pixels[1])
-    size = [width, height] if cells else [pixels[0] * scale, pixels[1] * scale]
-    return {**document, "picture": {"file": file, "size": to_json_value(size)}}
-
-
-def with_grid_fitted(document: Document, start: Point, end: Point, cells: int) -> Document:
-    """Scale and shift the picture so that its own grid matches ours, and resize the map to cover it.
-
-    `start` and `end` are two points of the picture's grid that are `cells` cells apart.
-    """
-    grid, picture = grid_of(document), document["picture"]
-    scale = cells / grid.cells_between_landmarks(start, end)
-    size = [part * scale for part in picture["size"]]
-    landmark: Any = tuple(
-        (part - corner) * scale for part, corner in zip(start, picture.get("origin", (0, 0)), strict=True)
-    )
-    origin = [there - here for there, here in zip(grid.landmark_near(landmark), landmark, strict=True)]
-    # Clicks are never exact, and most pictures are a whole number of cells, so round a near miss.
-    rounded = [max(round(part), 1) for part in size]
-    is_whole = all(
-        abs(a - b) <= _NEARLY_WHOLE for a, b in zip([*origin, *size], [0, 0, *rounded], strict=True)
-    )
-    if is_whole and grid.landmark_near((0, 0)) == (0, 0):
-        origin, size = [0, 0], [*rounded]
-    last_cell = grid.cell_at((origin[0] + size[0] - _NEARLY_WHOLE, origin[1] + size[1] - _NEARLY_WHOLE))
-    columns, rows = (min(max(math.floor(part) + 1, 1), MOST_CELLS_A_SIDE) for part in last_cell)
-    document = resize_map(document, columns, rows)
-    return {**document, "picture": {**picture, "origin": to_json_value(origin), "size": to_json_value(size)}}

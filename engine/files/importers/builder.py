@@ -3,11 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from engine.files.disk import check_size, read_bytes
 from engine.files.importers.doorways import cut_windows_at_doors, merge_duplicates, open_sealed_rooms
+from engine.files.importers.drawn_grid.lattice import Lattice
+from engine.files.importers.drawn_grid.marks import line_marks
+from engine.files.importers.drawn_grid.search import shows_lines
 from engine.files.importers.grid_mapping import GridMapping
 from engine.files.importers.source import SourceFile
 from engine.files.importers.walls import (
@@ -135,6 +139,20 @@ class ScenarioBuilder:
             "size": size,
         }
         self._pictures = {name: data}
+
+    def set_has_grid(self, has_grid: bool | None) -> None:
+        if has_grid is not None and "picture" in self.document:
+            self.document["picture"]["has_grid"] = has_grid
+
+    def look_for_grid_lines(self) -> None:
+        """Record whether the map's grid is drawn in its picture."""
+        if picture := self.document.get("picture"):
+            with suppress(BadFile):
+                marks = line_marks(self._pictures[picture["file"]])
+                lattice = Lattice.of(self.mapping.shape).on_pixels(
+                    picture["origin"], picture["size"], marks.pixels
+                )
+                self.set_has_grid(shows_lines(marks, lattice))
 
     def load_picture(self, name: str, box: Box, file: Path | None = None) -> None:
         """Use the named picture, which is looked for unless its file is given, or warn that it is missing."""

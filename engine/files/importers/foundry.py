@@ -48,6 +48,7 @@ def convert(source: SourceFile) -> RawScenario:
         builder.warn("", f"the file holds {len(scenes):,} scenes, and this is the first, {quoted(name)}")
     painter = ScenePainter(builder, scene)
     painter.set_picture([tile for tile in scene.tiles if _is_on_level(builder, scene, tile, "tiles")])
+    builder.look_for_grid_lines()
     _warn_about_grid(builder, scene)
     _add_walls(
         builder, painter, [wall for wall in scene.walls if _is_on_level(builder, scene, wall, "walls")]

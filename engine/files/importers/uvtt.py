@@ -111,6 +111,7 @@ def convert(source: SourceFile) -> RawScenario:
             ENFILADE_KEY, "it does not match the rest of the file, so only the standard keys were read"
         )
     _add_picture(builder, map, box)
+    builder.look_for_grid_lines()
     for line in (*map.line_of_sight, *map.objects_line_of_sight):
         builder.add_wall([vertex.point for vertex in line])
     builder.warn_count("walls", "outlines of objects became walls", len(map.objects_line_of_sight))

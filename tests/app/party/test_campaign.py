@@ -208,6 +208,7 @@ def test_a_quick_fight_takes_the_party_a_pasted_picture_and_a_bare_name(play):
     QGuiApplication.clipboard().setImage(picture)
     hand.key("k", CONTROL)
     push(hand, "Paste a picture")
+    push(hand, "Done")
     hand.fill("Search the library", "guard contr")
     QTest.keyClick(dialog_of(hand).library.search, Qt.Key.Key_Return)
     hand.fill("Name", "Ogre")
@@ -216,7 +217,7 @@ def test_a_quick_fight_takes_the_party_a_pasted_picture_and_a_bare_name(play):
     push(hand, "Fight")
     assert [token.name for token in hand.situation.tokens] == ["A", "Contract guard", "Ogre"]
     assert hand.token("ogre").sheet.physical_boxes == 17
-    assert (hand.situation.grid.rows, list(hand.situation.loaded.pictures)) == (12, ["map.png"])
+    assert (hand.situation.grid.rows, list(hand.situation.loaded.pictures)) == (4, ["map.png"])
 
 
 def test_a_party_is_made_and_edited_with_no_map_and_each_change_is_on_disk(window):

@@ -125,18 +125,6 @@ def test_shrinking_cuts_terrain_and_keeps_a_token_as_a_problem():
     assert "is off the map" in set_up_with_errors(document).warnings[0].cause
 
 
-@pytest.mark.parametrize("shape", ["square", "hex-pointy", "hex-flat"])
-def test_a_fitted_grid_has_its_landmarks_where_the_picture_has(shape):
-    document = drawn(FIELD, shape=shape, picture={"file": "a.png", "origin": [0, 0], "size": [10, 7.3]})
-    start, end = (2.2, 1.7), (2.2, 5.2) if shape == "hex-flat" else (5.7, 1.7)
-    fitted = documents.with_grid_fitted(document, start, end, 5)
-    grid, picture = documents.grid_of(fitted), fitted["picture"]
-    for point in (start, end):
-        moved = tuple(corner + part * 5 / 3.5 for corner, part in zip(picture["origin"], point, strict=True))
-        assert grid.landmark_near(moved) == pytest.approx(moved)
-    assert grid.extent == pytest.approx(picture["size"], abs=1.5)
-
-
 def test_copies_name_each_other_and_not_their_originals():
     devices = [
         {"id": "radio", "carrier": "a", "networks": ["n"]},

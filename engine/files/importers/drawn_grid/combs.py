@@ -37,10 +37,10 @@ class Combs:
         return float(self.pitches[best]), float(self.offsets[best])
 
 
-def pitches_for(length: int) -> Floats:
-    """Every pitch worth trying on a picture whose longer side has this length."""
-    longest = max(length / FEWEST_LINES, FINEST_PITCH + 1)
-    return np.exp(np.arange(math.log(FINEST_PITCH), math.log(longest), _DRIFT / length))
+def pitches_for(width: float, height: float) -> Floats:
+    """Every pitch worth trying on a picture of this size."""
+    coarsest = max(min(width, height) / FEWEST_LINES, FINEST_PITCH + 1)
+    return np.exp(np.arange(math.log(FINEST_PITCH), math.log(coarsest), _DRIFT / max(width, height)))
 
 
 def combs_of(marks: Marks, pitches: Floats) -> dict[int, Combs]:
@@ -70,7 +70,7 @@ def peaks(pitches: Floats, scores: Floats, count: int) -> list[tuple[float, floa
 
 
 def _profile(marks: Marks) -> Floats:
-    """How far each place stands out as a line. Strips vote alike, so a bold floor cannot drown a faint grid."""
+    """How far each place stands out as a line. Strips vote alike, so no bold floor drowns a faint grid."""
     total = np.zeros(marks.shape[1])
     for strip in np.array_split(marks, min(_STRIPS, len(marks))):
         means = strip.mean(axis=0, dtype=np.float32)

@@ -67,14 +67,14 @@ class Lines:
         return np.array([np.bincount(groups, self._under(shift), count) for shift in shifts]) / sizes
 
     def best_correction(self, reach: float) -> tuple[float, float]:
-        """The factor and then the shift that best put these lines on the marks, moving none beyond `reach`."""
+        """The factor and then the shift that best put the lines on the marks, moving none beyond `reach`."""
         if not len(self._across):
             return 1, 0
         shifts = np.linspace(-reach, reach, 13)
         sizes = np.bincount(self._numbers)
         places = (np.bincount(self._numbers, self._across) / sizes.clip(min=1))[sizes > 0]
         means = self.means(self._numbers, len(sizes), shifts).T[sizes > 0]
-        low, span = places[0], max(places[-1] - places[0], 1)
+        low, span = places[0], max(places[-1] - places[0], 10 * reach)
         at_low, at_high = (each.ravel() for each in np.meshgrid(*[np.linspace(-reach, reach, 25)] * 2))
         moves = (at_low + (at_high - at_low) * (place - low) / span for place in places)
         totals = np.sum([np.interp(move, shifts, line) for move, line in zip(moves, means, strict=True)], 0)
@@ -159,7 +159,9 @@ class Evidence:
     def score(self) -> float:
         """From 0 to 1. Faint lines everywhere beat bold lines on one floor, and many lines beat a few."""
         clarities, cells = self._clarities.clip(min=0), (self._size / self.lattice.unit).min()
-        return float((clarities / (clarities + _HALF_SCORE)).sum() / self._drawn_regions * cells / (cells + 2))
+        return float(
+            (clarities / (clarities + _HALF_SCORE)).sum() / self._drawn_regions * cells / (cells + 2)
+        )
 
     def between(self, parts: int) -> tuple[float, float]:
         """Look for lines that cut each square into `parts` each way, where the squares' own show well.
@@ -195,7 +197,9 @@ class Evidence:
 
     def _measure(self, axis: int) -> _Measure:
         lines = Lines(self.marks, self.lattice, axis, self.sign)
-        beside = np.linspace(min(_LINE_WIDTH + lines.pitch / 40, lines.pitch / 3), lines.pitch * 0.48, _CONTROLS)
+        beside = np.linspace(
+            min(_LINE_WIDTH + lines.pitch / 40, lines.pitch / 3), lines.pitch * 0.48, _CONTROLS
+        )
         means, whole = self._means(lines, [0, *beside, *-beside])
         ground, noise = _ground_and_noise(means[1:], _LEAST_NOISE)
         whole_ground, whole_noise = _ground_and_noise(whole[1:], _LEAST_NOISE / 3)
@@ -203,7 +207,9 @@ class Evidence:
             # Courses of bricks fit a zigzag as well as they fit its mirror image. Hexes do not.
             mirrored, whole_mirrored = self._shifted(axis, (0.5, 0) if axis else (0, 0.5))
             ground, whole_ground = np.maximum(ground, mirrored), np.maximum(whole_ground, whole_mirrored)
-        return _Measure(lines, ground, noise, means[0] - ground, float((whole[0] - whole_ground) / whole_noise))
+        return _Measure(
+            lines, ground, noise, means[0] - ground, float((whole[0] - whole_ground) / whole_noise)
+        )
 
     def _shifted(self, axis: int, cells: Point) -> tuple[Floats, float]:
         width, height = self.lattice.unit

@@ -47,7 +47,9 @@ class Lattice:
         if self.shape == "hex-flat":
             pointy = Lattice("hex-pointy", self.unit[::-1], self.centre[::-1])
             turned = pointy.covering((box[1], box[0], box[3], box[2]))
-            return GridMapping(self.shape, turned.rows, turned.columns, turned.origin[::-1], turned.unit[::-1])
+            return GridMapping(
+                self.shape, turned.rows, turned.columns, turned.origin[::-1], turned.unit[::-1]
+            )
         is_hex = self.shape != "square"
         (width, height), (x, y) = self.unit, self.centre
         pitch, tall = (ROW_PITCH, 1 / ROW_PITCH) if is_hex else (1, 1)
@@ -61,7 +63,7 @@ class Lattice:
 def _span(
     low: float, high: float, edge: float, unit: float, pitch: float, first: float
 ) -> tuple[int, int, float, float]:
-    """Cover a range with rows that start at `edge`. One row is `first` cells long, and each more adds `pitch`.
+    """Cover a range with rows, one starting at `edge`. The first is `first` long, and others `pitch`.
 
     Returns the first row's number, the count, where they start, and the unit, adjusted to leave no sliver.
     """

@@ -100,7 +100,7 @@ def snapped_to_lines(marks: LineMarks, rough: Lattice) -> Lattice | None:
 
 
 def _combs(marks: LineMarks) -> list[dict[int, Combs]]:
-    pitches = pitches_for(max(marks.pixels) // marks.scale)
+    pitches = pitches_for(*(side / marks.scale for side in marks.pixels))
     return [combs_of(each, pitches) for each in marks.by_axis]
 
 
@@ -123,8 +123,12 @@ def _is_clear(evidence: Evidence) -> bool:
 def _is_rival(other: Evidence, best: Evidence) -> bool:
     """Whether it shows nearly as well, and is not made of the same lines."""
     ratio = other.lattice.unit[0] / best.lattice.unit[0]
-    is_related = any(abs(ratio * parts - round(ratio * parts)) < 0.004 * ratio * parts for parts in range(1, 13))
-    return other.score >= _RIVAL * best.score and not (is_related and other.lattice.shape == best.lattice.shape)
+    is_related = any(
+        abs(ratio * parts - round(ratio * parts)) < 0.004 * ratio * parts for parts in range(1, 13)
+    )
+    return other.score >= _RIVAL * best.score and not (
+        is_related and other.lattice.shape == best.lattice.shape
+    )
 
 
 def _squares(marks: LineMarks, combs: list[dict[int, Combs]]) -> Iterator[Evidence]:
