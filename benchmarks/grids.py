@@ -43,7 +43,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, help="for yet other variants")
     options = parser.parse_args()
     counts, slowest = defaultdict[str, Counter[str]](Counter), (-math.inf, (0, 0))
-    for case in cases(options.samples, options.held_out, options.seed or 1 + options.held_out):
+    for case in cases(options.samples, options.held_out, options.seed or (3 if options.held_out else 1)):
         start = time.process_time()
         found = find_grid(line_marks(case.data))
         slowest = max(slowest, (time.process_time() - start, case.pixels))

@@ -33,7 +33,7 @@ class FitGridDialog(Dialog):
         self._under_strip = panel_frame()
         self._under_strip.setFixedHeight(_STRIP_HEIGHT)
         self._strip = ArgumentsStrip(self, self._under_strip)
-        heading = label(f"{notice} The magenta lines should lie on the picture's own.".strip(), wrap=True)
+        heading = label(f"{notice} Check the magenta grid against the picture.".strip(), wrap=True)
         vbox(heading, (self.view, 1), self._under_strip, on=self)
         Gestures(self.view).menu_wanted.connect(lambda: self._tool.reset())
         self.draft.changed.connect(self._refresh)

@@ -20,7 +20,7 @@ class Cancelled(BaseException):
     """Not an Exception, so that no reader takes it for a fault in a file."""
 
 
-def run_in_background(parent: QWidget, title: str, work: Callable[[Progress], _T]) -> _T:
+def run_in_background(parent: QWidget | None, title: str, work: Callable[[Progress], _T]) -> _T:
     """Return or raise what the work does. On Cancel, raise Cancelled at once; the work stops when it can."""
     result, is_cancelled, latest = Future[_T](), threading.Event(), [(0.0, title)]
 

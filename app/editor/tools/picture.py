@@ -6,7 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from app.canvas.painting.drawing import lines_of, pen, polyline
 from app.editor.tools.base import EditorTool, labelled_choice, paint_handle, paint_outline, ring_of
@@ -128,7 +128,7 @@ class FitGridTool(EditorTool):
     def _search(self, search: Callable[[LineMarks], _T | None]) -> tuple[_T, LineMarks] | None:
         """What the search finds, with the marks that it searched. Raises Cancelled."""
         data = self.draft.pictures.get(self.draft.document["picture"]["file"], b"")
-        window = QApplication.activeWindow() or QWidget()
+        window = QApplication.activeWindow()
         try:
             result = run_in_background(window, "Finding the grid", lambda progress: search(line_marks(data)))
         except BadFile:

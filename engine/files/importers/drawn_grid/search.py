@@ -34,8 +34,8 @@ _PATCHY, _PLAINLY_PATCHY = 0.12, 0.3
 
 _FAINTLY_SEEN, _CLEARLY_SEEN = 3, 4
 _SOMEWHAT_REGULAR, _REGULAR = 3, 5
-_SOME_OF_THE_MAP, _MUCH_OF_THE_MAP, _MOST_OF_THE_MAP = 0.2, 0.35, 0.55
-_FEWEST_CELLS, _MOST_CELLS = 3.5, 120
+_SOME_OF_THE_MAP, _MUCH_OF_THE_MAP, _MOST_OF_THE_MAP, _NEARLY_ALL_THE_MAP = 0.2, 0.35, 0.55, 0.72
+_FEWEST_CELLS, _MANY_CELLS, _MOST_CELLS = 3.5, 40, 120
 _RIVAL = 0.8
 
 _HAND_ERROR = 0.06
@@ -63,16 +63,21 @@ def find_grid(marks: LineMarks) -> DrawnGrid | None:
     if best.coverage < _MUCH_OF_THE_MAP or min(cells) < _FEWEST_CELLS:
         return None
     is_plain &= max(cells) <= _MOST_CELLS * marks.scale
+    # So many cells, on only a part of the picture, may well be the tiles of a floor.
+    is_plain &= max(cells) <= _MANY_CELLS or best.coverage >= _NEARLY_ALL_THE_MAP
     is_sure = is_plain and _is_clear(best) and not any(_is_rival(each, best) for each in seen)
     return DrawnGrid(best.lattice.transformed((marks.scale, marks.scale)), is_sure)
 
 
-def shows_lines(marks: LineMarks, lattice: Lattice) -> bool:
-    """Whether a grid that is known, in the picture's pixels, is drawn on most of the picture."""
+def shows_lines(marks: LineMarks, lattice: Lattice) -> bool | None:
+    """Whether a grid that is known, in the picture's pixels, is drawn on it. None if that is unclear."""
     lattice = lattice.transformed((1 / marks.scale, 1 / marks.scale))
-    if not _SMALLEST_CELL <= min(lattice.unit) <= max(lattice.unit) <= min(marks.pixels) / marks.scale:
-        return False
-    return any(_is_clear(_tried(marks, lattice, sign)) for sign in _SIGNS)
+    if not _can_be_seen(marks, lattice):
+        return None
+    tried = [_tried(marks, lattice, sign) for sign in _SIGNS]
+    if any(map(_is_clear, tried)):
+        return True
+    return None if any(each.coverage >= _MUCH_OF_THE_MAP for each in tried) else False
 
 
 def snapped_to_lines(marks: LineMarks, rough: Lattice) -> Lattice | None:
@@ -81,7 +86,7 @@ def snapped_to_lines(marks: LineMarks, rough: Lattice) -> Lattice | None:
     Both are in the picture's pixels. The rough one must be nearest the truth at its `centre`.
     """
     aim = rough.transformed((1 / marks.scale, 1 / marks.scale))
-    if not _SMALLEST_CELL <= min(aim.unit) <= max(aim.unit) <= min(marks.pixels) / marks.scale / FEWEST_LINES:
+    if not _can_be_seen(marks, aim):
         return None
     combs, near = _combs(marks), []
     for sign in _SIGNS:
@@ -97,6 +102,11 @@ def snapped_to_lines(marks: LineMarks, rough: Lattice) -> Lattice | None:
         near += [evidence] * (_is_seen(evidence) and errors.max() <= _HAND_ERROR and slip <= _HAND_SLIP)
     best = max(near, key=lambda each: each.score, default=None)
     return best.lattice.transformed((marks.scale, marks.scale)) if best else None
+
+
+def _can_be_seen(marks: LineMarks, lattice: Lattice) -> bool:
+    largest = min(marks.pixels) / marks.scale / FEWEST_LINES
+    return _SMALLEST_CELL <= min(lattice.unit) <= max(lattice.unit) <= largest
 
 
 def _combs(marks: LineMarks) -> list[dict[int, Combs]]:
