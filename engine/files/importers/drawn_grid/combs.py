@@ -40,7 +40,8 @@ class Combs:
 def pitches_for(width: float, height: float) -> Floats:
     """Every pitch worth trying on a picture of this size."""
     coarsest = max(min(width, height) / FEWEST_LINES, FINEST_PITCH + 1)
-    return np.exp(np.arange(math.log(FINEST_PITCH), math.log(coarsest), _DRIFT / max(width, height)))
+    logs: Floats = np.arange(math.log(FINEST_PITCH), math.log(coarsest), _DRIFT / max(width, height))
+    return np.exp(logs)
 
 
 def combs_of(marks: Marks, pitches: Floats) -> dict[int, Combs]:

@@ -64,7 +64,8 @@ class Lines:
     def means(self, groups: Ints, count: int, shifts: Sequence[float] | Floats) -> Floats:
         """The mean mark in each group of points, with the lines moved by each shift: [shift, group]."""
         sizes = np.bincount(groups, minlength=count).clip(min=1)
-        return np.array([np.bincount(groups, self._under(shift), count) for shift in shifts]) / sizes
+        means: Floats = np.array([np.bincount(groups, self._under(shift), count) for shift in shifts]) / sizes
+        return means
 
     def best_correction(self, reach: float) -> tuple[float, float]:
         """The factor and then the shift that best put the lines on the marks, moving none beyond `reach`."""
@@ -103,15 +104,21 @@ class Lines:
     def _under(self, shift: float) -> Floats:
         length = self._marks.shape[1]
         columns = (self._across + shift).astype(np.intp).clip(0, length - 1)
-        return np.multiply(self._marks.ravel()[self._rows * length + columns], self._sign, dtype=np.float64)
+        marks: Floats = np.multiply(
+            self._marks.ravel()[self._rows * length + columns], self._sign, dtype=np.float64
+        )
+        return marks
+
+
+def in_x_and_y(axis: int, on_axis: float, on_other: float) -> Point:
+    return (on_other, on_axis) if axis else (on_axis, on_other)
 
 
 def fitted(marks: LineMarks, lattice: Lattice, sign: int, reach: float) -> Lattice:
     """Move and stretch the lattice onto the lines that lie within `reach` pixels of its own."""
     for axis in (1, 0) if lattice.shape == "hex-flat" else (0, 1):
         factor, shift = Lines(marks, lattice, axis, sign).best_correction(reach)
-        order = slice(None, None, -1 if axis else 1)
-        lattice = lattice.transformed((factor, 1)[order], (shift, 0)[order])
+        lattice = lattice.transformed(in_x_and_y(axis, factor, 1), in_x_and_y(axis, shift, 0))
     return lattice
 
 
@@ -205,7 +212,7 @@ class Evidence:
         whole_ground, whole_noise = _ground_and_noise(whole[1:], _LEAST_NOISE / 3)
         if lines.are_zigzags:
             # Courses of bricks fit a zigzag as well as they fit its mirror image. Hexes do not.
-            mirrored, whole_mirrored = self._shifted(axis, (0.5, 0) if axis else (0, 0.5))
+            mirrored, whole_mirrored = self._shifted(axis, in_x_and_y(axis, 0, 0.5))
             ground, whole_ground = np.maximum(ground, mirrored), np.maximum(whole_ground, whole_mirrored)
         return _Measure(
             lines, ground, noise, means[0] - ground, float((whole[0] - whole_ground) / whole_noise)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.files.importers.drawn_grid.combs import FEWEST_LINES, Combs, combs_of, peaks, pitches_for
-from engine.files.importers.drawn_grid.evidence import Evidence, fitted
+from engine.files.importers.drawn_grid.evidence import Evidence, fitted, in_x_and_y
 from engine.files.importers.drawn_grid.lattice import Lattice
 from engine.files.importers.drawn_grid.marks import LineMarks
 from engine.files.importers.grid_mapping import ROW_PITCH
@@ -157,7 +157,8 @@ def _widened(combs: Combs) -> Floats:
     """Each pitch's score, or most of a better one from a pitch nearby."""
     reach = round(_MOST_STRETCH / math.log(combs.pitches[1] / combs.pitches[0]))
     nearby = sliding_window_view(np.pad(combs.scores, reach), 2 * reach + 1).max(axis=1)
-    return np.maximum(combs.scores, 0.8 * nearby).clip(min=0)
+    scores: Floats = np.maximum(combs.scores, 0.8 * nearby).clip(min=0)
+    return scores
 
 
 def _square_near(combs: list[Combs], unit: Point, tolerance: float) -> Lattice:
@@ -191,9 +192,10 @@ def _hex_on(marks: LineMarks, axis: int, sign: int, pitch: float, offset: float)
     best = np.where(squash <= math.log(_MOST_SQUASH), np.abs(spectrum), -squash).argmax()
     height = float(heights[best])
     crest = marks.run / 2 - float(np.angle(spectrum[best])) / math.pi * height
-    order = slice(None, None, -1 if axis else 1)
     shape: Shape = "hex-flat" if axis else "hex-pointy"
-    lattice = Lattice(shape, (2 * pitch, height / ROW_PITCH)[order], (offset + pitch, crest)[order])
+    lattice = Lattice(
+        shape, in_x_and_y(axis, 2 * pitch, height / ROW_PITCH), in_x_and_y(axis, offset + pitch, crest)
+    )
     return float(abs(spectrum[best])) / math.sqrt(along), lattice
 
 
