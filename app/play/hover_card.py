@@ -141,7 +141,7 @@ def ground_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
     ground, brightness = situation.space.layout.ground(cell), situation.brightness((cell,))
     rows = (
         ("Height", situation.rules.length(ground.elevation) if ground.elevation else ""),
-        ("Light", brightness if situation.scenario.dark else ""),
+        ("Light", brightness if situation.scenario.dark or brightness != "bright" else ""),
         ("Air", "obscured" if ground.obscured or cell in situation.cells_under("smoke") else ""),
     )
     return tuple(row for row in rows if row[1])

@@ -134,6 +134,7 @@ class LampSpec(Model):
 @saved("light_spec")
 class LightSpec(LampSpec):
     point: PointField
+    darkness: bool = Field(False, description="It sheds darkness instead, out to its larger radius.")
 
 
 @saved("carried_light_spec")

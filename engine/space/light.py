@@ -9,7 +9,7 @@ import shapely
 
 from engine.space.segments import STOPS_SIGHT
 from engine.space.sight.lines import Obstacles
-from engine.space.units import TOUCH, Cell, Point
+from engine.space.units import TOUCH, Cell, Flags, Floats, Point
 
 Brightness = Literal["dark", "dim", "bright"]
 
@@ -45,6 +45,16 @@ def brightness_on(obstacles: Obstacles, lights: Sequence[Light], cells: tuple[Ce
         if len(reached):
             best = "dim"
     return best
+
+
+def in_darkness(obstacles: Obstacles, sources: Sequence[Light], points: Floats) -> Flags:
+    """Whether any of these sources of darkness reaches each point. Darkness spreads as light does."""
+    is_dark = np.zeros(len(points), np.bool_)
+    for source in sources:
+        near = np.hypot(*(points - source.point).T) <= source.radius + TOUCH
+        if near.any():
+            is_dark[near] |= ~obstacles.are_blocked_from(source.point, points[near], STOPS_SIGHT)
+    return is_dark
 
 
 def disc(centre: Point, radius: float) -> shapely.Polygon:

@@ -61,7 +61,8 @@ def foes_sight(situation: Situation, token: Token) -> Work[OverlayMarks]:
 
     @cache
     def is_lit(cell: Cell) -> bool:
-        return bool(walker.lamp and walker.lamp.is_lit) or situation.brightness((cell,)) != "dark"
+        carries_light = walker.lamp and walker.lamp.is_lit and situation.outside_darkness((cell,))
+        return bool(carries_light) or situation.brightness((cell,)) != "dark"
 
     return _threatened_cells(situation, token, watched_by, needs_numbers=False)
 

@@ -8,7 +8,7 @@ import shapely
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from app.canvas.layers.lighting import paint_dim_light, paint_lights
+from app.canvas.layers.lighting import paint_dim_light, paint_lights, paint_seen_darkness
 from app.canvas.layers.reach import paint_shade
 from app.canvas.painting.drawing import Shapes, grown, path_of, saved
 from app.canvas.painting.picture_cache import picture_of
@@ -44,6 +44,8 @@ class FogLayer:
         view = self._view
         if view.scenario.dark:
             paint_dim_light(painter, view, self._with_wall_art(view.brightly_lit))
+        else:
+            paint_seen_darkness(painter, view)
         with saved(painter):
             painter.setClipPath(self._sight, Qt.ClipOperation.IntersectClip)
             paint_lights(painter, view)

@@ -11,12 +11,15 @@ from app.canvas.painting.drawing import draw_badge, path_of, pen, saved
 from app.canvas.painting.picture_cache import picture_of
 from app.ui.theme import GOLD, INK, faded
 from engine.fight.state.situation import Situation
-from engine.fight.visibility.side_sight import lit_region
+from engine.fight.visibility.side_sight import darkened_region, lit_region
+from engine.fight.visibility.view import View
 from engine.space.light import Light
 
 _NIGHT = QColor(6, 10, 32)
 _LAMPLIGHT = QColor(255, 176, 84)
+_GLOOM = QColor(150, 110, 230)
 _DIMNESS = 0.3
+_SLIVER = 1e-4
 _GLOW = ((0, 0.26), (0.35, 0.1), (1, 0.01))
 _TINT = ((0, 0.6), (0.5, 0.4), (1, 0.06))
 """The strength of each, by the share of a light's radius."""
@@ -24,14 +27,26 @@ _TINT = ((0, 0.6), (0.5, 0.4), (1, 0.06))
 
 def paint_lighting(painter: QPainter, situation: Situation, darkness: float) -> None:
     """Bright, dim and dark keep hard edges, because the rules do."""
-    if situation.scenario.dark:
+    if situation.has_darkness:
         paint_dim_light(painter, situation, lit_region(situation, bright_only=True))
         paint_shade(painter, situation.grid, lit_region(situation), faded(_NIGHT, darkness - _DIMNESS / 2))
     paint_lights(painter, situation)
+    if situation.loaded.darkness_sources:
+        painter.fillPath(edge := path_of(darkened_region(situation)), faded(_GLOOM, 0.15))
+        painter.strokePath(edge, pen(_GLOOM, 0.035, (3, 3)))
+    for source in situation.loaded.darkness_sources:
+        draw_badge(painter, "weather-night", 0.24, QPointF(*source.point), 0.17, INK, pen(_GLOOM, 0.03))
 
 
 def paint_dim_light(painter: QPainter, situation: Situation, bright: shapely.Geometry) -> None:
     paint_shade(painter, situation.grid, bright, faded(_NIGHT, _DIMNESS))
+
+
+def paint_seen_darkness(painter: QPainter, view: View) -> None:
+    """Shade what darkvision shows of the darkness on a map that is otherwise lit."""
+    if view.brightly_lit is not view.sight:
+        parts = shapely.get_parts(shapely.difference(view.sight, view.brightly_lit))
+        painter.fillPath(path_of(parts[shapely.area(parts) > _SLIVER]), faded(_NIGHT, 2 * _DIMNESS))
 
 
 def paint_lights(painter: QPainter, situation: Situation) -> None:

@@ -111,7 +111,7 @@ class TokenTool(_Stamp):
 
 class LightTool(_Stamp):
     label, icon, shortcut = "Light", "lightbulb-on-outline", "L"
-    help = "Click to place a light. It counts on a dark map"
+    help = "Click to place a light. Its form gives it a colour, or makes it a source of darkness"
     adds_to, is_on_a_cell = "lights", False
 
     def entry(self, point: Point, cell: Cell) -> dict[str, Any]:

@@ -6,8 +6,11 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from functools import cached_property
+from itertools import chain, compress
 from typing import Any, Self, TypeVar, cast
+
+import numpy as np
 
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rules_protocol import Rules
@@ -16,7 +19,7 @@ from engine.fight.state.summary import Gauge, Summary
 from engine.scenario.layout import layout_of
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
-from engine.space.light import Brightness, Light, brightness_on
+from engine.space.light import Brightness, Light, brightness_on, in_darkness
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.space import Geometry, Space
 from engine.space.units import TOUCH, Cell, Point
@@ -43,6 +46,15 @@ class LoadedScenario:
         return {
             wall.id: Door(spec.state, spec.secret) for wall, spec in walls if wall.kind == "door" and wall.id
         }
+
+    @cached_property
+    def darkness_sources(self) -> list[Light]:
+        sources = (light for light in self.scenario.lights if light.darkness and max(light.radii))
+        return [
+            Light(each.point, *each.radii)
+            for each in sources
+            if self.geometry.layout.grid.encloses(each.point)
+        ]
 
     def revised(self, changes: MapChanges) -> LoadedScenario:
         """The scenario with the GM's edits to the map during the fight."""
@@ -202,17 +214,37 @@ class Situation:
         """Whether one token could see another, walls aside: there is light enough, and it is not hiding."""
         if other.has("hidden") and self.are_enemies(token, other):
             return False
-        if not self.scenario.dark or (other.lamp and other.lamp.is_lit):
+        if not self.has_darkness:
             return True
         cells = self.cells(other, other_at)
+        if other.lamp and other.lamp.is_lit and self.outside_darkness(cells) == cells:
+            return True
         nearest = min(
             math.dist(self.grid.centre(a), self.grid.centre(b)) for a in self.cells(token) for b in cells
         )
         return nearest <= token.darkvision + TOUCH or self.brightness(cells) != "dark"
 
     @property
+    def has_darkness(self) -> bool:
+        """Whether any of the map may be dark."""
+        return self.scenario.dark or bool(self.loaded.darkness_sources)
+
+    def outside_darkness(self, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+        """Those of the cells that no source of darkness reaches."""
+        if not (sources := self.loaded.darkness_sources):
+            return cells
+        is_dark = in_darkness(
+            self.space.obstacles, sources, self.grid.centres(np.array(cells).reshape(-1, 2))
+        )
+        return tuple(compress(cells, ~is_dark))
+
+    @property
     def fixed_lights(self) -> list[Light]:
-        return [Light(light.point, *light.radii, light.colour) for light in self.scenario.lights]
+        return [
+            Light(light.point, *light.radii, light.colour)
+            for light in self.scenario.lights
+            if not light.darkness
+        ]
 
     @property
     def lights(self) -> list[Light]:
@@ -223,9 +255,15 @@ class Situation:
             if map_object.lamp
         ]
         lit = [Light(point, lamp.bright, lamp.dim, lamp.colour) for point, lamp in lamps if lamp.is_lit]
-        return [light for light in self.fixed_lights if self.grid.encloses(light.point)] + lit
+        lights = [light for light in self.fixed_lights if self.grid.encloses(light.point)] + lit
+        if not (lights and (sources := self.loaded.darkness_sources)):
+            return lights
+        is_smothered = in_darkness(self.space.obstacles, sources, np.array([each.point for each in lights]))
+        return list(compress(lights, ~is_smothered))
 
     def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
+        if self.loaded.darkness_sources and not (cells := self.outside_darkness(cells)):
+            return "dark"
         if not self.scenario.dark or not self.cells_under("fire").isdisjoint(cells):
             return "bright"
         return brightness_on(self.space.obstacles, self.lights, cells)

@@ -78,7 +78,7 @@ def _with_explored(knowledge: Knowledge, looks: Sequence[ExploredMap]) -> Knowle
 def _regions_seen(situation: Situation, eyes: list[Token]) -> list[shapely.Geometry]:
     """The regions that the eyes see. They are not joined, because each one's explored map is cached."""
     points = [situation.grid.centre(cell) for eye in eyes for cell in situation.cells(eye)]
-    if not situation.scenario.dark:
+    if not situation.has_darkness:
         return [situation.space.vision(point) for point in points]
     felt = [situation.space.lit_by(point, _WITHIN_TOUCH) for point in points]
     return [*felt, *(vision_of(situation, [eye]) for eye in eyes)]

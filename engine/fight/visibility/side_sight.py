@@ -20,7 +20,7 @@ _SLIVER = 1e-6
 
 
 def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
-    """The ground that lights and fires light on a dark map."""
+    """The ground that daylight, lights and fires light."""
     return shapely.union_all(_lit_areas(situation, bright_only))
 
 
@@ -34,7 +34,22 @@ def lit_part_of(
     return shapely.union_all(parts[shapely.area(parts) > _SLIVER])
 
 
+def darkened_region(situation: Situation) -> shapely.Geometry:
+    """The ground that sources of darkness reach."""
+    sources = situation.loaded.darkness_sources
+    return shapely.union_all([situation.space.lit_by(each.point, each.radius) for each in sources])
+
+
 def _lit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
+    daylight = shapely.box(0, 0, *situation.grid.extent)
+    areas = _lamplit_areas(situation, bright_only) if situation.scenario.dark else [daylight]
+    if not situation.loaded.darkness_sources:
+        return areas
+    darkened = darkened_region(situation)
+    return [shapely.difference(area, darkened) for area in areas]
+
+
+def _lamplit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
     radii = [(light.point, light.bright if bright_only else light.radius) for light in situation.lights]
     burning = np.array(sorted(situation.cells_under("fire")), dtype=np.intp).reshape(-1, 2)
     flames = map(shapely.Polygon, situation.grid.outlines(burning).round(9))
@@ -48,7 +63,7 @@ def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry
         (situation.grid.centre(cell), token.darkvision) for token in tokens for cell in situation.cells(token)
     ]
     in_sight = shapely.union_all([space.vision(eye) for eye, _ in eyes])
-    if not situation.scenario.dark:
+    if not situation.has_darkness:
         return in_sight
     by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT)) for eye, darkvision in eyes]
     return shapely.union_all([lit_part_of(in_sight, situation), *by_darkvision])

@@ -90,7 +90,7 @@ class View(Situation):
     @cached_property
     def brightly_lit(self) -> shapely.Geometry:
         """The brightly lit part of `sight`."""
-        if not self.loaded.scenario.dark:
+        if not self._real.has_darkness:
             return self.sight
         return lit_part_of(self.sight, self._real, bright_only=True)
 
@@ -99,10 +99,15 @@ class View(Situation):
         return [light for light in self._real.fixed_lights if shapely.intersects_xy(self.sight, *light.point)]
 
     def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
-        is_seen = (
-            not self.loaded.scenario.dark or self.tokens_on(cells) or self._side_sight.visible_cells(cells)
-        )
-        return self._real.brightness(cells) if is_seen else "dark"
+        if self._real.has_darkness and (self.tokens_on(cells) or self._side_sight.visible_cells(cells)):
+            return self._real.brightness(cells)
+        return "dark" if self.scenario.dark else "bright"
+
+    @property
+    def has_darkness(self) -> bool:
+        """The side knows of no source of darkness, but it can tell that a token stands in the dark."""
+        levels = (self.brightness(self.cells(token)) for token in self.tokens)
+        return self.scenario.dark or self.cached("has darkness", lambda: "dark" in levels)
 
     @property
     def sides(self) -> tuple[str, ...]:

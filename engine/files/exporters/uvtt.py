@@ -65,6 +65,7 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid
                 "shadows": True,
             }
             for light in scenario.lights
+            if not light.darkness
         ],
     }
     own = scenario.model_copy(update={"walls": walls}).model_dump(
@@ -84,6 +85,7 @@ def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
     scenario, state, walls = situation.scenario, situation.state, _current_walls(situation)
     kinds = Counter(wall.kind for wall in walls)
     grounds = situation.loaded.geometry.layout.terrain.values()
+    darkness = sum(light.darkness for light in scenario.lights)
     counts = {
         ("walls", "other tools will see secret doors as plain ones"): sum(each.secret for each in walls),
         ("walls", "other tools will see open and locked doors as closed"): sum(
@@ -95,7 +97,8 @@ def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
         ("terrain", "other tools will see cells of terrain and height only if the picture shows them"): sum(
             not each.solid for each in grounds
         ),
-        ("lights", "other tools will see only the whole radius of lights"): len(scenario.lights),
+        ("lights", "other tools will see only the whole radius of lights"): len(scenario.lights) - darkness,
+        ("lights", "other tools will not see sources of darkness"): darkness,
         ("", "props and labels are now part of the picture"): len(scenario.props) + len(scenario.labels),
         ("tokens", "tokens were left out"): len(state.tokens),
         ("", "items and traps were left out"): len(state.map_objects),

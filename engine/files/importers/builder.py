@@ -86,14 +86,15 @@ class ScenarioBuilder:
         else:
             self._walls.append(ImportedWall(converted, kind, state, secret, drawn))
 
-    def add_light(self, point: Point, bright: float, dim: float, colour: str | None = None) -> None:
+    def add_light(
+        self, point: Point, bright: float, dim: float, colour: str | None = None, darkness: bool = False
+    ) -> None:
         bright, dim = (
             round_number(min(max(radius, 0), _LARGEST_RADIUS)) for radius in (bright, max(bright, dim))
         )
         if dim:
-            self._add_entry(
-                "lights", point, {"bright": bright, "dim": dim} | ({"colour": colour} if colour else {})
-            )
+            extras = {key: value for key, value in (("colour", colour), ("darkness", darkness)) if value}
+            self._add_entry("lights", point, {"bright": bright, "dim": dim, **extras})
         else:
             self.warn_count("lights", "lights of no radius were dropped")
 

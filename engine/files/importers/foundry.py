@@ -55,7 +55,7 @@ def convert(source: SourceFile) -> RawScenario:
     )
     for light in scene.lights:
         if _is_on_level(builder, scene, light, "lights"):
-            _add_light(builder, light, scene.cell_length)
+            _add_light(builder, scene, light)
     _set_darkness(builder, scene)
     _add_notes_and_labels(builder, scene)
     for key in _DROPPED_KEYS:
@@ -131,17 +131,18 @@ def _add_wall(builder: ScenarioBuilder, painter: ScenePainter, wall: Wall) -> No
     builder.add_wall(ends, kind, state, wall.door == _SECRET, painter.is_blank_along(*ends))
 
 
-def _add_light(builder: ScenarioBuilder, light: Light, distance: float) -> None:
-    bright, dim = light.bright or 0, light.dim or 0
-    if light.hidden:
+def _add_light(builder: ScenarioBuilder, scene: Scene, light: Light) -> None:
+    bright, dim = ((radius or 0) / scene.cell_length for radius in (light.bright, light.dim))
+    is_darkness = light.negative or min(bright, dim, light.luminosity or 0) < 0
+    most = 1 if light.most_darkness is None else light.most_darkness
+    # A light that waits for night does no harm by day, but darkness would blind.
+    if light.hidden or (is_darkness and not (light.least_darkness or 0) <= (scene.darkness or 0) <= most):
         builder.warn_count("lights", "lights that are switched off were dropped")
-    elif light.negative or min(bright, dim, light.luminosity or 0) < 0:
-        builder.warn_count("lights", "sources of darkness were dropped")
+    elif is_darkness:
+        builder.add_light(light.point, abs(bright), abs(dim), darkness=True)
     else:
         colour = colour_in(light.colour) if light.colour_strength != 0 else None
-        builder.add_light(
-            light.point, bright / distance, dim / distance, None if colour == _NO_COLOUR else colour
-        )
+        builder.add_light(light.point, bright, dim, None if colour == _NO_COLOUR else colour)
         builder.warn_count("lights", "animated lights are now still", bool(light.animation))
         builder.warn_count("lights", "cones of light now shine all round", 0 < (light.angle or 0) < 360)
         builder.warn_count("lights", "lights that shone through walls no longer do", not light.walls)
@@ -149,14 +150,11 @@ def _add_light(builder: ScenarioBuilder, light: Light, distance: float) -> None:
 
 def _set_darkness(builder: ScenarioBuilder, scene: Scene) -> None:
     darkness = scene.darkness or 0
+    has_lights = any("darkness" not in light for light in builder.document.get("lights", ()))
     has_daylight = scene.daylight and (
         scene.daylight_threshold is None or darkness <= scene.daylight_threshold
     )
-    if (
-        scene.token_vision
-        and not has_daylight
-        and (darkness >= _DARK_THRESHOLD or "lights" in builder.document)
-    ):
+    if scene.token_vision and not has_daylight and (darkness >= _DARK_THRESHOLD or has_lights):
         builder.document["dark"] = True
         if darkness < 1:
             builder.warn("dark", "the scene has no global light, so the map is dark but for its lights")

@@ -37,6 +37,9 @@ class Light(XY):
     luminosity: Real | None = _field_at("config.luminosity", default=0)
     colour: str | None = _field_at("config.color", "tintColor", default=None)
     colour_strength: Real | None = _field_at("config.alpha", "tintAlpha", default=None)
+    least_darkness: Real | None = _field_at("config.darkness.min", "darkness.min", default=None)
+    most_darkness: Real | None = _field_at("config.darkness.max", "darkness.max", default=None)
+    """It is on only while the scene's darkness is between these."""
     animation: Any = _field_at("config.animation.type", "lightAnimation.type", default=None)
     hidden: bool = False
     walls: bool = True

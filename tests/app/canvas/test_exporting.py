@@ -155,6 +155,12 @@ def test_a_uvtt_keeps_its_picture_lighting_and_colours(tmp_path, is_baked):
     assert Imported(written(tmp_path, back)).scenario.lights[0].colour == "#ff0000"
 
 
+def test_darkness_goes_through_a_uvtt_but_is_no_light_to_other_tools(tmp_path):
+    situation = situation_of("..", lights=[{"point": [0.5, 0.5], "darkness": True}])
+    assert json.loads(exported(tmp_path, situation, ".uvtt"))["lights"] == []
+    assert Imported(tmp_path / "out.uvtt").scenario.lights == situation.scenario.lights
+
+
 def test_a_drawn_wall_is_painted_into_a_uvtt_at_its_own_resolution(tmp_path):
     walls = wall("wall", (1, 0), (1, 1), drawn=True), wall("wall", (2, 0), (2, 1))
     document = drawn("...", *walls, picture={"file": "a.png", "size": [3, 1]})

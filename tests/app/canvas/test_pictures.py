@@ -140,3 +140,9 @@ def test_a_coloured_light_tints_the_art_unless_it_is_painted_in():
         at(shown(lights=lights, dark=True, spec={"has_lighting": each}), 2.3, 1.5) for each in (True, False)
     ]
     assert glows[0][2] <= FLOOR[2] < glows[1][2]
+
+
+def test_darkness_shows_to_the_players_only_where_they_could_see():
+    near, beyond = ([{"point": [x, 1.5], "bright": 0.45, "darkness": True}] for x in (2.3, 3.6))
+    assert at(shown(*WHOLE, lights=near), 2.3, 1.5) == BLACK
+    assert (shown(*WHOLE, lights=beyond) == shown(*WHOLE)).all()

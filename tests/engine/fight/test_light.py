@@ -75,3 +75,38 @@ def test_d20_in_the_dark():
     table.end_turns()
     assert table.plan("attack", "b", targets=["A"]).roll.disadvantages == ("Target unseen",)
     assert Table(".Ab", dark=True).plan("move", "A", to=(0, 0)).provocations == ()
+
+
+GLOOM = {"point": [3.5, 0.5], "bright": 0, "dim": 1, "darkness": True}
+
+
+def test_a_source_of_darkness_beats_daylight_and_lamps_and_stops_at_walls():
+    assert brightness(Table("A.....", lights=[GLOOM])) == ["bright"] * 2 + ["dark"] * 3 + ["bright"]
+    assert brightness(Table("A.....", wall("wall", (4, 0), (4, 1)), lights=[GLOOM]))[3:5] == [
+        "dark",
+        "bright",
+    ]
+    lamp = {"point": [0.5, 0.5], "bright": 4}
+    assert brightness(Table("A.....", dark=True, lights=[GLOOM, lamp]))[1:] == [
+        "bright",
+        *["dark"] * 3,
+        "dim",
+    ]
+
+
+def test_a_lamp_in_darkness_is_smothered():
+    table = Table("A..b...", dark=True, lights=[GLOOM], b=LANTERN)
+    assert set(brightness(table)) == {"dark"}
+    assert not sees(table, "A", "b")
+
+
+@pytest.mark.parametrize("darkvision", [0, 5])
+def test_by_day_only_darkvision_sees_into_darkness_but_all_see_past_it(darkvision):
+    table = Table("A..b..c", lights=[GLOOM], A={"token": {"darkvision": darkvision}})
+    view = View(table.situation, "players")
+    assert (sees(table, "A", "b"), sees(table, "A", "c")) == (bool(darkvision), True)
+    assert ("b" in view.state.tokens) == view.map.knows((3, 0)) == bool(darkvision)
+    assert [view.sight.contains(shapely.Point(x, 0.5)) for x in (3.5, 5.5)] == [bool(darkvision), True]
+    assert not view.brightly_lit.contains(shapely.Point(3.5, 0.5))
+    assert view.brightness(((3, 0),)) == ("dark" if darkvision else "bright")
+    assert view.has_darkness == bool(darkvision)

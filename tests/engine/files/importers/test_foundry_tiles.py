@@ -148,3 +148,17 @@ def test_too_much_to_draw_is_refused_before_any_of_it(imported):
 )
 def test_a_light_keeps_its_colour(imported, light, colour):
     assert imported(small(lights=[{"x": 5, "y": 5, **light}])).scenario.lights[0].colour == colour
+
+
+@pytest.mark.parametrize(
+    "light",
+    [{"config": {"dim": 10, "negative": True}}, {"config": {"dim": 10, "luminosity": -0.5}}, {"dim": -10}],
+)
+def test_a_source_of_darkness_is_kept_unless_it_waits_for_night(imported, light):
+    at_night = {"x": 75, "y": 55, "config": {"dim": 10, "negative": True, "darkness": {"min": 0.7}}}
+    map = imported(small(lights=[{"x": 5, "y": 5, **light}, at_night]))
+    assert [map.situation.brightness((cell,)) for cell in ((2, 0), (3, 0), (7, 5))] == [
+        "dark",
+        "bright",
+        "bright",
+    ]
