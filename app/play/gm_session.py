@@ -122,7 +122,7 @@ class GmSession(Session):
                 Remedy("Play on unsaved", self._play_on_unsaved),
             )
         elif isinstance(failure, Refusal):
-            asker.refuse(str(failure))
+            asker.refuse(str(failure) if asker is self else failure.for_players)
             return
         else:
             self.refuse(report_fault(failure))

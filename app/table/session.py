@@ -6,13 +6,12 @@ from itertools import groupby, islice
 from typing import cast
 
 from app.play.gm_session import GmSession
-from app.play.session import Remedy, Session
+from app.play.session import Session
 from engine.fight.session.fight import Fight
 from engine.fight.state.commands import Command
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Question
 from engine.fight.state.situation import Situation
-from engine.fight.visibility.redaction import Redactor
 from engine.fight.visibility.side_sight import SideSight
 from engine.fight.visibility.view import View
 from engine.scenario.model import PLAYERS
@@ -41,7 +40,7 @@ class Snapshot:
         )
         steps = groupby(((step, entry) for step, entry in told if entry), key=lambda line: line[0])
         view = View(whole, PLAYERS)
-        question = Redactor(fight.situation).question(fight.question) if fight.question else None
+        question = fight.question_for_players
         return cls(
             view,
             question,
@@ -114,9 +113,6 @@ class TableSession(Session):
             self.refuse(
                 "Only the GM can undo that. You can undo your own action, until a roll or a discovery"
             )
-
-    def refuse(self, reason: str, remedy: Remedy | None = None) -> None:
-        super().refuse(Redactor(self._gm.situation).words(reason))
 
     def disconnect_from_gm(self) -> None:
         self._gm.changed.disconnect(self._catch_up)

@@ -27,11 +27,12 @@ from engine.fight.state.events import (
     TurnEnding,
     TurnStarted,
 )
-from engine.fight.state.log import Callout, Cue, Entry, Strike
+from engine.fight.state.log import Callout, Cue, Entry, Result, Strike
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration, MapObject, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Slot, Summary
+from engine.fight.state.words import gm_only, if_health_known, if_known, if_own, if_seen, openly, say
 from engine.rules.common.checks import FormulaTest
 from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.movement import Climbing, JumpingDown
@@ -95,6 +96,7 @@ __all__ = [
     "Range",
     "Reaction",
     "Refusal",
+    "Result",
     "RollResult",
     "RoundStarted",
     "RuleSet",
@@ -111,9 +113,16 @@ __all__ = [
     "TurnEnding",
     "TurnStarted",
     "formula_odds",
+    "gm_only",
+    "if_health_known",
+    "if_known",
+    "if_own",
+    "if_seen",
+    "openly",
     "option_parameter",
     "parse_formula",
     "roll_and_log",
     "saved",
+    "say",
     "sentence_case",
 ]

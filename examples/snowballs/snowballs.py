@@ -71,8 +71,15 @@ class Throw(api.Action[ThrowPlan]):
     def perform(self, context: api.Context, actor: Child, plan: ThrowPlan) -> None:
         target, result = context.token(plan.aims[0].target), context.attempt(plan.test)
         is_hit = result.total >= plan.needed
-        text = f"{actor.name} {'hits' if is_hit else 'misses'} {target.name}"
-        context.log(api.Entry(text, plan.test.explain(result), result.dice, about=(actor.id, target.id)))
+        text, about = (
+            api.say("{} hits {}" if is_hit else "{} misses {}", actor, target),
+            (actor.id, target.id),
+        )
+        context.log(
+            api.Entry(
+                text, plan.test.explain(result), result.dice, about, outcome="hit" if is_hit else "miss"
+            )
+        )
         if is_hit:
             context.rules.hurt(context, target.id, 1)
             if plan.at_face and not context.rules.is_down(context.token(target.id)):
@@ -81,11 +88,11 @@ class Throw(api.Action[ThrowPlan]):
 
 def _dazzle(context: api.Context, child: Child) -> None:
     wipe = api.Option("wipe", "Wipe it off", "Lose 1 more warmth", merit=-1)
-    if context.choose(api.Choice(child.id, f"{child.name} has a face full of snow.", (wipe,))):
+    if context.choose(api.Choice(child.id, api.say("{} has a face full of snow.", child), (wipe,))):
         context.rules.hurt(context, child.id, 1)
     else:
         context.put(child.gaining(api.Condition("dazzled", duration=api.Duration(child.id, "end"))))
-        context.log(api.Entry(f"{child.name} is dazzled", about=(child.id,)))
+        context.log(api.Entry(api.say("{} is dazzled", child), about=(child.id,)))
 
 
 class Snowballs(api.RuleSet):
@@ -107,7 +114,9 @@ class Snowballs(api.RuleSet):
     def hurt(self, context: api.Context, id: str, amount: int, kind: str | None = None) -> None:
         child: Child = context.token(id)
         context.put(child.with_status(warmth=min(max(child.status.warmth - amount, 0), child.sheet.warmth)))
-        context.log(api.Entry(f"{child.name} gets {'colder' if amount > 0 else 'warmer'}", about=(id,)))
+        context.log(
+            api.Entry(api.say("{} gets {}", child, "colder" if amount > 0 else "warmer"), about=(id,))
+        )
 
     def mend(self, context: api.Context, id: str, amount: int, kind: str | None = None) -> None:
         self.hurt(context, id, -amount)

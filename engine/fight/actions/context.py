@@ -11,6 +11,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Choice, Question, Roll
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Device, MapObject, ReactionPolicy, State, Token
+from engine.fight.state.words import if_known, openly, say
 from engine.fight.visibility.knowledge import updated_knowledge
 from engine.fight.visibility.redaction import Redactor
 from engine.saved import saved
@@ -83,8 +84,8 @@ class Context(Situation):
 
     def log(self, entry: Entry, is_secret: bool = False, in_place_of: int | None = None) -> Entry:
         """Add a line to the log. Returns the line as stored, with the players' version of it."""
-        if not is_secret and PLAYERS in self.state.knowledge:
-            entry = Redactor(self).with_players_version(entry)
+        entry, is_told = entry.with_roles(), not is_secret and PLAYERS in self.state.knowledge
+        entry = entry.as_stored(Redactor(self).entry(entry) if is_told else None)
         if in_place_of is None:
             self.entries.append(entry)
         else:
@@ -107,7 +108,7 @@ class Context(Situation):
         return self._roll(Roll(token, purpose, dice))
 
     def roll_formula(self, token: str, purpose: str, formula: Formula) -> RollResult:
-        roll = Roll(token, purpose, formula.to_roll, formula.successes_by_face, formula.takes_total)
+        roll = Roll(token, openly(purpose), formula.to_roll, formula.successes_by_face, formula.takes_total)
         return formula.score(_with_explosions(self._roll, roll, formula.explosive))
 
     def roll_in_secret(self, formula: Formula) -> RollResult:
@@ -122,7 +123,7 @@ class Context(Situation):
 
     def attempt(self, test: DiceTest[OutcomeT]) -> OutcomeT:
         self.tests.append(test)
-        roll = Roll(test.roller, test.purpose, test.dice, test.successes_by_face, test.takes_total)
+        roll = Roll(test.roller, openly(test.purpose), test.dice, test.successes_by_face, test.takes_total)
         return test.score(_with_explosions(self._roll, roll, test.explosive))
 
     def choose(self, choice: Choice) -> str | None:
@@ -221,10 +222,10 @@ class Context(Situation):
         self.change(dice_rolled=self.state.dice_rolled + len(roll.dice))
         if answered.overrules:
             change = " → ".join(", ".join(map(str, faces)) for faces in (answered.overrules, answered.faces))
-            text = f"The GM changes {roller.name}'s roll for {roll.purpose}"
+            text = say("The GM changes {}'s roll for {}", roller, roll.purpose)
             self.log(Entry(text, (change,), about=(roller.id,)), is_secret=True)
         elif isinstance(answered.answer, int) and len(roll.dice) > 1:
-            text = f"{roller.name} reports {answered.answer} on {roll.handful}"
+            text = if_known(roller, say("{} reports {} on {}", roller, answered.answer, roll.handful))
             self.log(Entry(text, ("the faces shown stand in for the real ones",), about=(roller.id,)))
         return answered.faces
 
@@ -244,7 +245,10 @@ def _with_explosions(faces_for: Callable[[Roll], Faces], roll: Roll, explosive: 
         if not live:
             break
         again = Roll(
-            roll.token, f"{roll.purpose}, exploding", tuple(roll.dice[n] for n in live), takes_total=False
+            roll.token,
+            say("{}, exploding", roll.purpose),
+            tuple(roll.dice[n] for n in live),
+            takes_total=False,
         )
         for number, face in zip(live, faces_for(again), strict=True):
             sums[number] += face

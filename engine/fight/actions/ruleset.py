@@ -15,6 +15,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Budget, MapObject, Seat, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
+from engine.fight.state.words import say
 from engine.scenario.fields import CellField, Model, Name
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import listed
@@ -174,7 +175,7 @@ class RuleSet(ABC):
         token = context.token(id)
         if not token.has("dead"):
             context.put(replace(token, conditions=()).gaining("dead"))
-            context.log(Entry(f"{token.name} dies", about=(id,), tone="bad"))
+            context.log(Entry(say("{} dies", token), about=(id,), tone="bad"))
         if not self.is_down(context.token(id)):
             # A game from another package need not know the condition.
             self.hurt(context, id, _MORE_THAN_ANY_HEALTH)

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Literal, TypeVar
 
 from engine.saved import saved
@@ -37,6 +37,8 @@ def seeded_face(seed: int, roll_number: int, sides: int) -> int:
 class Modifier:
     name: str
     value: int
+    owner: str | None = None
+    """The token whose sheet it comes from, if it stands in another's roll."""
 
 
 Modifiers = tuple[Modifier, ...]
@@ -45,6 +47,10 @@ Modifiers = tuple[Modifier, ...]
 def modifier(name: str, value: int, applies: object = True) -> Modifiers:
     """Return the one modifier, or none if it is 0 or does not apply."""
     return (Modifier(name, value),) if value and applies else ()
+
+
+def owned_by(owner: str | None, *modifiers: Modifier) -> Modifiers:
+    return tuple(replace(each, owner=owner) for each in modifiers)
 
 
 def total(modifiers: Modifiers) -> int:
@@ -97,3 +103,9 @@ class Die:
     sides: int
     face: int
     style: Literal["plain", "ignored", "special"] = "plain"
+    roller: str | None = None
+    """Who rolled it, if that is not the subject of its line in the log."""
+
+
+def rolled_by(roller: str | None, dice: tuple[Die, ...]) -> tuple[Die, ...]:
+    return tuple(replace(die, roller=roller) for die in dice)

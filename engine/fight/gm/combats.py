@@ -18,6 +18,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Token
+from engine.fight.state.words import say
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 
@@ -79,7 +80,7 @@ class JoinCombat(GmCommand):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         for id in arguments["targets"]:
-            context.log(Entry(f"{context.token(id).name} joins the combat", about=(id,)))
+            context.log(Entry(say("{} joins the combat", context.token(id)), about=(id,)))
         turns.join_combat(context, arguments["targets"], arguments.get("score"))
 
 
@@ -176,7 +177,7 @@ class Rest(GmCommand):
         for token in _resting(context, arguments):
             context.put(rested(rule_set_of(context), token))
             health = context.rules.health(context.token(token.id))
-            context.log(Entry(f"{token.name} rests", (f"{health.label}: {health.text}",), about=(token.id,)))
+            context.log(Entry(say("{} rests", token), (f"{health.label}: {health.text}",), about=(token.id,)))
             for device in devices_of(context, token):
                 context.put_device(replace(device, compromised_by=None, is_disabled=False, outage=None))
 

@@ -17,6 +17,7 @@ from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Audience, Aura, Condition, Duration, Token
+from engine.fight.state.words import say
 from engine.scenario.wording import quoted, sentence
 
 UNTYPED = "none"
@@ -91,7 +92,7 @@ class DamageWithSaves(Damage):
         if _saves(context, token, arguments):
             amount = amount // 2 if arguments["on_save"] == "half" else 0
             if not amount:
-                context.log(Entry(f"{token.name} takes no damage", about=(token.id,)))
+                context.log(Entry(say("{} takes no damage", token), about=(token.id,)))
                 return
         super().apply(context, token, {**arguments, "amount": amount})
 
@@ -99,7 +100,7 @@ class DamageWithSaves(Damage):
 def _saves(context: Context, token: Token, arguments: Arguments) -> bool:
     """Whether the token makes its save. Real dice were entered in the dialog, so nobody is asked."""
     if token.id in arguments.get("saved", ()):
-        context.log(Entry(f"{token.name} saves", about=(token.id,)))
+        context.log(Entry(say("{} saves", token), about=(token.id,)))
         return True
     save, table_settings = arguments.get("save", "none"), context.state.table_settings
     if save == "none" or token.id in arguments.get("failed", ()) or context.rules.is_down(token):
@@ -214,5 +215,7 @@ class RollDice(GmCommand):
             roll_and_log(context, context.token(arguments["targets"][0]), purpose, formula)
         else:
             result = context.roll_in_secret(formula)
-            entry = Entry(f"The GM rolls {result.total} for {purpose}", (result.working,), result.dice)
+            entry = Entry(
+                say("The GM rolls {} for {}", result.total, purpose), (result.working,), result.dice
+            )
             context.log(entry, is_secret=True)

@@ -14,6 +14,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.state.words import if_own, say
 
 
 def _is_acting(situation: Situation, token: Token) -> bool:
@@ -53,7 +54,7 @@ class GiveTurn(_OnACombatant):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         (id,) = arguments["targets"]
-        context.log(Entry(f"The turn goes to {context.token(id).name}", about=(id,)))
+        context.log(Entry(say("The turn goes to {}", context.token(id)), about=(id,)))
         turns.give_turn(context, id)
 
 
@@ -69,7 +70,7 @@ class SkipTurn(_OnACombatant):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         token, combat = context.token(arguments["targets"][0]), combat_of(context)
         if _is_acting(context, token):
-            context.log(Entry(f"{token.name} misses the rest of the turn", about=(token.id,)))
+            context.log(Entry(say("{} misses the rest of the turn", token), about=(token.id,)))
             turns.finish_turn(context)
         else:
             context.change(combat=replace(combat, skipping=(*combat.skipping, token.id)))
@@ -95,7 +96,7 @@ class DelayTurn(_OnACombatant):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         (id,), (anchor,) = arguments["targets"], arguments["after"]
-        context.log(Entry(f"{context.token(id).name} delays", about=(id,)))
+        context.log(Entry(say("{} delays", context.token(id)), about=(id,)))
         _put_after(context, id, anchor)
         turns.delay_turn(context)
         turns.start_next_turn(context)
@@ -154,5 +155,5 @@ class FireTrigger(GmCommand):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         token = context.token(arguments["targets"][0])
-        context.log(Entry(f"The event comes for {token.name}", about=(token.id,)))
+        context.log(Entry(if_own(token, say("The event comes for {}", token)), about=(token.id,)))
         context.announce(TriggerFired(token.id))

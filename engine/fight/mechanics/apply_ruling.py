@@ -11,6 +11,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State, Token
+from engine.fight.state.words import openly, say
 from engine.scenario.wording import sentence, unknown
 
 
@@ -48,15 +49,21 @@ def declare_outcome(context: Context, actor: Token, plan: Plan, outcome: int | L
     for target in (context.token(aim.target) for aim in plan.aims):
         is_hit = outcome != "miss"
         text = (
-            f"{actor.name} hits {target.name} for {outcome}"
-            if is_hit
-            else f"{actor.name} misses {target.name}"
+            say("{} hits {} for {}", actor, target, outcome) if is_hit else say("{} misses {}", actor, target)
         )
         cues: tuple[Cue, ...] = (
             Strike(actor.id, target.id, is_hit),
             *[Callout(target.id, "Miss")] * (not is_hit),
         )
-        context.log(Entry(text, ("as the GM declares",), about=(actor.id, target.id), cues=cues))
+        context.log(
+            Entry(
+                text,
+                (openly("as the GM declares"),),
+                about=(actor.id, target.id),
+                cues=cues,
+                outcome="hit" if is_hit else "miss",
+            )
+        )
         if isinstance(outcome, int):
             deal_gm_damage(context, target, outcome, actor.ruling.damage_type, Formula(bonus=outcome))
 
@@ -67,5 +74,5 @@ def deal_gm_damage(context: Context, token: Token, amount: int, type: str | None
         context.rules.deal_damage(context, token.id, amount, type, dice)
         return
     if type:
-        context.log(Entry(f"{token.name} is dealt {type} damage", about=(token.id,)))
+        context.log(Entry(say("{} is dealt {} damage", token, type), about=(token.id,)))
     context.rules.hurt(context, token.id, amount)

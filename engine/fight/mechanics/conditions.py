@@ -4,11 +4,13 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from engine.fight.actions.context import Context
-from engine.fight.dice.formulas import Formula
+from engine.fight.dice.formulas import Formula, RollResult
+from engine.fight.dice.rolls import Die
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Audience, Condition, Token
+from engine.fight.state.words import if_known, say
 from engine.scenario.wording import counted, sentence
 from engine.space.units import TOUCH
 
@@ -23,9 +25,20 @@ def roll_and_log(context: Context, token: Token, purpose: str, formula: Formula)
     """Roll a formula and log the result, unless it has no dice."""
     result = context.roll_formula(token.id, purpose, formula)
     if result.dice:
-        text = f"{token.name} rolls {result.total} for {purpose}"
-        context.log(Entry(text, (result.working,), result.dice, (token.id,)))
+        log_roll(context, token, purpose, result, if_known(token, result.working))
     return result.total
+
+
+def log_roll(context: Context, token: Token, purpose: str, result: RollResult, *details: str) -> None:
+    text = say("{} rolls{} for {}", token, if_known(token, f" {result.total}", ""), purpose)
+    context.log(Entry(text, details, result.dice, (token.id,)))
+
+
+def log_initiative(
+    context: Context, token: Token, score: float, dice: tuple[Die, ...], *details: str
+) -> None:
+    text = if_known(token, say("{} has initiative {}", token, score))
+    context.log(Entry(text, details, dice, (token.id,)))
 
 
 def log_condition(context: Context, token: Token, condition: Condition) -> None:
@@ -33,7 +46,10 @@ def log_condition(context: Context, token: Token, condition: Condition) -> None:
     cue = Callout(token.id, sentence(name))
     context.log(
         Entry(
-            f"{token.name} gains {name}", describe_effects(context, condition), about=(token.id,), cues=(cue,)
+            say("{} gains {}", token, name),
+            describe_effects(context, condition),
+            about=(token.id,),
+            cues=(cue,),
         )
     )
 
@@ -75,7 +91,7 @@ def end_condition(context: Context, token: Token, id: str, has_run_out: bool = F
     context.put(
         after_running_out(rules, token, id) if has_run_out else rules.without_effect_of(token.losing(id), id)
     )
-    context.log(Entry(f"{token.name}: {id.replace('-', ' ')} ends", about=(token.id,)))
+    context.log(Entry(say("{}: {} ends", token, id.replace("-", " ")), about=(token.id,)))
 
 
 def describe_effects(situation: Situation, condition: Condition) -> tuple[str, ...]:

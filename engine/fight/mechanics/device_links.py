@@ -15,6 +15,7 @@ from engine.fight.state.devices import (
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
+from engine.fight.state.words import if_own, say
 from engine.space.routes import Route
 from engine.space.units import Cell
 
@@ -25,7 +26,7 @@ def _pull_out_cables(context: Context) -> None:
         context.put_device(replace(first, unplugged=(*first.unplugged, second.id)))
         carried = first if first.carrier else second
         cue = Callout(carried.carrier or "", "Unplugged", "bad")
-        text = f"A cable comes out of {device_title(context, carried)}"
+        text = say("A cable comes out of {}", device_title(context, carried))
         context.log(Entry(text, about=(cue.token,), tone="bad", cues=(cue,)))
 
 
@@ -42,7 +43,7 @@ def drop_lost_links(context: Context) -> None:
         carrier = context.token(device.carrier or "")
         for name in (name for name in device.guest_of if name not in kept):
             cue = Callout(carrier.id, "Link lost", "bad")
-            text = f"{carrier.name} loses the link to {name}"
+            text = if_own(carrier, say("{} loses the link to {}", carrier, name))
             context.log(Entry(text, about=(carrier.id,), tone="bad", cues=(cue,)))
 
 

@@ -11,6 +11,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Token
+from engine.fight.state.words import openly, say
 from engine.scenario.model import PLAYERS
 
 _DOOR_REACH = 1.0
@@ -25,7 +26,7 @@ def check_doorway_is_clear(situation: Situation, door: str) -> None:
     for token in situation.tokens:
         in_doorway = door in situation.space.doors_across(token.cell, token.size)
         if in_doorway and not situation.rules.is_gone(token):
-            raise Refusal(f"{token.name} is in the doorway")
+            raise Refusal(say("{} is in the doorway", token))
 
 
 def find_secret_door(context: Context, finder: Token, id: str) -> None:
@@ -34,7 +35,7 @@ def find_secret_door(context: Context, finder: Token, id: str) -> None:
     context.change(
         doors={**context.state.doors, id: replace(context.state.doors[id], secret=not is_revealed)}
     )
-    context.log(Entry(f"{finder.name} finds a secret door", about=(finder.id,)), is_secret=not is_revealed)
+    context.log(Entry(say("{} finds a secret door", finder), about=(finder.id,)), is_secret=not is_revealed)
 
 
 def _players_know(situation: Situation, user: Token, id: str) -> bool:
@@ -70,7 +71,7 @@ class _UseDoor(Action[DoorPlan]):
         if (state == "open") == self.opens:
             raise Refusal(f"That door is already {'open' if self.opens else 'shut'}")
         if state == "locked":
-            actor.ruling.refuse_unless_waived("That door is locked")
+            actor.ruling.refuse_unless_waived(openly("That door is locked"))
         if not self.opens:
             check_doorway_is_clear(situation, id)
         return DoorPlan(title=self.label, door=id)
@@ -80,7 +81,7 @@ class _UseDoor(Action[DoorPlan]):
         stays_secret = context.state.doors[plan.door].secret and not _players_know(context, actor, plan.door)
         door = Door("open" if self.opens else "closed", stays_secret)
         context.change(doors={**context.state.doors, plan.door: door})
-        context.log(Entry(f"{actor.name} {'opens' if self.opens else 'closes'} a door", about=(actor.id,)))
+        context.log(Entry(say("{} {} a door", actor, "opens" if self.opens else "closes"), about=(actor.id,)))
         if self.opens:
             context.announce(DoorOpened(actor.id, plan.door))
 

@@ -12,7 +12,7 @@ from engine.fight.mechanics.templates import lift_template
 from engine.fight.state.devices import device_title
 from engine.fight.state.log import Entry
 from engine.fight.state.state import Duration, TurnEdge
-from engine.scenario.wording import sentence
+from engine.fight.state.words import capitalised, say
 
 
 def count_down(context: Context, turn_of: str, edge: TurnEdge) -> None:
@@ -55,4 +55,6 @@ def _change_all(context: Context, change: Callable[[Duration], Duration | None])
             context.put_device(replace(device, is_disabled=left is not None, outage=left))
             if not left:
                 about = (device.carrier,) if device.carrier else ()
-                context.log(Entry(f"{sentence(device_title(context, device))} works again", about=about))
+                context.log(
+                    Entry(capitalised(say("{} works again", device_title(context, device))), about=about)
+                )

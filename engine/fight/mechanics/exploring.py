@@ -7,7 +7,7 @@ from engine.fight.actions.ruleset import RuleSet, rule_set_of
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge, Pace, Token
-from engine.scenario.wording import listed
+from engine.fight.state.words import list_words, say
 
 
 def reset_turn_limits(context: Context) -> None:
@@ -25,12 +25,12 @@ def halts_at_discovery(context: Context, id: str, before: Knowledge | None) -> b
         return False
     foes = [each for each in foes_in_sight(context, token.side) if each.id not in before.in_sight]
     traps = [
-        f"the {each.name}"
+        each
         for each in now.map_objects.values()
         if each.danger and each.spares != token.side and each.id not in before.map_objects
     ]
-    if news := [*(each.name for each in foes), *traps]:
-        context.log(Entry(f"{token.name} halts at the sight of {listed(news)}", about=(id,)))
+    if news := [*foes, *traps]:
+        context.log(Entry(say("{} halts at the sight of {}", token, list_words(news)), about=(id,)))
     return bool(news)
 
 

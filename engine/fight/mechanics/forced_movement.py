@@ -10,6 +10,7 @@ from engine.fight.state.log import Callout, Entry, Slide
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.space.routes import Route
 from engine.space.units import degrees_towards
 
@@ -31,14 +32,14 @@ def ends_in_chasm(situation: Situation, token: Token, route: Route) -> bool:
 
 def force_move(context: Context, id: str, route: Route, verb: str = "pushed") -> int:
     """Move a token along a route against its will. Returns how many steps it went."""
-    name, place, count = context.token(id).name, len(context.entries), 0
+    token, place, count = context.token(id), len(context.entries), 0
     if not route.steps:
-        context.log(Entry(f"{name} has no room to be {verb}", about=(id,)))
+        context.log(Entry(say("{} has no room to be {}", token, verb), about=(id,)))
         return 0
 
     def account(steps: int) -> Entry:
         slide = Slide(id, route.cells[: steps + 1])
-        return Entry(f"{name} is {verb} {context.rules.length(steps)}", about=(id,), cues=(slide,))
+        return Entry(say("{} is {} {}", token, verb, context.rules.length(steps)), about=(id,), cues=(slide,))
 
     context.log(account(1))
     for count, (origin, step) in enumerate(zip(route.cells, route.steps, strict=False), 1):
@@ -65,7 +66,7 @@ def forced_move_rows(situation: Situation, token: Token, route: Route) -> tuple[
 def _fall_into_chasm(context: Context, token: Token) -> None:
     """Kill the token and its riders."""
     cue = Callout(token.id, "Falls", "bad")
-    context.log(Entry(f"{token.name} falls into the chasm", about=(token.id,), tone="bad", cues=(cue,)))
+    context.log(Entry(say("{} falls into the chasm", token), about=(token.id,), tone="bad", cues=(cue,)))
     context.put(replace(token, seat=None, held=None))
     rule_set_of(context).kill(context, token.id)
     for rider in context.riders_of(token):

@@ -3,9 +3,10 @@
 from engine.fight.actions.context import Context
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.state import Device, Token
+from engine.fight.state.words import list_words, say
 from engine.scenario.model import PLAYERS, GoalSpec
-from engine.scenario.wording import counted, listed, sentence
+from engine.scenario.wording import counted, sentence
 
 
 def open_goals(situation: Situation) -> list[tuple[int, GoalSpec]]:
@@ -21,7 +22,7 @@ def update_goals(context: Context) -> None:
         for number, goal in met:
             context.change(goals_met=(*context.state.goals_met, number))
             whose = "" if goal.side == PLAYERS else f" by {sentence(goal.side)}"
-            entry = Entry(f"Goal met{whose}: {describe_goal(context, goal)}", tone="heading")
+            entry = Entry(say("Goal met{}: {}", whose, describe_goal(context, goal)), tone="heading")
             context.log(entry, is_secret=not goal.is_told_to(PLAYERS))
 
 
@@ -64,14 +65,15 @@ def describe_goal(situation: Situation, goal: GoalSpec) -> str:
     if goal.text:
         return goal.text
     known = situation.state.devices if goal.kind == "compromise" else situation.state.tokens
-    names = listed([known[each].name if each in known else each for each in goal.targets])
-    who = f"{goal.count} of {names or 'them'}" if goal.count else names
+    targets = (known.get(each, each) for each in goal.targets)
+    names = list_words(each.name if isinstance(each, Device) else each for each in targets)
+    who = say("{} of {}", goal.count, names or "them") if goal.count else names
+    rounds = counted(goal.rounds or 1, "round")
     return {
-        "defeat": f"Defeat {who or 'every foe'}",
-        "reach": f"Bring {who or 'everyone'} to the marked ground",
-        "survive": (f"Keep {who} standing for" if who else "Survive")
-        + f" {counted(goal.rounds or 1, 'round')}",
-        "compromise": f"Compromise {who}",
+        "defeat": say("Defeat {}", who or "every foe"),
+        "reach": say("Bring {} to the marked ground", who or "everyone"),
+        "survive": say("Keep {} standing for {}", who, rounds) if who else say("Survive {}", rounds),
+        "compromise": say("Compromise {}", who),
     }[goal.kind]
 
 

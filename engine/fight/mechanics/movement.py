@@ -11,6 +11,7 @@ from engine.fight.state.events import Entered, EnteredFire, Fell, Leaving
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.state.words import say
 from engine.scenario.wording import counted
 from engine.space.moves import Mover, Moves
 from engine.space.routes import Route, Step, reach_from
@@ -94,7 +95,7 @@ def take_steps(
 
         line = _extendable_log_index(context, id, lines)
         leg = Route(origin, (step,)) if line is None else Route(leg.start, (*leg.steps, step))
-        text = f"{token.name} {verb} {context.rules.length(leg.cost)}"
+        text = say("{} {} {}", token, verb, context.rules.length(leg.cost))
         entry = Entry(text, cost_notes(context, leg.steps, factor), about=(id,), cues=(Slide(id, leg.cells),))
         lines[id] = context.log(entry, in_place_of=line)
 
@@ -130,7 +131,7 @@ def finish_step(context: Context, id: str, origin: Cell, step: Step, forced: boo
 
 def burn_in_fire(context: Context, id: str) -> None:
     if not context.rules.is_gone(context.token(id)):
-        context.log(Entry(f"{context.token(id).name} is in the fire", about=(id,), tone="bad"))
+        context.log(Entry(say("{} is in the fire", context.token(id)), about=(id,), tone="bad"))
         context.announce(EnteredFire(id))
 
 
@@ -152,7 +153,7 @@ def _is_blocked(context: Context, id: str, step: Step) -> bool:
     if any(link.to == step.to for link in moves.open_links(token.cell)):
         return False
     context.note_discovery(token.side)
-    context.log(Entry(f"{token.name} finds the way blocked", about=(id,)))
+    context.log(Entry(say("{} finds the way blocked", token), about=(id,)))
     return True
 
 
@@ -171,7 +172,7 @@ def fall_back_to_free_cell(context: Context, id: str, visited: list[Cell]) -> No
         context.note_discovery(token.side)
         context.put(replace(token, cell=back[free]))
         slide = Slide(id, tuple(back[: free + 1]))
-        context.log(Entry(f"{token.name} falls back to a free cell", about=(id,), cues=(slide,)))
+        context.log(Entry(say("{} falls back to a free cell", token), about=(id,), cues=(slide,)))
 
 
 def move_to_free_cell(context: Context, id: str) -> None:
@@ -191,7 +192,9 @@ def move_to_free_cell(context: Context, id: str) -> None:
     ]
     if free:
         context.put(replace(token, cell=free[0]))
-        context.log(Entry(f"{token.name} rolls clear", about=(id,), cues=(Slide(id, (token.cell, free[0])),)))
+        context.log(
+            Entry(say("{} rolls clear", token), about=(id,), cues=(Slide(id, (token.cell, free[0])),))
+        )
 
 
 def _climb_out(context: Context, token: Token, mover: Mover) -> None:
@@ -201,5 +204,5 @@ def _climb_out(context: Context, token: Token, mover: Mover) -> None:
     for cell in reach_from(across, (token.cell, False), _FARTHEST_ROLL).costs:
         if moves.can_stand(cell) and moves.can_stop(cell):
             context.put(replace(token, cell=cell))
-            context.log(Entry(f"{token.name} is back on the edge", about=(token.id,)))
+            context.log(Entry(say("{} is back on the edge", token), about=(token.id,)))
             return

@@ -8,6 +8,7 @@ from engine.fight.mechanics.initiative import add_to_order
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State, Token
+from engine.fight.state.words import say
 from engine.scenario.model import ReinforcementSpec
 
 
@@ -58,7 +59,7 @@ def call_in(context: Context, group: str) -> None:
 
 def wake(context: Context, id: str) -> None:
     context.put(replace(context.token(id), asleep=False))
-    context.log(Entry(f"{context.token(id).name} wakes", about=(id,)))
+    context.log(Entry(say("{} wakes", context.token(id)), about=(id,)))
     if not context.is_exploring:
         add_to_order(context, id)
 
@@ -77,7 +78,7 @@ def _arrive(context: Context, token: Token) -> None:
         devices={**state.devices, **carried},
         reserve_devices={id: each for id, each in state.reserve_devices.items() if id not in carried},
     )
-    context.log(Entry(f"{token.name} arrives", about=(token.id,)))
+    context.log(Entry(say("{} arrives", token), about=(token.id,)))
     if not context.is_exploring and not token.asleep:
         add_to_order(context, token.id)
     for rider in state.reserves.values():

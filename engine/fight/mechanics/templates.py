@@ -6,6 +6,7 @@ from engine.fight.state.events import SmokeCleared
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Duration, Effect, Template
+from engine.fight.state.words import gm_only, say
 from engine.scenario.wording import counted, sentence
 from engine.space.areas import Area
 
@@ -34,9 +35,12 @@ def lay_template(context: Context, area: Area, effect: Effect, rounds: int) -> N
     template = Template(context.new_id("template"), area, plan.cells, effect, duration)
     context.change(templates={**context.state.templates, template.id: template})
     lasting = f" for {counted(rounds, 'round')}" if duration else ""
-    text = f"{sentence(effect)} covers {counted(len(plan.cells), 'cell')}{lasting}"
+    text = say(
+        "{} covers {}{}", sentence(effect), gm_only(counted(len(plan.cells), "cell"), "an area"), lasting
+    )
     details = (plan.title.partition(" · ")[0], *(f"{name}: {cover.lower()}" for name, cover in plan.rows))
-    context.log(Entry(text, details, about=tuple(aim.target for aim in plan.aims), cues=(Flash(plan.cells),)))
+    caught, flash = tuple(aim.target for aim in plan.aims), Flash(plan.cells)
+    context.log(Entry(text, tuple(map(gm_only, details)), about=caught, cues=(flash,), targets=caught))
 
 
 def lift_template(context: Context, template: Template) -> None:

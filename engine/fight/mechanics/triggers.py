@@ -8,6 +8,7 @@ from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, Tri
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Token, Trigger
+from engine.fight.state.words import say
 
 _ANY_ENEMY = ""
 _EVENTS = {
@@ -46,7 +47,9 @@ def trigger_from(arguments: Arguments) -> Trigger:
 
 def describe_trigger(situation: Situation, trigger: Trigger) -> str:
     if trigger.kind in _EVENTS:
-        return f"{situation.token(trigger.who).name if trigger.who else 'an enemy'} {_EVENTS[trigger.kind]}"
+        return say(
+            "{} {}", situation.token(trigger.who) if trigger.who else "an enemy", _EVENTS[trigger.kind]
+        )
     return "the door opens" if trigger.kind == "door" else trigger.text
 
 

@@ -15,6 +15,7 @@ from engine.fight.state.events import RoundStarted, TurnEnding, TurnStarted
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Combat, Lead, Pace, Token
+from engine.fight.state.words import say
 
 _MOST_ROUNDS_SKIPPED = 4
 """The rest of one, a surprise and a missed turn can all go by before the round in which somebody acts."""
@@ -152,7 +153,7 @@ def _resume_interrupted_turn(context: Context) -> bool:
         *earlier, id = combat.interrupted
         context.change(combat=replace(combat, turn=id, interrupted=tuple(earlier)))
         if not context.rules.is_down(context.token(id)):
-            context.log(Entry(f"{context.token(id).name}'s turn goes on", about=(id,)))
+            context.log(Entry(say("{}'s turn goes on", context.token(id)), about=(id,)))
             return True
         _end_turn(context, id)
     return False
@@ -172,7 +173,7 @@ def start_next_turn(context: Context) -> None:
         _start_turn(context, id)
         if misses:
             why = "is surprised, and " * (id in combat.surprised)
-            context.log(Entry(f"{context.token(id).name} {why}misses a turn", about=(id,)))
+            context.log(Entry(say("{} {}misses a turn", context.token(id), why), about=(id,)))
         is_hopeless = tries >= size and all(map(context.rules.is_down, context.combatants))
         if is_hopeless or not (context.rules.is_down(context.token(id)) or misses):
             return
@@ -209,7 +210,7 @@ def _start_turn(context: Context, id: str) -> None:
     spread_auras(context)
     if context.token(id).held:
         context.put(replace(context.token(id), held=None))
-        context.log(Entry(f"{context.token(id).name} stops waiting", about=(id,)))
+        context.log(Entry(say("{} stops waiting", context.token(id)), about=(id,)))
     token = context.token(id)
     context.put(
         replace(token, budget=context.rules.budget_at_turn_start(token), pace=Pace(), has_used_door=False)

@@ -11,12 +11,14 @@ from engine.fight.mechanics.exploring import reset_turn_limits
 from engine.fight.mechanics.reinforcements import with_reserves_held_back
 from engine.fight.mechanics.turns import start_combat
 from engine.fight.session.records import Journal, Record
-from engine.fight.session.resolution import plan_of, resolve, resolve_change
+from engine.fight.session.resolution import plan_of, reason_for_players, resolve, resolve_change
 from engine.fight.state.commands import Command
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Question, Refusal, Scripted, Unanswered
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import State
+from engine.fight.visibility.redaction import Redactor
+from engine.scenario.model import PLAYERS
 from engine.scenario.wording import counted
 
 _OPENING = 1
@@ -68,6 +70,16 @@ class Fight:
     @property
     def question(self) -> Question | None:
         return self.record.question
+
+    @property
+    def question_for_players(self) -> Question | None:
+        """The question as they are told it, or None if it is not theirs to answer."""
+        redactor, command = Redactor(self.situation), self.record.command
+        if self.question is None or redactor.question(self.question) is None:
+            return None
+        concerned = (command.actor, *command.arguments.get("targets", ())) if command else ()
+        # A saved question has lost the fields of its text.
+        return redactor.question(self._asked_again() or self.question, filter(None, concerned))
 
     @property
     def log(self) -> list[Entry]:
@@ -205,18 +217,20 @@ class Fight:
 
     def drop_stale_question(self) -> bool:
         """Take back an unfinished action that now asks another question. Returns whether it did."""
-        waiting = self.record
-        if waiting.question is None:
-            return False
-        try:
-            question = self._attempt(waiting.command, waiting.answers, waiting.base, Answerer()).question
-        except Exception:
-            question = None
-        if question and question.key == waiting.question.key:
+        if self.question is None or self._asked_again():
             return False
         self.present = self._settled
         del self.records[self.present + 1 :]
         return True
+
+    def _asked_again(self) -> Question | None:
+        """The waiting question as the rules now ask it, or None if they ask another."""
+        waiting = self.record
+        try:
+            question = self._attempt(waiting.command, waiting.answers, waiting.base, Answerer()).question
+        except Exception:
+            return None
+        return question if question and waiting.question and question.key == waiting.question.key else None
 
     @property
     def _settled(self) -> int:
@@ -255,6 +269,11 @@ class Fight:
                 answerer.finish()
         except Unanswered as stop:
             question = stop.question
+        except Refusal as refusal:
+            if command and command.side == PLAYERS:
+                before = Situation(self.loaded, self.records[base].state)
+                refusal.told_as(reason_for_players(before, command, refusal))
+            raise
         return Record(context.state, tuple(context.entries), base, command, tuple(context.answers), question)
 
     def _keep(self, record: Record, number: int) -> None:

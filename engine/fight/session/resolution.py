@@ -30,7 +30,10 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Lead, Token
+from engine.fight.state.words import reason_of, say
+from engine.fight.visibility.redaction import Redactor
 from engine.fight.visibility.view import View
+from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
 
@@ -186,8 +189,17 @@ def _situation_for_side(
         raise Refusal("Only the GM can do that")
     active = situation.active
     if active and active.id != actor.id and not action.at_any_time:
-        raise Refusal(f"It is not {actor.name}'s turn")
+        raise Refusal(say("It is not {}'s turn", actor))
     return View(situation, actor.side) if isinstance(action, Travel) and not situation.viewer else situation
+
+
+def reason_for_players(situation: Situation, command: Command, refusal: Refusal) -> str:
+    """Why the players' command was refused: the reason that their own view gives, if it gives one."""
+    try:
+        plan_of(View(situation, PLAYERS), command)
+    except Refusal as known:
+        return str(known)
+    return Redactor(situation).line(reason_of(refusal)) or refusal.for_players
 
 
 def victory_message(victors: tuple[str, ...], is_final: bool) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
+from engine.fight.state.words import Words, if_found, say
 from engine.space.networks import Cable, Mesh, NetworkNode, mesh_from
 from engine.space.units import TOUCH, Cell
 
@@ -19,10 +20,14 @@ def device_cells(situation: Situation, device: Device) -> tuple[Cell, ...]:
     return (device.cell,) if device.cell else situation.cells(situation.token(device.carrier or ""))
 
 
-def device_title(situation: Situation, device: Device) -> str:
-    return (
-        f"{situation.token(device.carrier).name}'s {device.name}" if device.carrier else f"the {device.name}"
-    )
+def device_title(situation: Situation, device: Device) -> Words:
+    if device.carrier:
+        return say("{}'s {}", situation.token(device.carrier), if_found(device.id, device.name, "device"))
+    return device_name(device)
+
+
+def device_name(device: Device) -> Words:
+    return if_found(device.id, f"the {device.name}", "a device")
 
 
 def is_jammed(situation: Situation, cells: tuple[Cell, ...], devices: Iterable[Device] | None = None) -> bool:

@@ -1,6 +1,6 @@
 """The log: lines that explain every number, with cues for animation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.fight.dice.rolls import Die
@@ -8,6 +8,7 @@ from engine.saved import saved
 from engine.space.units import Cell
 
 Tone = Literal["plain", "good", "bad", "heading"]
+Result = Literal["hit", "critical", "miss", "success", "failure", "damage", "healing"]
 
 
 @saved("slide")
@@ -47,8 +48,11 @@ Cue = Slide | Strike | Callout | Flash
 @saved("log_entry")
 @dataclass(frozen=True)
 class Entry:
+    """A rule writes its text with `say`. It is stored as plain text, once for each audience."""
+
     text: str
     details: tuple[str, ...] = ()
+    """Each is for the side of the first of `about`, unless `if_known` or the like says otherwise."""
     dice: tuple[Die, ...] = ()
     about: tuple[str, ...] = ()
     """The tokens concerned, the one that acts first. They decide who may be told."""
@@ -56,6 +60,24 @@ class Entry:
     cues: tuple[Cue, ...] = ()
     told: "Entry | bool" = False
     """What the players are told of it: this other line, all of it, or nothing."""
+    actor: str | None = None
+    """Who did it. It is None where nobody did, or where the players do not see who."""
+    targets: tuple[str, ...] = ()
+    outcome: Result | None = None
+
+    def with_roles(self) -> "Entry":
+        """Fill in `actor` and `targets` from `about`. The subject of damage or healing is its target."""
+        if self.actor or self.targets or not self.about:
+            return self
+        if self.outcome in ("damage", "healing"):
+            return replace(self, actor=next(iter(self.about[1:]), None), targets=self.about[:1])
+        return replace(self, actor=self.about[0], targets=self.about[1:])
+
+    def as_stored(self, told: "Entry | None") -> "Entry":
+        """In the GM's wording alone, beside what the players are told."""
+        cues = (replace(cue, text=str(cue.text)) if isinstance(cue, Callout) else cue for cue in self.cues)
+        plain = replace(self, text=str(self.text), details=tuple(map(str, self.details)), cues=tuple(cues))
+        return replace(plain, told=told == plain or told) if told else plain
 
     @property
     def for_players(self) -> "Entry | None":

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from engine.fight.dice.rolls import Faces, die_name, faces_of
 from engine.saved import saved
@@ -11,7 +12,14 @@ from engine.space.units import Cell
 
 
 class Refusal(Exception):
-    """A command cannot be carried out. The message is fit to show a player."""
+    """A command cannot be carried out. The message says why, and may give away what only the GM knows."""
+
+    for_players = "That cannot be done now"
+    """The reason as the players are told it."""
+
+    def told_as(self, reason: str) -> Self:
+        self.for_players = reason
+        return self
 
 
 @saved("option")
@@ -60,25 +68,26 @@ class Roll:
         values = [self.worth or tuple(range(1, sides + 1)) for sides in self.dice]
         least, most = sum(map(min, values)), sum(map(max, values))
         if not self.takes_total:
-            raise Refusal(f"The roll for {self.purpose} needs each face")
+            raise Refusal(f"The roll for {self.purpose} needs each face").told_as("That roll needs each face")
         faces, left = [], total
         for own in values:
             least, most = least - min(own), most - max(own)
             fitting = [face for face, value in enumerate(own, 1) if least <= left - value <= most]
             if not fitting:
-                raise Refusal(f"{self.handful} cannot come to {total}{' successes' * bool(self.worth)}")
+                reason = f"{self.handful} cannot come to {total}{' successes' * bool(self.worth)}"
+                raise Refusal(reason).told_as(reason)
             faces.append(min(fitting, key=lambda face: abs(2 * face - len(own) - 1)))
             left -= own[faces[-1] - 1]
         return tuple(faces)
 
     def check(self, answer: "Answer") -> None:
         if not isinstance(answer, tuple) or len(answer) != len(self.dice):
-            raise Refusal(f"The roll for {self.purpose} takes {counted(len(self.dice), 'face')}")
+            faces = counted(len(self.dice), "face")
+            raise Refusal(f"The roll for {self.purpose} takes {faces}").told_as(f"That roll takes {faces}")
         for face, sides in zip(answer, self.dice, strict=True):
             if face not in faces_of(sides):
-                raise Refusal(
-                    f"A {die_name(sides)} has no face {face} ({self.token}'s roll for {self.purpose})"
-                )
+                reason = f"A {die_name(sides)} has no face {face}"
+                raise Refusal(f"{reason} ({self.token}'s roll for {self.purpose})").told_as(reason)
 
 
 @saved("choice")
@@ -98,7 +107,7 @@ class Choice:
     def check(self, answer: "Answer") -> None:
         ids = [option.id for option in self.options]
         if answer not in ids and not (answer is None and self.optional):
-            raise Refusal(f"The answer must be {listed(ids, 'or')}")
+            raise Refusal(f"The answer must be {listed(ids, 'or')}").told_as("That is not one of the answers")
 
 
 Question = Roll | Choice

@@ -78,4 +78,4 @@ class Ruling:
 
     def changed(self, modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
         values = {each.name.casefold(): each.value for each in self.changes}
-        return tuple(Modifier(each.name, values.get(each.name.casefold(), each.value)) for each in modifiers)
+        return tuple(replace(each, value=values.get(each.name.casefold(), each.value)) for each in modifiers)

@@ -1,114 +1,152 @@
-"""What the players are told of a line of the log, or of a question."""
+"""What the players are told of a line of the log, or of a question.
 
-import re
-from collections.abc import Collection
+It is decided by the fields of `Words`. Plain text has none, so it is told whole or not at all.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
+from string import Formatter
 
+from engine.fight.state.devices import found_devices
 from engine.fight.state.log import Callout, Cue, Entry, Flash, Slide, Strike
-from engine.fight.state.questions import Question, Roll
+from engine.fight.state.questions import Option, Question, Roll
 from engine.fight.state.situation import Situation
+from engine.fight.state.state import Token
+from engine.fight.state.words import NOBODY, Listing, Name, Phrase, Secret, Words, list_words, say
 from engine.fight.visibility.side_sight import SideSight
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 
 SOMEONE = "someone"
 
-_ODDS_CLAUSE = re.compile(r"[:,][^.:]*\d%[^.]*")
-_QUOTATION = "“.*”"
+
+class _TrueName(str):
+    """It keeps its case, even at the start of a line."""
 
 
 class Redactor:
     def __init__(self, situation: Situation) -> None:
         self._situation = situation
         self._side_sight = SideSight(situation, PLAYERS)
+        self._seen: dict[str, bool] = {}
 
-    def with_players_version(self, entry: Entry) -> Entry:
-        told = self._redacted_entry(entry)
-        return replace(entry, told=True if told == entry else told or False)
-
-    def question(self, question: Question) -> Question | None:
-        """The question as the players see it, or None if it is not theirs to answer."""
-        if not self._is_own(question.token):
-            return None
-        if isinstance(question, Roll):
-            return replace(question, purpose=self.words(question.purpose))
-        is_about_seen = question.about is not None and self._sees(question.about)
-        has_odds = self._situation.state.table_settings.shows_odds and (
-            is_about_seen or question.about is None
-        )
-
-        def told(text: str) -> str:
-            return self.words(text if has_odds else _without_odds(text), (question.about, question.token))
-
-        options = (replace(each, label=told(each.label), note=told(each.note)) for each in question.options)
-        return replace(
-            question,
-            prompt=told(question.prompt),
-            options=tuple(options),
-            about=question.about if is_about_seen else None,
-        )
-
-    def words(self, text: str, about: Collection[str | None] = ()) -> str:
-        """Replace the names that the players must not hear, except in quoted speech."""
-        state, sees = self._situation.state, self._side_sight.sees
-        named = [token for token in (*state.removed.values(), *state.tokens.values()) if token.name in text]
-        # If tokens share a name, assume the one that the text is about, or else one that the players see.
-        named.sort(key=lambda token: (token.id in about, sees(token), bool(token.alias)))
-        heard = {token.name: (token.alias or token.name) if sees(token) else SOMEONE for token in named}
-        if all(name == word for name, word in heard.items()):
-            return text
-        names = "|".join(map(re.escape, sorted(heard, key=len, reverse=True)))
-
-        def as_heard(match: re.Match[str]) -> str:
-            word = heard.get(match[0], match[0])
-            return word if match.start() or word == match[0] else sentence(word)
-
-        return re.sub(rf"(?<!\w)(?:{names})(?!\w)|{_QUOTATION}", as_heard, text)
-
-    def _redacted_entry(self, entry: Entry) -> Entry | None:
+    def entry(self, entry: Entry) -> Entry | None:
+        """The line as the players are told it, or None if they are not."""
         about = tuple(filter(self._sees, entry.about))
         cues = tuple(filter(None, map(self._visible_cue, entry.cues)))
         if not (about or cues or (entry.tone == "heading" and not entry.about)):
             return None
-        if glimpsed := next(
-            (cue.token for cue in cues if isinstance(cue, Slide) and cue not in entry.cues), None
-        ):
-            token = self._situation.token(glimpsed)
-            return Entry(f"{token.alias or token.name} moves", about=(glimpsed,), cues=cues)
-        is_theirs = bool(entry.about) and self._is_own(entry.about[0])
-        is_open = all(map(self._is_own, entry.about)) or (
-            about == entry.about and self._situation.state.table_settings.shows_odds
-        )
-        details = (self.words(line, entry.about) for line in entry.details if is_theirs and is_open)
+        for cue in cues:
+            if isinstance(cue, Slide) and cue not in entry.cues:
+                token = self._situation.token(cue.token)
+                text = f"{sentence(token.alias) if token.alias else token.name} moves"
+                return Entry(text, about=(token.id,), cues=cues, actor=token.id)
+        is_safe = isinstance(entry.text, Words) or self._may_name(entry.about)
+        if not (text := self.line(entry.text if is_safe else self._outline(entry)) or ""):
+            return None
+        subject = entry.about[0] if entry.about else NOBODY
         return Entry(
-            self.words(entry.text if is_theirs else self._without_secrets(entry), entry.about),
-            tuple(line for line in details if SOMEONE not in line.lower()),
-            entry.dice
-            if is_theirs or (about[:1] == entry.about[:1] and self._situation.state.table_settings.shows_odds)
-            else (),
+            text,
+            tuple(filter(None, (self._detail(each, subject, entry.about) for each in entry.details))),
+            tuple(die for die in entry.dice if self._knows_sheet(die.roller or subject)),
             about,
             entry.tone,
             cues,
+            actor=entry.actor if entry.actor and self._sees(entry.actor) else None,
+            targets=tuple(filter(self._sees, entry.targets)),
+            outcome=entry.outcome,
         )
 
-    def _without_secrets(self, entry: Entry) -> str:
-        """The text of another side's action, without its held action or any trap not yet found."""
-        situation, text = self._situation, entry.text
-        actor = situation.token(entry.about[0]) if entry.about else None
-        if actor and actor.held:
-            labels = tuple(
-                f" {each.label}" for each in situation.rules.actions if each.id == actor.held.action
-            )
-            if text.endswith(labels):
-                return f"{actor.name} waits"
-        if not any(map(self._is_own, entry.about)):
-            for map_object in (
-                each for each in situation.state.map_objects.values() if not each.is_known_to(PLAYERS)
-            ):
-                text = re.sub(
-                    rf"{_QUOTATION}|(\bthe {re.escape(map_object.name)}(?!\w))", _anonymous_object, text
+    def question(self, question: Question, concerned: Iterable[str] = ()) -> Question | None:
+        """The question as the players see it, or None if it is not theirs to answer.
+
+        `concerned` are the tokens that the purpose of a roll might name, if it is plain text.
+        """
+        if not self._is_own(question.token):
+            return None
+        if isinstance(question, Roll):
+            is_safe = isinstance(question.purpose, Words) or self._may_name(concerned)
+            return replace(question, purpose=(is_safe and self._text(question.purpose)) or "this action")
+        about = (question.about,) if question.about else ()
+        is_safe = isinstance(question.prompt, Words) or self._may_name(about)
+        return replace(
+            question,
+            prompt=(is_safe and self.line(question.prompt)) or "There is a choice to make.",
+            options=tuple(self._option(each, about) for each in question.options),
+            about=next(filter(self._sees, about), None),
+        )
+
+    def line(self, text: str) -> str | None:
+        """Text that begins a line, as the players are told it. None if it is withheld."""
+        if (pieces := self._pieces(text)) is None:
+            return None
+        told, first = "".join(pieces), next(filter(None, pieces), "")
+        return sentence(told) if isinstance(text, Words) and not isinstance(first, _TrueName) else told
+
+    def _text(self, text: str) -> str:
+        return "".join(self._pieces(text) or ())
+
+    def _pieces(self, text: str) -> list[str] | None:
+        if not isinstance(text, Words):
+            return [text]
+        match text.form:
+            case Name(id):
+                token = self._token(id)
+                return [token.alias or _TrueName(token.name)] if token and self._sees(id) else [SOMEONE]
+            case Secret() as secret:
+                pieces = self._pieces(secret.text) if self._is_cleared(secret) else None
+                return (
+                    self._pieces(secret.otherwise)
+                    if pieces is None and secret.otherwise is not None
+                    else pieces
                 )
-        return text
+            case Listing(parts) as listing:
+                told = [each for each in map(self._text, parts) if each]
+                return [listing.of(told)] if told or not parts else None
+            case Phrase(template, fields):
+                return self._filled(template, fields)
+
+    def _filled(self, template: str, fields: tuple[str, ...]) -> list[str] | None:
+        pieces, left = [], iter(fields)
+        for literal, slot, _, _ in Formatter().parse(template):
+            field = [] if slot is None else self._pieces(fields[int(slot)] if slot else next(left))
+            if field is None:
+                return None
+            pieces += [literal, *field]
+        return pieces
+
+    def _is_cleared(self, secret: Secret) -> bool:
+        situation, id = self._situation, secret.owner
+        match secret.clearance:
+            case "all" | "gm":
+                return secret.clearance == "all"
+            case "seen":
+                return self._sees(id)
+            case "sheet":
+                return self._knows_sheet(id)
+            case "health":
+                return self._sees(id) and situation.rules.shows_health(situation.token(id), PLAYERS)
+            case "own":
+                return self._is_own(id)
+            case "device":
+                return any(each.id == id for each in found_devices(situation, PLAYERS))
+
+    def _detail(self, detail: str, subject: str, about: tuple[str, ...]) -> str:
+        """A detail is for its subject's side, unless it is a secret with a clearance of its own."""
+        if not isinstance(detail, Words):
+            return detail if self._is_own(subject) and self._may_explain(about) else ""
+        return self._text(detail) if isinstance(detail.form, Secret) or self._is_own(subject) else ""
+
+    def _option(self, option: Option, about: tuple[str, ...]) -> Option:
+        note = self._text(option.note) if isinstance(option.note, Words) or self._may_explain(about) else ""
+        return replace(option, label=self._text(option.label), note=note, merit=None)
+
+    def _outline(self, entry: Entry) -> Words:
+        """What stands in for plain text that may hold a secret name."""
+        subject, *others = map(self._situation.token, entry.about)
+        if seen := [each for each in others if self._sees(each.id)]:
+            return say("{} does something to {}", subject, list_words(seen))
+        return say("{} does something" if others else "Something happens to {}", subject)
 
     def _visible_cue(self, cue: Cue) -> Cue | None:
         match cue:
@@ -122,21 +160,32 @@ class Redactor:
                 return Slide(id, cells[start:end])
             case Strike(attacker, target):
                 return cue if self._sees(attacker) and self._sees(target) else None
-            case Callout(id):
-                return cue if self._sees(id) else None
+            case Callout(id, text):
+                return replace(cue, text=told) if self._sees(id) and (told := self._text(text)) else None
             case Flash(cells):
                 return Flash(lit) if (lit := self._side_sight.visible_cells(cells)) else None
 
+    def _may_name(self, ids: Iterable[str]) -> bool:
+        return all(self._sees(id) and not self._situation.token(id).alias for id in ids)
+
+    def _may_explain(self, ids: tuple[str, ...]) -> bool:
+        return self._may_name(ids) and all(map(self._knows_sheet, ids))
+
+    def _token(self, id: str) -> Token | None:
+        state = self._situation.state
+        return state.tokens.get(id) or state.removed.get(id)
+
     def _sees(self, id: str) -> bool:
-        return self._side_sight.sees(self._situation.token(id))
+        if id not in self._seen:
+            token = self._token(id)
+            self._seen[id] = token is not None and self._side_sight.sees(token)
+        return self._seen[id]
 
     def _is_own(self, id: str) -> bool:
-        return self._side_sight.is_own(self._situation.token(id))
+        token = self._token(id)
+        return token is not None and self._side_sight.is_own(token)
 
-
-def _anonymous_object(match: re.Match[str]) -> str:
-    return "something" if match[1] else match[0]
-
-
-def _without_odds(text: str) -> str:
-    return " · ".join(part for part in _ODDS_CLAUSE.sub("", text).split(" · ") if "%" not in part)
+    def _knows_sheet(self, id: str) -> bool:
+        if id == NOBODY:
+            return bool(self._situation.state.table_settings.shows_odds)
+        return self._sees(id) and self._situation.knows_sheet(PLAYERS, self._situation.token(id))

@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.fight.actions.action import Aim
+from engine.fight.actions.action import Aim, Plan
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Die
 from engine.fight.state.devices import devices_of
 from engine.fight.state.events import Event
-from engine.fight.state.log import Callout, Cue, Entry, Flash, Strike
+from engine.fight.state.log import Callout, Cue, Entry, Flash, Result, Strike
+from engine.fight.state.words import Words, gm_only, if_seen, join_words, list_seen, list_words, openly, say
 from engine.rules.chronicle.attack_plan import AttackPlan, plan_attack
 from engine.rules.chronicle.checks import CRITICAL_FACE, Check, log_check, roll_against_each
 from engine.rules.chronicle.conditions import CRITICAL_TABLE, inflict
 from engine.rules.chronicle.damage import roll_damage, take_damage
 from engine.rules.chronicle.devices import disable, segment_of
+from engine.rules.chronicle.status import Trooper
 from engine.rules.common.attacks import declare_and_replan
 from engine.rules.common.dice_pools import PoolResult
-from engine.scenario.wording import listed
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,10 @@ def resolve_attack(context: Context, planned: AttackPlan, prefix: str = "") -> A
     attacker = context.token(plan.attacker)
     context.put(attacker.losing("hidden", "aiming"))
     if not plan.aims:
-        text = f"{prefix}{attacker.name} fires the {plan.declared.weapon.name}"
-        context.log(Entry(text, ("it catches nobody",), about=(attacker.id,), cues=(Flash(plan.cells),)))
+        text = say("{}{} {}", prefix, attacker, _fires(attacker, plan))
+        context.log(
+            Entry(text, (gm_only("it catches nobody"),), about=(attacker.id,), cues=(Flash(plan.cells),))
+        )
         return AttackResult()
     tallies, hits, criticals = roll_to_hit(context, plan.aims, plan.checks)
     criticals = () if plan.declared.is_harmless else criticals
@@ -59,13 +62,24 @@ def resolve_attack(context: Context, planned: AttackPlan, prefix: str = "") -> A
     return AttackResult(tuple(aim.target for aim in hits), damage)
 
 
+def _fires(attacker: Trooper, plan: AttackPlan) -> Words:
+    return if_seen(attacker, f"fires the {plan.declared.weapon.name}", "fires")
+
+
+def outcome_of(plan: Plan, hits: Sequence[Aim], criticals: Sequence[str]) -> Result | None:
+    """An area has none, since it might tell of a token that is not seen."""
+    return None if plan.area else "critical" if criticals else "hit" if hits else "miss"
+
+
 def _apply_hits(context: Context, plan: AttackPlan, hits: list[Aim], criticals: Sequence[str]) -> int:
     attacker, declared = context.token(plan.attacker), plan.declared
     amount = roll_damage(context, attacker, plan.damage, is_attack=True)
     for aim in hits:
         before = context.token(aim.target).status.wounds
         rank = attacker.sheet.rank if aim.target in criticals else None
-        take_damage(context, aim.target, amount, plan.damage.is_evadable, aim.cover.level != "none", rank)
+        take_damage(
+            context, aim.target, amount, plan.damage.is_evadable, aim.cover.level != "none", rank, attacker.id
+        )
         if declared.condition:
             inflict(context, aim.target, declared.condition)
         target = context.token(aim.target)
@@ -94,9 +108,11 @@ def inflict_critical_condition(context: Context, attacker: str, victims: Sequenc
     """Roll one d6 on the critical table, and give every victim that condition."""
     if not victims:
         return
-    (face,) = context.roll(attacker, "the critical's condition", (len(CRITICAL_TABLE),))
+    (face,) = context.roll(attacker, say("the critical's condition"), (len(CRITICAL_TABLE),))
     condition = CRITICAL_TABLE[face - 1]
-    context.log(Entry(f"The critical brings {condition}", (f"d6 {face}",), (Die(6, face),), (attacker,)))
+    context.log(
+        Entry(say("The critical brings {}", condition), (f"d6 {face}",), (Die(6, face),), (attacker,))
+    )
     for id in victims:
         inflict(context, id, condition)
 
@@ -109,8 +125,8 @@ def _log_attack(
     criticals: Sequence[str],
     prefix: str,
 ) -> None:
-    def names(aims: list[Aim]) -> str:
-        return listed([context.token(aim.target).name for aim in aims])
+    def names(aims: list[Aim]) -> Words:
+        return (list_seen if plan.area else list_words)(context.token(aim.target) for aim in aims)
 
     misses = [aim for aim in plan.aims if aim not in hits]
     by_verb = {
@@ -118,16 +134,16 @@ def _log_attack(
         "hits": [aim for aim in hits if aim.target not in criticals],
         "misses": misses,
     }
-    outcomes = [f"{verb} {names(aims)}" for verb, aims in by_verb.items() if aims]
+    outcomes = [say("{} {}", verb, names(aims)) for verb, aims in by_verb.items() if aims]
     shown, tally = max(zip(plan.checks, tallies, strict=True), key=lambda pair: len(pair[1].dice))
     is_bare = plan.declared.damage or plan.declared.weapon.name == "unarmed"
     means = "" if is_bare else f" with the {plan.declared.weapon.name}"
     details = [
-        f"{names([aim])} needs {check.requirement}" if len(plan.aims) > 1 else f"needs {check.requirement}"
+        check.explain_needs(context.token(aim.target) if plan.area or plan.aims[1:] else None)
         for aim, check in zip(plan.aims, plan.checks, strict=True)
     ]
     details += [
-        f"scores {each.successes} against {names([aim])}"
+        say("scores {} against {}", each.successes, names([aim]))
         for aim, each in zip(plan.aims, tallies, strict=True)
         if each.successes != tally.successes
     ]
@@ -135,7 +151,18 @@ def _log_attack(
     cues: list[Cue] = [Flash(plan.cells)] if plan.area else [*strikes]
     cues += [Callout(aim.target, "Miss") for aim in misses]
     cues += [Callout(id, "Critical") for id in criticals]
-    text = f"{prefix}{context.token(plan.attacker).name} {', but '.join(outcomes)}{means}"
-    details += ["a 6 on the chronicle die"] * bool(criticals)
+    attacker = context.token(plan.attacker)
+    what = say("{}{}", join_words(", but ", outcomes), if_seen(attacker, means, ""))
+    text = say("{}{} {}", prefix, attacker, openly(what, _fires(attacker, plan)))
+    details += [say("a 6 on the chronicle die")] * bool(criticals)
     targets = tuple(aim.target for aim in plan.aims)
-    log_check(context, shown, tally, text, *details, about=targets, cues=tuple(cues))
+    log_check(
+        context,
+        shown,
+        tally,
+        text,
+        *details,
+        about=targets,
+        cues=tuple(cues),
+        outcome=outcome_of(plan, hits, criticals),
+    )

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, total
-from engine.fight.state.log import Callout, Cue, Entry
+from engine.fight.state.log import Callout, Cue, Entry, Result
 from engine.fight.state.rulings import Aspect, Ruling
 from engine.fight.state.situation import Situation
+from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import Words, explain_secret_base, if_known, if_own, if_seen, join_words, say
 from engine.rules.chronicle.equipment import working_gear
 from engine.rules.chronicle.sheet import GRIT_SKILLS, Gear
 from engine.rules.chronicle.status import Trooper, is_stalled
@@ -74,12 +76,13 @@ class Check:
         pool = replace(pool, bonuses=bonuses, sets_first_die_apart=True).boosted(trooper, aspect)
         return cls(skill, pool, trooper.ruling.changed(tuple(penalties)), ruling=trooper.ruling)
 
-    def meeting(self, ds: int, *penalties: Modifier, name: str = "DS") -> "Check":
-        difficulty, *others = self.ruling.changed((Modifier(name, ds), *penalties))
+    def meeting(self, ds: int, *penalties: Modifier, name: str = "DS", owner: str | None = None) -> "Check":
+        """`owner` is the token whose secret the DS is."""
+        difficulty, *others = self.ruling.changed((Modifier(name, ds, owner), *penalties))
         return replace(self, difficulty=difficulty, penalties=(*others, *self.penalties))
 
-    def exceeding(self, name: str, score: int, *penalties: Modifier) -> "Check":
-        return replace(self.meeting(score, *penalties, name=name), must_exceed=True)
+    def exceeding(self, name: str, score: int, *penalties: Modifier, owner: str) -> "Check":
+        return replace(self.meeting(score, *penalties, name=name, owner=owner), must_exceed=True)
 
     @property
     def needed(self) -> int:
@@ -93,6 +96,18 @@ class Check:
     def requirement(self) -> str:
         terms = explain_sum((self.difficulty, *self.penalties) if self.difficulty else self.penalties)
         return f"{self.needed}, to {'exceed' if self.must_exceed else 'meet'} {terms}"
+
+    def explain_needs(self, target: Token | None = None) -> Words:
+        """The detail that gives the requirement. It is for the roller's side, and for the DS's owner's."""
+        assert self.difficulty
+        who, owner = say("{} ", if_seen(target, target)) if target else "", self.difficulty.owner
+        exact = say("{}needs {}", who, self.requirement)
+        if owner is None:
+            return if_known(self.pool.roller, exact)
+        base, *others = self.pool.against or (self.difficulty,)
+        terms = explain_secret_base(base.name, (*others, *self.penalties))
+        vague = say("{}needs to {} {}", who, "exceed" if self.must_exceed else "meet", terms)
+        return if_known(self.pool.roller, if_known(owner, exact, vague), if_own(owner, exact))
 
     @property
     def rows(self) -> tuple[Row, ...]:
@@ -139,25 +154,34 @@ def log_check(
     *details: str,
     about: tuple[str, ...] = (),
     cues: tuple[Cue, ...] = (),
+    outcome: Result | None = None,
 ) -> None:
     roller = context.token(check.pool.roller)
     details = (*check.pool.explain(tally), *details)
-    context.log(Entry(text, details, tally.dice, (roller.id, *about), cues=cues))
+    context.log(Entry(text, details, tally.dice, (roller.id, *about), cues=cues, outcome=outcome))
     if tally.faces[:1] == (1,):
         cue = Callout(roller.id, "Complication", "heading")
         note = ("a 1 on the chronicle die, for the GM to tell",)
-        context.log(Entry(f"A complication for {roller.name}", note, about=(roller.id,), cues=(cue,)))
+        context.log(Entry(say("A complication for {}", roller), note, about=(roller.id,), cues=(cue,)))
 
 
 def roll_check(context: Context, check: Check, purpose: str = "") -> PoolResult:
-    tally, name = roll_unlogged(context, check), context.token(check.pool.roller).name
-    what = f"{skill_name(check.skill)} {purpose}".strip()
+    tally, roller = roll_unlogged(context, check), context.token(check.pool.roller)
+    what = join_words(" ", (skill_name(check.skill), purpose))
     if check.difficulty:
-        text = f"{name} {'passes' if check.passes(tally) else 'fails'} a test of {what}"
-        log_check(context, check, tally, text, f"needs {check.requirement}")
+        text = say("{} {} a test of {}", roller, "passes" if check.passes(tally) else "fails", what)
+        log_check(
+            context,
+            check,
+            tally,
+            text,
+            check.explain_needs(),
+            outcome="success" if check.passes(tally) else "failure",
+        )
     else:
         penalties = (" ".join(row) for row in check.penalty_rows)
-        log_check(context, check, tally, f"{name} scores {tally.successes} with {what}", *penalties)
+        text = say("{} {} {}", roller, if_known(roller, f"scores {tally.successes} with", "rolls"), what)
+        log_check(context, check, tally, text, *penalties)
     return tally
 
 

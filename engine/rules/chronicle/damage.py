@@ -6,9 +6,11 @@ from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, total
 from engine.fight.state.events import Damaged, Event
 from engine.fight.state.log import Entry
+from engine.fight.state.words import if_health_known, if_known, if_own, say
 from engine.rules.chronicle.checks import plain_pool
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common.checks import roll_extra_damage
+from engine.rules.common.hit_points import if_measured, log_damage
 from engine.rules.common.simple_actions import put_and_call_out
 from engine.scenario.wording import counted, signed
 
@@ -59,8 +61,9 @@ def roll_damage(context: Context, roller: Trooper, damage: Damage, is_attack: bo
     tally = context.attempt(plain_pool(context, roller, "damage", damage.dice))
     parts = (*damage.fixed, *[Modifier("dice", tally.successes)] * bool(tally.faces))
     parts += roll_extra_damage(context, roller.id) if is_attack else ()
-    details = (explain_sum(parts), *[f"dice: {explain_sum(damage.dice)}"] * bool(tally.faces))
-    context.log(Entry(f"{roller.name} deals {total(parts)} damage", details, tally.dice, (roller.id,)))
+    lines = (explain_sum(parts), *[f"dice: {explain_sum(damage.dice)}"] * bool(tally.faces))
+    text = if_known(roller, say("{} deals {} damage", roller, total(parts)))
+    context.log(Entry(text, tuple(if_known(roller, line) for line in lines), tally.dice, (roller.id,)))
     return total(parts)
 
 
@@ -71,6 +74,7 @@ def take_damage(
     is_evadable: bool = False,
     is_in_cover: bool = False,
     critical_rank: int | None = None,
+    by: str | None = None,
 ) -> None:
     """Apply Evade or Hunker Down, Resilience and Fortitude. A critical adds `critical_rank` wounds."""
     if context.token(id).has("dead"):
@@ -78,13 +82,34 @@ def take_damage(
     amount = context.announce(IncomingDamage(id, amount, is_evadable, is_in_cover)).amount
     resilience = context.token(id).sheet.resilience
     wounds = wounds_from(amount, resilience)
-    workings = [f"{amount} damage less Resilience {resilience} leaves {wounds}"]
-    workings += [] if critical_rank is None else [f"a critical adds Rank {critical_rank}"]
-    take_wounds(context, id, wounds + (critical_rank or 0), *workings, allows_fortitude=critical_rank is None)
+    workings = [if_known(id, f"{amount} damage less Resilience {resilience} leaves {wounds}")]
+    if critical_rank is not None:
+        workings.append(
+            if_known(
+                by or id,
+                f"a critical adds Rank {critical_rank}",
+                if_own(id, f"a critical adds {critical_rank}"),
+            )
+        )
+    take_wounds(
+        context,
+        id,
+        wounds + (critical_rank or 0),
+        *workings,
+        allows_fortitude=critical_rank is None,
+        is_lessened=True,
+        by=by,
+    )
 
 
 def take_wounds(
-    context: Context, id: str, amount: int, *workings: str, allows_fortitude: bool = True
+    context: Context,
+    id: str,
+    amount: int,
+    *workings: str,
+    allows_fortitude: bool = True,
+    is_lessened: bool = False,
+    by: str | None = None,
 ) -> None:
     if context.token(id).has("dead"):
         return
@@ -93,12 +118,15 @@ def take_wounds(
     victim: Trooper = context.token(id)
     before, most = victim.status.wounds, victim.sheet.max_wounds
     if not taken:
-        put_and_call_out(context, victim, "takes no wound", "0", "plain", *workings)
+        log_damage(context, victim, "takes no wound", "0", False, *workings, by=by, is_aimed=False)
         return
     hurt = victim.with_status(wounds=min(before + taken, most))
-    count = f"wounds {before} → {hurt.status.wounds} of {most}"
-    phrase = f"takes {counted(taken, 'wound')}"
-    put_and_call_out(context, hurt, phrase, signed(-taken), "bad", *workings, count)
+    count = if_health_known(id, f"wounds {before} → {hurt.status.wounds} of {most}")
+    phrase, callout = f"takes {counted(taken, 'wound')}", signed(-taken)
+    if is_lessened or taken < amount:
+        phrase, callout = if_measured(victim, phrase, "is wounded"), if_measured(victim, callout, "Wounded")
+    context.put(hurt)
+    log_damage(context, hurt, phrase, callout, True, *workings, count, by=by, is_aimed=False)
     if victim.has("down"):
         dead = replace(hurt, conditions=()).gaining("dead")
         put_and_call_out(context, dead, "is destroyed" if victim.sheet.vehicle else "dies", "Dead", "bad")
@@ -119,4 +147,7 @@ def heal_wounds(context: Context, trooper: Trooper, most: int) -> None:
     closed = min(most, trooper.status.wounds)
     healed = trooper.with_status(wounds=trooper.status.wounds - closed)
     healed = healed.losing("down", "dead") if closed else healed
-    put_and_call_out(context, healed, f"is healed of {counted(closed, 'wound')}", signed(closed), "good")
+    phrase = if_health_known(trooper, f"is healed of {counted(closed, 'wound')}", "is healed")
+    put_and_call_out(
+        context, healed, phrase, if_health_known(trooper, signed(closed), "Healed"), "good", outcome="healing"
+    )

@@ -11,6 +11,7 @@ from engine.fight.state.events import Event
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_known, say
 from engine.rules.chronicle.checks import Check, or_piloting, plain_pool, roll_check
 from engine.rules.chronicle.damage import IncomingDamage, IncomingWounds, wounds_from, wounds_removed
 from engine.rules.chronicle.status import Trooper
@@ -33,7 +34,7 @@ class _DamageReduction(Reaction[IncomingDamage]):
     vigour = 0
 
     def prompt(self, situation: Situation, reactor: Trooper, event: IncomingDamage) -> str:
-        return f"{event.amount} damage is coming, against Resilience {reactor.sheet.resilience}."
+        return say("{} damage is coming, against Resilience {}.", event.amount, reactor.sheet.resilience)
 
     def option(self, situation: Situation, reactor: Trooper, event: IncomingDamage) -> Option:
         amount, dice = event.amount, f"{self._check(situation, reactor).pool.size} dice"
@@ -87,7 +88,7 @@ class Fortitude(Reaction[IncomingWounds]):
 
     def prompt(self, situation: Situation, reactor: Trooper, event: IncomingWounds) -> str:
         left = reactor.sheet.max_wounds - reactor.status.wounds
-        return f"About to take {counted(event.amount, 'wound')}. It takes {left} to go down."
+        return say("About to take {}. It takes {} to go down.", counted(event.amount, "wound"), left)
 
     def option(self, situation: Situation, reactor: Trooper, event: IncomingWounds) -> Option:
         note = f"{reactor.sheet.fortitude} dice · {reactor.status.vigour} Vigour left"
@@ -108,6 +109,8 @@ class Fortitude(Reaction[IncomingWounds]):
         removed = wounds_removed(event.amount, tally.successes, vigour)
         context.put(reactor.with_status(vigour=vigour - removed))
         details = (*pool.explain(tally), f"Vigour {vigour} → {vigour - removed}")
-        text = f"{reactor.name} shrugs off {counted(removed, 'wound')}"
+        text = say(
+            "{} {}", reactor, if_known(reactor, f"shrugs off {counted(removed, 'wound')}", "rolls Fortitude")
+        )
         context.log(Entry(text, details, tally.dice, (reactor.id,)))
         return replace(event, amount=event.amount - removed)

@@ -9,6 +9,7 @@ from engine.fight.state.events import DoorOpened
 from engine.fight.state.log import Callout, Entry, Flash
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device
+from engine.fight.state.words import if_found, if_own, if_seen, say
 from engine.rules.chronicle.conditions import one_round
 from engine.rules.chronicle.status import Trooper
 
@@ -20,8 +21,17 @@ def segment_of(situation: Situation, device: Device) -> str:
 def log_device(
     context: Context, actor: Trooper, device: Device, text: str, callout: str, *details: str
 ) -> None:
+    """An unseen actor is told of only to those whose own device it is."""
+    text = if_seen(actor, text, if_own(device.carrier, text) if device.carrier else None)
     cue = Callout(device.carrier, callout, "bad") if device.carrier else Flash(device_cells(context, device))
-    context.log(Entry(text, details, about=(actor.id, *filter(None, [device.carrier])), cues=(cue,)))
+    context.log(
+        Entry(
+            text,
+            tuple(if_own(actor, each) for each in details),
+            about=(actor.id, *filter(None, [device.carrier])),
+            cues=(cue,),
+        )
+    )
 
 
 def set_interfacer(context: Context, device: Device, interfacer: Trooper | None) -> None:
@@ -42,7 +52,7 @@ def update_compromised(context: Context, id: str) -> None:
 
 def disable(context: Context, actor: Trooper, device: Device, is_for_good: bool) -> None:
     context.put_device(replace(device, is_disabled=True, outage=None if is_for_good else one_round(context)))
-    text = f"{actor.name} disables {device_title(context, device)}"
+    text = say("{} disables {}", actor, device_title(context, device))
     details = [f"the {device.weapon} is dead"] * bool(device.weapon)
     log_device(
         context, actor, device, text, "Disabled", "for good" if is_for_good else "for a round", *details
@@ -50,5 +60,5 @@ def disable(context: Context, actor: Trooper, device: Device, is_for_good: bool)
     if device.door and context.state.doors[device.door].state != "open":
         opened = replace(context.state.doors[device.door], state="open")
         context.change(doors={**context.state.doors, device.door: opened})
-        context.log(Entry("Its door slides open", about=(actor.id,)))
+        context.log(Entry(if_found(device.id, "Its door slides open"), about=(actor.id,)))
         context.announce(DoorOpened(actor.id, device.door))

@@ -7,6 +7,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device
+from engine.fight.state.words import NOBODY, Words, if_own
 from engine.rules.chronicle.checks import Check
 from engine.rules.chronicle.equipment import HACKING_GEAR, why_no_gear, working_gear
 from engine.rules.chronicle.status import Trooper
@@ -38,6 +39,14 @@ def interfacing_check(
 ) -> Check:
     bonuses = (Modifier("Shared network", 1),) * is_networked
     return Check.of(situation, trooper, "interfacing", bonuses, aspect)
+
+
+def against_device(check: Check, device: Device) -> Check:
+    return check.meeting(device.ds, owner=device.carrier or NOBODY)
+
+
+def network_name(actor: Trooper, name: str) -> Words:
+    return if_own(actor, name, "a network")
 
 
 def why_cannot_hack(situation: Situation, trooper: Trooper) -> str | None:

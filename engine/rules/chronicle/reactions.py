@@ -11,12 +11,14 @@ from engine.fight.state.events import Entered, Event, Leaving, Stepping
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import gm_only, say
 from engine.rules.chronicle.attack_plan import AttackPlan, DeclaredAttack, plan_attack
 from engine.rules.chronicle.attack_resolution import ProvokingRiposte, resolve_attack
 from engine.rules.chronicle.conditions import inflict
 from engine.rules.chronicle.forecasts import forecast_attack
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import working_weapons
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.inventory import Item
 from engine.rules.common.reactions import AttackReaction, MeleeReaction
@@ -43,8 +45,8 @@ class _AttackReflex(AttackReaction[_Provocation]):
 
     def describe_attack(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
         plan = cast(AttackPlan, self.plan_for(situation, reactor, event))
-        odds = plan.title if plan.chance is None else f"{plan.chance:.0%} to hit"
-        return odds if self.is_harmless else f"{odds} · {plan.damage}"
+        odds = gm_only(plan.title) if plan.chance is None else odds_note(event.token, plan.chance, "to hit")
+        return odds if self.is_harmless else note_of(odds, str(plan.damage))
 
     def forecast(self, situation: Situation, reactor: Trooper, event: _Provocation) -> Forecasts:
         plan = self.plan_for(situation, reactor, event)
@@ -91,7 +93,7 @@ class Trip(_MeleeReflex):
         return replace(mover, cell=event.to) if is_in_reach else None
 
     def prompt(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
-        return f"{situation.token(event.token).name} is passing within reach."
+        return say("{} is passing within reach.", situation.token(event.token))
 
     def perform(self, context: Context, reactor: Trooper, event: _Provocation) -> None:
         plan = cast(AttackPlan, self.plan_for(context, reactor, event))
@@ -124,7 +126,7 @@ class Riposte(_MeleeReflex):
 
     def prompt(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
         doing = f"{event.doing} within reach" if isinstance(event, ProvokingRiposte) else "is leaving reach"
-        return f"{situation.token(event.token).name} {doing}."
+        return say("{} {}.", situation.token(event.token), doing)
 
 
 class Overwatch(_AttackReflex):
@@ -145,7 +147,7 @@ class Overwatch(_AttackReflex):
 
     def prompt(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
         doing = "moving in sight" if isinstance(event, Entered) else "about to leave sight or range"
-        return f"{situation.token(event.token).name} is marked, and {doing}."
+        return say("{} is marked, and {}.", situation.token(event.token), doing)
 
     def perform(self, context: Context, reactor: Trooper, event: _Provocation) -> None:
         plan = cast(AttackPlan, self.plan_for(context, reactor, event))

@@ -8,10 +8,10 @@ from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier
+from engine.fight.mechanics.conditions import log_initiative
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
-from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Seat
 from engine.fight.state.summary import Row
@@ -151,8 +151,7 @@ class Chronicle(CommonRuleSet):
     def roll_initiative(self, context: Context, token: Trooper) -> float:
         pool = plain_pool(context, token, "initiative", (Modifier("Technique", token.sheet.technique),))
         tally = context.attempt(pool)
-        text = f"{token.name} has initiative {tally.successes}"
-        context.log(Entry(text, pool.explain(tally)[:1], tally.dice, (token.id,)))
+        log_initiative(context, token, tally.successes, tally.dice, pool.explain(tally)[0])
         return tally.successes
 
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:

@@ -80,7 +80,7 @@ def against_defense(
 def against_score(check: Check, target: Trooper, parts: Modifiers, *penalties: Modifier) -> Check:
     """Set a check against Defense or IDef. A boost's dice add 1 each, and its edge goes to the roll."""
     boosts, pool = target.boosts("defence"), check.pool
-    parts += tuple(Modifier(each.name, each.points) for each in boosts if each.points)
+    parts += tuple(Modifier(each.name, each.points, target.id) for each in boosts if each.points)
     parts = check.ruling.changed(parts)
     pool = replace(
         pool,
@@ -89,7 +89,7 @@ def against_score(check: Check, target: Trooper, parts: Modifiers, *penalties: M
         disadvantages=(*pool.disadvantages, *(each.name for each in boosts if each.edge > 0)),
     )
     name = f"({explain_sum(parts).rpartition(' = ')[0]}) =" if len(parts) > 1 else parts[0].name
-    return replace(check, pool=pool).exceeding(name, max(total(parts), 0), *penalties)
+    return replace(check, pool=pool).exceeding(name, max(total(parts), 0), *penalties, owner=target.id)
 
 
 def weapons_at_hand(trooper: Trooper) -> list[Item]:

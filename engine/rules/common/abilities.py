@@ -13,6 +13,7 @@ from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Token
+from engine.fight.state.words import if_seen
 from engine.rules.common.attacks import declare_attack
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_fields import FormulaField
@@ -92,7 +93,7 @@ class UseAbility(Action[AbilityPlan]):
         if ability.roll:
             roll_and_log(context, actor, ability.name, ability.roll)
         if plan.cells:
-            text = f"{sentence(ability.name)} covers its area"
+            text = if_seen(actor, f"{sentence(ability.name)} covers its area", "Something covers an area")
             context.log(Entry(text, about=(actor.id,), cues=(Flash(plan.cells),)))
         self.take_effect(context, context.token(actor.id), plan)
 

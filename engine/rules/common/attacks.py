@@ -8,6 +8,7 @@ from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.state import Token
+from engine.fight.state.words import reason_of, say
 
 
 def declare_attack(context: Context, id: str, target: str | None) -> bool:
@@ -25,5 +26,9 @@ def declare_and_replan(
     try:
         return plan(context.token(id))
     except Refusal as refusal:
-        context.log(Entry(f"{context.token(id).name}'s attack is spoilt", (str(refusal),), about=(id,)))
+        context.log(
+            Entry(
+                say("{}'s attack is spoilt", context.token(id)), (say("{}", reason_of(refusal)),), about=(id,)
+            )
+        )
         return None

@@ -13,14 +13,15 @@ from engine.fight.dice.rolls import (
     Modifier,
     Modifiers,
     OutcomeT,
-    explain_sum,
     modifier,
+    owned_by,
     total,
 )
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.state.rulings import Aspect, Boost
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import explain_parts, if_known
 from engine.scenario.wording import signed
 
 
@@ -35,22 +36,23 @@ class BoostableTest(DiceTest[OutcomeT]):
     def boosted(self, roller: Token, *aspects: Aspect, against: Token | None = None) -> Self:
         """Apply the roller's boosts. `against` does not roll its defence, so subtract its defence boosts."""
         test = self
-        for boost in (
-            *roller.boosts("rolls", *aspects),
-            *(-each for each in (against.boosts("defence") if against else ())),
+        own = [(each, None) for each in roller.boosts("rolls", *aspects)]
+        for boost, owner in (
+            *own,
+            *([(-each, against.id) for each in against.boosts("defence")] if against else ()),
         ):
             test = replace(
-                test.plus(boost),
+                test.plus(boost, owner),
                 advantages=test.advantages + (boost.name,) * (boost.edge > 0),
                 disadvantages=test.disadvantages + (boost.name,) * (boost.edge < 0),
             )
         return test.changed(roller) if roller.ruling.changes else test
 
-    def plus(self, boost: Boost) -> Self:
+    def plus(self, boost: Boost, owner: str | None = None) -> Self:
         flat, rolled = boost.amount.bonus, replace(boost, amount=Formula(boost.amount.handfuls))
         return replace(
             self,
-            modifiers=self.modifiers + modifier(boost.name, flat),
+            modifiers=self.modifiers + owned_by(owner, *modifier(boost.name, flat)),
             extras=self.extras + (rolled,) * bool(rolled.amount),
         )
 
@@ -100,6 +102,10 @@ class BoostableTest(DiceTest[OutcomeT]):
             *(f"Advantage: {reason}" for reason in self.advantages),
             *(f"Disadvantage: {reason}" for reason in self.disadvantages),
         )
+
+    def working(self, *lines: str) -> tuple[str, ...]:
+        """These details of the roll and its Advantage, for those who know the roller's sheet."""
+        return tuple(if_known(self.roller, line) for line in (*lines, *self.advantage_lines))
 
 
 def roll_extra_damage(context: Context, id: str, is_critical: bool = False) -> Modifiers:
@@ -170,7 +176,7 @@ class FormulaTest(BoostableTest[RollResult]):
         return ("Roll", str(self.formula)), *modifiers, *self.boost_rows
 
     def explain(self, result: RollResult, *notes: str) -> tuple[str, ...]:
-        return result.working, *notes, *self.advantage_lines
+        return self.working(result.working, *notes)
 
     def score(self, faces: Faces) -> RollResult:
         count = len(self.formula.to_roll)
@@ -179,4 +185,4 @@ class FormulaTest(BoostableTest[RollResult]):
         extras, extra_dice = self.score_extra_dice(faces[len(faces) - len(self.extra_dice) :])
         parts = (Modifier(str(self.formula), kept.total), *self.modifiers, *extras)
         ignored = (replace(die, style="ignored") for other in others for die in other.dice)
-        return RollResult(total(parts), (*kept.dice, *ignored, *extra_dice), explain_sum(parts))
+        return RollResult(total(parts), (*kept.dice, *ignored, *extra_dice), explain_parts(parts))

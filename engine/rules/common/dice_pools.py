@@ -6,10 +6,11 @@ from operator import sub
 from typing import Self
 
 from engine.fight.dice.odds import CACHED, Odds, sum_of
-from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, explain_sum, modifier, total
+from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, explain_sum, modifier, owned_by, total
 from engine.fight.state.rulings import Boost
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import explain_parts, say
 from engine.rules.common.checks import BoostableTest
 from engine.scenario.wording import signed
 
@@ -59,8 +60,8 @@ class DicePool(BoostableTest[PoolResult]):
     def takes_total(self) -> bool:
         return not self.edge
 
-    def plus(self, boost: Boost) -> Self:
-        return replace(self, modifiers=self.modifiers + modifier(boost.name, boost.points))
+    def plus(self, boost: Boost, owner: str | None = None) -> Self:
+        return replace(self, modifiers=self.modifiers + owned_by(owner, *modifier(boost.name, boost.points)))
 
     def changed(self, roller: Token) -> Self:
         change = roller.ruling.changed
@@ -113,7 +114,7 @@ class DicePool(BoostableTest[PoolResult]):
         if self.limit and tally.rolled > self.limit.value:
             scored.append(f"{self.limit.name} caps it at {self.limit.value}")
         scored += [f"{bonus.name} {signed(bonus.value)}" for bonus in self.bonuses]
-        return f"dice: {explain_sum(self.modifiers)}", ", ".join(scored), *self.advantage_lines
+        return self.working(say("dice: {}", explain_parts(self.modifiers)), ", ".join(scored))
 
     @property
     def _limit_and_bonus(self) -> tuple[int | None, int]:

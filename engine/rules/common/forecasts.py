@@ -10,6 +10,7 @@ from engine.fight.dice.odds import CACHED, Odds, TooManyOutcomes, added, certain
 from engine.fight.state.events import Event
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.state.words import Words, if_health_known, if_known, join_words
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent
 
@@ -74,10 +75,21 @@ def automatic_reactions(
     return always[:1] or [each for each in policies if policies[each] == "ask"]
 
 
-def drop_chance_note(situation: Situation, reactor: Token, forecasts: Forecasts) -> str:
+def odds_note(foe: Token | str, chance: float, what: str = "") -> Words:
+    """A chance that depends on a foe's sheet, for a question."""
+    return if_known(foe, f"{chance:.0%} {what}".rstrip())
+
+
+def note_of(*parts: str) -> Words:
+    """An option's note. The players get the parts that they may know."""
+    return join_words(" · ", parts)
+
+
+def drop_chance_note(situation: Situation, reactor: Token, foe: str, forecasts: Forecasts) -> str:
     """The chance to drop the target, for an option's note. Empty if it would reveal a foe's health."""
     for each in forecasts[:1]:
         target = situation.token(each.target)
         if each.drop and (reactor.side != PLAYERS or situation.rules.shows_health(target, PLAYERS)):
-            return f" · {percent(each.drop)} {'down' if each.target == reactor.id else 'drop'}"
+            note = f"{percent(each.drop)} {'down' if each.target == reactor.id else 'drop'}"
+            return if_known(foe, if_health_known(target, if_known(target, note)))
     return ""

@@ -12,6 +12,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.common.simple_actions import SimpleAction
 from engine.space.routes import Step
 
@@ -50,7 +51,7 @@ def victim_named(situation: Situation, holder: Token, arguments: Arguments) -> T
 
 def set_free(context: Context, victim: Token, why: str) -> None:
     context.put(victim.losing(GRAPPLED, PINNED))
-    context.log(Entry(f"{victim.name} is free", (why,), about=(victim.id,)))
+    context.log(Entry(say("{} is free", victim), (why,), about=(victim.id,)))
 
 
 def end_broken_grapples(context: Context) -> None:
@@ -58,9 +59,9 @@ def end_broken_grapples(context: Context) -> None:
     for victim in context.tokens:
         holder = holder_of(context, victim)
         if holder and context.rules.is_down(holder):
-            set_free(context, victim, f"{holder.name} is down")
+            set_free(context, victim, say("{} is down", holder))
         elif holder and not _are_adjacent(context, holder, victim):
-            set_free(context, victim, f"out of {holder.name}'s reach")
+            set_free(context, victim, say("out of {}'s reach", holder))
 
 
 def drag_along(context: Context, entered: Entered) -> None:
@@ -102,4 +103,4 @@ class Release(SimpleAction):
     def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
         for victim in victims_of(context, actor):
             if victim.id in arguments.get("targets", (victim.id,)):
-                set_free(context, victim, f"{actor.name} lets go")
+                set_free(context, victim, say("{} lets go", actor))

@@ -15,7 +15,8 @@ from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import HeldAction, Token
 from engine.fight.state.summary import Row
-from engine.rules.common.forecasts import drop_chance_note
+from engine.fight.state.words import NOBODY, gm_only, if_own, join_words, list_seen, say
+from engine.rules.common.forecasts import drop_chance_note, note_of, odds_note
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.space.units import Cell
 
@@ -61,12 +62,12 @@ class Hold(Wait):
     def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
         stored = {key: value for key, value in arguments.items() if key not in _TRIGGER_KEYS}
         held = HeldAction(arguments["action"], stored, triggers.trigger_from(arguments))
-        text = f"{self.verb} {self.holdable(context)[held.action].label}"
+        text = if_own(actor, f"{self.verb} {self.holdable(context)[held.action].label}", "waits")
         put_and_log(
             context,
             replace(actor, held=held),
             text,
-            f"when {triggers.describe_trigger(context, held.trigger)}",
+            say("when {}", triggers.describe_trigger(context, held.trigger)),
         )
 
 
@@ -105,8 +106,8 @@ class TriggeredReaction(Reaction):
 
     def prompt(self, situation: Situation, reactor: Token, event: Event) -> str:
         assert reactor.held
-        return (
-            f"{reactor.name} was waiting until {triggers.describe_trigger(situation, reactor.held.trigger)}."
+        return say(
+            "{} was waiting until {}.", reactor, triggers.describe_trigger(situation, reactor.held.trigger)
         )
 
 
@@ -125,10 +126,10 @@ class TakeHeldAction(TriggeredReaction):
 
     def option(self, situation: Situation, reactor: Token, event: Event) -> Option:
         plan = self._plan(situation, reactor, event)
-        assert plan
-        option = self.option_for(plan)
-        drop = drop_chance_note(situation, reactor, self.forecast(situation, reactor, event))
-        return replace(option, note=option.note + drop)
+        assert plan and reactor.held
+        option = self.option_for(situation, reactor.held, plan)
+        drop = drop_chance_note(situation, reactor, reactor.id, self.forecast(situation, reactor, event))
+        return replace(option, note=note_of(option.note, drop))
 
     def forecast(self, situation: Situation, reactor: Token, event: Event) -> Forecasts:
         if not reactor.held or not (plan := self._plan(situation, reactor, event)):
@@ -136,9 +137,14 @@ class TakeHeldAction(TriggeredReaction):
         action = self.hold.holdable(situation)[reactor.held.action]
         return action.forecast(triggers.situation_at(situation, event), self.poised(reactor), plan)
 
-    def option_for(self, plan: Plan) -> Option:
-        odds = "" if plan.chance is None else f" · {plan.chance:.0%}"
-        return Option(self.id, self.label, plan.title + odds, self.icon)
+    def option_for(self, situation: Situation, held: HeldAction, plan: Plan) -> Option:
+        targets = list_seen(situation.token(aim.target) for aim in plan.aims)
+        title = gm_only(
+            plan.title, join_words(" → ", (self.hold.holdable(situation)[held.action].label, targets))
+        )
+        foe = plan.aims[0].target if plan.aims else NOBODY
+        odds = "" if plan.chance is None else odds_note(foe, plan.chance)
+        return Option(self.id, self.label, note_of(title, odds), self.icon)
 
     def perform(self, context: Context, reactor: Token, event: Event) -> None:
         held, subject = reactor.held, self.subject(context, reactor, event)

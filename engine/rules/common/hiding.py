@@ -7,6 +7,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state import events
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.state.words import say
 from engine.fight.visibility.side_sight import maybe_in_line
 from engine.rules.common.simple_actions import put_and_log
 
@@ -36,7 +37,7 @@ def uncover_after(context: Context, event: events.Event) -> None:
     for token in tokens:
         hiding = token.condition("hidden")
         if hiding and not hiding.duration and (foe := in_plain_view_of(context, token)):
-            put_and_log(context, token.losing("hidden"), "is seen", f"in the open before {foe.name}")
+            put_and_log(context, token.losing("hidden"), "is seen", say("in the open before {}", foe))
 
 
 class Hiding(Action[Any]):

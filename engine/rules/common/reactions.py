@@ -7,7 +7,7 @@ from engine.fight.state.events import Event, Stepping
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.rules.common.forecasts import drop_chance_note
+from engine.rules.common.forecasts import drop_chance_note, note_of
 from engine.rules.common.targets import is_known_foe
 from engine.space.units import Cell
 
@@ -18,8 +18,11 @@ class AttackReaction(Reaction[EventT]):
         """Return the attack's odds and damage, in a few words."""
 
     def option(self, situation: Situation, reactor: Token, event: EventT) -> Option:
-        drop = drop_chance_note(situation, reactor, self.forecast(situation, reactor, event))
-        return Option(self.id, self.label, self.describe_attack(situation, reactor, event) + drop, self.icon)
+        forecasts = self.forecast(situation, reactor, event)
+        drop = drop_chance_note(situation, reactor, reactor.id, forecasts)
+        return Option(
+            self.id, self.label, note_of(self.describe_attack(situation, reactor, event), drop), self.icon
+        )
 
 
 class MeleeReaction(AttackReaction[EventT]):

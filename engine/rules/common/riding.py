@@ -11,6 +11,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Seat, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.common.simple_actions import SimpleAction
 from engine.space.units import Cell
 
@@ -19,8 +20,8 @@ def take_seat(context: Context, rider: Token, seat: Seat, verb: str = "mounts") 
     seated = replace(rider, seat=seat)
     context.put(replace(seated, cell=context.seat_cell(seated)))
     slide = Slide(rider.id, (rider.cell, context.seat_cell(seated)))
-    text = f"{rider.name} {verb} {context.token(seat.carrier).name}"
-    context.log(Entry(text, about=(rider.id,), cues=(slide,)))
+    text = say("{} {} {}", rider, verb, context.token(seat.carrier))
+    context.log(Entry(text, about=(rider.id, seat.carrier), cues=(slide,)))
 
 
 def dismount_cells(situation: Situation, rider: Token) -> list[Cell]:
@@ -44,7 +45,7 @@ def dismount_cells(situation: Situation, rider: Token) -> list[Cell]:
 def leave_seat(context: Context, rider: Token, cell: Cell, verb_phrase: str) -> None:
     context.put(replace(rider, seat=None, cell=cell))
     slide = Slide(rider.id, (rider.cell, cell))
-    context.log(Entry(f"{rider.name} {verb_phrase}", about=(rider.id,), cues=(slide,)))
+    context.log(Entry(say("{} {}", rider, verb_phrase), about=(rider.id,), cues=(slide,)))
 
 
 def throw_off_riders(context: Context, are_strapped_in: bool = False) -> None:

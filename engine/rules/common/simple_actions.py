@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.log import Callout, Entry, Tone
+from engine.fight.state.log import Callout, Entry, Result, Tone
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.scenario.wording import sentence
 
 
@@ -50,16 +51,27 @@ def option_parameter(
     return Parameter(key, "option", label, optional=True, options=options, when=when)
 
 
-def put_and_log(context: Context, token: Token, what: str, *details: str) -> None:
-    """Store a changed token, and log what it did."""
+def put_and_log(
+    context: Context, token: Token, what: str, *details: str, target: Token | None = None
+) -> None:
+    """Store a changed token, and log what it did. To name another token in the text, use `say`."""
     context.put(token)
-    context.log(Entry(f"{token.name} {what}", details, about=(token.id,)))
+    about = (token.id, target.id) if target and target.id != token.id else (token.id,)
+    context.log(Entry(say("{} {}", token, what), details, about=about))
 
 
 def put_and_call_out(
-    context: Context, token: Token, what: str, callout: str, tone: Tone, *details: str
+    context: Context,
+    token: Token,
+    what: str,
+    callout: str,
+    tone: Tone,
+    *details: str,
+    outcome: Result | None = None,
 ) -> None:
     """As `put_and_log`, and float the `callout` up from the token."""
     context.put(token)
     cue = Callout(token.id, callout, tone)
-    context.log(Entry(f"{token.name} {what}", details, about=(token.id,), tone=tone, cues=(cue,)))
+    context.log(
+        Entry(say("{} {}", token, what), details, about=(token.id,), tone=tone, cues=(cue,), outcome=outcome)
+    )

@@ -5,6 +5,7 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.state.words import say
 from engine.rules.common.simple_actions import SimpleAction
 
 _LONGEST_CALLOUT = 40
@@ -22,6 +23,6 @@ class Speak(SimpleAction):
     def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
         words = " ".join(arguments.get("text", "").split())
         shown = words if len(words) <= _LONGEST_CALLOUT else words[: _LONGEST_CALLOUT - 1] + "…"
-        text = f"{actor.name}: “{words}”" if words else f"{actor.name} speaks"
+        text = say("{}: “{}”", actor, words) if words else say("{} speaks", actor)
         cue = Callout(actor.id, shown)
         context.log(Entry(text, self.details(context, actor), about=(actor.id,), cues=(cue,)))

@@ -6,6 +6,7 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.state.words import say
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.units import TOUCH, Cell
 
@@ -14,7 +15,7 @@ def check_valid_target(actor: Token, target: Token) -> None:
     if target.id == actor.id:
         raise Refusal(f"{actor.name} cannot be its own target")
     if target.has("dead"):
-        raise Refusal(f"{target.name} is already dead")
+        raise Refusal(say("{} is already dead", target))
 
 
 def check_sees(situation: Situation, actor: Token, target: Token) -> None:
@@ -42,7 +43,7 @@ def check_line_of_throw(situation: Situation, actor: Token, cell: Cell) -> None:
 def cover_against_shot(situation: Situation, shooter: Token, target: Token) -> Cover:
     cover = situation.cover(shooter, target)
     if not cover.sees:
-        shooter.ruling.refuse_unless_waived(f"{target.name} is in full cover: {cover.cause}")
+        shooter.ruling.refuse_unless_waived(say("{} is in full cover: {}", target, cover.cause))
     return cover
 
 
@@ -56,7 +57,7 @@ def check_reach(situation: Situation, actor: Token, target: Token, reach: float)
     else:
         cover = situation.cover(actor, target)
         where = f"behind a {'window' if cover.sees else cover.cause}"
-    actor.ruling.refuse_unless_waived(f"{target.name} is {where}")
+    actor.ruling.refuse_unless_waived(say("{} is {}", target, where))
 
 
 def target_within_touch(situation: Situation, actor: Token, arguments: Arguments) -> Token:

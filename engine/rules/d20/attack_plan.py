@@ -52,7 +52,11 @@ def plan_attack(situation: Situation, wielding: Wielding, target: Fighter) -> At
     }
     disadvantages += _true_reasons(hindrances)
     shield = modifier("Shield", _SHIELD_BONUS, target.has("shielded"))
-    defence = (Modifier("Armour Class", target.sheet.armour_class), *shield, *defence_bonuses(target, cover))
+    defence = (
+        Modifier("Armour Class", target.sheet.armour_class, target.id),
+        *shield,
+        *defence_bonuses(target, cover),
+    )
     roll = AttackRoll(
         attacker.id,
         "an attack",

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import total
-from engine.fight.state.log import Callout, Cue, Entry, Flash, Strike
+from engine.fight.state.log import Callout, Cue, Entry, Flash, Result, Strike
+from engine.fight.state.words import if_known, if_seen, say
 from engine.rules.common.attacks import declare_and_replan
 from engine.rules.common.inventory import with_item
 from engine.rules.d20.attack_plan import AttackPlan, plan_attack
@@ -50,7 +51,7 @@ def resolve_attack(context: Context, planned: AttackPlan, occasion: str = "") ->
         rolled_damages = roll_attack_damage(context, id, damages)
         apply_damage(context, attack.target, *rolled_damages)
         for other in attack.splashed:
-            apply_damage(context, other, *rolled_damages, halved="Being beside the target")
+            apply_damage(context, other, *rolled_damages, halved="Being beside the target", is_aimed=False)
     deliver_poison(context, wielding, attack.target, outcome.succeeded)
     is_dropped = outcome.is_fumble and roll_critical_miss(context, wielding, attack.damages)
     if not is_dropped:
@@ -74,13 +75,11 @@ def _log_roll(context: Context, attack: AttackPlan, outcome: Outcome, occasion: 
     verb = "critically hits" if outcome.is_critical else "hits" if outcome.succeeded else "misses"
     details = attack.roll.explain(outcome)
     if outcome.is_critical:
-        details += (
-            f"critical on a natural {outcome.natural}"
-            if outcome.natural >= attack.roll.critical_from
-            else "critical for beating it by 10 or more",
-        )
+        is_natural = outcome.natural >= attack.roll.critical_from
+        why = f"on a natural {outcome.natural}" if is_natural else "for beating it by 10 or more"
+        details += (if_known(attacker, f"critical {why}"),)
     elif outcome.total == total(attack.roll.against) and not outcome.is_fumble:
-        details += ("the defender wins a tie",)
+        details += (if_known(attacker, if_known(target, "the defender wins a tie")),)
     means = ", unarmed" if attack.wielding.weapon.is_unarmed else f" with the {attack.wielding.weapon.name}"
     word = "Critical" if outcome.is_critical else "" if outcome.succeeded else "Miss"
     cues: tuple[Cue, ...] = (
@@ -88,5 +87,6 @@ def _log_roll(context: Context, attack: AttackPlan, outcome: Outcome, occasion: 
         *([Flash(attack.cells)] if attack.cells and outcome.succeeded else []),
         *([Callout(target.id, word)] if word else []),
     )
-    text = f"{occasion}{attacker.name} {verb} {target.name}{means}"
-    context.log(Entry(text, details, outcome.dice, (attacker.id, target.id), cues=cues))
+    text = say("{}{} {} {}{}", occasion, attacker, verb, target, if_seen(attacker, means, ""))
+    result: Result = "critical" if outcome.is_critical else "hit" if outcome.succeeded else "miss"
+    context.log(Entry(text, details, outcome.dice, (attacker.id, target.id), cues=cues, outcome=result))

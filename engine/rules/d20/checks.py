@@ -6,11 +6,12 @@ from typing import Self
 
 from engine.fight.actions.context import Context
 from engine.fight.dice.odds import CACHED, Odds, added, certain, sum_of
-from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, explain_sum, modifier, total
-from engine.fight.state.log import Entry
+from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, modifier, total
+from engine.fight.state.log import Entry, Result
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.words import explain_parts, if_known, if_own, say
 from engine.rules.common.checks import BoostableTest
 from engine.rules.d20.status import Fighter
 from engine.scenario.wording import signed
@@ -83,10 +84,13 @@ class Check(BoostableTest[Outcome]):
         return *own, *against, *self.boost_rows
 
     def explain(self, outcome: Outcome) -> tuple[str, ...]:
-        lines = [explain_sum((Modifier("d20", outcome.natural), *self.modifiers, *outcome.extras))]
-        if self.against:
-            lines.append(f"against {explain_sum(self.against)}")
-        return *lines, *self.advantage_lines
+        rolled, *edges = self.working(
+            explain_parts((Modifier("d20", outcome.natural), *self.modifiers, *outcome.extras))
+        )
+        if not self.against:
+            return rolled, *edges
+        against, owner = say("against {}", explain_parts(self.against)), self.against[0].owner
+        return rolled, if_known(self.roller, against, if_own(owner, against) if owner else None), *edges
 
 
 @dataclass(frozen=True)
@@ -163,8 +167,8 @@ def skill_check(fighter: Fighter, skill: str, against: Modifiers = ()) -> Check:
     return build_check(fighter, f"a check of {skill.capitalize()}", tuple(modifiers), against)
 
 
-def dc(value: int) -> Modifiers:
-    return (Modifier("DC", value),)
+def dc(value: int, owner: str | None = None) -> Modifiers:
+    return (Modifier("DC", value, owner),)
 
 
 def agility_save(fighter: Fighter, against: Modifiers, cover: Cover = _NO_COVER) -> Check:
@@ -181,8 +185,9 @@ def roll_check(context: Context, test: Check) -> Outcome:
     """Roll the check and log it."""
     outcome = context.attempt(test)
     verb = "rolls" if not test.against else "makes" if outcome.succeeded else "fails"
-    text = f"{context.token(test.roller).name} {verb} {test.purpose}"
-    context.log(Entry(text, test.explain(outcome), outcome.dice, (test.roller,)))
+    text = say("{} {} {}", context.token(test.roller), verb, test.purpose)
+    result: Result | None = None if not test.against else "success" if outcome.succeeded else "failure"
+    context.log(Entry(text, test.explain(outcome), outcome.dice, (test.roller,), outcome=result))
     return outcome
 
 

@@ -4,6 +4,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import ConditionInfo
+from engine.fight.state.words import say
 
 GENERIC_POISON_DC = 12
 POISON_ROUNDS = 10
@@ -54,4 +55,4 @@ def apply_condition(context: Context, id: str, condition: str, dc: int = 0, by_p
         afflicted.losing("kneeling").gaining("prone") if condition in ("prone", "unconscious") else afflicted
     )
     cue = Callout(id, condition.capitalize(), "bad")
-    context.log(Entry(f"{victim.name} is {condition}", about=(id,), tone="bad", cues=(cue,)))
+    context.log(Entry(say("{} is {}", victim, condition), about=(id,), tone="bad", cues=(cue,)))

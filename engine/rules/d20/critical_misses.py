@@ -5,6 +5,7 @@ from functools import reduce
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Die
 from engine.fight.state.log import Callout, Entry
+from engine.fight.state.words import say
 from engine.rules.common.inventory import UNARMED, with_item
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.d20.damage import Damage, apply_damage, roll_attack_damage
@@ -26,10 +27,10 @@ def roll_critical_miss(context: Context, wielding: Wielding, damages: tuple[Dama
     name = wielding.weapon.name
     # If improvised gear sticks, the fists count as stuck.
     weapon = weapon_named(fighter, name if has_weapon(fighter, name) else UNARMED)
-    (face,) = context.roll(fighter.id, "the critical miss table", (100,))
+    (face,) = context.roll(fighter.id, say("the critical miss table"), (100,))
 
     def report(result: str) -> None:
-        text, cue = f"Critical miss: {fighter.name}, {result.lower()}", Callout(fighter.id, result, "bad")
+        text, cue = say("Critical miss: {}, {}", fighter, result.lower()), Callout(fighter.id, result, "bad")
         context.log(Entry(text, (f"d100 {face}",), (Die(100, face),), (fighter.id,), "bad", (cue,)))
 
     if face <= 33 and wielding.mode == "shoot" and weapon.spec.is_gun:

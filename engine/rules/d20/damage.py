@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula, RollResult
-from engine.fight.dice.rolls import Modifier, Modifiers, total
+from engine.fight.dice.rolls import Modifier, Modifiers, rolled_by, total
 from engine.fight.state.events import Damaged
-from engine.fight.state.log import Callout, Entry
+from engine.fight.state.log import Entry
 from engine.fight.state.summary import Row
+from engine.fight.state.words import if_health_known, if_known, if_seen, say
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_fields import Dice
+from engine.rules.common.hit_points import if_measured, log_damage
 from engine.rules.common.inventory import with_item
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log
 from engine.rules.d20.checks import Check
@@ -53,6 +55,7 @@ class Damage:
 class RolledDamage:
     damage: Damage
     roll: RollResult
+    roller: str | None = None
 
     @classmethod
     def of(cls, damage: Damage, amount: int) -> "RolledDamage":
@@ -93,7 +96,7 @@ class Protection(NamedTuple):
 
 
 def roll_damage(context: Context, roller: str, damage: Damage) -> RolledDamage:
-    return RolledDamage(damage, context.roll_formula(roller, "damage", damage.dice))
+    return RolledDamage(damage, context.roll_formula(roller, "damage", damage.dice), roller)
 
 
 def roll_attack_damage(context: Context, roller: str, damages: Sequence[Damage]) -> list[RolledDamage]:
@@ -124,7 +127,9 @@ def protection_rows(victim: Fighter, damages: tuple[Damage, ...]) -> tuple[Row, 
     return tuple((victim.name, note) for note in protection_notes(victim, damages))
 
 
-def apply_damage(context: Context, id: str, *rolled_damages: RolledDamage, halved: str = "") -> None:
+def apply_damage(
+    context: Context, id: str, *rolled_damages: RolledDamage, halved: str = "", is_aimed: bool = True
+) -> None:
     """Apply one hit of one or more damage types. `halved` is the reason, if only half is taken."""
     victim: Fighter = context.token(id)
     if victim.has("dead"):
@@ -132,10 +137,23 @@ def apply_damage(context: Context, id: str, *rolled_damages: RolledDamage, halve
     left, amounts = victim.status.hp, []
     for rolled in rolled_damages:
         amount, workings = _damage_taken(victim, rolled, halved)
-        details = (rolled.explain(), *workings, f"hit points {left} → {max(left - amount, 0)}")
-        cue = Callout(id, signed(-amount) if amount else "0", "bad" if amount else "plain")
-        text = f"{victim.name} takes {amount} {rolled.damage.type}"
-        context.log(Entry(text, details, rolled.roll.dice, (id,), cues=(cue,)))
+        tally = if_health_known(id, f"hit points {left} → {max(left - amount, 0)}")
+        as_felt = if_known(id, f"{rolled.amount} damage") if workings else None
+        details = (if_known(rolled.roller or id, rolled.explain(), as_felt), *workings, tally)
+        what, callout = _words_for_damage(victim, rolled, amount)
+        dice = rolled_by(rolled.roller, rolled.roll.dice)
+        log_damage(
+            context,
+            victim,
+            what,
+            callout,
+            amount > 0,
+            *details,
+            by=rolled.roller,
+            is_aimed=is_aimed,
+            dice=dice,
+            tone="plain",
+        )
         left = max(left - amount, 0)
         amounts.append(amount)
     lose_hit_points(context, victim, sum(amounts), rolled_damages[0].damage.is_critical)
@@ -143,6 +161,16 @@ def apply_damage(context: Context, id: str, *rolled_damages: RolledDamage, halve
         _apply_side_effects(context, id, rolled.damage, amount, is_full_hit=not halved)
     if sum(amounts):
         context.announce(Damaged(id, sum(amounts)))
+
+
+def _words_for_damage(victim: Fighter, rolled: RolledDamage, amount: int) -> tuple[str, str]:
+    """The phrase for the log, and the callout."""
+    type, protection = rolled.damage.type, Protection.of(victim, rolled.damage)
+    what, callout = f"takes {amount} {type}", signed(-amount) if amount else "0"
+    if not (amount and (protection.reduction or protection.resists or protection.is_vulnerable)):
+        return what, callout
+    effect = "Vulnerable" if protection.is_vulnerable else "Blunted"
+    return if_measured(victim, what, f"takes {type} damage"), if_measured(victim, callout, effect)
 
 
 def _apply_side_effects(context: Context, id: str, damage: Damage, amount: int, is_full_hit: bool) -> None:
@@ -159,23 +187,30 @@ def _corrode(context: Context, id: str) -> None:
     if left := reduction_of(victim).amount:
         context.put(victim.with_status(corrosion=victim.status.corrosion + 1))
         reduction = f"Damage Reduction {left} → {left - 1}"
-        context.log(Entry(f"Acid eats at {victim.name}'s armour", (reduction,), about=(id,)))
+        context.log(Entry(say("Acid eats at {}'s armour", victim), (reduction,), about=(id,)))
     weapon = weapon_in_hand(victim)
     if not weapon.is_natural and weapon.spec.kind != "explosive":
         context.put(with_item(context.token(id), replace(weapon, corrosion=weapon.corrosion + 1)))
         penalty = f"{signed(-weapon.corrosion - 1)} to its damage"
-        context.log(Entry(f"Acid eats at {victim.name}'s {weapon.name}", (penalty,), about=(id,)))
+        context.log(Entry(say("Acid eats at {}'s {}", victim, weapon.name), (penalty,), about=(id,)))
 
 
 def _damage_taken(victim: Fighter, rolled: RolledDamage, halved: str) -> tuple[int, list[str]]:
     protection = Protection.of(victim, rolled.damage)
     half, reduced, resisted, taken = protection.stages(rolled.amount, bool(halved))
     times = f" × {protection.times} dice" if protection.times > 1 else ""
+    stages = (
+        (halved, f"{halved} halves it to {half}", f"{halved} halves it"),
+        (
+            protection.reduction,
+            f"Damage Reduction {protection.reduction}{times} leaves {reduced}",
+            "Armour blunts it",
+        ),
+        (protection.resists, f"Resistance halves it to {resisted}", "Resistance blunts it"),
+        (protection.is_vulnerable, f"Vulnerability doubles it to {taken}", "Vulnerability worsens it"),
+    )
     return taken, [
-        *[f"{halved} halves it to {half}"] * bool(halved),
-        *[f"Damage Reduction {protection.reduction}{times} leaves {reduced}"] * bool(protection.reduction),
-        *[f"Resistance halves it to {resisted}"] * protection.resists,
-        *[f"Vulnerability doubles it to {taken}"] * protection.is_vulnerable,
+        if_known(victim, exact, if_seen(victim, seen)) for applies, exact, seen in stages if applies
     ]
 
 
@@ -221,7 +256,12 @@ def roll_death_save(context: Context, fighter: Fighter) -> None:
     outcome = context.attempt(save)
     verb = "makes" if outcome.succeeded else "fails"
     details = save.explain(outcome) + (("a 1 counts twice",) if outcome.natural == 1 else ())
-    context.log(Entry(f"{fighter.name} {verb} a death save", details, outcome.dice, (fighter.id,)))
+    text = say("{} {} a death save", fighter, verb)
+    context.log(
+        Entry(
+            text, details, outcome.dice, (fighter.id,), outcome="success" if outcome.succeeded else "failure"
+        )
+    )
     if outcome.natural == 20:
         put_and_call_out(context, regain_hit_points(fighter, 1), "comes round with 1 hit point", "+1", "good")
     elif outcome.succeeded:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.state.words import NOBODY, if_own
 from engine.rules.common.inventory import with_item
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.d20.checks import dc, physique_save, roll_check
@@ -21,7 +22,7 @@ def with_dc(poison: Poison, user: Fighter) -> Poison:
 
 def expose_to_poison(context: Context, user: Fighter, id: str, poison: Poison) -> None:
     victim, target = context.token(id), with_dc(poison, user).dc or 0
-    if victim.has("dead") or roll_check(context, physique_save(victim, dc(target))).succeeded:
+    if victim.has("dead") or roll_check(context, physique_save(victim, dc(target, user.id))).succeeded:
         return
     apply_damage(
         context, id, roll_damage(context, user.id, Damage(poison.damage.formula, "poison", poison_dc=target))
@@ -56,7 +57,7 @@ def dry_coatings(context: Context, id: str) -> None:
     for weapon in (_dried_one_round(weapon) for weapon in weapons_of(context.token(id)) if weapon.coating):
         context.put(with_item(context.token(id), weapon))
         if weapon.coating is None:
-            put_and_log(context, context.token(id), f"finds the poison on the {weapon.name} dry")
+            put_and_log(context, context.token(id), if_own(id, f"finds the poison on the {weapon.name} dry"))
 
 
 def dry_idle_coatings(context: Context) -> None:
@@ -81,6 +82,8 @@ def save_against_poison(context: Context, id: str) -> None:
     poisoned = fighter.condition("poisoned")
     if (
         poisoned
-        and roll_check(context, physique_save(fighter, dc(poisoned.value or GENERIC_POISON_DC))).succeeded
+        and roll_check(
+            context, physique_save(fighter, dc(poisoned.value or GENERIC_POISON_DC, NOBODY))
+        ).succeeded
     ):
         put_and_log(context, without_poison(fighter), "shakes off the poison")

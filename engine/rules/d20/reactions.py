@@ -6,6 +6,8 @@ from engine.fight.actions.action import Forecasts
 from engine.fight.actions.context import Context
 from engine.fight.state.events import Entered, Event, Leaving, Stepping
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import say
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.reactions import MeleeReaction
 from engine.rules.d20.attack_plan import AttackPlan, plan_attack
@@ -53,11 +55,11 @@ class OpportunityAttack(MeleeReaction[Stepping]):
 
     def prompt(self, situation: Situation, reactor: Fighter, event: Stepping) -> str:
         doing = "is leaving" if isinstance(event, Leaving) else "has come into"
-        return f"{situation.token(event.token).name} {doing} {reactor.name}'s reach."
+        return say("{} {} {}'s reach.", situation.token(event.token), doing, reactor)
 
     def describe_attack(self, situation: Situation, reactor: Fighter, event: Stepping) -> str:
         attack = self._plan(situation, reactor, event)
-        return f"{attack.roll.chance:.0%} hit · {attack.damages[0]}"
+        return note_of(odds_note(attack.target, attack.roll.chance, "hit"), str(attack.damages[0]))
 
     def forecast(self, situation: Situation, reactor: Fighter, event: Stepping) -> Forecasts:
         return forecast_attack(situation, self._plan(situation, reactor, event))

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, cast, get_args
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
+from engine.fight.mechanics.conditions import log_initiative
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
-from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Seat
 from engine.rules.common.grappling import Release, victims_of
@@ -142,8 +142,7 @@ class D20(CommonRuleSet):
     def roll_initiative(self, context: Context, token: Fighter) -> float:
         check = Check(token.id, "initiative", (checks.stat_modifier(token, "agility"),)).boosted(token)
         outcome = context.attempt(check)
-        text = f"{token.name} has initiative {outcome.total}"
-        context.log(Entry(text, check.explain(outcome), outcome.dice, (token.id,)))
+        log_initiative(context, token, outcome.total, outcome.dice, *check.explain(outcome))
         return outcome.total
 
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:

@@ -17,14 +17,20 @@ _LABELS = {"critical": "Critical: dice twice", "double": "Double damage", "half"
 def resolve_attack(context: api.Context, plan: AttackPlan) -> None:
     attacker, target = context.token(plan.test.roller), context.token(plan.aims[0].target)
     result, about = context.attempt(plan.test), (attacker.id, target.id)
-    text = f"{attacker.name} attacks {target.name}: {result.total}"
+    own_total = result.total - sum(each.value for each in plan.test.modifiers if each.owner)
+    score = api.if_known(attacker, api.if_known(target, f": {result.total}", f": {own_total}"))
+    # The target's side judges the roll, and so hears its total.
+    text = api.say(
+        "{} attacks {}{}", attacker, target, api.if_own(target, f": {result.total}", api.openly(score, ""))
+    )
     context.log(api.Entry(text, plan.test.explain(result), result.dice, about))
     verdict = _ask_verdict(context, plan, result)
     is_hit, is_critical = verdict != "miss", verdict == "critical"
     cues: tuple[api.Cue, ...] = (api.Strike(*about, is_hit), *[api.Callout(target.id, "Miss")] * (not is_hit))
-    text = f"{attacker.name} {'hits' if is_hit else 'misses'} {target.name}"
-    details = (_LABELS[verdict].lower(),) if verdict in _LABELS else ()
-    context.log(api.Entry(text, details, about=about, cues=cues))
+    text = api.say("{} {} {}", attacker, "hits" if is_hit else "misses", target)
+    details = (api.openly(_LABELS[verdict].lower()),) if verdict in _LABELS else ()
+    outcome: api.Result = "critical" if is_critical else "hit" if is_hit else "miss"
+    context.log(api.Entry(text, details, about=about, cues=cues, outcome=outcome))
     if is_hit:
         dice = plan.weapon.damage
         damage = api.roll_and_log(context, attacker, "damage", dice.doubled() if is_critical else dice)
@@ -37,10 +43,12 @@ def resolve_attack(context: api.Context, plan: AttackPlan) -> None:
 def _ask_verdict(context: api.Context, plan: AttackPlan, result: api.RollResult) -> str:
     attacker, target = context.token(plan.test.roller), context.token(plan.aims[0].target)
     faces = ", ".join(str(die.face) for die in result.dice if die.style == "plain")
-    prompt = f"{attacker.name} has {result.total}{f' (rolled {faces})' * bool(faces)}"
+    rolled, against = api.if_known(attacker, f" (rolled {faces})" * bool(faces), ""), ""
     if (defence := target.sheet.defence) is not None:
-        prompt += f", {'short of' if result.total < defence else 'which meets'} Defence {defence}"
-    prompt += f". {plan.aims[0].cover.describe()}."
+        against = f", {'short of' if result.total < defence else 'which meets'} Defence {defence}"
+    prompt = api.say(
+        "{} has {}{}{}. {}.", attacker, result.total, rolled, against, plan.aims[0].cover.describe()
+    )
     implied = "miss" if defence is not None and result.total < defence else "hit"
     options = tuple(
         api.Option(id, _LABELS.get(id, id.title()), merit=float(id == implied)) for id in VERDICTS

@@ -26,7 +26,7 @@ class _LeavingReach(api.Reaction[api.Leaving]):
         )
 
     def prompt(self, situation: api.Situation, reactor: Figure, event: api.Leaving) -> str:
-        return f"{situation.token(event.token).name} is leaving {reactor.name}'s reach."
+        return api.say("{} is leaving {}'s reach.", situation.token(event.token), reactor)
 
 
 class OpportunityAttack(_LeavingReach):
@@ -57,7 +57,7 @@ class StopTheMove(_LeavingReach):
     def perform(self, context: api.Context, reactor: Figure, event: api.Leaving) -> None:
         mover = context.token(event.token)
         context.halt(mover.id)
-        context.log(api.Entry(f"{reactor.name} stops {mover.name}", about=(reactor.id,)))
+        context.log(api.Entry(api.say("{} stops {}", reactor, mover), about=(reactor.id, mover.id)))
 
 
 def remind_gm_of_reactions(context: api.Context, step: api.Leaving) -> None:

@@ -60,8 +60,17 @@ class Freeform(CommonRuleSet):
     def makes_save(self, context: api.Context, token: Figure, save: str, against: int) -> bool:
         test = api.FormulaTest.of(token, "a save", token.sheet.save, "defence")
         result = context.attempt(test)
-        text = f"{token.name} {'makes' if result.total >= against else 'fails'} a save"
-        context.log(api.Entry(text, test.explain(result, f"against {against}"), result.dice, (token.id,)))
+        text = api.say("{} {} a save", token, "makes" if result.total >= against else "fails")
+        details = test.explain(result, f"against {against}")
+        context.log(
+            api.Entry(
+                text,
+                details,
+                result.dice,
+                (token.id,),
+                outcome="success" if result.total >= against else "failure",
+            )
+        )
         return result.total >= against
 
     def roll_initiative(self, context: api.Context, token: Figure) -> float:
@@ -69,7 +78,7 @@ class Freeform(CommonRuleSet):
 
     def observe(self, context: api.Context, event: api.Event) -> None:
         if isinstance(event, api.Fell):
-            text = f"{context.token(event.token).name} falls {self.length(event.height)}"
+            text = api.say("{} falls {}", context.token(event.token), self.length(event.height))
             context.log(api.Entry(text, about=(event.token,), tone="bad"))
         elif isinstance(event, api.Leaving):
             remind_gm_of_reactions(context, event)

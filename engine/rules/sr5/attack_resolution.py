@@ -6,6 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Modifier, modifier
 from engine.fight.state.events import Attacking
 from engine.fight.state.log import Callout, Cue, Entry, Strike
+from engine.fight.state.words import if_known, if_own, say
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_pools import DicePool, PoolResult
 from engine.rules.common.inventory import UNARMED, let_fall, lying, with_item
@@ -18,7 +19,7 @@ from engine.rules.sr5.attack_plan import (
     plan_preparation,
     round_number,
 )
-from engine.rules.sr5.checks import after_test, explain_roll, is_critical_glitch, roll_test
+from engine.rules.sr5.checks import after_test, explain_roll, is_critical_glitch, roll_test, score_of
 from engine.rules.sr5.conditions import AIMING, HIDDEN
 from engine.rules.sr5.damage import knock_down, take_damage
 from engine.rules.sr5.defences import Defending, offer_interrupts
@@ -60,9 +61,9 @@ class AttackResolution:
     def _roll_attack(self, attack: DicePool, target: Runner) -> int:
         declared, context = self.declared, self.context
         means = "bare hands" if declared.weapon == UNARMED else f"the {declared.weapon}"
-        phrase = f"attacks {target.name} with {means}" + (f" ({declared.mode.id})" if declared.mode else "")
+        phrase = say("attacks {} with {}{}", target, means, f" ({declared.mode.id})" if declared.mode else "")
         if not declared.is_split and (tally := self._rolls.get(attack.size)):
-            phrase += f", on the same roll: {counted(tally.successes, 'hit')}"
+            phrase = say("{}, on the same roll{}", phrase, score_of(attack, tally))
             put_and_log(context, context.token(declared.attacker), phrase, *explain_roll(attack, tally))
         else:
             tally = self._rolls[attack.size] = roll_test(context, attack, phrase)
@@ -89,10 +90,20 @@ def report_outcome(context: Context, contest: Defending, hits: int, defence_hits
     attacker, target = context.token(contest.token), context.token(contest.target)
     is_hit = hits > defence_hits
     cues: list[Cue] = [Strike(attacker.id, target.id, is_hit), *[Callout(target.id, "Miss")] * (not is_hit)]
-    text = f"{attacker.name} {'hits' if is_hit else 'misses'} {target.name}"
-    score = f"{counted(hits, 'hit')} against {defence_hits}"
+    text = say("{} {} {}", attacker, "hits" if is_hit else "misses", target)
+    own = if_own(target, f"{counted(defence_hits, 'hit')} in defence")
+    score = if_known(attacker, if_known(target, f"{counted(hits, 'hit')} against {defence_hits}"), own)
     about = (attacker.id, target.id)
-    context.log(Entry(text, (score,), about=about, tone="good" if is_hit else "plain", cues=tuple(cues)))
+    context.log(
+        Entry(
+            text,
+            (score,),
+            about=about,
+            tone="good" if is_hit else "plain",
+            cues=tuple(cues),
+            outcome="hit" if is_hit else "miss",
+        )
+    )
     return is_hit
 
 
@@ -110,7 +121,7 @@ def _apply_result(context: Context, attack: AttackPlan, hits: int, defence_hits:
         parts = [Modifier("Weapon", attack.damage.value), Modifier("Net hits", hits - defence_hits)]
         parts += modifier("Called shot", CALLED_SHOT_DAMAGE * bool(attack.called))
         parts += roll_extra_damage(context, attacker.id)
-        take_damage(context, target.id, parts, attack.damage.is_stun, attack.ap)
+        take_damage(context, target.id, parts, attack.damage.is_stun, attack.ap, attacker.id)
 
 
 def finish_attack(context: Context, declared: DeclaredAttack, has_critical_glitch: bool) -> None:

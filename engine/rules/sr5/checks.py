@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Die, Modifier, Modifiers, explain_sum, modifier, total
+from engine.fight.mechanics.conditions import log_initiative
 from engine.fight.state.log import Entry
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import Words, if_known, say
 from engine.rules.common.dice_pools import DicePool, PoolResult
 from engine.rules.common.inventory import UNARMED
 from engine.rules.sr5.conditions import PRONE, RUNNING
@@ -101,17 +103,25 @@ def explain_roll(test: DicePool, tally: PoolResult) -> tuple[str, ...]:
     """The details of a roll's log entry. The raw score is shown only if a limit cut it."""
     dice, score, *edges = test.explain(tally)
     if test.bonuses:
-        return (*[dice] * bool(test.size), f"hits: {explain_sum(test.bonuses)}", *edges)
+        return (
+            *[dice] * bool(test.size),
+            if_known(test.roller, f"hits: {explain_sum(test.bonuses)}"),
+            *edges,
+        )
     return (dice, score, *edges) if tally.successes < tally.rolled else (dice, *edges)
+
+
+def score_of(test: DicePool, tally: PoolResult) -> Words:
+    return if_known(test.roller, f": {counted(tally.successes, 'hit')}", "")
 
 
 def roll_test(context: Context, test: DicePool, phrase: str) -> PoolResult:
     """Roll a test, and log it with any glitch."""
-    tally, name = context.attempt(test), context.token(test.roller).name
-    text = f"{name} {phrase}: {counted(tally.successes, 'hit')}"
+    tally, roller = context.attempt(test), context.token(test.roller)
+    text = say("{} {}{}", roller, phrase, score_of(test, tally))
     context.log(Entry(text, explain_roll(test, tally), tally.dice, (test.roller,)))
     if is_glitch(tally):
-        text = f"{name} glitches{' critically' * is_critical_glitch(tally)}"
+        text = say("{} glitches{}", roller, " critically" * is_critical_glitch(tally))
         ones = f"ones on {tally.faces.count(1)} of {len(tally.faces)} dice"
         context.log(Entry(text, (ones,), about=(test.roller,), tone="bad"))
     return tally
@@ -131,10 +141,9 @@ def roll_initiative(context: Context, runner: Runner) -> float:
         return earlier or 0
     if earlier is not None and not context.rules.settings.reroll_initiative:
         return earlier
-    faces = context.roll(runner.id, "initiative", (6,) * (1 + runner.sheet.augmentation))
+    faces = context.roll(runner.id, say("initiative"), (6,) * (1 + runner.sheet.augmentation))
     rolled = Modifier(f"{len(faces)}d6", sum(faces))
     parts = (attribute(runner, "reaction"), attribute(runner, "intuition"), rolled, *wound_modifier(runner))
     dice = tuple(Die(6, face) for face in faces)
-    text = f"{runner.name} has initiative {total(parts)}"
-    context.log(Entry(text, (explain_sum(parts),), dice, (runner.id,)))
+    log_initiative(context, runner, total(parts), dice, if_known(runner, explain_sum(parts)))
     return total(parts)

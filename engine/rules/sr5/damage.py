@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.fight.actions.context import Context
-from engine.fight.dice.rolls import Modifier, explain_sum, modifier, total
+from engine.fight.dice.rolls import Modifier, modifier, owned_by, total
 from engine.fight.state.events import Damaged
+from engine.fight.state.words import if_health_known, if_known
 from engine.rules.common.dice_pools import DicePool
+from engine.rules.common.hit_points import explain_damage, if_measured, log_damage
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log
 from engine.rules.sr5.checks import attribute, make_pool, roll_test
 from engine.rules.sr5.conditions import DEAD, LOST_WHEN_DOWN, PRONE, UNCONSCIOUS
@@ -54,30 +56,52 @@ def soak_pool(victim: Runner, ap: int) -> DicePool:
     return make_pool(victim, "soak", [attribute(victim, "body"), *parts])
 
 
-def take_damage(context: Context, id: str, parts: Sequence[Modifier], is_stun: bool, ap: int) -> None:
+def take_damage(
+    context: Context,
+    id: str,
+    parts: Sequence[Modifier],
+    is_stun: bool,
+    ap: int,
+    by: str | None = None,
+    is_aimed: bool = True,
+) -> None:
     """Soak damage and fill boxes with the rest. `parts` add up to the damage before the soak."""
     victim: Runner = context.token(id)
     damage, armour = total(tuple(parts)), armour_against(victim, ap)
     if victim.has(DEAD) or damage <= 0:
         return
     hits = roll_test(context, soak_pool(victim, ap), "soaks").successes
-    details = [explain_sum((*parts, *modifier("Soak", -min(hits, damage))))]
+    soak = owned_by(id, *modifier("Soak", -min(hits, damage)))
+    details: list[str] = [explain_damage((*parts, *soak), victim, by)]
     if hits >= damage:
-        put_and_call_out(context, victim, "takes no damage", "Soaked", "plain", *details)
+        log_damage(context, victim, "takes no damage", "Soaked", False, *details, by=by, is_aimed=is_aimed)
         return
     if not is_stun and becomes_stun(damage, armour):
         is_stun = True
-        details.append(f"Stun, as armour {armour} is more than damage {damage}")
-    fill_boxes(context, victim, damage - hits, is_stun, *details)
+        details.append(if_known(victim, f"Stun, as armour {armour} is more than damage {damage}"))
+    fill_boxes(context, victim, damage - hits, is_stun, *details, by=by, is_aimed=is_aimed)
 
 
-def fill_boxes(context: Context, victim: Runner, boxes: int, is_stun: bool, *details: str) -> None:
+def fill_boxes(
+    context: Context,
+    victim: Runner,
+    boxes: int,
+    is_stun: bool,
+    *details: str,
+    by: str | None = None,
+    is_aimed: bool = True,
+) -> None:
+    """`details` are those of the soak, if there was one."""
+    kind = "Stun" if is_stun else "Physical"
+    what, callout = f"takes {boxes} {kind}", f"−{boxes}{kind[0]}"
+    if details:
+        what, callout = if_measured(victim, what, f"takes {kind} damage"), if_measured(victim, callout, kind)
     after = Monitors.of(victim).filled(boxes, is_stun)
     hurt = victim.with_status(physical=after.physical, stun=after.stun, is_treated=False)
     if is_stun and (spilled := hurt.status.physical - victim.status.physical):
-        details += (f"the surplus becomes {spilled} Physical",)
-    kind = "Stun" if is_stun else "Physical"
-    put_and_call_out(context, hurt, f"takes {boxes} {kind}", f"−{boxes}{kind[0]}", "bad", *details)
+        details += (if_health_known(victim, f"the surplus becomes {spilled} Physical"),)
+    context.put(hurt)
+    log_damage(context, hurt, what, callout, True, *details, by=by, is_aimed=is_aimed)
     _apply_wound_effects(context, hurt, boxes)
     context.announce(Damaged(victim.id, boxes))
 
@@ -88,9 +112,13 @@ def clear_boxes(context: Context, runner: Runner, most: int, is_stun: bool) -> N
     healed = runner.with_status(**{track: getattr(runner.status, track) - boxes})
     healed = with_monitor_conditions(healed.losing(DEAD, UNCONSCIOUS) if most else healed)
     if boxes:
-        put_and_call_out(context, healed, f"heals {boxes} {track.capitalize()}", f"+{boxes}", "good")
+        what = if_health_known(runner, f"heals {boxes} {track.capitalize()}", "heals")
+        put_and_call_out(
+            context, healed, what, if_health_known(runner, f"+{boxes}", "Healed"), "good", outcome="healing"
+        )
     else:
-        put_and_log(context, healed, f"stays at {getattr(healed.status, track)} {track.capitalize()}")
+        state = f"stays at {getattr(healed.status, track)} {track.capitalize()}"
+        put_and_log(context, healed, if_health_known(runner, state, "is no better"))
 
 
 def kill(context: Context, runner: Runner) -> None:

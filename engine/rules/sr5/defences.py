@@ -11,7 +11,9 @@ from engine.fight.state.events import Event
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
+from engine.fight.state.words import openly, say
 from engine.rules.common.dice_pools import DicePool
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.sr5.action_costs import POINTS, points_of
@@ -93,13 +95,14 @@ class Interrupt(Reaction[Defending]):
         return isinstance(event, Defending) and event.target == reactor.id and self.dice(reactor, event) > 0
 
     def prompt(self, situation: Situation, reactor: Runner, event: Defending) -> str:
-        attack = f"{situation.token(event.token).name} attacks, with {event.chance:.0%} to hit."
-        return f"{attack} {reactor.name} has {counted(points_of(reactor), 'point')} to spend."
+        odds = openly(say(", with {}", odds_note(event.token, event.chance, "to hit")), "")
+        points = counted(points_of(reactor), "point")
+        return say("{} attacks{}. {} has {} to spend.", situation.token(event.token), odds, reactor, points)
 
     def option(self, situation: Situation, reactor: Runner, event: Defending) -> Option:
         price, dice = counted(self.cost(situation, reactor)[POINTS], "point"), self.dice(reactor, event)
         chance = self.amended(reactor, event).chance
-        note = f"{price} · defence {signed(dice)} · {chance:.0%} to hit"
+        note = note_of(price, f"defence {signed(dice)}", odds_note(event.token, chance, "to hit"))
         return Option(self.id, self.label, note, self.icon, merit=event.chance - chance)
 
     def perform(self, context: Context, reactor: Runner, event: Defending) -> Event:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.fight.actions.context import Context
 from engine.fight.state import events
+from engine.fight.state.words import if_own
 from engine.rules.common.conditions import end_undone_conditions
 from engine.rules.common.hiding import uncover_after
 from engine.rules.common.simple_actions import put_and_log
@@ -48,7 +49,7 @@ def _end_phase(context: Context, runner: Runner) -> None:
     if points_of(rested) and not context.rules.is_down(runner):
         expired = points_of(runner) - points_of(rested)
         details = [f"{expired} from the last phase lost"] if expired else []
-        put_and_log(context, rested, f"banks {counted(points_of(rested), 'point')}", *details)
+        put_and_log(context, rested, if_own(rested, f"banks {counted(points_of(rested), 'point')}"), *details)
 
 
 def _end_condition(context: Context, id: str, condition: str, phrase: str) -> None:

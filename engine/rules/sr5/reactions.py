@@ -4,6 +4,8 @@ from engine.fight.actions.action import Forecasts
 from engine.fight.actions.context import Context
 from engine.fight.state.events import Event, Leaving
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import say
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.reactions import MeleeReaction, ground_gained
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.sr5.attack_plan import AttackPlan, DeclaredAttack, plan_attacks
@@ -29,11 +31,11 @@ class Intercept(MeleeReaction[Leaving]):
         return is_exposed and ground_gained(situation, reactor, mover, event) <= TOUCH
 
     def prompt(self, situation: Situation, reactor: Runner, event: Leaving) -> str:
-        return f"{situation.token(event.token).name} is slipping past {reactor.name}."
+        return say("{} is slipping past {}.", situation.token(event.token), reactor)
 
     def describe_attack(self, situation: Situation, reactor: Runner, event: Leaving) -> str:
         attack = self._plan(situation, reactor, event)
-        return f"1 point · {attack.contest.chance:.0%} to hit · {attack.damage}"
+        return note_of("1 point", odds_note(event.token, attack.contest.chance, "to hit"), str(attack.damage))
 
     def forecast(self, situation: Situation, reactor: Runner, event: Leaving) -> Forecasts:
         return forecast_attacks(situation, [self._plan(situation, reactor, event)])
@@ -41,7 +43,8 @@ class Intercept(MeleeReaction[Leaving]):
     def perform(self, context: Context, reactor: Runner, event: Leaving) -> None:
         declared = self._declare(reactor, event)
         noted = reactor.with_status(intercepted=reactor.status.intercepted + declared.targets)
-        put_and_log(context, noted, f"intercepts {context.token(declared.targets[0]).name}")
+        mover = context.token(event.token)
+        put_and_log(context, noted, say("intercepts {}", mover), target=mover)
         resolve_attack(context, declared)
 
     def _plan(self, situation: Situation, reactor: Runner, event: Leaving) -> AttackPlan:

@@ -6,6 +6,8 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.conditions import end_condition
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.state import Condition, Duration
+from engine.fight.state.words import if_known, say
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.bash_disarm_trip import BASH_DISARM_TRIP
 from engine.rules.uesrpg.checks import ContestPlan
@@ -42,15 +44,14 @@ def choose_advantage(context: Context, winner_id: str, loser_id: str, rolled: Lo
     if not context.rules.is_down(loser):
         options += [_PRESS, _OVEREXTEND, _OVERWHELM]
         options += [
-            Option(id, f"Free {action.label} · {contest.chance:.0%}", icon=action.icon)
+            Option(id, note_of(f"Free {action.label}", odds_note(loser, contest.chance)), icon=action.icon)
             for id, action in _FREE_CONTESTS.items()
             if (contest := _plan_free_contest(context, id, winner, loser))
         ]
     if not options:
         return Advantage()
-    prompt = f"Spend an advantage over {loser.name}."
-    if rolled:
-        prompt += f" The blow is landing on the {in_words(rolled)}."
+    landing = f" The blow is landing on the {in_words(rolled)}." if rolled else ""
+    prompt = say("Spend an advantage over {}.{}", loser, landing)
     use = context.choose(Choice(winner.id, prompt, tuple(options), about=loser.id))
     return Advantage(use, _choose_location(context, winner, loser) if use == _CHOOSE_LOCATION.id else None)
 
@@ -59,10 +60,16 @@ def _choose_location(context: Context, winner: Fighter, loser: Fighter) -> Locat
     places = {f"location:{place}": place for place in LOCATIONS}
     armour = {place: loser.sheet.armour.at(place) for place in LOCATIONS}
     options = tuple(
-        Option(id, f"{sentence(in_words(place))} · armour {armour[place]}", merit=1 / (1 + armour[place]))
+        Option(
+            id,
+            note_of(sentence(in_words(place)), if_known(loser, f"armour {armour[place]}")),
+            merit=1 / (1 + armour[place]),
+        )
         for id, place in places.items()
     )
-    chosen = context.choose(Choice(winner.id, "Where does it land?", options, optional=False, about=loser.id))
+    chosen = context.choose(
+        Choice(winner.id, say("Where does it land?"), options, optional=False, about=loser.id)
+    )
     assert chosen
     return places[chosen]
 
@@ -75,7 +82,7 @@ def spend_advantage(context: Context, advantage: Advantage, winner_id: str, lose
         return
     if advantage.use == _PRESS.id:
         pressing = winner.gaining(Condition("pressing", loser.id))
-        put_and_log(context, pressing, "presses the advantage", f"+10 to the next attack on {loser.name}")
+        put_and_log(context, pressing, "presses the advantage", say("+10 to the next attack on {}", loser))
     elif advantage.use == _OVEREXTEND.id:
         put_and_log(context, loser.gaining("overextended"), "is overextended", "−10 to the next attack")
     elif advantage.use == _OVERWHELM.id:

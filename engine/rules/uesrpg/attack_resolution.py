@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from engine.fight.actions.context import Context
-from engine.fight.dice.rolls import explain_sum, modifier
+from engine.fight.dice.formulas import RollResult
+from engine.fight.dice.rolls import explain_sum, modifier, rolled_by
+from engine.fight.mechanics.conditions import log_roll
 from engine.fight.state.log import Callout, Entry, Strike
+from engine.fight.state.words import if_known, if_own, if_seen, openly, say
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.uesrpg.action_costs import after_attack
 from engine.rules.uesrpg.advantages import Advantage, choose_advantage, spend_advantage
@@ -66,7 +69,17 @@ def resolve_roll(
 
 def _roll_attack_damage(context: Context, attack: AttackPlan) -> Damage:
     damage = roll_damage(context, attack.attacker, attack.damage)
-    return damage.plus(*roll_extra_damage(context, attack.attacker))
+    damage = damage.plus(*roll_extra_damage(context, attack.attacker))
+    if attack.cells:
+        result = RollResult(damage.amount, damage.dice, explain_sum(damage.parts))
+        log_roll(
+            context,
+            context.token(attack.attacker),
+            "damage",
+            result,
+            if_known(attack.attacker, result.working),
+        )
+    return damage
 
 
 def _resolve_target(
@@ -108,7 +121,7 @@ def _gets_clear(context: Context, attack: AttackPlan, roll: Outcome, get_damage:
     evader, must_leave = context.token(attack.target), bool(attack.cells and roll.rank)
     if offer_sidestep(context, evader, attack.cells if must_leave else (), must_leave) or not must_leave:
         return True
-    context.log(Entry(f"{evader.name} cannot step clear of the area", about=(evader.id,)))
+    context.log(Entry(say("{} cannot step clear of the area", evader), about=(evader.id,)))
     _hit(context, attack, _location(attack, roll), get_damage)
     return False
 
@@ -136,8 +149,10 @@ def _hit(context: Context, attack: AttackPlan, location: Location, get_damage: _
         return
     armour = armour_against(attack, target, location)
     strength = bonus(context.token(attack.attacker).sheet.strength)
-    damage = through_armour(_with_stamina_bonus(attack, get_damage), armour, attack.qualities, strength)
-    take_damage(context, target.id, damage, location)
+    damage = through_armour(
+        _with_stamina_bonus(attack, get_damage), armour, attack.qualities, strength, target.id
+    )
+    take_damage(context, target.id, damage, location, attack.attacker, is_aimed=not attack.cells)
     spend_stamina(context, context.token(attack.attacker), attack.declared.stamina)
 
 
@@ -145,13 +160,19 @@ def _overcomes_shield(context: Context, attack: AttackPlan, get_damage: _RollDam
     target: Fighter = context.token(attack.target)
     shield, damage = shield_of(target), _with_stamina_bonus(attack, get_damage)
     assert shield
-    working = f"{explain_sum(damage.parts)} against a Block Rating of {shield.spec.block}"
+    dealt = if_known(attack.attacker, explain_sum(damage.parts), if_known(target, f"Damage {damage.amount}"))
+    working = openly(
+        say("{}{}", dealt, if_known(target, f" against a Block Rating of {shield.spec.block}", ""))
+    )
     if damage.amount > shield.spec.block:
-        text = f"It is too much for {target.name}'s {shield.name}"
+        text = say("It is too much for {}'s {}", target, shield.name)
         context.log(Entry(text, (working,), about=(target.id,)))
         _hit(context, attack, SHIELD_ARM, get_damage)
         return True
-    context.log(Entry(f"{target.name}'s {shield.name} holds", (working,), damage.dice, (target.id,)))
+    unseen = None if attack.cells else if_own(attack.attacker, "The blow is stopped")
+    text = if_seen(target, say("{}'s {} holds", target, shield.name), unseen)
+    dice, about = rolled_by(attack.attacker, damage.dice), (target.id, attack.attacker)
+    context.log(Entry(text, (working,), dice, about, outcome="damage"))
     spend_stamina(context, context.token(attack.attacker), attack.declared.stamina)
     return False
 
@@ -166,16 +187,23 @@ def _log_rolls(
     log_prefix: str,
 ) -> None:
     attacker, target = context.token(attack.attacker), context.token(attack.target)
+    whom = if_seen(target, target) if attack.cells else target
     entry = Entry(
-        f"{log_prefix}{attacker.name} attacks {target.name} {weapon_phrase(attack)}: {_RESULT_WORDS[result]}",
+        say(
+            "{}{} attacks {}{}: {}", log_prefix, attacker, whom, weapon_phrase(attack), _RESULT_WORDS[result]
+        ),
         (attack.check.explain(roll),),
         (roll.die,) * bool(roll.faces),
         (attacker.id, target.id),
         cues=() if attack.cells else (Strike(attacker.id, target.id, result in ("hit", "blocked")),),
+        outcome="miss" if result != "hit" else "critical" if roll.rank.is_critical else "hit",
     )
     if defence and answer:
-        line = f"{defence.reaction.label}: {defence.check.explain(answer)}"
-        entry = replace(entry, details=(*entry.details, line), dice=(*entry.dice, answer.die))
+        working = say("{}: {}", defence.reaction.label, defence.check.explain(answer))
+        line = if_known(target, working, if_seen(target, defence.reaction.label))
+        entry = replace(
+            entry, details=(*entry.details, line), dice=(*entry.dice, replace(answer.die, roller=target.id))
+        )
     if result != "hit":
         entry = replace(entry, cues=(*entry.cues, Callout(target.id, result.capitalize())))
     context.log(entry)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import gt
 
@@ -14,6 +14,7 @@ from engine.fight.state.log import Callout, Entry
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import if_known, openly, say
 from engine.rules.common.checks import BoostableTest
 from engine.rules.common.grappling import GRAPPLED
 from engine.rules.common.simple_actions import put_and_log
@@ -107,7 +108,9 @@ class Check(BoostableTest[Outcome]):
         critical = ", critically" * outcome.is_special
         pair = f" ({'better' if self.edge > 0 else 'worse'} of {' and '.join(map(str, outcome.faces[:2]))})"
         target = explain_sum(self.modifiers + outcome.extras)
-        return f"d100 {outcome.face}{pair * bool(self.edge)} against {target}: {verdict}{critical}"
+        return if_known(
+            self.roller, f"d100 {outcome.face}{pair * bool(self.edge)} against {target}: {verdict}{critical}"
+        )
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ class SurePass(Check):
         return ()
 
     def explain(self, outcome: Outcome) -> str:
-        return "it needs no test"
+        return if_known(self.roller, "it needs no test")
 
 
 def _rank(face: int, target: int, lucky: Faces, unlucky: Faces) -> Rank:
@@ -236,9 +239,17 @@ def passes_save(context: Context, fighter: Fighter, save: str, *others: Modifier
 def passes(context: Context, check: Check, on_pass: str, on_failure: str) -> bool:
     """Roll an unopposed test, and log it with the phrase for its result."""
     outcome = context.attempt(check)
-    text = f"{context.token(check.roller).name} {on_pass if outcome.rank else on_failure}"
-    context.log(Entry(text, (check.explain(outcome),), (outcome.die,), (check.roller,)))
+    log_test(context, check, outcome, on_pass if outcome.rank else on_failure)
     return bool(outcome.rank)
+
+
+def log_test(context: Context, check: Check, outcome: Outcome, phrase: str) -> None:
+    text, details = say("{} {}", context.token(check.roller), phrase), (check.explain(outcome),)
+    context.log(
+        Entry(
+            text, details, (outcome.die,), (check.roller,), outcome="success" if outcome.rank else "failure"
+        )
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -266,13 +277,14 @@ def wins_contest(context: Context, contest: ContestPlan, verb: str) -> bool:
     own, *others = outcomes = [context.attempt(check) for check in checks]
     has_won = bool(own.rank) and all(own.rank > other.rank for other in others)
     actor = context.token(contest.check.roller)
-    whom = f" {context.token(contest.opponent).name}" if contest.opponent else ""
+    whom = say(" {}", context.token(contest.opponent)) if contest.opponent else ""
     details = tuple(
-        f"{context.token(check.roller).name}: {check.explain(outcome)}"
+        openly(say("{}: {}", context.token(check.roller), check.explain(outcome)))
         for check, outcome in zip(checks, outcomes, strict=True)
     )
-    text = f"{actor.name} {'manages' if has_won else 'fails'} to {verb}{whom}"
+    text = say("{} {} to {}{}", actor, "manages" if has_won else "fails", verb, whom)
     about = (actor.id, contest.opponent) if contest.opponent else (actor.id,)
     cues = () if has_won else (Callout(actor.id, "Fails"),)
-    context.log(Entry(text, details, tuple(outcome.die for outcome in outcomes), about, cues=cues))
+    dice = tuple(replace(each.die, roller=check.roller) for check, each in zip(checks, outcomes, strict=True))
+    context.log(Entry(text, details, dice, about, cues=cues, outcome="success" if has_won else "failure"))
     return has_won

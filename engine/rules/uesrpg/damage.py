@@ -4,12 +4,21 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
-from engine.fight.dice.rolls import Die, Modifier, Modifiers, explain_sum, modifier, total
+from engine.fight.dice.rolls import (
+    Die,
+    Modifier,
+    Modifiers,
+    modifier,
+    owned_by,
+    rolled_by,
+    total,
+)
 from engine.fight.state.events import Damaged
-from engine.fight.state.log import Callout, Entry
 from engine.fight.state.state import Condition, Duration
+from engine.fight.state.words import if_health_known, say
 from engine.rules.common.dice_fields import Dice
 from engine.rules.common.grappling import GRAPPLED, set_free, victims_of
+from engine.rules.common.hit_points import explain_damage, if_measured, log_damage
 from engine.rules.common.inventory import UNARMED, let_fall
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log
 from engine.rules.uesrpg.action_costs import ap_of, with_ap
@@ -23,7 +32,6 @@ from engine.rules.uesrpg.status import (
     weapon_in_hand,
     wound_threshold,
 )
-from engine.scenario.wording import sentence
 from engine.space.units import TOUCH
 
 _SAFE_FALL = 2
@@ -47,24 +55,41 @@ def roll_damage(context: Context, roller: str, dice: Formula) -> Damage:
     return Damage((Modifier(str(dice) if result.dice else "Damage", result.total),), result.dice)
 
 
-def through_armour(damage: Damage, armour: int, qualities: tuple[Quality, ...], strength: int) -> Damage:
+def through_armour(
+    damage: Damage, armour: int, qualities: tuple[Quality, ...], strength: int, wearer: str | None = None
+) -> Damage:
     damage = damage.plus(
-        *modifier("Armour", -armour),
+        *owned_by(wearer, *modifier("Armour", -armour)),
         *modifier("Slashing", strength, "slashing" in qualities and not armour),
-        *modifier("Crushing", min(strength, armour), "crushing" in qualities),
+        *owned_by(wearer, *modifier("Crushing", min(strength, armour), "crushing" in qualities)),
     )
     return damage.plus(*modifier("Splitting", strength, "splitting" in qualities and damage.amount))
 
 
-def take_damage(context: Context, id: str, damage: Damage, location: Location = "body") -> None:
+def take_damage(
+    context: Context,
+    id: str,
+    damage: Damage,
+    location: Location = "body",
+    by: str | None = None,
+    is_aimed: bool = True,
+) -> None:
     victim: Fighter = context.token(id)
     if victim.has("dead"):
         return
     lost, hp = damage.amount, max(victim.status.hp - damage.amount, 0)
-    text = f"{victim.name} {f'loses {lost} HP' if lost else 'is unharmed'}: {in_words(location)}"
-    details = (explain_sum(damage.parts), f"{hp} of {victim.sheet.hp} left")
-    cue = Callout(id, f"−{lost}" if lost else "No harm", "bad" if lost else "plain")
-    context.log(Entry(text, details, damage.dice, (id,), cue.tone, (cue,)))
+    what, callout = (f"loses {lost} HP", f"−{lost}") if lost else ("is unharmed", "No harm")
+    if lost and any(part.owner == id for part in damage.parts):
+        what, callout = (
+            if_measured(victim, what, "is hurt through armour"),
+            if_measured(victim, callout, "Blunted"),
+        )
+    details = (
+        explain_damage(damage.parts, victim, by),
+        if_health_known(id, f"{hp} of {victim.sheet.hp} left"),
+    )
+    what, dice = say("{}: {}", what, in_words(location)), rolled_by(by, damage.dice)
+    log_damage(context, victim, what, callout, lost > 0, *details, by=by, is_aimed=is_aimed, dice=dice)
     if not lost:
         return
     context.put(victim.losing("stable").with_status(hp=hp))
@@ -167,7 +192,7 @@ def _out_of_action(fighter: Fighter) -> Fighter:
 
 def _release_victims(context: Context, holder: Fighter, state: str) -> None:
     for victim in victims_of(context, holder):
-        set_free(context, victim, f"{holder.name} {state}")
+        set_free(context, victim, say("{} {}", holder, state))
 
 
 def roll_to_survive(context: Context, fighter: Fighter) -> None:
@@ -176,16 +201,21 @@ def roll_to_survive(context: Context, fighter: Fighter) -> None:
 
 
 def heal(context: Context, fighter: Fighter, amount: int, source: str) -> None:
+    """`source` begins a detail, so it should have a capital."""
     is_halved = "body" in fighter.status.crippled
     hp = min(fighter.status.hp + (amount // 2 if is_halved else amount), fighter.sheet.hp)
     gained = hp - fighter.status.hp
     healed = fighter.losing("unconscious", "stable") if gained and not fighter.status.hp else fighter
-    details = (f"{sentence(source)} {amount}{', halved' * is_halved}", f"{hp} of {fighter.sheet.hp}")
+    details = (say("{} {}{}", source, amount, ", halved" * is_halved), f"{hp} of {fighter.sheet.hp}")
     if gained:
         healed = healed.with_status(hp=hp)
-        put_and_call_out(context, healed, f"regains {gained} HP", f"+{gained}", "good", *details)
+        what = if_health_known(fighter, f"regains {gained} HP", "regains HP")
+        callout = if_health_known(fighter, f"+{gained}", "Healed")
+        put_and_call_out(context, healed, what, callout, "good", *details, outcome="healing")
     else:
-        put_and_log(context, healed, f"stays at {hp} HP", *details[:1])
+        put_and_log(
+            context, healed, if_health_known(fighter, f"stays at {hp} HP", "is no better"), *details[:1]
+        )
 
 
 def fall(context: Context, fighter: Fighter, height: float) -> None:

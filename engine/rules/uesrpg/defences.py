@@ -12,7 +12,8 @@ from engine.fight.state.log import Entry, Slide
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
-from engine.rules.common.forecasts import drop_chance_note, usual_reactions
+from engine.fight.state.words import Words, if_known, if_seen, join_words, openly, say
+from engine.rules.common.forecasts import drop_chance_note, note_of, odds_note, usual_reactions
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.uesrpg.action_costs import after_attack, attack_obstacle
@@ -83,14 +84,24 @@ class Defence(Reaction[IncomingAttack]):
     def prompt(self, situation: Situation, reactor: Fighter, event: IncomingAttack) -> str:
         attack = event.attack
         damage = "1 Stamina" if attack.declared.drains else attack.damage or "its effect"
-        phrase = f"{situation.token(attack.attacker).name} attacks {weapon_phrase(attack)}"
-        return f"{phrase}: {attack.check.chance:.0%} to hit, for {damage}. A defence costs 1 AP."
+        attacker = situation.token(attack.attacker)
+        threat = join_words(
+            ", ", (odds_note(attacker, attack.check.chance, "to hit"), if_known(attacker, f"for {damage}"))
+        )
+        return say(
+            "{} attacks{}{}. A defence costs 1 AP.",
+            attacker,
+            weapon_phrase(attack),
+            openly(say(": {}", threat), ""),
+        )
 
     def option(self, situation: Situation, reactor: Fighter, event: IncomingAttack) -> Option:
         attack = event.attack
         hit, back = (self.chance_of(result, situation, attack) for result in ("hit", "countered"))
-        note = f"{hit:.0%} hit{self._extra_note(situation, reactor, attack)}"
-        note += drop_chance_note(situation, reactor, self.against(situation, attack))
+        drop = drop_chance_note(situation, reactor, attack.attacker, self.against(situation, attack))
+        note = note_of(
+            odds_note(attack.attacker, hit, "hit"), self._extra_note(situation, reactor, attack), drop
+        )
         return Option(self.id, self.label, note, self.icon, merit=attack.check.chance - hit + back)
 
     def perform(self, context: Context, reactor: Fighter, event: IncomingAttack) -> Event:
@@ -115,7 +126,7 @@ class Evade(Defence):
         return undefended if _is_trapped(situation, attack) else self.result
 
     def _extra_note(self, situation: Situation, defender: Fighter, attack: AttackPlan) -> str:
-        return " · no step gets clear" * _is_trapped(situation, attack)
+        return "no step gets clear" * _is_trapped(situation, attack)
 
 
 def _is_trapped(situation: Situation, attack: AttackPlan) -> bool:
@@ -148,7 +159,7 @@ class Block(Defence):
     def _extra_note(self, situation: Situation, defender: Fighter, attack: AttackPlan) -> str:
         shield = shield_of(defender)
         assert shield
-        return f" · stops {shield.spec.block}"
+        return f"stops {shield.spec.block}"
 
 
 class CounterAttack(Defence):
@@ -171,7 +182,7 @@ class CounterAttack(Defence):
         return "countered" if defence > attack else super().result(attack, defence)
 
     def _extra_note(self, situation: Situation, defender: Fighter, attack: AttackPlan) -> str:
-        return f" · {self.chance_of('countered', situation, attack):.0%} hit back"
+        return odds_note(attack.attacker, self.chance_of("countered", situation, attack), "hit back")
 
     def forecast(self, situation: Situation, reactor: Fighter, event: IncomingAttack) -> Forecasts:
         defence = self.plan_against(situation, reactor, event.attack)
@@ -186,11 +197,13 @@ class CounterAttack(Defence):
 DEFENCES = (Evade(), Parry(), Block(), CounterAttack())
 
 
-def weapon_phrase(attack: AttackPlan) -> str:
+def weapon_phrase(attack: AttackPlan) -> Words:
+    """It begins with a space."""
     name = attack.declared.weapon
-    if attack.is_spell or attack.is_ability:
-        return f"with {name}"
-    return UNARMED if name == UNARMED else f"with the {name}"
+    weapon = UNARMED if name == UNARMED else f"with the {name}"
+    return if_seen(
+        attack.attacker, f" with {name}" if attack.is_spell or attack.is_ability else f" {weapon}", ""
+    )
 
 
 def forecast_defended(situation: Situation, *attacks: AttackPlan) -> Forecasts:
@@ -241,7 +254,7 @@ def offer_sidestep(context: Context, fighter: Fighter, area: tuple[Cell, ...], m
     link = links[chosen]
     context.put(replace(fighter, cell=link.to))
     slide = Slide(fighter.id, (fighter.cell, link.to))
-    context.log(Entry(f"{fighter.name} steps aside", about=(fighter.id,), cues=(slide,)))
+    context.log(Entry(say("{} steps aside", fighter), about=(fighter.id,), cues=(slide,)))
     step = Step(link, 0.0, odd_after=False, climbed=False)
     finish_step(context, fighter.id, fighter.cell, step, forced=True)
     return True

@@ -2,6 +2,7 @@
 
 from engine.fight.actions.context import Context
 from engine.fight.state import events
+from engine.fight.state.words import say
 from engine.rules.common import grappling, hiding
 from engine.rules.common.conditions import end_undone_conditions
 from engine.rules.common.speech import Speak
@@ -49,9 +50,9 @@ def _end_weak_grapples(context: Context) -> None:
     for victim in context.tokens:
         holder = grappling.holder_of(context, victim)
         if holder and (state := disabling_condition(holder)):
-            grappling.set_free(context, victim, f"{holder.name} is {state}")
+            grappling.set_free(context, victim, say("{} is {}", holder, state))
         elif holder and not sound_arms(holder):
-            grappling.set_free(context, victim, f"{holder.name} has no sound arm")
+            grappling.set_free(context, victim, say("{} has no sound arm", holder))
 
 
 def _reset(context: Context, field: str, value: object) -> None:

@@ -11,6 +11,8 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments
 from engine.fight.state.events import Acting, Attacking, Event, Leaving, Stepping
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import say
+from engine.rules.common.forecasts import note_of
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.reactions import MeleeReaction, ground_gained
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
@@ -94,12 +96,13 @@ class OpportunityAttack(MeleeReaction[Acting | Leaving]):
         return self._provocation(situation, reactor, event) is not None
 
     def prompt(self, situation: Situation, reactor: Fighter, event: Acting | Leaving) -> str:
-        name = situation.token(event.token).name
-        return f"{name} is about to {self._provocation(situation, reactor, event)}."
+        return say(
+            "{} is about to {}.", situation.token(event.token), self._provocation(situation, reactor, event)
+        )
 
     def describe_attack(self, situation: Situation, reactor: Fighter, event: Acting | Leaving) -> str:
         attack = self._plan_attack(situation, reactor, event)
-        return f"{attack.check.chance:.0%} to hit · {attack.damage} · 1 AP"
+        return note_of(f"{attack.check.chance:.0%} to hit", str(attack.damage), "1 AP")
 
     def forecast(self, situation: Situation, reactor: Fighter, event: Acting | Leaving) -> Forecasts:
         return forecast_defended(situation, self._plan_attack(situation, reactor, event))
@@ -124,9 +127,9 @@ class OpportunityAttack(MeleeReaction[Acting | Leaving]):
         if event.forced:
             return None
         if not self.threatens(situation, reactor, situation.cells(foe, event.to)):
-            return f"leave {reactor.name}'s reach"
+            return say("leave {}'s reach", reactor)
         is_closing = reactor.id not in foe.status.closed_in_on and closes_in(situation, reactor, foe, event)
-        return f"close in on {reactor.name}" if is_closing else None
+        return say("close in on {}", reactor) if is_closing else None
 
     def _plan_attack(self, situation: Situation, reactor: Fighter, event: Acting | Leaving) -> AttackPlan:
         foe = situation.token(event.token)

@@ -8,12 +8,13 @@ from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Die, Modifier, explain_sum, total
+from engine.fight.mechanics.conditions import log_initiative
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
-from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration, TurnEdge
+from engine.fight.state.words import if_known, say
 from engine.rules.common.grappling import Release
 from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
@@ -161,10 +162,9 @@ class UESRPG(CommonRuleSet):
         return passes_save(context, token, save, Modifier("Difficulty", against))
 
     def roll_initiative(self, context: Context, token: Fighter) -> float:
-        (face,) = context.roll(token.id, "initiative", (6,))
+        (face,) = context.roll(token.id, say("initiative"), (6,))
         parts = (Modifier("d6", face), Modifier("Rating", token.sheet.initiative_rating))
-        text = f"{token.name} has initiative {total(parts)}"
-        context.log(Entry(text, (explain_sum(parts),), (Die(6, face),), (token.id,)))
+        log_initiative(context, token, total(parts), (Die(6, face),), if_known(token, explain_sum(parts)))
         return total(parts)
 
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
@@ -173,7 +173,7 @@ class UESRPG(CommonRuleSet):
     def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
         sheet = context.token(id).sheet
         armour = sheet.magic_armour if type == "magic" else sheet.armour.body
-        take_damage(context, id, through_armour(Damage((Modifier("Damage", amount),), ()), armour, (), 0))
+        take_damage(context, id, through_armour(Damage((Modifier("Damage", amount),), ()), armour, (), 0, id))
 
     def kill(self, context: Context, id: str) -> None:
         if not context.token(id).has("dead"):
@@ -184,7 +184,7 @@ class UESRPG(CommonRuleSet):
         if amount and fighter.has("dead"):
             fighter = fighter.losing("dead")
             fighter = fighter if fighter.status.hp else fighter.gaining("unconscious")
-        heal(context, fighter, amount, "healing")
+        heal(context, fighter, amount, "Healing")
         faint_if_exhausted(context, context.token(id))
 
     def movement_obstacle(self, situation: Situation, token: Fighter) -> str | None:

@@ -4,6 +4,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_own, say
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.uesrpg.action_costs import ap_of, with_ap
 from engine.rules.uesrpg.damage import kill, knock_out
@@ -38,7 +39,10 @@ def lose_stamina(context: Context, fighter: Fighter, points: int, verb: str = "l
     fatigue = fatigue_of(fighter)
     level = f"fatigue level {fatigue}"
     put_and_log(
-        context, fighter, f"{verb} {points} Stamina", level if fatigue else f"{fighter.status.stamina} left"
+        context,
+        fighter,
+        say("{} {}Stamina", verb, if_own(fighter, f"{points} ", "")),
+        level if fatigue else f"{fighter.status.stamina} left",
     )
     if fatigue >= _DIES_AT:
         kill(context, fighter, level)

@@ -8,8 +8,14 @@ from engine.fight.dice.odds import Odds
 from engine.fight.state.commands import Arguments
 from engine.fight.state.log import Callout
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_seen, list_seen, list_words, openly, say
 from engine.rules.chronicle.action_costs import FREE, REFLEX
-from engine.rules.chronicle.attack_resolution import inflict_critical_condition, provoke_ripostes, roll_to_hit
+from engine.rules.chronicle.attack_resolution import (
+    inflict_critical_condition,
+    outcome_of,
+    provoke_ripostes,
+    roll_to_hit,
+)
 from engine.rules.chronicle.checks import Check, log_check, roll_check
 from engine.rules.chronicle.conditions import lose_held_action
 from engine.rules.chronicle.damage import IncomingDamage, take_damage
@@ -20,13 +26,13 @@ from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import against_defense, check_exposed
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan
-from engine.scenario.wording import listed
 
 
 @dataclass(frozen=True, kw_only=True)
 class _AttackAbilityPlan(AbilityPlan):
     checks: tuple[Check, ...]
     """The test to hit each of `aims`; empty if the ability has no skill."""
+    user: str
     rank: int
     criticals: tuple[str, ...] = ()
     """The ids of those critically hit, set after the roll."""
@@ -49,7 +55,7 @@ class UseAbility(abilities.UseAbility):
         rows = (*plan.rows, *(checks[0].rows if len(checks) == 1 else ()))
         rows += riposte_rows(situation, actor) if _is_ranged(plan) else ()
         plan = replace(plan, rows=rows, chance=checks[0].chance if len(checks) == 1 else None)
-        return _AttackAbilityPlan(**vars(plan), checks=checks, rank=actor.sheet.rank)
+        return _AttackAbilityPlan(**vars(plan), checks=checks, user=actor.id, rank=actor.sheet.rank)
 
     def perform(self, context: Context, actor: Trooper, plan: AbilityPlan) -> None:
         _stop_holding(context, actor, plan)
@@ -76,7 +82,7 @@ class UseAbility(abilities.UseAbility):
     def strike(self, context: Context, plan: AbilityPlan, aim: Aim, amount: int) -> None:
         assert isinstance(plan, _AttackAbilityPlan)
         incoming, rank = _incoming(plan, aim), plan.rank if aim.target in plan.criticals else None
-        take_damage(context, aim.target, amount, incoming.is_evadable, incoming.is_in_cover, rank)
+        take_damage(context, aim.target, amount, incoming.is_evadable, incoming.is_in_cover, rank, plan.user)
 
     def forecast_strike(self, situation: Situation, plan: AbilityPlan, aim: Aim, harm: Odds[int]) -> Forecast:
         assert isinstance(plan, _AttackAbilityPlan)
@@ -136,13 +142,21 @@ def _roll_attack(context: Context, actor: Trooper, plan: _AttackAbilityPlan) -> 
     if not (checks := _checks_to_hit(context, actor, plan)):
         return plan
     tallies, hits, criticals = roll_to_hit(context, plan.aims, checks)
-    names = {aim.target: context.token(aim.target).name for aim in plan.aims}
-    struck = listed([names[aim.target] for aim in hits]) or "nobody"
-    text = f"{actor.name} hits {struck} with {plan.ability.name}"
-    demands = (
-        f"{name} needs {check.requirement}" for name, check in zip(names.values(), checks, strict=True)
-    )
+    targets = {aim.target: context.token(aim.target) for aim in plan.aims}
+    struck = (list_seen if plan.area else list_words)(targets[aim.target] for aim in hits)
+    means = if_seen(actor, f" with {plan.ability.name}", "")
+    text = say("{} hits {}{}", actor, openly(struck or "nobody", "nobody"), means)
+    demands = (check.explain_needs(target) for target, check in zip(targets.values(), checks, strict=True))
     cues = tuple(Callout(aim.target, "Miss") for aim in plan.aims if aim not in hits)
     cues += tuple(Callout(id, "Critical") for id in criticals)
-    log_check(context, checks[0], tallies[0], text, *demands, about=tuple(names), cues=cues)
+    log_check(
+        context,
+        checks[0],
+        tallies[0],
+        text,
+        *demands,
+        about=tuple(targets),
+        cues=cues,
+        outcome=outcome_of(plan, hits, criticals),
+    )
     return replace(plan, aims=tuple(hits), criticals=criticals)

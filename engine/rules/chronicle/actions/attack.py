@@ -11,6 +11,7 @@ from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
+from engine.fight.state.words import say
 from engine.rules.chronicle.attack_plan import AttackPlan, DeclaredAttack, plan_attack
 from engine.rules.chronicle.attack_resolution import provoke_ripostes, resolve_attack
 from engine.rules.chronicle.checks import Check, Contest
@@ -141,13 +142,13 @@ class Suppress(Action[_SuppressPlan]):
         if not provoke_ripostes(context, actor.id, "shoots") or context.token(id).has("dead"):
             return
         context.put(context.token(actor.id).losing("hidden"))
-        text = f"{actor.name} fires over {context.token(id).name}"
+        text = say("{} fires over {}", actor, context.token(id))
         context.log(Entry(text, about=(actor.id, id), cues=(Strike(actor.id, id, False),)))
         contest = self._contest(context, context.token(actor.id), context.token(id), plan.weapon)
         if contest.succeeds(context, "to suppress"):
             condition = Condition("suppressed", actor.id, Duration(actor.id))
             suppressed = with_slowing_condition(context.token(id), condition)
-            until = f"until {actor.name}'s next turn"
+            until = say("until {}'s next turn", actor)
             put_and_call_out(context, suppressed, "is suppressed", "Suppressed", "bad", until)
         else:
             put_and_log(context, context.token(id), "holds its nerve")

@@ -8,6 +8,7 @@ from engine.fight.state.events import Leaving
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.chronicle.actions.movement import NO_OVERWATCH, why_cannot_move
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper
@@ -52,7 +53,7 @@ class Board(SimpleAction):
         context.put(boarder := context.token(actor.id).with_pace(avoids=actor.pace.avoids))
         if not (context.rules.is_down(boarder) or why_cannot_move(context, boarder)):
             for victim in victims_of(context, boarder):
-                set_free(context, victim, f"{boarder.name} lets go")
+                set_free(context, victim, say("{} lets go", boarder))
             take_seat(context, boarder, seat, "boards")
 
 

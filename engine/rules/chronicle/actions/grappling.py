@@ -10,12 +10,14 @@ from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration
+from engine.fight.state.words import say
 from engine.rules.chronicle.action_costs import BRIEF, TACTICAL
 from engine.rules.chronicle.checks import Check, Contest, or_piloting, roll_check
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper, is_stalled
 from engine.rules.chronicle.targeting import check_melee
 from engine.rules.common.attacks import declare_attack
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.grappling import GRAPPLED, PINNED, holder_of, set_free, victim_named, victims_of
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_call_out, put_and_log
 from engine.scenario.wording import listed
@@ -88,9 +90,9 @@ class Grapple(Action):
         for id, has_lost in _roll_against_all(context, plan, contests, "to grapple"):
             if has_lost:
                 held = context.token(id).gaining(Condition(GRAPPLED, actor.id))
-                put_and_call_out(context, held, f"is grappled by {actor.name}", "Restrained", "bad")
+                put_and_call_out(context, held, say("is grappled by {}", actor), "Restrained", "bad")
             else:
-                put_and_log(context, context.token(id), f"slips {actor.name}'s grip")
+                put_and_log(context, context.token(id), say("slips {}'s grip", actor))
 
 
 class Escape(SimpleAction):
@@ -132,9 +134,9 @@ def _try_to_escape(context: Context, victim: Trooper) -> None:
 def offer_free_escape(context: Context, id: str) -> None:
     victim, holder = context.token(id), holder_of(context, context.token(id))
     if holder and not (context.rules.is_down(victim) or is_stalled(context, victim)):
-        note = f"free · {_escape_contest(context, victim, holder).chance:.0%}"
+        note = note_of("free", odds_note(holder, _escape_contest(context, victim, holder).chance))
         option = Option(Escape.id, "Try to escape", note, Escape.icon)
-        if context.choose(Choice(id, f"{victim.name} is held by {holder.name}.", (option,), about=holder.id)):
+        if context.choose(Choice(id, say("{} is held by {}.", victim, holder), (option,), about=holder.id)):
             _try_to_escape(context, victim)
 
 

@@ -9,6 +9,7 @@ from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, MapObject
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.chronicle.devices import update_compromised
 from engine.rules.chronicle.equipment import devices_in, item_run_by
 from engine.rules.chronicle.status import Trooper
@@ -152,7 +153,7 @@ class HandOver(inventory_actions.ItemAction):
 
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
         taker, id = context.token(arguments["targets"][0]), arguments["item"]
-        put_and_log(context, actor, f"hands {taker.name} the {_name_of(context, actor, id)}")
+        put_and_log(context, actor, say("hands {} the {}", taker, _name_of(context, actor, id)), target=taker)
         _receive(context, taker.id, *_give_up(context, actor, id))
 
 

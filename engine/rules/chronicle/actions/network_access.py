@@ -5,18 +5,21 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.devices import device_cells, device_title, is_jammed, mesh_of
+from engine.fight.state.devices import device_cells, device_name, device_title, is_jammed, mesh_of
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device
+from engine.fight.state.words import NOBODY, if_own, say
 from engine.rules.chronicle.checks import Check, Contest
 from engine.rules.chronicle.devices import log_device
 from engine.rules.chronicle.networks import (
     DEVICE,
+    against_device,
     chain_to,
     check_works,
     controlled_devices,
     interfacing_check,
+    network_name,
     why_cannot_hack,
     working_devices,
 )
@@ -67,7 +70,7 @@ class BreakIn(Action[_BreakInPlan]):
         deck = self._joined_deck(situation, actor, entry, name)
         live = next((network for network in mesh.of(entry.id) if network.name == name), None)
         weakest = situation.state.devices[live.weakest.id] if live else entry
-        check = interfacing_check(situation, actor, is_networked).meeting(weakest.ds)
+        check = against_device(interfacing_check(situation, actor, is_networked), weakest)
         way = (
             ("Through", device_title(situation, entry)),
             ("Weakest link", device_title(situation, weakest)),
@@ -83,12 +86,13 @@ class BreakIn(Action[_BreakInPlan]):
         )
 
     def perform(self, context: Context, actor: Trooper, plan: _BreakInPlan) -> None:
-        if plan.check.succeeds(context, f"to break into {plan.network}"):
+        network = network_name(actor, plan.network)
+        if plan.check.succeeds(context, say("to break into {}", network)):
             context.put_device(plan.deck)
             weakest = device_title(context, context.state.devices[plan.chain[-1]])
             actor = context.token(actor.id)
             put_and_call_out(
-                context, actor, f"is on {plan.network}", "Connected", "good", f"by way of {weakest}"
+                context, actor, say("is on {}", network), "Connected", "good", say("by way of {}", weakest)
             )
 
     def _network_to_join(self, situation: Situation, actor: Trooper, entry: Device, wanted: str) -> str:
@@ -149,7 +153,7 @@ class Boot(Action[_BootPlan]):
             raise Refusal(f"{actor.name} shares no live network{named} with {title}")
         network = min(shared, key=lambda name: name not in device.guest_of)
         attempt = interfacing_check(situation, actor, is_networked=True)
-        test: Contest | Check = attempt.meeting(device.ds)
+        test: Contest | Check = against_device(attempt, device)
         if device.carrier:
             test = Contest.between(situation, attempt, situation.token(device.carrier), "interfacing")
         return _BootPlan(
@@ -165,13 +169,24 @@ class Boot(Action[_BootPlan]):
         device = context.state.devices[plan.chain[-1]]
         title = device_title(context, device)
         if not plan.test.succeeds(context, "to boot"):
-            put_and_log(context, context.token(actor.id), f"fails to boot {title}")
+            put_and_log(context, context.token(actor.id), say("fails to boot {}", title))
             return
         own = tuple(name for name in device.networks if name != plan.network)
         guest_of = tuple(name for name in device.guest_of if name != plan.network)
         lead = device.plugged_into if guest_of else None
         context.put_device(replace(device, networks=own, guest_of=guest_of, plugged_into=lead))
-        log_device(context, actor, device, f"{actor.name} boots {title} from {plan.network}", "Booted")
+        log_device(
+            context,
+            actor,
+            device,
+            say(
+                "{} boots {} from {}",
+                actor,
+                title,
+                if_own(device.carrier or NOBODY, plan.network, network_name(actor, plan.network)),
+            ),
+            "Booted",
+        )
 
 
 class SwitchDevice(SimpleAction):
@@ -195,4 +210,6 @@ class SwitchDevice(SimpleAction):
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
         device = context.state.devices[arguments["device"]]
         context.put_device(replace(device, is_on=not device.is_on))
-        put_and_log(context, actor, f"switches {'off' if device.is_on else 'on'} the {device.name}")
+        put_and_log(
+            context, actor, say("switches {} {}", "off" if device.is_on else "on", device_name(device))
+        )

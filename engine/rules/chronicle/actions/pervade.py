@@ -8,16 +8,18 @@ from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Die, Modifier
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.devices import device_title, devices_of
+from engine.fight.state.devices import device_name, device_title, devices_of
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device
+from engine.fight.state.words import if_own, reason_of, say
 from engine.rules.chronicle.attack_resolution import provoke_ripostes
 from engine.rules.chronicle.checks import Check, Contest
 from engine.rules.chronicle.devices import log_device, segment_of, set_interfacer
 from engine.rules.chronicle.networks import (
     DEVICE,
+    against_device,
     chain_to,
     check_works,
     controlled_devices,
@@ -72,7 +74,7 @@ class Pervade(Action[_PervadePlan]):
         if target:
             check = against_score(check, target, (Modifier("IDef", target.sheet.idef),))
         else:
-            check = check.meeting(candidates[0].ds)
+            check = against_device(check, candidates[0])
         way = " → ".join(situation.state.devices[id].name for id in chain) or "direct"
         count = len(candidates)
         at_stake = (
@@ -95,7 +97,7 @@ class Pervade(Action[_PervadePlan]):
         try:
             plan = self.plan(context, context.token(actor.id), plan.arguments)
         except Refusal as refusal:
-            put_and_log(context, context.token(actor.id), "is cut off", str(refusal))
+            put_and_log(context, context.token(actor.id), "is cut off", if_own(actor, reason_of(refusal)))
             return
         if not plan.check.succeeds(context, "to pervade"):
             return
@@ -111,7 +113,7 @@ class Pervade(Action[_PervadePlan]):
                 if each.compromised_by not in (None, actor.id):
                     set_interfacer(context, each, None)
         set_interfacer(context, device, actor)
-        text = f"{actor.name} compromises {device_title(context, device)}"
+        text = say("{} compromises {}", actor, device_title(context, device))
         log_device(context, actor, device, text, "Compromised")
 
     def _candidates(
@@ -148,10 +150,10 @@ def _roll_among(
 ) -> _T:
     if len(choices) == 1:
         return choices[0]
-    (face,) = context.roll(roller.id, f"the {what}", (len(choices),))
+    (face,) = context.roll(roller.id, say("the {}", what), (len(choices),))
     among = f"d{len(choices)} {face}, among {', '.join(names)}"
     die = Die(len(choices), face)
-    context.log(Entry(f"The {what} is the {names[face - 1]}", (among,), (die,), (roller.id,)))
+    context.log(Entry(if_own(roller, f"The {what} is the {names[face - 1]}"), (among,), (die,), (roller.id,)))
     return choices[face - 1]
 
 
@@ -189,7 +191,7 @@ class Reboot(Action[_RebootPlan]):
         if has_won:
             set_interfacer(context, device, None)
         verb = "frees" if has_won else "fails to free"
-        put_and_log(context, context.token(actor.id), f"{verb} the {device.name}")
+        put_and_log(context, context.token(actor.id), say("{} {}", verb, device_name(device)))
 
     def _compromised(self, situation: Situation, actor: Trooper) -> list[Device]:
         return [each for each in controlled_devices(situation, actor) if each.compromised_by]

@@ -14,6 +14,7 @@ from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_own, reason_of, say
 from engine.rules.chronicle.actions.movement import NO_OVERWATCH, why_cannot_charge, why_cannot_move
 from engine.rules.chronicle.attack_plan import AttackPlan, DeclaredAttack, plan_attack
 from engine.rules.chronicle.attack_resolution import resolve_attack
@@ -90,10 +91,12 @@ class _Charge(Action[_ChargePlan]):
         runner, target = context.token(actor.id), context.token(plan.target)
         try:
             if context.rules.is_down(runner) or why_cannot_charge(context, runner):
-                raise Refusal(f"{runner.name} was stopped")
+                raise Refusal(say("{} was stopped", runner))
             self.impact(context, runner, target)
         except Refusal as refusal:
-            put_and_log(context, runner, f"fails to {self.id} {target.name}", str(refusal))
+            put_and_log(
+                context, runner, say("fails to {} {}", self.id, target), if_own(runner, reason_of(refusal))
+            )
         else:
             self.strike(context, runner, target)
 
@@ -166,7 +169,7 @@ def trample_damage(trampler: Trooper, target: Trooper) -> Damage:
 
 def trample(context: Context, trampler: Trooper, target: Trooper, is_in_cover: bool = False) -> None:
     amount = roll_damage(context, trampler, trample_damage(trampler, target), is_attack=True)
-    take_damage(context, target.id, amount, is_evadable=True, is_in_cover=is_in_cover)
+    take_damage(context, target.id, amount, is_evadable=True, is_in_cover=is_in_cover, by=trampler.id)
 
 
 def forecast_trampling(
@@ -205,8 +208,15 @@ class Trample(_Charge):
             return
         context.put(actor)
         has_won = self._contest(context, actor, target).succeeds(context, "to trample")
-        text = f"{actor.name} {'tramples' if has_won else 'fails to trample'} {target.name}"
-        context.log(Entry(text, about=(actor.id, target.id), cues=(Strike(actor.id, target.id, has_won),)))
+        text = say("{} {} {}", actor, "tramples" if has_won else "fails to trample", target)
+        context.log(
+            Entry(
+                text,
+                about=(actor.id, target.id),
+                cues=(Strike(actor.id, target.id, has_won),),
+                outcome="hit" if has_won else "miss",
+            )
+        )
         if has_won:
             trample(context, actor, target)
 

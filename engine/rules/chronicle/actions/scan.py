@@ -11,6 +11,7 @@ from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
+from engine.fight.state.words import Words, if_own, say
 from engine.rules.chronicle.checks import Check, roll_check, roll_unlogged
 from engine.rules.chronicle.conditions import speed_of
 from engine.rules.chronicle.equipment import why_no_gear, working_gear
@@ -104,7 +105,7 @@ class Scan(SimpleAction):
             subject = context.token(id)
             unknown = unlearned(subject, actor.side)
             if options := tuple(Option(f"learn:{each}", STATISTICS[each]) for each in unknown):
-                prompt = f"What does the scan tell of {subject.name}?"
+                prompt = say("What does the scan tell of {}?", subject)
                 chosen = context.choose(Choice(actor.id, prompt, options, optional=False, about=id))
                 learn(context, actor, id, str(chosen).partition(":")[2])
 
@@ -135,7 +136,8 @@ def learn(context: Context, learner: Trooper, id: str, statistic: str) -> None:
     subject: Trooper = context.token(id)
     context.put(subject.with_status(learned=(*subject.status.learned, (learner.side, statistic))))
     name, value = statistic_of(subject, statistic)
-    put_and_log(context, context.token(learner.id), f"learns {subject.name}'s {name}: {value}")
+    found = if_own(learner, say("learns {}'s {}: {}", subject, name, value), say("studies {}", subject))
+    put_and_log(context, context.token(learner.id), found)
 
 
 def is_located(situation: Situation, scanner: Trooper, target: Trooper) -> bool:
@@ -165,8 +167,12 @@ def sweep(context: Context, scanner: Trooper, zone: str) -> None:
     if zone == _MAP:
         _reveal_found(context, scanner, found, ds_by_id)
     else:
-        text = f"sweeps the {ZONES[zone]}, and finds {listed(_head_count(context, scanner, found))}"
+        text = _sweep_phrase(scanner, zone, _head_count(context, scanner, found))
         put_and_log(context, context.token(scanner.id), text, *_arrival_notes(context, found))
+
+
+def _sweep_phrase(scanner: Trooper, zone: str, finds: list[str]) -> Words:
+    return say("sweeps the {}{}", ZONES[zone], if_own(scanner, f", and finds {listed(finds)}", ""))
 
 
 def _is_hidden_by_gm(scanner: Trooper, target: Trooper) -> bool:
@@ -203,7 +209,7 @@ def _offer_reveal(context: Context, scanner: Trooper, secret: Trooper) -> bool:
     context.log(Entry(text), is_secret=True)
     if secret.id not in context.state.tokens:
         return False
-    if context.choose(Choice(secret.id, f"{text}.", _TO_REVEAL, optional=False)) != "reveal":
+    if context.choose(Choice(secret.id, say("{}.", text), _TO_REVEAL, optional=False)) != "reveal":
         return False
     context.put(replace(secret, hidden=False))
     return True
@@ -223,8 +229,8 @@ def _reveal_found(context: Context, scanner: Trooper, found: list[Trooper], ds_b
         and (device.carrier is None or device.carrier in (each.id for each in found))
     ]
     note_found(context, scanner.side, signals)
-    finds = listed([*_head_count(context, scanner, found), counted(len(signals), "device")])
-    put_and_log(context, context.token(scanner.id), f"sweeps the flash point, and finds {finds}")
+    finds = [*_head_count(context, scanner, found), counted(len(signals), "device")]
+    put_and_log(context, context.token(scanner.id), _sweep_phrase(scanner, _MAP, finds))
     # Through the scanner's next turn, which is its first chance to inspect or mark them.
     duration = Duration(scanner.id, "end", 1 + context.has_the_turn(scanner))
     for id in (each.id for each in found):

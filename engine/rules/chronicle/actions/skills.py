@@ -13,9 +13,10 @@ from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
+from engine.fight.state.words import if_health_known, if_known, if_own, say
 from engine.rules.chronicle.checks import Check, attribute_for, roll_check, skill_name
 from engine.rules.chronicle.conditions import HARMFUL, PHYSICAL, conditions_of
-from engine.rules.chronicle.networks import DEVICE, check_works, interfacing_check, link_to
+from engine.rules.chronicle.networks import DEVICE, against_device, check_works, interfacing_check, link_to
 from engine.rules.chronicle.sheet import SKILLS
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import can_touch, target_in_reach
@@ -55,7 +56,9 @@ class UseSkill(SimpleAction):
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
         check, chain = self._check_and_chain(context, actor, arguments)
         roll_check(
-            context, check, f"on {device_title(context, context.state.devices[chain[-1]])}" if chain else ""
+            context,
+            check,
+            say("on {}", device_title(context, context.state.devices[chain[-1]])) if chain else "",
         )
 
     def _check_and_chain(
@@ -69,7 +72,8 @@ class UseSkill(SimpleAction):
         check_works(situation, device)
         chain = link_to(situation, actor, device)
         check = interfacing_check(situation, actor, is_networked=bool(chain))
-        return check.meeting(arguments.get("ds", device.ds)), chain or (device.id,)
+        check = check.meeting(arguments["ds"]) if "ds" in arguments else against_device(check, device)
+        return check, chain or (device.id,)
 
 
 class Assist(SimpleAction):
@@ -94,7 +98,7 @@ class Assist(SimpleAction):
         helped = target.gaining(Condition("assisted", actor.id, Duration(actor.id), bonus.value))
         details = f"+{bonus.value} dice to {skill_name(arguments['skill'])}, from {bonus.name}"
         helped = helped.with_status(assisted_skill=arguments["skill"])
-        put_and_log(context, helped, f"is assisted by {actor.name}", details)
+        put_and_log(context, helped, say("is assisted by {}", actor), details)
 
     def _bonus(self, actor: Trooper, arguments: Arguments) -> Modifier:
         tested, using = arguments["skill"], arguments["using"]
@@ -158,7 +162,7 @@ class _Treatment(SimpleAction):
     def do(self, context: Context, actor: Trooper, arguments: Arguments) -> None:
         id = target_in_reach(context, actor, arguments).id
         check = self._check(context, actor, context.token(id))
-        tally = roll_check(context, check, f"to {self.id} {context.token(id).name}")
+        tally = roll_check(context, check, say("to {} {}", self.id, context.token(id)))
         if check.passes(tally):
             patient: Trooper = context.token(id)
             patient = patient.with_status(benefits=(*patient.status.benefits, self.id))
@@ -180,9 +184,14 @@ class Heal(_Treatment):
         before = patient.status.wounds
         restored = min(1 + surplus, before)
         healed = patient.with_status(wounds=before - restored).losing("down", "unconscious", "bleeding")
-        text = f"recovers {counted(restored, 'wound')}" + " and comes round" * context.rules.is_down(patient)
-        details = (f"1 + {surplus} over", f"wounds {before} → {before - restored}")
-        put_and_call_out(context, healed, text, f"+{restored}", "good", *details)
+        amount = if_health_known(patient, f" {counted(restored, 'wound')}", "")
+        text = say("recovers{}{}", amount, " and comes round" * context.rules.is_down(patient))
+        details = (
+            if_known(actor, f"1 + {surplus} over"),
+            if_health_known(patient, f"wounds {before} → {before - restored}"),
+        )
+        callout = if_health_known(patient, f"+{restored}", "Healed")
+        put_and_call_out(context, healed, text, callout, "good", *details, outcome="healing")
 
 
 class Compose(_Treatment):
@@ -193,9 +202,9 @@ class Compose(_Treatment):
         return "has all its Vigour" if patient.status.vigour >= patient.sheet.vigour else None
 
     def restore(self, context: Context, actor: Trooper, patient: Trooper, surplus: int) -> None:
-        (face,), before = context.roll(actor.id, "Vigour", (3,)), patient.status.vigour
+        (face,), before = context.roll(actor.id, say("Vigour"), (3,)), patient.status.vigour
         vigour = min(before + face, patient.sheet.vigour)
         context.put(patient.with_status(vigour=vigour))
-        details = (f"d3 {face}", f"Vigour {before} → {vigour}")
-        text = f"{patient.name} regains {vigour - before} Vigour"
-        context.log(Entry(text, details, (Die(3, face),), (patient.id,), "good"))
+        details = (if_known(actor, f"d3 {face}"), f"Vigour {before} → {vigour}")
+        text = say("{} regains {}Vigour", patient, if_own(patient, f"{vigour - before} ", ""))
+        context.log(Entry(text, details, (Die(3, face, roller=actor.id),), (patient.id,), "good"))

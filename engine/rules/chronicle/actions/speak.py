@@ -2,10 +2,10 @@
 
 from engine.fight.state.devices import mesh_of
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import gm_only, list_seen, say
 from engine.rules.chronicle.networks import controlled_devices
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common import speech
-from engine.scenario.wording import listed
 from engine.space.sight.cover import CoverOptions
 from engine.space.units import TOUCH
 
@@ -32,5 +32,5 @@ class Speak(speech.Speak):
         far = (each for each in others if each not in near)
         linked = [each for each in far if mesh.chain(radios, _radios(situation, each))]
         ways = (("heard by", near), ("over the network, by", linked))
-        lines = tuple(f"{way} {listed([each.name for each in hearers])}" for way, hearers in ways if hearers)
-        return lines or ("nobody hears",)
+        lines = tuple(say("{} {}", way, list_seen(hearers)) for way, hearers in ways if hearers)
+        return lines or (gm_only("nobody hears"),)

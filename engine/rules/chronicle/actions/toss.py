@@ -13,6 +13,7 @@ from engine.fight.state.events import Attacking
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.chronicle.actions.ram_and_trample import forecast_trampling, trample, trample_damage
 from engine.rules.chronicle.checks import Check
 from engine.rules.chronicle.conditions import inflict
@@ -103,7 +104,7 @@ class Toss(Action[_TossPlan]):
         actor, victim = context.token(actor.id), context.token(plan.victim)
         if context.rules.is_down(actor) or victim.cell != plan.route.start:
             return
-        put_and_log(context, actor.losing("hidden"), f"tosses {victim.name}")
+        put_and_log(context, actor.losing("hidden"), say("tosses {}", victim), target=victim)
         is_hit = plan.check is not None and plan.check.succeeds(context, "to hit")
         context.put(context.token(victim.id).losing(GRAPPLED, PINNED))
         # The steps are marked as climbed to prevent falls, because the toss's damage includes them.
@@ -114,7 +115,7 @@ class Toss(Action[_TossPlan]):
             take_damage(context, victim.id, roll_damage(context, actor, damage, is_attack=True))
             inflict(context, victim.id, "prone")
         if plan.target and is_hit and (target := context.token(plan.target)).size <= actor.size:
-            put_and_log(context, target, f"is trampled by {actor.name}'s throw")
+            put_and_log(context, target, say("is trampled by {}'s throw", actor))
             trample(context, actor, target, plan.is_at_cover)
 
     def forgo(self, context: Context, actor: Trooper, plan: _TossPlan) -> None:

@@ -13,6 +13,7 @@ from engine.fight.state.events import Leaving
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import say
 from engine.rules.chronicle.actions.movement import NO_OVERWATCH, extend_hiding, why_cannot_move
 from engine.rules.chronicle.checks import Check, or_piloting, roll_check
 from engine.rules.chronicle.status import Trooper
@@ -98,7 +99,7 @@ class Vault(Action[_VaultPlan]):
             leaper = extend_hiding(context, leaper, (step.to,))
             context.put(replace(leaper, cell=step.to).with_pace(steps=leaper.pace.steps + spaces))
             slide = Slide(actor.id, (actor.cell, step.to))
-            text = f"{actor.name} vaults {context.rules.length(step.cost)}"
+            text = say("{} vaults {}", actor, context.rules.length(step.cost))
             context.log(Entry(text, about=(actor.id,), cues=(slide,)))
             finish_step(context, actor.id, actor.cell, step)
         context.put(context.token(actor.id).with_pace(avoids=actor.pace.avoids))

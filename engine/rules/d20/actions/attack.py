@@ -9,6 +9,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration
+from engine.fight.state.words import if_known
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.d20.action_costs import after_one_attack, attack_cost, attacks_left, perk_cost
 from engine.rules.d20.attack_plan import AttackPlan, plan_attack
@@ -109,7 +110,11 @@ class FullAttack(SimpleAction):
             wielding = replace(wielding, mode="strike")
             attacks = replace(attacks, rate=wielding.rate)
         opened = counted(2 * wielding.rate, "attack")
-        put_and_log(context, actor.with_status(attacks=attacks), f"goes all out, with {opened}")
+        put_and_log(
+            context,
+            actor.with_status(attacks=attacks),
+            if_known(actor, f"goes all out, with {opened}", "goes all out"),
+        )
 
 
 class DefensivePosture(SimpleAction):

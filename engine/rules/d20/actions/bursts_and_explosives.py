@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
-from engine.fight.dice.rolls import Modifier, total
+from engine.fight.dice.rolls import Modifier, owned_by, total
+from engine.fight.mechanics.conditions import log_roll
 from engine.fight.mechanics.templates import area_plan, lay_template
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import gm_only, if_known, if_seen, say
 from engine.rules.common.attacks import declare_attack
 from engine.rules.common.inventory import with_item
 from engine.rules.common.targets import area_target_name, check_line_of_throw, check_range
@@ -56,7 +58,9 @@ def apply_blast_damage(
         victim = context.token(aim.target)
         if victim.id not in spared and not victim.has("dead"):
             is_saved = roll_agility_save(context, agility_save(victim, dc, aim.cover))
-            apply_damage(context, victim.id, *rolled_damages, halved="The save" if is_saved else "")
+            apply_damage(
+                context, victim.id, *rolled_damages, halved="The save" if is_saved else "", is_aimed=False
+            )
 
 
 def _chance_to_save(situation: Situation, blast: BlastPlan, aim: Aim) -> float:
@@ -85,10 +89,21 @@ def _with_preview(situation: Situation, actor: Fighter, blast: BlastPlan) -> Bla
 
 def _resolve_blast(context: Context, id: str, blast: BlastPlan, phrase: str) -> None:
     is_wasted = all(aim.target in blast.spared for aim in area_plan(context, blast.area).aims)
-    details = ("it catches nobody",) if is_wasted and blast.damages else ()
-    context.log(Entry(f"{context.token(id).name} {phrase}", details, about=(id,), cues=(Flash(blast.cells),)))
+    details = (gm_only("it catches nobody"),) if is_wasted and blast.damages else ()
+    context.log(
+        Entry(say("{} {}", context.token(id), phrase), details, about=(id,), cues=(Flash(blast.cells),))
+    )
     if blast.damages and not is_wasted:
         rolled_damages = roll_attack_damage(context, id, blast.damages)
+        for rolled in rolled_damages:
+            result = replace(rolled.roll, total=rolled.amount)
+            log_roll(
+                context,
+                context.token(id),
+                f"{rolled.damage.type} damage",
+                result,
+                if_known(id, rolled.explain()),
+            )
         apply_blast_damage(context, blast.area, rolled_damages, blast.dc, blast.spared)
 
 
@@ -130,7 +145,7 @@ class BurstFire(_BlastAction):
             spec.burst.formula if spec.burst else spec.damage.formula.resized(lambda count: 3 * count)
         )
         accuracy = Modifier("Accuracy", spec.accuracy)
-        dc = (Modifier("DC", _BURST_DC), stat_modifier(actor, "perception"), accuracy)
+        dc = owned_by(actor.id, Modifier("DC", _BURST_DC), stat_modifier(actor, "perception"), accuracy)
         damages = (replace(main, is_many_hits=True), *extras)
         spared = (actor.id, actor.seat.carrier) if actor.seat else (actor.id,)
         blast = BlastPlan(
@@ -148,7 +163,8 @@ class BurstFire(_BlastAction):
         blast, weapon = self.plan(context, gunner, {"direction": plan.area.direction}), weapon_in_hand(gunner)
         self.forgo(context, gunner, blast)
         rounds = counted(weapon.burst_rounds, "round")
-        _resolve_blast(context, actor.id, blast, f"fires a burst of {rounds} from the {weapon.name}")
+        phrase = say("fires a burst{} from the {}", if_known(actor, f" of {rounds}", ""), weapon.name)
+        _resolve_blast(context, actor.id, blast, if_seen(actor, phrase, "fires a burst"))
 
     def forgo(self, context: Context, actor: Fighter, plan: BlastPlan) -> None:
         weapon = weapon_in_hand(actor)
@@ -187,14 +203,20 @@ class ThrowExplosive(_BlastAction):
             area=Area("burst", situation.grid.centre(cell), spec.radius / FEET_PER_CELL),
             weapon_name=spec.name,
             damages=tuple(damage for damage in wielding.damages if damage.dice),
-            dc=(Modifier("DC", situation.rules.settings.explosive_dc), stat_modifier(actor, "intelligence")),
+            dc=owned_by(
+                actor.id,
+                Modifier("DC", situation.rules.settings.explosive_dc),
+                stat_modifier(actor, "intelligence"),
+            ),
         )
         return _with_preview(situation, actor, blast)
 
     def perform(self, context: Context, actor: Fighter, plan: BlastPlan) -> None:
         if declare_attack(context, actor.id, None) and has_weapon(context.token(actor.id), plan.weapon_name):
             self.forgo(context, context.token(actor.id), plan)
-            _resolve_blast(context, actor.id, plan, f"throws the {plan.weapon_name}")
+            _resolve_blast(
+                context, actor.id, plan, if_seen(actor, f"throws the {plan.weapon_name}", "throws something")
+            )
             if leaves := weapon_named(actor, plan.weapon_name).spec.leaves:
                 lay_template(context, plan.area, leaves, _LINGERING_ROUNDS)
 

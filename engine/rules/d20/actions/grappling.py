@@ -16,6 +16,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition
+from engine.fight.state.words import say
 from engine.rules.common.attacks import declare_attack
 from engine.rules.common.grappling import GRAPPLED, holder_of
 from engine.rules.common.inventory import UNARMED
@@ -137,7 +138,13 @@ class _ContestAction(Action[ContestPlan]):
         if has_won:
             self.apply_win(context, context.token(actor.id), target, plan, is_critical)
         else:
-            context.log(Entry(f"{actor.name} fails to {self.id} {target.name}", about=(actor.id, target.id)))
+            context.log(
+                Entry(
+                    say("{} fails to {} {}", actor, self.id, target),
+                    about=(actor.id, target.id),
+                    outcome="failure",
+                )
+            )
 
     def forgo(self, context: Context, actor: Fighter, plan: ContestPlan) -> None:
         self._use_up_attack(context, actor, plan)
@@ -176,7 +183,7 @@ class Shove(_ContestAction):
     def apply_win(
         self, context: Context, actor: Fighter, target: Fighter, plan: ContestPlan, is_critical: bool
     ) -> None:
-        put_and_log(context, actor, f"shoves {target.name}" + (", critically" if is_critical else ""))
+        put_and_log(context, actor, say("shoves {}{}", target, ", critically" * is_critical), target=target)
         if plan.knocks_prone:
             apply_condition(context, target.id, "prone")
         else:
@@ -200,7 +207,7 @@ class Grapple(_ContestAction):
     def apply_win(
         self, context: Context, actor: Fighter, target: Fighter, plan: ContestPlan, is_critical: bool
     ) -> None:
-        put_and_log(context, target.gaining(Condition(GRAPPLED, actor.id)), f"is grappled by {actor.name}")
+        put_and_log(context, target.gaining(Condition(GRAPPLED, actor.id)), say("is grappled by {}", actor))
 
 
 class Escape(SimpleAction):

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.dice.rolls import rolled_by
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import Words, if_health_known, if_known, if_seen, say
 from engine.rules.common.dice_fields import Dice
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.common.targets import can_touch_any, target_within_touch
@@ -46,13 +48,20 @@ def _healing_of(healer: Fighter, gear: Gear) -> Damage:
 
 def _heal(context: Context, healer: Fighter, id: str, gear: Gear) -> None:
     healing, patient = _healing_of(healer, gear), context.token(id)
-    rolled = RolledDamage(healing, context.roll_formula(healer.id, "healing", healing.dice))
+    rolled = RolledDamage(healing, context.roll_formula(healer.id, "healing", healing.dice), healer.id)
     healed = regain_hit_points(patient, rolled.amount)
     gain = healed.status.hp - patient.status.hp
     context.put(healed)
-    details = (rolled.explain(), f"hit points {patient.status.hp} → {healed.status.hp}")
-    cue = Callout(id, signed(gain), "good")
-    context.log(Entry(f"{patient.name} regains {gain}", details, rolled.roll.dice, (id,), "good", (cue,)))
+    tally = if_health_known(id, f"hit points {patient.status.hp} → {healed.status.hp}")
+    text = say("{} regains {}", patient, if_health_known(id, gain, "hit points"))
+    cue = Callout(id, if_health_known(id, signed(gain), "Healed"), "good")
+    details, dice = (if_known(healer, rolled.explain()), tally), rolled_by(healer.id, rolled.roll.dice)
+    about = tuple(dict.fromkeys((id, healer.id)))
+    context.log(Entry(text, details, dice, about, "good", (cue,), outcome="healing"))
+
+
+def _use_of(user: Fighter, gear: Gear, patient: Fighter) -> Words:
+    return say("uses {} on {}", if_seen(user, f"the {gear.name}", "something"), patient)
 
 
 class _FirstAid(SimpleAction):
@@ -94,7 +103,7 @@ class Heal(_FirstAid):
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         patient = _living_target(context, actor, arguments)
         gear = self._supplies(actor, patient, arguments)
-        put_and_log(context, less_one_gear(actor, gear.name), f"uses the {gear.name} on {patient.name}")
+        put_and_log(context, less_one_gear(actor, gear.name), _use_of(actor, gear, patient), target=patient)
         _heal(context, actor, patient.id, gear)
 
 
@@ -114,7 +123,7 @@ class Stabilize(_FirstAid):
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         patient = _living_target(context, actor, arguments)
         gear = self._supplies(actor, patient, arguments)
-        put_and_log(context, less_one_gear(actor, gear.name), f"uses the {gear.name} on {patient.name}")
+        put_and_log(context, less_one_gear(actor, gear.name), _use_of(actor, gear, patient), target=patient)
         stabilize(context, patient)
 
 
@@ -137,10 +146,10 @@ class UseItem(SimpleAction):
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         id, gear = _living_target(context, actor, arguments).id, gear_named(actor, arguments["item"])
-        on = "" if id == actor.id else f" on {context.token(id).name}"
+        phrase = f"uses the {gear.name}" if id == actor.id else _use_of(actor, gear, context.token(id))
         is_reusable = gear.kind == "other" and not (gear.heals or gear.cures)
         spent = actor if is_reusable else less_one_gear(actor, gear.name)
-        put_and_log(context, spent, f"uses the {gear.name}{on}")
+        put_and_log(context, spent, phrase, target=context.token(id))
         if gear.kind == "poison":
             expose_to_poison(context, actor, id, gear.poison)
         if gear.heals:

@@ -9,6 +9,7 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.questions import Choice
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import HeldAction
+from engine.fight.state.words import say
 from engine.rules.common.held_actions import Hold, Holdable, TakeHeldAction
 from engine.rules.d20.action_costs import REACTION, STANDARD, attacks_left
 from engine.rules.d20.actions.abilities import ReadiedAbility
@@ -63,7 +64,9 @@ class ReadiedAction(TakeHeldAction):
         if context.rules.is_down(reactor) or not attacks_left(reactor, best_rate(reactor)):
             return False
         plan = self.plan_against(context, reactor, held, subject)
-        prompt = f"{reactor.name} has another attack."
+        prompt = say("{} has another attack.", reactor)
         return plan is not None and bool(
-            context.choose(Choice(reactor.id, prompt, (self.option_for(plan),), about=subject.id))
+            context.choose(
+                Choice(reactor.id, prompt, (self.option_for(context, held, plan),), about=subject.id)
+            )
         )

@@ -4,12 +4,13 @@ import math
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.dice.rolls import Modifier, total
+from engine.fight.dice.rolls import Modifier, owned_by, total
 from engine.fight.mechanics.doors import find_secret_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
+from engine.fight.state.words import NOBODY, say
 from engine.rules.common.hiding import Hiding, awake_foes
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees
@@ -46,7 +47,7 @@ class UseSkill(SimpleAction):
         outcome = roll_check(context, check)
         if outcome.natural in (1, 20):
             kind = "success" if outcome.natural == 20 else "failure"
-            text = f"A natural {outcome.natural}: a critical {kind}, for the GM to tell"
+            text = say("A natural {}: a critical {}, for the GM to tell", outcome.natural, kind)
             context.log(Entry(text, about=(actor.id,)))
         for target in map(context.token, arguments.get("targets", ()) if outcome.succeeded else ()):
             sheet = target.sheet
@@ -58,12 +59,13 @@ class UseSkill(SimpleAction):
                 "vulnerable to": ", ".join(sheet.vulnerable),
             }
             details = (f"{name} {fact}" for name, fact in facts.items() if fact)
-            put_and_log(context, actor, f"sizes up {target.name}", *details)
+            put_and_log(context, actor, say("sizes up {}", target), *details)
 
     def _against(self, situation: Situation, arguments: Arguments) -> tuple[Modifier, ...]:
         if "dc" in arguments or "targets" not in arguments:
             return dc(arguments["dc"]) if "dc" in arguments else ()
-        return (*dc(_BASE_DC), stat_modifier(situation.token(arguments["targets"][0]), "intelligence"))
+        target = situation.token(arguments["targets"][0])
+        return owned_by(target.id, *dc(_BASE_DC), stat_modifier(target, "intelligence"))
 
 
 class Hide(Hiding, SimpleAction):
@@ -72,7 +74,7 @@ class Hide(Hiding, SimpleAction):
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         best_perception = max((foe.sheet.perception for foe in awake_foes(context, actor)), default=0)
-        against = (*dc(_BASE_DC), Modifier("their Perception", best_perception))
+        against = owned_by(NOBODY, *dc(_BASE_DC), Modifier("their Perception", best_perception))
         outcome = roll_check(context, skill_check(actor, "sneak", against))
         if outcome.succeeded:
             put_and_log(context, actor.gaining(Condition("hidden", value=outcome.total)), "is hidden")
@@ -109,6 +111,6 @@ class Search(SimpleAction):
             is_beaten = hiding and result >= (hiding.value or _BASE_DC + foe.sheet.agility)
             is_near = context.distance(actor, foe) <= _SEARCH_RADIUS + TOUCH
             if is_beaten and is_near and context.sees(actor, found):
-                put_and_log(context, found, f"is found by {actor.name}")
+                put_and_log(context, found, say("is found by {}", actor))
         if context.state == before:
             put_and_log(context, actor, "finds nothing")

@@ -10,6 +10,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject
 from engine.fight.state.summary import Row
+from engine.fight.state.words import Words, gm_only, if_own, say
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.d20.actions.bursts_and_explosives import apply_blast_damage
 from engine.rules.d20.actions.objects import containers
@@ -26,6 +27,7 @@ from engine.rules.d20.inventory import (
 )
 from engine.rules.d20.status import Fighter
 from engine.saved import saved
+from engine.scenario.model import PLAYERS
 from engine.space.areas import Area
 from engine.space.units import Cell
 
@@ -69,9 +71,10 @@ def placed_traps(situation: Situation) -> list[MapObject]:
 
 def reveal_trap(context: Context, map_object: MapObject, finder: Fighter) -> None:
     if not map_object.is_known_to(finder.side):
-        context.put_object(replace(map_object, known_to=(*(map_object.known_to or ()), finder.side)))
-        cue = Callout(finder.id, "Trap!", "heading")
-        context.log(Entry(f"{finder.name} spots the {map_object.name}", about=(finder.id,), cues=(cue,)))
+        found = replace(map_object, known_to=(*(map_object.known_to or ()), finder.side))
+        context.put_object(found)
+        cue = Callout(finder.id, "Trap!" if found.is_known_to(PLAYERS) else gm_only("Trap!"), "heading")
+        context.log(Entry(say("{} spots {}", finder, found), about=(finder.id,), cues=(cue,)))
 
 
 def trigger_on_step(context: Context, step: Entered) -> None:
@@ -93,20 +96,27 @@ def trigger_on_opening(context: Context, id: str, trigger: str, opened: str) -> 
             _roll_to_avoid(context, map_object, context.token(id))
 
 
+def _as_met_by(fighter: Fighter, trap: MapObject) -> Words:
+    return if_own(fighter, f"the {trap.name}", say("{}", trap))
+
+
 def _roll_to_avoid(context: Context, map_object: MapObject, fighter: Fighter) -> None:
     trap = map_object.content.trap
     if fighter.has("dead") or map_object.id not in context.state.map_objects:
         return
     if trap.trigger in ("step", "tripwire"):
         save = replace(
-            agility_save(fighter, dc(trap.dc)), purpose=f"an Agility save against the {map_object.name}"
+            agility_save(fighter, dc(trap.dc)),
+            purpose=say("an Agility save against {}", _as_met_by(fighter, map_object)),
         )
         is_safe = roll_agility_save(context, save)
     else:
         check = skill_check(fighter, "perception", dc(trap.dc))
         is_safe = not context.rules.is_down(fighter) and roll_check(context, check).succeeded
     if is_safe:
-        put_and_log(context, context.token(fighter.id), f"does not set off the {map_object.name}")
+        put_and_log(
+            context, context.token(fighter.id), say("does not set off {}", _as_met_by(fighter, map_object))
+        )
         reveal_trap(context, map_object, fighter)
     else:
         _spring(context, map_object, fighter)
@@ -118,9 +128,8 @@ def _spring(context: Context, map_object: MapObject, victim: Fighter) -> None:
     context.remove_object(map_object.id)
     context.halt(victim.id)
     flash = Flash(context.space.cells_in(blast))
-    context.log(
-        Entry(f"{victim.name} sets off the {map_object.name}", about=(victim.id,), tone="bad", cues=(flash,))
-    )
+    text = say("{} sets off {}", victim, _as_met_by(victim, map_object))
+    context.log(Entry(text, about=(victim.id,), tone="bad", cues=(flash,)))
     if dice := trap.damage.formula:
         rolled = roll_damage(
             context, map_object.content.setter or victim.id, Damage(dice, trap.type, poison_dc=trap.dc)
@@ -157,7 +166,11 @@ class PlaceTrap(SimpleAction):
         gear, cell = gear_named(actor, arguments["item"]), arguments["to"]
         placed = PlacedTrap(gear.trap, self._fixed_to(context, gear.trap, cell), actor.side, actor.id)
         context.put_object(trap_object(context, context.new_id("trap"), gear.name, (cell,), placed))
-        put_and_log(context, less_one_gear(actor, gear.name), f"sets the {gear.name}")
+        put_and_log(
+            context,
+            less_one_gear(actor, gear.name),
+            if_own(actor, f"sets the {gear.name}", "sets something down"),
+        )
 
     def _fixed_to(self, situation: Situation, trap: Trap, cell: Cell) -> str | None:
         if trap.trigger == "door":

@@ -35,12 +35,16 @@ class UseAbility(abilities.UseAbility):
         options = tuple(
             api.Option(id, _SAVE_LABELS[id]) for id in _SAVE_LABELS if ability.damage or id != "half"
         )
-        prompt = f"{api.sentence_case(ability.name)} calls for a save: {save}."
+        name = api.if_seen(actor, api.sentence_case(ability.name), "something")
+        prompt = api.say("{} calls for a save: {}.", name, save)
         verdict = context.choose(api.Choice(target, prompt, options, optional=False, about=actor.id))
         share = {"hit": 1, "half": 0.5}.get(verdict or "", 0)
-        text = f"{context.token(target).name} {'fails to save' if share == 1 else 'saves'}"
+        verb, name = "fails to save" if share == 1 else "saves", api.if_seen(actor, ability.name, "it")
+        text = api.say("{} {} against {}", context.token(target), verb, name)
         cues = (api.Callout(target, "Saves"),) * (share < 1)
-        context.log(api.Entry(f"{text} against {ability.name}", about=(target,), cues=cues))
+        context.log(
+            api.Entry(text, about=(target,), cues=cues, outcome="failure" if share == 1 else "success")
+        )
         return share
 
 

@@ -19,9 +19,9 @@ class RollDice(api.SimpleAction):
     def do(self, context: api.Context, actor: Figure, arguments: api.Arguments) -> None:
         formula, purpose = arguments["formula"], arguments.get("for") or str(arguments["formula"])
         if not formula.to_roll:
-            raise api.Refusal(f"{formula} has no dice to roll")
+            raise api.Refusal(api.say("{} has no dice to roll", formula))
         roller = actor if arguments.get("test") else replace(actor, conditions=())
         test = api.FormulaTest.of(roller, purpose, formula)
         result = context.attempt(test)
-        text = f"{actor.name} rolls {result.total} for {purpose}"
+        text = api.say("{} rolls{} for {}", actor, api.if_known(actor, f" {result.total}", ""), purpose)
         context.log(api.Entry(text, test.explain(result), result.dice, (actor.id,)))

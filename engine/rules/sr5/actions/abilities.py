@@ -10,6 +10,7 @@ from engine.fight.dice.rolls import Modifier, explain_sum, modifier
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
+from engine.fight.state.words import say
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan
 from engine.rules.common.dice_pools import DicePool
@@ -61,7 +62,9 @@ class UseAbility(abilities.UseAbility):
         if not isinstance(plan, _AimedAbilityPlan):
             return 1
         contest, target = offer_interrupts(context, plan.contest), context.token(aim.target)
-        hits = roll_test(context, contest.attack, f"attacks {target.name} with {plan.ability.name}").successes
+        hits = roll_test(
+            context, contest.attack, say("attacks {} with {}", target, plan.ability.name)
+        ).successes
         return report_outcome(context, contest, hits, roll_defence(context, contest.defence))
 
     def strike(self, context: Context, plan: AbilityPlan, aim: Aim, amount: int) -> None:

@@ -13,6 +13,8 @@ from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
+from engine.fight.state.words import if_own, say
+from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees, check_valid_target
 from engine.rules.sr5.action_costs import COMPLEX, POINTS, points_of, total_cost
@@ -99,12 +101,14 @@ def with_bullets_planned(context: Context, declared: DeclaredAttack) -> Declared
     options = tuple(_option(context, shooter, declared, total) for total in totals)
     absorbed = compensation(shooter, weapon_named(shooter, declared.weapon))
     most = counted(max(declared.rounds, absorbed), "bullet")
-    prompt = f"Fire again in this phase? Every shot takes the recoil of them all. Decline to stop at {most}."
+    prompt = say(
+        "Fire again in this phase? Every shot takes the recoil of them all. Decline to stop at {}.", most
+    )
     chosen = context.choose(Choice(shooter.id, prompt, options)) if options else None
     if chosen is None:
         return declared
     planned = int(chosen.partition(":")[2])
-    put_and_log(context, shooter, f"plans {planned} bullets for this phase")
+    put_and_log(context, shooter, if_own(shooter, f"plans {planned} bullets for this phase"))
     return replace(declared, planned_bullets=planned)
 
 
@@ -137,7 +141,7 @@ def _option(context: Context, shooter: Runner, declared: DeclaredAttack, total: 
     attack = plan_attack(context, shooter, replace(declared, planned_bullets=total), target)
     merit = attack.contest.chance * total / declared.rounds - alone.contest.chance
     recoil = total - compensation(shooter, weapon_named(shooter, declared.weapon))
-    note = f"recoil −{recoil} · {attack.contest.chance:.0%} to hit"
+    note = note_of(f"recoil −{recoil}", odds_note(target, attack.contest.chance, "to hit"))
     return Option(f"{PLANNED_BULLETS}:{total}", f"{total} bullets in all", note, "ammunition", merit=merit)
 
 
@@ -163,8 +167,10 @@ class TakeAim(SimpleAction):
 
     def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:
         aim = self._aim(actor, arguments)
-        at = f" at {context.token(aim.source).name}" if aim.source else ""
-        put_and_log(context, actor.gaining(aim), f"takes aim{at}", f"+{aim.value} to the next ranged attack")
+        at = say(" at {}", context.token(aim.source)) if aim.source else ""
+        put_and_log(
+            context, actor.gaining(aim), say("takes aim{}", at), f"+{aim.value} to the next ranged attack"
+        )
 
     def _aim(self, actor: Runner, arguments: Arguments) -> Condition:
         earlier = actor.condition(AIMING)

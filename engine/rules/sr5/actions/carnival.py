@@ -14,6 +14,7 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Token
+from engine.fight.state.words import if_own, say
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.common.targets import check_valid_target
@@ -98,7 +99,11 @@ class Carnival(Action[AttackActionPlan]):
         return forecast_attacks(situation, plan.attacks)
 
     def perform(self, context: Context, actor: Runner, plan: AttackActionPlan) -> None:
-        put_and_log(context, actor, f"starts a Carnival of Carnage on {len(plan.attacks)} targets")
+        put_and_log(
+            context,
+            actor,
+            say("starts a Carnival of Carnage{}", if_own(actor, f" on {len(plan.attacks)} targets", "")),
+        )
         prepare_weapon(context, actor, plan.declared.weapon, plan.declared.mode)
         if isinstance(plan, _MeleeCarnivalPlan):
             _perform_in_melee(context, plan)

@@ -15,6 +15,7 @@ from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import gm_only, if_seen, say
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.forecasts import extra_damage_odds, if_countable
@@ -122,14 +123,21 @@ class ThrowGrenade(Action[GrenadePlan]):
         _use_up(context, context.token(actor.id), weapon)
         cell = plan.to if hits >= ON_TARGET_HITS else _scatter(context, actor.id, plan.to, hits)
         blast = _blast(context, weapon.spec, cell)
-        details = () if blast.aims else ("it catches nobody",)
-        context.log(
-            Entry(f"The {weapon.name} goes off", details, about=(actor.id,), cues=(Flash(blast.cells),))
-        )
+        details = () if blast.aims else (gm_only("it catches nobody"),)
+        text = if_seen(actor, f"The {weapon.name} goes off", "Something goes off")
+        context.log(Entry(text, details, about=(actor.id,), cues=(Flash(blast.cells),)))
         extra = roll_extra_damage(context, actor.id) if blast.aims else ()
         for aim in blast.aims:
             damage = _damage(context, weapon.spec, cell, context.token(aim.target))
-            take_damage(context, aim.target, damage + extra, weapon.spec.damage.is_stun, weapon.spec.ap)
+            take_damage(
+                context,
+                aim.target,
+                damage + extra,
+                weapon.spec.damage.is_stun,
+                weapon.spec.ap,
+                actor.id,
+                is_aimed=False,
+            )
 
     def forgo(self, context: Context, actor: Runner, plan: GrenadePlan) -> None:
         _use_up(context, actor, weapon_named(actor, plan.weapon))
@@ -159,16 +167,16 @@ def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -
 
 
 def _scatter(context: Context, thrower: str, aimed_at: Cell, hits: int) -> Cell:
-    (face,) = context.roll(thrower, "scatter", (SCATTER_DIE,))
+    (face,) = context.roll(thrower, say("scatter"), (SCATTER_DIE,))
     metres, cell, dice = face - hits, aimed_at, [Die(SCATTER_DIE, face)]
     details = [f"under {ON_TARGET_HITS} hits", f"1d6: {face}, less {counted(hits, 'hit')}"]
     if metres > 0:
-        (hour,) = context.roll(thrower, "the direction of scatter", (CLOCK_HOURS,))
+        (hour,) = context.roll(thrower, say("the direction of scatter"), (CLOCK_HOURS,))
         cell = scattered(context.space, aimed_at, hour, metres)
         dice.append(Die(CLOCK_HOURS, hour))
         details.append(f"towards {hour} o'clock")
     length = context.rules.length(context.grid.distance(aimed_at, cell))
-    text = "It lands on target all the same" if cell == aimed_at else f"It scatters {length}"
+    text = say("It lands on target all the same") if cell == aimed_at else say("It scatters {}", length)
     context.log(Entry(text, tuple(details), tuple(dice), (thrower,)))
     return cell
 

@@ -7,6 +7,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_own, say
 from engine.rules.common.inventory import item_parameter, with_item
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.sr5.actions.devices import DeviceUse
@@ -85,7 +86,9 @@ class Reload(_GunAction):
         gun, agility = weapon_in_hand(actor), actor.sheet.agility
         assert gun.rounds is not None and gun.spec.ammo is not None
         rounds = min(gun.rounds + agility, gun.spec.ammo)
-        phrase = f"loads {counted(rounds - gun.rounds, 'round')} into the {gun.name}"
+        phrase = say(
+            "loads {} into the {}", if_own(actor, counted(rounds - gun.rounds, "round"), "rounds"), gun.name
+        )
         details = f"at most Agility {agility}", f"it holds {rounds} of {gun.spec.ammo}"
         put_and_log(context, with_item(actor, replace(gun, rounds=rounds)), phrase, *details)
 

@@ -5,6 +5,7 @@ from engine.fight.mechanics.travel import Travel
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import if_known
 from engine.rules.common import movement
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
@@ -90,7 +91,9 @@ class Sprint(SimpleAction):
         stride = 1 if actor.sheet.metatype == "dwarf" else 2
         sprinter = with_phase(until_next_phase(actor, RUNNING), sprint_metres=hits * stride)
         detail = f"running {running_metres(actor)} m + {hits} × {stride} m"
-        put_and_log(context, sprinter, f"can cover {phase_metres(sprinter)} m in this phase", detail)
+        put_and_log(
+            context, sprinter, if_known(actor, f"can cover {phase_metres(sprinter)} m in this phase"), detail
+        )
 
     def _test(self, actor: Runner) -> DicePool:
         dice = skill_dice(actor, "running", "strength")

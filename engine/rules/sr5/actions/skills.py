@@ -10,6 +10,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
+from engine.fight.state.words import NOBODY, if_known, if_own, if_seen, say
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.hiding import awake_foes, in_plain_view_of
 from engine.rules.common.inventory import UNARMED
@@ -101,7 +102,11 @@ class UseSkill(Action[SkillPlan]):
         context.put(actor := after_test(actor))
         if needed:
             outcome = "succeeds" if hits >= needed else "fails"
-            put_and_log(context, actor, outcome, f"it takes {counted(needed, 'hit')}")
+            threshold = f"it takes {counted(needed, 'hit')}"
+            is_opposed = plan.skill == SNEAKING
+            put_and_log(
+                context, actor, outcome, if_own(actor, if_known(NOBODY if is_opposed else actor, threshold))
+            )
         if plan.patient:
             _treat(context, plan.patient, min(hits - needed + 1, _most_healed(actor)))
         elif plan.skill == PERCEPTION:
@@ -153,7 +158,7 @@ def hits_to_hide(situation: Situation, runner: Runner) -> int:
 
 def hide(context: Context, runner: Runner, hits: int) -> None:
     if watcher := in_plain_view_of(context, runner):
-        put_and_log(context, runner, "cannot hide", f"in plain view of {watcher.name}")
+        put_and_log(context, runner, "cannot hide", say("in plain view of {}", watcher))
     else:
         hidden = runner.gaining(Condition(HIDDEN, value=hits))
         put_and_log(context, hidden, "hides", f"it takes {counted(hits, 'hit')} on Perception to find")
@@ -164,7 +169,7 @@ def search(context: Context, seeker: Runner, hits: int) -> None:
     for foe in context.foes_of(seeker):
         hiding, found = foe.condition(HIDDEN), foe.losing(HIDDEN)
         if hiding and hits >= max(hiding.value, 1) and _is_in_view(context, seeker, found):
-            put_and_log(context, found, f"is found by {seeker.name}")
+            put_and_log(context, found, say("is found by {}", seeker))
     if hits < context.rules.settings.secret_door_threshold:
         return
     for id in context.space.doors_within(context.cells(seeker), _DOOR_SEARCH_METRES):
@@ -191,7 +196,12 @@ class Observe(SimpleAction):
             foe for foe in context.foes_of(actor) if _is_in_view(context, actor, foe)
         ]
         if seen:
-            put_and_log(context, actor, "makes out", *(_findings(other, hits) for other in seen))
+            put_and_log(
+                context,
+                actor,
+                if_own(actor, "makes out"),
+                *(if_own(actor, _findings(other, hits)) for other in seen),
+            )
 
 
 def _is_in_view(situation: Situation, observer: Runner, other: Runner) -> bool:
@@ -206,4 +216,4 @@ def _findings(other: Runner, hits: int) -> str:
         found += [item.name for item in inventory.items if item.name not in (inventory.in_hand, UNARMED)]
     if hits >= _HITS_FOR_IMPLANTS:
         found += [f"augmentation {sheet.augmentation}", *sheet.links]
-    return f"{other.name}: {', '.join(found)}"
+    return if_seen(other, say("{}: {}", other, ", ".join(found)))

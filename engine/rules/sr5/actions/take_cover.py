@@ -5,6 +5,7 @@ import shapely
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_seen, say
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.sr5.conditions import IN_COVER
 from engine.rules.sr5.defences import COVER_DICE
@@ -50,13 +51,17 @@ class TakeCover(SimpleAction):
 
     def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:
         levels = (
-            (foe.name, context.cover(foe, actor).level)
+            (foe, context.cover(foe, actor).level)
             for foe in context.foes_of(actor)
             if context.knows_of(actor, foe) and not foe.asleep
         )
         worth = (
-            f"{signed(COVER_DICE[level])} against {name}" if level in COVER_DICE else f"flanked by {name}"
-            for name, level in levels
+            say(
+                "{} {}",
+                f"{signed(COVER_DICE[level])} against" if level in COVER_DICE else "flanked by",
+                if_seen(foe, foe),
+            )
+            for foe, level in levels
             if level != "full"
         )
         put_and_log(context, actor.gaining(IN_COVER), "takes cover", *worth)

@@ -1,6 +1,7 @@
 """The abilities that a sheet lists. An ability that harms others is a melee, ranged or area attack."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.fight.actions.action import Aim, Forecasts
 from engine.fight.actions.context import Context
@@ -14,7 +15,15 @@ from engine.rules.uesrpg.action_costs import AP, SecondaryAction, after_attack, 
 from engine.rules.uesrpg.actions.attack import replan
 from engine.rules.uesrpg.attack_plan import AttackPlan, DeclaredAttack, cover_modifiers, line_of_fire
 from engine.rules.uesrpg.attack_resolution import AttackRoll, resolve_roll
-from engine.rules.uesrpg.checks import Check, SurePass, attack_modifiers, combat_check, skill_of
+from engine.rules.uesrpg.checks import (
+    Check,
+    Outcome,
+    SurePass,
+    attack_modifiers,
+    combat_check,
+    log_test,
+    skill_of,
+)
 from engine.rules.uesrpg.defences import forecast_defended, with_defended_odds
 from engine.rules.uesrpg.reactions import Shooting, with_provocations
 from engine.rules.uesrpg.sheet import Ability
@@ -67,7 +76,7 @@ class UseAbility(SecondaryAction, abilities.UseAbility):
 
     def take_effect(self, context: Context, actor: Fighter, plan: AbilityPlan) -> None:
         if isinstance(plan, _AbilityAttack):
-            struck = resolve_roll(context, plan.attack_roll)
+            struck = resolve_roll(context, plan.attack_roll, partial(_log_area_test, context, plan))
             aims = tuple(aim for aim in plan.aims if aim.target in struck)
             plan = replace(plan, aims=aims, ability=plan.ability.model_copy(update={"damage": None}))
         super().take_effect(context, context.token(actor.id), plan)
@@ -76,6 +85,12 @@ class UseAbility(SecondaryAction, abilities.UseAbility):
         super().forgo(context, actor, plan)
         if isinstance(plan, _AbilityAttack):
             context.put(after_attack(actor, plan.attack_roll.target, plan.attack_roll.is_ranged))
+
+
+def _log_area_test(context: Context, plan: _AbilityAttack, outcome: Outcome) -> None:
+    """It has a line of its own, since the players may see none of those whom it is read against."""
+    if plan.area and outcome.faces:
+        log_test(context, plan.attack_roll.check, outcome, f"rolls for {plan.ability.name}")
 
 
 def _is_shot(plan: AbilityPlan) -> bool:

@@ -12,6 +12,7 @@ from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.words import if_own, reason_of, say
 from engine.rules.common.forecasts import forecast_hit_points
 from engine.rules.common.inventory import UNARMED, item_parameter, lying, with_item
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
@@ -47,7 +48,7 @@ def replan(context: Context, id: str, plan: Callable[[Fighter], PlanT]) -> PlanT
     try:
         return plan(actor)
     except Refusal as refusal:
-        put_and_log(context, actor, "loses the action", str(refusal))
+        put_and_log(context, actor, "loses the action", if_own(actor, reason_of(refusal)))
         return None
 
 
@@ -135,8 +136,12 @@ def _replan_attack(context: Context, attacker: Fighter, attack: AttackPlan) -> A
 def _coup_de_grace(context: Context, attacker: Fighter, attack: AttackPlan) -> None:
     target = context.token(attack.target)
     context.put(after_attack(attacker, target.id))
-    text = f"{attacker.name} deals {target.name} a Coup de Grâce {weapon_phrase(attack)}"
-    context.log(Entry(text, about=(attacker.id, target.id), cues=(Strike(attacker.id, target.id, True),)))
+    text = say("{} deals {} a Coup de Grâce{}", attacker, target, weapon_phrase(attack))
+    context.log(
+        Entry(
+            text, about=(attacker.id, target.id), cues=(Strike(attacker.id, target.id, True),), outcome="hit"
+        )
+    )
     kill(context, target, "helpless, so there is no roll")
 
 

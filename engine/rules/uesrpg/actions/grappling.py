@@ -16,6 +16,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Pace
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.common.grappling import GRAPPLED, check_holding, holder_of, is_holding, set_free, victims_of
 from engine.rules.common.simple_actions import SimpleAction, put_and_call_out, put_and_log
 from engine.rules.uesrpg.action_costs import SecondaryAction, after_attack, attack_obstacle
@@ -117,7 +118,7 @@ class Takedown(SimpleAction):
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         victim = only_victim(context, actor, arguments)
-        put_and_log(context, actor.gaining("prone"), f"takes {victim.name} to the ground")
+        put_and_log(context, actor.gaining("prone"), say("takes {} to the ground", victim), target=victim)
         grounded = victim.gaining("prone").gaining(Condition(GRAPPLED, actor.id, value=TAKEN_DOWN))
         put_and_call_out(context, grounded, "is prone and restrained, and so helpless", "Prone", "bad")
 
@@ -190,7 +191,7 @@ class GrappleMove(Action[DragPlan]):
             context.put(replace(holder, cell=step.to))
             context.put(replace(victim, cell=drag.to))
             slides = (Slide(holder.id, (holder.cell, step.to)), Slide(id, (victim.cell, drag.to)))
-            text = f"{holder.name} drags {victim.name} a step"
+            text = say("{} drags {} a step", holder, victim)
             context.log(Entry(text, about=(holder.id, id), cues=slides))
             finish_step(context, id, victim.cell, drag, forced=True)
             finish_step(context, holder.id, holder.cell, step)

@@ -11,6 +11,7 @@ from engine.fight.state.events import Attacking, Event
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration, HeldAction
+from engine.fight.state.words import if_own, say
 from engine.rules.common.held_actions import TriggeredReaction, Wait
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.action_costs import ap_of, with_ap
@@ -31,7 +32,7 @@ class Delay(Wait):
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         trigger = triggers.trigger_from(arguments)
         waiting = replace(actor, held=HeldAction(self.id, {}, trigger))
-        put_and_log(context, waiting, "delays", f"until {triggers.describe_trigger(context, trigger)}")
+        put_and_log(context, waiting, "delays", say("until {}", triggers.describe_trigger(context, trigger)))
         skip_turn(context)
 
 
@@ -52,7 +53,7 @@ class DelayedTurn(TriggeredReaction):
         return not (situation.are_enemies(reactor, subject) and is_retreating(situation, subject, event))
 
     def option(self, situation: Situation, reactor: Fighter, event: Event) -> Option:
-        return Option(self.id, self.label, f"Act now, with {_ap_for_the_turn(reactor)} AP", self.icon)
+        return Option(self.id, self.label, say("Act now, with {} AP", _ap_for_the_turn(reactor)), self.icon)
 
     def perform(self, context: Context, reactor: Fighter, event: Event) -> None:
         points = _ap_for_the_turn(reactor)
@@ -78,7 +79,11 @@ def forfeit_delayed_turn(context: Context, fighter: Fighter) -> None:
     """A lost turn never ends, so a `disengaged` that was to last until its end is ended here."""
     if (points := fighter.status.delayed_ap) is None:
         return
-    put_and_log(context, fighter.with_status(delayed_ap=None), f"loses the delayed turn, and its {points} AP")
+    put_and_log(
+        context,
+        fighter.with_status(delayed_ap=None),
+        say("loses the delayed turn{}", if_own(fighter, f", and its {points} AP", "")),
+    )
     disengaged = fighter.condition(DISENGAGED)
     if disengaged and disengaged.duration == Duration(fighter.id, "end"):
         end_condition(context, context.token(fighter.id), DISENGAGED)

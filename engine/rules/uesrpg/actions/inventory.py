@@ -13,6 +13,7 @@ from engine.rules.uesrpg.damage import heal
 from engine.rules.uesrpg.equipment import Gear
 from engine.rules.uesrpg.reactions import ProvokingAction
 from engine.rules.uesrpg.status import Fighter, weapon_in_hand
+from engine.scenario.wording import sentence
 
 
 def _reload(context: Context, actor: Fighter) -> None:
@@ -78,7 +79,7 @@ class UseItem(SecondaryAction, ProvokingAction, inventory_actions.ItemAction):
             context, drinker, f"drinks the {name}", *(f"+{n} {what}" for what, n in gains.items() if n)
         )
         if potion.hp:
-            heal(context, drinker, potion.hp, name)
+            heal(context, drinker, potion.hp, sentence(name))
 
 
 class Drop(SecondaryAction, inventory_actions.Drop):

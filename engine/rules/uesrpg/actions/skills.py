@@ -7,6 +7,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
+from engine.fight.state.words import say
 from engine.rules.common.hiding import Hiding
 from engine.rules.common.simple_actions import SimpleAction, put_and_call_out
 from engine.rules.common.targets import can_touch_any, target_within_touch
@@ -58,5 +59,5 @@ class FirstAid(SimpleAction):
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         patient = target_within_touch(context, actor, arguments)
         treated = (patient.gaining("stable") if is_dying(patient) else patient).losing("wounded")
-        event = "binds a wound" if patient.id == actor.id else f"has first aid from {actor.name}"
+        event = "binds a wound" if patient.id == actor.id else say("has first aid from {}", actor)
         put_and_call_out(context, treated, event, "Treated", "good", *_treatments(patient))

@@ -13,6 +13,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
+from engine.fight.state.words import if_seen, say
 from engine.rules.common.effects import Effect, give_condition
 from engine.rules.common.simple_actions import option_parameter
 from engine.rules.common.targets import (
@@ -316,14 +317,24 @@ def _pay_magicka(context: Context, plan: SpellPlan, outcome: Outcome) -> None:
     cost = _reduced_cost(caster, spell) if outcome.rank else spell.cost
     context.put(caster.with_status(magicka=max(caster.status.magicka - cost, 0)))
     saving = f": {spell.cost} less a Willpower bonus of {bonus(caster.sheet.willpower)}, at least 1"
-    text, about = f"{caster.name} {'casts' if outcome.rank else 'fails to cast'} {spell.name}", [caster.id]
-    if not spell.is_attack and plan.target and plan.target != caster.id:
-        text += f" on {context.token(plan.target).name}"
-        about.append(plan.target)
-    entry = Entry(text, (f"{cost} magicka{saving * bool(outcome.rank)}",), about=tuple(about))
-    if not plan.attacks:
-        entry = replace(entry, details=(plan.check.explain(outcome), *entry.details), dice=(outcome.die,))
-    context.log(replace(entry, cues=(Flash(plan.cells),)) if plan.cells and outcome.rank else entry)
+    is_on_another = not spell.is_attack and plan.target and plan.target != caster.id
+    targets = [context.token(plan.target)] if plan.target and is_on_another else []
+    on = say(" on {}", *targets) if targets else ""
+    name = if_seen(caster, spell.name, "a spell")
+    text = say("{} {} {}{}", caster, "casts" if outcome.rank else "fails to cast", name, on)
+    # An attack on one target gives the roll in its own line.
+    shows_roll = bool(plan.area or not plan.attacks)
+    price = say("{} magicka{}", cost, saving * bool(outcome.rank))
+    context.log(
+        Entry(
+            text,
+            (*[plan.check.explain(outcome)] * shows_roll, price),
+            (outcome.die,) * shows_roll,
+            (caster.id, *(each.id for each in targets)),
+            cues=(Flash(plan.cells),) if plan.cells and outcome.rank else (),
+            outcome="success" if outcome.rank else "failure",
+        )
+    )
 
 
 def resists(context: Context, caster: Fighter, spell: Spell, target: Fighter) -> bool:
@@ -335,7 +346,7 @@ def apply_spell_effects(context: Context, caster: Fighter, spell: Spell, id: str
     if context.token(id).has("dead"):
         return
     if spell.healing:
-        heal(context, context.token(id), spell.healing, spell.name)
+        heal(context, context.token(id), spell.healing, if_seen(caster, sentence(spell.name), "Healing"))
         faint_if_exhausted(context, context.token(id))
     effect = Effect(name=spell.name, modifiers=spell.modifiers, rounds=spell.rounds)
     give_condition(context, caster, effect, id)
