@@ -6,7 +6,7 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.fight.state.words import say
+from engine.fight.state.words import if_seen, say
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.units import TOUCH, Cell
 
@@ -57,7 +57,7 @@ def check_reach(situation: Situation, actor: Token, target: Token, reach: float)
     else:
         cover = situation.cover(actor, target)
         where = f"behind a {'window' if cover.sees else cover.cause}"
-    actor.ruling.refuse_unless_waived(say("{} is {}", target, where))
+    actor.ruling.refuse_unless_waived(say("{} is {}", target, if_seen(target, where, "out of reach")))
 
 
 def target_within_touch(situation: Situation, actor: Token, arguments: Arguments) -> Token:

@@ -44,7 +44,9 @@ def choose_advantage(context: Context, winner_id: str, loser_id: str, rolled: Lo
     if not context.rules.is_down(loser):
         options += [_PRESS, _OVEREXTEND, _OVERWHELM]
         options += [
-            Option(id, note_of(f"Free {action.label}", odds_note(loser, contest.chance)), icon=action.icon)
+            Option(
+                id, note_of(f"Free {action.label}", odds_note(loser, contest.chance or 0)), icon=action.icon
+            )
             for id, action in _FREE_CONTESTS.items()
             if (contest := _plan_free_contest(context, id, winner, loser))
         ]

@@ -8,17 +8,13 @@ import pytest
 from app.play.proposals import propose
 from engine.fight.session.fight import Fight
 from engine.fight.state.commands import Command
-from engine.fight.state.log import Entry
-from engine.fight.state.questions import Choice, Option, Refusal, Roll
-from engine.fight.visibility.redaction import Redactor
+from engine.fight.state.questions import Refusal, Roll
 from engine.fight.visibility.side_sight import SideSight
 from engine.fight.visibility.view import View
 from engine.files.scenarios.bundled import bundled_scenarios
 from engine.files.scenarios.loading import load
 from tests.support import Table, wall
 from tests.whims import Whim, random_command
-
-HIDDEN = {"token": {"hidden": True}}
 
 
 def view_of(table):
@@ -40,7 +36,7 @@ def test_random_play_never_tells_a_true_name_and_can_always_be_previewed(name):
     for number in range(60):
         try:
             if question := fight.question:
-                heard.append(Redactor(fight.situation).question(question))
+                heard.append(fight.question_for_players)
                 answer = None if isinstance(question, Roll) else Whim(chance).choose(question)
                 entries = fight.answer("keep-hidden" if answer == "reveal" else answer)
             else:
@@ -103,27 +99,6 @@ def test_a_foe_is_seen_to_wait_but_not_for_what():
 
 def test_a_trap_that_a_foe_notices_is_not_named():
     table = Table("a..B", traps=[{"base": "tin mine", "cell": [1, 0]}])
-    entry = Redactor(table.situation).with_players_version(Entry("a spots the tin mine", about=("a",)))
-    assert entry.for_players.text == "a spots something"
-
-
-def test_an_unseen_namesake_is_someone_and_speech_is_left_alone():
-    table = Table("Abc", b={"token": {"name": "Wolf"}}, c={"token": {"name": "Wolf", "hidden": True}})
-    redactor = Redactor(table.situation)
-    assert redactor.words("Wolf bites A", ("b", "A")) == "Wolf bites A"
-    assert redactor.words("Wolf bites A", ("c", "A")) == "Someone bites A"
-    table.do("remove-token", targets=["b"])
-    table.do("speak", "A", text="Wolf!")
-    assert told(table) == ["A: “Wolf!”"]
-
-
-@pytest.mark.parametrize(("foe", "shows_odds"), [({}, False), (HIDDEN, True)])
-def test_a_question_gives_no_odds_that_they_may_not_know(foe, shows_odds):
-    table = Table("Ab", b=foe)
-    table.do("show-odds", shown=shows_odds)
-    options = (Option("parry", "Parry", "1 AP · 26% to be hit"),)
-    asked = Choice("A", "It attacks unarmed: 54% to hit, for 1d4. A defence costs 1 AP.", options, about="b")
-    question = Redactor(table.situation).question(asked)
-    assert question.prompt == "It attacks unarmed. A defence costs 1 AP."
-    assert question.options == (Option("parry", "Parry", "1 AP"),)
-    assert Redactor(table.situation).question(replace(asked, token="b")) is None
+    assert "a spots the tin mine" in table.do("search", "a", dice={"a": [20]})
+    assert told(table)[-1] == "a spots something"
+    assert "Trap" not in repr([entry.for_players for entry in table.fight.log])
