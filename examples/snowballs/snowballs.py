@@ -71,15 +71,10 @@ class Throw(api.Action[ThrowPlan]):
     def perform(self, context: api.Context, actor: Child, plan: ThrowPlan) -> None:
         target, result = context.token(plan.aims[0].target), context.attempt(plan.test)
         is_hit = result.total >= plan.needed
-        text, about = (
-            api.say("{} hits {}" if is_hit else "{} misses {}", actor, target),
-            (actor.id, target.id),
-        )
-        context.log(
-            api.Entry(
-                text, plan.test.explain(result), result.dice, about, outcome="hit" if is_hit else "miss"
-            )
-        )
+        outcome: api.Result = "hit" if is_hit else "miss"
+        text = api.say("{} hits {}" if is_hit else "{} misses {}", actor, target)
+        details = plan.test.explain(result)
+        context.log(api.Entry(text, details, result.dice, (actor.id, target.id), outcome=outcome))
         if is_hit:
             context.rules.hurt(context, target.id, 1)
             if plan.at_face and not context.rules.is_down(context.token(target.id)):
