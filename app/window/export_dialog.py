@@ -106,9 +106,9 @@ class ExportDialog(Dialog):
             for view, (_, hint) in _VIEWS.items()
         )
         vbox(
-            *(label("FORMAT", "heading"), self.format, 6),
-            *(label("SHOW", "heading"), *views, 6),
-            *(label("PAPER", "heading"), self.paper, self.saves_ink, 6),
+            vbox(label("FORMAT", "heading"), self.format, 6),
+            vbox(label("SHOW", "heading"), *views, 6),
+            vbox(label("PAPER", "heading"), self.paper, self.saves_ink, 6),
             hbox(label("CROP", "heading"), STRETCH, self._uncrop),
             hbox((label("Columns", "muted"), 1), (left, 1), label("to", "muted"), (right, 1)),
             hbox((label("Rows", "muted"), 1), (top, 1), label("to", "muted"), (bottom, 1)),

@@ -77,7 +77,8 @@ class FogLayer:
         art = shapely.intersection_all(
             [shapely.union_all(strips), near, shapely.box(0, 0, *self._view.grid.extent)]
         )
-        return shapely.union(region, art)
+        parts = shapely.get_parts(art)
+        return shapely.union_all([region, *parts[shapely.area(parts) > 0]])
 
 
 def _wall_art(view: View) -> list[shapely.Geometry]:

@@ -22,6 +22,7 @@ _DIMNESS = 0.3
 _SLIVER = 1e-4
 _GLOW = ((0, 0.26), (0.35, 0.1), (1, 0.01))
 _TINT = ((0, 0.6), (0.5, 0.4), (1, 0.06))
+_TINT_BY_DAY = ((0, 0.25), (0.5, 0.1), (1, 0))
 """The strength of each, by the share of a light's radius."""
 
 
@@ -57,7 +58,7 @@ def paint_lights(painter: QPainter, situation: Situation) -> None:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
         for light in situation.lights:
             if light.colour and (is_dark or light not in baked):
-                _paint_light(painter, situation, light, _TINT)
+                _paint_light(painter, situation, light, _TINT if is_dark else _TINT_BY_DAY)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
         for light in situation.lights:
             if is_dark and light not in baked:

@@ -69,7 +69,7 @@ class WallArt:
         joints = shapely.LineString(points).buffer(
             min(left, right), cap_style="flat", join_style="mitre", mitre_limit=1.5
         )
-        return shapely.union_all([joints, *shapely.polygons(sides)])
+        return shapely.union(joints, shapely.union_all(shapely.polygons(sides)))
 
     def _depths(self, edges: Floats, normals: Floats) -> tuple[float, float]:
         """How far the art reaches on each side: to the first sharp change of colour that runs along it."""

@@ -41,7 +41,7 @@ def darkened_region(situation: Situation) -> shapely.Geometry:
 
 
 def _lit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
-    daylight = shapely.box(0, 0, *situation.grid.extent)
+    daylight: shapely.Geometry = shapely.box(0, 0, *situation.grid.extent)
     areas = _lamplit_areas(situation, bright_only) if situation.scenario.dark else [daylight]
     if not situation.loaded.darkness_sources:
         return areas

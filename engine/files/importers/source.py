@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
+from unicodedata import normalize
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -101,6 +102,11 @@ def find_file(folder: Path, name: str) -> Path | None:
     with suppress(OSError, ValueError):
         if file.is_file():
             return file
-        alike = (each for each in sorted(file.parent.iterdir()) if each.name.lower() == file.name.lower())
+        alike = (each for each in sorted(file.parent.iterdir()) if _folded(each.name) == _folded(file.name))
         return next((each for each in alike if each.is_file()), None)
     return None
+
+
+def _folded(name: str) -> str:
+    """A Mac stores an accent apart from its letter."""
+    return normalize("NFC", name).lower()

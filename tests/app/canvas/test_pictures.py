@@ -134,7 +134,7 @@ def test_a_pictures_own_grid_is_noticed_if_it_lies_on_ours(shape, lines):
 def test_a_coloured_light_tints_the_art_unless_it_is_painted_in():
     lights = [{"point": [2, 1.5], "bright": 2, "colour": "#000080"}]
     red, _, blue = at(shown(lights=lights), 2.3, 1.5)
-    assert red < blue
+    assert red < FLOOR[0] - 30 and blue == FLOOR[2]
     assert not changed(shown(lights=lights, spec={"has_lighting": True})).any()
     glows = [
         at(shown(lights=lights, dark=True, spec={"has_lighting": each}), 2.3, 1.5) for each in (True, False)

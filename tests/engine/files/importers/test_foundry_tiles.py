@@ -118,6 +118,11 @@ def test_a_file_that_cannot_be_used_is_named(imported, tmp_path):
     assert imported(small(floor("green.webm"))).colour_at((1, 1)) == GREEN
 
 
+def test_a_name_from_a_mac_is_found(imported, tmp_path):
+    written(tmp_path, picture(), "caf\u00e9.png")
+    assert imported(small(floor("Cafe%CC%81.png"))).colour_at((1, 1)) == GREEN
+
+
 def test_walls_are_drawn_where_no_tile_shows_them(imported):
     walls = [{"c": [20, 10, 40, 10]}, {"c": [40, 10, 70, 10]}]
     map = imported(small(tile(), walls=walls, background={"src": "gone.png"}))
