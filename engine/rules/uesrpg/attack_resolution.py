@@ -200,7 +200,7 @@ def _log_rolls(
     )
     if defence and answer:
         working = say("{}: {}", defence.reaction.label, defence.check.explain(answer))
-        line = if_known(target, working, if_seen(target, defence.reaction.label))
+        line = if_known(target, working, if_seen(target, f"met with {defence.reaction.noun}"))
         entry = replace(
             entry, details=(*entry.details, line), dice=(*entry.dice, replace(answer.die, roller=target.id))
         )

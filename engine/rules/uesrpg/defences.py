@@ -99,8 +99,11 @@ class Defence(Reaction[IncomingAttack]):
         attack = event.attack
         hit, back = (self.chance_of(result, situation, attack) for result in ("hit", "countered"))
         drop = drop_chance_note(situation, reactor, attack.attacker, self.against(situation, attack))
+        own_chance = f"{self._plan(situation, attack).check.chance:.0%} to pass"
         note = note_of(
-            odds_note(attack.attacker, hit, "hit"), self._extra_note(situation, reactor, attack), drop
+            openly(odds_note(attack.attacker, hit, "hit"), own_chance),
+            self._extra_note(situation, reactor, attack),
+            drop,
         )
         return Option(self.id, self.label, note, self.icon, merit=attack.check.chance - hit + back)
 

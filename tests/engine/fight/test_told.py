@@ -182,6 +182,18 @@ def test_an_unseen_hacker_is_not_told_of_at_a_lock_in_plain_sight():
     assert not told(table)
 
 
+@pytest.mark.parametrize(
+    ("is_open", "needs"), [(False, "needs to meet DS ?"), (True, "needs 7, to meet DS 7")]
+)
+def test_the_ds_of_a_lock_is_told_only_where_everything_is(is_open, needs):
+    table = Table(
+        "A.b", rules="chronicle", A={"gear": ["interface"]}, devices=[{"id": "lock", "cell": [1, 0], "ds": 7}]
+    )
+    table.do("show-odds", shown=is_open)
+    table.do("pervade", "A", device="lock", dice={"A": [4, 4]})
+    assert told(table)[0].details[-1] == needs
+
+
 def test_names_stay_text_whatever_they_hold():
     table = Table("Abc", b={"token": {"name": "{0} “hits”"}}, c={"token": {"name": "hits", "hidden": True}})
     table.attack("A", "b", 15, 8)
@@ -231,7 +243,7 @@ def test_a_question_gives_no_name_weapon_or_odds_that_they_may_not_know(is_reope
     asked = fight.question_for_players
     assert "with the seax: 20% to hit" in fight.question.prompt
     assert (asked.prompt, asked.about) == ("Someone attacks. A defence costs 1 AP.", None)
-    assert {(each.note, each.merit) for each in asked.options} == {("", None)}
+    assert {(each.note, each.merit) for each in asked.options} == {("20% to pass", None)}
 
 
 def test_a_refusal_is_told_as_their_own_view_gives_it():
