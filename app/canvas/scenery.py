@@ -25,7 +25,7 @@ from app.canvas.painting.strip_cache import StripCache
 from app.ui.theme import INK, MUTED, faded
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.visibility.side_sight import vision_of
-from engine.fight.visibility.view import View
+from engine.fight.visibility.view import View, view_of
 from engine.scenario.model import PLAYERS
 from engine.space.masks import points_of
 
@@ -59,7 +59,7 @@ class SceneryLayer:
         if isinstance(situation, View):
             self._unknown = FogLayer(situation), 1.0
         elif bands.shows_unexplored:
-            self._unknown = FogLayer(View(situation, PLAYERS)), 0.55
+            self._unknown = FogLayer(view_of(situation, PLAYERS)), 0.55
         with recorded() as (painter, self._shades):
             if isinstance(situation, View) and self._unknown:
                 self._unknown[0].paint_memory(painter)
@@ -158,7 +158,7 @@ def _has_same_walls(first: LoadedScenario, second: LoadedScenario) -> bool:
 def _has_same_ground(first: LoadedScenario, second: LoadedScenario) -> bool:
     return first is second or (
         first.geometry.layout.grid == second.geometry.layout.grid
-        and first.pictures == second.pictures
+        and picture_of(first) is picture_of(second)
         and all(getattr(first.scenario, key) == getattr(second.scenario, key) for key in _GROUND_KEYS)
     )
 

@@ -6,6 +6,7 @@ import shapely
 
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, State
+from engine.fight.visibility.apparent_map import doors_in_rock, with_rock_for
 from engine.scenario.layout import layout_of
 from engine.scenario.model import DoorState, WallSpec
 from engine.space.space import Geometry
@@ -27,12 +28,14 @@ _SECRET_KEYS = (
 def without_secrets(situation: Situation) -> Situation:
     """The whole map with no tokens, objects, devices, goals or notes, and with secret doors walled up."""
     loaded, doors = situation.loaded, situation.state.doors
+    in_rock = [id for id in doors_in_rock(loaded) if doors[id].secret and doors[id].state != "open"]
+    scenario, layout = with_rock_for(loaded, in_rock)
     solid: dict[bool, list[shapely.LineString]] = {False: [], True: []}
     others = []
-    for wall in loaded.geometry.layout.walls:
+    for wall in layout.walls:
         door = doors.get(wall.id or "") if wall.kind == "door" else None
         if wall.kind == "wall" or (door and door.secret and door.state != "open"):
-            solid[loaded.geometry.layout.is_drawn_as_wall(wall)].append(shapely.LineString(wall.points))
+            solid[layout.is_drawn_as_wall(wall)].append(shapely.LineString(wall.points))
         else:
             # Names, and locks, are not there to be seen.
             state: DoorState = "open" if door and door.state == "open" else "closed"
@@ -46,12 +49,10 @@ def without_secrets(situation: Situation) -> Situation:
         *others,
     ]
     emptied = dict.fromkeys(_SECRET_KEYS, ())
-    scenario = loaded.scenario.model_copy(update={**emptied, "walls": tuple(walls), "description": ""})
-    layout = replace(loaded.geometry.layout, walls=layout_of(scenario, loaded.rules.diagonals).walls)
+    scenario = scenario.model_copy(update={**emptied, "walls": tuple(walls), "description": ""})
+    layout = replace(layout, walls=layout_of(scenario, loaded.rules.diagonals).walls)
     seen = {wall.id: Door(spec.state) for wall, spec in zip(layout.walls, walls, strict=True) if wall.id}
-    return Situation(
-        replace(loaded, scenario=scenario, geometry=Geometry(layout), known_by_side={}), State({}, seen, 0)
-    )
+    return Situation(replace(loaded, scenario=scenario, geometry=Geometry(layout)), State({}, seen, 0))
 
 
 def in_daylight(situation: Situation) -> Situation:
@@ -59,7 +60,7 @@ def in_daylight(situation: Situation) -> Situation:
     scenario = situation.scenario.model_copy(update={"dark": False, "lights": ()})
     knowledge = {side: replace(each, fog={}) for side, each in situation.state.knowledge.items()}
     state = replace(situation.state, map_changes={}, knowledge=knowledge)
-    return Situation(replace(situation.loaded, scenario=scenario, known_by_side={}), state)
+    return Situation(replace(situation.loaded, scenario=scenario), state)
 
 
 def _joined(lines: list[shapely.LineString]) -> list[tuple[Point, ...]]:

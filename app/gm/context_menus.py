@@ -50,6 +50,8 @@ _TOKEN_COMMANDS = (
         secrets.Reveal,
         secrets.Mask,
         secrets.Unmask,
+        secrets.RevealSheet,
+        secrets.ConcealSheet,
         sides.ChangeSide,
         combats.Sleep,
         place_and_remove.Remove,

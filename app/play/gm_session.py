@@ -30,6 +30,8 @@ class GmSession(Session):
         """Whether the GM has chosen to play on although the fight cannot be saved."""
         self.is_play_test = False
         """Whether this is a play-test or a replay, which is not saved."""
+        self.is_on_the_table = False
+        """Whether the players are watching it on the table display."""
 
     @property
     def base_situation(self) -> Situation:

@@ -1,21 +1,19 @@
 """The contents of the card that appears beside the pointer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from app.canvas.painting.overlay import Card
 from app.play.proposals import Proposal, token_at
-from engine.fight.actions.action import Forecast
 from engine.fight.mechanics import triggers
 from engine.fight.mechanics.travel import MovePlan
-from engine.fight.session.forecasts import forecast_of
+from engine.fight.session.previews import KnownForecast, Preview, chance_in_words, preview_of
 from engine.fight.state.devices import device_cells, device_title, found_devices, is_jammed, mesh_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
 from engine.fight.state.summary import Row
 from engine.fight.visibility.side_sight import maybe_in_line
 from engine.scenario.model import PLAYERS
-from engine.scenario.wording import listed, percent, sentence
+from engine.scenario.wording import listed, sentence
 from engine.space.units import Cell, Point
 
 _FOES_CONSIDERED = 8
@@ -42,40 +40,38 @@ def card_for(
         token = token_at(situation, point)
         return Card(anchor, token.name, _token_rows(situation, token)) if token else None
     *approach, plan = proposal.plans
-    is_known = all(situation.knows_numbers_of(situation.token(aim.target)) for aim in plan.aims)
-    if not is_known:
-        covers = tuple((situation.token(aim.target).name, aim.cover.describe()) for aim in plan.aims)
-        plan = replace(plan, rows=covers, chance=None)
-    rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + plan.rows
+    preview = preview_of(*proposal.last, plan) if proposal.last else Preview(plan.rows, plan.chance, ())
+    rows = tuple(row for step in approach for row in (("First", step.title), *step.rows)) + preview.rows
     if isinstance(plan, MovePlan) and plan.traveller:
         rows += cover_rows(situation, situation.token(plan.traveller), plan.route.end)
         rows += ground_rows(situation, plan.route.end) + _object_rows(situation, cell) + here
     if len(rows) > _MOST_ROWS:
         rows = (*rows[: _MOST_ROWS - 1], ("And", f"{len(rows) - _MOST_ROWS + 1} more"))
-    forecasts = forecast_of(*proposal.last, plan) if proposal.last and is_known else ()
-    return Card(anchor, plan.title, rows, plan.chance, odds=odds_table(situation, forecasts))
+    return Card(anchor, plan.title, rows, preview.chance, odds=odds_table(situation, preview))
 
 
-def odds_table(situation: Situation, forecasts: Sequence[Forecast]) -> tuple[tuple[str, ...], ...]:
-    def who(each: Forecast) -> str:
-        if each.defence and len(forecasts) == 1:
-            return f"Against {each.defence}"
-        return situation.token(each.target).name + f", with {each.defence}" * bool(each.defence)
-
+def odds_table(situation: Situation, preview: Preview) -> tuple[tuple[str, ...], ...]:
+    """A column is left out if nothing is known of it, and the table if it would only repeat the chance."""
+    forecasts = sorted(preview.forecasts, key=lambda each: -(each.damage or 0))
     has_criticals = any(each.critical for each in forecasts)
-    lines = [
-        (
-            who(each),
-            percent(each.hit),
-            *[percent(each.critical)] * has_criticals,
-            percent(each.drop),
-            f"{each.damage:.1f}",
+    has_harm = any(each.damage is not None for each in forecasts)
+    if not (has_harm or has_criticals) and [each.hit for each in forecasts] in ([], [preview.chance]):
+        return ()
+
+    def line(each: KnownForecast) -> tuple[str, ...]:
+        who = situation.token(each.target).name + f", with {each.defence}" * bool(each.defence)
+        harm = chance_in_words(each.drop), "?" if each.damage is None else f"{each.damage:.1f}"
+        return (
+            f"Against {each.defence}" if each.defence and len(forecasts) == 1 else who,
+            chance_in_words(each.hit),
+            *[chance_in_words(each.critical)] * has_criticals,
+            *harm * has_harm,
         )
-        for each in sorted(forecasts, key=lambda each: -each.damage)
-    ]
+
+    lines = [*map(line, forecasts)]
     if len(lines) > _MOST_FORECASTS:
         lines[_MOST_FORECASTS - 1 :] = [(f"And {len(lines) - _MOST_FORECASTS + 1} more",)]
-    return (("", "Hit", *["Critical"] * has_criticals, "Drop", "Avg. harm"), *lines) if lines else ()
+    return ("", "Hit", *["Critical"] * has_criticals, *("Drop", "Avg. harm") * has_harm), *lines
 
 
 def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
@@ -83,7 +79,7 @@ def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
     waiting = (
         [("Waits until", triggers.describe_trigger(situation, token.held.trigger))] if token.held else []
     )
-    learned = ", ".join(name for name, _ in situation.rules.learned(token, PLAYERS))
+    learned = ", ".join(name for name, _ in situation.found_out(PLAYERS, token))
     waiting += [("The players know", learned)] * bool(learned and not situation.viewer)
     return ((health.label, health.text), *waiting, *_object_rows(situation, token.cell))
 
@@ -91,6 +87,8 @@ def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
 def device_state(situation: Situation, device: Device) -> str:
     networks = [network.name for network in mesh_of(situation).of(device.id)]
     words = [f"on {listed(networks)}" if networks else "on no network" if device.is_on else "off"]
+    if device.is_on and not situation.knows_networks_of(device):
+        words = ["on"]
     if device.is_disabled:
         words = ["disabled for a round" if device.outage else "disabled"]
     if device.works and device.range and is_jammed(situation, device_cells(situation, device)):
@@ -105,8 +103,11 @@ def device_rows(situation: Situation, device: Device) -> tuple[Row, ...]:
     runs = (device.weapon and f"the {device.weapon}", device.door and "a door")
     rows = (
         ("State", device_state(situation, device)),
-        ("DS", str(device.ds)),
-        ("Wireless", length(device.range) if device.range else "none"),
+        ("DS", str(device.ds) if situation.knows_ds_of(device) else "not scanned"),
+        (
+            "Wireless",
+            (length(device.range) if device.range else "none") * situation.knows_networks_of(device),
+        ),
         ("Jams", length(device.jams) if device.jams else ""),
         ("Runs", listed(list(filter(None, runs)))),
         ("Segment", device.segment or ""),

@@ -225,8 +225,6 @@ def propose_door(situation: Situation, actor: Token, door: str, point: Point) ->
     direct = propose(situation, command)
     is_far = door not in situation.space.doors_within(situation.cells(actor), 1)
     if direct.refusal and is_far:
-        if situation.state.doors[door].state == "locked":
-            return replace(direct, refusal="That door is locked")
         return _after_walking_up(situation, actor, command, (situation.grid.cell_at(point),)) or direct
     return direct
 

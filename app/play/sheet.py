@@ -69,7 +69,7 @@ class SheetPanel(QScrollArea):
         sections = (
             *summary.sections,
             ("Devices", devices),
-            ("Known to the players", () if situation.viewer else situation.rules.learned(token, PLAYERS)),
+            ("Known to the players", () if situation.viewer else situation.found_out(PLAYERS, token)),
         )
         content = (token.id, token.name, replace(summary, sections=sections), chips)
         place = self.verticalScrollBar().value() * (token.id == self.token)

@@ -21,10 +21,11 @@ from app.play.turn_order import TurnOrder
 from app.table.action_guide import ActionGuide
 from app.table.keyboard import OnScreenKeyboard
 from app.table.map_view import TableMap
-from app.table.session import Snapshot, TableSession
+from app.table.session import TableSession
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import FAINT, TEXT, icon, style_sheet
 from app.ui.widgets import ElidedLabel, button, icon_button, label, panel_frame, popup
+from engine.fight.session.snapshot import Snapshot
 from engine.fight.state.state import Token
 
 _ZOOM_STEP = 1.3

@@ -1,71 +1,18 @@
 """The players' session: the table display's only access to the GM's fight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from dataclasses import replace
 from typing import cast
 
 from app.play.gm_session import GmSession
 from app.play.session import Session
-from engine.fight.session.fight import Fight
+from engine.fight.session.resolution import WAIT_FOR_THE_GM
+from engine.fight.session.snapshot import Snapshot
 from engine.fight.state.commands import Command
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Question
-from engine.fight.state.situation import Situation
-from engine.fight.visibility.side_sight import SideSight
 from engine.fight.visibility.view import View
 from engine.scenario.model import PLAYERS
-
-_STEPS_SHOWN = 20
-_FARTHEST_BACK = 400
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """All that the display is drawn from."""
-
-    view: View
-    question: Question | None
-    is_waiting: bool
-    can_undo: bool
-    lines: tuple[Entry, ...]
-    """The last results, newest first."""
-
-    @classmethod
-    def of(cls, fight: Fight) -> "Snapshot":
-        number = _last_shown(fight)
-        whole = Situation(fight.loaded, fight.records[number].state)
-        told = (
-            (step, entry.for_players) for step, entry in islice(fight.lines_backwards(number), _FARTHEST_BACK)
-        )
-        steps = groupby(((step, entry) for step, entry in told if entry), key=lambda line: line[0])
-        view = View(whole, PLAYERS)
-        question = fight.question_for_players
-        return cls(
-            view,
-            question,
-            bool(question or (fight.question and view.active)),
-            fight.can_be_undone_by(PLAYERS),
-            tuple(entry for _, lines in islice(steps, _STEPS_SHOWN) for _, entry in lines),
-        )
-
-    @property
-    def content(self) -> tuple[object, ...]:
-        """What to compare for changes. `can_undo` is left out, since it would betray a secret GM step."""
-        view = self.view
-        seen = (view.state, view.map, view.sight, view.brightly_lit, [*map(view.summary, view.tokens)])
-        return *seen, self.question, self.is_waiting, self.lines
-
-
-def _last_shown(fight: Fight) -> int:
-    """The last step to show. An action that has paused for an unseen token would give that token away."""
-    number = fight.present
-    while question := fight.records[number].question:
-        then = Situation(fight.loaded, fight.records[number].state)
-        if SideSight(then, PLAYERS).sees(then.token(question.token)):
-            break
-        number -= 1
-    return number
 
 
 class TableSession(Session):
@@ -74,6 +21,7 @@ class TableSession(Session):
         self._gm = gm
         self.snapshot = Snapshot.of(gm.fight)
         gm.changed.connect(self._catch_up)
+        gm.is_on_the_table = True
 
     @property
     def situation(self) -> View:
@@ -93,7 +41,7 @@ class TableSession(Session):
 
     def perform(self, *commands: Command) -> None:
         if self._gm.question and not self.question:
-            self.refuse("Wait for the GM")
+            self.refuse(WAIT_FOR_THE_GM)
         else:
             self._gm.perform(*(replace(command, side=PLAYERS) for command in commands), asker=self)
 
@@ -116,6 +64,7 @@ class TableSession(Session):
 
     def disconnect_from_gm(self) -> None:
         self._gm.changed.disconnect(self._catch_up)
+        self._gm.is_on_the_table = False
 
     def _catch_up(self, entries: Sequence[Entry]) -> None:
         """A step that changes nothing for the players must not even clear their preview."""

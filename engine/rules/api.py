@@ -12,6 +12,7 @@ from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.travel import MovePlan, Travel
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import TARGET, Arguments, Parameter
+from engine.fight.state.estimator import Estimator, Rounding
 from engine.fight.state.events import (
     Acting,
     Attacking,
@@ -23,6 +24,7 @@ from engine.fight.state.events import (
     Event,
     Fell,
     Leaving,
+    Noticed,
     RoundStarted,
     TurnEnding,
     TurnStarted,
@@ -72,6 +74,7 @@ __all__ = [
     "Entered",
     "EnteredFire",
     "Entry",
+    "Estimator",
     "Event",
     "Fell",
     "Forecast",
@@ -87,6 +90,7 @@ __all__ = [
     "Modifier",
     "MovePlan",
     "Name",
+    "Noticed",
     "Odds",
     "OpenDoor",
     "Option",
@@ -99,6 +103,7 @@ __all__ = [
     "Result",
     "RollResult",
     "RoundStarted",
+    "Rounding",
     "RuleSet",
     "SimpleAction",
     "Situation",

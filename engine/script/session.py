@@ -1,13 +1,16 @@
 """One script's fight: turns each line into its reply."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from engine.fight.actions.arguments import whole_from
 from engine.fight.session.fight import Fight
-from engine.fight.session.forecasts import forecast_of
+from engine.fight.session.records import NotSaved
+from engine.fight.session.resolution import WAIT_FOR_THE_GM, plan_of
+from engine.fight.session.snapshot import Snapshot, last_shown
 from engine.fight.state.commands import Command
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Refusal, Roll, Scripted
@@ -17,9 +20,10 @@ from engine.files.fights.fight_file import FightFile
 from engine.files.fights.first_save import first_save
 from engine.files.scenarios.loading import ScenarioSetup
 from engine.files.text import BadJson, parse_json
+from engine.scenario.model import PLAYERS
 from engine.scenario.wording import quoted, sentence, unknown
 from engine.script.questions import QUESTIONS, Fields, Reply
-from engine.script.replies import state_of
+from engine.script.replies import players_state_of, preview_reply, state_of
 from engine.script.rulings import ruling_from
 
 _COMMAND_KEYS = ("do", "actor", "dice", "react", "preview", "ruling")
@@ -44,7 +48,10 @@ class ScriptSession:
             line = parse_json(text.rstrip())
             if not isinstance(line, dict) or ("ask" in line) == ("do" in line):
                 raise BadJson('it should be one object, with either "ask" or "do"')
-            return {"ok": True, **(self._ask(line) if "ask" in line else self._do(line))}
+            if (view := line.pop("view", None)) not in (None, "gm", PLAYERS):
+                raise Refusal(f'"view" should be "players" or "gm", not {quoted(view)}')
+            answer = self._for_players if view == PLAYERS else self._ask if "ask" in line else self._do
+            return {"ok": True, **answer(line)}
         except BadJson as error:
             place = f"Line {number}" + (f", column {error.column}" if error.column else "")
             return {"ok": False, "reason": f"{place}: {error}", "line": number}
@@ -81,53 +88,68 @@ class ScriptSession:
             # Start the fight for good, since the reply says whose turn it is.
             self._adopt(fight := self._started_fight(Scripted()))
             return state_of(fight, fight.log if name == "log" else None)
-        if not isinstance(name, str) or name not in QUESTIONS:
+        return self._measure(situation, line)
+
+    def _measure(self, situation: Situation, line: dict[str, Any]) -> Reply:
+        if not isinstance(name := line["ask"], str) or name not in QUESTIONS:
             raise Refusal(sentence(unknown("question", name, [*QUESTIONS, "state", "log"])))
         answer, keys = QUESTIONS[name]
         return answer(situation, Fields(situation, line, keys))
 
     def _do(self, line: dict[str, Any]) -> Reply:
-        if not isinstance(line["do"], str):
-            raise Refusal(f'"do" should name an action, not {quoted(line["do"])}')
-        is_preview = line.get("preview", False)
-        if not isinstance(is_preview, bool):
-            raise Refusal(f'"preview" should be true or false, not {quoted(is_preview)}')
+        if not _is_preview(line) or line["do"] in _HISTORY_COMMANDS:
+            return state_of(*self._play(line))
+        self._dice(line)
+        fight, command, react = self._started_fight(Scripted()), _command_from(line), self._reactions(line)
+        return state_of(fight, []) | preview_reply(fight.situation, command, fight.plan(command), react or {})
+
+    def _play(self, line: dict[str, Any], side: str | None = None) -> tuple[Fight, list[Entry]]:
+        """Returns the fight, and the new lines of its log."""
         if line["do"] in _HISTORY_COMMANDS:
             return self._act_on_history(line)
         source = Scripted(self._dice(line), self._reactions(line))
-        arguments = {key: value for key, value in line.items() if key not in _COMMAND_KEYS}
-        command = Command(line["do"], line.get("actor"), arguments, ruling_from(line.get("ruling")))
-        if is_preview:
-            return self._preview(command, self._reactions(line) or {})
-        fight = self._started_fight(source)
+        command, fight = replace(_command_from(line), side=side), self._started_fight(source)
         opening = [] if self._fight else fight.log
         entries = fight.perform(command, source)
         self._adopt(fight)
-        return state_of(fight, [*opening, *entries])
+        return fight, [*opening, *entries]
 
-    def _preview(self, command: Command, react: dict[str, list[str]]) -> Reply:
+    def _for_players(self, line: dict[str, Any]) -> Reply:
+        """Answer from the players' view. An action of their own is given as the table display gives it."""
+        if "ask" in line:
+            return self._ask_for_players(line)
+        own = [each.id for each in self._situation.tokens if each.side == PLAYERS and not each.hidden]
+        side = PLAYERS if line.get("actor") in own and line.get("ruling") is None else None
+        if _is_preview(line):
+            if side is None:
+                raise Refusal("The players can preview only their own tokens' actions")
+            return self._preview_for_players(line)
+        if side and self._fight and self._fight.question:
+            raise Refusal("A question is waiting" if self._fight.question_for_players else WAIT_FOR_THE_GM)
+        with _reasons_withheld(side):
+            fight, entries = self._play(line, side)
+        return players_state_of(fight, entries if last_shown(fight) == fight.present else [])
+
+    def _ask_for_players(self, line: dict[str, Any]) -> Reply:
         fight = self._started_fight(Scripted())
-        plan = fight.plan(command)
-        reply = state_of(fight, [])
-        if plan.chance is not None:
-            reply["chance"] = plan.chance_given(react)
-        if forecasts := forecast_of(fight.situation, command, plan):
-            reply["odds"] = {
-                each.target: {
-                    key: getattr(each, key) for key in ("hit", "critical", "drop", "damage", "defence")
-                }
-                for each in forecasts
-            }
-        if plan.route:
-            provokes = list(dict.fromkeys(provocation.reactor for provocation in plan.provocations))
-            reply |= {"cost": round(plan.route.cost, 10), "cells": plan.route.cells, "provokes": provokes}
-        if plan.chain:
-            reply["chain"] = plan.chain
-        if plan.area:
-            reply |= {"cells": plan.cells, "caught": {aim.target: aim.cover.level for aim in plan.aims}}
-        return reply
+        if line["ask"] not in ("state", "log"):
+            return self._measure(Snapshot.of(fight).view, line)
+        Fields(fight.situation, line, ())
+        self._adopt(fight)
+        log = (entry for _, entry in fight.lines_backwards(last_shown(fight)))
+        return players_state_of(fight, [*log][::-1] if line["ask"] == "log" else None)
 
-    def _act_on_history(self, line: dict[str, Any]) -> Reply:
+    def _preview_for_players(self, line: dict[str, Any]) -> Reply:
+        fight, command = self._started_fight(Scripted()), replace(_command_from(line), side=PLAYERS)
+        snapshot = Snapshot.of(fight)
+        if snapshot.is_waiting:
+            raise Refusal("A question is waiting" if snapshot.question else WAIT_FOR_THE_GM)
+        plan = plan_of(snapshot.view, command)
+        with _reasons_withheld(None):
+            react = self._reactions(line) or {}
+        return players_state_of(fight, []) | preview_reply(snapshot.view, command, plan, react)
+
+    def _act_on_history(self, line: dict[str, Any]) -> tuple[Fight, list[Entry]]:
         name = line["do"]
         if extra := [
             key for key, value in line.items() if key not in ("do", *_HISTORY_COMMANDS[name]) and value
@@ -154,7 +176,7 @@ class ScriptSession:
             # The step stands, even if the rest of a click that was saved in the window is now refused.
             with suppress(Refusal):
                 entries.extend(fight.follow_up())
-        return state_of(fight, entries)
+        return fight, entries
 
     def _dice(self, line: dict[str, Any]) -> dict[str, list[int]] | None:
         if line.get("dice") is None:
@@ -180,6 +202,32 @@ class ScriptSession:
         for id in lists:
             self._situation.token_named(id)
         return lists
+
+
+def _is_preview(line: dict[str, Any]) -> bool:
+    if not isinstance(line["do"], str):
+        raise Refusal(f'"do" should name an action, not {quoted(line["do"])}')
+    is_preview = line.get("preview", False)
+    if not isinstance(is_preview, bool):
+        raise Refusal(f'"preview" should be true or false, not {quoted(is_preview)}')
+    return is_preview
+
+
+def _command_from(line: dict[str, Any]) -> Command:
+    arguments = {key: value for key, value in line.items() if key not in _COMMAND_KEYS}
+    return Command(line["do"], line.get("actor"), arguments, ruling_from(line.get("ruling")))
+
+
+@contextmanager
+def _reasons_withheld(side: str | None) -> Iterator[None]:
+    """The real fight's reasons may name what the players do not know. `side` gave the command."""
+    try:
+        yield
+    except NotSaved:
+        raise
+    except Refusal as refusal:
+        for_the_gm = 'That was refused. Send the line without "view" to learn why'
+        raise Refusal(refusal.for_players if side else for_the_gm) from None
 
 
 def _check_kind_of_answer(line: dict[str, Any], is_for_a_roll: bool) -> None:

@@ -57,6 +57,22 @@ def in_darkness(obstacles: Obstacles, sources: Sequence[Light], points: Floats) 
     return is_dark
 
 
+def brightness_of_each(
+    obstacles: Obstacles, lights: Sequence[Light], cells: Sequence[Cell]
+) -> dict[Cell, Brightness]:
+    """The light on each cell's centre. Dark cells are left out."""
+    centres = obstacles.layout.grid.centres(np.array(cells, np.intp).reshape(-1, 2))
+    is_lit, is_bright = np.zeros((2, len(cells)), np.bool_)
+    for light in lights:
+        distances = np.hypot(*(centres - light.point).T)
+        reached = (distances <= light.radius + TOUCH) & ~is_bright
+        if reached.any():
+            reached[reached] = ~obstacles.are_blocked_from(light.point, centres[reached], STOPS_SIGHT)
+            is_lit |= reached
+            is_bright |= reached & (distances <= light.bright + TOUCH) & bool(light.bright)
+    return {cells[n]: "bright" if is_bright[n] else "dim" for n in np.flatnonzero(is_lit).tolist()}
+
+
 def disc(centre: Point, radius: float) -> shapely.Polygon:
     """A circle for drawing. Rules measure distances instead, as a polygon misses points on the radius."""
     return shapely.Point(centre).buffer(radius, quad_segs=_SEGMENTS_PER_QUARTER)

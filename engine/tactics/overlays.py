@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal, TypeVar
 
-from engine.fight.actions.action import Range
+from engine.fight.actions.action import Plan, Range
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.movement import mover_of
 from engine.fight.mechanics.travel import Travel
+from engine.fight.session.previews import Chance, chance_between, is_judged
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Pace, Token
@@ -38,7 +39,7 @@ _NO_FOE = "No foe is known"
 @dataclass(frozen=True)
 class OverlayMarks:
     marks: Mapping[Cell, Mark] = field(default_factory=dict)
-    chances: Mapping[Cell, float] = field(default_factory=dict)
+    chances: Mapping[Cell, Chance] = field(default_factory=dict)
     note: str = ""
 
 
@@ -64,7 +65,7 @@ def foes_sight(situation: Situation, token: Token) -> Work[OverlayMarks]:
         carries_light = walker.lamp and walker.lamp.is_lit and situation.outside_darkness((cell,))
         return bool(carries_light) or situation.brightness((cell,)) != "dark"
 
-    return _threatened_cells(situation, token, watched_by, needs_numbers=False)
+    return _threatened_cells(situation, token, watched_by, needs_weapons=False)
 
 
 def foes_fire(situation: Situation, token: Token) -> Work[OverlayMarks]:
@@ -133,7 +134,21 @@ def firing_positions(situation: Situation, token: Token, target: Token | None) -
     farthest = max((each.cells for each in ranges), default=math.inf)
     in_sight = yield from situation.space.visible_cells(situation.cells(target))
     anchors = in_sight if token.size == 1 else _widened(situation, in_sight, token.size)
-    marks, chances, refusal = dict[Cell, Mark](), dict[Cell, float](), ""
+
+    def plan_from(known: Situation, there: Token) -> Plan:
+        then = known.supposing(there)
+        arguments = check_arguments(then, attack.needs(then, there), {"targets": (target.id,)})
+        plan: Plan = attack.plan(then, there, arguments)
+        return plan
+
+    def chance_from(there: Token, plan: Plan) -> Chance | None:
+        if not isinstance(situation, View) or situation.knows_numbers_of(target):
+            return plan.chance
+        if not is_judged(situation, target):
+            return None
+        return chance_between(plan.chance, plan_from(situation.at_its_hardest, there).chance)
+
+    marks, chances, refusal = dict[Cell, Mark](), dict[Cell, Chance](), ""
     for cell in sorted(anchors, key=lambda cell: -situation.grid.distance(cell, target.cell)):
         there = replace(ready, cell=cell)
         yield None
@@ -141,19 +156,17 @@ def firing_positions(situation: Situation, token: Token, target: Token | None) -
             continue
         if cell != token.cell and not (moves.can_stand(cell) and moves.can_stop(cell)):
             continue
-        then = situation.supposing(there)
         try:
-            plan = attack.plan(
-                then, there, check_arguments(then, attack.needs(then, there), {"targets": (target.id,)})
-            )
+            plan = plan_from(situation, there)
+            chance = chance_from(there, plan) if cell in within_reach else None
         except Refusal as reason:
             refusal = str(reason)
             continue
         marks[cell] = (
             "now" if cell == token.cell else "after-moving" if cell in within_reach else "out-of-reach"
         )
-        if cell in within_reach and plan.chance is not None and situation.knows_numbers_of(target):
-            chances[cell] = plan.chance
+        if chance is not None:
+            chances[cell] = chance
     note = f"{token.name} → {target.name}" if marks or not refusal else refusal
     return OverlayMarks(_on_known_ground(situation, marks), chances, note)
 
@@ -163,23 +176,31 @@ _Finder = Callable[[Token, Iterable[Cell], Mapping[Cell, Mark]], Work[set[Cell]]
 
 
 def _threatened_cells(
-    situation: Situation, token: Token, find: _Finder, needs_numbers: bool = True
+    situation: Situation, token: Token, find: _Finder, needs_weapons: bool = True
 ) -> Work[OverlayMarks]:
     foes, marks = known_foes(situation, token), dict[Cell, Mark]()
-    with_numbers = [
-        _at_turn_start(situation, foe) for foe in foes[:MOST_FOES] if situation.knows_numbers_of(foe)
-    ]
-    for foe in with_numbers if needs_numbers else foes[:MOST_FOES]:
+    nearest = [_at_turn_start(situation, foe) for foe in foes[:MOST_FOES]]
+    armed = [foe for foe in nearest if not needs_weapons or _is_known(situation, foe, "weapons")]
+    moving = [foe for foe in armed if _is_known(situation, foe, "speed")]
+    for foe in armed:
         marks |= dict.fromkeys((yield from find(foe, [foe.cell], marks)), "now")
     yield OverlayMarks(_on_known_ground(situation, marks))
-    for foe in with_numbers:
+    for foe in moving:
         origins = _reachable_cells(situation, foe, plain_travels(rule_set_of(situation))[:1])
         yield None
         marks |= dict.fromkeys((yield from find(foe, origins, marks)), "after-moving")
-    is_secret = len(with_numbers) < len(foes[:MOST_FOES])
-    note = "The GM keeps the foes' weapons and speed secret" if is_secret else _legend_note(token, foes)
-    note += " with no such attack" * bool(with_numbers and not marks)
+    note = _legend_note(token, foes)
+    if len(armed) < len(nearest):
+        note += f". The weapons of {len(nearest) - len(armed)} are not known"
+    elif len(moving) < len(nearest):
+        note += f". The speed of {len(nearest) - len(moving)} is not known"
+    elif nearest and not marks:
+        note += " with no such attack"
     return OverlayMarks(_on_known_ground(situation, marks), note=note)
+
+
+def _is_known(situation: Situation, foe: Token, field: str) -> bool:
+    return situation.knows_numbers_of(foe) or field in situation.findings(situation.viewer or "", foe).facts
 
 
 def _cells_in_line(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
@@ -10,8 +11,8 @@ from app.canvas.painting.drawing import pen
 from app.canvas.painting.overlay import Card
 from app.ui.theme import BAD, GOLD, LINE, MUTED, PANEL, TEXT, faded, font
 from app.ui.widgets import draw_elided
+from engine.fight.session.previews import chance_in_words
 from engine.fight.state.summary import Row
-from engine.scenario.wording import percent
 
 _SPACES_WITHIN_TERMS = re.compile(r" (?=[=+−])|(?<==) ")
 _PADDING = 11
@@ -55,7 +56,7 @@ def with_unbroken_terms(text: str) -> str:
 
 def size_of(card: Card) -> QSizeF:
     title, body = QFontMetricsF(font(14, not card.is_refusal)), QFontMetricsF(font(12))
-    widths = [title.horizontalAdvance(card.title) + (72 if card.chance is not None else 2)]
+    widths = [title.horizontalAdvance(card.title) + _chance_width(card) + 2]
     widths += [body.horizontalAdvance(label + value) + _GUTTER + 2 for label, value in card.rows]
     widths += [body.horizontalAdvance(line[0]) + 2 + sum(_column_widths(card)) for line in card.odds]
     width = min(max(widths), _WIDEST)
@@ -67,7 +68,15 @@ def size_of(card: Card) -> QSizeF:
 def _column_widths(card: Card) -> list[float]:
     """The widths of the figures in its table."""
     metrics = QFontMetricsF(font(12, bold=True))
-    return [max(map(metrics.horizontalAdvance, (heading, ">99%"))) + 10 for heading in card.odds[0][1:]]
+    columns = zip_longest(*(line[1:] for line in card.odds), fillvalue="")
+    return [max(map(metrics.horizontalAdvance, (*column, ">99%"))) + 10 for column in columns]
+
+
+def _chance_width(card: Card) -> float:
+    """The room that the heading keeps for the chance."""
+    if card.chance is None:
+        return 0
+    return max(QFontMetricsF(font(20, bold=True)).horizontalAdvance(chance_in_words(card.chance)) + 14, 68)
 
 
 def _value_size(row: Row, width: float) -> QSizeF:
@@ -95,13 +104,13 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
     if card.chance is not None:
         painter.setFont(font(20, bold=True))
         painter.setPen(GOLD)
-        painter.drawText(line, _RIGHT, percent(card.chance))
+        painter.drawText(line, _RIGHT, chance_in_words(card.chance))
     painter.setFont(font(14, not card.is_refusal))
     painter.setPen(TEXT)
     if card.is_refusal:
         painter.drawText(line, _LEFT | Qt.TextFlag.TextWordWrap, card.title)
     else:
-        draw_elided(painter, line.adjusted(0, 0, -68 * (card.chance is not None), 0), card.title)
+        draw_elided(painter, line.adjusted(0, 0, -_chance_width(card), 0), card.title)
     painter.setFont(font(12))
     top = line.bottom()
     for row in card.rows:

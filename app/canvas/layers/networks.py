@@ -124,7 +124,8 @@ class NetworkLayer:
             x, y = self.places[id]
             if carrier := self._devices[id].carrier:
                 y = min(self.places[each.id][1] for each in self._devices.values() if each.carrier == carrier)
-            text = f"{name} · {word}, DS {self._devices[id].ds}"
+            device = self._devices[id]
+            text = f"{name} · {word}, DS {device.ds}" if self._situation.knows_ds_of(device) else name
             draw_tag(painter, text, QPointF(x, y - _radius(self._devices[id]) - 0.26), self._colour(name))
 
     def _paint_device(self, painter: QPainter, device: Device) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.fight.actions.action import Plan
+from engine.fight.session.previews import Chance
 from engine.fight.state.summary import Row
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point
@@ -24,7 +25,7 @@ class Card:
     anchor: Point
     title: str
     rows: tuple[Row, ...] = ()
-    chance: float | None = None
+    chance: Chance | None = None
     is_refusal: bool = False
     odds: tuple[tuple[str, ...], ...] = ()
     """A table: its headings, and then a line for each token that may be harmed."""

@@ -189,18 +189,29 @@ class Autopilot(QObject):
     def _is_its_turn(self) -> bool:
         return (active := self.situation.active) is not None and self.runs(active)
 
+    @property
+    def _is_unwatched(self) -> bool:
+        """Whether the table display is open, and a pause would tell it that an unseen token is acting."""
+        active, record = self.situation.active, self.session.fight.record
+        if not (self.session.is_on_the_table and active):
+            return False
+        has_shown_itself = bool(record.command and record.command.actor == active.id) and any(
+            told.cues for entry in record.entries if (told := entry.for_players)
+        )
+        return not has_shown_itself and active.id not in record.state.knowledge[PLAYERS].in_sight
+
     def _schedule_step(self) -> None:
         self._timer.stop()
         self._store_in_fight(unplayed=self.situation.state)
         self.session.save_computer()
         if self.is_active and self._is_on_screen and not self.halt:
-            self._timer.start(0 if self.session.question else self.pace)
+            self._timer.start(0 if self.session.question or self._is_unwatched else self.pace)
         self.changed.emit()
 
     def _step_when_free(self) -> None:
         """Wait for animations, menus and dialogs, except to answer a question."""
         is_gm_busy = QApplication.activeModalWidget() or QApplication.activePopupWidget()
-        if not self.session.question and (is_gm_busy or self._is_animating()):
+        if not self.session.question and (is_gm_busy or (self._is_animating() and not self._is_unwatched)):
             self._timer.start(_POLL_MILLISECONDS)
             return
         fight, question = self.session.fight, self.session.question

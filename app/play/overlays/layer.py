@@ -13,7 +13,7 @@ from app.ui.icons import glyph
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import INK, LINE, PANEL, TEXT, faded, icon
 from app.ui.widgets import clear, label
-from engine.scenario.wording import percent
+from engine.fight.session.previews import Band, Chance, chance_in_words
 from engine.space.grids import Grid
 from engine.space.segments import region_of
 from engine.space.units import Cell
@@ -21,7 +21,7 @@ from engine.tactics.overlays import Mark, OverlayMarks
 
 _SMALLEST_MARKED_CELL = 14
 _GLYPH = 0.42
-_FIGURES = 0.3
+_FIGURES, _BAND = 0.3, 0.26
 _MARGIN = 3
 
 
@@ -57,8 +57,9 @@ class OverlayMarksLayer:
                 painter.fillPath(sign.translated(centre), colour)
 
 
-def _figures(chance: float) -> QPainterPath:
-    path = text_path(percent(chance), _FIGURES)
+def _figures(chance: Chance) -> QPainterPath:
+    is_band = isinstance(chance, Band)
+    path = text_path(chance_in_words(chance).removesuffix("%" * is_band), _BAND if is_band else _FIGURES)
     return path.translated(-path.boundingRect().center())
 
 

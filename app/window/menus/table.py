@@ -20,6 +20,11 @@ _FRAMINGS = {
     "mirror": "Mirror my view",
     "still": "Keep still",
 }
+_ODDS = {
+    "learned": ("As the party learns them", {"learned": True}),
+    "all": ("Show them all", {"shown": True}),
+    "none": ("Show none", {"shown": False}),
+}
 _SWITCHES = {
     "is_blank": ("Blank", "Ctrl+B"),
     "is_locked": ("Lock", "Ctrl+L"),
@@ -59,7 +64,13 @@ class TableMenu(QMenu):
         }
         add_item(self, "Size of the screen…", "ruler-square", self._ask_size)
         self.addSeparator()
-        self._odds = self._checkable("Show the players the odds", self._flip_odds)
+        self._odds_menu, odds_group = self.addMenu("Odds against foes"), QActionGroup(self)
+        self._odds = {
+            id: odds_group.addAction(
+                add_switch(self._odds_menu, text, False, partial(self._show_odds, arguments))
+            )
+            for id, (text, arguments) in _ODDS.items()
+        }
         self.aboutToShow.connect(self.refresh)
         display.changed.connect(self.refresh)
         self.refresh()
@@ -71,9 +82,9 @@ class TableMenu(QMenu):
         self._framings[display.options.framing].setChecked(True)
         for key, action in self._switches.items():
             action.setChecked(getattr(display.options, key))
-        self._odds.setEnabled(screen is not None)
+        self._odds_menu.setEnabled(screen is not None)
         if screen:
-            self._odds.setChecked(screen.session.situation.state.table_settings.shows_odds)
+            self._odds[screen.session.situation.state.table_settings.odds].setChecked(True)
             screen.top_bar.show_table_status(display.status, is_held=display.is_held)
 
     def click_status(self) -> None:
@@ -92,9 +103,9 @@ class TableMenu(QMenu):
     def _flip(self, key: str) -> None:
         self._display.set(**{key: not getattr(self._display.options, key)})
 
-    def _flip_odds(self) -> None:
+    def _show_odds(self, arguments: dict[str, bool]) -> None:
         if screen := self._current():
-            screen.session.perform(Command(ShowOdds.id, None, {"shown": self._odds.isChecked()}))
+            screen.session.perform(Command(ShowOdds.id, None, arguments))
 
     def _list_monitors(self) -> None:
         self._monitors.clear()

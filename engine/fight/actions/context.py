@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import MOST_EXPLOSIONS, DiceTest, Faces, OutcomeT, seeded_face
-from engine.fight.state.events import DoorOpened, Entered, Event, Reacting, Stepping
+from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, Reacting, Stepping
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Choice, Question, Roll
 from engine.fight.state.situation import LoadedScenario, Situation
@@ -51,6 +51,7 @@ class Context(Situation):
         self.entries: list[Entry] = []
         self.answers: list[Answered] = []
         self.tests: list[DiceTest[Any]] = []
+        self.noted: list[tuple[Event, State]] = []
         self._answerer = answerer
         self._on_record = list(on_record)
         self._halted: set[str] = set()
@@ -96,6 +97,10 @@ class Context(Situation):
         """Update each side's knowledge with what it now sees."""
         token = self.token(stepper) if stepper else None
         self.change(knowledge={side: updated_knowledge(self, side, token) for side in self.state.knowledge})
+
+    def note(self, event: Event) -> None:
+        """Keep an event for the sides to learn from, when the command has finished."""
+        self.noted.append((event, self.state))
 
     def note_discovery(self, side: str) -> None:
         """Note that a side has learnt something unseen, so that its players cannot undo the command."""
@@ -147,6 +152,8 @@ class Context(Situation):
         """Pass an event to the rule set, and then offer reactions in turn order. Returns it as amended."""
         if isinstance(event, Entered | DoorOpened):
             self.look(event.token if isinstance(event, Entered) else None)
+        elif isinstance(event, Attacking):
+            self.note(event)
         self.rules.observe(self, event)
         for token in self.combatants:
             if self.can_react(reactor := self.token(token.id)):

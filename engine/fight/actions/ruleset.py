@@ -10,6 +10,7 @@ from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Arguments, Parameter
+from engine.fight.state.estimator import Estimator
 from engine.fight.state.events import Event
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import LoadedScenario, Situation
@@ -60,6 +61,8 @@ class RuleSet(ABC):
 
     placements: ClassVar[Mapping[str, type[Placement]]] = {}
     """The models of the scenario's `items` and `traps`, for those that this game has."""
+
+    estimator: ClassVar[Estimator] = Estimator()
 
     unit: str = "cells"
     units_per_cell: float = 1
@@ -116,6 +119,10 @@ class RuleSet(ABC):
 
     def at_ease(self, token: Token) -> Token:
         """Reset its limits for a turn or a round. While exploring, this follows each action."""
+        return token
+
+    def as_turn_starts(self, token: Token) -> Token:
+        """What the start of its turn resets. The players are shown this while an unseen token acts."""
         return token
 
     def between_combats(self, token: Token) -> Token:
@@ -242,7 +249,7 @@ class RuleSet(ABC):
         )
 
     def learned(self, token: Token, side: str) -> tuple[Row, ...]:
-        """What a side has found out about a token."""
+        """The running values of a token that a side has found out, and can follow."""
         return ()
 
     def shows_health(self, token: Token, side: str) -> bool:

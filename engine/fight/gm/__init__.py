@@ -35,6 +35,8 @@ GM_COMMANDS: dict[str, GmCommand] = {
         secrets.Reveal(),
         secrets.Mask(),
         secrets.Unmask(),
+        secrets.RevealSheet(),
+        secrets.ConcealSheet(),
         place_and_remove.Place(),
         place_and_remove.Remove(),
         turn_order.Reorder(),

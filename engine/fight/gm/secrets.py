@@ -1,4 +1,4 @@
-"""What the players may know: hidden tokens, masked names, doors, traps and fog."""
+"""What the players may know: hidden tokens, masked names, sheets, doors, traps and fog."""
 
 from dataclasses import replace
 from typing import get_args
@@ -11,10 +11,13 @@ from engine.fight.actions.context import Context
 from engine.fight.gm.base import OnTokens, log_for_gm, options
 from engine.fight.mechanics.doors import check_doorway_is_clear
 from engine.fight.state.commands import Arguments, Parameter
+from engine.fight.state.devices import devices_of
+from engine.fight.state.events import Revealed, Swept
+from engine.fight.state.learned import Learned
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Knowledge, Token
-from engine.fight.visibility.knowledge import with_sightings
+from engine.fight.visibility.knowledge import with_fog, with_sightings
 from engine.scenario.model import PLAYERS, DoorState
 from engine.scenario.wording import counted, quoted
 from engine.space import masks
@@ -72,6 +75,42 @@ class Unmask(OnTokens):
     def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
         context.put(replace(token, alias=None))
         log_for_gm(context, f"The players learn {token.name}'s name")
+
+
+class RevealSheet(OnTokens):
+    id, label, icon = "reveal-sheet", "Tell the players its sheet", "book-open-variant"
+    help = "The players learn a token's sheet and health, and get exact odds against its kind."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        if token.side == PLAYERS or _learned(situation).about(token.id, token.kind).is_revealed:
+            return f"The players already know {token.name}'s sheet"
+        return None
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        context.note(Revealed(PLAYERS, token.id))
+        context.note(Swept(PLAYERS, tuple(each.id for each in devices_of(context, token))))
+        log_for_gm(context, f"The players learn {token.name}'s sheet")
+
+
+class ConcealSheet(OnTokens):
+    id, label, icon = "conceal-sheet", "Take back what they know of it", "book-lock"
+    help = "The players lose what they have learned of a token's sheet, and of its kind."
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        learned = _learned(situation)
+        is_known = token.id in learned.tokens or token.kind in learned.kinds
+        return None if is_known else f"The players have learned nothing of {token.name}"
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        old, alike = _learned(context), {each.id for each in context.tokens if each.kind == token.kind}
+        tokens = {id: each for id, each in old.tokens.items() if id not in alike}
+        kinds = {kind: each for kind, each in old.kinds.items() if kind != token.kind}
+        context.change(learned={**context.state.learned, PLAYERS: replace(old, tokens=tokens, kinds=kinds)})
+        log_for_gm(context, f"The players no longer know {token.name}'s sheet")
+
+
+def _learned(situation: Situation) -> Learned:
+    return situation.state.learned.get(PLAYERS, Learned())
 
 
 class SetDoor(GmCommand):
@@ -136,11 +175,13 @@ class _OnFog(GmCommand):
 
 class PaintFog(_OnFog):
     id, label, icon = "paint-fog", "Paint fog", "weather-fog"
-    help = "Black out cells on the table display, in sight or not, until they are cleared."
+    help = (
+        "Black out cells on the table display, until they are cleared. The players cannot see through them."
+    )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        known = context.state.knowledge[PLAYERS]
-        self.update(context, replace(known, fog=masks.union(known.fog, self.mask(context, plan))), plan)
+        fog = masks.union(context.state.knowledge[PLAYERS].fog, self.mask(context, plan))
+        self.update(context, with_fog(context, PLAYERS, fog), plan)
 
 
 class ClearFog(_OnFog):

@@ -9,7 +9,7 @@ from engine.fight.gm.base import any_targets, log_for_gm, options
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import ReactionPolicy
+from engine.fight.state.state import OddsShown, ReactionPolicy
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
 
@@ -94,10 +94,18 @@ class SetDice(GmCommand):
 
 class ShowOdds(GmCommand):
     id, label, icon = "show-odds", "Show the odds", "percent"
-    help = "Whether the players' previews give the odds, and so the defences, of the foes that they see."
-    parameters = (Parameter("shown", "flag", "Shown", optional=True),)
+    help = "Show the players all the odds against foes, none of them, or those that they have learned."
+    parameters = (
+        Parameter("shown", "flag", "Shown", optional=True),
+        Parameter("learned", "flag", "Only as they are learned", optional=True),
+    )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        is_shown = arguments.get("shown", True)
-        _change(context, shows_odds=is_shown)
-        log_for_gm(context, f"The odds are {'shown to' if is_shown else 'kept from'} the players")
+        odds = odds_asked_for(arguments)
+        context.change(table_settings=context.state.table_settings.with_odds(odds))
+        words = {"all": "all the odds", "none": "no odds", "learned": "the odds that they have learned"}
+        log_for_gm(context, f"The players are shown {words[odds]}")
+
+
+def odds_asked_for(arguments: Arguments) -> OddsShown:
+    return "none" if arguments.get("shown") is False else "learned" if arguments.get("learned") else "all"

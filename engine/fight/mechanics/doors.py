@@ -6,12 +6,12 @@ from typing import ClassVar
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.events import DoorOpened
-from engine.fight.state.log import Entry
+from engine.fight.state.events import DoorOpened, DoorTried
+from engine.fight.state.log import Callout, Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Token
-from engine.fight.state.words import openly, say
+from engine.fight.state.words import say
 from engine.scenario.model import PLAYERS
 
 _DOOR_REACH = 1.0
@@ -20,6 +20,7 @@ _DOOR_REACH = 1.0
 @dataclass(frozen=True, kw_only=True)
 class DoorPlan(Plan):
     door: str
+    is_locked: bool = False
 
 
 def check_doorway_is_clear(situation: Situation, door: str) -> None:
@@ -70,14 +71,23 @@ class _UseDoor(Action[DoorPlan]):
             actor.ruling.refuse_unless_waived(f"That door is out of {actor.name}'s reach")
         if (state == "open") == self.opens:
             raise Refusal(f"That door is already {'open' if self.opens else 'shut'}")
-        if state == "locked":
-            actor.ruling.refuse_unless_waived(openly("That door is locked"))
+        if state == "locked" and not actor.ruling.waives:
+            note = "when it was last tried" if situation.viewer else "trying costs what opening does"
+            return DoorPlan(title="Try the door", rows=(("Locked", note),), door=id, is_locked=True)
         if not self.opens:
             check_doorway_is_clear(situation, id)
         return DoorPlan(title=self.label, door=id)
 
     def perform(self, context: Context, actor: Token, plan: DoorPlan) -> None:
         context.put(replace(actor, has_used_door=True))
+        context.note(DoorTried(actor.side, plan.door, plan.is_locked))
+        if plan.is_locked:
+            context.note_discovery(actor.side)
+            cue = Callout(actor.id, "Locked")
+            context.log(
+                Entry(say("{} tries a door, and finds it locked", actor), about=(actor.id,), cues=(cue,))
+            )
+            return
         stays_secret = context.state.doors[plan.door].secret and not _players_know(context, actor, plan.door)
         door = Door("open" if self.opens else "closed", stays_secret)
         context.change(doors={**context.state.doors, plan.door: door})
@@ -88,7 +98,7 @@ class _UseDoor(Action[DoorPlan]):
 
 class OpenDoor(_UseDoor):
     id, label, icon, opens = "open-door", "Open door", "door-open", True
-    help = "Open a door within one cell."
+    help = "Open a door within one cell. Trying a locked one costs the same."
 
 
 class CloseDoor(_UseDoor):

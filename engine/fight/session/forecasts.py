@@ -8,12 +8,11 @@ from engine.fight.state.situation import Situation
 
 
 def forecast_of(situation: Situation, command: Command, plan: Plan) -> tuple[Forecast, ...]:
-    """`plan` is the command's. A token whose numbers are not known here has no forecast."""
+    """`plan` is the command's. On a view this may rest on guesses, so show it only through `preview_of`."""
     action = next((each for each in rule_set_of(situation).actions if each.id == command.action), None)
     if action is None or command.actor is None or command.ruling.outcome is not None:
         return ()
     then = situation
     if command.ruling:
         then = Situation(situation.loaded, distribute_ruling(situation.state, command.actor, command.ruling))
-    forecasts = action.forecast(then, then.token(command.actor), plan)
-    return tuple(each for each in forecasts if situation.knows_numbers_of(situation.token(each.target)))
+    return action.forecast(then, then.token(command.actor), plan)

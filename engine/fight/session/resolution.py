@@ -24,17 +24,20 @@ from engine.fight.mechanics.movement import move_to_free_cell
 from engine.fight.mechanics.reinforcements import call_in_due_reinforcements
 from engine.fight.mechanics.travel import Travel
 from engine.fight.state.commands import Arguments, Command
-from engine.fight.state.events import Acting, CommandResolved
+from engine.fight.state.events import Acting, Attacking, CommandResolved
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Lead, Token
-from engine.fight.state.words import reason_of, say
+from engine.fight.state.words import openly, reason_of, say
+from engine.fight.visibility.learning import with_lessons
 from engine.fight.visibility.redaction import Redactor
-from engine.fight.visibility.view import View
+from engine.fight.visibility.view import view_of
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed, quoted, sentence, unknown
+
+WAIT_FOR_THE_GM = "Wait for the GM"
 
 
 @lru_cache(16)
@@ -70,10 +73,10 @@ def plan_of(situation: Situation, command: Command) -> Plan:
         gm_command = GM_COMMANDS[command.action]
         return gm_command.plan(situation, _gm_command_arguments(situation, gm_command, command))
     action, actor = _action_and_actor(situation, command)
-    if situation.is_exploring:
-        situation = situation.led_by(Lead(actor.id))
     if command.side:
         situation = _situation_for_side(situation, command, action, actor)
+    if situation.is_exploring:
+        situation = situation.led_by(Lead(actor.id))
     if not command.ruling:
         plan = plan_action(situation, command)
         if command.side and situation.is_exploring and action.is_attack(plan):
@@ -102,7 +105,7 @@ def resolve(context: Context, command: Command) -> None:
 
 def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
     """Make a change, and then all that follows from any step: auras, goals, reinforcements and sight."""
-    outcome = outcome_of(context)
+    before, outcome = context.state, outcome_of(context)
     were_down = [token.id for token in context.tokens if context.rules.is_down(token)]
     change(context)
     for id in were_down:
@@ -116,6 +119,7 @@ def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
     if context.is_exploring:
         reset_turn_limits(context)
     context.look()
+    context.state = with_lessons(before, context, context.noted)
     if (new := outcome_of(context)) is not None and new != outcome:
         # Secret, or a missing verdict would tell the players that a foe is left.
         context.log(Entry(victory_message(new, winners(context) is not None), tone="heading"), is_secret=True)
@@ -128,7 +132,9 @@ def _resolve_gm_command(context: Context, command: Command) -> None:
 
 
 def _resolve_action(context: Context, command: Command) -> None:
-    plan, ruling = plan_of(context, command), command.ruling
+    plan, ruling = _plan_or_fail(context, command), command.ruling
+    if plan is None:
+        return
     action, actor = _action_and_actor(context, command)
     if context.is_exploring:
         context.change(lead=Lead(actor.id))
@@ -141,6 +147,8 @@ def _resolve_action(context: Context, command: Command) -> None:
     context.announce(Acting(actor.id, action.id))
     actor = context.token(actor.id)
     if action.while_down or ruling.waives or not context.rules.is_down(actor):
+        for aim in plan.aims if action.is_attack(plan) else ():
+            context.note(Attacking(actor.id, aim.target))
         if ruling.outcome is None:
             action.perform(context, actor, plan)
         else:
@@ -148,6 +156,26 @@ def _resolve_action(context: Context, command: Command) -> None:
             declare_outcome(context, actor, plan, ruling.outcome)
     if ruling:
         context.state = distribute_ruling(context.state, actor.id, Ruling())
+
+
+def _plan_or_fail(context: Context, command: Command) -> Plan | None:
+    """The plan, or None if a side has spent an action on something that only seemed possible to it.
+
+    A refusal would tell it the truth for nothing.
+    """
+    if command.side is None or isinstance(actions_of(rule_set_of(context)).get(command.action), Travel):
+        return plan_of(context, command)
+    intended = plan_of(view_of(context, command.side), command)
+    action, actor = _action_and_actor(context, command)
+    _situation_for_side(context, command, action, actor)
+    try:
+        return plan_of(context, command)
+    except Refusal as refusal:
+        context.put(actor.paying(cost_of_plan(context, actor, action, intended)))
+        context.note_discovery(actor.side)
+        context.log(Entry(say("{} tries {}, in vain", actor, action.label), about=(actor.id,)))
+        context.log(Entry(str(refusal)), is_secret=True)
+        return None
 
 
 def cost_of_plan(situation: Situation, actor: Token, action: Action[Any], plan: Plan) -> Budget:
@@ -187,16 +215,18 @@ def _situation_for_side(
     """Check that the side may give the command. Plan its moves on its view, ignoring the unseen."""
     if actor.side != command.side or actor.hidden or command.ruling:
         raise Refusal("Only the GM can do that")
-    active = situation.active
+    active = None if situation.is_exploring else situation.active
+    if active and active.id not in view_of(situation, actor.side).state.tokens:
+        raise Refusal(openly(WAIT_FOR_THE_GM))
     if active and active.id != actor.id and not action.at_any_time:
         raise Refusal(say("It is not {}'s turn", actor))
-    return View(situation, actor.side) if isinstance(action, Travel) and not situation.viewer else situation
+    return view_of(situation, actor.side) if isinstance(action, Travel) else situation
 
 
 def reason_for_players(situation: Situation, command: Command, refusal: Refusal) -> str:
     """Why the players' command was refused: the reason that their own view gives, if it gives one."""
     try:
-        plan_of(View(situation, PLAYERS), command)
+        plan_of(view_of(situation, PLAYERS), command)
     except Refusal as known:
         return str(known)
     return Redactor(situation).line(reason_of(refusal)) or refusal.for_players

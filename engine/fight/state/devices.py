@@ -110,17 +110,18 @@ def found_devices(situation: Situation, side: str) -> list[Device]:
     """The devices that a side knew of, can reach, or now sees on the map."""
     reachable = {device.id for device in reachable_devices(situation, side)}
     eyes = [token for token in situation.tokens if token.side == side and not situation.rules.is_down(token)]
-
-    def is_in_sight(device: Device) -> bool:
-        if device.cell is None or device.hidden or situation.brightness((device.cell,)) == "dark":
-            return False
-        return any(situation.space.cover(situation.cells(eye), (device.cell,)).sees for eye in eyes)
-
     return [
         device
         for device in situation.state.devices.values()
-        if side in device.known_to or device.id in reachable or is_in_sight(device)
+        if side in device.known_to or device.id in reachable or sees_device(situation, eyes, device)
     ]
+
+
+def sees_device(situation: Situation, eyes: Iterable[Token], device: Device) -> bool:
+    """Whether any of these tokens sees a device that stands on the map."""
+    if device.cell is None or device.hidden or situation.brightness((device.cell,)) == "dark":
+        return False
+    return any(situation.space.cover(situation.cells(eye), (device.cell,)).sees for eye in eyes)
 
 
 def jack_is_in_reach(situation: Situation, device: Device) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.fight.state.learned import Facts
 from engine.space.units import Cell
 
 
@@ -109,3 +110,47 @@ class TriggerFired(Event):
 @dataclass(frozen=True)
 class CommandResolved(Event):
     """A command has finished. A rule set can now apply whatever depends on where everyone stands."""
+
+
+# These are not announced. They are given to `Context.note`, for the sides to learn from.
+
+
+@dataclass(frozen=True)
+class Noticed(Event):
+    """Part of a token's sheet has shown itself to all who see it, as a resistance does under a hit."""
+
+    token: str
+    facts: Facts
+
+
+@dataclass(frozen=True)
+class Scanned(Event):
+    """A side has found out some of a token's sheet."""
+
+    side: str
+    token: str
+    facts: Facts
+    tells_health: bool = False
+
+
+@dataclass(frozen=True)
+class Revealed(Event):
+    """A side has found out all of a token's sheet."""
+
+    side: str
+    token: str
+
+
+@dataclass(frozen=True)
+class Swept(Event):
+    """A side has found out the DS and the networks of these devices."""
+
+    side: str
+    devices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DoorTried(Event):
+    side: str
+    door: str
+    is_locked: bool

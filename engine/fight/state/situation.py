@@ -12,14 +12,15 @@ from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
+from engine.fight.state.learned import NOTHING, Findings
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rules_protocol import Rules
-from engine.fight.state.state import Budget, Door, Effect, Lead, MapChanges, Seat, State, Token
-from engine.fight.state.summary import Gauge, Summary
+from engine.fight.state.state import Budget, Device, Door, Effect, Lead, MapChanges, Seat, State, Token
+from engine.fight.state.summary import Gauge, Row, Summary
 from engine.scenario.layout import layout_of
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
-from engine.space.light import Brightness, Light, brightness_on, in_darkness
+from engine.space.light import Brightness, Light, brightness_of_each, brightness_on, in_darkness
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.space import Geometry, Space
 from engine.space.units import TOUCH, Cell, Point
@@ -36,9 +37,15 @@ class LoadedScenario:
     geometry: Geometry
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     """The files that the scenario names, but for any that is missing."""
-    known_by_side: dict[str, Any] = field(default_factory=dict)
-    """A cache, by side, of the part of it that the side knows."""
+    _kept: dict[Hashable, tuple[object, Any]] = field(default_factory=dict, init=False)
     _revisions: list[tuple[MapChanges, LoadedScenario]] = field(default_factory=list, init=False)
+
+    def cached(self, key: Hashable, inputs: object, work_out: Callable[[], KeptT]) -> KeptT:
+        """Keep one value for each key, for as long as its inputs stay the same."""
+        kept = self._kept.get(key)
+        if kept is None or kept[0] != inputs:
+            kept = self._kept[key] = (inputs, work_out())
+        return cast(KeptT, kept[1])
 
     @property
     def first_doors(self) -> dict[str, Door]:
@@ -126,12 +133,43 @@ class Situation:
         return self.cached("sides", lambda: tuple(dict.fromkeys(token.side for token in everyone)))
 
     def knows_numbers_of(self, token: Token) -> bool:
-        """Whether the viewer knows a token's sheet. If not, it is blank here, and gives no real odds."""
-        return True
+        """Whether the viewer knows a token's sheet. If not, the sheet here is a guess."""
+        return self.viewer is None or self.knows_sheet(self.viewer, token)
+
+    def findings(self, side: str, token: Token) -> Findings:
+        """What a side has learned of another side's token, and may be shown."""
+        learned = self.state.learned.get(side)
+        is_withheld = side == PLAYERS and self.state.table_settings.odds == "none"
+        return learned.about(token.id, token.kind) if learned and not is_withheld else NOTHING
 
     def knows_sheet(self, side: str, token: Token) -> bool:
         """Whether a side knows the exact numbers on a token's sheet."""
-        return token.side == side or self.state.table_settings.shows_odds
+        if token.side == side or (side == PLAYERS and self.state.table_settings.odds == "all"):
+            return True
+        found = self.findings(side, token)
+        return found.is_revealed or (
+            found.sheet is not None and found.sheet == self.rules.estimator.without_private(token.sheet)
+        )
+
+    def knows_health(self, side: str, token: Token) -> bool:
+        """Whether a side knows exactly how hurt a token is."""
+        return self.rules.shows_health(token, side) or self.findings(side, token).knows_health
+
+    def found_out(self, side: str, token: Token) -> tuple[Row, ...]:
+        """What a side has learned of another side's token, ready to show."""
+        found = NOTHING if token.side == side else self.findings(side, token)
+        if found.is_revealed or found.sheet:
+            return (("Sheet", "all of it" if found.is_revealed else "as for its kind"),)
+        rough = {"Defences": "roughly"} if found.rough is not None else {}
+        facts = self.rules.estimator.rows(found.facts) + self.rules.learned(token, side)
+        return tuple((rough | dict(facts)).items())
+
+    def knows_networks_of(self, device: Device) -> bool:
+        """Whether the viewer knows a device's networks and range. If not, it has none here."""
+        return True
+
+    def knows_ds_of(self, device: Device) -> bool:
+        return True
 
     def health(self, token: Token) -> Gauge:
         return self.rules.health(token)
@@ -267,6 +305,14 @@ class Situation:
         if not self.scenario.dark or not self.cells_under("fire").isdisjoint(cells):
             return "bright"
         return brightness_on(self.space.obstacles, self.lights, cells)
+
+    def brightness_by_cell(self, cells: tuple[Cell, ...]) -> dict[Cell, Brightness]:
+        """As `brightness` for each of many cells, but far quicker."""
+        outside = self.outside_darkness(cells)
+        lit = brightness_of_each(self.space.obstacles, self.lights, outside) if self.scenario.dark else {}
+        bright = self.cells_under("fire").intersection(outside) if self.scenario.dark else outside
+        dark: dict[Cell, Brightness] = dict.fromkeys(cells, "dark")
+        return dark | lit | dict.fromkeys(bright, "bright")
 
     def cells_under(self, effect: Effect) -> set[Cell]:
         templates = self.state.templates.values()

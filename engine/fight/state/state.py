@@ -1,5 +1,6 @@
 """The state of a fight, as an immutable value."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self
@@ -7,6 +8,7 @@ from typing import Any, Generic, Literal, Self
 from typing_extensions import TypeVar
 
 from engine.fight.dice.formulas import Formula
+from engine.fight.state.learned import Learned
 from engine.fight.state.rulings import Aspect, Boost, Ruling
 from engine.saved import saved
 from engine.scenario.model import PLAYERS, DeviceSpec, DoorState
@@ -27,6 +29,10 @@ TriggerKind = Literal["sight", "reach", "enters", "attacks", "door", "text"]
 TurnEdge = Literal["start", "end"]
 ReactionPolicy = Literal["ask", "always", "never"]
 Audience = Literal["all", "allies", "enemies"]
+OddsShown = Literal["none", "learned", "all"]
+
+_COPY_MARK = re.compile(r"[\s#(-]*\d+\)?$|\s\w$")
+"""What tells "Guard 2", "Guard #3" and "Guard B" apart."""
 
 
 @saved("duration")
@@ -153,6 +159,12 @@ class Token(Generic[SheetT, StatusT]):
     group: str | None = None
     shares_initiative: bool = False
 
+    @property
+    def kind(self) -> str:
+        """The same for creatures that an onlooker would take to be alike. The sheet has no part in it."""
+        name = self.alias or self.name
+        return f"{(_COPY_MARK.sub('', name) or name).casefold()}|{self.icon}|{self.size}"
+
     def answers_to(self, *names: str) -> bool:
         """Whether one of them is its id, its group or its side."""
         return self.id in names or self.group in names or self.side in names
@@ -270,6 +282,15 @@ class Device:
         return self.is_on and not self.is_disabled
 
 
+@saved("known_device")
+@dataclass(frozen=True)
+class KnownDevice:
+    device: Device
+    """As it was last seen, with blanks for what is not known."""
+    knows_networks: bool
+    knows_ds: bool
+
+
 @saved("template")
 @dataclass(frozen=True)
 class Template:
@@ -338,7 +359,7 @@ class Lead:
 @saved("knowledge")
 @dataclass(frozen=True)
 class Knowledge:
-    """What one side has seen. Doors, map objects and templates are as it last saw them."""
+    """What one side has seen. Doors, map objects, templates and devices are as it last saw them."""
 
     explored: ExploredMap = ExploredMap()
     doors: Mapping[str, Door] = field(default_factory=dict)
@@ -351,6 +372,7 @@ class Knowledge:
     """In the order that it met them."""
     discoveries: int = 0
     """Goes up whenever it learns anything."""
+    devices: Mapping[str, KnownDevice] = field(default_factory=dict)
 
 
 @saved("table_settings")
@@ -364,12 +386,20 @@ class TableSettings:
     token_policies: Mapping[tuple[str, str], ReactionPolicy] = field(default_factory=dict)
     """By a side or a token, and a reaction's id or "all"."""
     shows_odds: bool = True
-    """Whether the players may know the defences of the foes that they see."""
     token_dice: Mapping[str, bool] = field(default_factory=dict)
     """Whether a token rolls real dice, for those that do not follow their side."""
+    opens_sheets: bool = False
 
     def rolls_real_dice(self, token: Token) -> bool:
         return self.token_dice.get(token.id, token.side in self.real_dice)
+
+    @property
+    def odds(self) -> OddsShown:
+        """Which odds against foes the players are shown."""
+        return "all" if self.opens_sheets else "learned" if self.shows_odds else "none"
+
+    def with_odds(self, odds: OddsShown) -> Self:
+        return replace(self, shows_odds=odds != "none", opens_sheets=odds == "all")
 
     def policy(self, token: Token, reaction: str) -> ReactionPolicy:
         settings = (
@@ -409,6 +439,8 @@ class State:
     sketches: tuple[Sketch, ...] = ()
     lead: Lead | None = None
     """Who acts while there are no turns. It is set for one action, or for a window's previews."""
+    learned: Mapping[str, Learned] = field(default_factory=dict)
+    """By side. Unlike `knowledge` it is kept for every side, as the computer plays by it."""
 
     def with_token(self, token: Token) -> Self:
         if token.id not in self.tokens:

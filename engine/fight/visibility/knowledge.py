@@ -13,6 +13,7 @@ from engine.fight.state.state import Knowledge, MapObject, Template, Token
 from engine.fight.visibility.known_state import door_as_seen
 from engine.fight.visibility.side_sight import SideSight, vision_of
 from engine.space.explored_map import ExploredMap, ground_mask
+from engine.space.masks import Mask
 from engine.space.units import Cell
 
 _WITHIN_TOUCH = 1.45
@@ -24,7 +25,7 @@ CellFilter = Callable[[Sequence[Cell]], tuple[Cell, ...]]
 def updated_knowledge(situation: Situation, side: str, stepper: Token | None = None) -> Knowledge:
     """The side's updated knowledge. After a step, only `stepper` and its riders look for new ground."""
     side_sight = SideSight(situation, side)
-    before = situation.state.knowledge[side]
+    situation, before = side_sight.situation, situation.state.knowledge[side]
     eyes = [
         eye
         for eye in side_sight.eyes
@@ -51,6 +52,20 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
         sides=tuple(dict.fromkeys((*before.sides, *(token.side for token in seen)))),
         discoveries=before.discoveries + is_news,
     )
+
+
+def with_fog(situation: Situation, side: str, fog: Mask) -> Knowledge:
+    """The side's knowledge under more fog.
+
+    A fight begins with a look, before the GM can paint. So a side that has seen no more than it sees now
+    starts afresh, or the shape of what it remembers would tell what the fog hides.
+    """
+    known = situation.state.knowledge[side]
+    blank = replace(situation.state, knowledge={side: Knowledge(fog=known.fog)})
+    if updated_knowledge(Situation(situation.loaded, blank), side).explored.ground != known.explored.ground:
+        return replace(known, fog=fog)
+    scanned = {id: each for id, each in known.devices.items() if each.knows_ds}
+    return Knowledge(fog=fog, discoveries=known.discoveries, devices=scanned)
 
 
 def with_sightings(

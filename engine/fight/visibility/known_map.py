@@ -1,12 +1,13 @@
 """The map as one side knows it, as a loaded scenario of its own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from engine.fight.state.situation import LoadedScenario
+from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Knowledge
+from engine.fight.visibility.apparent_map import beside, unfound_doors_in_rock, with_rock_for
 from engine.scenario.model import JammingSpec
 from engine.space import masks
 from engine.space.explored_map import SAMPLES, ExploredMap, ground_mask
@@ -32,21 +33,23 @@ class KnownMap:
         return cell in self.loaded.geometry.layout.grid and bool(self.cells[cell])
 
 
-def known_map(loaded: LoadedScenario, side: str, knowledge: Knowledge) -> KnownMap:
+def known_map(real: Situation, side: str) -> KnownMap:
+    loaded, knowledge, in_rock = real.loaded, real.state.knowledge[side], unfound_doors_in_rock(real, side)
     secrets = {id for id, door in knowledge.doors.items() if door.secret}
-    key = (knowledge.explored, knowledge.fog, secrets, set(knowledge.doors))
-    if loaded.known_by_side.get(side, (None,))[0] != key:
-        loaded.known_by_side[side] = (key, _build_known_map(loaded, side, knowledge))
-    known: KnownMap = loaded.known_by_side[side][1]
-    return known
+    inputs = (knowledge.explored, knowledge.fog, secrets, set(knowledge.doors), in_rock, knowledge.sides)
+    return loaded.cached(
+        ("known map", side), inputs, lambda: _build_known_map(loaded, side, knowledge, in_rock)
+    )
 
 
 def goals_known_to(loaded: LoadedScenario, side: str) -> list[int]:
     return [number for number, goal in enumerate(loaded.scenario.goals) if goal.is_told_to(side)]
 
 
-def _build_known_map(loaded: LoadedScenario, side: str, knowledge: Knowledge) -> KnownMap:
-    layout, scenario = loaded.geometry.layout, loaded.scenario
+def _build_known_map(
+    loaded: LoadedScenario, side: str, knowledge: Knowledge, in_rock: frozenset[str]
+) -> KnownMap:
+    scenario, layout = with_rock_for(loaded, in_rock)
     grid, fogged = layout.grid, masks.points_of(knowledge.fog)
     ground = masks.difference(knowledge.explored.ground, ground_mask(grid, fogged))
     cells = _known_cells(grid, ExploredMap(ground))
@@ -61,10 +64,13 @@ def _build_known_map(loaded: LoadedScenario, side: str, knowledge: Knowledge) ->
     patches = (
         patch.model_copy(update={"cells": _known_among(cells, patch.cells)}) for patch in scenario.terrain
     )
+    met = (side, *knowledge.sides)
+    alliances = (tuple(each for each in group if each in met) for group in scenario.alliances)
     known = scenario.model_copy(
         update={
             **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights", "notes"), ()),
-            **dict.fromkeys(("start_cells", "reinforcements"), ()),
+            **dict.fromkeys(("start_cells", "reinforcements", "cables"), ()),
+            "alliances": tuple(group for group in alliances if len(group) > 1),
             "description": "",
             "goals": tuple(scenario.goals[number] for number in goals_known_to(loaded, side)),
             "props": tuple(each for each in scenario.props if is_known(each.point)),
@@ -78,8 +84,11 @@ def _build_known_map(loaded: LoadedScenario, side: str, knowledge: Knowledge) ->
             "jamming": (JammingSpec(cells=_jammed(loaded, cells)),) if scenario.jamming else (),
         }
     )
-    geometry = Geometry(Layout(grid, _walls(loaded.geometry, knowledge, fog), dict(sorted(terrain.items()))))
-    return KnownMap(replace(loaded, scenario=known, geometry=geometry, known_by_side={}), ground, cells, fog)
+    walls = _walls(loaded.geometry, knowledge, fog, in_rock)
+    geometry = Geometry(Layout(grid, walls, dict(sorted(terrain.items()))))
+    file = scenario.picture and scenario.picture.file
+    pictures = {name: data for name, data in loaded.pictures.items() if name == file}
+    return KnownMap(LoadedScenario(known, loaded.rules, geometry, pictures), ground, cells, fog)
 
 
 def _known_cells(grid: Grid, explored: ExploredMap) -> Flags:
@@ -94,14 +103,11 @@ def _known_cells(grid: Grid, explored: ExploredMap) -> Flags:
 
 def _frontier(known: Flags) -> list[Cell]:
     """The unknown cells next to known ones. No route is planned through them."""
-    padded = np.pad(known, 1)
-    wider = padded[:-2] | padded[1:-1] | padded[2:]
-    beside = wider[:, :-2] | wider[:, 1:-1] | wider[:, 2:]
-    return [(column, row) for column, row in np.argwhere(beside & ~known).tolist()]
+    return [(column, row) for column, row in np.argwhere(beside(known) & ~known).tolist()]
 
 
 def _known_among(known: Flags, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
-    return tuple(cell for cell in cells if known[cell])
+    return tuple(sorted(cell for cell in cells if known[cell]))
 
 
 def _jammed(loaded: LoadedScenario, known: Flags) -> tuple[Cell, ...]:
@@ -117,7 +123,9 @@ def _jammed(loaded: LoadedScenario, known: Flags) -> tuple[Cell, ...]:
     return tuple(sorted(jammed))
 
 
-def _walls(geometry: Geometry, knowledge: Knowledge, fog: shapely.Geometry) -> tuple[Wall, ...]:
+def _walls(
+    geometry: Geometry, knowledge: Knowledge, fog: shapely.Geometry, in_rock: frozenset[str]
+) -> tuple[Wall, ...]:
     """The seen walls, joined and sorted so that nothing tells a secret door from the wall around it."""
     deep_fog = shapely.buffer(fog, -_MARGIN, quad_segs=1)
     doors, lines = [], dict[tuple[str, bool], list[shapely.LineString]]()
@@ -128,7 +136,7 @@ def _walls(geometry: Geometry, knowledge: Knowledge, fog: shapely.Geometry) -> t
         door = knowledge.doors.get(wall.id or "") if wall.kind == "door" else None
         if door and not door.secret:
             doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
-        elif number in may_be_seen:
+        elif number in may_be_seen and not (wall.kind == "door" and wall.id in in_rock):
             seen = knowledge.explored.seen_parts(wall.points)
             look = wall.kind.replace("door", "wall"), geometry.layout.is_drawn_as_wall(wall)
             lines.setdefault(look, []).extend(map(shapely.LineString, seen))

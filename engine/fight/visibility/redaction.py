@@ -14,13 +14,10 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.words import NOBODY, Listing, Name, Phrase, Secret, Words, list_words, say
 from engine.fight.visibility.side_sight import SideSight
-from engine.scenario.model import NEUTRAL, PLAYERS
+from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 
 SOMEONE = "someone"
-
-_STRANGER = Token(NOBODY, "", NEUTRAL, (0, 0), None, None)
-"""Nothing can be learned of it, so its sheet is known only where every sheet is."""
 
 
 class _TrueName(str):
@@ -128,7 +125,7 @@ class Redactor:
             case "sheet":
                 return self._knows_sheet(id)
             case "health":
-                return self._sees(id) and situation.rules.shows_health(situation.token(id), PLAYERS)
+                return self._sees(id) and situation.knows_health(PLAYERS, situation.token(id))
             case "own":
                 return self._is_own(id)
             case "device":
@@ -190,5 +187,5 @@ class Redactor:
 
     def _knows_sheet(self, id: str) -> bool:
         if id == NOBODY:
-            return self._situation.knows_sheet(PLAYERS, _STRANGER)
+            return self._situation.state.table_settings.odds == "all"
         return self._sees(id) and self._situation.knows_sheet(PLAYERS, self._situation.token(id))

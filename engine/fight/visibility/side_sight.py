@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, MapObject, Token
+from engine.fight.state.state import Door, Knowledge, MapObject, Token
+from engine.fight.visibility.apparent_map import as_it_appears
 from engine.fight.visibility.known_state import door_as_seen
 from engine.space import masks
 from engine.space.layout import Wall
@@ -80,30 +81,30 @@ class SideSight:
     """What the players of a side see through their own tokens, outside the GM's fog."""
 
     def __init__(self, situation: Situation, side: str) -> None:
-        self._situation, self._side = situation, side
-        self._fog = situation.state.knowledge[side].fog
+        self.situation, self.side = as_it_appears(situation, side), side
+        self._knowledge = situation.state.knowledge.get(side) or Knowledge()
         self.eyes = [
             token for token in situation.tokens if self.is_own(token) and not situation.rules.is_down(token)
         ]
 
     @cached_property
     def region(self) -> shapely.Geometry:
-        """The ground in sight, including any under the GM's fog."""
-        region = vision_of(self._situation, self.eyes)
+        """The ground in sight."""
+        region = vision_of(self.situation, self.eyes)
         shapely.prepare(region)
         return region
 
     def is_own(self, token: Token) -> bool:
-        return token.side == self._side and not token.hidden
+        return token.side == self.side and not token.hidden
 
     def is_revealed(self, token: Token) -> bool:
-        return self._situation.is_revealed_to(token, self._side)
+        return self.situation.is_revealed_to(token, self.side)
 
     def sees(self, token: Token, at: Cell | None = None) -> bool:
-        situation, token = self._situation, replace(token, cell=at) if at else token
+        situation, token = self.situation, replace(token, cell=at) if at else token
         if self.is_own(token):
             return True
-        if token.hidden or (self._fog and masks.contains(self._fog, np.array(situation.cells(token))).all()):
+        if token.hidden or self.is_fogged(situation.cells(token)):
             return False
         if self.is_revealed(token):
             return True
@@ -114,23 +115,30 @@ class SideSight:
             for eye, sight in self._sights
         )
 
+    def is_fogged(self, cells: tuple[Cell, ...]) -> bool:
+        fog = self._knowledge.fog
+        return bool(fog) and bool(masks.contains(fog, np.array(cells)).all())
+
+    def has_explored(self, cell: Cell) -> bool:
+        return bool(self._knowledge.explored.knows(self.situation.grid, np.array([cell]))[0])
+
     def seen_among(self, tokens: Sequence[Token]) -> list[Token]:
         """The tokens that the side sees. For a crowd, it is far quicker than calling `sees` on each."""
-        others = [self._situation.cells(token) for token in tokens if not self.is_own(token)]
+        others = [self.situation.cells(token) for token in tokens if not self.is_own(token)]
         for _, sight in self._sights:
             sight.precompute(others)
         return [token for token in tokens if self.sees(token)]
 
     @cached_property
     def _sights(self) -> list[tuple[Token, BatchSight]]:
-        situation = self._situation
+        situation = self.situation
         return [(eye, situation.space.sight_from(situation.cells(eye))) for eye in self.eyes]
 
     def visible_cells(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
         """The cells whose centres the side sees."""
         table = np.array(cells, np.intp).reshape(-1, 2)
-        centres = self._situation.grid.centres(table)
-        seen = shapely.intersects_xy(self.region, *centres.T) & ~masks.contains(self._fog, table)
+        centres = self.situation.grid.centres(table)
+        seen = shapely.intersects_xy(self.region, *centres.T) & ~masks.contains(self._knowledge.fog, table)
         return tuple(cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen)
 
 
@@ -138,25 +146,25 @@ class AlliedSight(SideSight):
     """What a side's creatures see, with their allies. Sleepers see nothing, and there is no GM fog."""
 
     def __init__(self, situation: Situation, side: str) -> None:
-        self._situation, self._side, self._fog = situation, side, {}
+        self.situation, self.side, self._knowledge = situation, side, Knowledge()
         allies = filter(self.is_own, situation.tokens)
         self.eyes = [token for token in allies if not token.asleep and not situation.rules.is_down(token)]
 
     def is_own(self, token: Token) -> bool:
-        return self._situation.scenario.are_allied(token.side, self._side)
+        return self.situation.scenario.are_allied(token.side, self.side)
 
     def is_revealed(self, token: Token) -> bool:
         return super().is_revealed(token) and not token.has("hidden")
 
     def sees_object(self, map_object: MapObject) -> bool:
         """A trap that the side has found or laid needs no line of sight."""
-        is_known = map_object.is_known_to(self._side)
+        is_known = map_object.is_known_to(self.side)
         return is_known and (bool(map_object.known_to) or self._has_line_to(map_object.cell))
 
     def door(self, wall: Wall, believed: Door) -> Door:
-        """The door as the side now believes it to be. Only a token within reach finds out about a lock."""
-        situation, grid = self._situation, self._situation.grid
-        real = situation.state.doors[wall.id or ""]
+        """The door as it now looks to the side, or else as it last did."""
+        situation, grid = self.situation, self.situation.grid
+        real = door_as_seen(situation.state.doors[wall.id or ""])
         if believed == real:
             return real
         (x, y), (to_x, to_y) = wall.points[0], wall.points[-1]
@@ -169,9 +177,7 @@ class AlliedSight(SideSight):
         near = (cells for cells in map(situation.cells, self.eyes) if grid.gap(cells, beside) <= 2)
         if any(wall.id in situation.space.doors_within(cells, 1) for cells in near):
             return real
-        looks_changed = door_as_seen(real) != door_as_seen(believed)
-        is_seen = looks_changed and any(self._has_line_to(cell) for cell in beside if cell in grid)
-        return door_as_seen(real) if is_seen else believed
+        return real if any(self._has_line_to(cell) for cell in beside if cell in grid) else believed
 
     def _has_line_to(self, cell: Cell) -> bool:
         return any(sight.sees((cell,)) for _, sight in self._sights)

@@ -1,66 +1,93 @@
 """The fight as one side knows it. Everything that the side is shown comes from here."""
 
+from collections.abc import Collection, Mapping
 from copy import copy
-from dataclasses import fields, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
 
-from engine.fight.state.devices import found_devices, reachable_devices
-from engine.fight.state.rules_protocol import Rules
-from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Pace, TableSettings, Token
-from engine.fight.state.summary import Gauge, Summary
+from engine.fight.state.devices import reachable_devices
+from engine.fight.state.learned import NOTHING, Findings, Learned
+from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.state import Device, Door, KnownDevice, MapObject, State, TableSettings, Token
+from engine.fight.state.summary import Gauge, Row, Summary
+from engine.fight.visibility.known_devices import known_devices
 from engine.fight.visibility.known_map import goals_known_to, known_map
-from engine.fight.visibility.known_state import UnseenTokens, known_state
-from engine.fight.visibility.redaction import SOMEONE
+from engine.fight.visibility.known_state import UNSEEN, UnseenTokens, known_state, without_unseen_turns
 from engine.fight.visibility.side_sight import SideSight, lit_part_of
-from engine.scenario.model import NEUTRAL
-from engine.space import masks
+from engine.fight.visibility.stand_ins import Guess, health_band, stand_in, stranger, with_open_sheet
 from engine.space.light import Brightness, Light
 from engine.space.segments import region_of
 from engine.space.units import Cell
 
 _MARGIN = 1e-6
-_HEALTH_BANDS = (
-    (1.0, 1.0, "Unhurt"),
-    (0.5, 0.75, "Hurt"),
-    (0.25, 0.4, "Badly hurt"),
-    (0.0, 0.15, "Barely standing"),
-)
-"""The least share of health, the share that the bar shows, and the words."""
+_GUESSED_DS: dict[Guess, int] = {"easiest": 2, "hardest": 4}
+
+
+def view_of(real: Situation, side: str) -> "View":
+    """The side's view. The last one is kept, since a command is checked against the view that was shown."""
+    if isinstance(real, View):
+        return real
+    return real.loaded.cached(("view", side), _Same(real.state), partial(View, real, side))
+
+
+class _Same:
+    """Compares states by identity, which is far quicker than by value."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other._state is self._state
 
 
 class View(Situation):
+    """It keeps no reference to the real situation, so that nothing drawn from it can leak.
+
+    A token whose sheet is not known is the easiest creature that fits what is. See `at_its_hardest`.
+    """
+
     viewer: str
 
     def __init__(self, real: Situation, side: str) -> None:
-        self.viewer, self._real = side, Situation(real.loaded, real.state)
-        self._side_sight, self._knowledge = SideSight(self._real, side), real.state.knowledge[side]
-        self.map = known_map(real.loaded, side, self._knowledge)
-        self.rules = real.rules
-        seen = {token.id: self._redacted_token(token) for token in self._side_sight.seen_among(real.tokens)}
-        devices, blank = self._devices(set(seen)), self._blank_token
-        unseen = UnseenTokens(lambda id: replace(blank, id=id))
+        real, knowledge = Situation(real.loaded, real.state), real.state.knowledge[side]
+        sight = SideSight(real, side)
+        seen = {token.id: token for token in sight.seen_among(real.tokens)}
+        others = {id: token for id, token in seen.items() if token.side != side}
+        self.viewer, self.map, self._sides = side, known_map(real, side), knowledge.sides
+        self._findings = {id: real.findings(side, token) for id, token in others.items()}
+        self._found_out = {id: real.found_out(side, token) for id, token in others.items()}
+        self._health = {
+            id: real.health(token) if real.knows_health(side, token) else health_band(real.rules, token)
+            for id, token in others.items()
+        }
+        self._exact_health = frozenset(id for id, token in others.items() if real.knows_health(side, token))
+        self._devices, traced = _devices_shown(real, sight, seen)
+        shown = without_unseen_turns(real, seen)
+        tokens = {
+            id: _naming_only(seen, self._token_as_known(real, shown.tokens[id], "easiest")) for id in seen
+        }
+        doors = _doors_known(real, side, self.map.loaded)
+        unknown = replace(stranger(real.rules, "easiest"), name=UNSEEN)
+        unseen = UnseenTokens(partial(_with_id, unknown))
         # A token that is traced by a device that it carries has a known place.
-        for id in (each.carrier for each in devices.values() if each.carrier and each.carrier not in seen):
-            unseen[id] = replace(blank, id=id, cell=real.token(id).cell, size=real.token(id).size)
-        doors = self.map.loaded.geometry.layout.doors
+        unseen |= {each.id: replace(unknown, id=each.id, cell=each.cell, size=each.size) for each in traced}
         state = known_state(
-            real.state,
-            seen,
-            {door.id: self._knowledge.doors[door.id] for door in doors if door.id},
-            devices,
+            shown,
+            tokens,
+            doors,
+            {id: _device_as_known(each, seen, doors) for id, each in self._devices.items()},
             unseen,
             map_objects={
-                id: replace(each, known_to=each.known_to and (side,))
-                for id, each in self._knowledge.map_objects.items()
+                id: _object_as_known(real, side, each)
+                for id, each in knowledge.map_objects.items()
                 if self.map.knows(each.cell)
             },
             templates={
-                id: replace(each, cells=cells)
-                for id, each in self._knowledge.templates.items()
+                id: replace(each, cells=cells, duration=each.duration and replace(each.duration, token=None))
+                for id, each in knowledge.templates.items()
                 if (cells := tuple(filter(self.map.knows, each.cells)))
             },
             goals_met=tuple(
@@ -68,14 +95,26 @@ class View(Situation):
             ),
             sketches=tuple(each for each in real.state.sketches if not each.is_secret),
             lead=real.state.lead if real.state.lead and real.state.lead.token in seen else None,
-            table_settings=TableSettings(shows_odds=real.state.table_settings.shows_odds),
+            table_settings=TableSettings().with_odds(real.state.table_settings.odds),
         )
-        super().__init__(self.map.loaded, state)
+        super().__init__(self._with_portraits_and_cables(real, tokens), state)
+        self._hardest = {
+            id: self._token_as_known(real, token, "hardest")
+            for id, token in others.items()
+            if not self.knows_numbers_of(token)
+        }
+        self._region, self._brightness = sight.region, dict[Cell, Brightness]()
+        self._bright_region: shapely.Geometry | None = None
+        self._fixed_lights = [
+            each for each in real.fixed_lights if shapely.intersects_xy(self.sight, *each.point)
+        ]
+        if real.has_darkness:
+            self._note_light(sight)
 
     @cached_property
     def sight(self) -> shapely.Geometry:
         """The region in sight, with the rock that bounds it and the cells of any partly seen token."""
-        region, grid = self._side_sight.region, self.grid
+        region, grid = self._region, self.grid
         cells = [cell for token in self.tokens for cell in self.cells(token)]
         glimpsed = [cell for cell in cells if not shapely.intersects_xy(region, *grid.centre(cell))]
         rock = np.array(
@@ -87,21 +126,18 @@ class View(Situation):
         )
         return shapely.difference(shapely.union(region, extra), self.map.fog)
 
-    @cached_property
+    @property
     def brightly_lit(self) -> shapely.Geometry:
         """The brightly lit part of `sight`."""
-        if not self._real.has_darkness:
-            return self.sight
-        return lit_part_of(self.sight, self._real, bright_only=True)
+        return self.sight if self._bright_region is None else self._bright_region
 
     @property
     def fixed_lights(self) -> list[Light]:
-        return [light for light in self._real.fixed_lights if shapely.intersects_xy(self.sight, *light.point)]
+        return self._fixed_lights
 
     def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
-        if self._real.has_darkness and (self.tokens_on(cells) or self._side_sight.visible_cells(cells)):
-            return self._real.brightness(cells)
-        return "dark" if self.scenario.dark else "bright"
+        levels = {self._brightness.get(cell, "dark" if self.scenario.dark else "bright") for cell in cells}
+        return "bright" if "bright" in levels else "dim" if "dim" in levels else "dark"
 
     @property
     def has_darkness(self) -> bool:
@@ -111,97 +147,169 @@ class View(Situation):
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self._knowledge.sides, *(token.side for token in self.tokens))))
+        return tuple(dict.fromkeys((*self._sides, *(token.side for token in self.tokens))))
 
-    def knows_numbers_of(self, token: Token) -> bool:
-        return token.side == self.viewer or self.state.table_settings.shows_odds
+    def findings(self, side: str, token: Token) -> Findings:
+        return self._findings.get(token.id, NOTHING)
+
+    def found_out(self, side: str, token: Token) -> tuple[Row, ...]:
+        return self._found_out.get(token.id, ())
+
+    def knows_sheet(self, side: str, token: Token) -> bool:
+        """As the side believes: it cannot tell that one of a known kind is secretly different."""
+        is_open = self.state.table_settings.odds == "all" and token.id in self._findings
+        found = self.findings(side, token)
+        return token.side == side or is_open or found.is_revealed or found.sheet is not None
+
+    def knows_health(self, side: str, token: Token) -> bool:
+        return token.side == side or token.id in self._exact_health
+
+    def knows_networks_of(self, device: Device) -> bool:
+        return self._devices[device.id].knows_networks
+
+    def knows_ds_of(self, device: Device) -> bool:
+        return self._devices[device.id].knows_ds
 
     def health(self, token: Token) -> Gauge:
-        real = self._real.token(token.id)
-        gauge = self.rules.health(real)
-        if self.rules.shows_health(real, self.viewer):
-            return gauge
-        if self.rules.is_down(real):
-            return Gauge("Health", 0, "Down")
-        return next(
-            Gauge("Health", bar, words) for least, bar, words in _HEALTH_BANDS if max(gauge.share, 0) >= least
-        )
+        return self._health.get(token.id) or self.rules.health(token)
 
     def summary(self, token: Token) -> Summary:
-        if token.side == self.viewer:
+        if token.side == self.viewer or self.findings(self.viewer, token).is_revealed:
             return self.rules.summary(token)
-        learned = self.rules.learned(self._real.token(token.id), self.viewer)
-        return Summary((self.health(token),), sections=(("Found out", learned),))
+        if self.knows_numbers_of(token):
+            return replace(self.rules.summary(token), gauges=(self.health(token),))
+        return Summary((self.health(token),), sections=(("Found out", self.found_out(self.viewer, token)),))
 
     def supposing(self, token: Token) -> "View":
+        return self._with_state(self.state.with_token(token))
+
+    @property
+    def has_guesses(self) -> bool:
+        return bool(self._hardest) or not all(each.knows_ds for each in self._devices.values())
+
+    @property
+    def at_its_hardest(self) -> "View":
+        """The same view, with the hardest creatures and devices that fit what is known.
+
+        Whatever comes out the same in both is known for certain.
+        """
+
+        def build() -> View:
+            state = self.state
+            tokens = {id: _with_numbers_of(self._hardest.get(id), each) for id, each in state.tokens.items()}
+            devices = {
+                id: each if self._devices[id].knows_ds else replace(each, ds=_GUESSED_DS["hardest"])
+                for id, each in state.devices.items()
+            }
+            return self._with_state(replace(state, tokens=tokens, devices=devices))
+
+        return self.cached("hardest", build)
+
+    def _with_state(self, state: State) -> "View":
         view = copy(self)
-        view.state = self.state.with_token(token)
+        view.state = state
         return view
 
-    def _redacted_token(self, token: Token) -> Token:
+    def _token_as_known(self, real: Situation, token: Token, guess: Guess) -> Token:
         if token.side == self.viewer:
             return token
+        if real.state.table_settings.odds == "all":
+            token = with_open_sheet(real.rules, token, token.id in self._exact_health)
+        else:
+            token = stand_in(real, self.viewer, token, self._findings[token.id], guess)
         if token.alias:
             token = replace(token, name=token.alias, alias=None, portrait=None)
-        conditions = tuple(replace(each, status_change=None) for each in token.conditions)
-        token = replace(
-            token, held=None, pace=Pace(), group=None, shares_initiative=False, conditions=conditions
-        )
-        if self._real.state.table_settings.shows_odds:
-            is_known = self.rules.shows_health(token, self.viewer)
-            return token if is_known else _with_rounded_health(self.rules, token, self.health(token).share)
-        blank = self._blank_token
-        conditions = tuple(replace(each, boosts=(), duration=None) for each in token.conditions)
-        return replace(
-            token,
-            sheet=blank.sheet,
-            status=blank.status,
-            budget=blank.budget,
-            conditions=conditions,
-            darkvision=0,
-        )
+        return replace(token, group=None, shares_initiative=False, fixed_initiative=None)
 
-    @cached_property
-    def _blank_token(self) -> Token:
-        token = self.rules.muster(Token("", SOMEONE, NEUTRAL, (0, 0), self.rules.sheet_model(), None))
-        return replace(token, budget=self.rules.full_budget(token))
+    def _with_portraits_and_cables(self, real: Situation, tokens: Mapping[str, Token]) -> LoadedScenario:
+        loaded, pictures = self.map.loaded, real.loaded.pictures
+        faces = {each.portrait for each in tokens.values()}
+        portraits = {name: data for name, data in pictures.items() if name in faces}
+        traced = {id for id, each in self._devices.items() if each.knows_networks}
+        if cables := tuple(ends for ends in real.scenario.cables if traced.issuperset(ends)):
+            loaded = replace(loaded, scenario=loaded.scenario.model_copy(update={"cables": cables}))
+        return replace(loaded, pictures={**loaded.pictures, **portraits}) if portraits else loaded
 
-    def _devices(self, seen: set[str]) -> dict[str, Device]:
-        """The found devices. A carried one needs its carrier to be seen, or on a shared network."""
-        real = self._real
-        if not real.state.devices:
-            return {}
-        reachable = reachable_devices(real, self.viewer)
-        carriers = (real.token(each.carrier) for each in reachable if each.carrier)
-        located = seen | {token.id for token in carriers if not token.hidden and not token.has("hidden")}
-        return {
-            each.id: each
-            for each in found_devices(real, self.viewer)
-            if (
-                not masks.contains(self._knowledge.fog, np.array([each.cell]))[0]
-                if each.cell
-                else each.carrier in located
-            )
+    def _note_light(self, sight: SideSight) -> None:
+        """Keep how the ground in sight is lit, and not the lights, some of which are out of sight."""
+        lit = sight.situation
+        self._bright_region = lit_part_of(self.sight, lit, bright_only=True)
+        is_blind = shapely.is_empty(self._region)
+        ground = [] if is_blind else self.grid.cells_near(tuple(shapely.bounds(self._region))).tolist()
+        cells = {
+            *sight.visible_cells([*map(tuple, ground)]),
+            *(c for each in self.tokens for c in self.cells(each)),
         }
+        self._brightness = lit.brightness_by_cell(tuple(cells))
 
 
-def _with_rounded_health(rules: Rules, token: Token, share: float) -> Token:
-    """Set the token's health to `share`, so that no odds give its exact health away.
+def _with_id(token: Token, id: str) -> Token:
+    return replace(token, id=id)
 
-    A track is any whole number in its status that moves its health gauge.
-    """
-    fresh = replace(rules.muster(token), conditions=())
-    if share == 1 and token.status == fresh.status:
+
+def _naming_only(seen: Collection[str], token: Token) -> Token:
+    """The token, with no id of an unseen one left in its conditions."""
+    conditions = tuple(
+        replace(
+            each,
+            source=_if_seen(seen, each.source),
+            duration=each.duration and replace(each.duration, token=_if_seen(seen, each.duration.token)),
+            status_change=None,
+        )
+        for each in token.conditions
+    )
+    return replace(token, conditions=conditions) if conditions else token
+
+
+def _if_seen(seen: Collection[str], id: str | None) -> str | None:
+    return id if id is None or id in seen else UNSEEN
+
+
+def _with_numbers_of(model: Token | None, token: Token) -> Token:
+    if model is None:
         return token
-    numbers = {each.name: getattr(fresh.status, each.name) for each in fields(fresh.status)}
-    tracks = [
-        (name, step, loss)
-        for name, number in numbers.items()
-        if type(number) is int
-        for step in (-1, 1)
-        if (loss := 1 - rules.health(fresh.with_status(**{name: number + step})).share) > 0
-    ]
-    values = {name: numbers[name] for name, _, _ in tracks}
-    for name, step, loss in tracks[:1]:
-        values[name] += step * (round(1 / loss) - max(round(share / loss), share > 0))
-    return token.with_status(**values)
+    return replace(token, sheet=model.sheet, status=model.status, darkvision=model.darkvision)
+
+
+def _doors_known(real: Situation, side: str, known: LoadedScenario) -> dict[str, Door]:
+    seen, locked = real.state.knowledge[side].doors, real.state.learned.get(side, Learned()).locked
+    ids = (door.id for door in known.geometry.layout.doors if door.id)
+    return {id: Door("locked") if id in locked and seen[id].state == "closed" else seen[id] for id in ids}
+
+
+def _object_as_known(real: Situation, side: str, map_object: MapObject) -> MapObject:
+    content = real.rules.estimator.content_as_seen(map_object.content)
+    return replace(map_object, content=content, known_to=map_object.known_to and (side,))
+
+
+def _devices_shown(
+    real: Situation, sight: SideSight, seen: Collection[str]
+) -> tuple[dict[str, KnownDevice], list[Token]]:
+    """The devices whose places are known, and the unseen tokens that a shared network gives away."""
+    if not real.state.devices:
+        return {}, []
+    known = known_devices(real, sight)
+    if real.state.table_settings.odds == "all":
+        known = known_devices(real, sight, scanned=known)
+    carriers = (real.token(each.carrier) for each in reachable_devices(real, sight.side) if each.carrier)
+    traced = [each for each in carriers if each.id not in seen and not each.hidden and not each.has("hidden")]
+    located = {*seen, *(each.id for each in traced)}
+    shown = {
+        id: each
+        for id, each in known.items()
+        if (not sight.is_fogged((each.device.cell,)) if each.device.cell else each.device.carrier in located)
+    }
+    return shown, traced
+
+
+def _device_as_known(known: KnownDevice, seen: Collection[str], doors: Collection[str]) -> Device:
+    device = known.device
+    return replace(
+        device,
+        ds=device.ds if known.knows_ds else _GUESSED_DS["easiest"],
+        door=device.door if device.door in doors else None,
+        compromised_by=_if_seen(seen, device.compromised_by),
+        owner=_if_seen(seen, device.owner),
+        outage=device.outage and replace(device.outage, token=None),
+        unplugged=device.unplugged if known.knows_networks else (),
+    )

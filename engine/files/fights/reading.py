@@ -16,6 +16,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import LoadedScenario
 from engine.files.fights.database import Damaged, Database, NeedsNewerVersion
 from engine.files.fights.writing import checksum
+from engine.files.saves.chosen_odds import with_odds_as_chosen
 from engine.files.saves.classes import Unknown
 from engine.files.saves.decoding import Decoder
 from engine.files.saves.trees import apply_difference, parse
@@ -185,7 +186,7 @@ def _records(loaded: LoadedScenario, steps: list[Any]) -> list[Record]:
                 record = Record(state, (*[_GAP] * (not follows), *record.entries), max(len(records) - 1, 0))
             numbers[step["number"]] = len(records)
             records.append(record)
-    return records
+    return with_odds_as_chosen(records)
 
 
 def _decompressed(body: bytes) -> bytes:

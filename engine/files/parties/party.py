@@ -16,6 +16,8 @@ from engine.files.fights.database import is_fight_file
 from engine.files.fights.fight_file import read_fight
 from engine.files.parties.member_state import (
     MEMBER_STATE,
+    learned_from,
+    line_of_learned,
     member_state_of,
     upgraded_member_state,
     with_member_state,
@@ -53,6 +55,8 @@ class PartyFile(Model):
     rules: Keyword[Name] = DEFAULT_RULES
     settings: dict[str, Any] = Field(default_factory=dict)
     table: TableSettingsSpec = TableSettingsSpec()
+    learned: str | None = None
+    """What it has learned of kinds of creature, as a line that Enfilade writes."""
     devices: tuple[dict[str, Any], ...] = ()
     tokens: Annotated[tuple[dict[str, Any], ...], Field(max_length=MOST_MEMBERS)] = ()
 
@@ -107,7 +111,7 @@ def party_from(raw: RawScenario, source: object = "party") -> Party:
     except ValidationError as error:
         raise BadFile(source, list(validation_problems(error, PartyFile))) from None
     tokens = [member_at(each, (0, 0)) for each in given.tokens]
-    scenario = {**given.model_dump(exclude={"table"}), "grid": _BLANK_GRID, "tokens": tokens}
+    scenario = {**given.model_dump(exclude={"table", "learned"}), "grid": _BLANK_GRID, "tokens": tokens}
     scenario |= {"format": FORMAT, "version": VERSION}
     setup = set_up_with_errors(scenario, 0, source, raw.pictures)
     situation = Situation(setup.loaded, replace(setup.state, table_settings=given.table.table_settings))
@@ -122,6 +126,12 @@ def party_from(raw: RawScenario, source: object = "party") -> Party:
                 entries[number] = entry | {MEMBER_STATE: upgraded_member_state(rule_set_of(situation), line)}
         except ValueError as error:
             problems.append(Problem(f"tokens[{number}].{MEMBER_STATE}", str(error)))
+    try:
+        if given.learned is not None:
+            learned = {PLAYERS: learned_from(rule_set_of(situation), given.learned)}
+            situation = Situation(situation.loaded, replace(situation.state, learned=learned))
+    except ValueError as error:
+        problems.append(Problem("learned", str(error)))
     if problems:
         raise BadFile(source, problems)
     upgraded = document | {"version": PARTY_VERSION} | ({"tokens": entries} if entries else {})
@@ -150,10 +160,14 @@ def party_of(situation: Situation, name: str = "The party", source: object = "pa
     table = TableSettingsSpec.of(situation.state.table_settings, members).model_dump(
         mode="json", exclude_defaults=True
     )
+    learned = situation.state.learned.get(PLAYERS)
     document = {
         **new_party(name, rules.id),
         **({"settings": scenario.settings} if scenario.settings else {}),
         **({"table": table} if table else {}),
+        **(
+            {"learned": line_of_learned(rule_set_of(situation), learned)} if learned and learned.kinds else {}
+        ),
         **({"devices": devices} if devices else {}),
         "tokens": [_member_entry(situation, token, members) for token in members.values()],
     }

@@ -37,7 +37,8 @@ def with_party(setup: ScenarioSetup, party: Party) -> ScenarioSetup:
         situation = situation.supposing(
             with_member_state(situation, situation.token(entry["id"]), entry[MEMBER_STATE])
         )
-    state = replace(situation.state, table_settings=party.situation.state.table_settings)
+    brought = party.situation.state
+    state = replace(situation.state, table_settings=brought.table_settings, learned=brought.learned)
     return replace(joined, state=state, warnings=setup.warnings)
 
 

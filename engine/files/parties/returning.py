@@ -8,6 +8,7 @@ from engine.fight.gm.combats import EndCombat
 from engine.fight.gm.place_and_remove import take_off_map
 from engine.fight.mechanics.free_cells import place_on_free_cells
 from engine.fight.session.fight import Fight
+from engine.fight.state.learned import Learned
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
@@ -54,7 +55,9 @@ def _replace_players(context: Context, old: list[Token], arriving: Situation) ->
     state, members = context.state, dict(arriving.state.tokens) | {each.id: each for each in placed}
     policies = {key: each for key, each in state.table_settings.token_policies.items() if key[0] not in cells}
     dice = {id: each for id, each in state.table_settings.token_dice.items() if id not in cells}
+    here, brought = (each.learned.get(PLAYERS, Learned()) for each in (state, arriving.state))
     context.change(
+        learned={**state.learned, PLAYERS: replace(here, kinds={**here.kinds, **brought.kinds})},
         tokens={**members, **state.tokens},
         removed={id: each for id, each in state.removed.items() if id not in members},
         devices={**state.devices, **arriving.state.devices},

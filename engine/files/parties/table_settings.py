@@ -17,7 +17,8 @@ class TableSettingsSpec(Model):
     token_dice: dict[Name, bool] = Field(default_factory=dict)
     side_reactions: _Policies = Field(default_factory=dict)
     token_reactions: _Policies = Field(default_factory=dict)
-    show_odds: bool = True
+    show_odds: bool | None = None
+    """None shows the odds that the party has learned."""
 
     @classmethod
     def of(cls, table_settings: TableSettings, members: Collection[str]) -> "TableSettingsSpec":
@@ -28,18 +29,14 @@ class TableSettingsSpec(Model):
             token_reactions={
                 id: each for id, each in _nested(table_settings.token_policies).items() if id in members
             },
-            show_odds=table_settings.shows_odds,
+            show_odds=None if table_settings.odds == "learned" else table_settings.odds == "all",
         )
 
     @property
     def table_settings(self) -> TableSettings:
-        return TableSettings(
-            self.real_dice,
-            _flat(self.side_reactions),
-            _flat(self.token_reactions),
-            self.show_odds,
-            self.token_dice,
-        )
+        policies = _flat(self.side_reactions), _flat(self.token_reactions)
+        settings = TableSettings(self.real_dice, *policies, token_dice=self.token_dice)
+        return settings if self.show_odds is None else settings.with_odds("all" if self.show_odds else "none")
 
 
 def _nested(policies: Mapping[tuple[str, str], ReactionPolicy]) -> _Policies:

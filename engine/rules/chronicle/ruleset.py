@@ -37,7 +37,7 @@ from engine.rules.chronicle.event_handlers import handle_event
 from engine.rules.chronicle.reactions import Overwatch, Riposte, Trip
 from engine.rules.chronicle.sheet import Gear, Settings, Sheet, Weapon
 from engine.rules.chronicle.status import Trooper, initial_status, is_inside, is_stalled, item_of
-from engine.rules.chronicle.summary import health_of, summary_of
+from engine.rules.chronicle.summary import ChronicleEstimator, health_of, summary_of
 from engine.rules.common.grappling import PINNED, Release
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
@@ -83,6 +83,7 @@ class Chronicle(CommonRuleSet):
 
     observe = staticmethod(handle_event)
     summary = staticmethod(summary_of)
+    estimator = ChronicleEstimator()
     health = staticmethod(health_of)
 
     def length(self, cells: float) -> str:

@@ -1,13 +1,17 @@
-"""A chronicle sheet, laid out for reading."""
+"""A chronicle sheet, laid out for reading, and what other sides can tell of it."""
+
+from typing import ClassVar
 
 from engine.fight.dice.rolls import total
+from engine.fight.state.estimator import Rounding
+from engine.fight.state.learned import Facts
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.chronicle.checks import dice_for, skill_name
 from engine.rules.chronicle.conditions import speed_of
-from engine.rules.chronicle.sheet import Weapon
+from engine.rules.chronicle.sheet import SKILLS, Sheet, Weapon
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common.inventory import Item
-from engine.rules.common.summary import gauge, joined, make_summary, weapon_rows
+from engine.rules.common.summary import CommonEstimator, gauge, joined, make_summary, weapon_rows
 from engine.scenario.wording import sentence
 
 
@@ -47,3 +51,26 @@ def _weapon_row(token: Trooper, item: Item[Weapon]) -> Row:
     weapon = item.spec
     reach = weapon.range > 1 and f"range {weapon.range:g}"
     return item.name, joined(f"{weapon.damage} + {weapon.dd} DD", reach, *weapon.traits)
+
+
+class ChronicleEstimator(CommonEstimator):
+    typical: ClassVar = {"base": "line trooper", "resilience": 5, "skills": dict.fromkeys(SKILLS, 2)}
+    private: ClassVar = {"base": None, "wounds": 0}
+    labels: ClassVar = {"idef": "IDef", "max_wounds": "Max wounds"}
+
+    def rough(self, sheet: Sheet, rounded: Rounding) -> Facts:
+        narrow = ("defense", "idef", "grit", "technique", "fortitude", "vigour")
+        resisting = ("athletics", "resolve", "interfacing", "piloting")
+        return {
+            **{key: rounded(getattr(sheet, key), 2) for key in narrow},
+            "resilience": rounded(sheet.resilience, 3),
+            "tons": rounded(int(sheet.tons), 2),
+            "skills": {skill: rounded(sheet.skill(skill), 2) for skill in resisting},
+        }
+
+    def in_plain_sight(self, token: Trooper) -> Facts:
+        keys = ("vehicle", "seats", "enclosed", "segments") if token.sheet.vehicle else ()
+        return {key: getattr(token.sheet, key) for key in keys}
+
+    def with_evident_status(self, stand_in: Trooper, token: Trooper) -> Trooper:
+        return stand_in.with_status(benefits=token.status.benefits)

@@ -89,7 +89,7 @@ def drop_chance_note(situation: Situation, reactor: Token, foe: str, forecasts: 
     """The chance to drop the target, for an option's note. Empty if it would reveal a foe's health."""
     for each in forecasts[:1]:
         target = situation.token(each.target)
-        if each.drop and (reactor.side != PLAYERS or situation.rules.shows_health(target, PLAYERS)):
+        if each.drop and (reactor.side != PLAYERS or situation.knows_health(PLAYERS, target)):
             note = f"{percent(each.drop)} {'down' if each.target == reactor.id else 'drop'}"
             return if_known(foe, if_health_known(target, if_known(target, note)))
     return ""

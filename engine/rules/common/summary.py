@@ -1,8 +1,10 @@
-"""The parts of a sheet that is laid out for reading."""
+"""The parts of a sheet that is laid out for reading, and what other sides can tell of it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any, ClassVar
 
+from engine.fight.state.estimator import Estimator
+from engine.fight.state.learned import Facts
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.common.inventory import UNARMED, Item, inventory_of
@@ -38,3 +40,13 @@ def weapon_rows(token: Token, weapons: Iterable[Item], row_of: Callable[[Token, 
         if is_in_hand or weapon.name != UNARMED:
             name, text = row_of(token, weapon)
             yield "▸ " * is_in_hand + sentence(name), text
+
+
+class CommonEstimator(Estimator):
+    private: ClassVar[Facts] = {"base": None}
+
+    def shown_by_attacking(self, token: Token) -> Facts:
+        return {"weapons": (inventory_of(token).wielded.spec,)}
+
+    def innate_conditions(self, token: Token) -> Collection[str]:
+        return [ability.name.lower() for ability in token.sheet.abilities if ability.passive]

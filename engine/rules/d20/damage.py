@@ -7,7 +7,8 @@ from typing import NamedTuple
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import Modifier, Modifiers, rolled_by, total
-from engine.fight.state.events import Damaged
+from engine.fight.state.events import Damaged, Noticed
+from engine.fight.state.learned import Facts
 from engine.fight.state.log import Entry
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_health_known, if_known, if_seen, say
@@ -156,6 +157,7 @@ def apply_damage(
         )
         left = max(left - amount, 0)
         amounts.append(amount)
+        context.note(Noticed(id, _protection_shown(victim, rolled.damage)))
     lose_hit_points(context, victim, sum(amounts), rolled_damages[0].damage.is_critical)
     for rolled, amount in zip(rolled_damages, amounts, strict=True):
         _apply_side_effects(context, id, rolled.damage, amount, is_full_hit=not halved)
@@ -171,6 +173,16 @@ def _words_for_damage(victim: Fighter, rolled: RolledDamage, amount: int) -> tup
         return what, callout
     effect = "Vulnerable" if protection.is_vulnerable else "Blunted"
     return if_measured(victim, what, f"takes {type} damage"), if_measured(victim, callout, effect)
+
+
+def _protection_shown(victim: Fighter, damage: Damage) -> Facts:
+    protection = Protection.of(victim, damage)
+    shown = {
+        "reduces": protection.reduction and (damage.type,),
+        "resistant": protection.resists and (damage.type,),
+        "vulnerable": protection.is_vulnerable and (damage.type,),
+    }
+    return {key: fact for key, fact in shown.items() if fact}
 
 
 def _apply_side_effects(context: Context, id: str, damage: Damage, amount: int, is_full_hit: bool) -> None:

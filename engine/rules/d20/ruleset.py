@@ -52,7 +52,7 @@ from engine.rules.d20.placements import ItemPlacement, TrapPlacement
 from engine.rules.d20.reactions import OpportunityAttack
 from engine.rules.d20.sheet import GRANTS, Settings, Sheet
 from engine.rules.d20.status import FAULTS, AttackSequence, CarriedWeapon, Fighter, Status
-from engine.rules.d20.summary import summary_of
+from engine.rules.d20.summary import D20Estimator, summary_of
 
 
 class D20(CommonRuleSet):
@@ -89,6 +89,7 @@ class D20(CommonRuleSet):
 
     observe = staticmethod(handle_event)
     summary = staticmethod(summary_of)
+    estimator = D20Estimator()
 
     def muster(self, token: Fighter) -> Fighter:
         fighter = self.with_first_status(token, Status(token.sheet.hp, starting_inventory(token.sheet)))

@@ -1,13 +1,18 @@
-"""A d20 sheet, laid out for reading."""
+"""A d20 sheet, laid out for reading, and what other sides can tell of it."""
 
+from typing import Any, ClassVar
+
+from engine.fight.state.estimator import Rounding
+from engine.fight.state.learned import Facts
 from engine.fight.state.summary import Row, Summary
 from engine.rules.common.inventory import Item
-from engine.rules.common.summary import hit_point_gauge, joined, make_summary, weapon_rows
+from engine.rules.common.summary import CommonEstimator, hit_point_gauge, joined, make_summary, weapon_rows
 from engine.rules.d20.action_costs import attacks_left
+from engine.rules.d20.actions.objects import Container
 from engine.rules.d20.damage import is_dying, reduction_of
 from engine.rules.d20.equipment import Gear
 from engine.rules.d20.inventory import gear_items, weapons_of
-from engine.rules.d20.sheet import Ability
+from engine.rules.d20.sheet import Ability, Sheet
 from engine.rules.d20.status import CarriedWeapon, Fighter
 from engine.rules.d20.wielding import Wielding, best_rate, usual_mode
 from engine.scenario.wording import sentence, signed
@@ -62,3 +67,22 @@ def _weapon_row(token: Fighter, weapon: CarriedWeapon) -> Row:
 
 def _gear_row(item: Item[Gear]) -> Row:
     return sentence(item.name), f"{'stowed · ' * item.is_stowed}×{item.spec.count}"
+
+
+class D20Estimator(CommonEstimator):
+    unknown: ClassVar = {"ac": 12}
+    typical: ClassVar = {"base": "rail guard", "hp": 16}
+    labels: ClassVar = {"ac": "Armour Class", "hp": "Full hit points", "dr": "Reduction"}
+
+    def rough(self, sheet: Sheet, rounded: Rounding) -> Facts:
+        statistics = {key: rounded(getattr(sheet, key), 3) for key in ("physique", "agility", "intelligence")}
+        return {"ac": rounded(sheet.armour_class, 4), "speed": rounded(int(sheet.speed), 10), **statistics}
+
+    def in_plain_sight(self, token: Fighter) -> Facts:
+        return {"seats": token.sheet.seats} if token.size > 1 else {}
+
+    def with_evident_status(self, stand_in: Fighter, token: Fighter) -> Fighter:
+        return stand_in.with_status(is_harvested=token.status.is_harvested)
+
+    def content_as_seen(self, content: Any) -> Any:
+        return Container(()) if isinstance(content, Container) else content

@@ -16,6 +16,7 @@ _LABELS = {"critical": "Critical: dice twice", "double": "Double damage", "half"
 
 def resolve_attack(context: api.Context, plan: AttackPlan) -> None:
     attacker, target = context.token(plan.test.roller), context.token(plan.aims[0].target)
+    context.note(api.Noticed(attacker.id, {"weapons": (plan.weapon,)}))
     result, about = context.attempt(plan.test), (attacker.id, target.id)
     own_total = result.total - sum(each.value for each in plan.test.modifiers if each.owner)
     score = api.if_known(attacker, api.if_known(target, f": {result.total}", f": {own_total}"))

@@ -16,7 +16,7 @@ from engine.rules.freeform.attack_resolution import VERDICTS
 from engine.rules.freeform.reactions import OpportunityAttack, StopTheMove, remind_gm_of_reactions
 from engine.rules.freeform.sheet import GAME, Settings, Sheet
 from engine.rules.freeform.status import Figure, Status
-from engine.rules.freeform.summary import summarise
+from engine.rules.freeform.summary import FreeformEstimator, summarise
 
 _DEFAULT_SPEED, _DEFAULT_REACH = 6, 1
 
@@ -26,6 +26,7 @@ class Freeform(CommonRuleSet):
     sheet_model, settings_model = Sheet, Settings
     takes_any_condition = True
     improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
+    estimator = FreeformEstimator()
     saves = ("roll",)
     slots = (api.Slot("any", "Actions"), api.Slot("free", "Other"), api.Slot("reaction", "Reaction"))
     actions = (

@@ -1,7 +1,11 @@
-"""The sheet as it is shown."""
+"""The sheet as it is shown, and what other sides can tell of it."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from engine.rules import api
-from engine.rules.freeform.sheet import Ability
+from engine.rules.common.summary import CommonEstimator
+from engine.rules.freeform.sheet import Ability, Sheet
 from engine.rules.freeform.status import Figure
 
 
@@ -28,3 +32,16 @@ def _describe(ability: Ability) -> str:
         *(each.boost("") for each in ability.modifiers),
     )
     return ", ".join(str(part) for part in parts if part)
+
+
+class FreeformEstimator(CommonEstimator):
+    unknown: ClassVar = {"defence": 12}
+    typical: ClassVar = {"base": "ruffian", "hp": 16}
+    private: ClassVar = {"base": None, "notes": ""}
+
+    def rough(self, sheet: Sheet, rounded: api.Rounding) -> Mapping[str, Any]:
+        return {"defence": None if sheet.defence is None else rounded(sheet.defence, 4)}
+
+    def shown_by_attacking(self, token: Figure) -> Mapping[str, Any]:
+        """No weapon is in hand in this game, so each attack tells of its own."""
+        return {}

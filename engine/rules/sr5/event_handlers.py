@@ -11,7 +11,7 @@ from engine.rules.common.simple_actions import put_and_log
 from engine.rules.sr5.action_costs import EMPTY_BANK, points_of, with_fresh_free_action, with_points_banked
 from engine.rules.sr5.conditions import AIMING, IN_COVER
 from engine.rules.sr5.damage import take_fall_damage, take_fire_damage
-from engine.rules.sr5.status import Phase, Runner, status_conditions, with_phase
+from engine.rules.sr5.status import Phase, Runner, status_conditions
 from engine.scenario.wording import counted
 
 _ACTIONS_THAT_KEEP_AIM = (
@@ -25,7 +25,7 @@ def handle_event(context: Context, event: events.Event) -> None:
         case events.TurnStarted(token=id):
             for runner in context.combatants:
                 context.put(with_fresh_free_action(runner).with_status(intercepted=()))
-            context.put(with_phase(context.token(id), has_tested_at_ease=False).with_status(defences=0))
+            context.put(context.rules.as_turn_starts(context.token(id)))
         case events.TurnEnding(token=id, is_missed=is_missed):
             runner = context.token(id)
             _end_phase(context, replace(runner, budget=EMPTY_BANK) if is_missed else runner)

@@ -48,7 +48,7 @@ from engine.rules.sr5.status import (
     weapons_of,
     with_phase,
 )
-from engine.rules.sr5.summary import health_of, summary_of
+from engine.rules.sr5.summary import SR5Estimator, health_of, summary_of
 from engine.scenario.wording import counted
 
 _SAVES = {"dodge": ("reaction", "intuition"), "resist": ("body", "willpower")}
@@ -88,6 +88,7 @@ class SR5(CommonRuleSet):
 
     observe = staticmethod(handle_event)
     summary = staticmethod(summary_of)
+    estimator = SR5Estimator()
     health = staticmethod(health_of)
 
     def muster(self, token: Runner) -> Runner:
@@ -141,6 +142,9 @@ class SR5(CommonRuleSet):
         phase = token.status.phase
         plans = Phase(called_shot=phase.called_shot, is_splitting=phase.is_splitting)
         return token.with_status(phase=plans, defences=0, intercepted=())
+
+    def as_turn_starts(self, token: Runner) -> Runner:
+        return with_phase(token, has_tested_at_ease=False).with_status(defences=0)
 
     def rested(self, token: Runner) -> Runner:
         for weapon in (weapon for weapon in weapons_of(token) if not weapon.spec.comes_in_bundles):

@@ -1,12 +1,17 @@
-"""An sr5 sheet, laid out for reading."""
+"""An sr5 sheet, laid out for reading, and what other sides can tell of it."""
 
+from dataclasses import replace
+from typing import ClassVar
+
+from engine.fight.state.estimator import Rounding
+from engine.fight.state.learned import Facts
 from engine.fight.state.summary import Gauge, Row, Summary
-from engine.rules.common.summary import joined, make_summary, weapon_rows
-from engine.rules.sr5.action_costs import points_of
+from engine.rules.common.summary import CommonEstimator, joined, make_summary, weapon_rows
+from engine.rules.sr5.action_costs import EMPTY_BANK, POINTS, points_of
 from engine.rules.sr5.actions.movement import metres_left
-from engine.rules.sr5.checks import LINKED_ATTRIBUTES
+from engine.rules.sr5.checks import LINKED_ATTRIBUTES, PERCEPTION
 from engine.rules.sr5.conditions import DEAD, UNCONSCIOUS
-from engine.rules.sr5.sheet import ATTRIBUTES
+from engine.rules.sr5.sheet import ATTRIBUTES, Sheet
 from engine.rules.sr5.status import (
     GearState,
     Runner,
@@ -17,6 +22,8 @@ from engine.rules.sr5.status import (
     wound_penalty,
 )
 from engine.scenario.wording import sentence, signed
+
+_USUAL_SKILLS = dict.fromkeys(("firearms", "melee", "unarmed", "archery", "throwing", "gunnery"), 4)
 
 
 def _monitors(token: Runner) -> tuple[Gauge, ...]:
@@ -84,3 +91,19 @@ def _gear_row(item: GearState) -> Row:
     bonuses = {**gear.bonuses, "armour": gear.armour}
     parts = [f"{name} {signed(dice)}" for name, dice in bonuses.items() if dice]
     return sentence(item.name), " · ".join(parts + ["on" if item.is_on else "off"] * gear.device)
+
+
+class SR5Estimator(CommonEstimator):
+    unknown: ClassVar = {"armour": 8}
+    typical: ClassVar = {"base": "contract guard", "skills": _USUAL_SKILLS}
+    private: ClassVar = {"base": None, "physical": 0, "stun": 0}
+
+    def rough(self, sheet: Sheet, rounded: Rounding) -> Facts:
+        attributes = {key: rounded(getattr(sheet, key), 2) for key in ("reaction", "intuition", "body")}
+        skills = {PERCEPTION: rounded(sheet.skills.get(PERCEPTION, 0), 4)}
+        return {**attributes, "armour": rounded(sheet.armour, 4), "skills": skills}
+
+    def with_evident_status(self, stand_in: Runner, token: Runner) -> Runner:
+        """How many points it has banked is secret, so it is taken to have one."""
+        counted = stand_in.with_status(defences=token.status.defences, is_treated=token.status.is_treated)
+        return replace(counted, budget={**EMPTY_BANK, POINTS: 1})

@@ -23,7 +23,7 @@ def handle_event(context: Context, event: events.Event) -> None:
                 context.put(refilled.with_status(attacks_made=0, ap_owed=0))
         case events.TurnStarted(id):
             _reset(context, "has_exerted", False)
-            context.put(context.token(id).with_status(has_acted=False))
+            context.put(context.rules.as_turn_starts(context.token(id)))
             hold.forfeit_delayed_turn(context, context.token(id))
             limit_overwhelm(context, id)
         case events.Acting(id, action) if action != Speak.id:

@@ -44,7 +44,7 @@ from engine.rules.uesrpg.reactions import OPPORTUNITY_ATTACK
 from engine.rules.uesrpg.sheet import Settings, Sheet
 from engine.rules.uesrpg.stamina import RegainAP, faint_if_exhausted
 from engine.rules.uesrpg.status import Fighter, initial_status, item_of, weapon_named
-from engine.rules.uesrpg.summary import summary_of
+from engine.rules.uesrpg.summary import UesrpgEstimator, summary_of
 
 _GIVEN_LIMB: Location = "left-leg"
 _UNTIL_ITS_FIRST_TURN: dict[str, TurnEdge] = {
@@ -85,6 +85,7 @@ class UESRPG(CommonRuleSet):
 
     observe = staticmethod(handle_event)
     summary = staticmethod(summary_of)
+    estimator = UesrpgEstimator()
 
     def muster(self, token: Fighter) -> Fighter:
         fighter = with_ap(self.with_first_status(token, initial_status(token.sheet)), token.sheet.ap)
@@ -149,6 +150,9 @@ class UESRPG(CommonRuleSet):
             delayed_ap=None,
             ap_set_aside=None,
         )
+
+    def as_turn_starts(self, token: Fighter) -> Fighter:
+        return token.with_status(has_acted=False, has_exerted=False)
 
     def rested(self, token: Fighter) -> Fighter:
         sheet = token.sheet

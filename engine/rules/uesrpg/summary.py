@@ -1,13 +1,25 @@
-"""A uesrpg sheet, laid out for reading."""
+"""A uesrpg sheet, laid out for reading, and what other sides can tell of it."""
 
+from typing import ClassVar
+
+from engine.fight.state.estimator import Rounding
+from engine.fight.state.learned import Facts
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.common.inventory import Item
-from engine.rules.common.summary import gauge, hit_point_gauge, joined, make_summary, weapon_rows
+from engine.rules.common.summary import (
+    CommonEstimator,
+    gauge,
+    hit_point_gauge,
+    joined,
+    make_summary,
+    weapon_rows,
+)
 from engine.rules.uesrpg.action_costs import ATTACKS_A_ROUND, ap_of
 from engine.rules.uesrpg.actions.spells import lasting_effects
 from engine.rules.uesrpg.conditions import STANCE
-from engine.rules.uesrpg.equipment import LOCATIONS, Gear, Spell, in_words
-from engine.rules.uesrpg.status import Fighter, WeaponState, speed_of, wound_threshold
+from engine.rules.uesrpg.equipment import LOCATIONS, Armour, Gear, Spell, in_words
+from engine.rules.uesrpg.sheet import Sheet
+from engine.rules.uesrpg.status import Fighter, WeaponState, shield_of, speed_of, wound_threshold
 from engine.scenario.wording import counted, sentence
 
 
@@ -74,3 +86,29 @@ def _defence_rows(token: Fighter) -> list[Row]:
         ),
         *[("Eye or ear", "lost")] * ("head" in status.lost),
     ]
+
+
+class UesrpgEstimator(CommonEstimator):
+    unknown: ClassVar = {"weapons": [{"name": "weapon"}]}
+    typical: ClassVar = {"base": "boar hunter", "weapons": ["arming sword", "yew bow"]}
+
+    def rough(self, sheet: Sheet, rounded: Rounding) -> Facts:
+        skills = {
+            skill: rounded(sheet.target_number(skill), 20) for skill in ("combat", "evade", "athletics")
+        }
+        attributes = {key: rounded(getattr(sheet, key), 20) for key in ("strength", "endurance", "willpower")}
+        return {
+            **attributes,
+            "skills": skills,
+            "armour": Armour.model_validate(rounded(sheet.armour.body, 3)),
+        }
+
+    def shown_by_attacking(self, token: Fighter) -> Facts:
+        shield = shield_of(token)
+        return {**super().shown_by_attacking(token), **({"gear": (shield.spec,)} if shield else {})}
+
+    def with_evident_status(self, stand_in: Fighter, token: Fighter) -> Fighter:
+        status = token.status
+        return stand_in.with_status(
+            attacks_made=status.attacks_made, crippled=status.crippled, lost=status.lost
+        )

@@ -145,7 +145,7 @@ def _scored_attack(
     score = plan and _plan_score(appraisal, situation, command, plan)
     if not plan or not score:
         return None
-    reason = plan.title + ("" if plan.chance is None else f", {plan.chance:.0%} to hit")
+    reason = plan.title + ("" if plan.chance is None else f", about {plan.chance:.0%} to hit")
     repeats = appraisal.capabilities.repeats(variant) if command.action == variant.action else 1
     return Attack(command, reason, score * repeats, variant=variant, foe=foe, band=band)
 

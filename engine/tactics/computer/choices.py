@@ -5,6 +5,7 @@ from engine.fight.session.resolution import actions_of
 from engine.fight.state.questions import Choice, Option
 from engine.fight.state.situation import Situation
 from engine.tactics.computer.capabilities import CapabilityCache, band_of
+from engine.tactics.computer.memory import as_believed
 from engine.tactics.computer.scoring import health_left
 
 _DEFAULT_MERIT = 0.01
@@ -37,7 +38,7 @@ def _costs_a_better_attack(situation: Situation, choice: Choice, option: Option)
     reaction = next((each for each in rules.reactions if each.id == option.id), None)
     if reaction is None or option.merit is None or choice.about is None or not (combat and combat.turn):
         return False
-    order, foe = list(combat.initiative), situation.token(choice.about)
+    order, foe = list(combat.initiative), as_believed(situation, token.side, situation.token(choice.about))
     if order.index(token.id) <= order.index(combat.turn):
         return False
     capability_cache, band = CapabilityCache.of(rules), band_of(situation.distance(token, foe))

@@ -9,10 +9,12 @@ from pydantic import PlainSerializer, PlainValidator
 
 from engine.fight.mechanics.goals import open_goals
 from engine.fight.state.devices import found_devices
+from engine.fight.state.learned import Learned
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Door, MapObject, Token
-from engine.fight.visibility.known_state import UnseenTokens, known_state
+from engine.fight.visibility.known_state import UnseenTokens, door_as_seen, known_state
 from engine.fight.visibility.side_sight import AlliedSight
+from engine.fight.visibility.stand_ins import stand_in, stranger
 from engine.space.sight.cover_field import OUT_OF_SIGHT
 from engine.space.units import Cell, Flags
 
@@ -48,7 +50,7 @@ class Memory:
     last_blood: int = 0
     """The last round in which anyone in sight lost health."""
     health: dict[str, float] = field(default_factory=dict)
-    """The share of its health that each token had when last seen."""
+    """The share of its health that each token had when last seen. It only tells when blood is drawn."""
 
     @property
     def quiet_rounds(self) -> int:
@@ -61,11 +63,9 @@ class Memory:
         if not self.round:
             self.last_blood = state.combat.round
         self.round = state.combat.round
-        tokens = {
-            token.id: replace(token, held=None) if token.held and not sight.is_own(token) else token
-            for token in sight.seen_among(real.tokens)
-        }
-        self._remember_tokens(real, tokens)
+        seen = sight.seen_among(real.tokens)
+        tokens = {token.id: as_believed(real, self.side, token) for token in seen}
+        self._remember_tokens(real, seen)
         limited = known_state(
             state,
             tokens,
@@ -96,8 +96,8 @@ class Memory:
             if id not in known.state.tokens and is_near and (cell not in grid or self.searched[cell]):
                 del self.last_seen[id]
 
-    def _remember_tokens(self, real: Situation, tokens: dict[str, Token]) -> None:
-        for token in tokens.values():
+    def _remember_tokens(self, real: Situation, seen: list[Token]) -> None:
+        for token in seen:
             share = real.rules.health(token).share
             if share < self.health.get(token.id, share):
                 self.last_blood = self.round
@@ -109,13 +109,13 @@ class Memory:
                 self.searched, self.suspects_hiding = None, False
 
     def _doors(self, real: Situation, sight: AlliedSight) -> dict[str, Door]:
-        """A door that has never been seen is taken to be closed."""
+        """A door that has never been seen is taken to be closed, and a lock is known once it is tried."""
         for wall in real.space.layout.doors:
             id = wall.id or ""
-            self.doors[id] = sight.door(
-                wall, self.doors.get(id) or Door("closed", real.state.doors[id].secret)
-            )
-        return {id: self.doors[id] for id in real.state.doors}
+            last = self.doors.get(id) or Door("closed", real.state.doors[id].secret)
+            self.doors[id] = sight.door(wall, door_as_seen(last))
+        locked = real.state.learned.get(self.side, Learned()).locked
+        return {id: Door("locked") if id in locked else self.doors[id] for id in real.state.doors}
 
     def _map_objects(self, real: Situation, sight: AlliedSight) -> dict[str, MapObject]:
         objects = real.state.map_objects
@@ -144,7 +144,14 @@ class Memory:
         }
 
 
+def as_believed(real: Situation, side: str, token: Token) -> Token:
+    """An ally as it is, and any other token as the likeliest creature that fits what the side has learned."""
+    if real.scenario.are_allied(side, token.side):
+        return token
+    findings = real.state.learned.get(side, Learned()).about(token.id, token.kind)
+    return stand_in(real, side, token, findings, "likeliest")
+
+
 def _placeholder(real: Situation, id: str) -> Token:
-    """A fresh copy of an unseen token, such as the source of a condition, without its place."""
-    token = real.token(id)
-    return real.rules.muster(Token(id, id, token.side, (0, 0), token.sheet, None))
+    """For an unseen token, such as the source of a condition."""
+    return replace(stranger(real.rules, "likeliest"), id=id, name=id, side=real.token(id).side)

@@ -46,8 +46,9 @@ class Series:
         return Situation(self._loaded, self.state)
 
     def outcome(self, number: int) -> Outcome:
-        # The players' knowledge does not affect the result, and tracking it takes a third of the time.
-        state = replace(self.state, knowledge={})
+        # Tracking the players' sight takes a third of the time, and only fog makes it affect the result.
+        has_fog = any(each.fog for each in self.state.knowledge.values())
+        state = self.state if has_fog else replace(self.state, knowledge={})
         return outcome_of(number, *self._play(number, self._loaded, state, lambda: None))
 
     def replay(

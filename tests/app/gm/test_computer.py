@@ -196,3 +196,13 @@ def test_a_fight_that_is_opened_at_its_start_can_be_replayed(table, window, qtbo
     qtbot.waitUntil(lambda: hand.situation.state.combat.round == 2)
     hand.press("End turn")
     assert not hand.find("Step on")
+
+
+def test_an_unseen_turn_is_not_paced_while_the_players_watch(table, qtbot):
+    hand = table("a.#.B.c", a={"token": {"name": "Lurker"}})
+    display = TableSession(hand.screen.session)
+    hand.pilot.pace = 60_000
+    hand.pilot.hand_over(["foes"])
+    qtbot.waitUntil(lambda: hand.fight.situation.active.id == "B")
+    display.perform(Command("end-turn", "B"))
+    assert stays_still(hand) and hand.fight.situation.active.id == "c"

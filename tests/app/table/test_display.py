@@ -4,9 +4,10 @@ import math
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QAction, QColor, QImage
 from PySide6.QtTest import QTest
 
+from app.gm.context_menus import ContextMenus
 from engine.fight.state.commands import Command
 from tests.app.table.hands import answer
 from tests.support import drawn, wall
@@ -60,9 +61,8 @@ def test_follow_goes_to_whoever_acts_if_they_are_seen(window, both):
     assert shows(view, (2, 2)) and not shows(view, (55, 35)) and view.camera.scale >= 44
     finger.press("End turn")
     assert shows(view, (55, 35))
-    before = view.camera
     finger.press("End turn")
-    assert view.camera == before and finger.screen.who.text() == "The GM"
+    assert shows(view, (2, 2)) and finger.screen.who.text() == "A", "as if the hidden one were not there"
 
 
 def test_mirror_copies_the_gms_view_unless_it_turns_to_a_hidden_token(window, both):
@@ -164,3 +164,13 @@ def test_unplugging_the_monitor_loses_neither_a_question_nor_the_place_on_the_ma
     assert finger.window.isVisible() and finger.screen.view.camera == camera
     finger.press("Decline")
     assert gm.token("a").cell == (6, 6)
+
+
+def test_the_gm_reveals_a_sheet_from_its_tokens_menu_and_closes_the_odds_from_the_tables(window, both):
+    gm, finger = both(drawn("Ab"))
+    assert finger.hover((1, 0)).chance is None
+    menu = gm.screen.findChild(ContextMenus).for_token("b")
+    next(each for each in menu.actions() if each.text() == "Tell the players its sheet").trigger()
+    assert finger.hover((1, 0)).chance == gm.hover((1, 0)).chance
+    next(each for each in window.findChildren(QAction) if each.text() == "Show none").trigger()
+    assert finger.hover((1, 0)).chance is None

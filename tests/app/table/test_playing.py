@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 from app.play.action_bar import fill_with_free_actions
 from engine.fight.state.commands import Command
 from tests.app.table.hands import words_on
-from tests.app.table.twins import CREATURES
 from tests.support import SWORD, Table, drawn, wall
+from tests.twins import CREATURES
 
 LEAST_TARGET = 44
 TV = (1366, 768)
@@ -45,7 +45,7 @@ def test_a_whole_fight_across_both_windows(both):
         actor = gm.situation.active
         hand = finger if actor.side == "players" else gm
         foes = sorted(hand.situation.foes_of(actor), key=lambda foe: gm.situation.distance(actor, foe))
-        if foes and hand.hover(foes[0].cell).chance is not None:
+        if foes and "→" in hand.hover(foes[0].cell).title:
             hand.tap(hand.spot(foes[0].cell)) if hand is finger else hand.click(foes[0].cell)
             blows[hand] += 1
         elif actor.cell[0] < 4 or not foes:
@@ -187,7 +187,7 @@ def test_words_can_be_typed_on_the_screen(show):
 
 @pytest.mark.parametrize("rules", CREATURES)
 def test_every_target_is_large_enough_for_a_finger(show, rules):
-    own, _, foe, _ = CREATURES[rules]
+    own, _, foe, *_ = CREATURES[rules]
     _, finger = show(Table("Ab. ...", rules=rules, A={"base": own}, b={"base": foe}).fight, TV)
     screen, view = finger.screen, finger.situation
     check_targets(finger)
@@ -224,10 +224,13 @@ def test_the_keypad_for_a_large_pool_fits_on_the_map(show):
 
 
 def test_a_tap_shows_an_overlay_of_what_the_players_know(show, qtbot):
-    _, finger = show(Table("A..b.#..c", b={"speed": 5}).fight)
+    session, finger = show(Table("A..b.#..c", b={"speed": 5}).fight)
     keeper = finger.screen.overlays
     finger.press("Overlays")
     finger.press("Foes' reach")
+    qtbot.waitUntil(lambda: keeper.survey is not None)
+    assert keeper.survey.note.endswith("The weapons of 1 are not known") and not keeper.survey.marks
+    session.perform(Command("reveal-sheet", None, {"targets": ("b",)}))
     qtbot.waitUntil(lambda: keeper.survey is not None)
     assert keeper.survey.note == "A, against 1 known foe"
     assert sorted(keeper.survey.marks) == [(column, 0) for column in range(1, 5)]

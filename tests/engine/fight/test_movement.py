@@ -94,7 +94,6 @@ def test_a_door_is_free_once_a_turn():
 @pytest.mark.parametrize(
     ("drawing", "walls", "reason"),
     [
-        ("A..", [gate(state="locked")], "locked"),
         ("..A", [gate()], "within reach"),
         (".A.", [gate(), wall("wall", (1.2, 0), (1.2, 1))], "within reach"),
     ],

@@ -248,7 +248,7 @@ def test_a_question_gives_no_name_weapon_or_odds_that_they_may_not_know(is_reope
 
 def test_a_refusal_is_told_as_their_own_view_gives_it():
     table = Table("A..b", b=MASKED)
-    with pytest.raises(Refusal, match="Vampire is 15 ft away") as refused:
+    with pytest.raises(Refusal) as refused:
         table.fight.perform(Command("attack", "A", {"targets": ("b",)}, side="players"))
     assert refused.value.for_players == "pale man is 15 ft away, beyond a reach of 5 ft"
 

@@ -14,6 +14,7 @@ from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.odds import formula_odds
 from engine.fight.dice.rolls import Modifier
 from engine.fight.session.forecasts import forecast_of
+from engine.fight.session.previews import preview_of
 from engine.fight.session.resolution import plan_of, resolve
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer
@@ -264,7 +265,7 @@ def test_the_players_forecast_rests_only_on_what_they_may_know():
         table.do("damage", targets=["b"], amount=wound)
         table.do("show-odds", shown=shown)
         view, command = View(table.situation, "players"), Command("attack", "A", AT_B)
-        return forecast_of(view, command, plan_of(view, command))
+        return preview_of(view, command, plan_of(view, command)).forecasts
 
     assert forecasts(11, True) == forecasts(13, True) != forecasts(1, True)
     assert forecasts(11, False) == ()

@@ -12,9 +12,11 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, MapObject, Seat
 from engine.rules.common.inventory import with_item
 from engine.tactics.computer.capabilities import CapabilityCache
+from engine.tactics.computer.memory import Memory
 from engine.tactics.computer.player import Computer
 from engine.tactics.simulation.play_out import PlayerBySide, play_out
 from tests.support import RIFLE, SWORD, Table, wall
+from tests.twins import STAGES, told, twins
 
 FIGHTER = {
     "d20": {},
@@ -92,6 +94,7 @@ def test_it_takes_cover(game):
     foe = {"weapons": [{**RIFLE, "damage": "6d10"}]} if game == "d20" else SHOOTER[game]
     table = Table(field, wall("barricade", (2, 0), (2, 2)), rules=game, A=own, b=foe)
     assert table.situation.cover(table["b"], table["A"]).level == "none"
+    table.do("reveal-sheet", targets=["b"])
     turns(table, 1)
     assert table.situation.cover(table["b"], table["A"]).level != "none"
 
@@ -106,6 +109,7 @@ def test_it_uses_a_spare_action_to_be_harder_to_hit():
 def test_it_opens_doors_in_search_of_foes(game):
     walls = wall("wall", (3, 0), (3, 1)), wall("door", (3, 1), (3, 2), id="d"), wall("wall", (3, 2), (3, 3))
     table = Table("A.....  ......  .....b", *walls, rules=game, A=FIGHTER[game], b=FIGHTER[game])
+    table.do("reveal-sheet", targets=["b"])
     done = actions(turns(table, 4))
     assert done.index("open-door") < done.index("attack")
 
@@ -236,6 +240,7 @@ def test_it_goes_for_the_foe_that_a_goal_names():
 
 def test_one_that_must_survive_keeps_away():
     table = Table("........A.....b", goals=[{"kind": "survive", "rounds": 5}])
+    table.do("reveal-sheet", targets=["b"])
     turn(table)
     assert table["A"].cell[0] < 8
 
@@ -293,12 +298,32 @@ def test_what_its_side_does_not_know_changes_nothing(game):
     assert all(each == suggestions[0] for each in suggestions)
 
 
+@each_rule_set
+def test_it_uses_no_foes_exact_health_or_unlearned_sheet(game):
+    thoughts = []
+    for fight in twins(game, 0):
+        thoughts.append([])
+        for line in STAGES[:-1]:
+            told(fight, line)
+            known = Memory("players").known_situation(fight.situation)
+            thoughts[-1].append([known.token(id) for id in "cefg"])
+        # The computer sees through the GM's fog, and reads masked names.
+        seen = {id: token for id, token in fight.situation.state.tokens.items() if id in "ABcefg"}
+        combat = replace(fight.situation.state.combat, initiative=dict.fromkeys(seen, 0))
+        state = replace(fight.situation.state, tokens=seen, combat=combat, devices={})
+        thoughts[-1].append(Computer().suggest(Situation(fight.loaded, state)))
+    assert thoughts[0] == thoughts[1] and thoughts[0][-1].command.action != "end-turn"
+
+
 def test_it_does_not_hack_a_device_that_it_has_not_found():
     def first_command(**more):
         door = wall("door", (1, 0), (1, 1), id="d", state="locked")
         devices = [{"id": "lock", "cell": [0, 0], "ds": 1, "door": "d", **more}]
         sheets = {"A": {"base": "interfacer"}, "b": FIGHTER["chronicle"]}
-        return Computer().command(Table("A.b", door, rules="chronicle", devices=devices, **sheets).situation)
+        table = Table("A.b", door, rules="chronicle", devices=devices, **sheets)
+        assert Computer().command(table.situation).action == "open-door", "it cannot see the lock"
+        table.do("open-door", "A", door="d")
+        return Computer().command(table.situation)
 
     assert first_command().action == "pervade"
     assert first_command(hidden=True).action != "pervade"

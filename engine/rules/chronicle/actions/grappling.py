@@ -107,7 +107,7 @@ class Escape(SimpleAction):
 
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> SimplePlan:
         plan, holder = super().plan(situation, actor, arguments), holder_of(situation, actor)
-        if not (holder and holder.id in situation.state.tokens and situation.knows_numbers_of(holder)):
+        if holder is None or holder.id not in situation.state.tokens:
             return plan
         contest = _escape_contest(situation, actor, holder)
         return replace(plan, rows=contest.rows, chance=contest.chance)

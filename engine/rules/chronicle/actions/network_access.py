@@ -99,6 +99,8 @@ class BreakIn(Action[_BreakInPlan]):
         title, listed = sentence(device_title(situation, entry)), (*entry.networks, *entry.guest_of)
         if entry.carrier == actor.id:
             raise Refusal(f"That is {actor.name}'s own device")
+        if not situation.knows_networks_of(entry):
+            raise Refusal(f"{title}'s networks are not known. Sweep for it, or stand beside it")
         if not listed or (wanted and wanted not in listed):
             raise Refusal(f"{title} is not on {wanted or 'any network'}")
         joined = _shared_networks(situation, actor, entry)

@@ -6,6 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.device_links import note_found
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.devices import device_cells, is_jammed
+from engine.fight.state.events import Revealed, Scanned, Swept
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
@@ -135,6 +136,12 @@ def unlearned(trooper: Trooper, side: str) -> list[str]:
 def learn(context: Context, learner: Trooper, id: str, statistic: str) -> None:
     subject: Trooper = context.token(id)
     context.put(subject.with_status(learned=(*subject.status.learned, (learner.side, statistic))))
+    field = "max_wounds" if statistic == "wounds" else statistic
+    carried = tuple(item.spec for item in subject.status.inventory.weapons if item.name != UNARMED)
+    fact = carried if statistic == "weapons" else getattr(subject.sheet, field)
+    context.note(Scanned(learner.side, id, {field: fact}, tells_health=statistic == "wounds"))
+    if not unlearned(context.token(id), learner.side):
+        context.note(Revealed(learner.side, id))
     name, value = statistic_of(subject, statistic)
     found = if_own(learner, say("learns {}'s {}: {}", subject, name, value), say("studies {}", subject))
     put_and_log(context, context.token(learner.id), found)
@@ -229,6 +236,7 @@ def _reveal_found(context: Context, scanner: Trooper, found: list[Trooper], ds_b
         and (device.carrier is None or device.carrier in (each.id for each in found))
     ]
     note_found(context, scanner.side, signals)
+    context.note(Swept(scanner.side, tuple(device.id for device in signals)))
     finds = [*_head_count(context, scanner, found), counted(len(signals), "device")]
     put_and_log(context, context.token(scanner.id), _sweep_phrase(scanner, _MAP, finds))
     # Through the scanner's next turn, which is its first chance to inspect or mark them.

@@ -219,7 +219,7 @@ class Escape(SimpleAction):
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> SimplePlan:
         plan, holder = super().plan(situation, actor, arguments), holder_of(situation, actor)
-        if holder and not (holder.id in situation.state.tokens and situation.knows_numbers_of(holder)):
+        if holder and holder.id not in situation.state.tokens:
             return plan
         test = self._test(situation, actor)
         rows = test.attempt.rows if isinstance(test, Contest) else test.rows

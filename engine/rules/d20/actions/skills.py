@@ -7,6 +7,7 @@ from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Modifier, owned_by, total
 from engine.fight.mechanics.doors import find_secret_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
+from engine.fight.state.events import Scanned
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
@@ -51,6 +52,9 @@ class UseSkill(SimpleAction):
             context.log(Entry(text, about=(actor.id,)))
         for target in map(context.token, arguments.get("targets", ()) if outcome.succeeded else ()):
             sheet = target.sheet
+            defences = {"ac": sheet.armour_class, "hp": sheet.hp, "dr": reduction_of(target)}
+            defences |= {"resistant": sheet.resistances, "vulnerable": sheet.vulnerable}
+            context.note(Scanned(actor.side, target.id, defences, tells_health=True))
             facts = {
                 "Armour Class": sheet.armour_class,
                 "hit points": f"{target.status.hp} of {sheet.hp}",

@@ -6,6 +6,7 @@ from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.doors import find_secret_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
+from engine.fight.state.events import DoorTried, Scanned
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
@@ -116,6 +117,7 @@ class UseSkill(Action[SkillPlan]):
         elif plan.door and hits >= needed:
             doors = context.state.doors
             context.change(doors={**doors, plan.door: replace(doors[plan.door], state="closed")})
+            context.note(DoorTried(actor.side, plan.door, is_locked=False))
             put_and_log(context, actor, "unlocks a door")
 
 
@@ -146,7 +148,7 @@ def _check_lock(situation: Situation, actor: Runner, door: str) -> None:
     if door not in situation.space.doors_within(situation.cells(actor), 1):
         actor.ruling.refuse_unless_waived(f"That door is out of {actor.name}'s reach")
     if situation.state.doors[door].state != "locked":
-        raise Refusal("That door is not locked")
+        raise Refusal("Try that door first" if situation.viewer else "That door is not locked")
 
 
 def hits_to_hide(situation: Situation, runner: Runner) -> int:
@@ -195,6 +197,11 @@ class Observe(SimpleAction):
         seen = [context.token(id) for id in arguments.get("targets", ())] or [
             foe for foe in context.foes_of(actor) if _is_in_view(context, actor, foe)
         ]
+        for other in seen:
+            inventory = other.status.inventory
+            weapons = inventory.weapons[: None if hits >= _HITS_FOR_INVENTORY else 1]
+            facts = {"armour": armour_of(other), "weapons": tuple(each.spec for each in weapons)}
+            context.note(Scanned(actor.side, other.id, facts))
         if seen:
             put_and_log(
                 context,

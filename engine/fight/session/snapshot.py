@@ -1,0 +1,67 @@
+"""All that the players are shown of a fight, as one value."""
+
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from engine.fight.session.fight import Fight
+from engine.fight.state.log import Entry
+from engine.fight.state.questions import Question
+from engine.fight.state.situation import Situation
+from engine.fight.visibility.side_sight import SideSight
+from engine.fight.visibility.view import View, view_of
+from engine.scenario.model import PLAYERS
+
+_STEPS_SHOWN = 20
+_FARTHEST_BACK = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The table display is drawn from this alone. Nothing in it leads to the real fight."""
+
+    view: View
+    question: Question | None
+    is_waiting: bool
+    can_undo: bool
+    lines: tuple[Entry, ...]
+    """The last results, newest first."""
+
+    @classmethod
+    def of(cls, fight: Fight) -> "Snapshot":
+        number = last_shown(fight)
+        whole = Situation(fight.loaded, fight.records[number].state)
+        told = (
+            (step, entry.for_players) for step, entry in islice(fight.lines_backwards(number), _FARTHEST_BACK)
+        )
+        steps = groupby(((step, entry) for step, entry in told if entry), key=lambda line: line[0])
+        view = view_of(whole, PLAYERS)
+        question = fight.question_for_players
+        return cls(
+            view,
+            question,
+            bool(fight.question) and number == fight.present,
+            fight.can_be_undone_by(PLAYERS),
+            tuple(entry for _, lines in islice(steps, _STEPS_SHOWN) for _, entry in lines),
+        )
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """What to compare for changes. `can_undo` is left out, since it would betray a secret GM step."""
+        view = self.view
+        sheets = [(view.summary(token), view.findings(PLAYERS, token)) for token in view.tokens]
+        devices = [
+            (view.knows_networks_of(each), view.knows_ds_of(each)) for each in view.state.devices.values()
+        ]
+        seen = (view.state, view.map, view.sight, view.brightly_lit, sheets, devices)
+        return *seen, self.question, self.is_waiting, self.lines
+
+
+def last_shown(fight: Fight) -> int:
+    """The last step to show. An action that has paused for an unseen token would give that token away."""
+    number = fight.present
+    while question := fight.records[number].question:
+        then = Situation(fight.loaded, fight.records[number].state)
+        if SideSight(then, PLAYERS).sees(then.token(question.token)):
+            break
+        number -= 1
+    return number

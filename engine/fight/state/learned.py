@@ -1,0 +1,76 @@
+"""What a side has learned about the other sides' creatures, and about locks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from engine.saved import saved
+
+Facts = Mapping[str, Any]
+"""Fields of a sheet, by name. Any other key is only shown, as in `{"reduces": ("fire",)}`."""
+
+
+@saved("findings")
+@dataclass(frozen=True)
+class Findings:
+    """What is known of one creature, or of its kind."""
+
+    rough: Facts | None = None
+    """Its defences, each rounded down to its bracket. None until it is attacked or scanned."""
+    facts: Facts = field(default_factory=dict)
+    """What was seen or scanned. A list, such as its weapons, holds only the entries that were."""
+    sheet: Any = None
+    """The whole sheet, if one of its kind was revealed."""
+    darkvision: float = 0.0
+    """Of the one that was revealed."""
+    is_unusual: bool = False
+    """Whether this creature has proved to be unlike its kind."""
+    knows_health: bool = False
+    is_revealed: bool = False
+    """Whether this very creature has no secrets left."""
+
+    def __hash__(self) -> int:
+        return hash((repr(self.rough), tuple(self.facts), self.sheet is None))
+
+    def with_facts(self, facts: Facts) -> "Findings":
+        """The new entries of a list go first. An entry is told from the others by its name."""
+        merged = dict(self.facts)
+        for key, value in facts.items():
+            if isinstance(value, tuple):
+                names = [getattr(each, "name", each) for each in value]
+                value += tuple(old for old in merged.get(key, ()) if getattr(old, "name", old) not in names)
+            merged[key] = value
+        return replace(self, facts=merged)
+
+
+NOTHING = Findings()
+
+
+@saved("learned")
+@dataclass(frozen=True)
+class Learned:
+    tokens: Mapping[str, Findings] = field(default_factory=dict)
+    kinds: Mapping[str, Findings] = field(default_factory=dict)
+    """By `Token.kind`. These go with the party from map to map."""
+    locked: tuple[str, ...] = ()
+    """The doors that were locked when last tried."""
+
+    def about(self, id: str, kind: str) -> Findings:
+        """A creature is taken to be like its kind, until an attack on it shows that it is not."""
+        own, common = self.tokens.get(id), self.kinds.get(kind, NOTHING)
+        if own is None:
+            found = common
+        elif own.rough in (None, common.rough) and not own.is_unusual:
+            found = replace(
+                common.with_facts(own.facts), knows_health=own.knows_health, is_revealed=own.is_revealed
+            )
+        else:
+            found = own
+        return found if found.rough is not None else self._with_a_guess(found, kind)
+
+    def _with_a_guess(self, found: Findings, kind: str) -> Findings:
+        """A "Yard guard" is guessed to be about as hard to hit as a "Gate guard" who looks the same."""
+        ending = f" {kind.rpartition(' ')[2]}"
+        alike = (each.rough for other, each in self.kinds.items() if f" {other}".endswith(ending))
+        rough = next((each for each in alike if each is not None), None)
+        return found if rough is None else replace(found, rough=rough)
