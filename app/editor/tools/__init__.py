@@ -1,6 +1,6 @@
 """The editor's tools, one class each."""
 
-from app.editor.tools import ground, picture, stamps, story_cells, walls
+from app.editor.tools import ground, picture, props, stamps, story_cells, walls
 from app.editor.tools.base import EditorTool
 from app.editor.tools.select import SelectTool
 
@@ -20,7 +20,7 @@ TOOLS: tuple[type[EditorTool], ...] = (
     stamps.DeviceTool,
     stamps.CableTool,
     stamps.JammingTool,
-    stamps.PropTool,
+    props.PropTool,
     stamps.LabelTool,
     stamps.NoteTool,
     story_cells.StoryCellsTool,

@@ -15,29 +15,11 @@ from engine.editing import library, parts
 from engine.editing.crowds import Crowd, with_crowd
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.add_tokens import MOST_COPIES
-from engine.fight.gm.base import options
 from engine.fight.state.commands import Parameter
 from engine.fight.state.questions import Refusal
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.space.units import Cell, Point
 
-_PROPS = (
-    "barrel",
-    "table-furniture",
-    "bed",
-    "bookshelf",
-    "treasure-chest",
-    "pillar",
-    "campfire",
-    "stairs",
-    "ladder",
-    "anvil",
-    "grave-stone",
-    "pine-tree",
-    "tent",
-    "server",
-    "skull",
-)
 _presets = cache(library.placement_presets)
 
 
@@ -211,16 +193,6 @@ class JammingTool(_NetworkStamp):
 
     def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
         return {"cell": cell, "radius": self.arguments["radius"] or 0}
-
-
-class PropTool(_Stamp):
-    label, icon, shortcut = "Prop", "table-furniture", "P"
-    help = "Click to dress the map. A prop changes no rule"
-    adds_to, is_on_a_cell = "props", False
-    needs = (Parameter("icon", "option", "Prop", options=options(_PROPS)),)
-
-    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
-        return {"icon": self.arguments["icon"], "point": point}
 
 
 class LabelTool(_Stamp):
