@@ -21,6 +21,7 @@ from engine.scenario.fields import (
     Text,
     Whole,
 )
+from engine.scenario.triggers import FixtureSpec, TriggerSpec
 from engine.space.grids import Diagonals, Shape
 from engine.space.layout import WallKind
 
@@ -133,6 +134,8 @@ class LampSpec(Model):
 
 @saved("light_spec")
 class LightSpec(LampSpec):
+    id: Name | None = Field(default=None, description="A trigger can switch a light that has one.")
+    on: bool = True
     point: PointField
     darkness: bool = Field(False, description="It sheds darkness instead, out to its larger radius.")
 
@@ -260,6 +263,8 @@ class Scenario(Model):
     start_cells: Annotated[tuple[CellField, ...], Field(max_length=2000)] = ()
     goals: Annotated[tuple[GoalSpec, ...], Field(max_length=100)] = ()
     reinforcements: Annotated[tuple[ReinforcementSpec, ...], Field(max_length=500)] = ()
+    fixtures: Annotated[tuple[FixtureSpec, ...], Field(max_length=2000)] = ()
+    triggers: Annotated[tuple[TriggerSpec, ...], Field(max_length=500)] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=MOST_TOKENS)] = ()
 
     def are_allied(self, side: str, other: str) -> bool:

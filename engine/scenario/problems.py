@@ -104,8 +104,9 @@ def _value_message(kind: str, context: dict[str, Any], value: Any) -> str:
 
 def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
     for part in place:
-        if part in model.model_fields:
-            model = _model_within(model.model_fields[str(part)].annotation) or model
+        fields = {field.alias or name: field for name, field in model.model_fields.items()}
+        if part in fields:
+            model = _model_within(fields[str(part)].annotation) or model
     return [field.alias or name for name, field in model.model_fields.items()]
 
 

@@ -1,7 +1,9 @@
 """Using an ability from the sheet: pay its cost, make its roll and apply its effect."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import ConfigDict, Field, model_validator
 
 from engine.fight.actions.action import Action, Aim, Forecast, Forecasts, Plan
 from engine.fight.actions.context import Context
@@ -20,14 +22,37 @@ from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.effects import Effect, give_condition, plan_effect
 from engine.rules.common.forecasts import attack_damage_odds, forecast_hit_points, if_countable
 from engine.rules.common.simple_actions import option_parameter, put_and_log
+from engine.scenario.fields import Count, Keyword, Name, Text, Whole
+from engine.scenario.triggers import Conditions, Effects, EventField, Period
 from engine.scenario.wording import sentence
 
 
 class Ability(Effect):
     """Each game narrows the type of `cost` to its own slots."""
 
+    model_config = ConfigDict(serialize_by_alias=True)
+    free_cost: ClassVar[Any] = "free"
+    """The cost of an ability that has a `when` and gives no cost."""
+
+    text: Text = ""
     cost: Any = None
     roll: FormulaField | None = None
+    uses: Annotated[Count, Field(ge=1, le=999)] | None = None
+    per: Keyword[Period] = "rest"
+    when: EventField | None = None
+    optional: bool = False
+    conditions: Conditions = Field((), alias="if")
+    save: Keyword[Name] | None = None
+    against: Whole | None = None
+    """The save's number. The default is the game's usual one."""
+    on_save: Keyword[Literal["half", "none"]] = "half"
+    type: Keyword[Name] | None = None
+    do: Effects = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _free_if_set_off(cls, data: Any) -> Any:
+        return {"cost": cls.free_cost, **data} if isinstance(data, dict) and data.get("when") else data
 
 
 @dataclass(frozen=True, kw_only=True)

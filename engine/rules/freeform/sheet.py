@@ -25,6 +25,8 @@ class Weapon(LibraryEntry):
 
 @api.saved("freeform.ability")
 class Ability(abilities.Ability):
+    free_cost: ClassVar = None
+
     save: api.Name | None = None
     """Such as "Dexterity 13". If it is set, the table is asked whether each target saves."""
 

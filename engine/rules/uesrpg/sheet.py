@@ -21,6 +21,8 @@ def bonus(characteristic: int) -> int:
 
 @saved("uesrpg.ability")
 class Ability(abilities.Ability):
+    free_cost: ClassVar = 0
+
     cost: Count = 1
     """In Action Points."""
     skill: Keyword[Name] | None = None
