@@ -90,7 +90,7 @@ def move_bookmark(connection: sqlite3.Connection, present: int, last: int, recor
 
 
 def packed(data: Any) -> bytes:
-    return zlib.compress(json.dumps(data, separators=(",", ":")).encode())
+    return zlib.compress(json.dumps(data, separators=(",", ":"), check_circular=False).encode())
 
 
 def checksum(present: int, last: int) -> int:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from pydantic import BaseModel
-
 from engine.fight.actions.ruleset import RuleSet
 from engine.files.saves.classes import SavedClasses, Unknown, fields_of
 from engine.files.saves.trees import Node, Rewriter
@@ -27,7 +25,6 @@ class Decoder:
 
     def _build(self, node: Node) -> Any:
         kind: Any = self._classes.tagged(node.tag)
-        for key in node.fields:
-            if key not in fields_of(kind):
-                raise Unknown(f"{node.tag}.{key}")
-        return kind.model_construct(**node.fields) if issubclass(kind, BaseModel) else kind(**node.fields)
+        if unknown := node.fields.keys() - fields_of(kind):
+            raise Unknown(f"{node.tag}.{min(unknown)}")
+        return getattr(kind, "model_construct", kind)(**node.fields)

@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.fight.actions.ruleset import RuleSet
 from engine.files.saves.classes import SavedClasses, fields_of
-from engine.files.saves.trees import BYTES, CHANGED_FIELDS, CHANGED_ITEMS, MAPPING
+from engine.files.saves.trees import BYTES, CHANGED_FIELDS, CHANGED_ITEMS, LEAVES, MAPPING
+from engine.saved import TAGS
 
 _SAME = object()
 
@@ -19,20 +20,29 @@ class Encoder:
         self._classes = SavedClasses(rules)
 
     def encode(self, value: Any) -> Any:
-        if value is None or isinstance(value, bool | int | float | str):
+        kind: Any = type(value)
+        if kind in LEAVES:
             return value
-        if isinstance(value, tuple | list):
-            return [self.encode(item) for item in value]
+        if kind in TAGS:
+            return self._encode_object(value)
+        if isinstance(value, (tuple, list)):
+            return [item if type(item) in LEAVES else self.encode(item) for item in value]
+        if isinstance(value, (int, float, str)):
+            return value
         if isinstance(value, bytes):
             return {BYTES: base64.b64encode(value).decode()}
         if isinstance(value, Mapping):
             return {MAPPING: [[self.encode(key), self.encode(item)] for key, item in value.items()]}
         if isinstance(value, np.generic):
             return self.encode(value.item())
+        return self._encode_object(value)
+
+    def _encode_object(self, value: Any) -> Any:
         kind: Any = type(value)
-        return {
-            self._classes.tag_of(kind): {key: self.encode(getattr(value, key)) for key in fields_of(kind)}
-        }
+        tag, fields = self._classes.tag_of(kind), {}
+        for key in fields_of(kind):
+            fields[key] = item if type(item := getattr(value, key)) in LEAVES else self.encode(item)
+        return {tag: fields}
 
     def difference(self, old: Any, new: Any) -> Any:
         """What `apply_difference` needs to make the new value from the old. From None, that is all of it."""
@@ -45,7 +55,8 @@ class Encoder:
             return _SAME
         kind: Any = type(new)
         if type(old) is kind and is_dataclass(kind):
-            changes = ((key, self._change(getattr(old, key), getattr(new, key))) for key in fields_of(kind))
+            keys = [key for key in fields_of(kind) if getattr(old, key) is not getattr(new, key)]
+            changes = ((key, self._change(getattr(old, key), getattr(new, key))) for key in keys)
             fields = {key: change for key, change in changes if change is not _SAME}
             return {CHANGED_FIELDS: fields} if fields else _SAME
         if isinstance(old, Mapping) and isinstance(new, Mapping):

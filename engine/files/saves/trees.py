@@ -10,9 +10,11 @@ from typing import Any
 
 MAPPING, BYTES, CHANGED_FIELDS, CHANGED_ITEMS = "{}", "64", "~", "~{}"
 """The signs for what JSON lacks. Each is the one key of an object, as a class's tag is."""
+LEAVES = frozenset({type(None), bool, int, float, str})
+"""Most values are of these types. Testing for them before a call makes going through a tree much quicker."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """A saved object."""
 
@@ -20,18 +22,21 @@ class Node:
     fields: Mapping[str, Any]
 
 
+_BRANCHES = (Node, tuple, dict)
+
+
 def parse(data: Any) -> Any:
     """The tree of a value's JSON."""
-    if isinstance(data, list):
-        return tuple(map(parse, data))
-    if not isinstance(data, dict):
+    if type(data) in LEAVES:
         return data
+    if isinstance(data, list):
+        return tuple([item if type(item) in LEAVES else parse(item) for item in data])
     ((tag, content),) = data.items()
     if tag == BYTES:
         return base64.b64decode(content)
     if tag == MAPPING:
         return dict(map(parse, content))
-    return Node(tag, {key: parse(item) for key, item in content.items()})
+    return Node(tag, {key: item if type(item) in LEAVES else parse(item) for key, item in content.items()})
 
 
 def apply_difference(old: Any, difference: Any) -> Any:
@@ -60,7 +65,7 @@ class Rewriter:
         self._done: dict[int, tuple[Any, Any]] = {}
 
     def __call__(self, tree: Any) -> Any:
-        if not isinstance(tree, Node | tuple | dict):
+        if not isinstance(tree, _BRANCHES):
             return tree
         if id(tree) not in self._done:
             self._done[id(tree)] = tree, self._rewritten(tree)
@@ -68,7 +73,8 @@ class Rewriter:
 
     def _rewritten(self, tree: Node | tuple[Any, ...] | dict[Any, Any]) -> Any:
         if isinstance(tree, Node):
-            return self._rewrite(Node(tree.tag, {key: self(item) for key, item in tree.fields.items()}))
+            fields = {key: item if type(item) in LEAVES else self(item) for key, item in tree.fields.items()}
+            return self._rewrite(Node(tree.tag, fields))
         if isinstance(tree, dict):
             return {self(key): self(item) for key, item in tree.items()}
-        return tuple(map(self, tree))
+        return tuple([item if type(item) in LEAVES else self(item) for item in tree])

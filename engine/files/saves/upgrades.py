@@ -19,6 +19,8 @@ class Upgrade:
 
     def apply(self, node: Node) -> Node:
         tag = self.tags.get(node.tag, node.tag)
+        if tag not in self.fields and tag not in self.derived:
+            return Node(tag, node.fields)
         names = self.fields.get(tag, {})
         renamed = ((names.get(old, old), tree) for old, tree in node.fields.items())
         fields = {key: tree for key, tree in renamed if key}
