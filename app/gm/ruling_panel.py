@@ -78,7 +78,6 @@ class RulingPanel(QFrame):
             box.activated.connect(self._send_ruling)
         self._result.activated.connect(self._ask_for_amount)
         tool.changed.connect(self._offer_modifiers)
-        tool.ruling_changed.connect(self._follow_tool)
         tool.finished.connect(self.close_panel)
 
     def open_panel(self) -> None:
@@ -120,7 +119,7 @@ class RulingPanel(QFrame):
         scroller.setWidget(page)
         vbox(heading, form, self._waives, self._problem, (scroller, 1), on=self, margins=(10, 8, 8, 8))
 
-    def _follow_tool(self) -> None:
+    def follow_tool(self) -> None:
         self._waives.setChecked(self._tool.ruling.waives)
         if self._tool.ruling and not self.isVisible():
             self.open_panel()

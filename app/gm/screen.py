@@ -60,10 +60,10 @@ class GmScreen(FightScreen):
     session: GmSession
     tool_changed = Signal()
 
-    def __init__(self, fight: Fight, file: FightFile | None, toolbar: Toolbar) -> None:
+    def __init__(self, fight: Fight, file: FightFile | None, toolbar: Toolbar, parent: QWidget) -> None:
         session = GmSession(fight, file)
         tool = GmActionTool(session)
-        super().__init__(session, tool, MapView(session.situation, tool))
+        super().__init__(session, tool, MapView(session.situation, tool), parent)
         self._gm_command_tool, self.selection = GmCommandTool(session), SelectTool(session)
         self._add_tool, self._newcomer = AddTokenTool(session), CreatureCard()
         self.tools: dict[str, FormTool] = {
@@ -84,7 +84,7 @@ class GmScreen(FightScreen):
         self.prompt.outcome_declarer = partial(outcome_declarer, session)
         self.prompt.answerer_for_all = partial(answerer_for_all, session)
         self.tool.pending_plans = partial(pending_plans, session.fight)
-        self.ruling = RulingPanel(self.tool, _LEFT_WIDTH, session.situation.rules.damage_types)
+        self._ruling: RulingPanel | None = None
         self.roll_changer = RollChanger(self.view, session)
         self.context_menus = ContextMenus(self, session, self.tool)
         self.sheet.buttons = self.context_menus.buttons_for
@@ -101,7 +101,6 @@ class GmScreen(FightScreen):
         grid = self._grid
         grid.addWidget(self.top_bar, 0, 0, 1, 3)
         grid.addWidget(self.left_panel, 1, 0)
-        grid.addWidget(self.ruling, 1, 0)
         grid.addWidget(self.view, 1, 1)
         grid.addWidget(self.action_bar, 2, 0, 1, 2)
         grid.addWidget(self.right_panel, 1, 2, 2, 1)
@@ -116,8 +115,7 @@ class GmScreen(FightScreen):
         self.gestures.menu_wanted.connect(self._offer_menu)
         self.context_menus.form_wanted.connect(self.ask_for_arguments)
         self.context_menus.roll_picked.connect(self.roll_changer.ask)
-        self.ruling.closed.connect(self.tool_changed)
-        self.ruling.left.connect(self.view.setFocus)
+        tool.ruling_changed.connect(lambda: self.ruling.follow_tool())
         self.turn_order.setDragDropMode(TurnOrder.DragDropMode.InternalMove)
         self.turn_order.token_dropped.connect(self._reorder)
         for view, offer in ((self.turn_order, self._offer_token_menu), (self.log, self._offer_log_menu)):
@@ -128,6 +126,16 @@ class GmScreen(FightScreen):
             each.closed.connect(lambda: self.use_tool("action"))
         tool.reset()
         self._start(shows_briefing=not fight.can_undo)
+
+    @property
+    def ruling(self) -> RulingPanel:
+        """Built when it is first needed, as many fights never open it."""
+        if self._ruling is None:
+            self._ruling = RulingPanel(self.tool, _LEFT_WIDTH, self.session.situation.rules.damage_types)
+            self._ruling.closed.connect(self.tool_changed)
+            self._ruling.left.connect(self.view.setFocus)
+            self._grid.addWidget(self._ruling, 1, 0)
+        return self._ruling
 
     def use_tool(self, name: str) -> None:
         """Picking the tool that is already in use returns to the action tool."""
@@ -210,7 +218,7 @@ class GmScreen(FightScreen):
             self.text_page.hide()
         elif self.roll_changer.isVisible():
             self.roll_changer.hide()
-        elif self.ruling.isVisible() and not self.strip.isVisible():
+        elif self._ruling and self._ruling.isVisible() and not self.strip.isVisible():
             self.ruling.close_panel()
         else:
             self.view.tool.cancel()

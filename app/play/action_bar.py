@@ -12,13 +12,13 @@ from app.play.action_tool import ActionTool
 from app.play.session import Session
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import FAINT, GOOD, TEXT, font, icon
-from app.ui.widgets import ElidedLabel, add_item, button, clear, label, tooltip, without_mnemonics
+from app.ui.widgets import ElidedLabel, add_item, button, clear, label, popup, tooltip, without_mnemonics
 from engine.fight.actions.action import Action
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.group_move import GROUP_MOVE
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.state import State, Token
 from engine.fight.state.summary import Slot
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
@@ -43,6 +43,8 @@ class ActionBar(QFrame):
         self.setAccessibleName("Actions")
         self._session, self._tool = session, tool
         self._shown: list[Action[Any]] = []
+        self._built_for: tuple[State, tuple[int, bool, bool]] | None = None
+        self._is_sized = False
         self._groups = hbox(spacing=_GROUP_SPACING)
         self._end_turn = button("End turn", "primary")
         self._end_turn.setFixedSize(QSize(_END_TURN_WIDTH, _BUTTON.height()) * scale)
@@ -74,11 +76,16 @@ class ActionBar(QFrame):
             self._tool.choose(self._shown[number - 1])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._is_sized = True
         self._rebuild()
         self.resized.emit()
 
     def _rebuild(self) -> None:
         situation, actor = self._session.situation, self._session.acting
+        built, facts = self._built_for, (self.width(), self._tool.actor is None, self._session.moves_together)
+        if not self._is_sized or (built and built[0] is situation.state and built[1] == facts):
+            return
+        self._built_for = situation.state, facts
         self._end_turn.setEnabled(self._tool.actor is not None and actor is not None)
         self._end_turn.setText("Let a round\npass" if situation.is_exploring else "End turn")
         self._together.setVisible(situation.is_exploring)
@@ -137,8 +144,6 @@ class _Group(QWidget):
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._more = _Button(_MORE_WIDTH, scale)
         self._more.clicked.connect(self._pop_up)
-        self._menu = QMenu(self._more)
-        self._menu.setToolTipsVisible(True)
         heading, self._buttons = hbox(self._pip, (self._name, 1)), QHBoxLayout()
         vbox(heading, hbox(self._buttons, self._more), on=self, margins=0, spacing=_SPACING)
 
@@ -161,19 +166,21 @@ class _Group(QWidget):
         self._more.set_look(f"More {slot.label} actions", "dots-vertical", is_available)
         self._more.setToolTip(tooltip(self._more.accessibleName()))
         self._more.setVisible(bool(self._rest))
-        self._menu.hide()
+        for menu in self._more.findChildren(QMenu):
+            menu.close()
 
     def _pop_up(self) -> None:
-        self._menu.clear()
+        menu = popup(self._more)
+        menu.setToolTipsVisible(True)
         for action, reason in self._rest:
             text = without_mnemonics(f"{action.label}\t{reason or ''}")
-            item = self._menu.addAction(icon(action.icon, FAINT if reason else TEXT), text)
+            item = menu.addAction(icon(action.icon, FAINT if reason else TEXT), text)
             item.setEnabled(not reason or not self._session.situation.viewer)
             item.setToolTip(tooltip(action.label, action.help))
             item.triggered.connect(lambda _=False, action=action: self._tool.choose(action))
         corner = self._more.mapToGlobal(self._more.rect().topLeft())
-        corner.setY(corner.y() - self._menu.sizeHint().height() - _SPACING)
-        self._menu.popup(corner)
+        corner.setY(corner.y() - menu.sizeHint().height() - _SPACING)
+        menu.popup(corner)
 
 
 class _Button(QToolButton):
@@ -181,6 +188,7 @@ class _Button(QToolButton):
         super().__init__()
         self._look: tuple[str, bool] | None = None
         self.setProperty("role", "action")
+        self.setProperty("available", True)
         self.setIconSize(QSize(26, 26) * scale)
         self.setFixedSize(QSize(width, _BUTTON.height()) * scale)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -190,6 +198,7 @@ class _Button(QToolButton):
         if self._look != (icon_name, is_available):
             self._look = (icon_name, is_available)
             self.setIcon(icon(icon_name, TEXT if is_available else FAINT))
+        if self.property("available") != is_available:
             self.setProperty("available", is_available)
             # The style sheet does not notice a property change by itself.
             self.style().polish(self)
@@ -199,6 +208,7 @@ class _ActionButton(_Button):
     """Stays clickable while unavailable, so that it can say why."""
 
     _action: Action[Any]
+    _offered: tuple[Action[Any], str | None, int] | None = None
 
     def __init__(self, tool: ActionTool, scale: float) -> None:
         super().__init__(_BUTTON.width(), scale)
@@ -206,7 +216,9 @@ class _ActionButton(_Button):
         self.clicked.connect(lambda: tool.choose(self._action))
 
     def offer(self, action: Action[Any], reason: str | None, key: int) -> None:
-        self._action = action
+        if self._offered == (action, reason, key):
+            return
+        self._action, self._offered = action, (action, reason, key)
         self.set_look(action.label, action.icon, not reason)
         fitted = QFontMetrics(font(11)).elidedText(
             action.label, Qt.TextElideMode.ElideRight, _BUTTON.width() - 4

@@ -25,8 +25,10 @@ from engine.fight.state.log import Entry
 class FightScreen(QWidget):
     """A subclass arranges its panels around the map in `_grid`, and then calls `_start`."""
 
-    def __init__(self, session: Session, tool: ActionTool, view: MapView) -> None:
-        super().__init__()
+    def __init__(self, session: Session, tool: ActionTool, view: MapView, parent: QWidget) -> None:
+        # Given its parent later, every widget in it would be styled again.
+        super().__init__(parent)
+        self.hide()
         session.setParent(self)
         self.session, self.tool, self.view = session, tool, view
         tool.networks = lambda: view.networks

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
+from typing import Any, Literal
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QGridLayout,
-    QHBoxLayout,
+    QLabel,
     QScrollArea,
     QScroller,
     QSizePolicy,
@@ -17,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from app.canvas.layers.tokens import health_colour, paint_bar
 from app.play.hover_card import device_state
-from app.ui.layouts import vbox
+from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import ACCENT, font
 from app.ui.widgets import ElidedLabel, button, clear, label, tooltip
 from engine.fight.mechanics.conditions import describe_effects
@@ -33,6 +35,8 @@ _CHIPS_A_ROW = 2
 _TALLEST = 380
 _WIDEST_NAME = 170
 
+_Content = tuple[Literal["row", "bar", "figures", "chips", "heading"], Any]
+
 
 class SheetPanel(QScrollArea):
     def __init__(self, scale: float = 1.0) -> None:
@@ -40,7 +44,11 @@ class SheetPanel(QScrollArea):
         self._scale = scale
         self.token: str | None = None
         self._content: object = None
-        self._buttons = QHBoxLayout()
+        self._lines: list[_Line] = []
+        self._title, self._buttons = ElidedLabel(role="title"), hbox()
+        self._page = page = QWidget()
+        self._column = vbox(self._title, self._buttons, STRETCH, on=page, margins=(0, 0, 4, 0), spacing=5)
+        self.setWidget(page)
         self.buttons: Callable[[Token], Sequence[QWidget]] = lambda token: ()
         """Makes the buttons that go under a token's name."""
         QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
@@ -50,15 +58,13 @@ class SheetPanel(QScrollArea):
 
     def sizeHint(self) -> QSize:
         """A sheet that must scroll is cut off after a whole row, and never after a heading."""
-        page = self.widget()
-        if page is None or (column := page.layout()) is None:
+        if self.token is None:
             return QSize(0, 0)
         width, tallest = self.viewport().width(), round(_TALLEST * self._scale)
-        if (whole := page.heightForWidth(width) + 2) <= tallest:
+        if (whole := self._page.heightForWidth(width) + 2) <= tallest:
             return QSize(0, whole)
-        column.setGeometry(QRect(0, 0, width, whole))
-        rows = (column.itemAt(number) for number in range(column.count()))
-        ends = (row.geometry().bottom() + 2 for row in rows if row and row.layout())
+        self._column.setGeometry(QRect(0, 0, width, whole))
+        ends = (line.geometry().bottom() + 2 for line in self._lines if line.can_be_last)
         return QSize(0, max((end for end in ends if end <= tallest), default=tallest))
 
     def show_token(self, situation: Situation, token: Token) -> None:
@@ -74,45 +80,81 @@ class SheetPanel(QScrollArea):
         content = (token.id, token.name, replace(summary, sections=sections), chips)
         place = self.verticalScrollBar().value() * (token.id == self.token)
         if content != self._content:
+            # Or the window would be laid out again for each widget that is added.
+            self._page.hide()
             self._lay_out(*content[1:])
         self.token, self._content = token.id, content
         clear(self._buttons)
         for each in self.buttons(token):
             self._buttons.addWidget(each)
             each.show()
+        self._page.show()
         self.updateGeometry()
         self.verticalScrollBar().setValue(place)
 
     def _lay_out(self, name: str, summary: Summary, chips: Sequence[Row]) -> None:
-        page, self._buttons = QWidget(), QHBoxLayout()
-        column = vbox(ElidedLabel(name, "title"), self._buttons, on=page, margins=(0, 0, 4, 0), spacing=5)
+        contents: list[_Content] = []
         for gauge in summary.gauges:
-            column.addLayout(_row((gauge.label, gauge.text), self._scale))
-            column.addWidget(_Bar(gauge, self._scale))
-        column.addLayout(_figures(summary.figures))
-        column.addLayout(_chips(chips))
+            contents += [("row", (gauge.label, gauge.text)), ("bar", gauge)]
+        contents += [("figures", summary.figures), ("chips", chips)]
         for heading, rows in (section for section in summary.sections if section[1]):
-            column.addSpacing(3)
-            column.addWidget(label(heading.upper(), "heading"))
-            for row in rows:
-                column.addLayout(_row(row, self._scale))
-        column.addStretch()
+            contents.append(("heading", heading))
+            contents += [("row", row) for row in rows]
+        while len(self._lines) < len(contents):
+            self._lines.append(_Line(self._scale))
+            self._column.insertLayout(self._column.count() - 1, self._lines[-1])
+        for line, content in zip_longest(self._lines, contents):
+            line.fill(content)
+        self._title.setText(name)
         self.setAccessibleName(f"Sheet of {name}")
-        self.setWidget(page)
 
 
-def _row(row: Row, scale: float) -> QHBoxLayout:
-    line = QHBoxLayout()
-    name, value = ElidedLabel(row[0], "muted"), label(row[1], wrap=True)
-    name.setMaximumWidth(round(_WIDEST_NAME * scale))
-    value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
-    value.setMinimumWidth(1)
-    for part in (name, value):
-        part.setFont(font(12))
-        part.setToolTip(tooltip(*row))
-    line.addWidget(name, 0, Qt.AlignmentFlag.AlignTop)
-    line.addWidget(value, 1)
-    return line
+class _Line(QVBoxLayout):
+    """One line of the sheet. It keeps its widgets where it can, because they are slow to make."""
+
+    def __init__(self, scale: float) -> None:
+        super().__init__()
+        self._scale = scale
+        self._content: _Content | None = None
+        self._row: tuple[QLabel, ...] = ()
+
+    @property
+    def can_be_last(self) -> bool:
+        return self._content is not None and self._content[0] != "heading"
+
+    def fill(self, content: _Content | None) -> None:
+        if content == self._content:
+            return
+        self._content = content
+        if not (self._row and content and content[0] == "row"):
+            self._row = ()
+            clear(self)
+        match content:
+            case "row", row:
+                self._row = self._row or self._add_row()
+                for part, text in zip(self._row, row, strict=True):
+                    part.setText(text)
+                    part.setToolTip(tooltip(*row))
+            case "bar", gauge:
+                self.addWidget(_Bar(gauge, self._scale))
+            case "figures", figures:
+                self.addLayout(_figures(figures))
+            case "chips", chips:
+                self.addLayout(_chips(chips))
+            case "heading", heading:
+                self.addSpacing(3)
+                self.addWidget(label(heading.upper(), "heading"))
+
+    def _add_row(self) -> tuple[QLabel, QLabel]:
+        name, value = ElidedLabel(role="muted"), label(wrap=True)
+        name.setMaximumWidth(round(_WIDEST_NAME * self._scale))
+        value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+        value.setMinimumWidth(1)
+        for part in (name, value):
+            part.setFont(font(12))
+        self.addLayout(row := hbox((value, 1)))
+        row.insertWidget(0, name, 0, Qt.AlignmentFlag.AlignTop)
+        return name, value
 
 
 def _figures(figures: tuple[Row, ...]) -> QGridLayout:

@@ -40,9 +40,9 @@ class TableScreen(FightScreen):
     session: TableSession
     view: TableMap
 
-    def __init__(self, session: TableSession, scale: float) -> None:
+    def __init__(self, session: TableSession, scale: float, parent: QWidget) -> None:
         tool = ActionTool(session)
-        super().__init__(session, tool, TableMap(session.situation, tool, scale))
+        super().__init__(session, tool, TableMap(session.situation, tool, scale), parent)
         self.setStyleSheet(style_sheet("theme.qss", scale) + style_sheet("table.qss", scale))
         self.scale = scale
         self.sheet.buttons = self._sheet_buttons

@@ -121,8 +121,7 @@ class TableWindow(QWidget):
             self.play.deleteLater()
         self.play = None
         if self._gm:
-            self.play = TableScreen(TableSession(self._gm), self._scale)
-            self.play.setParent(self)
+            self.play = TableScreen(TableSession(self._gm), self._scale, self)
             self.play.setGeometry(self.rect())
             self.play.show()
         self.update_curtain(self._is_blank, self._is_locked)

@@ -32,6 +32,7 @@ INK, PANEL, CARD, RAISED, LINE, FAINT, MUTED, TEXT, ACCENT, ACCENT_LIGHT, GOLD, 
     QColor, _COLOURS.values()
 )
 TONES = {"plain": TEXT, "good": GOOD, "bad": BAD, "heading": GOLD}
+_DISABLED_ICON = FAINT.darker(125).name()
 
 # After Okabe and Ito's palette for colour-blind readers.
 _OTHER_SIDES = tuple(map(QColor, ("#f0743e", "#d98cc0", "#f0e442", "#2bc49a")))
@@ -75,4 +76,4 @@ def side_colour(situation: Situation, side: str) -> QColor:
 
 
 def icon(name: str, colour: QColor = TEXT) -> QIcon:
-    return tinted_icon(name, colour.name(QColor.NameFormat.HexArgb), FAINT.darker(125).name())
+    return tinted_icon(name, colour.name(QColor.NameFormat.HexArgb), _DISABLED_ICON)

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.ui.layouts import vbox
 from app.ui.theme import icon
 
 _Widget = TypeVar("_Widget", bound=QWidget)
@@ -182,10 +183,14 @@ def clear(layout: QLayout) -> None:
 
 def replace_page(scroll: QScrollArea, page: QWidget) -> None:
     """The old page is deleted later, as one of its own fields may have caused the change."""
-    if old := scroll.takeWidget():
-        old.hide()
-        old.deleteLater()
-    scroll.setWidget(page)
+    # The page lies in a holder: taken out of the area itself, all its widgets would be styled again.
+    if (holder := scroll.widget()) is None:
+        scroll.setWidget(holder := QWidget())
+    column = holder.layout() or vbox(on=holder, margins=0)
+    clear(column)
+    column.addWidget(page)
+    page.show()
+    scroll.verticalScrollBar().setValue(0)
 
 
 class Floating(QFrame):

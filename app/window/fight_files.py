@@ -23,12 +23,12 @@ from engine.scenario.problems import BadFile, bad_file
 _THUMBNAIL = QSize(608, 320)
 
 
-def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar) -> GmScreen:
+def screen_for(fight: Fight, file: FightFile | None, toolbar: Toolbar, parent: QWidget) -> GmScreen:
     """If a saved fight cannot be shown, close its file and raise BadFile."""
     # Imported now, so that the first preview of an attack does not wait for it.
     import_module("icepool")
     try:
-        return GmScreen(fight, file, toolbar)
+        return GmScreen(fight, file, toolbar, parent)
     except Exception as error:
         if file is None:
             raise

@@ -57,7 +57,7 @@ class FightMode(QObject):
             if file:
                 file.close()
             return None
-        screen = fight_files.screen_for(fight, file, self._toolbar)
+        screen = fight_files.screen_for(fight, file, self._toolbar, self._pages)
         self.close()
         self.screen, screen.session.is_play_test = screen, is_play_test
         self._previous_file = (file.path, False) if file else None
