@@ -35,9 +35,12 @@ def window(qtbot, settings, request, monkeypatch):
     window = MainWindow(settings, seed=1)
     qtbot.addWidget(window)
     window.resize(1366, 768)
+    # The start screen is painted later, if the test stays on it.
+    window.setUpdatesEnabled(False)
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()
+    window.setUpdatesEnabled(True)
     return window
 
 
@@ -65,4 +68,4 @@ def play_without_widgets(qapp):
 
     yield open_
     for each in drivers:
-        each.session.close()
+        each.close()

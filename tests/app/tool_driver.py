@@ -1,11 +1,13 @@
-"""Plays through the action tool and the session, which need no widgets."""
+"""Plays through the action tool and the session, with no window. The options strip is the only widget."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from app.canvas.layers import cards, previews
 from app.canvas.layers.networks import NetworkLayer
 from app.play.action_tool import ActionTool
+from app.play.arguments_strip import ArgumentsStrip
 from app.play.gm_session import GmSession
 from engine.fight.session.fight import Fight
 from engine.files.scenarios.loading import set_up
@@ -22,6 +24,13 @@ class ToolDriver:
         self.tool.networks = lambda: NetworkLayer(self.situation, self.situation.state.devices.values())
         self.session.refused.connect(lambda reason, _: self.refusals.append(reason))
         self.tool.changed.connect(self._paint_preview)
+        self._bar = QWidget(size=QSize(1066, 100))
+        self._strip = ArgumentsStrip(self._bar, self._bar)
+        self.tool.form_changed.connect(self._show_form)
+
+    def close(self):
+        self.session.close()
+        self._bar.deleteLater()
 
     @property
     def situation(self):
@@ -55,8 +64,10 @@ class ToolDriver:
         assert all(self.situation.summary(token).gauges for token in self.situation.tokens)
 
     def confirm_if_asked(self):
-        if self.tool.can_confirm:
-            self.tool.confirm()
+        if not self._strip.isHidden():
+            buttons = self._strip.findChildren(QPushButton)
+            (confirm,) = (each for each in buttons if each.text() == "Confirm" and not each.isHidden())
+            confirm.click()
 
     def end_turn(self):
         self.choose("end-turn")
@@ -67,6 +78,12 @@ class ToolDriver:
 
     def _point(self, place):
         return self.situation.grid.centre(place) if isinstance(place[0], int) else place
+
+    def _show_form(self):
+        """Each action has a form of its own, which must be built and painted."""
+        self._strip.show_form(self.tool)
+        if not self._strip.isHidden():
+            self._strip.grab()
 
     def _paint_preview(self):
         """Each action has a plan of its own, and none may make the painting fail."""

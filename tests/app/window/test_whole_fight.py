@@ -1,5 +1,3 @@
-from contextlib import contextmanager
-
 import pytest
 
 from tests.app.driver import Driver
@@ -66,26 +64,16 @@ def advance(hand, actor, foes):
             hand.click(tuple((a + b) / 2 for a, b in zip(*wall.points, strict=True)))
 
 
-@contextmanager
-def one_frame(hand):
-    """The window is painted once, at the end, and not after each move of the mouse."""
-    hand.window.setUpdatesEnabled(False)
-    yield
-    hand.window.setUpdatesEnabled(True)
-    hand.settle()
-
-
 def fight_to_the_end(hand):
     has_fled = False
     for _ in range(200):
         actor = hand.situation.active
         if not has_fled and actor.cell in hand.screen.tool.bands.threatened:
             has_fled = flee_and_think_again(hand)
-        with one_frame(hand):
-            take_turn(hand)
-            if hand.screen.outcome.isVisible():
-                break
-            hand.press("End turn")
+        take_turn(hand)
+        if hand.screen.outcome.isVisible():
+            break
+        hand.press("End turn")
     assert has_fled
     (victors,) = hand.situation.victors
     assert hand.screen.outcome.title.text() == f"Victory: {victors.capitalize()}"
