@@ -1,6 +1,7 @@
 import gc
 import os
 import sys
+from collections import deque
 from itertools import count
 
 import pytest
@@ -27,9 +28,57 @@ settings.load_profile("quick")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    gc.set_threshold(5000, 5, 30)
     with importing_quickly():
         return (yield)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_geometry():
+    """Fights on equal maps share one geometry and its caches, as the states of one fight do."""
+    from engine.space.space import Geometry
+
+    latest = deque(maxlen=32)
+
+    def geometry_of(layout):
+        found = next((each for each in tuple(latest) if each.layout == layout), None)
+        if found is None:
+            latest.appendleft(found := Geometry(layout))
+        return found
+
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (
+            "files.scenarios.loading",
+            "fight.visibility.known_map",
+            "tactics.computer.test_arena",
+        ):
+            patch.setattr(f"engine.{module}.Geometry", geometry_of)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def unsynced_databases():
+    """Only a power cut could show that SQLite does not wait for the disk. Other processes still wait."""
+    from engine.files.fights.database import Database
+
+    connect = Database.__init__
+
+    def connect_unsynced(database, path, to_write):
+        connect(database, path, to_write)
+        if to_write:
+            database.connection.execute("PRAGMA synchronous = OFF")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "__init__", connect_unsynced)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="module")
+def few_collections():
+    """What outlives a file's tests is cached for good, so no later collection need go through it."""
+    gc.set_threshold(50_000, 20, 1000)
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -8,12 +8,17 @@ import re
 import shutil
 import subprocess
 import sys
-from functools import reduce
+from contextlib import contextmanager
+from functools import cache, reduce
 from pathlib import Path
 
 import pytest
 
+from app.cli import main
+from engine import rules
 from engine.rules import api
+from engine.saved import CLASSES, TAGS
+from tests.app.cli.stdin import type_in
 from tests.engine.files.released import FOLDER
 from tests.support import Table, drawn, wall
 
@@ -23,6 +28,7 @@ RELEASED = ROOT / "tests" / "released_plugin"
 """The example and the manual's page as the first release had them. They are never edited."""
 PAGE = (ROOT / "docs" / "plugins.md").read_text("utf-8")
 SNIPPETS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+PLUGINS = ("snowballs", "rink")
 THROW = {"do": "throw", "actor": "A", "targets": ["b"]}
 
 
@@ -47,29 +53,61 @@ def register(folder, id, target):
     (info / "entry_points.txt").write_text(f"[enfilade.rules]\n{id} = {target}\n")
 
 
-def enfilade(paths, *arguments, lines=()):
-    script = "".join(json.dumps(line) + "\n" for line in lines)
-    command = [sys.executable, "-m", "app", *map(str, arguments)]
-    env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
-    return subprocess.run(command, input=script, capture_output=True, text=True, env=env)
+@pytest.fixture
+def enfilade(monkeypatch, capsys):
+    """Runs a command that finds and imports its plug-ins afresh. Returns its status, output and errors."""
+
+    def run(paths, *arguments, lines=(), in_a_new_process=False):
+        script, arguments = "".join(json.dumps(line) + "\n" for line in lines), [*map(str, arguments)]
+        if in_a_new_process:
+            command = [sys.executable, "-m", "app", *arguments]
+            env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
+            done = subprocess.run(command, input=script, capture_output=True, text=True, env=env)
+            return done.returncode, done.stdout, done.stderr
+        type_in(monkeypatch, script.encode())
+        with installed(paths):
+            return main(arguments), *capsys.readouterr()
+
+    return run
 
 
-def play(paths, fight, *lines, start=None):
-    """Go on with a saved fight, or start it from a scenario. Returns the replies."""
-    arguments = [fight]
-    if start:
-        (scenario := fight.with_suffix(".json")).write_text(json.dumps(start))
-        arguments = [scenario, "--save", fight]
-    done = enfilade(paths, "script", *arguments, lines=lines)
-    assert not done.stderr
-    return [json.loads(line) for line in done.stdout.splitlines()]
+@contextmanager
+def installed(paths):
+    # The built-in games are imported first, as their tags must stay.
+    rules.working_rule_sets()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "path", [*map(str, paths), *sys.path])
+        patch.setattr(rules, "_entry_points", cache(rules._entry_points.__wrapped__))
+        importlib.invalidate_caches()
+        try:
+            yield
+        finally:
+            for kind in [kind for kind in TAGS if kind.__module__ in PLUGINS]:
+                del CLASSES[TAGS.pop(kind)]
+            for name in PLUGINS:
+                sys.modules.pop(name, None)
+
+
+@pytest.fixture
+def play(enfilade):
+    def play_(paths, fight, *lines, start=None, **options):
+        """Go on with a saved fight, or start it from a scenario. Returns the replies."""
+        arguments = [fight]
+        if start:
+            (scenario := fight.with_suffix(".json")).write_text(json.dumps(start))
+            arguments = [scenario, "--save", fight]
+        _, replies, errors = enfilade(paths, "script", *arguments, lines=lines, **options)
+        assert not errors
+        return [json.loads(line) for line in replies.splitlines()]
+
+    return play_
 
 
 def end_turn(actor):
     return {"do": "end-turn", "actor": actor}
 
 
-def test_the_example_plays_to_the_end_across_a_save(either_example, tmp_path):
+def test_the_example_plays_to_the_end_across_a_save(play, either_example, tmp_path):
     yard = drawn("A....b", wall("low", (5, 0), (5, 1)), rules="snowballs", b={"warmth": 1})
     fight, move = tmp_path / "yard.fight", {"do": "move", "actor": "A", "to": [1, 0]}
     _, preview = play(either_example, fight, move, {**THROW, "preview": True}, start=yard)
@@ -80,14 +118,14 @@ def test_the_example_plays_to_the_end_across_a_save(either_example, tmp_path):
     assert again["reason"] == "A has no Throw action left"
 
 
-def test_a_fight_that_the_example_saved_under_the_first_release_goes_on(either_example, tmp_path):
+def test_a_fight_that_the_example_saved_under_the_first_release_goes_on(play, either_example, tmp_path):
     fight = shutil.copy(FOLDER / "v1" / "more" / "snowballs.fight", tmp_path)
     for actor, following in ("Ab", "bA"):
-        (reply,) = play(either_example, fight, end_turn(actor))
+        (reply,) = play(either_example, fight, end_turn(actor), in_a_new_process=actor == "b")
         assert (reply["turn"], reply["tokens"]["b"]["warmth"]) == (following, 2)
 
 
-def test_the_examples_argument_choice_and_condition(site, tmp_path):
+def test_the_examples_argument_choice_and_condition(play, site, tmp_path):
     fight, at_face = tmp_path / "yard.fight", {**THROW, "face": True}
     hit, back = (
         {**at_face, "dice": {"A": [4]}},
@@ -109,7 +147,7 @@ def test_the_examples_argument_choice_and_condition(site, tmp_path):
     assert (worse["chance"], recovered["chance"]) == pytest.approx((3 / 6, 4 / 6))
 
 
-def test_a_tagged_class_can_be_renamed(site, tmp_path):
+def test_a_tagged_class_can_be_renamed(play, site, tmp_path):
     fight = tmp_path / "yard.fight"
     play([site], fight, {**THROW, "dice": {"A": [6]}}, start=drawn("A.b", rules="snowballs"))
     source = (EXAMPLE / "snowballs.py").read_text("utf-8")
@@ -119,7 +157,7 @@ def test_a_tagged_class_can_be_renamed(site, tmp_path):
     assert play([tmp_path, site], fight, end_turn("A"))[0]["tokens"]["b"]["warmth"] == 2
 
 
-def test_the_manuals_trap_is_placed_saved_and_sprung(site, tmp_path):
+def test_the_manuals_trap_is_placed_saved_and_sprung(play, site, tmp_path):
     (tmp_path / "rink.py").write_text(next(each for each in SNIPPETS if "import" in each))
     register(tmp_path, "rink", "rink:Rink")
     paths, fight = [site, tmp_path], tmp_path / "rink.fight"
@@ -131,14 +169,12 @@ def test_the_manuals_trap_is_placed_saved_and_sprung(site, tmp_path):
     assert after == [([2, 0], 1), ([1, 0], 1), ([2, 0], 1)]
 
 
-def test_a_broken_rule_set_is_named_and_spoils_no_other(site, tmp_path):
+def test_a_broken_rule_set_is_named_and_spoils_no_other(enfilade, site, tmp_path):
     register(tmp_path, "broken", "nowhere:Rules")
-    failed = enfilade([site, tmp_path], "rules", "broken")
-    assert (failed.returncode, "Traceback" in failed.stderr) == (1, False)
-    assert 'the rule set "broken" cannot be used: importing it fails' in failed.stderr
-    listed = [
-        each["id"] for each in json.loads(enfilade([site, tmp_path], "rules", "--json").stdout)["rules"]
-    ]
+    status, _, errors = enfilade([site, tmp_path], "rules", "broken")
+    assert (status, "Traceback" in errors) == (1, False)
+    assert 'the rule set "broken" cannot be used: importing it fails' in errors
+    listed = [each["id"] for each in json.loads(enfilade([site, tmp_path], "rules", "--json")[1])["rules"]]
     assert listed == ["chronicle", "d20", "freeform", "snowballs", "sr5", "uesrpg"]
 
 

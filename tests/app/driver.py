@@ -24,6 +24,9 @@ def actions_given(driver, fight, id, places):
 
 
 class Driver:
+    _pointer = None
+    """Where this driver last put the mouse."""
+
     def __init__(self, window):
         self.window = window
         self.settle()
@@ -58,8 +61,12 @@ class Driver:
         return view.mapTo(self.window, view.camera.to_view(point).toPoint())
 
     def hover(self, place):
-        for nudge in (QPoint(1, 0), QPoint()):
-            QTest.mouseMove(self.window.windowHandle(), self.spot(place) + nudge)
+        handle, spot = self.window.windowHandle(), self.spot(place)
+        # Qt drops a move to where the mouse already is.
+        if self._pointer is None or self._pointer == spot:
+            QTest.mouseMove(handle, spot + QPoint(1, 0))
+        QTest.mouseMove(handle, spot)
+        self._pointer = spot
         self.settle()
         return self.overlay.card
 
@@ -73,6 +80,7 @@ class Driver:
         QTest.mouseMove(handle, (start + end) / 2)
         QTest.mouseMove(handle, end)
         QTest.mouseRelease(handle, LEFT, PLAIN, end)
+        self._pointer = end
         self.settle()
 
     def find(self, name):
@@ -158,4 +166,5 @@ class Driver:
 
     def _click(self, spot, modifier, button):
         QTest.mouseClick(self.window.windowHandle(), button, modifier, spot)
+        self._pointer = spot
         self.settle()

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -45,7 +46,8 @@ def kinds_of_face(roll, sides):
 
 
 def share_of_hits(table, command, deciding, rolls=()):
-    context = Context(table.fight.loaded, table.situation.state, Planned(rolls, deciding))
+    unwatched = replace(table.situation.state, knowledge={})
+    context = Context(table.fight.loaded, unwatched, Planned(rolls, deciding))
     try:
         resolve(context, command)
     except Unanswered as stop:

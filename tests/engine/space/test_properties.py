@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -25,27 +26,37 @@ KINDS = ["wall", "wall", "wall", "door", "window", "curtain", "low", "barricade"
 GROUNDS = [Ground(cost=2), Ground(solid=True), Ground(impassable=True), Ground(cost=0.5)]
 
 
-@st.composite
-def scenes(draw, side=7, most_walls=6):
-    """A layout, and two different cells of open ground on it."""
-    shape = draw(st.sampled_from(["square", "hex-pointy", "hex-flat"]))
-    diagonals = draw(st.sampled_from(["equal", "alternating", "exact", "none"]))
-    grid = make_grid(shape, draw(st.integers(2, side)), draw(st.integers(2, side)), diagonals)
+SHAPES = st.sampled_from(["square", "hex-pointy", "hex-flat"])
+DIAGONALS = st.sampled_from(["equal", "alternating", "exact", "none"])
+
+
+@cache
+def parts_of(shape, columns, rows, diagonals, side, most_walls):
+    """A grid, and strategies for its walls, two cells and its terrain. They are slow to make."""
+    grid = make_grid(shape, columns, rows, diagonals)
     cells = st.tuples(st.integers(0, grid.columns - 1), st.integers(0, grid.rows - 1))
     corner_number = st.integers(0, len(grid.corner_offsets) - 1)
-    corners = st.builds(
-        lambda cell, n: tuple(grid.outlines(np.array([cell]))[0, n].tolist()), cells, corner_number
+    corners = st.tuples(cells, corner_number).map(
+        lambda pair: tuple(grid.outlines(np.array([pair[0]]))[0, pair[1]].tolist())
     )
     anywhere = st.integers(-100, side * 100 + 100).map(lambda n: n / 100)
     points = st.one_of(corners, corners, cells.map(grid.centre), st.tuples(anywhere, anywhere))
-    lines = draw(
-        st.lists(
-            st.tuples(st.sampled_from(KINDS), st.lists(points, min_size=2, max_size=3)), max_size=most_walls
-        )
+    line = st.tuples(st.sampled_from(KINDS), st.lists(points, min_size=2, max_size=3))
+    return (
+        grid,
+        st.lists(line, max_size=most_walls),
+        st.lists(cells, min_size=2, max_size=2, unique=True),
+        st.dictionaries(cells, st.sampled_from(GROUNDS), max_size=4),
     )
+
+
+@st.composite
+def scenes(draw, side=7, most_walls=6):
+    """A layout, and two different cells of open ground on it."""
+    shape, diagonals, lengths = draw(SHAPES), draw(DIAGONALS), st.integers(2, side)
+    grid, *parts = parts_of(shape, draw(lengths), draw(lengths), diagonals, side, most_walls)
+    lines, (a, b), terrain = map(draw, parts)
     walls = tuple(Wall(kind, tuple(line), f"wall-{number}") for number, (kind, line) in enumerate(lines))
-    a, b = draw(st.lists(cells, min_size=2, max_size=2, unique=True))
-    terrain = draw(st.dictionaries(cells, st.sampled_from(GROUNDS), max_size=4))
     return Layout(grid, walls, {cell: ground for cell, ground in terrain.items() if cell not in (a, b)}), a, b
 
 
