@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from app.editor.draft import Draft
@@ -46,7 +47,11 @@ class Inspector(QWidget):
         vbox(self._title, self._problem, self._scroll, on=self, margins=0)
         draft.changed.connect(self._rebuild)
         draft.selected.connect(self._rebuild)
-        self._rebuild()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Built any earlier, the forms would be styled again for each panel that the inspector is put in.
+        if self._scroll.widget() is None:
+            self._rebuild()
 
     def commit(self) -> None:
         """Write what the forms hold, as one step of undo."""

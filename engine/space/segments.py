@@ -72,7 +72,7 @@ def outline_of(grid: Grid, cells: Iterable[Cell]) -> Floats:
 def region_of(grid: Grid, cells: Iterable[Cell]) -> shapely.Geometry:
     """The ground that some cells cover, as one shape."""
     sides = np.round(outline_of(grid, cells), _DECIMALS)
-    return shapely.build_area(shapely.MultiLineString(list(sides)))
+    return shapely.build_area(shapely.multilinestrings(sides))
 
 
 class Segments:

@@ -46,17 +46,6 @@ def test_check_passes_warnings_and_fails_errors(saved, capsys):
     assert "no such file; the bundled scenarios are" in capsys.readouterr().err
 
 
-def test_script_answers_each_line_before_the_next_is_sent():
-    with subprocess.Popen(
-        [*ENFILADE, "script", "ford"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as run:
-        print('{"ask": "state"}', file=run.stdin, flush=True)
-        first = json.loads(run.stdout.readline())["turn"]
-        print(json.dumps({"do": "end-turn", "actor": first}), file=run.stdin, flush=True)
-        assert json.loads(run.stdout.readline())["turn"] != first
-    assert run.returncode == 0
-
-
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_script_reads_lines_as_windows_writes_them(encoding, monkeypatch, capsys):
     lines = '{"ask": "state"}\r\n\r\nnonsense\r\n{"ask": "state"}'.encode(encoding)

@@ -219,13 +219,13 @@ def test_a_read_only_folder_is_left_as_it_is(run, scenario, path):
     assert [each.read_bytes() for each in path.parent.iterdir()] == [before]
 
 
-def test_a_file_that_another_process_has_open_is_refused(run, scenario, path):
+def test_a_script_answers_each_line_before_the_next_and_keeps_others_out_of_its_file(run, scenario, path):
     with process([], scenario, "--save", path) as first:
-        first.send(ATTACK)
+        assert hp(first.send(ATTACK)) == 23
         run([path], ROLL, status=1)
         assert "already open in another window or script" in run.errors
         assert first.send(ROLL)["step"] == 3
-    assert read_fight(path).present == 3
+    assert (first.returncode, read_fight(path).present) == (0, 3)
 
 
 def test_a_script_that_answers_a_saved_reaction_finishes_the_click(run, path):
