@@ -40,7 +40,9 @@ def shared_geometry():
     latest = deque(maxlen=32)
 
     def geometry_of(layout):
-        found = next((each for each in tuple(latest) if each.layout == layout), None)
+        equal = (each for each in tuple(latest) if each.layout == layout)
+        # Equality ignores the order of the terrain, which could give a secret away.
+        found = next((each for each in equal if [*each.layout.terrain] == [*layout.terrain]), None)
         if found is None:
             latest.appendleft(found := Geometry(layout))
         return found

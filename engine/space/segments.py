@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import IntEnum
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import shapely
@@ -72,7 +72,7 @@ def outline_of(grid: Grid, cells: Iterable[Cell]) -> Floats:
 def region_of(grid: Grid, cells: Iterable[Cell]) -> shapely.Geometry:
     """The ground that some cells cover, as one shape."""
     sides = np.round(outline_of(grid, cells), _DECIMALS)
-    return shapely.build_area(shapely.multilinestrings(sides))
+    return cast(shapely.Geometry, shapely.build_area(shapely.multilinestrings(sides)))
 
 
 class Segments:

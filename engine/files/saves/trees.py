@@ -27,10 +27,10 @@ _BRANCHES = (Node, tuple, dict)
 
 def parse(data: Any) -> Any:
     """The tree of a value's JSON."""
-    if type(data) in LEAVES:
-        return data
     if isinstance(data, list):
         return tuple([item if type(item) in LEAVES else parse(item) for item in data])
+    if not isinstance(data, dict):
+        return data
     ((tag, content),) = data.items()
     if tag == BYTES:
         return base64.b64decode(content)
