@@ -64,7 +64,7 @@ def test_numbers_from_numpy_are_saved_as_plain_ones():
 
 
 def test_a_file_names_no_python_module_or_class():
-    assert encode(Lamp(1, 2)) == {"lamp": {"bright": 1, "dim": 2, "is_lit": True}}
+    assert encode(Lamp(1, 2)) == {"lamp": {"bright": 1, "dim": 2, "is_lit": True, "colour": None}}
 
 
 def test_a_field_that_a_file_lacks_takes_its_default():
