@@ -111,6 +111,15 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     importing.add_argument("--scene", metavar="NAME", help="which of several maps; by default the first")
     importing.add_argument("--force", action="store_true", help="replace OUT if it exists")
 
+    trace = commands.add_parser("trace", help="find more walls in the picture, like those that it has")
+    trace.add_argument("file", metavar="FILE", help="a scenario with a picture, and two or three walls on it")
+    trace.add_argument("-o", "--output", required=True, metavar="OUT", help="a .json or .enfilade file")
+    trace.add_argument(
+        "--amount", type=_whole_number_up_to(7), metavar="N", help="from 1 for fewer walls to 7 for more (4)"
+    )
+    trace.add_argument("--mask", metavar="PICTURE", help="take the walls from a picture in two tones")
+    trace.add_argument("--force", action="store_true", help="replace OUT if it exists")
+
     export = commands.add_parser("export", help="write a map for another tool, for sharing or for printing")
     export.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
     export.add_argument(

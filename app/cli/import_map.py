@@ -4,22 +4,20 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from app.cli.scenario_output import check_is_free, check_suffix
 from engine.files.importers import import_scenario
 from engine.files.overwriting import refusing_to_overwrite_inputs
 from engine.files.scenarios.loading import set_up
-from engine.files.scenarios.scenario_files import BUNDLE_SUFFIX, write_raw_scenario
-from engine.scenario.problems import bad_file
+from engine.files.scenarios.scenario_files import write_raw_scenario
 from engine.scenario.wording import counted
 
 
 def run(options: Namespace) -> int:
     source, output = Path(options.source), Path(options.output)
-    if output.suffix.lower() not in (".json", BUNDLE_SUFFIX):
-        raise bad_file(output, f"the name should end in .json or {BUNDLE_SUFFIX}")
+    check_suffix(output)
     with refusing_to_overwrite_inputs(output, source):
         raw = import_scenario(source, options.scene)
-    if output.exists() and not options.force:
-        raise bad_file(output, "it exists already; choose another name, or add --force")
+    check_is_free(output, options.force)
     setup = set_up(raw.document, 0, source, raw.pictures)
     write_raw_scenario(output, raw)
     warnings = raw.notes + setup.warnings

@@ -16,12 +16,13 @@ from app.ui.dialogs import ResizeDialog
 from engine.editing import parts
 from engine.editing.grid_fitting import has_parts, with_picture
 from engine.editing.library import CREATURE_FIELDS
+from engine.editing.welding import welded
 from engine.fight.state.questions import Refusal
 from engine.files.disk import read_bytes
 from engine.files.importers.picture import PictureGrid, grid_of_picture
 from engine.files.scenarios.raw_scenario import Progress
 from engine.scenario.problems import bad_file
-from engine.scenario.wording import listed, sentence, unused_name
+from engine.scenario.wording import counted, listed, sentence, unused_name
 
 
 def undo(screen: EditorScreen) -> None:
@@ -65,6 +66,13 @@ def resize(screen: EditorScreen) -> None:
     dialog = ResizeDialog(screen, screen.draft.document)
     dialog.accepted.connect(lambda: screen.draft.edit("Resize", dialog.document))
     dialog.open()
+
+
+def weld(screen: EditorScreen) -> None:
+    draft = screen.draft
+    document, count = welded(draft.document, draft.situation)
+    draft.edit("Weld gaps", document, draft.selection)
+    screen.toast.say(f"Closed {counted(count, 'gap')}" if count else "There are no small gaps", is_good=True)
 
 
 def pick_picture(screen: EditorScreen) -> None:

@@ -153,7 +153,7 @@ class EditorScreen(QWidget):
             each.setText(kind.label.replace(" the ", " "))
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             each.setProperty("role", "action")
-            each.setFixedSize(QSize(62, 52))
+            each.setFixedSize(QSize(62, 48))
             each.setCheckable(True)
             each.setToolTip(tooltip(kind.label + f" ({kind.shortcut})" * bool(kind.shortcut), kind.help))
             grid.addWidget(each, *divmod(number, 2))

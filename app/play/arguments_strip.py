@@ -7,11 +7,12 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLayout,
     QLineEdit,
+    QSlider,
     QStyledItemDelegate,
     QWidget,
 )
 
-from app.play.form_tool import Button, FormTool
+from app.play.form_tool import Button, FormTool, Slider
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import icon
 from app.ui.widgets import ElidedLabel, Floating, button, clear, label, suggest
@@ -38,7 +39,7 @@ class ArgumentsStrip(Floating):
             return
         self._rows.addLayout(_heading(tool))
         fields = [(each, editors) for each in tool.shown_needs if (editors := _editors(tool, each, self))]
-        buttons = [*map(_push_button, tool.buttons)]
+        buttons = [*map(_push_button, tool.buttons), *(_slider(tool.slider, self) if tool.slider else ())]
         for start in range(0, len(fields) or bool(buttons), _FIELDS_A_ROW):
             row = hbox(spacing=self.fontMetrics().height() * 2 // 5)
             for parameter, editors in fields[start : start + _FIELDS_A_ROW]:
@@ -69,7 +70,7 @@ def _heading(tool: FormTool) -> QLayout:
         several.clicked.connect(tool.set_picks_several)
         heading.addWidget(several)
     if tool.can_confirm:
-        heading.addWidget(button("Confirm", "primary", tool.confirm))
+        heading.addWidget(button(tool.confirm_label, "primary", tool.confirm))
     heading.addWidget(button(tool.close_label, "", tool.close))
     return heading
 
@@ -79,6 +80,17 @@ def _push_button(spec: Button) -> QWidget:
     result.setIcon(icon(spec.icon))
     result.clicked.connect(lambda: spec.press())
     return result
+
+
+def _slider(spec: Slider, over: QWidget) -> list[QWidget]:
+    slider = QSlider(Qt.Orientation.Horizontal, minimum=spec.values[0], maximum=spec.values[-1], pageStep=1)
+    slider.setAccessibleName(f"{spec.low_label} or {spec.high_label.lower()}")
+    slider.setFixedWidth(over.fontMetrics().height() * 7)
+    slider.setValue(spec.value)
+    slider.valueChanged.connect(spec.move)
+    low = label(spec.low_label, "muted")
+    low.setIndent(10)
+    return [low, slider, label(spec.high_label, "muted")]
 
 
 def _editors(tool: FormTool, parameter: Parameter, over: QWidget) -> list[QWidget]:

@@ -23,10 +23,21 @@ class Button(NamedTuple):
     press: Callable[[], object]
 
 
+class Slider(NamedTuple):
+    """A setting that takes effect as it is dragged."""
+
+    low_label: str
+    high_label: str
+    values: range
+    value: int
+    move: Callable[[int], object]
+
+
 class FormTool(Tool):
     form_changed = Signal()
     closed = Signal()
     close_label = "Done"
+    confirm_label = "Confirm"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -54,6 +65,10 @@ class FormTool(Tool):
     @property
     def buttons(self) -> list[Button]:
         return []
+
+    @property
+    def slider(self) -> Slider | None:
+        return None
 
     @property
     def can_confirm(self) -> bool:

@@ -31,6 +31,7 @@ OPENINGS = ("door", "window", "curtain")
 _TOUCHING = 1e-6
 _SHORTEST_PIECE = 1e-3
 _WIDEST_DOORWAY = 1.45
+_CIRCLE_ERROR = 0.03
 
 
 def snap_point(
@@ -78,6 +79,15 @@ def doorway_at(document: Document, wall: Part, point: Point) -> tuple[Point, Poi
         end = start + 1
     first, second = (line.interpolate(distance) for distance in (start, end))
     return (first.x, first.y), (second.x, second.y)
+
+
+def circle(centre: Point, radius: float) -> list[Point]:
+    """A closed ring with a vertex on each axis, and as few as keep it close to the true circle."""
+    if radius < _CIRCLE_ERROR:
+        return []
+    quarter = max(math.ceil(math.pi / 4 / math.acos(1 - _CIRCLE_ERROR / radius)), 3)
+    ring = shapely.Point(centre).buffer(radius, quad_segs=quarter).exterior
+    return [(round(x, 3), round(y, 3)) for x, y in ring.coords]
 
 
 def with_wall(document: Document, kind: str, points: Sequence[Point], **fields: Any) -> tuple[Document, Part]:

@@ -1,6 +1,7 @@
 """Tools that draw walls: rooms, chains, freehand outlines, and openings in them."""
 
 import math
+from functools import partial
 from typing import Any, ClassVar, get_args
 
 import shapely
@@ -90,6 +91,38 @@ class RoomTool(_Drawing):
             (left, top), _, (right, bottom), *_ = self.sketch
             centre = QPointF(left + right, top + bottom) / 2
             draw_tag(painter, f"{right - left:.3g} × {bottom - top:.3g}", centre, GOLD)
+
+
+class CircleTool(_Drawing):
+    label, icon, shortcut, help = "Circle", "circle-outline", "O", "Drag from the middle to the edge"
+    needs = (_KIND, _FLOOR, SNAP, DRAWN)
+
+    @property
+    def sketch(self) -> list[Point]:
+        return walls.circle(*self._circle(self.start, self.pointer)) if self.start and self.pointer else []
+
+    def click(self, point: Point) -> None:
+        if self.start is None:
+            self.start = point
+        else:
+            self.commit(self.sketch, self.arguments[_KIND.key])
+
+    def snap(self, point: Point, ignoring: Point | None = None) -> Point:
+        """The middle goes to a cell's corner or centre."""
+        if not self.arguments.get(SNAP.key):
+            return round(point[0], 2), round(point[1], 2)
+        grid = self.draft.situation.grid
+        return min(grid.corner_near(point), grid.centre(grid.cell_at(point)), key=partial(math.dist, point))
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        super().paint(painter, pixel)
+        if self.start and self.pointer:
+            centre, radius = self._circle(self.start, self.pointer)
+            draw_tag(painter, f"{2 * radius:.3g} across", QPointF(*centre), GOLD)
+
+    def _circle(self, start: Point, end: Point) -> tuple[Point, float]:
+        radius = math.dist(centre := self.snap(start), end)
+        return centre, round(2 * radius) / 2 if self.arguments.get(SNAP.key) else round(radius, 2)
 
 
 class WallTool(_Drawing):

@@ -61,6 +61,7 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
             lambda screen: screen.finished.emit(),
         ),
         (Item("balance", "&Balance", "scale-balance", ("F6",)), commands.toggle_balance),
+        (Item("weld", "&Weld small gaps", "vector-link", ("Ctrl+J",)), commands.weld),
         (Item("resize", "&Resize…", "resize"), commands.resize),
         (Item("picture", "&Picture…", "image-outline"), commands.pick_picture),
         (Item("no-picture", "&No picture", "image-off-outline"), commands.drop_picture),

@@ -18,10 +18,10 @@ from engine.space.moves import Mover
 from engine.space.segments import STOPS_SIGHT, SegmentKind, shapes_of
 from engine.space.units import TOUCH, Cell, Point
 
-_WIDEST_GAP = 0.3
+WIDEST_GAP = 0.3
 _MOST_GAPS = 50
 _LARGEST_SEARCH = 5000
-_SEALING = ("wall", "door", "window", "curtain")
+SEALING = ("wall", "door", "window", "curtain")
 
 
 def likely_mistakes(situation: Situation) -> list[Problem]:
@@ -35,9 +35,9 @@ def _secret_doors_in_no_wall(situation: Situation) -> Iterator[Problem]:
     for number, door in enumerate(situation.scenario.walls):
         if door.secret:
             line = shapely.LineString(door.points)
-            near = segments.near(line.buffer(_WIDEST_GAP).bounds)
+            near = segments.near(line.buffer(WIDEST_GAP).bounds)
             walls = shapes_of(segments.ends[near[segments.kinds[near] == SegmentKind.WALL]])
-            if not shapely.dwithin(walls, line, _WIDEST_GAP).any():
+            if not shapely.dwithin(walls, line, WIDEST_GAP).any():
                 cause = "this secret door is in no wall, so the players will see where it is"
                 yield Problem(f"walls[{number}].secret", cause, "warning")
 
@@ -48,12 +48,12 @@ def _wall_gaps(situation: Situation) -> Iterator[Problem]:
     ends = [
         (number, index, wall.points[index])
         for number, wall in enumerate(layout.walls)
-        if wall.kind in _SEALING and wall.points[0] != wall.points[-1]
+        if wall.kind in SEALING and wall.points[0] != wall.points[-1]
         for index in (0, len(wall.points) - 1)
     ]
     sealing = np.flatnonzero(STOPS_SIGHT[segments.kinds] | (segments.kinds == SegmentKind.WINDOW))
     shapes, points = shapes_of(segments.ends[sealing]), _points([end[2] for end in ends])
-    end_numbers, near = shapely.STRtree(shapes).query(points, "dwithin", _WIDEST_GAP)
+    end_numbers, near = shapely.STRtree(shapes).query(points, "dwithin", WIDEST_GAP)
     distances = shapely.distance(points[end_numbers], shapes[near])
     own = np.array([end[0] for end in ends], np.intp)[end_numbers] == segments.wall_numbers[sealing[near]]
     sealed = set(end_numbers[~own & (distances <= TOUCH)].tolist())
@@ -73,7 +73,7 @@ def _wall_gaps(situation: Situation) -> Iterator[Problem]:
             distance > TOUCH
             and situation.grid.encloses(point)
             and not situation.space.obstacles.is_in_rock(point)
-            and all(math.dist(point, each) > _WIDEST_GAP for each in reported)
+            and all(math.dist(point, each) > WIDEST_GAP for each in reported)
         ):
             reported.append(point)
             place = quoted([round(part, 2) for part in point])
@@ -88,7 +88,7 @@ def _points(places: ArrayLike) -> NDArray[Any]:
 def _is_by_its_end(points: tuple[Point, ...], index: int, segment: shapely.Geometry) -> bool:
     """Whether a wall's own segment is near one of its ends only because it leads there."""
     line = shapely.LineString(points[::-1] if index else points)
-    return min(map(line.project, _points(shapely.get_coordinates(segment)))) <= 3 * _WIDEST_GAP
+    return min(map(line.project, _points(shapely.get_coordinates(segment)))) <= 3 * WIDEST_GAP
 
 
 def _unreachable_foes(situation: Situation) -> Iterator[Problem]:

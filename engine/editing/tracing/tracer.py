@@ -1,0 +1,149 @@
+"""The three ways to trace a scenario's walls: by example, round a region, and from a mask."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from engine.editing.documents import grid_of
+from engine.editing.parts import entries_of
+from engine.editing.tracing.door_leaves import split_at_doors
+from engine.editing.tracing.learning import likelihood
+from engine.editing.tracing.lines import Line, lines_in
+from engine.editing.tracing.masks import mask_lines
+from engine.editing.tracing.profiles import Profiles
+from engine.editing.tracing.proposals import AMOUNTS, USUAL_AMOUNT, ProposedWall
+from engine.editing.tracing.raster import Frame, read_picture
+from engine.editing.tracing.regions import Region, smooth_colours
+from engine.editing.tracing.ridges import Ridges
+from engine.editing.tracing.skeleton import outlines
+from engine.editing.tracing.tidying import beside_existing, doorways, tidied
+from engine.files.pictures import open_picture, upright_size
+from engine.files.scenarios.raw_scenario import Document, Progress, RawScenario, no_progress
+from engine.scenario.problems import bad_file
+from engine.scenario.wording import quoted
+from engine.space.units import Point
+
+_THRESHOLDS = dict(zip(AMOUNTS, (0.72, 0.62, 0.52, 0.43, 0.35, 0.28, 0.21), strict=True))
+_SHORTEST_EXAMPLES = 0.5
+_MOST_STRETCH = 0.03
+
+Tracing = Callable[[int], list[ProposedWall]]
+"""Gives the proposals for one of the AMOUNTS."""
+
+
+def share_of(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share, doing: progress(start + share * (end - start), doing)
+
+
+class Tracer:
+    """It keeps what it has read of the picture for the next tracing. Each method raises BadFile."""
+
+    def __init__(self, file: object) -> None:
+        self._file = file
+        self._read: tuple[bytes, Profiles] | None = None
+
+    def by_example(
+        self,
+        raw: RawScenario,
+        sketches: Sequence[Any] = (),
+        rejected: Sequence[Line] = (),
+        progress: Progress = no_progress,
+    ) -> Tracing:
+        """The plain walls are the examples. Those that are `sketches` are proposed again, tidied."""
+        data, frame = self._picture(raw)
+        entries = entries_of(raw.document, "walls")
+        rough = _lines([each for each in entries if each in sketches], frame)
+        lasting = [each for each in entries if each not in sketches]
+        examples = _lines([each for each in lasting if _is_example(each)], frame)
+        # A new example must not be drowned by all the walls that were accepted before.
+        examples += rough * max(round(_length(examples) / _length(rough)), 1) if rough else []
+        if _length(examples) < _SHORTEST_EXAMPLES:
+            raise bad_file(
+                self._file, "there is no wall on the picture to learn from; draw along two or three"
+            )
+        if not self._read or (self._read[0], self._read[1].frame) != (data, frame):
+            self._read = data, Profiles(data, self._file, frame, share_of(progress, 0, 0.3))
+        profiles, existing = self._read[1], _lines(lasting, frame)
+        image = likelihood(profiles, examples, existing, rejected, share_of(progress, 0.3, 1))
+        ridges = Ridges(image, frame, existing + rough)
+
+        def proposals(amount: int) -> list[ProposedWall]:
+            lines = tidied(ridges.lines(_THRESHOLDS[amount]), _is_square(raw.document))
+            walls, doors = split_at_doors(lines, profiles)
+            return beside_existing(walls, doors + doorways(lines), existing)
+
+        return proposals
+
+    def round_regions(
+        self, raw: RawScenario, points: Sequence[Point], progress: Progress = no_progress
+    ) -> Tracing:
+        data, frame = self._picture(raw)
+        if not frame.holds(frame.to_pixels(np.array(points))).all():
+            raise bad_file(self._file, "that point is not on the picture")
+        progress(0, "Reading the picture")
+        colours, regions = smooth_colours(read_picture(data, self._file, frame)), []
+        for number, point in enumerate(points, 1):
+            progress(number / (len(points) + 1), "Looking for the edge")
+            regions.append(Region(colours, frame, point))
+        existing = _lines(entries_of(raw.document, "walls"), frame)
+
+        def proposals(amount: int) -> list[ProposedWall]:
+            mask = np.any([region.mask(1.3 ** (amount - USUAL_AMOUNT)) for region in regions], axis=0)
+            return beside_existing(tidied(outlines(mask, frame), _is_square(raw.document)), [], existing)
+
+        return proposals
+
+    def from_mask(self, document: Document, data: bytes, file: object) -> Tracing:
+        """The mask lies where the map's picture does. If there is none, it is scaled to fit the map."""
+        width, height = upright_size(open_picture(data, file))
+        if picture := document.get("picture"):
+            frame, (across, down) = _frame_of(picture), picture["size"]
+            if not math.isclose(width / height, across / down, rel_tol=_MOST_STRETCH):
+                shapes = f"it is {width} by {height} pixels, and the picture {across:.4g} by {down:.4g} cells"
+                raise bad_file(file, f"the mask has another shape than the map's picture: {shapes}")
+        else:
+            scale = min(np.divide(grid_of(document).extent, (width, height)))
+            frame = Frame((0, 0, width * scale, height * scale))
+        mask, existing = read_picture(data, file, frame), _lines(entries_of(document, "walls"), frame)
+
+        def proposals(amount: int) -> list[ProposedWall]:
+            lines = tidied(
+                mask_lines(mask, frame, 0.15 * 2.0 ** (USUAL_AMOUNT - amount)), _is_square(document)
+            )
+            return beside_existing(lines, doorways(lines), existing)
+
+        return proposals
+
+    def _picture(self, raw: RawScenario) -> tuple[bytes, Frame]:
+        if not (picture := raw.document.get("picture")):
+            raise bad_file(self._file, "the map has no picture to trace")
+        if picture["file"] not in raw.pictures:
+            raise bad_file(self._file, f"the picture {quoted(picture['file'])} is missing, or cannot be read")
+        return raw.pictures[picture["file"]], _frame_of(picture)
+
+
+def _frame_of(picture: dict[str, Any]) -> Frame:
+    (x, y), (width, height) = picture.get("origin", (0, 0)), picture["size"]
+    return Frame((x, y, x + width, y + height))
+
+
+def _lines(walls: Sequence[Any], frame: Frame) -> list[Line]:
+    """The parts of the walls that lie on the picture or along its edge."""
+    box = np.add(frame.box, (-0.15, -0.15, 0.15, 0.15))
+    return lines_in([shapely.clip_by_rect(Line(wall["points"]), *box) for wall in walls])
+
+
+def _is_example(wall: dict[str, Any]) -> bool:
+    """A wall that is drawn over the picture is not in it."""
+    return wall.get("kind", "wall") == "wall" and not wall.get("drawn")
+
+
+def _length(lines: Sequence[Line]) -> float:
+    return sum(line.length for line in lines)
+
+
+def _is_square(document: Document) -> bool:
+    return grid_of(document).landmark == "corner"

@@ -1,0 +1,47 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from benchmarks.painted_maps import painted_map
+from engine.editing.documents import new_document
+
+
+def test_walls_are_traced_from_examples_and_accepted_in_one_step(edit, tmp_path):
+    raw = painted_map("stone")
+    (tmp_path / "map.jpg").write_bytes(raw.pictures["map.jpg"])
+    designer = edit(raw.document | {"walls": []})
+    designer.press("Trace")
+    designer.press("Find more like these")
+    assert "no wall on the picture" in designer.screen.toast.message.text()
+    designer.drag((2.0, 1.05), (5.0, 0.95))
+    designer.drag((6.05, 4.5), (6.0, 6.5))
+    designer.press("Find more like these")
+    review, sketches = designer.screen.view.tool.review, designer.entries("walls")
+    found = list(review.kept)
+    for _ in range(2):
+        designer.click((1.0, 4.0))
+    assert review.kept == found
+    designer.click((5.0, 10.0))
+    designer.click((6.0, 3.5), Qt.KeyboardModifier.ShiftModifier)
+    designer.screen.strip.findChild(QSlider).setValue(3)
+    assert review.amount == 3 and designer.entries("walls") == sketches
+    designer.press("Accept")
+    walls = designer.entries("walls")
+    points = [point for wall in walls for point in wall["points"]]
+    assert [1, 1] in points and [3, 10] not in points
+    assert [wall.get("kind") for wall in walls].count("door") == 1
+    assert not designer.find("Accept")
+    designer.control("Z")
+    assert designer.entries("walls") == sketches and designer.find("Accept")
+
+
+def test_a_circle_is_drawn_and_a_gap_to_it_is_welded(edit):
+    document = new_document("Tower", "freeform", "square", 12, 10) | {
+        "walls": [{"points": [[1, 5], [3.8, 5]]}]
+    }
+    designer = edit(document)
+    designer.press("Circle")
+    designer.drag((7.1, 5.1), (10.1, 5.0))
+    designer.control("J")
+    wall, ring = designer.entries("walls")
+    assert wall["points"] == [[1, 5], [4, 5]] and ring["points"][0] == ring["points"][-1] == [10, 5]
+    assert designer.draft.undo_label == "Weld gaps"
