@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.caves import Cave, grow_cave, read_cave
 from benchmarks.flips import measure_flips
+from benchmarks.heights import measure_heights
 from benchmarks.jobs import measure_jobs
 from benchmarks.kills import measure_kills
 from benchmarks.long_fight import measure_long_fight
@@ -33,6 +34,9 @@ def _geometry(scratch: Path, folder: Path | None) -> Iterator[Result]:
 def main() -> int:
     parts: dict[str, Callable[[Path], Iterator[Result]]] = {
         "geometry": lambda scratch: _geometry(scratch, options.caves),
+        "heights": lambda scratch: measure_heights(
+            *(_cave(scratch, options.caves, name) for name in ("large", "huge"))
+        ),
         "kills": lambda scratch: measure_kills(scratch, _KILLS),
         "flips": measure_flips,
         "long-fight": measure_long_fight,

@@ -68,7 +68,7 @@ class _Bench:
         )
 
     def measure_door(self, cell: Cell) -> None:
-        layout, (column, row) = self.geometry.layout, cell
+        layout, (column, row) = self.geometry.layout, cell[:2]
         door = Wall("door", ((column + 1, row - 2), (column + 1, row + 3)), "door")
         geometry = Geometry(replace(layout, walls=(*layout.walls, door)))
         geometry.space().reach(cell, _BUDGET)

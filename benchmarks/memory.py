@@ -4,6 +4,8 @@ import math
 import sys
 from pathlib import Path
 
+import shapely
+
 from engine.files.scenarios.loading import load
 
 
@@ -24,5 +26,5 @@ def peak_megabytes() -> float:
 if __name__ == "__main__":
     space = load(Path(sys.argv[1])).loaded.geometry.space()
     cell = (int(sys.argv[2]), int(sys.argv[3]))
-    assert space.vision(space.grid.centre(cell)).area and space.reach(cell, 12).costs
+    assert shapely.area(space.vision(space.grid.centre(cell))) and space.reach(cell, 12).costs
     print(peak_megabytes())

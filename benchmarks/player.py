@@ -63,7 +63,7 @@ def _cost(game: str) -> Result:
     fights, queries = [], []
     for seed in range(_FIRST_SEED, _FIRST_SEED + _TIMED_FIGHTS):
         fights.append(_seconds(partial(victor, mirrored(game, seed), seed, Computer(), Computer())))
-        queries += [_seconds(prepare((x + 0.5, y + 0.5))) for x, y in islice(eyes, _QUERIES_A_FIGHT)]
+        queries += [_seconds(prepare((x + 0.5, y + 0.5))) for x, y, *_ in islice(eyes, _QUERIES_A_FIGHT)]
     basis = f"{mean(fights):.2f} s / {1000 * median(queries):.1f} ms; the first fight took {fights[0]:.2f} s"
     return Result(f"{game}: a fight / a CGAL query", mean(fights) / median(queries), 100, basis)
 

@@ -61,7 +61,7 @@ def arena(game: str, shape: str, chance: Random) -> Document:
     sizes = {name: each.get("token", {}).get("size", 1) for name, each in library["creatures"].items()}
     small, large = [name for name in sizes if sizes[name] == 1], [name for name in sizes if sizes[name] == 2]
     tokens: list[dict[str, Any]] = []
-    free = [(column, row) for column in range(2, _WALL) for row in range(1, _ROWS - 1)]
+    free: list[Cell] = [(column, row) for column in range(2, _WALL) for row in range(1, _ROWS - 1)]
     if large and chance.random() < 0.4:
         tokens.append(
             {"id": "large", "side": PLAYERS, "cell": (2, 2), "sheet": {"base": chance.choice(large)}}

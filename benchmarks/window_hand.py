@@ -14,7 +14,7 @@ from app.ui.qt import application
 from app.window.main_window import MainWindow
 from engine.fight.state.commands import Command
 from engine.scenario.model import PLAYERS
-from engine.space.units import Cell
+from engine.space.units import GROUND, Cell, places_on
 
 Cost = tuple[float, float]
 """Seconds on the clock, and of CPU in all threads."""
@@ -55,7 +55,7 @@ class Hand:
         situation, pointer = self.view.situation, None
         assert situation.active
         foes = [foe.cell for foe in situation.foes_of(situation.active) if self._is_in_view(foe.cell)]
-        anywhere = [(column, row) for column, row in situation.grid.cells_near(self.view.box).tolist()]
+        anywhere = places_on(situation.grid.cells_near(self.view.box), GROUND)
         kinds = [*[self._destinations()] * 3, foes, list(filter(self._is_in_view, anywhere))]
         for number in range(count):
             pointer = self._random.choice([cell for cell in kinds[number % 5] if cell != pointer] or kinds[0])

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.canvas.pinch import Pinch
 from app.canvas.view import MapView
-from engine.space.units import Cell, Point
+from engine.space.units import Cell, Point, plan_of
 
 _ZOOM_A_NOTCH = 1.2
 _NOTCH = 120
@@ -171,7 +171,9 @@ class Gestures(QObject):
         situation, key = self._view.situation, event.key()
         if key in _ARROWS:
             grid, active = situation.grid, situation.active
-            column, row = grid.cell_at(self._pointer) if self._pointer else active.cell if active else (0, 0)
+            column, row = plan_of(
+                grid.cell_at(self._pointer) if self._pointer else active.cell if active else (0, 0)
+            )
             across, down = _ARROWS[key]
             cell = (min(max(column + across, 0), grid.columns - 1), min(max(row + down, 0), grid.rows - 1))
             self.point_at(grid.centre(cell))

@@ -13,7 +13,7 @@ _WIDE_DOOR_MARGIN = 0.6
 
 
 def value_at(situation: Situation, actor: Token, parameter: Parameter, point: Point) -> Any:
-    cell = situation.grid.cell_at(point)
+    cell: Cell = situation.grid.cell_at(point)
     match parameter.kind:
         case "tokens":
             token = proposals.token_at(situation, point)

@@ -94,7 +94,7 @@ def door_at(situation: Situation, point: Point, margin: float = _DOOR_MARGIN) ->
     distances = shapely.distance(shapely.Point(point), shapes_of(segments.ends[near]))
     if distances.min() > margin:
         return None
-    return situation.space.layout.walls[int(segments.wall_numbers[near[np.argmin(distances)]])].id
+    return situation.space.layout.all_walls[int(segments.wall_numbers[near[np.argmin(distances)]])].id
 
 
 def destination(situation: Situation, actor: Token, point: Point) -> Cell:

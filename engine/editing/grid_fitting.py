@@ -201,7 +201,7 @@ class _Refit:
 
     @cached_property
     def _new_cells_in(self) -> dict[Cell, list[Cell]]:
-        cells, found = self._new.cells_near((0, 0, *self._new.extent)), defaultdict(list)
+        cells, found = self._new.cells_near((0, 0, *self._new.extent)), defaultdict[Cell, list[Cell]](list)
         centres = self._new.centres(cells) * self._mapping.unit + self._mapping.origin
         for (column, row), (x, y) in zip(cells.tolist(), centres.tolist(), strict=True):
             found[self._old.cell_at((x, y))].append((column, row))

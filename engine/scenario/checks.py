@@ -1,18 +1,30 @@
 """Checks on a scenario that apply in every rule set, and that validating single fields cannot make."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.scenario.layout import TERRAIN_KINDS
-from engine.scenario.model import MOST_SEGMENTS, NEUTRAL, Scenario
+from engine.scenario.model import MOST_CELLS, MOST_SEGMENTS, NEUTRAL, LevelSpec, Scenario, WallSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
-from engine.space.units import Cell
+from engine.space.layout import Layout
+from engine.space.units import GROUND, Cell, level_of
 
 
 def structural_problems(scenario: Scenario) -> Iterator[Problem]:
-    yield from _wall_problems(scenario)
-    yield from _terrain_problems(scenario)
-    yield from _repeated_ids("tokens", [token.id for token in scenario.tokens])
+    yield from size_problems(scenario)
+    yield from _level_problems(scenario)
+    walls = [
+        (f"{within}walls[{number}]", wall)
+        for within, map in maps_by_place(scenario)
+        for number, wall in enumerate(map.walls)
+    ]
+    yield from _repeated_ids((place, wall.id) for place, wall in walls)
+    yield from (
+        Problem(f"{place}.{key}", cause) for place, wall in walls for key, cause in _wall_faults(wall)
+    )
+    for within, map in maps_by_place(scenario):
+        yield from _terrain_problems(scenario, within, map)
+    yield from _repeated_ids((f"tokens[{number}]", token.id) for number, token in enumerate(scenario.tokens))
     sides = {token.side for token in scenario.tokens}
     for number, alliance in enumerate(scenario.alliances):
         for side in alliance:
@@ -20,36 +32,94 @@ def structural_problems(scenario: Scenario) -> Iterator[Problem]:
                 yield Problem(f"alliances[{number}]", f"no token is on the side {quoted(side)}", "warning")
 
 
-def _wall_problems(scenario: Scenario) -> Iterator[Problem]:
-    segments = sum(len(wall.points) - 1 for wall in scenario.walls)
+def maps_by_place(scenario: Scenario) -> list[tuple[str, Scenario | LevelSpec]]:
+    """The ground and each level, with the text that goes before its keys in a problem's place."""
+    return [("", scenario), *((f"levels[{number}].", level) for number, level in enumerate(scenario.levels))]
+
+
+def size_problems(scenario: Scenario) -> Iterator[Problem]:
+    """The limits past which no map is built."""
+    segments = sum(len(wall.points) - 1 for _, map in maps_by_place(scenario) for wall in map.walls)
     if segments > MOST_SEGMENTS:
         yield Problem("walls", f"{segments:,} segments are more than the limit of {MOST_SEGMENTS:,}")
-    yield from _repeated_ids("walls", [wall.id for wall in scenario.walls])
-    for number, wall in enumerate(scenario.walls):
-        if wall.kind != "door" and (wall.state != "closed" or wall.secret):
-            key = "secret" if wall.secret else "state"
-            yield Problem(
-                f"walls[{number}].{key}", f"only a door has this, and the kind is {quoted(wall.kind)}"
-            )
+    cells = scenario.grid.columns * scenario.grid.rows * (len(scenario.levels) + 1)
+    if cells > MOST_CELLS:
+        yield Problem("levels", f"{cells:,} cells on all levels are more than the limit of {MOST_CELLS:,}")
 
 
-def _terrain_problems(scenario: Scenario) -> Iterator[Problem]:
+def _level_problems(scenario: Scenario) -> Iterator[Problem]:
+    yield from _repeated_ids((f"levels[{number}]", level.id) for number, level in enumerate(scenario.levels))
+    for number, level in enumerate(scenario.levels):
+        if level.id == GROUND:
+            yield Problem(f"levels[{number}].id", f"{quoted(GROUND)} is the id of the scenario's own map")
+        if level.cells == ():
+            cause = "the level has no floor: list some cells, or leave the key out for the whole grid"
+            yield Problem(f"levels[{number}].cells", cause, "warning")
+        yield from _off_map_problems(scenario, f"levels[{number}].cells", level.cells or ())
+
+
+def _wall_faults(wall: WallSpec) -> Iterator[tuple[str, str]]:
+    kind = quoted(wall.kind)
+    if wall.kind != "door" and (wall.state != "closed" or wall.secret or wall.see_through):
+        key = "secret" if wall.secret else "see_through" if wall.see_through else "state"
+        yield key, f"only a door has this, and the kind is {kind}"
+    elif wall.secret and wall.see_through:
+        yield "see_through", "a secret door must look like a wall, so it cannot be seen through"
+    if wall.terrain and wall.kind not in ("wall", "curtain"):
+        yield "terrain", f"only a wall or a curtain has this, and the kind is {kind}"
+    if wall.top is not None and wall.bottom is not None and wall.top <= wall.bottom:
+        yield "top", f"should be more than its bottom of {wall.bottom:g}, not {wall.top:g}"
+
+
+def _terrain_problems(scenario: Scenario, within: str, map: Scenario | LevelSpec) -> Iterator[Problem]:
+    for number, patch in enumerate(map.terrain):
+        if patch.kind not in TERRAIN_KINDS and patch.cost is None and not patch.is_hole:
+            known = [*TERRAIN_KINDS, "hole"]
+            cause = unknown("kind", patch.kind, known) + ', and a kind of your own needs a "cost"'
+            yield Problem(f"{within}terrain[{number}].kind", cause)
+        yield from _off_map_problems(scenario, f"{within}terrain[{number}].cells", patch.cells)
+
+
+def _off_map_problems(scenario: Scenario, place: str, cells: Iterable[Cell]) -> Iterator[Problem]:
     columns, rows = scenario.grid.columns, scenario.grid.rows
-    for number, patch in enumerate(scenario.terrain):
-        if patch.kind not in TERRAIN_KINDS and patch.cost is None:
-            cause = unknown("kind", patch.kind, TERRAIN_KINDS) + ', and a kind of your own needs a "cost"'
-            yield Problem(f"terrain[{number}].kind", cause)
-        for index, (column, row) in enumerate(patch.cells):
-            if not (0 <= column < columns and 0 <= row < rows):
-                yield Problem(f"terrain[{number}].cells[{index}]", off_map_message(scenario, (column, row)))
+    for index, cell in enumerate(cells):
+        if not (0 <= cell[0] < columns and 0 <= cell[1] < rows):
+            yield Problem(f"{place}[{index}]", _off_map_message(cell, columns, rows))
 
 
-def _repeated_ids(key: str, ids: list[str | None]) -> Iterator[Problem]:
-    first: dict[str, int] = {}
-    for number, id in enumerate(ids):
-        if id is not None and first.setdefault(id, number) != number:
-            yield Problem(f"{key}[{number}].id", f"{quoted(id)} is already the id of {key}[{first[id]}]")
+def _repeated_ids(ids: Iterable[tuple[str, str | None]]) -> Iterator[Problem]:
+    first: dict[str, str] = {}
+    for place, id in ids:
+        if id is not None and first.setdefault(id, place) != place:
+            yield Problem(f"{place}.id", f"{quoted(id)} is already the id of {first[id]}")
 
 
-def off_map_message(scenario: Scenario, cell: Cell) -> str:
-    return f"{quoted(cell)} is off the map, which is {scenario.grid.columns} by {scenario.grid.rows}"
+def _off_map_message(cell: Cell, columns: int, rows: int) -> str:
+    return f"{quoted(cell)} is off the map, which is {columns} by {rows}"
+
+
+def why_off_map(layout: Layout, cell: Cell) -> str | None:
+    """Why a cell is not on the map: it is outside the grid, or names no level."""
+    if level_of(cell) not in layout.all_levels:
+        return f"{quoted(cell)} is on an {unknown('level', level_of(cell), layout.all_levels)}"
+    return None if cell in layout.grid else _off_map_message(cell, layout.grid.columns, layout.grid.rows)
+
+
+def why_no_place(layout: Layout, cell: Cell) -> str | None:
+    """Why nothing can be put on a cell: it is off the map, or has no floor."""
+    return why_off_map(layout, cell) or (None if layout.has_floor(cell) else f"{quoted(cell)} has no floor")
+
+
+def stairs_problems(scenario: Scenario, layout: Layout) -> Iterator[Problem]:
+    first: dict[frozenset[Cell], int] = {}
+    for number, stairs in enumerate(scenario.stairs):
+        place = f"stairs[{number}]"
+        for key, cell in (("from", stairs.start), ("to", stairs.end)):
+            if cause := why_no_place(layout, cell):
+                yield Problem(f"{place}.{key}", cause)
+            elif not layout.ground(cell).can_be_entered:
+                yield Problem(f"{place}.{key}", f"nobody can stand on {quoted(cell)}")
+        if stairs.start == stairs.end:
+            yield Problem(place, f"both its ends are {quoted(stairs.start)}")
+        elif (earlier := first.setdefault(frozenset((stairs.start, stairs.end)), number)) != number:
+            yield Problem(place, f"it joins the same places as stairs[{earlier}]", "warning")

@@ -1,9 +1,12 @@
 """The base class and the field types of the pydantic models that are read from files."""
 
 import re
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
+
+from engine.space.units import GROUND
 
 _T = TypeVar("_T")
 _LARGEST_NUMBER = 100_000
@@ -31,6 +34,23 @@ def _require_pair(value: Any) -> Any:
     return value
 
 
+def _require_place(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != 3 or not isinstance(value[2], str):
+        if isinstance(value, list | tuple) and len(value) == 3:
+            raise ValueError(
+                'should be a pair of numbers, and then perhaps a level\'s id, as in [3, 4, "upper"]'
+            )
+        return _validator(False).validate_python(value)
+    place = _validator(True).validate_python(value)
+    return place[:2] if place[2] == GROUND else place
+
+
+@cache
+def _validator(has_level: bool) -> TypeAdapter[Any]:
+    """A place is checked as one of its two forms, since a union would report the errors of both."""
+    return TypeAdapter(tuple[Whole, Whole, Name] if has_level else PlanCellField)
+
+
 def _require_two_ids(value: Any) -> Any:
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise ValueError('should be a pair of ids, such as ["camera", "relay"]')
@@ -52,7 +72,9 @@ Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Keyword = Annotated[_T, BeforeValidator(_normalise_keyword)]
 """A word from a fixed vocabulary, in any case."""
 Colour = Annotated[str, Field(json_schema_extra={"format": "color"}), BeforeValidator(_require_colour)]
-CellField = Annotated[tuple[Whole, Whole], BeforeValidator(_require_pair)]
+PlanCellField = Annotated[tuple[Whole, Whole], BeforeValidator(_require_pair)]
+CellField = Annotated[tuple[Whole, Whole] | tuple[Whole, Whole, Name], BeforeValidator(_require_place)]
+"""A place: a cell of the ground, or a cell and the id of its level."""
 PointField = Annotated[tuple[Number, Number], BeforeValidator(_require_pair)]
 CableField = Annotated[tuple[Name, Name], BeforeValidator(_require_two_ids)]
 _Extent = Annotated[Length, Field(gt=0)]

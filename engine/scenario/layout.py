@@ -1,13 +1,13 @@
-"""Building a map's `Layout` (grid, walls and terrain) from its scenario."""
+"""Building a map's `Layout` (grid, levels, walls, terrain and stairs) from its scenario."""
 
 from dataclasses import replace
-from itertools import count
+from itertools import count, filterfalse
 from typing import Any
 
-from engine.scenario.model import Scenario, TerrainSpec
+from engine.scenario.model import LevelSpec, Scenario, TerrainSpec, WallSpec
 from engine.space.grids import Diagonals, make_grid
-from engine.space.layout import OPEN_GROUND, Ground, Layout, Wall
-from engine.space.units import Cell
+from engine.space.layout import OPEN_GROUND, Ground, Layout, Level, Stairs, Wall
+from engine.space.units import GROUND, PlanCell
 
 TERRAIN_KINDS: dict[str, dict[str, Any]] = {
     "open": {},
@@ -19,14 +19,30 @@ TERRAIN_KINDS: dict[str, dict[str, Any]] = {
 
 
 def layout_of(scenario: Scenario, default_diagonals: Diagonals) -> Layout:
-    spec = scenario.grid
+    spec, walls = scenario.grid, walls_of(scenario)
     grid = make_grid(spec.shape, spec.columns, spec.rows, spec.diagonals or default_diagonals)
-    terrain: dict[Cell, Ground] = {}
-    for patch in scenario.terrain:
+    levels = tuple(
+        Level(
+            id,
+            map.elevation,
+            walls[id],
+            _terrain_of(map),
+            None if map.cells is None else frozenset(map.cells),
+        )
+        for id, map in scenario.maps.items()
+        if isinstance(map, LevelSpec)
+    )
+    stairs = tuple(Stairs(each.start, each.end, each.kind == "ladder", each.cost) for each in scenario.stairs)
+    return Layout(grid, walls[GROUND], _terrain_of(scenario), levels, stairs)
+
+
+def _terrain_of(map: Scenario | LevelSpec) -> dict[PlanCell, Ground]:
+    terrain: dict[PlanCell, Ground] = {}
+    for patch in map.terrain:
         on_open_ground = _apply_patch(OPEN_GROUND, patch)
         for cell in patch.cells:
             terrain[cell] = _apply_patch(terrain[cell], patch) if cell in terrain else on_open_ground
-    return Layout(grid, _walls_of(scenario), terrain)
+    return terrain
 
 
 def _apply_patch(ground: Ground, patch: TerrainSpec) -> Ground:
@@ -34,18 +50,33 @@ def _apply_patch(ground: Ground, patch: TerrainSpec) -> Ground:
     given: dict[str, Any] = patch.model_dump(include={"cost", "elevation"}, exclude_none=True)
     if patch.kind == "impassable":
         given["is_chasm"] = patch.look in (None, "chasm")
+    elif patch.is_hole:
+        given["is_hole"] = True
     return replace(ground, **{**TERRAIN_KINDS.get(patch.kind, {}), **given})
 
 
-def _walls_of(scenario: Scenario) -> tuple[Wall, ...]:
-    taken = {wall.id for wall in scenario.walls}
-    spare_ids = (name for number in count(1) if (name := f"door-{number}") not in taken)
-    return tuple(
-        Wall(
-            wall.kind,
-            wall.points,
-            wall.id or (next(spare_ids) if wall.kind == "door" else None),
-            drawn=wall.drawn,
+def walls_of(scenario: Scenario) -> dict[str, tuple[Wall, ...]]:
+    """By level. A door with no id gets one, numbered within its level so that no other shifts it."""
+    taken = {wall.id for map in scenario.maps.values() for wall in map.walls}
+    walls = {}
+    for level, map in scenario.maps.items():
+        stem = "door" if level == GROUND else f"{level}-door"
+        spare_ids = filterfalse(taken.__contains__, (f"{stem}-{number}" for number in count(1)))
+        walls[level] = tuple(
+            _wall(wall, wall.id or (next(spare_ids) if wall.kind == "door" else None)) for wall in map.walls
         )
-        for wall in scenario.walls
+    return walls
+
+
+def _wall(spec: WallSpec, id: str | None) -> Wall:
+    return Wall(
+        spec.kind,
+        spec.points,
+        id,
+        drawn=spec.drawn,
+        bottom=spec.bottom,
+        top=spec.top,
+        one_way=spec.one_way,
+        terrain=spec.terrain,
+        see_through=spec.see_through,
     )

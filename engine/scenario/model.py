@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from engine.saved import saved
 from engine.scenario.fields import (
@@ -16,6 +16,7 @@ from engine.scenario.fields import (
     Model,
     Name,
     Number,
+    PlanCellField,
     PointField,
     SizeField,
     Text,
@@ -23,7 +24,8 @@ from engine.scenario.fields import (
 )
 from engine.scenario.triggers import FixtureSpec, TriggerSpec
 from engine.space.grids import Diagonals, Shape
-from engine.space.layout import WallKind
+from engine.space.layout import OneWay, WallKind
+from engine.space.units import GROUND
 
 FORMAT = "enfilade-scenario"
 PARTY_FORMAT = "enfilade-party"
@@ -33,6 +35,10 @@ NEUTRAL = "neutral"
 DEFAULT_RULES = "freeform"
 MOST_CELLS_A_SIDE = 1000
 MOST_SEGMENTS = 250_000
+MOST_LEVELS = 20
+"""Besides the ground."""
+MOST_CELLS = 5_000_000
+"""On all levels together."""
 MOST_TOKENS = 2000
 MOST_MEMBERS = 100
 """Of a party."""
@@ -61,6 +67,17 @@ class WallSpec(Model):
     state: Keyword[DoorState] = "closed"
     secret: bool = False
     drawn: Drawn = False
+    bottom: Number | None = Field(default=None, description="The height of its lower edge, as of an arch.")
+    top: Number | None = Field(
+        default=None, description="Its height. Left blank, it reaches the level above."
+    )
+    one_way: Keyword[OneWay] | None = Field(
+        default=None, description="What it lets through from its left side."
+    )
+    terrain: bool = Field(default=False, description="It shows what it outlines, and hides what lies beyond.")
+    see_through: bool = Field(
+        default=False, description="A door that acts as a window while shut, like a portcullis."
+    )
     points: Annotated[tuple[PointField, ...], Field(min_length=2)]
 
 
@@ -71,7 +88,12 @@ class TerrainSpec(Model):
     elevation: Number | None = None
     look: Keyword[Material] | None = None
     drawn: Drawn = False
-    cells: tuple[CellField, ...] = ()
+    cells: tuple[PlanCellField, ...] = ()
+
+    @property
+    def is_hole(self) -> bool:
+        """With a cost, "hole" is a kind of the designer's own, as any other word would be."""
+        return self.kind == "hole" and self.cost is None
 
 
 @saved("floor_spec")
@@ -233,6 +255,41 @@ class GoalSpec(Model):
         return self.side == side and not self.secret
 
 
+@saved("level_spec")
+class LevelSpec(Model):
+    """A floor above or below the ground. Where `ground` or `dark` is not given, the scenario's holds."""
+
+    id: Name
+    name: Name | None = None
+    elevation: Number
+    cells: tuple[PlanCellField, ...] | None = None
+    """Where it has a floor. The default is the whole grid."""
+    ground: Keyword[Material] | None = None
+    picture: PictureSpec | None = None
+    floors: tuple[FloorSpec, ...] = ()
+    walls: tuple[WallSpec, ...] = ()
+    terrain: tuple[TerrainSpec, ...] = ()
+    dark: bool | None = None
+    lights: Annotated[tuple[LightSpec, ...], Field(max_length=5000)] = ()
+    props: Annotated[tuple[PropSpec, ...], Field(max_length=20_000)] = ()
+    labels: Annotated[tuple[LabelSpec, ...], Field(max_length=5000)] = ()
+    notes: Annotated[tuple[NoteSpec, ...], Field(max_length=5000)] = ()
+
+
+MAP_KEYS = tuple(key for key in LevelSpec.model_fields if key not in ("id", "name", "elevation", "cells"))
+"""What each level has for itself, and the scenario has for the ground."""
+
+
+@saved("stairs_spec")
+class StairsSpec(Model):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    start: CellField = Field(alias="from")
+    end: CellField = Field(alias="to")
+    kind: Keyword[Literal["stairs", "ladder"]] = "stairs"
+    cost: Annotated[Length, Field(ge=0.1, le=1000)] | None = None
+
+
 @saved("scenario")
 class Scenario(Model):
     format: Keyword[Literal["enfilade-scenario"]]
@@ -249,6 +306,8 @@ class Scenario(Model):
     floors: tuple[FloorSpec, ...] = ()
     walls: tuple[WallSpec, ...] = ()
     terrain: tuple[TerrainSpec, ...] = ()
+    levels: Annotated[tuple[LevelSpec, ...], Field(max_length=MOST_LEVELS)] = ()
+    stairs: Annotated[tuple[StairsSpec, ...], Field(max_length=2000)] = ()
     dark: bool = False
     lights: Annotated[tuple[LightSpec, ...], Field(max_length=5000)] = ()
     items: Annotated[tuple[dict[str, Any], ...], Field(max_length=5000)] = ()
@@ -266,6 +325,24 @@ class Scenario(Model):
     fixtures: Annotated[tuple[FixtureSpec, ...], Field(max_length=2000)] = ()
     triggers: Annotated[tuple[TriggerSpec, ...], Field(max_length=500)] = ()
     tokens: Annotated[tuple[TokenSpec, ...], Field(max_length=MOST_TOKENS)] = ()
+
+    @property
+    def maps(self) -> dict[str, "Scenario | LevelSpec"]:
+        """What holds each level's MAP_KEYS, by the level's id. The ground is first, and is the scenario."""
+        maps: dict[str, Scenario | LevelSpec] = {GROUND: self}
+        for level in self.levels:
+            maps.setdefault(level.id, level)
+        return maps
+
+    def is_dark(self, level: str) -> bool:
+        own = self.maps.get(level, self).dark if self.levels else None
+        return self.dark if own is None else own
+
+    def level_name(self, level: str) -> str:
+        return (
+            next((each.name for each in self.levels if each.id == level), None)
+            or level[:1].upper() + level[1:]
+        )
 
     def are_allied(self, side: str, other: str) -> bool:
         return side == other or (

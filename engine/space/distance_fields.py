@@ -7,28 +7,26 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.space.moves import Mover, Moves
+from engine.space.moves import Mover
 from engine.space.space import Geometry
-from engine.space.steps import COST_UNIT
 from engine.space.units import Cell, Floats
 
 
 class WalkGraph:
     """The steps of a mover, ignoring other tokens. `doors` are those that it could open."""
 
-    def __init__(self, geometry: Geometry, doors: frozenset[str], size: int, climbs: bool) -> None:
-        self.moves = Moves(geometry.steps, doors, Mover(size, climbs=climbs))
+    def __init__(
+        self, geometry: Geometry, doors: frozenset[str], size: int, climbs: bool, flies: bool = False
+    ) -> None:
+        self.moves = geometry.moves(doors, Mover(size, climbs=climbs, flies=flies, altitude=float(flies)))
+        self._backwards = self.moves.backwards()
         self._into: dict[Cell, list[tuple[Cell, float]]] = {}
         self.towards = lru_cache(64)(self._towards)
 
     def steps_into(self, cell: Cell) -> list[tuple[Cell, float]]:
         """Each cell from which this one can be entered, and the cost. An alternating diagonal costs 1.5."""
         if cell not in self._into:
-            self._into[cell] = [
-                (link.to, climb * sum(link.costs) / (2 * COST_UNIT))
-                for link in self.moves.open_links(cell)
-                if (climb := self.moves.climb_factor(link._replace(rise=-link.rise) if link.rise else link))
-            ]
+            self._into[cell] = self._backwards.rough_costs_from(cell)
         return self._into[cell]
 
     def _towards(self, goals: tuple[Cell, ...]) -> "DistanceField":
@@ -45,8 +43,10 @@ class WalkGraph:
 
 
 @lru_cache(16)
-def cached_walk_graph(geometry: Geometry, doors: frozenset[str], size: int, climbs: bool) -> WalkGraph:
-    return WalkGraph(geometry, doors, size, climbs)
+def cached_walk_graph(
+    geometry: Geometry, doors: frozenset[str], size: int, climbs: bool, flies: bool = False
+) -> WalkGraph:
+    return WalkGraph(geometry, doors, size, climbs, flies)
 
 
 class DistanceField:

@@ -72,7 +72,10 @@ class ExploredMap:
 
 
 def explored_in(layout: Layout, segments: Segments, region: shapely.Geometry) -> ExploredMap:
-    """What is explored by seeing a region. Seeing a solid cell's side explores the whole cell."""
+    """What is explored by seeing a region of a layout that has one level and no hills.
+
+    Seeing a solid cell's side explores the whole cell.
+    """
     if shapely.is_empty(region):
         return ExploredMap()
     numbers, shares = _stretches_in(shapely.buffer(region, _REGION_MARGIN, quad_segs=1), segments)

@@ -1,17 +1,42 @@
-"""What is fixed about a map: its grid, walls and ground."""
+"""What is fixed about a map: its grid, levels, walls and ground, and the heights that follow from them."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from itertools import product
+from typing import Literal, NamedTuple
 
 import shapely
 
 from engine.space.grids import Grid
-from engine.space.units import Cell, Point
+from engine.space.units import (
+    GROUND,
+    HEAD,
+    KNEE,
+    TOUCH,
+    Body,
+    BodyLike,
+    Cell,
+    Eye,
+    Footprint,
+    PlanCell,
+    Point,
+    as_body,
+    level_of,
+    on_level,
+    plan_of,
+)
 
 WallKind = Literal["wall", "door", "window", "curtain", "low", "barricade"]
+OneWay = Literal["sight", "movement", "both"]
 
+HIGHEST_STEP_UP = 0.5
+DEEPEST_STEP_DOWN = 1.0
+HEADROOM = 1.0
+"""The clear height that any token needs to pass."""
+_UNDER_THE_CEILING = 0.1
+_NUDGE = 1e-6
 _JOINT = 0.05
 
 
@@ -22,6 +47,15 @@ class Wall:
     id: str | None = None
     drawn: bool = False
     """Whether it is drawn over the map's picture."""
+    bottom: float | None = None
+    top: float | None = None
+    """Both are measured from its level's elevation."""
+    one_way: OneWay | None = None
+    """What it lets through from its left side, as seen along its points."""
+    terrain: bool = False
+    """Whether a line passes it if it is the first terrain wall that the line meets."""
+    see_through: bool = False
+    """Whether it is a door that acts as a window while it is shut."""
 
 
 @dataclass(frozen=True)
@@ -35,36 +69,124 @@ class Ground:
     elevation: float = 0.0
     is_chasm: bool = False
     """Whether it is an impassable drop, which a token can be pushed into."""
+    is_hole: bool = False
+    """Whether the level has no floor here."""
 
     @property
     def can_be_entered(self) -> bool:
-        return not (self.solid or self.impassable)
+        return not (self.solid or self.impassable or self.is_hole)
 
 
 OPEN_GROUND = Ground()
+HOLE = Ground(is_hole=True)
+
+
+@dataclass(frozen=True)
+class Level:
+    id: str
+    elevation: float
+    walls: tuple[Wall, ...] = ()
+    terrain: Mapping[PlanCell, Ground] = field(default_factory=dict)
+    cells: frozenset[PlanCell] | None = None
+    """Where it has a floor, but for holes. None is the whole grid."""
+
+    def ground(self, cell: PlanCell) -> Ground:
+        ground = self.terrain.get(cell, OPEN_GROUND)
+        if self.cells is None or cell in self.cells:
+            return ground
+        return HOLE if ground is OPEN_GROUND else replace(ground, is_hole=True)
+
+
+class Floor(NamedTuple):
+    """One of the places above each other in a cell of the grid."""
+
+    cell: Cell
+    ground: Ground
+    surface: float
+    ceiling: float
+    """The surface of the next floor up, or infinity."""
+
+
+class Fall(NamedTuple):
+    to: Cell | None
+    """None if there is nothing below."""
+    height: float
+
+
+@dataclass(frozen=True)
+class Stairs:
+    start: Cell
+    end: Cell
+    is_ladder: bool = False
+    cost: float | None = None
 
 
 @dataclass(frozen=True)
 class Layout:
+    """`walls` and `terrain` are the ground's, and `levels` are the others."""
+
     grid: Grid
     walls: tuple[Wall, ...] = ()
-    terrain: Mapping[Cell, Ground] = field(default_factory=dict)
+    terrain: Mapping[PlanCell, Ground] = field(default_factory=dict)
+    levels: tuple[Level, ...] = ()
+    stairs: tuple[Stairs, ...] = ()
+
+    def __contains__(self, cell: Cell) -> bool:
+        """Whether a place is on the grid and names a level. It may have no floor."""
+        return cell in self.grid and level_of(cell) in self.all_levels
 
     @cached_property
-    def has_heights(self) -> bool:
-        return any(ground.elevation for ground in self.terrain.values())
+    def all_levels(self) -> dict[str, Level]:
+        """By id, the ground first."""
+        return {level.id: level for level in (Level(GROUND, 0.0, self.walls, self.terrain), *self.levels)}
 
     @cached_property
-    def has_chasms(self) -> bool:
-        return any(ground.is_chasm for ground in self.terrain.values())
+    def level_ids(self) -> tuple[str, ...]:
+        return tuple(self.all_levels)
 
     @cached_property
-    def has_barricades(self) -> bool:
-        return any(wall.kind == "barricade" for wall in self.walls)
+    def level_numbers(self) -> dict[str, int]:
+        """The index by which arrays name each level."""
+        return {id: number for number, id in enumerate(self.all_levels)}
+
+    @cached_property
+    def all_walls(self) -> tuple[Wall, ...]:
+        """Those of every level, the ground's first."""
+        return tuple(wall for level in self.all_levels.values() for wall in level.walls)
 
     @cached_property
     def doors(self) -> tuple[Wall, ...]:
-        return tuple(wall for wall in self.walls if wall.kind == "door")
+        """Those of every level."""
+        return tuple(wall for wall in self.all_walls if wall.kind == "door")
+
+    @cached_property
+    def door_levels(self) -> dict[str, str]:
+        """The level of each door, by its id."""
+        return {
+            wall.id or "": level.id
+            for level in self.all_levels.values()
+            for wall in level.walls
+            if wall.kind == "door"
+        }
+
+    @cached_property
+    def has_heights(self) -> bool:
+        """Whether its surfaces may differ in height."""
+        return bool(self.levels) or any(ground.elevation for ground in self.terrain.values())
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether a line is blocked or clear whatever its height, so that the plan settles it."""
+        return not self.has_heights and all(wall.top is None and wall.bottom is None for wall in self.walls)
+
+    @cached_property
+    def has_chasms(self) -> bool:
+        grounds = (ground for level in self.all_levels.values() for ground in level.terrain.values())
+        return any(ground.is_chasm or ground.is_hole for ground in grounds)
+
+    @cached_property
+    def has_barricades(self) -> bool:
+        return any(wall.kind == "barricade" for wall in self.all_walls)
 
     def is_drawn_as_wall(self, wall: Wall) -> bool:
         """As `wall.drawn`, but a door is taken to be secret, and to look like the walls at its ends."""
@@ -78,13 +200,143 @@ class Layout:
         drawn = (wall for wall in self.walls if wall.kind == "wall" and wall.drawn)
         return shapely.STRtree([shapely.LineString(wall.points) for wall in drawn])
 
+    def only(self, id: str) -> "Layout":
+        """One level as the ground of a layout of its own, with holes where it has no floor."""
+        level, grid = self.all_levels[id], self.grid
+        cells = level.terrain if level.cells is None else product(range(grid.columns), range(grid.rows))
+        terrain = {cell: ground for cell in cells if (ground := level.ground(cell)) is not OPEN_GROUND}
+        return Layout(grid, level.walls, terrain)
+
+    def top_of(self, level: str) -> float:
+        """Where a level's walls end: at the elevation of the next level up, if there is one."""
+        elevation = self.all_levels[level].elevation
+        above = (each.elevation for each in self.all_levels.values() if each.elevation > elevation)
+        return min(above, default=math.inf)
+
     def ground(self, cell: Cell) -> Ground:
-        return self.terrain.get(cell, OPEN_GROUND)
+        if len(cell) == 2:
+            return self.terrain.get(cell, OPEN_GROUND)
+        level = self.all_levels.get(cell[2])
+        return level.ground((cell[0], cell[1])) if level else HOLE
 
-    def is_chasm(self, cells: tuple[Cell, ...]) -> bool:
+    def has_floor(self, cell: Cell) -> bool:
+        return cell in self and not self.ground(cell).is_hole
+
+    def surface(self, cell: Cell) -> float:
+        """The height of a place's floor. At a hole, it is the height that a floor would have."""
+        level = self.all_levels.get(cell[2]) if len(cell) == 3 else None
+        return self.ground(cell).elevation + (level.elevation if level else 0.0)
+
+    def surface_at(self, point: Point, level: str = GROUND) -> float:
+        """The surface under a point. Between cells it is the highest of theirs."""
+        if not self.has_heights:
+            return 0.0
+        (x, y), nudges = point, (-_NUDGE, _NUDGE)
+        cells = {self.grid.cell_at((x + across, y + down)) for across in nudges for down in nudges}
+        return max(self.surface(on_level(cell, level)) for cell in cells)
+
+    def floors_at(self, cell: Cell) -> tuple[Floor, ...]:
+        """The places with this column and row, from the lowest up.
+
+        A hole in the ground that has nothing below it counts too, as a chasm.
+        """
+        if cell not in self.grid:
+            return ()
+        plan = plan_of(cell)
+        own = self.terrain.get(plan, OPEN_GROUND)
+        found: list[tuple[float, Cell, Ground]] = [] if own.is_hole else [(own.elevation, plan, own)]
+        for level in self.levels:
+            if not (ground := level.ground(plan)).is_hole:
+                found.append((level.elevation + ground.elevation, (*plan, level.id), ground))
+        if own.is_hole and all(surface > own.elevation for surface, _, _ in found):
+            found.append((own.elevation, plan, replace(own, is_chasm=True)))
+        if len(found) == 1:
+            return (Floor(found[0][1], found[0][2], found[0][0], math.inf),)
+        found.sort(key=lambda each: each[:2])
+        return tuple(
+            Floor(place, ground, surface, next((up for up, _, _ in found if up > surface + TOUCH), math.inf))
+            for surface, place, ground in found
+        )
+
+    def ceiling(self, cells: Footprint, height: float) -> float:
+        """The lowest floor above a height, over any of these cells."""
+        surfaces = (floor.surface for cell in cells for floor in self.floors_at(cell))
+        return min((surface for surface in surfaces if surface > height + TOUCH), default=math.inf)
+
+    def is_chasm(self, cells: Footprint) -> bool:
         """Whether a token on these cells would have no ground under it at all."""
-        return all(self.ground(cell).is_chasm for cell in cells)
+        return all(
+            ground.is_chasm or (ground.is_hole and self.fall((cell,)).to is None)
+            for cell in cells
+            for ground in (self.ground(cell),)
+        )
 
-    def elevation(self, cells: tuple[Cell, ...]) -> float:
+    def footprint(self, cell: Cell, size: int) -> Footprint:
+        """The places of a token. A large one can stand across two levels where they meet, as at a bridge."""
+        cells = self.grid.footprint(cell, size)
+        if size == 1 or not self.levels:
+            return cells
+        height = self.surface(cell)
+
+        def nearest(own: Cell) -> Cell:
+            offers = [
+                (abs(floor.surface - height), floor.cell != own, floor.cell) for floor in self.floors_at(own)
+            ]
+            rise, _, place = min(offers, default=(0, False, own))
+            return place if rise <= DEEPEST_STEP_DOWN + TOUCH else own
+
+        return (cell, *map(nearest, cells[1:]))
+
+    def elevation(self, cells: Footprint) -> float:
         """The height at which a token on these cells stands."""
-        return max(self.ground(cell).elevation for cell in cells)
+        return max(map(self.surface, cells)) if self.has_heights else 0.0
+
+    def base(self, body: BodyLike) -> float:
+        """The height of a body's feet."""
+        cells, altitude = as_body(body)
+        return self.elevation(cells) + altitude
+
+    def head_and_knee(self, body: BodyLike) -> tuple[float, float]:
+        """The heights of a body's points. A large one stoops under a ceiling."""
+        cells, base = as_body(body).cells, self.base(body)
+        scale: float = self.grid.size_of(cells)
+        if scale > 1 and self.levels:
+            scale = max(1.0, min(scale, (self.ceiling(cells, base) - base - _UNDER_THE_CEILING) / HEAD))
+        return base + HEAD * scale, base + KNEE * scale
+
+    def eyes(self, body: BodyLike) -> list[Eye]:
+        """The head centre of each of a body's cells."""
+        head, _ = self.head_and_knee(body)
+        return [Eye(self.grid.centre(cell), head, level_of(cell)) for cell in as_body(body).cells]
+
+    def eye_at(self, point: Point, level: str = GROUND, above: float = HEAD) -> Eye:
+        return Eye(point, self.surface_at(point, level) + above, level)
+
+    def distance(self, start: Cell, end: Cell) -> float:
+        return self.gap((start,), (end,))
+
+    def gap(self, first: BodyLike, second: BodyLike) -> float:
+        """The distance between the nearest cells of two bodies, with height counted."""
+        first, second = as_body(first), as_body(second)
+        return self.grid.gap(first.cells, second.cells, self.base(second) - self.base(first))
+
+    def stairs_cost(self, stairs: Stairs) -> float:
+        return stairs.cost or max(self.distance(stairs.start, stairs.end), 1.0) * (1 + stairs.is_ladder)
+
+    def fall(self, body: BodyLike) -> Fall:
+        """Where a body comes down if nothing holds it up, and how far. It may be unable to stand there."""
+        cells, base = as_body(body).cells, self.base(body)
+        under = [
+            floor
+            for cell in cells
+            for floor in self.floors_at(cell)
+            if floor.surface <= base + TOUCH and not floor.ground.is_hole
+        ]
+        if not under:
+            return Fall(None, math.inf)
+        highest = max(under, key=lambda floor: (floor.surface, floor.cell in cells))
+        level = level_of(cells[0] if highest.cell in cells else highest.cell)
+        return Fall(on_level(cells[0], level), max(base - highest.surface, 0.0))
+
+    def body_at(self, cell: Cell, size: int = 1, altitude: float = 0.0) -> Body:
+        return Body(self.footprint(cell, size), altitude)

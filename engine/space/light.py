@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 import shapely
 
+from engine.space.layout import Layout
 from engine.space.segments import STOPS_SIGHT
 from engine.space.sight.lines import Obstacles
-from engine.space.units import TOUCH, Cell, Flags, Floats, Point
+from engine.space.units import GROUND, HEAD, TOUCH, BodyLike, Cell, Eye, Flags, Point, as_body, plan_array
 
 Brightness = Literal["dark", "dim", "bright"]
 
@@ -18,28 +19,38 @@ _SEGMENTS_PER_QUARTER = 24
 
 @dataclass(frozen=True)
 class Light:
-    """Both radii are straight distances from `point`, on every grid."""
+    """Both radii are straight distances from its `eye`, on every grid."""
 
     point: Point
     bright: float
     dim: float
     colour: str | None = None
+    level: str = GROUND
+    altitude: float = 0.0
+
+    def eye(self, layout: Layout) -> Eye:
+        """Where it shines from: at the height of a head."""
+        return layout.eye_at(self.point, self.level, HEAD + self.altitude)
 
     @property
     def radius(self) -> float:
         return max(self.bright, self.dim)
 
 
-def brightness_on(obstacles: Obstacles, lights: Sequence[Light], cells: tuple[Cell, ...]) -> Brightness:
-    """The best light that falls on the centre of any of these cells."""
-    centres = obstacles.layout.grid.centres(np.array(cells))
+def brightness_on(obstacles: Obstacles, lights: Sequence[Light], body: BodyLike) -> Brightness:
+    """The best light that falls on the centre of any of a body's cells, at the height of a small head."""
+    layout = obstacles.layout
+    centres, height = layout.grid.centres(plan_array(as_body(body).cells)), layout.base(body) + HEAD
     best: Brightness = "dark"
     for light in lights:
         distances = np.hypot(*(centres - light.point).T)
         near = distances <= light.radius + TOUCH
         if not near.any():
             continue
-        reached = distances[near][~obstacles.are_blocked_from(light.point, centres[near], STOPS_SIGHT)]
+        eye, heads = light.eye(layout), obstacles.at_heights(centres[near], height)
+        distances = np.hypot(distances[near], height - eye.height)
+        is_blocked = obstacles.are_blocked_from(obstacles.position(eye), heads, STOPS_SIGHT)
+        reached = distances[~is_blocked & (distances <= light.radius + TOUCH)]
         if light.bright and (reached <= light.bright + TOUCH).any():
             return "bright"
         if len(reached):
@@ -47,27 +58,36 @@ def brightness_on(obstacles: Obstacles, lights: Sequence[Light], cells: tuple[Ce
     return best
 
 
-def in_darkness(obstacles: Obstacles, sources: Sequence[Light], points: Floats) -> Flags:
-    """Whether any of these sources of darkness reaches each point. Darkness spreads as light does."""
-    is_dark = np.zeros(len(points), np.bool_)
+def in_darkness(obstacles: Obstacles, sources: Sequence[Light], spots: Sequence[Eye]) -> Flags:
+    """Whether any of these sources of darkness reaches each spot. Darkness spreads as light does."""
+    is_dark = np.zeros(len(spots), np.bool_)
+    points = np.array([(*spot.point, spot.height) for spot in spots]).reshape(-1, 3)
     for source in sources:
-        near = np.hypot(*(points - source.point).T) <= source.radius + TOUCH
+        eye = source.eye(obstacles.layout)
+        near = np.linalg.norm(points - (*eye.point, eye.height), axis=1) <= source.radius + TOUCH
         if near.any():
-            is_dark[near] |= ~obstacles.are_blocked_from(source.point, points[near], STOPS_SIGHT)
+            ends = obstacles.at_heights(points[near, :2], points[near, 2])
+            is_dark[near] |= ~obstacles.are_blocked_from(obstacles.position(eye), ends, STOPS_SIGHT)
     return is_dark
 
 
 def brightness_of_each(
     obstacles: Obstacles, lights: Sequence[Light], cells: Sequence[Cell]
 ) -> dict[Cell, Brightness]:
-    """The light on each cell's centre. Dark cells are left out."""
-    centres = obstacles.layout.grid.centres(np.array(cells, np.intp).reshape(-1, 2))
+    """The light on each place's head centre. Dark places are left out."""
+    layout = obstacles.layout
+    centres = layout.grid.centres(plan_array(cells))
+    heights = HEAD + (np.array([*map(layout.surface, cells)]) if layout.has_heights else np.zeros(len(cells)))
+    heads = obstacles.at_heights(centres, heights)
     is_lit, is_bright = np.zeros((2, len(cells)), np.bool_)
     for light in lights:
-        distances = np.hypot(*(centres - light.point).T)
+        eye = light.eye(layout)
+        distances = np.hypot(np.hypot(*(centres - light.point).T), heights - eye.height)
         reached = (distances <= light.radius + TOUCH) & ~is_bright
         if reached.any():
-            reached[reached] = ~obstacles.are_blocked_from(light.point, centres[reached], STOPS_SIGHT)
+            reached[reached] = ~obstacles.are_blocked_from(
+                obstacles.position(eye), heads[reached], STOPS_SIGHT
+            )
             is_lit |= reached
             is_bright |= reached & (distances <= light.bright + TOUCH) & bool(light.bright)
     return {cells[n]: "bright" if is_bright[n] else "dim" for n in np.flatnonzero(is_lit).tolist()}

@@ -1,13 +1,14 @@
 """The steps that one mover can take, given its size, the doors and the other tokens."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from engine.space.steps import Link, StepTable
+from engine.space.steps import COST_UNIT, Link, StepTable
 from engine.space.units import TOUCH, Cell
 
-Node = tuple[Cell, bool]
-"""A cell, and whether the mover has taken an odd number of alternating diagonals to get there."""
+Node = tuple[Cell, bool] | tuple[Cell, bool, float]
+"""A place; whether an odd number of alternating diagonals led there; and for a flier, its altitude."""
 
 CLIMB_FACTOR = 3
 
@@ -16,16 +17,26 @@ CLIMB_FACTOR = 3
 class Mover:
     size: int = 1
     blocked: frozenset[Cell] = frozenset()
-    """Cells that it cannot enter."""
+    """Cells that it cannot enter. A flier passes over them at an altitude of 1."""
     crowded: frozenset[Cell] = frozenset()
     """Cells that it can pass through but not stop on."""
     cost_factor: int = 1
     climbs: bool = False
     jumps: bool = False
+    flies: bool = False
+    altitude: float = 0.0
+    """A flier's, at the start."""
+    end_altitude: float | None = None
+    """Where a flier ends, or as high as the ceiling there allows. 0 lands it, and None keeps `altitude`."""
+    blocked_air: frozenset[tuple[Cell, int]] = frozenset()
+    """Each place and whole altitude that a flier cannot enter, as a tall or flying enemy is there."""
+
+    def without_tokens(self) -> "Mover":
+        return replace(self, blocked=frozenset(), crowded=frozenset(), blocked_air=frozenset())
 
 
 class Moves:
-    """The steps open to one mover, and what each costs it."""
+    """The steps open to one mover on foot, and what each costs it."""
 
     def __init__(self, steps: StepTable, open_doors: frozenset[str], mover: Mover) -> None:
         self.steps = steps
@@ -33,12 +44,31 @@ class Moves:
         self.mover = mover
         self._open_doors = open_doors
 
-    def without_tokens(self) -> "Moves":
-        return Moves(
-            self.steps, self._open_doors, replace(self.mover, blocked=frozenset(), crowded=frozenset())
+    def backwards(self) -> "Moves":
+        """The moves whose links lead to where a step may come from. Tokens are left out."""
+        return Moves(self.steps.backwards, self._open_doors, self.mover.without_tokens())
+
+    def start_at(self, cell: Cell, odd: bool) -> Node:
+        return cell, odd
+
+    def node_after(self, link: Link, odd: bool) -> Node:
+        return link.to, odd
+
+    def ends_at(self, cell: Cell) -> list[Node]:
+        """The nodes at which a route to a place may end."""
+        return [(cell, False), (cell, True)]
+
+    def ends_among(self, costs: Mapping[Node, int]) -> Mapping[Node, int]:
+        return costs
+
+    def height_of(self, node: Node) -> float:
+        layout = self.steps.layout
+        return layout.elevation(layout.footprint(node[0], self.mover.size)) + (
+            node[2] if len(node) == 3 else 0
         )
 
     def can_stand(self, cell: Cell) -> bool:
+        """Whether the map lets it end a move here. For a flier, that is to hover."""
         doors = self.steps.doors_straddled(cell, self.mover.size)
         return doors is not None and doors <= self._open_doors
 
@@ -52,6 +82,9 @@ class Moves:
             return [link for link in links if link.doors <= opened and link.to not in blocked]
         return [link for link in links if link.doors <= opened and not self._overlaps(link.to, blocked)]
 
+    def links_from(self, node: Node) -> list[Link]:
+        return self.open_links(node[0])
+
     def climb_factor(self, link: Link) -> int | None:
         """The multiplier on a step's cost: 1 unless it is a climb, and None if the mover cannot take it."""
         if not (link.barricade or link.rise):
@@ -60,15 +93,37 @@ class Moves:
             return CLIMB_FACTOR * max(1, math.ceil(abs(link.rise) - TOUCH)) if self.mover.climbs else None
         return 1
 
+    def options(self, node: Node) -> dict[Node, tuple[int, Link]]:
+        """The cheapest link to each next node, and its cost. Stairs may lead where a step does too."""
+        odd, best = node[1], dict[Node, tuple[int, Link]]()
+        for link in self.links_from(node):
+            if climb := self.climb_factor(link):
+                to = self.node_after(link, odd != link.flips_parity)
+                cost = link.costs[odd] * climb * self.mover.cost_factor
+                # Stairs come last, and are taken rather than a fall that costs the same.
+                if to not in best or cost <= best[to][0]:
+                    best[to] = cost, link
+        return best
+
     def successors(self, node: Node) -> dict[Node, int]:
-        (cell, odd), factor = node, self.mover.cost_factor
+        odd, factor, links = node[1], self.mover.cost_factor, self.open_links(node[0])
+        if links and links[-1].stairs:
+            return {to: cost for to, (cost, _) in self.options(node).items()}
         return {
             (link.to, odd != link.flips_parity): link.costs[odd] * climb * factor
-            for link in self.open_links(cell)
+            for link in links
             if (climb := self.climb_factor(link) if link.barricade or link.rise else 1)
         }
+
+    def rough_costs_from(self, cell: Cell) -> list[tuple[Cell, float]]:
+        """For `backwards` moves: each place that leads to this one, and about what the step costs."""
+        return [
+            (link.to, climb * sum(link.costs) / (2 * COST_UNIT))
+            for link in self.open_links(cell)
+            if (climb := self.climb_factor(link._replace(rise=-link.rise) if link.rise else link))
+        ]
 
     def _overlaps(self, cell: Cell, cells: frozenset[Cell]) -> bool:
         if self.mover.size == 1:
             return cell in cells
-        return not cells.isdisjoint(self.grid.footprint(cell, self.mover.size))
+        return not cells.isdisjoint(self.steps.layout.footprint(cell, self.mover.size))

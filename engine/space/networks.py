@@ -25,6 +25,8 @@ class NetworkNode:
     networks: tuple[str, ...]
     guest_of: tuple[str, ...] = ()
     """The networks that it has broken into."""
+    height: float = 0.0
+    """That of its carrier's feet, or of the floor that it is on: see `Layout.base`."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,8 @@ def _live_networks(
     graph.add_nodes_from(node.id for node in listed)
     wireless = [node for node in listed if node.range]
     for first, second in combinations(wireless, 2):
-        if (gap := grid.gap(first.cells, second.cells)) <= max(first.range, second.range) + TOUCH:
+        gap = grid.gap(first.cells, second.cells, second.height - first.height)
+        if gap <= max(first.range, second.range) + TOUCH:
             graph.add_edge(first.id, second.id, cable=False, length=gap)
     graph.add_edges_from((pair for pair in cables if all(id in graph for id in pair)), cable=True, length=-1)
     for group in nx.connected_components(graph):

@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.space.moves import Moves, Node
 from engine.space.steps import COST_UNIT, Link
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH, Cell, plan_array, plan_of
 
 Provokes = Callable[[Cell, Cell], frozenset[str]]
 """Gives the ids of the tokens that may react to a step from one cell to the next."""
@@ -33,6 +33,11 @@ class Step:
     @property
     def to(self) -> Cell:
         return self.link.to
+
+    @property
+    def altitude(self) -> float:
+        """The mover's, after the step."""
+        return self.link.altitude
 
     @property
     def is_fall(self) -> bool:
@@ -80,13 +85,13 @@ class Reach:
     def costs(self) -> dict[Cell, float]:
         """The cost of each cell that the mover can stop on, the start included."""
         cheapest: dict[Cell, float] = {}
-        for (cell, _), cost in self._costs.items():
-            if cell not in cheapest and (cell == self._start[0] or self._moves.can_stop(cell)):
+        for node, cost in self._moves.ends_among(self._costs).items():
+            if (cell := node[0]) not in cheapest and (cell == self._start[0] or self._moves.can_stop(cell)):
                 cheapest[cell] = cost / COST_UNIT
         return cheapest
 
     def route(self, goal: Cell, provokes: Provokes | None = None) -> Route | None:
-        arcurrents = [node for node in ((goal, False), (goal, True)) if node in self._costs]
+        arcurrents = [node for node in self._moves.ends_at(goal) if node in self._costs]
         if not arcurrents:
             return None
         least = min(self._costs[node] for node in arcurrents)
@@ -114,9 +119,11 @@ class Reach:
             on_the_way.update(dict.fromkeys(fresh))
             waiting += fresh
         nodes = sorted(on_the_way, key=lambda node: (self._costs[node], node))
-        centres = self._moves.grid.centres(np.array([cell for cell, _ in nodes]))
+        centres = self._moves.grid.centres(plan_array(node[0] for node in nodes))
         offsets, heading = centres - centres[0], centres[-1] - centres[0]
         drifts = np.abs(offsets[:, 0] * heading[1] - offsets[:, 1] * heading[0]).tolist()
+        if self._moves.mover.flies:
+            centres = np.c_[centres, [self._moves.height_of(node) for node in nodes]]
         places = dict(zip(nodes, centres.tolist(), strict=True))
 
         found = {self._start: {frozenset[str](): _Candidate(0.0, 0.0, self._start, None)}}
@@ -136,9 +143,8 @@ class Reach:
         return found
 
     def _step(self, before: Node, node: Node) -> Step:
-        link = next(link for link in self._moves.open_links(before[0]) if link.to == node[0])
-        cost = (self._costs[node] - self._costs[before]) / COST_UNIT
-        return Step(link, cost, node[1], climbed=self._moves.climb_factor(link) != 1)
+        cost, link = self._moves.options(before)[node]
+        return Step(link, cost / COST_UNIT, node[1], climbed=self._moves.climb_factor(link) != 1)
 
 
 class _Adjacency(dict[Any, Any]):
@@ -166,24 +172,24 @@ def _edge_weight(start: Any, end: Any, weight: Any) -> Any:
     return weight
 
 
-def reach_from(moves: Moves, start: Node, budget: float) -> Reach:
-    cutoff = (budget + TOUCH) * COST_UNIT
-    previous, costs = _search(moves.successors, start, cutoff)
-    return Reach(moves, start, previous, costs)
+def reach_from(moves: Moves, start: tuple[Cell, bool], budget: float) -> Reach:
+    first, cutoff = moves.start_at(*start), (budget + TOUCH) * COST_UNIT
+    previous, costs = _search(moves.successors, first, cutoff)
+    return Reach(moves, first, previous, costs)
 
 
 def route_through(
-    moves: Moves, start: Node, stops: tuple[Cell, ...], provokes: Provokes | None
+    moves: Moves, start: tuple[Cell, bool], stops: tuple[Cell, ...], provokes: Provokes | None
 ) -> Route | None:
     """The best route through each stop in turn, at any cost. Diagonals are counted across the stops."""
     steps: tuple[Step, ...] = ()
-    place = start
+    place = moves.start_at(*start)
     for stop in stops:
         leg = _route_to(moves, place, stop, provokes)
         if leg is None:
             return None
         steps += leg.steps
-        place = (stop, steps[-1].odd_after) if steps else place
+        place = moves.node_after(steps[-1].link, steps[-1].odd_after) if steps else place
     return Route(start[0], steps)
 
 
@@ -191,13 +197,14 @@ def _route_to(moves: Moves, start: Node, goal: Cell, provokes: Provokes | None) 
     if not moves.can_stand(goal) or _is_sealed_off(moves, start[0], goal):
         return None
     # Slightly under the true bound, so that rounding cannot make an estimate too high.
-    scale = COST_UNIT * moves.steps.cheapest_terrain * moves.mover.cost_factor * (1 - 1e-7)
+    scale = COST_UNIT * moves.steps.least_cost_per_cell * moves.mover.cost_factor * (1 - 1e-7)
+    ends = moves.ends_at(goal)
 
     def estimate(node: Any, _: object = None) -> int:
         return 0 if node == _ARRIVED else int(moves.grid.distance(node[0], goal, node[1]) * scale)
 
     def onward(node: Node) -> dict[Any, int]:
-        return {_ARRIVED: 0} if node[0] == goal else moves.successors(node)
+        return {_ARRIVED: 0} if node in ends else moves.successors(node)
 
     def detours(node: Node) -> dict[Node, int]:
         here = estimate(node)
@@ -223,10 +230,12 @@ def is_found_within(moves: Moves, start: Cell, goal: Cell, most_cells: int) -> b
         return {_ARRIVED: 0} if node[0] == goal else dict.fromkeys(moves.successors(node), 0)
 
     def estimate(node: Any, _: object = None) -> float:
-        return 0 if node == _ARRIVED else math.dist(node[0], goal)
+        return 0 if node == _ARRIVED else math.dist(plan_of(node[0]), plan_of(goal))
 
     try:
-        nx.astar_path(_LazyGraph(onward), (start, False), _ARRIVED, estimate, weight=_edge_weight)
+        nx.astar_path(
+            _LazyGraph(onward), moves.start_at(start, False), _ARRIVED, estimate, weight=_edge_weight
+        )
     except nx.NetworkXNoPath:
         return False
     return True
@@ -241,12 +250,15 @@ def _search(
 
 def _is_sealed_off(moves: Moves, start: Cell, goal: Cell) -> bool:
     """Whether the goal is in a small closed room without the start. This avoids searching the whole map."""
-    # Walls stop a step both ways, but tokens do not: the mover may start on one.
-    tokenless = moves.without_tokens()
-    room, waiting = {goal}, deque([goal])
-    while waiting and start not in room and len(room) < _LARGEST_SEALED_ROOM:
-        for link in tokenless.open_links(waiting.popleft()):
-            if link.to not in room and (moves.mover.climbs or not link.barricade):
-                room.add(link.to)
-                waiting.append(link.to)
-    return not waiting and start not in room and moves.can_stand(start)
+    backwards = moves.backwards()
+    waiting = deque(moves.ends_at(goal)[:1])
+    room, cells = set(waiting), {goal}
+    while waiting and start not in cells and len(room) < _LARGEST_SEALED_ROOM:
+        for link in backwards.links_from(waiting.popleft()):
+            if (node := moves.node_after(link, False)) not in room and (
+                moves.mover.climbs or not link.barricade
+            ):
+                room.add(node)
+                cells.add(link.to)
+                waiting.append(node)
+    return not waiting and start not in cells and moves.can_stand(start)

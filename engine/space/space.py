@@ -1,33 +1,54 @@
 """The entry point for queries about a map: routes, cover, vision, light and areas, with their caches."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
 
-from engine.space.areas import Area, cells_in
+from engine.space.areas import Area, catches, cells_in
 from engine.space.doors import doors_within
-from engine.space.explored_map import explored_in
-from engine.space.layout import Layout
+from engine.space.explored_map import ExploredMap, explored_in, ground_mask
+from engine.space.flight import Airspace, FlightMoves
+from engine.space.layout import Ground, Layout
 from engine.space.light import disc
 from engine.space.moves import Mover, Moves
 from engine.space.pushes import straight_route
 from engine.space.routes import Provokes, Reach, Route, reach_from, route_through
-from engine.space.segments import STOPS_MOVEMENT, SegmentKind, Segments
+from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments
 from engine.space.sight.batch import BatchSight
 from engine.space.sight.cover import Cover, CoverOptions, cover_between, cover_from
 from engine.space.sight.cover_field import CoverField, cached_cover_field
 from engine.space.sight.lines import Obstacles
+from engine.space.sight.view import LevelViews
 from engine.space.sight.visible_cells import VisibleCells
-from engine.space.sight.vision import Occluders, Wedges, polygon_of
+from engine.space.sight.vision import Occluders, polygon_of
 from engine.space.steps import StepTable
-from engine.space.units import TOUCH, Cell, Footprint, Point
+from engine.space.units import (
+    GROUND,
+    HEAD,
+    KNEE,
+    TOUCH,
+    Body,
+    BodyLike,
+    Cell,
+    Eye,
+    Point,
+    as_body,
+    level_of,
+    on_level,
+    plan_array,
+)
 
 _DEFAULT_MOVER = Mover()
 _DEFAULT_OPTIONS = CoverOptions()
+_NOTHING = shapely.Polygon()
+_ROCK = Ground(solid=True)
+
+Regions = Mapping[str, shapely.Geometry]
+"""A region in plan for each level that has one, by the level's id."""
 
 
 class Geometry:
@@ -37,31 +58,64 @@ class Geometry:
         self.layout = layout
         self.segments = Segments(layout)
         self.steps = StepTable(layout, self.segments)
-        self.explored_in = lru_cache(256)(partial(explored_in, layout, self.segments))
+        self.explored_in = lru_cache(256)(self._explored_in)
+        self.plan_of = cache(self._plan_of_level)
+        self._occluders_on = cache(self._occluders_on_levels)
         self._space_with = lru_cache(8)(lambda open_doors: Space(self, open_doors))
-
-    @cached_property
-    def occluders(self) -> Occluders:
-        return Occluders(self.segments, self.layout.grid.extent)
 
     @cached_property
     def steps_over_chasms(self) -> StepTable:
         """The steps for forced movement, which treats chasms as ground."""
-        if not self.layout.has_chasms:
-            return self.steps
-        terrain = {
-            cell: replace(ground, impassable=False) if ground.is_chasm else ground
-            for cell, ground in self.layout.terrain.items()
-        }
-        stopped_by = STOPS_MOVEMENT & (np.arange(len(SegmentKind)) != SegmentKind.IMPASSABLE)
-        return StepTable(replace(self.layout, terrain=terrain), self.segments, stopped_by)
+        return StepTable(self.layout, self.segments, "pushed") if self.layout.has_chasms else self.steps
+
+    @cached_property
+    def _airspace(self) -> Airspace:
+        return Airspace(self.steps, StepTable(self.layout, self.segments, "flying"))
+
+    def moves(self, open_doors: frozenset[str], mover: Mover) -> Moves:
+        if mover.flies:
+            return FlightMoves(self._airspace, open_doors, mover)
+        return Moves(self.steps, open_doors, mover)
 
     def space(self, open_doors: frozenset[str] = frozenset()) -> "Space":
         return self._space_with(open_doors)
 
+    def occluders_at(self, height: float, with_risers: bool = False) -> Occluders:
+        """The walls of just those levels that have some at a height."""
+        levels = (number for number, low, high in self._wall_heights if low - TOUCH <= height <= high + TOUCH)
+        return self._occluders_on(tuple(levels), with_risers and self.layout.has_heights)
+
+    @cached_property
+    def _wall_heights(self) -> list[tuple[int, float, float]]:
+        segments = self.segments
+        return [
+            (number, segments.bottoms[is_own].min(), segments.tops[is_own].max())
+            for number in range(len(self.layout.all_levels))
+            if (is_own := segments.levels == number).any()
+        ]
+
+    def _occluders_on_levels(self, levels: tuple[int, ...], with_risers: bool) -> Occluders:
+        segments = self.segments
+        chosen = STOPS_SIGHT[segments.kinds] & np.isin(segments.levels, levels)
+        chosen &= with_risers | (segments.kinds != SegmentKind.RISER)
+        return Occluders(segments, chosen, self.layout.grid.extent)
+
+    def _explored_in(self, region: shapely.Geometry, level: str = GROUND) -> ExploredMap:
+        """What is explored on a level by seeing a region of it."""
+        return explored_in(*self.plan_of(level), region)
+
+    def _plan_of_level(self, id: str) -> tuple[Layout, Segments]:
+        """One level's walls and rock alone."""
+        if not self.layout.has_heights:
+            return self.layout, self.segments
+        level = self.layout.all_levels[id]
+        rock = {cell: _ROCK for cell, ground in level.terrain.items() if ground.solid}
+        plan = Layout(self.layout.grid, level.walls, rock)
+        return plan, Segments(plan)
+
 
 class Space:
-    """A layout with certain doors open."""
+    """A layout with certain doors open. A bare point in place of an `Eye` is a head on the ground."""
 
     def __init__(self, geometry: Geometry, open_doors: frozenset[str]) -> None:
         self.geometry = geometry
@@ -71,21 +125,27 @@ class Space:
         self.obstacles = Obstacles(geometry.layout, geometry.segments, open_doors)
         self._cover = lru_cache(4096)(cover_between)
         self._reach = lru_cache(16)(lambda start, budget, mover: reach_from(self.moves(mover), start, budget))
-        self.vision = lru_cache(256)(self.look_from)
+        self.view = lru_cache(256)(self.regions_from)
+        self.view_within = lru_cache(1024)(self.regions_from)
+        """For lights and darkvision, so that they do not push the views out of their cache."""
         self.sight_from = lru_cache(256)(partial(BatchSight, self.obstacles))
-        self.lit_by = lru_cache(1024)(self._lit_by)
 
     def moves(self, mover: Mover = _DEFAULT_MOVER) -> Moves:
-        return Moves(self.geometry.steps, self.open_doors, mover)
+        return self.geometry.moves(self.open_doors, mover)
 
     def push_route(self, start: Cell, direction: float, steps: int, mover: Mover = _DEFAULT_MOVER) -> Route:
-        """The route of a straight push. It ends on ground, or where the mover is wholly over a chasm."""
+        """The route of a straight push. It ends on ground, or where the mover is wholly over a chasm.
+
+        A mover that `jumps` falls over edges and into holes. A flier keeps its height.
+        """
+        if mover.flies:
+            return straight_route(self.moves(mover), start, direction, steps)
         route = straight_route(
             Moves(self.geometry.steps_over_chasms, self.open_doors, mover), start, direction, steps
         )
         taken = 0
         for number, step in enumerate(route.steps, 1):
-            if self.layout.is_chasm(self.grid.footprint(step.to, mover.size)):
+            if self.layout.is_chasm(self.layout.footprint(step.to, mover.size)):
                 return Route(start, route.steps[:number])
             if self.moves(mover).can_stand(step.to):
                 taken = number
@@ -104,65 +164,111 @@ class Space:
     ) -> Route | None:
         return route_through(self.moves(mover), (start, odd), stops, provokes)
 
-    def cover(
-        self, attacker: Footprint, target: Footprint, options: CoverOptions = _DEFAULT_OPTIONS
-    ) -> Cover:
+    def cover(self, attacker: BodyLike, target: BodyLike, options: CoverOptions = _DEFAULT_OPTIONS) -> Cover:
         return self._cover(self.obstacles, attacker, target, options)
 
-    def cover_field(self, origin: Cell) -> CoverField:
-        return cached_cover_field(self.obstacles, origin)
+    def cover_field(self, origin: Cell, altitude: float = 0.0) -> CoverField:
+        return cached_cover_field(self.obstacles, origin, altitude)
 
-    def visible_cells(self, viewer: Footprint) -> Generator[None, None, set[Cell]]:
-        """The cells in which a token would be seen. It yields as it works, and returns the result."""
+    def visible_cells(self, viewer: BodyLike) -> Generator[None, None, set[Cell]]:
+        """The places in which any part of a token would be seen. It yields as it works, and returns them."""
         return _visible_cells_of(self).seen_from(viewer)
 
-    def can_touch(self, attacker: Footprint, target: Footprint) -> bool:
+    def visible(self, viewer: BodyLike) -> set[Cell]:
+        """The viewer's own places, and those on any level whose head centre it sees."""
+        places = set(as_body(viewer).cells)
+        for eye in self.layout.eyes(viewer):
+            if self._can_look(eye) and not self.obstacles.is_in_rock(self.obstacles.position(eye)):
+                places.update(self._level_views(eye, math.inf).places())
+        return places
+
+    def can_touch(self, attacker: BodyLike, target: BodyLike) -> bool:
         """Whether a melee attack could pass between two tokens. Windows block it, unlike sight."""
         return self.cover(attacker, target, CoverOptions(windows_count=True)).sees
 
-    def doors_within(self, cells: Footprint, reach: float) -> list[str]:
-        """The doors that a token on these cells can reach."""
-        return doors_within(self.obstacles, cells, reach)
+    def doors_within(self, body: BodyLike, reach: float) -> list[str]:
+        """The doors that a token can reach."""
+        return doors_within(self.obstacles, body, reach)
 
     def doors_across(self, cell: Cell, size: int) -> set[str]:
         """The doors that cannot be shut because a token here is in the doorway."""
         straddled = self.geometry.steps.doors_straddled(cell, size) or frozenset()
-        return {*straddled, *doors_within(self.obstacles, self.grid.footprint(cell, size), 0.0)}
+        return {*straddled, *doors_within(self.obstacles, self.layout.footprint(cell, size), 0.0)}
 
     def cells_in(self, area: Area) -> tuple[Cell, ...]:
         return cells_in(self.obstacles, area)
 
-    def cover_against(self, area: Area, target: Footprint, options: CoverOptions = _DEFAULT_OPTIONS) -> Cover:
+    def catches(self, area: Area, body: BodyLike) -> bool:
+        """Unlike `cells_in`, it counts a body's altitude and height."""
+        return catches(self.obstacles, area, body)
+
+    def cover_against(self, area: Area, target: BodyLike, options: CoverOptions = _DEFAULT_OPTIONS) -> Cover:
         """Cover from an area's origin, which is a cell's centre or a corner. Curtains give none."""
         options = replace(options, curtains_count=False)
-        cell = self.grid.cell_at(area.origin)
+        cell = on_level(self.grid.cell_at(area.origin), area.level)
         if math.dist(self.grid.centre(cell), area.origin) <= TOUCH:
-            return self.cover((cell,), target, options)
-        at_corner = tuple(
-            other
-            for other in (cell, *self.grid.neighbours(cell))
-            if math.dist(self.grid.centre(other), area.origin) < 0.75
-        )
-        return cover_from(
-            self.obstacles, np.array([area.origin]), self.layout.elevation(at_corner), target, options
-        )
+            return self.cover(Body((cell,), area.altitude), target, options)
+        base = self.layout.surface_at(area.origin, area.level) + area.altitude
+        eyes = self.obstacles.at_heights(np.array([area.origin] * 2), base + np.array([HEAD, KNEE]))
+        return cover_from(self.obstacles, eyes, base, target, options)
 
-    def look_from(self, eye: Point, limit: float = math.inf) -> shapely.Polygon:
-        """The region visible from a point, uncached. It is empty if the point is on a wall or off the map."""
-        if self.obstacles.is_on_wall(eye) or not self.grid.encloses(eye):
-            return shapely.Polygon()
-        if self.obstacles.is_in_rock(eye):
-            return shapely.Polygon(self.grid.outlines(np.array([self.grid.cell_at(eye)]))[0])
-        return polygon_of(self.view_from(eye, limit), eye)
+    def vision(self, eye: Eye | Point, level: str = GROUND) -> shapely.Geometry:
+        """The region of one level that is in view."""
+        return self.view(self._eye(eye)).get(level, _NOTHING)
 
-    def view_from(self, eye: Point, limit: float) -> Wedges:
-        return self.geometry.occluders.view_from(eye, limit, self.obstacles.opaque)
+    def lit_by(self, eye: Eye | Point, radius: float, level: str = GROUND) -> shapely.Geometry:
+        """The region of one level that is in view, and within a straight distance."""
+        return self.view_within(self._eye(eye), radius).get(level, _NOTHING)
 
-    def _lit_by(self, point: Point, radius: float) -> shapely.Geometry:
-        return self.look_from(point, radius).intersection(disc(point, radius))
+    def regions_from(self, eye: Eye, limit: float = math.inf) -> Regions:
+        """What is in view on each level, uncached: wherever the head of someone standing would be seen."""
+        if self.layout.is_flat:
+            region = self.look_from(eye, limit)
+            return {GROUND: region if limit == math.inf else region.intersection(disc(eye.point, limit))}
+        if not self._can_look(eye):
+            return {}
+        if self.obstacles.is_in_rock(self.obstacles.position(eye)):
+            return {eye.level: self._outline_at(eye.point)}
+        return self._level_views(eye, limit).regions()
+
+    def explored_by_touch(self, cell: Cell, size: int = 1) -> dict[str, ExploredMap]:
+        """By level, the places one climb, drop or flight of stairs away, which may be out of view."""
+        links = self.moves(Mover(size, climbs=True)).open_links(cell)
+        cells = {
+            own for link in links if link.rise or link.stairs for own in self.layout.footprint(link.to, size)
+        }
+        return {
+            level: ExploredMap(
+                ground_mask(self.grid, plan_array(each for each in cells if level_of(each) == level))
+            )
+            for level in sorted(set(map(level_of, cells)))
+        }
+
+    def look_from(self, eye: Eye | Point, limit: float = math.inf) -> shapely.Polygon:
+        """The polygon among the sheets at an eye's height, uncached. It is empty on a wall or off the map."""
+        eye = self._eye(eye)
+        if not self._can_look(eye):
+            return _NOTHING
+        if self.obstacles.is_in_rock(self.obstacles.position(eye)):
+            return self._outline_at(eye.point)
+        occluders = self.geometry.occluders_at(eye.height, with_risers=True)
+        wedges = occluders.view_from(eye.point, limit, partial(self.obstacles.stop_view, eye))
+        return polygon_of(wedges.corners(), eye.point)
+
+    def _eye(self, eye: Eye | Point) -> Eye:
+        return eye if isinstance(eye, Eye) else self.layout.eye_at(eye)
+
+    def _can_look(self, eye: Eye) -> bool:
+        return self.grid.encloses(eye.point) and not self.obstacles.is_on_wall(self.obstacles.position(eye))
+
+    def _level_views(self, eye: Eye, limit: float) -> LevelViews:
+        return LevelViews(self.obstacles, self.geometry.occluders_at(eye.height), eye, limit)
+
+    def _outline_at(self, point: Point) -> shapely.Polygon:
+        return shapely.Polygon(self.grid.outlines(np.array([self.grid.cell_at(point)]))[0])
 
 
 @lru_cache(2)
 def _visible_cells_of(space: Space) -> VisibleCells:
     """These caches are large, so only two are kept: for the GM's map and for the players'."""
-    return VisibleCells(space.obstacles, space.view_from)
+    return VisibleCells(space.obstacles, space.geometry.occluders_at)

@@ -1,26 +1,38 @@
-"""The single steps between neighbouring cells. They are computed on demand, a chunk of cells at a time."""
+"""The single steps between neighbouring places. They are computed on demand, a chunk of cells at a time."""
 
 from collections import defaultdict
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from engine.space.layout import OPEN_GROUND, Layout
-from engine.space.segments import STOPS_MOVEMENT, SegmentKind, Segments
-from engine.space.units import TOUCH, Cell, Flags
+from engine.space.layout import (
+    DEEPEST_STEP_DOWN,
+    HEADROOM,
+    HIGHEST_STEP_UP,
+    OPEN_GROUND,
+    Floor,
+    Ground,
+    Layout,
+)
+from engine.space.segments import STOPS_MOVEMENT, SegmentKind, Segments, any_of
+from engine.space.units import TOUCH, Cell, Footprint, PlanCell, level_of, plan_of
 
 COST_UNIT = 10**12
 """Costs are whole multiples of 1 / COST_UNIT, so that routes of equal cost compare equal."""
+NO_DIRECTION = -1
+"""The direction of a link that goes to no neighbour: by stairs, or straight up or down."""
 
 _CHUNK = 8
 _CACHED_CELLS = 50_000
-_HIGHEST_STEP_UP = 0.5
-_DEEPEST_STEP_DOWN = 1.0
+
+Passage = Literal["walking", "pushed", "flying"]
+"""One who is pushed can be over a chasm. A flier can be over any impassable ground."""
 
 
 class Crossing(NamedTuple):
-    """What the line between two neighbouring centres touches."""
+    """What the line between two neighbouring centres touches, at some height."""
 
     blocked: bool = False
     barricade: bool = False
@@ -28,7 +40,15 @@ class Crossing(NamedTuple):
     doors: frozenset[str] = frozenset()
 
 
-_CLEAR, _BLOCKED = Crossing(), Crossing(blocked=True)
+CLEAR, _BLOCKED = Crossing(), Crossing(blocked=True)
+
+
+class _Sheet(NamedTuple):
+    kind: int
+    level: str
+    bottom: float
+    top: float
+    door: str
 
 
 class Link(NamedTuple):
@@ -39,110 +59,220 @@ class Link(NamedTuple):
     costs: tuple[int, int]
     """The cost after an even and after an odd number of diagonals."""
     flips_parity: bool
-    doors: frozenset[str]
-    barricade: bool
-    low: bool
-    terrain_cost: float
-    rise: float
+    doors: frozenset[str] = frozenset()
+    barricade: bool = False
+    low: bool = False
+    terrain_cost: float = 1.0
+    rise: float = 0.0
+    """The height to be climbed or dropped. It is 0 on stairs and in flight."""
+    stairs: Literal["stairs", "ladder"] | None = None
+    altitude: float = 0.0
+    """A flier's, above the place that it goes to."""
+    lift: float = 0.0
+    """How much higher a flier is afterwards."""
 
     @property
     def needs_climb(self) -> bool:
-        return self.barricade or self.rise > _HIGHEST_STEP_UP + TOUCH
+        return self.barricade or self.rise > HIGHEST_STEP_UP + TOUCH
 
     @property
     def is_fall(self) -> bool:
-        return -self.rise > _DEEPEST_STEP_DOWN + TOUCH
+        return -self.rise > DEEPEST_STEP_DOWN + TOUCH
 
 
 class StepTable:
-    """The links from each cell, for each size of token, cached."""
+    """The links from each place, for each size of token, cached."""
 
-    def __init__(self, layout: Layout, segments: Segments, stopped_by: Flags = STOPS_MOVEMENT) -> None:
-        self.layout = layout
-        self._stopped_by = stopped_by
-        self._segments = segments
-        self._chunks: dict[Cell, dict[Cell, dict[int, Crossing]]] = {}
+    def __init__(
+        self, layout: Layout, segments: Segments, passage: Passage = "walking", is_backwards: bool = False
+    ) -> None:
+        self.layout, self.segments = layout, segments
+        self._passage, self._is_backwards = passage, is_backwards
+        self._matters = STOPS_MOVEMENT | any_of(SegmentKind.LOW)
+        self._matters[SegmentKind.IMPASSABLE] = passage == "walking"
+        self._chunks: dict[PlanCell, dict[PlanCell, dict[int, list[_Sheet]]]] = {}
         grid = layout.grid
-        self._base_costs = [
+        self.base_costs = [
             (direction, round(even * COST_UNIT), round(odd * COST_UNIT))
             for direction in range(len(grid.neighbours((0, 0))))
             if (even := grid.step_cost(direction, False)) and (odd := grid.step_cost(direction, True))
         ]
-        self.cheapest_terrain = min(
-            1.0, min((ground.cost for ground in layout.terrain.values()), default=1.0)
-        )
+        self._stairs: dict[Cell, list[tuple[Cell, float, bool]]] = defaultdict(list)
+        rates = [ground.cost for level in layout.all_levels.values() for ground in level.terrain.values()]
+        for stairs in layout.stairs:
+            cost = layout.stairs_cost(stairs)
+            rates.append(cost / max(grid.distance(stairs.start, stairs.end, odd=True), 1))
+            self._stairs[stairs.start].append((stairs.end, cost, stairs.is_ladder))
+            self._stairs[stairs.end].append((stairs.start, cost, stairs.is_ladder))
+        self.least_cost_per_cell = min([1.0, *rates])
+        """No link costs less than this for each cell that it covers in plan."""
+        self.floors_at = lru_cache(_CACHED_CELLS)(layout.floors_at)
         self.links = lru_cache(_CACHED_CELLS)(self._links)
         self.doors_straddled = lru_cache(_CACHED_CELLS)(self._doors_straddled)
 
-    def _doors_straddled(self, cell: Cell, size: int) -> frozenset[str] | None:
-        """The doors that must be open for a token to stand here, or None if it never can."""
-        grid = self.layout.grid
-        cells = grid.footprint(cell, size)
-        if not all(own in grid and self.layout.ground(own).can_be_entered for own in cells):
-            return None
-        doors: frozenset[str] = frozenset()
-        for own in cells if size > 1 else ():
-            for direction, other in enumerate(grid.neighbours(own)):
-                if other in cells:
-                    crossing = self._crossings(own).get(direction, _CLEAR)
-                    if crossing.blocked or crossing.barricade:
-                        return None
-                    doors |= crossing.doors
-        return doors
+    @cached_property
+    def backwards(self) -> "StepTable":
+        """The table with one-way walls turned round, whose links lead to where a step may come from."""
+        if not self.segments.passes_movement.any():
+            return self
+        return StepTable(self.layout, self.segments, self._passage, not self._is_backwards)
 
-    def _links(self, cell: Cell, size: int) -> tuple[Link, ...]:
-        return self._single_cell_links(cell) if size == 1 else self._large_token_links(cell, size)
+    def floor_of(self, cell: Cell) -> Floor | None:
+        for floor in self.floors_at(cell[:2]):
+            if floor.cell == cell:
+                return floor
+        return None
 
-    def _single_cell_links(self, cell: Cell) -> tuple[Link, ...]:
-        grid, terrain = self.layout.grid, self.layout.terrain
-        here = terrain.get(cell, OPEN_GROUND)
-        if cell not in grid or not here.can_be_entered:
-            return ()
-        crossings, around, links = self._crossings(cell), grid.neighbours(cell), []
-        for direction, even, odd in self._base_costs:
-            blocked, barricade, low, doors = crossings.get(direction, _CLEAR)
-            to = around[direction]
-            if blocked or to not in grid:
+    def crossing(self, cell: Cell, direction: int, height: float, to: Cell) -> Crossing:
+        """What a step from a place to another touches, with its feet at a height."""
+        sheets = self.sheets_from(cell).get(direction)
+        if not sheets:
+            return CLEAR
+        barricade, low, doors = False, False, CLEAR.doors
+        for kind, level, bottom, top, door in sheets:
+            if kind == SegmentKind.LOW:
+                low = low or level in (level_of(cell), level_of(to))
+            elif bottom >= height + HEADROOM - TOUCH or top <= height + TOUCH:
                 continue
-            ground, rise = terrain.get(to, OPEN_GROUND), -here.elevation
-            if ground is not OPEN_GROUND:
-                if not ground.can_be_entered:
-                    continue
-                even, odd, rise = round(even * ground.cost), round(odd * ground.cost), rise + ground.elevation
-            costs = (even + COST_UNIT, odd + COST_UNIT) if low else (even, odd)
-            links.append(Link(to, direction, costs, even != odd, doors, barricade, low, ground.cost, rise))
-        return tuple(links)
+            elif kind == SegmentKind.DOOR:
+                doors |= {door}
+            elif kind == SegmentKind.BARRICADE:
+                barricade = True
+            else:
+                return _BLOCKED
+        return Crossing(False, barricade, low, doors)
 
-    def _large_token_links(self, cell: Cell, size: int) -> tuple[Link, ...]:
-        """All its cells step at once: each must be able to, and the highest cost is paid."""
-        layout, cells = self.layout, self.layout.grid.footprint(cell, size)
-        by_direction: dict[int, list[Link]] = defaultdict(list)
-        for own in cells:
-            for link in self.links(own, 1):
-                by_direction[link.direction].append(link)
-        return tuple(
-            parts[0]._replace(
-                costs=(max(part.costs[0] for part in parts), max(part.costs[1] for part in parts)),
-                doors=straddled.union(*(part.doors for part in parts)),
-                barricade=any(part.barricade for part in parts),
-                low=any(part.low for part in parts),
-                terrain_cost=max(part.terrain_cost for part in parts),
-                rise=layout.elevation(tuple(part.to for part in parts)) - layout.elevation(cells),
-            )
-            for parts in by_direction.values()
-            if len(parts) == len(cells) and (straddled := self.doors_straddled(parts[0].to, size)) is not None
+    def straddled(self, cells: Footprint, height: float) -> Crossing:
+        """What lies between the cells of a large token whose feet are at a height."""
+        by_plan = {plan_of(cell): cell for cell in cells}
+        return joined(
+            [
+                self.crossing(own, direction, height, by_plan[other])
+                for plan, own in (by_plan.items() if len(cells) > 1 else ())
+                for direction, other in enumerate(self.layout.grid.neighbours(plan))
+                if other in by_plan
+            ]
         )
 
-    def _crossings(self, cell: Cell) -> dict[int, Crossing]:
-        """What each step from a cell touches, by direction. Clear steps are left out."""
+    def _can_enter(self, ground: Ground) -> bool:
+        return ground.can_be_entered or (self._passage == "pushed" and ground.is_chasm and not ground.solid)
+
+    def _doors_straddled(self, cell: Cell, size: int) -> frozenset[str] | None:
+        """The doors that must be open for a token to stand here, or None if it never can."""
+        cells = self.layout.footprint(cell, size)
+        if not all(floor and self._can_enter(floor.ground) for floor in map(self.floor_of, cells)):
+            return None
+        crossing = self.straddled(cells, self.layout.elevation(cells)) if size > 1 else CLEAR
+        return None if crossing.blocked or crossing.barricade else crossing.doors
+
+    def _links(self, cell: Cell, size: int) -> tuple[Link, ...]:
+        steps = self._single_cell_links(cell) if size == 1 else self._large_token_links(cell, size)
+        return (*steps, *self.stairs_links(cell, size)) if self._stairs else tuple(steps)
+
+    def _single_cell_links(self, cell: Cell) -> list[Link]:
+        here = self.floor_of(cell)
+        if here is None or not self._can_enter(here.ground):
+            return []
+        sheets, around, links = self.sheets_from(cell), self.layout.grid.neighbours(cell[:2]), []
+        for direction, even, odd in self.base_costs:
+            for to, ground, surface, ceiling in self.floors_at(around[direction]):
+                rise = surface - here.surface
+                high = surface if rise > 0 else here.surface
+                if high + HEADROOM - TOUCH > (ceiling if ceiling < here.ceiling else here.ceiling):
+                    continue
+                blocked, barricade, low, doors = (
+                    self.crossing(cell, direction, high, to) if direction in sheets else CLEAR
+                )
+                if blocked or (ground is not OPEN_GROUND and not self._can_enter(ground)):
+                    continue
+                costs = (
+                    (even, odd) if ground.cost == 1 else (round(even * ground.cost), round(odd * ground.cost))
+                )
+                costs = (costs[0] + COST_UNIT, costs[1] + COST_UNIT) if low else costs
+                links.append(
+                    Link(to, direction, costs, even != odd, doors, barricade, low, ground.cost, rise)
+                )
+        return links
+
+    def _large_token_links(self, cell: Cell, size: int) -> list[Link]:
+        """All its cells step at once: each must be able to, and the highest cost is paid."""
+        layout, cells = self.layout, self.layout.footprint(cell, size)
+        steps = [
+            {link.to: link for link in self.links(own, 1) if link.direction != NO_DIRECTION} for own in cells
+        ]
+        links = []
+        for first in steps[0].values():
+            ends = layout.footprint(first.to, size)
+            parts = [own[end] for own, end in zip(steps, ends, strict=True) if end in own]
+            if len(parts) == len(cells) and (straddled := self.doors_straddled(first.to, size)) is not None:
+                links.append(
+                    first._replace(
+                        costs=(max(part.costs[0] for part in parts), max(part.costs[1] for part in parts)),
+                        doors=straddled.union(*(part.doors for part in parts)),
+                        barricade=any(part.barricade for part in parts),
+                        low=any(part.low for part in parts),
+                        terrain_cost=max(part.terrain_cost for part in parts),
+                        rise=layout.elevation(ends) - layout.elevation(cells),
+                    )
+                )
+        if layout.levels and self.doors_straddled(cell, size) is not None:
+            links += self._edge_links(cells, size)
+        return links
+
+    def _edge_links(self, cells: Footprint, size: int) -> Iterator[Link]:
+        """A large token cannot hang over a floor's edge, so it climbs or drops by its whole width at once."""
+        layout, grid, base = self.layout, self.layout.grid, self.layout.elevation(cells)
+        for direction, cost, _ in self.base_costs[: len(grid.corner_offsets)]:
+            way = [cells[0]]
+            for _ in range(size):
+                way.append(grid.neighbours(way[-1])[direction])
+            for floor in self.floors_at(plan_of(way[-1])):
+                if floor.cell == way[-1] or (doors := self.doors_straddled(floor.cell, size)) is None:
+                    continue
+                ends = layout.footprint(floor.cell, size)
+                rise = layout.elevation(ends) - base
+                high = base + max(rise, 0)
+                ceiling = min(layout.ceiling(cells, base), layout.ceiling(ends, base + rise))
+                if abs(rise) <= HIGHEST_STEP_UP + TOUCH or ceiling < high + HEADROOM - TOUCH:
+                    continue
+                swept = (own for anchor in way[:-1] for own in grid.footprint(anchor, size))
+                crossing = joined([self.crossing(own, direction, high, floor.cell) for own in swept])
+                if not crossing.blocked:
+                    terrain = max(layout.ground(end).cost for end in ends)
+                    total = round(cost * size * terrain) + COST_UNIT * crossing.low
+                    yield Link(floor.cell, direction, (total, total), False, doors | crossing.doors)._replace(
+                        barricade=crossing.barricade, low=crossing.low, terrain_cost=terrain, rise=rise
+                    )
+
+    def stairs_links(self, cell: Cell, size: int) -> Iterator[Link]:
+        """A large token takes stairs with any of its cells, and arrives wherever it covers the other end."""
+        layout, grid = self.layout, self.layout.grid
+        flights = [each for own in layout.footprint(cell, size) for each in self._stairs.get(own, ())]
+        for end, cost, is_ladder in (
+            flights if flights and self.doors_straddled(cell, size) is not None else ()
+        ):
+            x, y = grid.centre(end)
+            for plan in (
+                grid.cells_near((x - size, y - size, x + size, y + size)).tolist() if size > 1 else [end]
+            ):
+                for to, *_ in self.floors_at((plan[0], plan[1])):
+                    doors = self.doors_straddled(to, size) if end in layout.footprint(to, size) else None
+                    if doors is not None and to != cell:
+                        least = grid.distance(cell, to, odd=True) * self.least_cost_per_cell
+                        total = round(max(cost, least) * COST_UNIT)
+                        kind: Literal["stairs", "ladder"] = "ladder" if is_ladder else "stairs"
+                        yield Link(to, NO_DIRECTION, (total, total), False, doors, stairs=kind)
+
+    def sheets_from(self, cell: Cell) -> dict[int, list[_Sheet]]:
+        """What each step from a cell touches in plan, by direction. Clear steps are left out."""
         key = (cell[0] // _CHUNK, cell[1] // _CHUNK)
         if key not in self._chunks:
-            self._chunks[key] = self._chunk_crossings(key)
-        return self._chunks[key].get(cell, {})
+            self._chunks[key] = self._chunk_sheets(key)
+        return self._chunks[key].get(cell[:2], {})
 
-    def _chunk_crossings(self, chunk: Cell) -> dict[Cell, dict[int, Crossing]]:
+    def _chunk_sheets(self, chunk: PlanCell) -> dict[PlanCell, dict[int, list[_Sheet]]]:
         """Test all the steps out of one chunk's cells against the walls at once."""
-        grid, segments = self.layout.grid, self._segments
+        grid, segments = self.layout.grid, self.segments
         columns, rows = (range(start * _CHUNK, (start + 1) * _CHUNK) for start in chunk)
         cells = [(column, row) for column in columns for row in rows]
         centres = grid.centres(np.array(cells))
@@ -151,21 +281,39 @@ class StepTable:
             return {}
         directions = len(grid.neighbours(cells[0]))
         ends = grid.centres(np.array([other for cell in cells for other in grid.neighbours(cell)]))
-        lines, touched = segments.touching(np.stack([np.repeat(centres, directions, axis=0), ends], axis=1))
+        steps = np.stack([np.repeat(centres, directions, axis=0), ends], axis=1)
+        lines, touched = segments.touching(steps)
+        matters = self._matters[segments.kinds[touched]] & (
+            segments.bottoms[touched] < segments.tops[touched]
+        )
+        if (is_one_way := segments.passes_movement[touched]).any():
+            before, after = segments.sides_of(touched, steps[lines].swapaxes(0, 1))[
+                :: 1 - 2 * self._is_backwards
+            ]
+            matters &= ~(is_one_way & (before > TOUCH) & (after < -TOUCH))
 
-        crossings: dict[Cell, dict[int, Crossing]] = defaultdict(dict)
-        for line, segment, kind in zip(
-            lines.tolist(), touched.tolist(), segments.kinds[touched].tolist(), strict=True
-        ):
-            own, direction = crossings[cells[line // directions]], line % directions
-            so_far = own.get(direction, _CLEAR)
-            if kind == SegmentKind.DOOR:
-                door = self.layout.walls[segments.wall_numbers[segment]].id or ""
-                own[direction] = so_far._replace(doors=so_far.doors | {door})
-            elif kind == SegmentKind.BARRICADE:
-                own[direction] = so_far._replace(barricade=True)
-            elif kind == SegmentKind.LOW:
-                own[direction] = so_far._replace(low=True)
-            elif self._stopped_by[kind]:
-                own[direction] = _BLOCKED
-        return crossings
+        sheets = {number: self._sheet(number) for number in set(touched[matters].tolist())}
+        found: dict[PlanCell, dict[int, list[_Sheet]]] = defaultdict(dict)
+        for line, number in zip(lines[matters].tolist(), touched[matters].tolist(), strict=True):
+            found[cells[line // directions]].setdefault(line % directions, []).append(sheets[number])
+        return found
+
+    def _sheet(self, number: int) -> _Sheet:
+        segments, layout = self.segments, self.layout
+        kind, door = segments.kinds.item(number), ""
+        if kind in (SegmentKind.DOOR, SegmentKind.BARRICADE):
+            wall = layout.all_walls[segments.wall_numbers[number]]
+            door = wall.id or ""
+            # A flier clears an ordinary barricade at an altitude of 1, but one with a top only above that.
+            if kind == SegmentKind.BARRICADE and self._passage == "flying" and wall.top is not None:
+                kind = SegmentKind.WALL
+        level = layout.level_ids[segments.levels.item(number)]
+        return _Sheet(kind, level, segments.bottoms.item(number), segments.tops.item(number), door)
+
+
+def joined(crossings: list[Crossing]) -> Crossing:
+    """All that several crossings touch."""
+    if len(crossings) == 1:
+        return crossings[0]
+    blocked, barricade, low, doors = zip(CLEAR, *crossings, strict=True)
+    return Crossing(any(blocked), any(barricade), any(low), CLEAR.doors.union(*doors))

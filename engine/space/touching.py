@@ -78,3 +78,29 @@ def touching_by_angle(lines: Floats, origin_of: Ints, segments: Floats) -> tuple
     if len(close := np.flatnonzero(~touch & ((depth > 1 - _MARGIN) | (depth == 0)))):
         touch[close] = do_touch(lines.take(line[close], 0), segments.take(segment[close], 0))
     return line[touch], segment[touch]
+
+
+def shares_touched(lines: Floats, segments: Floats) -> tuple[Floats, Floats]:
+    """Where each line first and last touches its segment, from 0 at its start to 1 at its end.
+
+    The two differ only if the line runs along the segment, or has no length.
+    """
+    (start, end), ends = as_complex(lines), as_complex(segments)
+    ray = end - start
+    length = abs(ray)
+    is_dot = length < TOUCH
+    # The segment's ends, turned so that the line runs along the x axis from 0 to 1.
+    a, b = (ends - start) / (ray + is_dot)
+    across = a.imag - b.imag
+    is_along = is_dot | (abs(across) * length <= 2 * TOUCH)
+    first = a.real + (b.real - a.real) * _within_0_to_1(a.imag / np.where(is_along, 1, across))
+    first = last = _within_0_to_1(first)
+    if is_along.any():
+        first = np.where(is_along, np.minimum(a.real, b.real).clip(0, 1) * ~is_dot, first)
+        last = np.where(is_along, np.maximum(np.maximum(a.real, b.real), is_dot).clip(0, 1), last)
+    return first, last
+
+
+def _within_0_to_1(values: Floats) -> Floats:
+    """Several times as quick as `clip` on a small array."""
+    return np.minimum(np.maximum(values, 0), 1)

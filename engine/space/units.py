@@ -1,11 +1,16 @@
 """The types and the tolerance that all geometry shares."""
 
 import math
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Cell = tuple[int, int]
+PlanCell = tuple[int, int]
+"""A column and a row, whatever the level."""
+Cell = PlanCell | tuple[int, int, str]
+"""A place: a column and a row on the ground, followed by a level's id anywhere else."""
 Footprint = tuple[Cell, ...]
 """The cells that a token stands on."""
 Point = tuple[float, float]
@@ -17,6 +22,59 @@ Flags = NDArray[np.bool_]
 
 TOUCH = 1e-9
 """Two things this close touch, and every "at most" has this much slack."""
+GROUND = "ground"
+"""The id of the level that every map has."""
+HEAD, KNEE = 0.9, 0.4
+"""The heights that a token of size 1 sees from and is seen at."""
+
+
+class Body(NamedTuple):
+    """A token's cells, and how far it is above the highest of their surfaces."""
+
+    cells: Footprint
+    altitude: float = 0.0
+
+
+BodyLike = Body | Footprint
+"""A bare footprint is a body that stands on the floor."""
+
+
+class Eye(NamedTuple):
+    """A point that sight, light or a blast starts from."""
+
+    point: Point
+    height: float = HEAD
+    """Above the ground level's zero."""
+    level: str = GROUND
+
+
+def as_body(body: BodyLike) -> Body:
+    return body if isinstance(body, Body) else Body(body)
+
+
+def level_of(cell: Cell) -> str:
+    return cell[2] if len(cell) == 3 else GROUND
+
+
+def plan_of(cell: Cell) -> PlanCell:
+    return cell[0], cell[1]
+
+
+def on_level(cell: Cell, level: str) -> Cell:
+    """The place with the same column and row on a level."""
+    return (cell[0], cell[1]) if level == GROUND else (cell[0], cell[1], level)
+
+
+def plan_array(cells: Iterable[Cell]) -> Ints:
+    """The column and row of each place, with shape (cells, 2)."""
+    return np.array([cell[:2] for cell in cells], np.intp).reshape(-1, 2)
+
+
+def places_on(cells: Ints, level: str) -> list[Cell]:
+    """The places on a level for an array of columns and rows."""
+    if level == GROUND:
+        return [(column, row) for column, row in cells.tolist()]
+    return [(column, row, level) for column, row in cells.tolist()]
 
 
 def degrees_towards(start: Point, end: Point) -> float:

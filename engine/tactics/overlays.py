@@ -19,7 +19,7 @@ from engine.fight.visibility.view import View
 from engine.scenario.wording import counted
 from engine.space.sight.cover import CoverLevel
 from engine.space.sight.visible_cells import HORIZON
-from engine.space.units import TOUCH, Cell
+from engine.space.units import GROUND, TOUCH, Cell, places_on
 from engine.tactics.computer.action_variants import plain_travels
 
 T = TypeVar("T")
@@ -215,7 +215,7 @@ def _cells_in_line(
     found, (x, y), extent = set[Cell](), situation.middle(foe), 2 * HORIZON
     around = situation.grid.cells_near((x - extent, y - extent, x + extent, y + extent))
     if len(around) - len(marked) < len(places):
-        for cell in [(column, row) for column, row in around.tolist() if (column, row) not in marked]:
+        for cell in [cell for cell in places_on(around, GROUND) if cell not in marked]:
             seen = yield from situation.space.visible_cells((cell,))
             if any(not seen.isdisjoint(eyes) and qualifies(eyes, cell) for eyes in places):
                 found.add(cell)

@@ -31,7 +31,13 @@ from engine.space.layout import Layout
 from engine.space.segments import region_of
 from engine.space.units import Box, Cell
 
-_DEFAULT_LOOKS = {"difficult": "rubble", "solid": "rock", "impassable": "chasm", "obscured": "smoke"}
+_DEFAULT_LOOKS = {
+    "difficult": "rubble",
+    "solid": "rock",
+    "impassable": "chasm",
+    "hole": "chasm",
+    "obscured": "smoke",
+}
 _SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
 _SUNKEN = {"water": QColor(24, 26, 22, 150), "chasm": QColor(52, 44, 38)}
 _SMALLEST_CELL_WITH_LINES = 9

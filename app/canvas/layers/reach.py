@@ -11,6 +11,7 @@ from app.canvas.painting.overlay import Bands
 from app.ui.theme import ACCENT, BAD, GOLD, INK, faded
 from engine.space.grids import Grid
 from engine.space.segments import region_of
+from engine.space.units import Cell
 
 _BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
 _STRAIGHT = 1e-6
@@ -19,7 +20,7 @@ _HATCH_PIXELS = 16
 
 
 def paint_bands(painter: QPainter, grid: Grid, bands: Bands, scale: float) -> None:
-    inner: frozenset[tuple[int, int]] = frozenset()
+    inner: frozenset[Cell] = frozenset()
     outlines: list[tuple[QPainterPath, QColor, tuple[float, ...]]] = []
     for number, cells in enumerate(bands.cells):
         colour, opacity = _BAND_STYLES[min(number, len(_BAND_STYLES) - 1)]

@@ -10,9 +10,11 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.scenario.checks import why_off_map
 from engine.scenario.wording import counted, listed, quoted, sentence, unknown
 from engine.space.grids import Grid
-from engine.space.units import TOUCH, Cell, Point
+from engine.space.layout import Layout
+from engine.space.units import GROUND, TOUCH, Cell, Point, on_level
 
 _WAYPOINTS = Parameter("via", "cells", "Waypoints", optional=True)
 _LARGEST_NUMBER = 1e12
@@ -49,13 +51,16 @@ def check_arguments(situation: Situation, needs: tuple[Parameter, ...], given: A
     return arguments
 
 
-def cell_from(grid: Grid, key: str, value: Any) -> Cell:
-    is_pair = isinstance(value, list | tuple) and len(value) == 2
-    if not is_pair or not all(_is_number(part) and part == int(part) for part in value):
-        raise Refusal(f"{quoted(key)} should be a cell, such as [3, 4], not {quoted(value)}")
-    cell = (int(value[0]), int(value[1]))
-    if cell not in grid:
-        raise Refusal(f"{quoted(key)}: {quoted(cell)} is off the map, which is {grid.columns} by {grid.rows}")
+def cell_from(layout: Layout, key: str, value: Any) -> Cell:
+    is_place = isinstance(value, list | tuple) and (
+        len(value) == 2 or (len(value) == 3 and isinstance(value[2], str))
+    )
+    if not is_place or not all(_is_number(part) and part == int(part) for part in value[:2]):
+        example = "[3, 4]" + (f" or {quoted([3, 4, layout.levels[0].id])}" if layout.levels else "")
+        raise Refusal(f"{quoted(key)} should be a cell, such as {example}, not {quoted(value)}")
+    cell = on_level((int(value[0]), int(value[1])), value[2] if len(value) == 3 else GROUND)
+    if cause := why_off_map(layout, cell):
+        raise Refusal(f"{quoted(key)}: {cause}")
     return cell
 
 
@@ -97,10 +102,10 @@ def _is_number(value: Any) -> bool:
 def _value(situation: Situation, parameter: Parameter, value: Any) -> Any:
     match parameter.kind:
         case "cell" | "route":
-            return cell_from(situation.grid, parameter.key, value)
+            return cell_from(situation.layout, parameter.key, value)
         case "cells":
             return tuple(
-                cell_from(situation.grid, parameter.key, item) for item in _list(parameter, value, "cells")
+                cell_from(situation.layout, parameter.key, item) for item in _list(parameter, value, "cells")
             )
         case "tokens":
             return _tokens(situation, parameter, value)

@@ -17,6 +17,7 @@ from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Budget, MapObject, Seat, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
 from engine.fight.state.words import say
+from engine.scenario.checks import why_no_place
 from engine.scenario.fields import CellField, Model, Name
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import listed
@@ -36,8 +37,8 @@ class Placement(Model):
 
     def faults(self, situation: Situation) -> Iterator[tuple[str, str]]:
         """The key and the cause of each problem with it, once everything is on the map."""
-        if self.cell not in situation.grid:
-            yield "cell", f"{list(self.cell)} is off the map"
+        if cause := why_no_place(situation.layout, self.cell):
+            yield "cell", cause
 
 
 class RuleSet(ABC):

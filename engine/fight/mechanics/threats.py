@@ -87,7 +87,7 @@ class Threats:
     def _watchers_near(self, block: Cell) -> list[int]:
         """The foes who may react within a block of cells. A step changes column and row by one at most."""
         if block not in self._by_block:
-            column, row = (part * _BLOCK + _BLOCK / 2 for part in block)
+            column, row = (part * _BLOCK + _BLOCK / 2 for part in block[:2])
             margin = _BLOCK / 2 + self._mover.size
             self._by_block[block] = [
                 number

@@ -54,7 +54,12 @@ def mesh_of(situation: Situation, among: Iterable[Device] | None = None) -> Mesh
     for device in devices.values():
         cells = device_cells(situation, device)
         reach = 0 if is_jammed(situation, cells, jammers) else device.range
-        stations.append(NetworkNode(device.id, cells, reach, device.ds, device.networks, device.guest_of))
+        height = situation.layout.base(
+            cells if device.cell else situation.body(situation.token(device.carrier or ""))
+        )
+        stations.append(
+            NetworkNode(device.id, cells, reach, device.ds, device.networks, device.guest_of, height)
+        )
     leads = [
         (each.id, each.plugged_into)
         for each in devices.values()

@@ -10,20 +10,20 @@ from functools import cached_property
 from itertools import chain, compress
 from typing import Any, Self, TypeVar, cast
 
-import numpy as np
-
 from engine.fight.state.learned import NOTHING, Findings
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.state import Budget, Device, Door, Effect, Lead, MapChanges, Seat, State, Token
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.scenario.layout import layout_of
+from engine.scenario.levels import scenario_on
 from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.wording import sentence, unknown
+from engine.space.layout import Layout
 from engine.space.light import Brightness, Light, brightness_of_each, brightness_on, in_darkness
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.space import Geometry, Space
-from engine.space.units import TOUCH, Cell, Point
+from engine.space.units import HEAD, TOUCH, Body, BodyLike, Cell, Point, as_body, level_of
 
 KeptT = TypeVar("KeptT")
 
@@ -39,6 +39,7 @@ class LoadedScenario:
     """The files that the scenario names, but for any that is missing."""
     _kept: dict[Hashable, tuple[object, Any]] = field(default_factory=dict, init=False)
     _revisions: list[tuple[MapChanges, LoadedScenario]] = field(default_factory=list, init=False)
+    _levels: dict[str, LoadedScenario] = field(default_factory=dict, init=False)
 
     def cached(self, key: Hashable, inputs: object, work_out: Callable[[], KeptT]) -> KeptT:
         """Keep one value for each key, for as long as its inputs stay the same."""
@@ -49,19 +50,32 @@ class LoadedScenario:
 
     @property
     def first_doors(self) -> dict[str, Door]:
-        walls = zip(self.geometry.layout.walls, self.scenario.walls, strict=True)
+        specs = (spec for map in self.scenario.maps.values() for spec in map.walls)
+        walls = zip(self.geometry.layout.all_walls, specs, strict=True)
         return {
             wall.id: Door(spec.state, spec.secret) for wall, spec in walls if wall.kind == "door" and wall.id
         }
 
     @cached_property
     def darkness_sources(self) -> list[Light]:
-        sources = (light for light in self.scenario.lights if light.darkness and max(light.radii))
         return [
-            Light(each.point, *each.radii)
-            for each in sources
-            if self.geometry.layout.grid.encloses(each.point)
+            Light(each.point, *each.radii, level=level)
+            for level, map in self.scenario.maps.items()
+            for each in map.lights
+            if each.darkness and max(each.radii) and self.geometry.layout.grid.encloses(each.point)
         ]
+
+    def on_level(self, level: str) -> LoadedScenario:
+        """One level as a flat scenario, to draw or export. Rules must ask the whole."""
+        layout = self.geometry.layout
+        if not layout.levels:
+            return self
+        if level not in self._levels:
+            flat = scenario_on(self.scenario, level)
+            self._levels[level] = LoadedScenario(
+                flat, self.rules, Geometry(layout.only(level)), self.pictures
+            )
+        return self._levels[level]
 
     def revised(self, changes: MapChanges) -> LoadedScenario:
         """The scenario with the GM's edits to the map during the fight."""
@@ -105,6 +119,10 @@ class Situation:
     @property
     def scenario(self) -> Scenario:
         return self.loaded.scenario
+
+    @property
+    def layout(self) -> Layout:
+        return self.loaded.geometry.layout
 
     @property
     def space(self) -> Space:
@@ -201,7 +219,11 @@ class Situation:
         return led
 
     def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
-        return self.grid.footprint(at or token.cell, token.size)
+        return (at or token.cell,) if token.size == 1 else self.layout.footprint(at or token.cell, token.size)
+
+    def body(self, token: Token, at: Cell | None = None) -> BodyLike:
+        """What the geometry takes for a token: its cells, and its altitude if it has one."""
+        return Body(self.cells(token, at), token.altitude) if token.altitude else self.cells(token, at)
 
     def middle(self, token: Token) -> Point:
         return self.grid.middle(token.cell, token.size)
@@ -228,11 +250,11 @@ class Situation:
         return [token for token in self.tokens if not wanted.isdisjoint(self.cells(token))]
 
     def distance(self, token: Token, other: Token) -> float:
-        return self.grid.gap(self.cells(token), self.cells(other))
+        return self.layout.gap(self.body(token), self.body(other))
 
     def cover(self, attacker: Token, target: Token, attacker_at: Cell | None = None) -> Cover:
-        cells = self.cells(target)
-        return self.space.cover(self.cells(attacker, attacker_at), cells, self.cover_options(cells, target))
+        options = self.cover_options(self.cells(target), target)
+        return self.space.cover(self.body(attacker, attacker_at), self.body(target), options)
 
     def cover_options(self, cells: tuple[Cell, ...], target: Token | None = None) -> CoverOptions:
         """What besides walls gives a target cover: its posture, and heavy objects nearby."""
@@ -255,62 +277,80 @@ class Situation:
         if not self.has_darkness:
             return True
         cells = self.cells(other, other_at)
-        if other.lamp and other.lamp.is_lit and self.outside_darkness(cells) == cells:
+        if other.lamp and other.lamp.is_lit and self.outside_darkness(cells, other.altitude) == cells:
             return True
         nearest = min(
             math.dist(self.grid.centre(a), self.grid.centre(b)) for a in self.cells(token) for b in cells
         )
-        return nearest <= token.darkvision + TOUCH or self.brightness(cells) != "dark"
+        body = self.body(other, other_at)
+        nearest = math.hypot(nearest, self.layout.base(body) - self.layout.base(self.body(token)))
+        return nearest <= token.darkvision + TOUCH or self.brightness(body) != "dark"
 
     @property
     def has_darkness(self) -> bool:
         """Whether any of the map may be dark."""
-        return self.scenario.dark or bool(self.loaded.darkness_sources)
+        scenario = self.scenario
+        return (
+            scenario.dark or any(each.dark for each in scenario.levels) or bool(self.loaded.darkness_sources)
+        )
 
-    def outside_darkness(self, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    def outside_darkness(self, cells: tuple[Cell, ...], altitude: float = 0.0) -> tuple[Cell, ...]:
         """Those of the cells that no source of darkness reaches."""
         if not (sources := self.loaded.darkness_sources):
             return cells
-        is_dark = in_darkness(
-            self.space.obstacles, sources, self.grid.centres(np.array(cells).reshape(-1, 2))
-        )
+        heads = [
+            self.layout.eye_at(self.grid.centre(cell), level_of(cell), HEAD + altitude) for cell in cells
+        ]
+        is_dark = in_darkness(self.space.obstacles, sources, heads)
         return tuple(compress(cells, ~is_dark))
 
     @property
     def fixed_lights(self) -> list[Light]:
         return [
-            Light(light.point, *light.radii, light.colour)
-            for light in self.scenario.lights
+            Light(light.point, *light.radii, light.colour, level)
+            for level, map in self.scenario.maps.items()
+            for light in map.lights
             if not light.darkness
         ]
 
     @property
     def lights(self) -> list[Light]:
-        lamps = [(self.middle(token), token.lamp) for token in self.tokens if token.lamp and not token.hidden]
+        lamps = [
+            (self.middle(token), token.lamp, level_of(token.cell), token.altitude)
+            for token in self.tokens
+            if token.lamp and not token.hidden
+        ]
         lamps += [
-            (self.grid.centre(map_object.cell), map_object.lamp)
+            (self.grid.centre(map_object.cell), map_object.lamp, level_of(map_object.cell), 0.0)
             for map_object in self.state.map_objects.values()
             if map_object.lamp
         ]
-        lit = [Light(point, lamp.bright, lamp.dim, lamp.colour) for point, lamp in lamps if lamp.is_lit]
+        lit = [
+            Light(point, lamp.bright, lamp.dim, lamp.colour, level, altitude)
+            for point, lamp, level, altitude in lamps
+            if lamp.is_lit
+        ]
         lights = [light for light in self.fixed_lights if self.grid.encloses(light.point)] + lit
         if not (lights and (sources := self.loaded.darkness_sources)):
             return lights
-        is_smothered = in_darkness(self.space.obstacles, sources, np.array([each.point for each in lights]))
+        is_smothered = in_darkness(self.space.obstacles, sources, [each.eye(self.layout) for each in lights])
         return list(compress(lights, ~is_smothered))
 
-    def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
-        if self.loaded.darkness_sources and not (cells := self.outside_darkness(cells)):
+    def brightness(self, body: BodyLike) -> Brightness:
+        cells, altitude = as_body(body)
+        if self.loaded.darkness_sources and not (cells := self.outside_darkness(cells, altitude)):
             return "dark"
-        if not self.scenario.dark or not self.cells_under("fire").isdisjoint(cells):
+        if not self.scenario.is_dark(level_of(cells[0])) or not self.cells_under("fire").isdisjoint(cells):
             return "bright"
-        return brightness_on(self.space.obstacles, self.lights, cells)
+        return brightness_on(self.space.obstacles, self.lights, Body(cells, altitude))
 
     def brightness_by_cell(self, cells: tuple[Cell, ...]) -> dict[Cell, Brightness]:
         """As `brightness` for each of many cells, but far quicker."""
         outside = self.outside_darkness(cells)
-        lit = brightness_of_each(self.space.obstacles, self.lights, outside) if self.scenario.dark else {}
-        bright = self.cells_under("fire").intersection(outside) if self.scenario.dark else outside
+        is_dark = {level: self.scenario.is_dark(level) for level in set(map(level_of, outside))}
+        unlit = [cell for cell in outside if is_dark[level_of(cell)]]
+        lit = brightness_of_each(self.space.obstacles, self.lights, unlit) if unlit else {}
+        bright = set(outside).difference(set(unlit) - self.cells_under("fire"))
         dark: dict[Cell, Brightness] = dict.fromkeys(cells, "dark")
         return dark | lit | dict.fromkeys(bright, "bright")
 

@@ -154,6 +154,8 @@ class Token(Generic[SheetT, StatusT]):
     has_used_door: bool = False
     alias: str | None = None
     """What the players call it, in place of its name."""
+    altitude: float = 0.0
+    """How far it is above the surface of its cell."""
     ruling: Ruling = Ruling()
     """Its share of the GM's ruling on the command that is being resolved."""
     group: str | None = None

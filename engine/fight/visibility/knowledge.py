@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 
-import numpy as np
 import shapely
 
 from engine.fight.state.situation import Situation
@@ -14,7 +13,7 @@ from engine.fight.visibility.known_state import door_as_seen
 from engine.fight.visibility.side_sight import SideSight, vision_of
 from engine.space.explored_map import ExploredMap, ground_mask
 from engine.space.masks import Mask
-from engine.space.units import Cell
+from engine.space.units import GROUND, Cell, level_of, plan_array
 
 _WITHIN_TOUCH = 1.45
 """In the dark, a token feels the ground and the walls around it."""
@@ -33,11 +32,15 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
     ]
     watched = situation.tokens if eyes or stepper is None else [stepper]
     seen = side_sight.seen_among(watched)
-    underfoot = np.array([cell for token in seen for cell in situation.cells(token)], np.intp).reshape(-1, 2)
+    underfoot = plan_array(
+        cell for token in seen for cell in situation.cells(token) if level_of(cell) == GROUND
+    )
     looks = [*map(situation.loaded.geometry.explored_in, _regions_seen(situation, eyes))]
     looks.append(
         ExploredMap(ground_mask(situation.grid, underfoot[~before.explored.knows(situation.grid, underfoot)]))
     )
+    for eye in eyes if situation.layout.has_heights else ():
+        looks += filter(None, [situation.space.explored_by_touch(eye.cell, eye.size).get(GROUND)])
     knowledge = (
         with_sightings(situation, side, looks, side_sight.visible_cells)
         if eyes
@@ -92,7 +95,7 @@ def _with_explored(knowledge: Knowledge, looks: Sequence[ExploredMap]) -> Knowle
 
 def _regions_seen(situation: Situation, eyes: list[Token]) -> list[shapely.Geometry]:
     """The regions that the eyes see. They are not joined, because each one's explored map is cached."""
-    points = [situation.grid.centre(cell) for eye in eyes for cell in situation.cells(eye)]
+    points = [point for eye in eyes for point in situation.layout.eyes(situation.body(eye))]
     if not situation.has_darkness:
         return [situation.space.vision(point) for point in points]
     felt = [situation.space.lit_by(point, _WITHIN_TOUCH) for point in points]

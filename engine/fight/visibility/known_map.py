@@ -15,7 +15,7 @@ from engine.space.grids import Grid
 from engine.space.layout import Ground, Layout, Wall
 from engine.space.segments import region_of
 from engine.space.space import Geometry
-from engine.space.units import TOUCH, Cell, Flags, Point
+from engine.space.units import GROUND, TOUCH, Cell, Flags, PlanCell, Point, level_of
 
 _MARGIN = 1e-3
 
@@ -30,7 +30,11 @@ class KnownMap:
     fog: shapely.Geometry
 
     def knows(self, cell: Cell) -> bool:
-        return cell in self.loaded.geometry.layout.grid and bool(self.cells[cell])
+        return (
+            cell in self.loaded.geometry.layout.grid
+            and level_of(cell) == GROUND
+            and bool(self.cells[cell[:2]])
+        )
 
 
 def known_map(real: Situation, side: str) -> KnownMap:
@@ -101,13 +105,13 @@ def _known_cells(grid: Grid, explored: ExploredMap) -> Flags:
     return known
 
 
-def _frontier(known: Flags) -> list[Cell]:
+def _frontier(known: Flags) -> list[PlanCell]:
     """The unknown cells next to known ones. No route is planned through them."""
     return [(column, row) for column, row in np.argwhere(beside(known) & ~known).tolist()]
 
 
 def _known_among(known: Flags, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
-    return tuple(sorted(cell for cell in cells if known[cell]))
+    return tuple(sorted(cell for cell in cells if level_of(cell) == GROUND and known[cell[:2]]))
 
 
 def _jammed(loaded: LoadedScenario, known: Flags) -> tuple[Cell, ...]:

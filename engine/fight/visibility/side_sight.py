@@ -14,7 +14,7 @@ from engine.fight.visibility.known_state import door_as_seen
 from engine.space import masks
 from engine.space.layout import Wall
 from engine.space.sight.batch import BatchSight
-from engine.space.units import Cell
+from engine.space.units import GROUND, Cell, level_of, plan_array
 
 _UNDERFOOT = 0.55
 _SLIVER = 1e-6
@@ -38,7 +38,9 @@ def lit_part_of(
 def darkened_region(situation: Situation) -> shapely.Geometry:
     """The ground that sources of darkness reach."""
     sources = situation.loaded.darkness_sources
-    return shapely.union_all([situation.space.lit_by(each.point, each.radius) for each in sources])
+    return shapely.union_all(
+        [situation.space.lit_by(each.eye(situation.layout), each.radius) for each in sources]
+    )
 
 
 def _lit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
@@ -51,8 +53,11 @@ def _lit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry
 
 
 def _lamplit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
-    radii = [(light.point, light.bright if bright_only else light.radius) for light in situation.lights]
-    burning = np.array(sorted(situation.cells_under("fire")), dtype=np.intp).reshape(-1, 2)
+    radii = [
+        (light.eye(situation.layout), light.bright if bright_only else light.radius)
+        for light in situation.lights
+    ]
+    burning = plan_array(cell for cell in sorted(situation.cells_under("fire")) if level_of(cell) == GROUND)
     flames = map(shapely.Polygon, situation.grid.outlines(burning).round(9))
     return [*(situation.space.lit_by(point, radius) for point, radius in radii if radius), *flames]
 
@@ -61,7 +66,7 @@ def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry
     """The ground that any of these tokens sees. In the dark, each knows at least its own cells."""
     space = situation.space
     eyes = [
-        (situation.grid.centre(cell), token.darkvision) for token in tokens for cell in situation.cells(token)
+        (eye, token.darkvision) for token in tokens for eye in situation.layout.eyes(situation.body(token))
     ]
     in_sight = shapely.union_all([space.vision(eye) for eye, _ in eyes])
     if not situation.has_darkness:
@@ -117,7 +122,7 @@ class SideSight:
 
     def is_fogged(self, cells: tuple[Cell, ...]) -> bool:
         fog = self._knowledge.fog
-        return bool(fog) and bool(masks.contains(fog, np.array(cells)).all())
+        return bool(fog) and bool(masks.contains(fog, plan_array(cells)).all())
 
     def has_explored(self, cell: Cell) -> bool:
         return bool(self._knowledge.explored.knows(self.situation.grid, np.array([cell]))[0])
@@ -136,10 +141,12 @@ class SideSight:
 
     def visible_cells(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
         """The cells whose centres the side sees."""
-        table = np.array(cells, np.intp).reshape(-1, 2)
+        table = plan_array(cells)
         centres = self.situation.grid.centres(table)
         seen = shapely.intersects_xy(self.region, *centres.T) & ~masks.contains(self._knowledge.fog, table)
-        return tuple(cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen)
+        return tuple(
+            cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen and level_of(cell) == GROUND
+        )
 
 
 class AlliedSight(SideSight):

@@ -20,7 +20,7 @@ from engine.fight.visibility.side_sight import SideSight, lit_part_of
 from engine.fight.visibility.stand_ins import Guess, health_band, stand_in, stranger, with_open_sheet
 from engine.space.light import Brightness, Light
 from engine.space.segments import region_of
-from engine.space.units import Cell
+from engine.space.units import BodyLike, Cell, as_body
 
 _MARGIN = 1e-6
 _GUESSED_DS: dict[Guess, int] = {"easiest": 2, "hardest": 4}
@@ -135,7 +135,8 @@ class View(Situation):
     def fixed_lights(self) -> list[Light]:
         return self._fixed_lights
 
-    def brightness(self, cells: tuple[Cell, ...]) -> Brightness:
+    def brightness(self, body: BodyLike) -> Brightness:
+        cells = as_body(body).cells
         levels = {self._brightness.get(cell, "dark" if self.scenario.dark else "bright") for cell in cells}
         return "bright" if "bright" in levels else "dim" if "dim" in levels else "dark"
 

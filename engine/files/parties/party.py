@@ -41,6 +41,7 @@ from engine.scenario.model import (
 )
 from engine.scenario.problems import BadFile, Problem, bad_file, validation_problems
 from engine.scenario.wording import quoted
+from engine.space.units import Cell
 
 PARTY_VERSION = 2
 _BLANK_GRID = {"shape": "square", "columns": 100, "rows": 100}
@@ -138,7 +139,7 @@ def party_from(raw: RawScenario, source: object = "party") -> Party:
     return Party(replace(raw, document=upgraded), situation, source)
 
 
-def member_at(entry: dict[str, Any], cell: tuple[int, int]) -> dict[str, Any]:
+def member_at(entry: dict[str, Any], cell: Cell) -> dict[str, Any]:
     """A member's entry as a scenario's token on this cell."""
     fields = {key: value for key, value in entry.items() if key != MEMBER_STATE}
     return fields | {"side": PLAYERS, "cell": cell}

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from engine.fight.state.devices import with_cables_laid
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, State
-from engine.scenario.checks import off_map_message
+from engine.scenario.checks import why_no_place, why_off_map
 from engine.scenario.model import DeviceSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
@@ -40,8 +40,8 @@ def with_devices(situation: Situation, problems: list[Problem]) -> State:
             problems.append(
                 Problem(f"jamming[{number}]", 'needs either "cells", or a "cell" with a "radius"')
             )
-        off_map = (cell for cell in (zone.cell, *zone.cells) if cell and cell not in situation.grid)
-        problems += [Problem(f"jamming[{number}]", off_map_message(scenario, cell)) for cell in off_map]
+        causes = (why_off_map(situation.layout, cell) for cell in (zone.cell, *zone.cells) if cell)
+        problems += [Problem(f"jamming[{number}]", cause) for cause in causes if cause]
     state = replace(situation.state, devices=devices)
     return replace(state, devices=with_cables_laid(Situation(situation.loaded, state)))
 
@@ -50,8 +50,8 @@ def _device_faults(situation: Situation, spec: DeviceSpec) -> Iterator[tuple[str
     state = situation.state
     if (spec.cell is None) == (spec.carrier is None):
         yield "", 'needs exactly one of "cell" and "carrier"'
-    elif spec.cell and spec.cell not in situation.grid:
-        yield "cell", off_map_message(situation.scenario, spec.cell)
+    elif spec.cell and (cause := why_no_place(situation.layout, spec.cell)):
+        yield "cell", cause
     elif spec.carrier and spec.carrier not in state.tokens:
         yield "carrier", unknown("token", spec.carrier, state.tokens)
     elif spec.carrier:

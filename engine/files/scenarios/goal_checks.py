@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from engine.fight.state.situation import Situation
-from engine.scenario.checks import off_map_message
+from engine.scenario.checks import why_no_place
 from engine.scenario.model import PLAYERS, GoalSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
@@ -20,7 +20,7 @@ def goal_and_reinforcement_problems(situation: Situation) -> Iterator[Problem]:
     goal_ids = [goal.id for goal in scenario.goals if goal.id]
     yield from _off_map(situation, "start_cells", scenario.start_cells)
     for number, cell in enumerate(scenario.start_cells):
-        if cell in situation.grid and not situation.space.moves(Mover()).can_stand(cell):
+        if situation.layout.has_floor(cell) and not situation.space.moves(Mover()).can_stand(cell):
             yield Problem(f"start_cells[{number}]", f"nobody can stand on {quoted(cell)}", "warning")
     for number, goal in enumerate(scenario.goals):
         place, earlier = f"goals[{number}]", [each.id for each in scenario.goals[:number] if each.id]
@@ -62,5 +62,5 @@ def _unknown_name(place: str, what: str, name: str | None, known: Collection[str
 
 def _off_map(situation: Situation, place: str, cells: Sequence[Cell]) -> Iterator[Problem]:
     for number, cell in enumerate(cells):
-        if cell not in situation.grid:
-            yield Problem(f"{place}[{number}]", off_map_message(situation.scenario, cell))
+        if cause := why_no_place(situation.layout, cell):
+            yield Problem(f"{place}[{number}]", cause)

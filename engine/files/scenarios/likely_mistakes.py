@@ -1,7 +1,8 @@
 """Warnings about likely mistakes in a scenario that can be played."""
 
 import math
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -11,12 +12,14 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from engine.fight.state.situation import Situation
-from engine.scenario.model import PLAYERS
+from engine.scenario.checks import maps_by_place
+from engine.scenario.model import PLAYERS, WallSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted
-from engine.space.moves import Mover
-from engine.space.segments import STOPS_SIGHT, SegmentKind, shapes_of
-from engine.space.units import TOUCH, Cell, Point
+from engine.space.layout import Layout
+from engine.space.moves import Mover, Moves
+from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments, shapes_of
+from engine.space.units import GROUND, TOUCH, Cell, Point, level_of, on_level
 
 WIDEST_GAP = 0.3
 _MOST_GAPS = 50
@@ -25,26 +28,30 @@ SEALING = ("wall", "door", "window", "curtain")
 
 
 def likely_mistakes(situation: Situation) -> list[Problem]:
-    gaps = islice(_wall_gaps(situation), _MOST_GAPS)
-    return [*gaps, *_secret_doors_in_no_wall(situation), *_unreachable_foes(situation)]
+    scenario, geometry = situation.scenario, situation.loaded.geometry
+    gaps, doors = list[Problem](), list[Problem]()
+    for within, map in maps_by_place(scenario):
+        if scenario.maps[level := getattr(map, "id", GROUND)] is map:
+            layout, segments = geometry.plan_of(level)
+            gaps += islice(_wall_gaps(layout, segments, within), _MOST_GAPS - len(gaps))
+            doors += _secret_doors_in_no_wall(map.walls, segments, within)
+    return [*gaps, *doors, *_unreachable_levels(situation), *_unreachable_foes(situation)]
 
 
-def _secret_doors_in_no_wall(situation: Situation) -> Iterator[Problem]:
+def _secret_doors_in_no_wall(specs: Sequence[WallSpec], segments: Segments, within: str) -> Iterator[Problem]:
     """The players see a secret door as a wall, which stands out if it joins no other."""
-    segments = situation.loaded.geometry.segments
-    for number, door in enumerate(situation.scenario.walls):
+    for number, door in enumerate(specs):
         if door.secret:
             line = shapely.LineString(door.points)
             near = segments.near(line.buffer(WIDEST_GAP).bounds)
             walls = shapes_of(segments.ends[near[segments.kinds[near] == SegmentKind.WALL]])
             if not shapely.dwithin(walls, line, WIDEST_GAP).any():
                 cause = "this secret door is in no wall, so the players will see where it is"
-                yield Problem(f"walls[{number}].secret", cause, "warning")
+                yield Problem(f"{within}walls[{number}].secret", cause, "warning")
 
 
-def _wall_gaps(situation: Situation) -> Iterator[Problem]:
+def _wall_gaps(layout: Layout, segments: Segments, within: str) -> Iterator[Problem]:
     """The loose ends of walls that stop just short of another."""
-    layout, segments = situation.space.layout, situation.loaded.geometry.segments
     ends = [
         (number, index, wall.points[index])
         for number, wall in enumerate(layout.walls)
@@ -71,14 +78,14 @@ def _wall_gaps(situation: Situation) -> Iterator[Problem]:
         number, index, point = ends[end]
         if (
             distance > TOUCH
-            and situation.grid.encloses(point)
-            and not situation.space.obstacles.is_in_rock(point)
+            and layout.grid.encloses(point)
+            and not layout.ground(layout.grid.cell_at(point)).solid
             and all(math.dist(point, each) > WIDEST_GAP for each in reported)
         ):
             reported.append(point)
             place = quoted([round(part, 2) for part in point])
             cause = f"a gap of {distance:.2g} cells at {place} leaks sight"
-            yield Problem(f"walls[{number}].points[{index}]", cause, "warning")
+            yield Problem(f"{within}walls[{number}].points[{index}]", cause, "warning")
 
 
 def _points(places: ArrayLike) -> NDArray[Any]:
@@ -91,11 +98,44 @@ def _is_by_its_end(points: tuple[Point, ...], index: int, segment: shapely.Geome
     return min(map(line.project, _points(shapely.get_coordinates(segment)))) <= 3 * WIDEST_GAP
 
 
+def _any_way(situation: Situation) -> Moves:
+    return situation.loaded.geometry.moves(frozenset(situation.state.doors), Mover(climbs=True))
+
+
+def _unreachable_levels(situation: Situation) -> Iterator[Problem]:
+    """Levels that no stairs, ramp or climb leads to from where the players start, or else from the ground."""
+    scenario, layout, moves = situation.scenario, situation.layout, _any_way(situation)
+    if not layout.levels:
+        return
+    starts = [*scenario.start_cells, *(token.cell for token in situation.tokens if token.side == PLAYERS)]
+    visited, waiting = set(starts), deque(starts)
+    while waiting and len(visited) <= _LARGEST_SEARCH:
+        fresh = {link.to for link in moves.open_links(waiting.popleft())} - visited
+        visited |= fresh
+        waiting += sorted(fresh)
+    reached = set(map(level_of, visited)) or {GROUND}
+    if waiting or not starts:
+        # The map is too large to walk, so ask only which levels are joined anywhere.
+        ends = [end for stairs in layout.stairs for end in (stairs.start, stairs.end)]
+        edges = situation.loaded.geometry.segments.floors.edges()
+        if len(edges) > _LARGEST_SEARCH:
+            return
+        ends += [on_level((column, row), layout.level_ids[level]) for level, column, row in edges.tolist()]
+        joins = nx.Graph((level_of(end), level_of(link.to)) for end in ends for link in moves.open_links(end))
+        reached = reached.union(*(group for group in nx.connected_components(joins) if group & reached))
+    for number, level in enumerate(scenario.levels):
+        if level.id not in reached:
+            cause = (
+                f"nobody can reach {quoted(level.id)} without flying: no stairs, ramp or climb leads there"
+            )
+            yield Problem(f"levels[{number}]", cause, "warning")
+
+
 def _unreachable_foes(situation: Situation) -> Iterator[Problem]:
     """Foes that no player can reach, even by climbing. The search gives up on a large area."""
     party = [token for token in situation.tokens if token.side == PLAYERS]
     reached = {token.cell for token in party}
-    moves = situation.loaded.geometry.space(frozenset(situation.state.doors)).moves(Mover(climbs=True))
+    moves = _any_way(situation).backwards()
 
     def neighbours(cell: Cell) -> Iterator[Cell]:
         return (link.to for link in moves.open_links(cell))

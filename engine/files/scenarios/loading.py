@@ -16,7 +16,7 @@ from engine.files.scenarios.placement_checks import placement_problems
 from engine.files.scenarios.raw_scenario import declared_format
 from engine.files.scenarios.scenario_files import read_raw_scenario
 from engine.rules import installed_ids, rule_set
-from engine.scenario.checks import structural_problems
+from engine.scenario.checks import size_problems, stairs_problems, structural_problems
 from engine.scenario.layout import layout_of
 from engine.scenario.model import DEFAULT_RULES, FORMAT, PARTY_FORMAT, VERSION, Scenario, TokenSpec
 from engine.scenario.problems import BadFile, Place, Problem, validation_problems
@@ -69,10 +69,11 @@ def set_up_with_errors(
     rules, sheets = _rules_and_sheets(document, problems)
     if scenario:
         problems += structural_problems(scenario)
-    if scenario is None or rules is None or any(problem.place == "walls" for problem in problems):
+    if scenario is None or rules is None or any(size_problems(scenario)):
         raise BadFile(file, problems)
 
     layout = layout_of(scenario, rules.diagonals)
+    problems += stairs_problems(scenario, layout)
     loaded = LoadedScenario(
         scenario, rules, like if like and like.layout == layout else Geometry(layout), pictures or {}
     )
@@ -133,7 +134,7 @@ def _with_map_objects(situation: Situation, problems: list[Problem]) -> State:
             problems.append(
                 Problem(f"{place}.id", f"{quoted(placement.id)} is already the id of an item or trap")
             )
-        elif placement.cell in situation.grid:
+        elif placement.cell in situation.layout:
             map_objects[placement.id or place] = placement.map_object(placement.id or place, situation)
     with_objects = Situation(situation.loaded, replace(situation.state, map_objects=map_objects))
     for place, placement in placed.items():

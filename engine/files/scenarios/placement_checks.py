@@ -3,22 +3,16 @@
 from collections.abc import Iterator
 
 from engine.fight.state.situation import Situation
-from engine.scenario.checks import off_map_message
+from engine.scenario.checks import maps_by_place, why_no_place, why_off_map
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted
 from engine.space.moves import Mover
+from engine.space.units import GROUND
 
 
 def placement_problems(situation: Situation) -> Iterator[Problem]:
-    grid = situation.grid
-    for number, light in enumerate(situation.scenario.lights):
-        obstacles = situation.space.obstacles
-        if not grid.encloses(light.point):
-            yield Problem(
-                f"lights[{number}].point", f"{quoted(light.point)} is not inside the map", "warning"
-            )
-        elif obstacles.is_in_rock(light.point) or obstacles.is_on_wall(light.point):
-            yield Problem(f"lights[{number}].point", "it is in a wall, and lights nothing", "warning")
+    grid, layout = situation.grid, situation.layout
+    yield from _light_problems(situation)
     occupants = {each.cell: each.name for each in situation.state.map_objects.values() if each.blocks}
     for number, spec in enumerate(situation.scenario.tokens):
         place, name = f"tokens[{number}]", quoted(spec.id)
@@ -30,9 +24,11 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
             continue
         if spec.rides is not None:
             continue
-        cells = grid.footprint(spec.cell, token.size)
-        if not all(cell in grid for cell in cells):
-            yield Problem(f"{place}.cell", f"{name} at {off_map_message(situation.scenario, spec.cell)}")
+        cells = layout.footprint(spec.cell, token.size)
+        if cause := why_off_map(layout, spec.cell):
+            yield Problem(f"{place}.cell", f"{name} at {cause}")
+        elif cause := next(filter(None, (why_no_place(layout, cell) for cell in cells)), None):
+            yield Problem(f"{place}.cell", f"{name} cannot stand at {quoted(spec.cell)}: {cause}")
         elif not situation.space.moves(Mover(token.size)).can_stand(spec.cell):
             yield Problem(f"{place}.cell", f"{name} stands in a wall, or on ground that cannot be entered")
         elif not situation.space.moves(Mover(token.size, climbs=True)).open_links(spec.cell):
@@ -41,3 +37,14 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
             if other := next((occupants[cell] for cell in cells if cell in occupants), None):
                 yield Problem(f"{place}.cell", f"{name} stands on {quoted(other)}")
             occupants.update(dict.fromkeys(cells, spec.id))
+
+
+def _light_problems(situation: Situation) -> Iterator[Problem]:
+    for within, map in maps_by_place(situation.scenario):
+        for number, light in enumerate(map.lights):
+            place, obstacles = f"{within}lights[{number}].point", situation.space.obstacles
+            position = obstacles.position(situation.layout.eye_at(light.point, getattr(map, "id", GROUND)))
+            if not situation.grid.encloses(light.point):
+                yield Problem(place, f"{quoted(light.point)} is not inside the map", "warning")
+            elif obstacles.is_in_rock(position) or obstacles.is_on_wall(position):
+                yield Problem(place, "it is in a wall, and lights nothing", "warning")

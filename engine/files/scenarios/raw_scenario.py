@@ -34,6 +34,10 @@ def pictures_named(document: Any) -> dict[str, str]:
         return {}
     picture, tokens = document.get("picture"), document.get("tokens")
     mentions = [("picture.file", picture.get("file"))] if isinstance(picture, dict) else []
+    levels = document.get("levels")
+    for number, level in enumerate(levels if isinstance(levels, list | tuple) else ()):
+        if isinstance(level, dict) and isinstance(level.get("picture"), dict):
+            mentions.append((f"levels[{number}].picture.file", level["picture"].get("file")))
     for number, token in enumerate(tokens if isinstance(tokens, list) else ()):
         mentions += [(f"tokens[{number}].portrait", token.get("portrait"))] if isinstance(token, dict) else []
     return {name: place for place, name in reversed(mentions) if isinstance(name, str) and name}

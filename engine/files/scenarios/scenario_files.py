@@ -200,6 +200,10 @@ def _with_picture_names(document: Document, names: dict[str, str]) -> Document:
         return {**holder, key: names[name]} if isinstance(name, str) and name in names else holder
 
     changes = {"picture": with_name(document.get("picture"), "file")}
+    if isinstance(levels := document.get("levels"), list | tuple):
+        changes["levels"] = [
+            _with_picture_names(each, names) if isinstance(each, dict) else each for each in levels
+        ]
     if isinstance(tokens := document.get("tokens"), list | tuple):
         changes["tokens"] = [with_name(token, "portrait") for token in tokens]
     return document | {key: value for key, value in changes.items() if key in document}

@@ -33,7 +33,7 @@ def dismount_cells(situation: Situation, rider: Token) -> list[Cell]:
     beside = dict.fromkeys(
         link.to
         for cell in under
-        for link in moves.without_tokens().open_links(cell)
+        for link in situation.space.moves(moves.mover.without_tokens()).open_links(cell)
         if moves.climb_factor(link)
     )
     return sorted(

@@ -17,6 +17,7 @@ from engine.rules.d20.actions.traps import PlacedTrap, trap_object
 from engine.rules.d20.equipment import Gear, Poison, Trap, Weapon
 from engine.rules.d20.inventory import gear_item
 from engine.rules.d20.status import CarriedWeapon
+from engine.scenario.checks import why_no_place
 from engine.scenario.fields import CellField, Keyword, Length, Model, Name
 from engine.scenario.wording import quoted, unknown
 
@@ -87,7 +88,7 @@ class TrapPlacement(Placement, Trap):
     def faults(self, situation: Situation) -> Iterator[tuple[str, str]]:
         yield from super().faults(situation)
         yield from (
-            ("cells", f"{quoted(cell)} is off the map") for cell in self.cells if cell not in situation.grid
+            ("cells", cause) for cell in self.cells if (cause := why_no_place(situation.layout, cell))
         )
         for key, id, known in (
             ("door", self.door, list(situation.state.doors)),

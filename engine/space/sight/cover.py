@@ -1,20 +1,26 @@
-"""Cover: how much of a target the walls hide from an attacker, and which walls."""
+"""Cover: how much of a target is hidden from an attacker, and by which walls, hills or floors."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from engine.space.segments import STOPS_SIGHT, SegmentKind, outline_of
-from engine.space.sight.lines import Obstacles, lines_between
+from engine.space.sight.lines import Obstacles, Trace, lines_between
 from engine.space.touching import do_touch
-from engine.space.units import TOUCH, Cell, Flags, Floats, Footprint, Ints, Point
+from engine.space.units import TOUCH, BodyLike, Cell, Flags, Floats, Ints, Point, as_body, level_of
 
 CoverLevel = Literal["none", "half", "three-quarters", "full"]
 
 _LOW_WALL_REACH = 1.5
-_NAMES = {SegmentKind.LOW: "low wall", SegmentKind.SOLID: "solid obstacle"}
+_NAMES = {
+    SegmentKind.LOW: "low wall",
+    SegmentKind.SOLID: "solid obstacle",
+    SegmentKind.RISER: "the ground",
+    SegmentKind.FLOOR: "a floor",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class CoverOptions:
 
 @dataclass(frozen=True)
 class Blocker:
-    """The segment that gives a line its cover."""
+    """The segment that gives a line its cover. For a floor, both ends are where the line meets it."""
 
     kind: SegmentKind
     ends: tuple[Point, Point]
@@ -52,6 +58,8 @@ class Blocker:
 
 @dataclass(frozen=True)
 class SightLine:
+    """In plan. Where heights matter, a line to the head and one to the knee lie on each other."""
+
     start: Point
     end: Point
     score: float = 0.0
@@ -103,62 +111,71 @@ class Cover:
         return "No cover" if self.level == "none" else f"{self.level.capitalize()} cover, {self.cause}"
 
 
-def cover_between(
-    obstacles: Obstacles, attacker: Footprint, target: Footprint, options: CoverOptions
-) -> Cover:
-    if set(attacker) & set(target):
+def cover_between(obstacles: Obstacles, attacker: BodyLike, target: BodyLike, options: CoverOptions) -> Cover:
+    if set(as_body(attacker).cells) & set(as_body(target).cells):
         return Cover()
-    eyes, elevation = obstacles.points_of(attacker), obstacles.layout.elevation(attacker)
+    eyes, elevation = obstacles.points_of(attacker), obstacles.layout.base(attacker)
     return cover_from(obstacles, eyes, elevation, target, options)
 
 
 def cover_from(
-    obstacles: Obstacles, eyes: Floats, elevation: float, target: Footprint, options: CoverOptions
+    obstacles: Obstacles, eyes: Floats, elevation: float, target: BodyLike, options: CoverOptions
 ) -> Cover:
     """The target's cover against whichever of the points `eyes` has the clearest view of it."""
     points = obstacles.points_of(target)
     lines = lines_between(eyes, points)
-    is_above = elevation - obstacles.layout.elevation(target) >= 1 - TOUCH
+    cells, altitude = as_body(target)
+    is_above = max(elevation - obstacles.layout.base(target), altitude) >= 1 - TOUCH
+    levels = set(map(level_of, cells))
     scores_by_kind = options.scores_by_kind(is_above)
     blocked, line, segment = trace = obstacles.trace(lines, scores_by_kind >= 1)
-    by_object = {} if is_above else _object_blockers(obstacles, lines, options)
-    if not (blocked[0] or by_object or (line < len(points)).any()):
-        return Cover(tuple(SightLine(_point(eyes[0]), (x, y)) for x, y in points.tolist()))
-    scores, touch_scores = score_lines(obstacles, lines, trace, scores_by_kind)
+    by_object = {} if is_above else _object_blockers(obstacles, lines[..., :2], options, levels)
+    if not (blocked[: len(points)].any() or by_object or (line < len(points)).any()):
+        start = _point(eyes[0])
+        return Cover(tuple(SightLine(start, (point[0], point[1])) for point in points.tolist()))
+    scores, touch_scores = score_lines(obstacles, lines, trace, scores_by_kind, levels)
     for number in by_object:
         scores[number] = max(scores[number], scores_by_kind[SegmentKind.LOW])
     best_eye = int(scores.reshape(len(eyes), -1).sum(axis=1).argmin())
 
-    result = []
-    for number in range(best_eye * len(points), (best_eye + 1) * len(points)):
+    result, chosen = [], range(best_eye * len(points), (best_eye + 1) * len(points))
+    floor_shares = np.full(len(points), math.inf)
+    if not obstacles.layout.is_flat and blocked[chosen.start : chosen.stop].any():
+        own = lines[chosen.start : chosen.stop]
+        np.minimum.at(floor_shares, *obstacles.segments.floors.crossings(own))
+    for number, floor_share in zip(chosen, floor_shares.tolist(), strict=True):
         start, end, score = _point(lines[number, 0]), _point(lines[number, 1]), float(scores[number])
         blocker = by_object.get(number) if score == scores_by_kind[SegmentKind.LOW] else None
         if score and not blocker:
             blocker = _first_blocker(
-                obstacles, start, end, segment[(line == number) & (touch_scores == score)]
+                obstacles, start, end, segment[(line == number) & (touch_scores == score)], floor_share
             )
         result.append(SightLine(start, end, score, blocker))
     return Cover(tuple(result))
 
 
 def score_lines(
-    obstacles: Obstacles, lines: Floats, trace: tuple[Flags, Ints, Ints], scores_by_kind: Floats
+    obstacles: Obstacles, lines: Floats, trace: Trace, scores_by_kind: Floats, levels: Collection[str]
 ) -> tuple[Floats, Floats]:
-    """The cover score of each traced line for a target at its end, and the score of each of its touches."""
+    """The cover score of each traced line, and of each of its touches, for a target on these levels."""
     blocked, line, segment = trace
     scores, touch_scores = blocked.astype(np.float64), scores_by_kind[obstacles.kinds[segment]]
     low = ((touch_scores > 0) & (touch_scores < 1) & ~blocked[line]).nonzero()[0]
     if len(low):
-        touch_scores[low] *= _touch_near_end(lines[line[low]], obstacles.segments.ends[segment[low]])
+        is_own = np.array([level in levels for level in obstacles.layout.all_levels])
+        touch_scores[low] *= is_own[obstacles.segments.levels[segment[low]]]
+        touch_scores[low] *= _touch_near_end(lines[line[low], :, :2], obstacles.segments.ends[segment[low]])
         np.maximum.at(scores, line[low], touch_scores[low])
     return scores, touch_scores
 
 
-def _object_blockers(obstacles: Obstacles, lines: Floats, options: CoverOptions) -> dict[int, Blocker]:
+def _object_blockers(
+    obstacles: Obstacles, lines: Floats, options: CoverOptions, levels: Collection[str]
+) -> dict[int, Blocker]:
     """The heavy object that covers each line, by the line's index."""
     blockers = {}
     for cell, name in options.objects:
-        for side in outline_of(obstacles.layout.grid, (cell,)):
+        for side in outline_of(obstacles.layout.grid, (cell,)) if level_of(cell) in levels else ():
             blocker = Blocker(SegmentKind.LOW, (_point(side[0]), _point(side[1])), name)
             for number in np.flatnonzero(_touch_near_end(lines, np.broadcast_to(side, lines.shape))):
                 blockers[int(number)] = blocker
@@ -173,16 +190,25 @@ def _touch_near_end(lines: Floats, walls: Floats) -> Flags:
     return do_touch(tails, walls)
 
 
-def _first_blocker(obstacles: Obstacles, start: Point, end: Point, segments: Ints) -> Blocker:
-    """The segment that a line meets first. A line that is blocked and meets none starts inside rock."""
-    if not len(segments):
+def _first_blocker(
+    obstacles: Obstacles, start: Point, end: Point, segments: Ints, floor_share: float
+) -> Blocker:
+    """What a line meets first. A line that is blocked and meets nothing starts inside rock.
+
+    `floor_share` is how far along it the line meets a floor, or infinity.
+    """
+    sides = obstacles.segments.ends[segments].tolist()
+    shares = [_fraction_along(start, end, *ends) for ends in sides]
+    if shares:
+        first = shares.index(min(shares))
+        kind = SegmentKind(obstacles.kinds[segments[first]])
+        # A line that goes into the top of a hill comes out through its side.
+        if shares[first] <= floor_share or kind == SegmentKind.RISER:
+            return Blocker(kind, (_point(sides[first][0]), _point(sides[first][1])))
+    if floor_share == math.inf:
         return Blocker(SegmentKind.SOLID, (start, start))
-    first = segments[0]
-    if len(segments) > 1:
-        shares = [_fraction_along(start, end, *ends) for ends in obstacles.segments.ends[segments].tolist()]
-        first = segments[shares.index(min(shares))]
-    ends = obstacles.segments.ends[first]
-    return Blocker(SegmentKind(obstacles.kinds[first]), (_point(ends[0]), _point(ends[1])))
+    spot = start[0] + (end[0] - start[0]) * floor_share, start[1] + (end[1] - start[1]) * floor_share
+    return Blocker(SegmentKind.FLOOR, (spot, spot))
 
 
 def _fraction_along(start: Point, end: Point, a: Point, b: Point) -> float:

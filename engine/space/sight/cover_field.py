@@ -1,4 +1,4 @@
-"""A quick estimate of the cover between one cell and many, from the line between centres alone."""
+"""A quick estimate of the cover between one cell and many, from the lines between centres alone."""
 
 from functools import lru_cache
 
@@ -6,8 +6,21 @@ import numpy as np
 
 from engine.space.segments import STOPS_SIGHT
 from engine.space.sight.cover import CoverOptions, score_lines
-from engine.space.sight.lines import Obstacles, lines_between
-from engine.space.units import Cell, Floats, Ints
+from engine.space.sight.lines import Obstacles, Trace, lines_between
+from engine.space.units import (
+    GROUND,
+    HEAD,
+    KNEE,
+    TOUCH,
+    Cell,
+    Flags,
+    Floats,
+    Ints,
+    level_of,
+    places_on,
+    plan_array,
+    plan_of,
+)
 
 OUT_OF_SIGHT = 3
 """The grade of a blocked line. 0, 1 and 2 are no cover, half and three-quarters."""
@@ -20,34 +33,54 @@ _DISTANCE, _CELL_COVER, _ORIGIN_COVER, _IS_KNOWN = range(4)
 class CoverField:
     """A cell that is in sight here is in sight by the rules. One that is not may still be partly seen."""
 
-    def __init__(self, obstacles: Obstacles, origin: Cell) -> None:
+    def __init__(self, obstacles: Obstacles, origin: Cell, altitude: float = 0.0) -> None:
         self._obstacles, self._origin, self._grid = obstacles, origin, obstacles.layout.grid
+        self._altitude, self._base = altitude, obstacles.layout.surface(origin) + altitude
+        self._numbers = obstacles.layout.level_numbers
         # It is filled on demand. Untouched zeros take no memory.
-        self._table = np.zeros((self._grid.columns, self._grid.rows, 4), np.float32)
+        self._tables = np.zeros((len(self._numbers), self._grid.columns, self._grid.rows, 4), np.float32)
 
-    def over(self, cells: Ints) -> tuple[Floats, Ints, Ints]:
+    def over(self, cells: Ints, level: str = GROUND) -> tuple[Floats, Ints, Ints]:
         """For each cell: its distance, its cover against the origin, and the origin's cover against it."""
-        if len(missing := cells[self._table[*cells.T, _IS_KNOWN] == 0]):
-            self._fill(missing)
-        distances, cell_cover, origin_cover, _ = self._table[*cells.T].T
+        table = self._tables[self._numbers[level]]
+        if len(missing := cells[table[*cells.T, _IS_KNOWN] == 0]):
+            self._fill(missing, level)
+        distances, cell_cover, origin_cover, _ = table[*cells.T].T
         return distances.astype(np.float64), cell_cover.astype(np.intp), origin_cover.astype(np.intp)
 
     def origin_cover(self, attacker: Cell) -> int:
-        if not self._table[attacker][_IS_KNOWN]:
-            self._fill(
-                np.array([attacker, *filter(self._grid.__contains__, self._grid.neighbours(attacker))])
-            )
-        return int(self._table[attacker][_ORIGIN_COVER])
+        row = self._tables[self._numbers[level_of(attacker)]][plan_of(attacker)]
+        if not row[_IS_KNOWN]:
+            around = filter(self._grid.__contains__, self._grid.neighbours(attacker))
+            self._fill(plan_array([attacker, *around]), level_of(attacker))
+        return int(row[_ORIGIN_COVER])
 
-    def _fill(self, cells: Ints) -> None:
-        grid, rows = self._grid, np.ones((len(cells), 4))
-        lines = lines_between(np.array([grid.centre(self._origin)]), grid.centres(cells))
-        trace = self._obstacles.trace(lines, STOPS_SIGHT)
-        rows[:, _DISTANCE] = [grid.distance(self._origin, (column, row)) for column, row in cells.tolist()]
-        for column, directed in ((_CELL_COVER, lines), (_ORIGIN_COVER, lines[:, ::-1])):
-            scores, _ = score_lines(self._obstacles, directed, trace, _SCORES_BY_KIND)
-            rows[:, column] = _SCORE_OF_GRADE.searchsorted(scores)
-        self._table[*cells.T] = rows
+    def _fill(self, cells: Ints, level: str) -> None:
+        obstacles, grid, rows = self._obstacles, self._grid, np.ones((len(cells), 4))
+        rises = obstacles.surfaces(cells, level) - self._base
+        rows[:, _DISTANCE] = [
+            grid.gap((self._origin,), (cell,), rise)
+            for cell, rise in zip(places_on(cells, level), rises.tolist(), strict=True)
+        ]
+        outward, inward = [], []
+        for aim in (HEAD,) if obstacles.layout.is_flat else (HEAD, KNEE):
+            lines = lines_between(self._origin_at(HEAD), obstacles.heads(cells, level, aim))
+            trace = obstacles.trace(lines, STOPS_SIGHT)
+            outward.append(self._scores(lines, trace, level, -rises >= 1 - TOUCH))
+            lines = lines_between(obstacles.heads(cells, level), self._origin_at(aim))
+            trace = trace if obstacles.is_plain else obstacles.hits(lines, STOPS_SIGHT)
+            is_above = np.maximum(rises, self._altitude) >= 1 - TOUCH
+            inward.append(self._scores(lines, trace, level_of(self._origin), is_above))
+        for column, scores in ((_CELL_COVER, outward), (_ORIGIN_COVER, inward)):
+            rows[:, column] = _SCORE_OF_GRADE.searchsorted(sum(scores) / len(scores))
+        self._tables[self._numbers[level]][*cells.T] = rows
+
+    def _origin_at(self, height: float) -> Floats:
+        return self._obstacles.at_heights(np.array([self._grid.centre(self._origin)]), self._base + height)
+
+    def _scores(self, lines: Floats, trace: Trace, level: str, is_above: Flags) -> Floats:
+        scores, _ = score_lines(self._obstacles, lines, trace, _SCORES_BY_KIND, (level,))
+        return np.where(is_above, trace[0], scores)
 
 
 cached_cover_field = lru_cache(512)(CoverField)

@@ -1,55 +1,152 @@
-"""The two rules under all sight, cover, light and areas: which lines are tried, and what blocks a line."""
+"""The two rules under all sight, cover, light and areas: which lines are tried, and what blocks a line.
 
+A point is (x, y) on a flat layout, and (x, y, height) on any other. `Obstacles` makes points of the right
+kind, and the modules that use it need not ask which they have.
+"""
+
+import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from engine.space.layout import Layout
-from engine.space.segments import STOPS_SIGHT, Segments
-from engine.space.units import TOUCH, Cell, Flags, Floats, Ints, Point
+from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments, any_of
+from engine.space.touching import shares_touched, touching_by_angle
+from engine.space.units import HEAD, TOUCH, Body, BodyLike, Eye, Flags, Floats, Ints, as_body, plan_array
 
 _CORNER_INSET = 0.9
 _FIRST_REACH = 12.0
+_SAME_CROSSING = 1e-7
+_IS_LOW_COVER = any_of(SegmentKind.LOW, SegmentKind.BARRICADE)
+
+Trace = tuple[Flags, Ints, Ints]
+"""Which lines are blocked, and the (line, segment) pairs that touch, less the stoppers that it clears."""
 
 
 def lines_between(origins: Floats, ends: Floats) -> Floats:
-    """A line from each origin to each end, with shape (lines, 2, 2). `ends` may have a row per origin."""
-    lines = np.empty((len(origins), ends.shape[-2], 2, 2))
+    """A line from each origin to each end, with shape (lines, 2, axes). `ends` may have a row per origin."""
+    axes = ends.shape[-1]
+    lines = np.empty((len(origins), ends.shape[-2], 2, axes))
     lines[:, :, 0], lines[:, :, 1] = origins[:, None], ends
-    return lines.reshape(-1, 2, 2)
+    return lines.reshape(-1, 2, axes)
 
 
 class Obstacles:
-    """The segments of a map, with certain doors open. `stoppers` is a table by kind, such as STOPS_SIGHT."""
+    """The sheets and floors of a map, with certain doors open.
+
+    `stoppers` is a table by kind, such as STOPS_SIGHT. It also says what travels along a line: sight if
+    curtains stop it, a body if windows do, and otherwise an area.
+    """
 
     def __init__(self, layout: Layout, segments: Segments, open_doors: frozenset[str]) -> None:
         self.layout = layout
         self.segments = segments
         self.kinds = segments.kinds_with(open_doors)
         self.opaque: Flags = STOPS_SIGHT[self.kinds]
+        self._is_flat = layout.is_flat
+        self._has_one_way, self._has_terrain = segments.passes_sight.any(), segments.is_terrain.any()
+        self.is_plain = bool(self._is_flat and not self._has_one_way and not self._has_terrain)
+        """Whether every stopper blocks every line that touches it in plan."""
         self._offsets: Floats = np.concatenate([[(0, 0)], layout.grid.corner_offsets * _CORNER_INSET])
         self.points_of = lru_cache(2048)(self._points_of)
 
+    def at_heights(self, points: Floats, heights: Floats | float) -> Floats:
+        """Points in plan, raised to these heights."""
+        if self._is_flat:
+            return points
+        raised = np.empty((*points.shape[:-1], 3))
+        raised[..., :2], raised[..., 2] = points, heights
+        return raised
+
+    def position(self, eye: Eye) -> tuple[float, ...]:
+        return eye.point if self._is_flat else (*eye.point, eye.height)
+
+    def surfaces(self, cells: Ints, level: str) -> Floats:
+        """The heights of some cells of the map on one level."""
+        if not self.layout.has_heights:
+            return np.zeros(len(cells))
+        heights: Floats = self.segments.floors.heights[self.layout.level_numbers[level]]
+        return heights[cells[:, 0], cells[:, 1]]
+
+    def with_floors(self, cells: Ints, level: str) -> Ints:
+        """Those of some cells of the map that are places on one level."""
+        if not (self.layout.levels or self.layout.has_chasms):
+            return cells
+        return cells.compress(
+            self.segments.floors.has_floor[self.layout.level_numbers[level]][*cells.T], axis=0
+        )
+
+    def heads(self, cells: Ints, level: str, above: float = HEAD) -> Floats:
+        """The head centre of someone standing on each of these cells."""
+        return self.at_heights(self.layout.grid.centres(cells), self.surfaces(cells, level) + above)
+
     def candidate_points(self, cells: Ints) -> Floats:
-        """Each cell's centre and then its inset corners, with shape (cells, points, 2)."""
+        """In plan, each cell's centre and then its inset corners, with shape (cells, points, 2)."""
         return self.layout.grid.centres(cells)[:, None] + self._offsets
 
-    def _points_of(self, cells: tuple[Cell, ...]) -> Floats:
+    def _points_of(self, body: BodyLike) -> Floats:
         """The points that a body sees from and is seen at: its centres, then the corners that they see."""
-        points = self.candidate_points(np.array(cells))
+        points = self.candidate_points(plan_array(body.cells if isinstance(body, Body) else body))
+        if not self._is_flat:
+            heights = self.layout.head_and_knee(as_body(body))
+            points = np.concatenate([self.at_heights(points, height) for height in heights])
         centres, corners = points[:, 0], points[:, 1:]
         is_hidden = self.are_blocked(lines_between(centres, corners), STOPS_SIGHT)
-        return np.concatenate([centres, corners.reshape(-1, 2)[~is_hidden]])
+        return np.concatenate([centres, corners.reshape(-1, centres.shape[1])[~is_hidden]])
 
-    def _hits(self, lines: Floats, stoppers: Flags) -> tuple[Flags, Ints, Ints]:
-        """The one test of whether a segment blocks a line. Returns the same as `trace`."""
-        line, segment = self.segments.touching(lines)
-        blocked = np.zeros(len(lines), np.bool_)
-        blocked[line[stoppers[self.kinds[segment]]]] = True
+    def hits(self, lines: Floats, stoppers: Flags, is_strict: bool = False) -> Trace:
+        """The one test of whether a sheet or a floor blocks a line. It does not check for a start in rock."""
+        if self.is_plain:
+            line, segment = self.segments.touching(lines)
+            blocked = np.zeros(len(lines), np.bool_)
+            blocked[line[stoppers[self.kinds[segment]]]] = True
+            return blocked, line, segment
+        if self._is_flat or not len(lines):
+            return self._judged(lines, *self.segments.touching(lines[..., :2]), stoppers, is_strict)
+        low, high = lines[..., 2].min(), lines[..., 2].max()
+        # Low cover is judged in plan, whatever its heights.
+        touches = self.segments.touching(
+            np.ascontiguousarray(lines[..., :2]),
+            lambda near: self.segments.span(near, low, high) | _IS_LOW_COVER[self.kinds[near]],
+        )
+        blocked, line, segment = self._judged(lines, *touches, stoppers, is_strict)
+        if stoppers[SegmentKind.FLOOR] and self.segments.floors.any_between(low, high):
+            blocked[self.segments.floors.crossings(lines)[0]] = True
         return blocked, line, segment
 
-    def trace(self, lines: Floats, stoppers: Flags) -> tuple[Flags, Ints, Ints]:
-        """Follow lines out from one body. Return which are blocked, and the (line, segment) pairs that touch.
+    def _judged(self, lines: Floats, line: Ints, segment: Ints, stoppers: Flags, is_strict: bool) -> Trace:
+        """Sort the touches in plan into those that block and those that the line gets past."""
+        blocked = np.zeros(len(lines), np.bool_)
+        if not len(line):
+            return blocked, line, segment
+        segments, touched = self.segments, lines.take(line, 0)
+        is_stopper = stoppers[self.kinds[segment]]
+        blocks = is_stopper.copy()
+        first, last = shares_touched(touched[..., :2], segments.ends.take(segment, 0))
+        if not self._is_flat:
+            start, rise = touched[:, 0, 2], touched[:, 1, 2] - touched[:, 0, 2]
+            near, far = start + rise * first, start + rise * last
+            blocks &= segments.span(segment, np.minimum(near, far), np.maximum(near, far))
+        is_strict = is_strict or stoppers[SegmentKind.WINDOW]
+        if self._has_one_way and not is_strict:
+            passes = segments.passes_sight[segment] & (segments.sides_of(segment, touched[:, 0]) > TOUCH)
+            blocks &= ~(
+                passes if stoppers[SegmentKind.CURTAIN] else passes & segments.passes_movement[segment]
+            )
+        if self._has_terrain and not is_strict:
+            is_terrain = blocks & segments.is_terrain[segment]
+            nearest = np.ones(len(lines))
+            np.minimum.at(nearest, line[is_terrain], first[is_terrain])
+            # Segments that meet at a corner, or lie on each other, are crossed once.
+            is_first = last <= nearest[line] + _SAME_CROSSING
+            blocks &= ~(is_terrain & is_first & (abs(last - 0.5) < 0.5 - _SAME_CROSSING))
+        blocked[line[blocks]] = True
+        kept = blocks | ~is_stopper
+        return blocked, line[kept], segment[kept]
+
+    def trace(self, lines: Floats, stoppers: Flags) -> Trace:
+        """Follow lines out from one body.
 
         Most long lines end at a near wall, so they are followed in stages. Touches beyond the first
         stopper may be left out.
@@ -57,18 +154,17 @@ class Obstacles:
         rays = lines[:, 1] - lines[:, 0]
         lengths = np.maximum(abs(rays[:, 0]), abs(rays[:, 1]))
         blocked, line, segment = self._trace_from(_FIRST_REACH, lines, lengths, stoppers)
-        if len(lines) and self.is_in_rock((lines[0, 0, 0], lines[0, 0, 1])):
-            blocked = lengths > 0
+        if len(lines) and self.is_in_rock(lines[0, 0].tolist()):
+            blocked = abs(rays).sum(axis=1) > 0
         return blocked, line, segment
 
-    def _trace_from(
-        self, reach: float, lines: Floats, lengths: Floats, stoppers: Flags
-    ) -> tuple[Flags, Ints, Ints]:
-        if lengths.max(initial=0) <= 2 * reach:
-            return self._hits(lines, stoppers)
+    def _trace_from(self, reach: float, lines: Floats, lengths: Floats, stoppers: Flags) -> Trace:
+        # A line that was cut short on a terrain wall would be blocked by it.
+        if lengths.max(initial=0) <= 2 * reach or self._has_terrain:
+            return self.hits(lines, stoppers)
         shortened = lines.copy()
         shortened[:, 1] -= (lines[:, 1] - lines[:, 0]) * (1 - reach / np.maximum(lengths, reach))[:, None]
-        blocked, line, segment = self._hits(shortened, stoppers)
+        blocked, line, segment = self.hits(shortened, stoppers)
         left = np.flatnonzero(~blocked & (lengths > reach))
         blocked[left], far_line, far_segment = self._trace_from(
             2 * reach, lines[left], lengths[left], stoppers
@@ -76,18 +172,52 @@ class Obstacles:
         return blocked, np.concatenate([line, left[far_line]]), np.concatenate([segment, far_segment])
 
     def are_blocked(self, lines: Floats, stoppers: Flags) -> Flags:
-        """For a few short lines. It does not check whether they start in rock."""
-        return self._hits(lines, stoppers)[0]
+        """For a few short lines. One-way and terrain walls block them too, but starting in rock does not."""
+        return self.hits(lines, stoppers, is_strict=True)[0]
 
-    def are_blocked_from(self, origin: Point, ends: Floats, stoppers: Flags) -> Flags:
+    def are_blocked_from(self, origin: Sequence[float], ends: Floats, stoppers: Flags) -> Flags:
         return self.trace(lines_between(np.array([origin]), ends), stoppers)[0]
 
-    def is_on_wall(self, point: Point) -> bool:
+    def are_hidden_by(self, sheets: Ints, origin: Sequence[float], ends: Floats) -> Flags:
+        """Whether one of just these sheets hides each end."""
+        if not (len(sheets) and len(ends)):
+            return np.zeros(len(ends), np.bool_)
+        lines = lines_between(np.array([origin]), ends)
+        plan, origin_of = np.ascontiguousarray(lines[..., :2]), np.zeros(len(lines), np.intp)
+        line, nearby = touching_by_angle(plan, origin_of, self.segments.ends.take(sheets, 0))
+        return self._judged(lines, line, sheets[nearby], STOPS_SIGHT, is_strict=False)[0]
+
+    def are_behind_floors(self, origin: Sequence[float], ends: Floats) -> Flags:
+        behind = np.zeros(len(ends), np.bool_)
+        behind[self.segments.floors.crossings(lines_between(np.array([origin]), ends))[0]] = True
+        return behind
+
+    def stop_view(self, eye: Eye, numbers: Ints, heights: tuple[float, float] | None = None) -> Flags:
+        """Whether each of these sheets stops the eye's sight, at its own height or between two others."""
+        stops: Flags = self.opaque[numbers]
+        if not self._is_flat:
+            stops &= self.segments.span(numbers, *heights or (eye.height, eye.height))
+        if self._has_one_way:
+            is_left = self.segments.sides_of(numbers, np.array(eye.point)) > TOUCH
+            stops &= ~(self.segments.passes_sight[numbers] & is_left)
+        return stops
+
+    def is_on_wall(self, point: Sequence[float]) -> bool:
         """Whether a point touches something that stops sight, so that every line from it is blocked."""
-        x, y = point
+        x, y = point[:2]
         is_near = len(self.segments.near((x - TOUCH, y - TOUCH, x + TOUCH, y + TOUCH))) > 0
         return is_near and bool(self.are_blocked(np.array([(point, point)]), STOPS_SIGHT)[0])
 
-    def is_in_rock(self, point: Point) -> bool:
+    def is_in_rock(self, point: Sequence[float]) -> bool:
         """Whether a point is in a solid cell. Only the outline of a solid mass has segments."""
-        return self.layout.ground(self.layout.grid.cell_at(point)).solid
+        layout = self.layout
+        cell, height = layout.grid.cell_at((point[0], point[1])), math.inf if self._is_flat else point[2]
+        for level in layout.all_levels.values():
+            ground = level.terrain.get(cell)
+            if (
+                ground
+                and ground.solid
+                and level.elevation + ground.elevation <= height <= layout.top_of(level.id)
+            ):
+                return True
+        return False

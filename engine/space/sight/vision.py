@@ -6,17 +6,19 @@ are still open, so the cost depends on the size of the view and not of the map.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
 
-from engine.space.segments import STOPS_SIGHT, Segments, shapes_of
-from engine.space.units import Flags, Floats, Ints, Point
+from engine.space.segments import Segments, shapes_of
+from engine.space.units import TOUCH, Flags, Floats, Ints, Point
 
 _THINNEST_WEDGE = 1e-8
 """In radians. Thinner wedges are the cracks that rounding leaves between walls that touch."""
 _SAME_VERTEX = 1e-9
+_SAME_DEPTH = 1 - 1e-9
 _FIRST_RADIUS = 15.0
 _WIDENING = 3.0
 _FEW_PIECES = 200
@@ -30,6 +32,8 @@ class Wedges(NamedTuple):
     """
 
     walls: Floats
+    pieces: Ints
+    """The number of each wall among its `Occluders`."""
     start: Floats
     end: Floats
     start_depth: Floats
@@ -44,35 +48,60 @@ class Wedges(NamedTuple):
         corners[:, 1, 1] = self.end_depth * np.sin(self.end)
         return corners
 
-    def contain(self, x: Floats, y: Floats) -> Flags:
+    def at(self, x: Floats, y: Floats) -> Ints:
+        """The wedge in whose direction each point lies."""
         angles = np.arctan2(y, x)
         angles[angles < self.start[0]] += math.tau
-        from_x, from_y, to_x, to_y = self.walls.T.take(self.start.searchsorted(angles, "right") - 1, axis=1)
+        return self.start.searchsorted(angles, "right") - 1
+
+    def may_reach(self, centres: Floats, radius: float, stretch: Floats) -> Flags:
+        """False for a disc that is surely beyond the wedges, with their depths times `stretch`."""
+        spans = np.hypot(centres[:, :1], centres[:, 1:])
+        spreads = spread_of(spans, radius)
+        turns = np.arctan2(centres[:, 1:], centres[:, :1]) - (self.start + self.end) / 2
+        is_ahead = abs((turns + math.pi) % math.tau - math.pi) <= spreads + (self.end - self.start) / 2
+        depths = np.maximum(self.start_depth, self.end_depth) * stretch
+        return np.asarray((is_ahead & (depths >= spans - radius)).any(axis=1))
+
+    def contain(self, x: Floats, y: Floats) -> Flags:
+        from_x, from_y, to_x, to_y = self.walls.T.take(self.at(x, y), axis=1)
         inside: Flags = (from_x - x) * (to_y - y) > (from_y - y) * (to_x - x)
         return inside
 
 
-class Occluders:
-    """The segments that stop sight when all doors are shut, split so that no two pieces cross."""
+def spread_of(distances: Floats, radius: float) -> Floats:
+    """The angle from the centre to the edge of a disc at each distance."""
+    return np.where(distances > radius, np.arcsin(radius / np.maximum(distances, radius)), math.pi)
 
-    def __init__(self, segments: Segments, extent: Point) -> None:
+
+class Occluders:
+    """The `chosen` segments and the map's border, split so that no two pieces cross."""
+
+    def __init__(self, segments: Segments, chosen: Flags, extent: Point) -> None:
         width, height = extent
         corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], dtype=np.float64)
         border = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)
         has_length = (segments.ends[:, 0] != segments.ends[:, 1]).any(axis=1)
-        numbers = np.flatnonzero(STOPS_SIGHT[segments.kinds] & has_length)
+        numbers = np.flatnonzero(chosen & has_length)
         pieces, parents = _split_at_crossings(segments.ends[numbers], border)
-        self._border = border.reshape(-1, 4)
-        self._pieces = pieces.reshape(-1, 4)
+        self._pieces = np.concatenate([pieces, border]).reshape(-1, 4)
+        self._border = np.arange(len(pieces), len(self._pieces))
         self._segment_of: Ints = numbers[parents]
+        self._bottoms = np.r_[segments.bottoms[self._segment_of], [-math.inf] * len(border)]
+        self._tops = np.r_[segments.tops[self._segment_of], [math.inf] * len(border)]
+        is_terrain = np.r_[segments.is_terrain[self._segment_of], [False] * len(border)]
+        self._is_terrain = is_terrain if is_terrain.any() else None
+        self._terrain_heights = np.unique(np.c_[self._bottoms, self._tops][is_terrain], axis=0)
         self._tree = shapely.STRtree(shapes_of(pieces))
 
-    def view_from(self, eye: Point, limit: float, opaque: Flags) -> Wedges:
-        """`opaque` marks the segments that stop sight now. Those beyond `limit` may be ignored."""
+    def view_from(self, eye: Point, limit: float, opaque: Callable[[Ints], Flags]) -> Wedges:
+        """`opaque` says which of some segments stop sight now. Those beyond `limit` may be ignored."""
         shift = np.array([*eye, *eye])
         radius = limit if len(self._pieces) <= _FEW_PIECES and limit < math.inf else min(_FIRST_RADIUS, limit)
         near = self._fetch(eye, np.array([-radius, -radius, radius, radius]), opaque)
-        wedges = _sweep(_anticlockwise(np.concatenate([self._border, near]) - shift))
+        pieces = np.concatenate([self._border, near])
+        walls = _anticlockwise(self._pieces.take(pieces, axis=0) - shift)
+        wedges = _sweep(walls, pieces, self._is_terrain)
         while radius < limit:
             still_open = (np.maximum(wedges.start_depth, wedges.end_depth) > radius).nonzero()[0]
             if not len(still_open):
@@ -80,18 +109,36 @@ class Occluders:
             radius = min(radius * _WIDENING, limit)
             corners = wedges.corners()[still_open].reshape(-1, 2)
             low, high = corners.min(axis=0, initial=0), corners.max(axis=0, initial=0)
-            farther = self._fetch(eye, np.concatenate([low, high]).clip(-radius, radius), opaque) - shift
-            farther = _anticlockwise(farther)
-            farther = farther[_overlap(farther, wedges, still_open)]
-            if len(farther):
-                wedges = _sweep(np.concatenate([wedges.walls, farther]))
+            farther = self._fetch(eye, np.concatenate([low, high]).clip(-radius, radius), opaque)
+            more = _anticlockwise(self._pieces.take(farther, axis=0) - shift)
+            if len(useful := _overlap(more, wedges, still_open).nonzero()[0]):
+                # The first terrain wall in a wedge is not its nearest, but must still be counted.
+                if self._is_terrain is None:
+                    walls, pieces = wedges.walls, wedges.pieces
+                walls = np.concatenate([walls, more.take(useful, axis=0)])
+                pieces = np.concatenate([pieces, farther[useful]])
+                wedges = _sweep(walls, pieces, self._is_terrain)
         return wedges
 
-    def _fetch(self, eye: Point, box: Floats, opaque: Flags) -> Floats:
+    def heights_of(self, wedges: Wedges, height: float) -> tuple[Floats, Floats]:
+        """The bottom and top between which each wedge's wall is sure to block, for an eye at a height."""
+        bottoms, tops = self._bottoms[wedges.pieces], self._tops[wedges.pieces]
+        if self._is_terrain is not None:
+            # A terrain wall blocks only the lines that met a nearer one, which may be any of them.
+            lows, highs = self._terrain_heights.T
+            spans, is_terrain = (
+                (lows <= height + TOUCH) & (highs >= height - TOUCH),
+                self._is_terrain[wedges.pieces],
+            )
+            bottoms[is_terrain] = lows[spans].max(initial=-math.inf)
+            tops[is_terrain] = highs[spans].min(initial=math.inf)
+        return bottoms, tops
+
+    def _fetch(self, eye: Point, box: Floats, opaque: Callable[[Ints], Flags]) -> Ints:
         """The opaque pieces near a box, which is relative to the eye."""
         # The tree compares bounding boxes only, and a diagonal is the cheapest shape that has this one.
-        found = self._tree.query(shapely.linestrings(box.reshape(2, 2) + eye))
-        return self._pieces.take(found[opaque[self._segment_of[found]]], axis=0)
+        found: Ints = self._tree.query(shapely.linestrings(box.reshape(2, 2) + eye))
+        return found[opaque(self._segment_of[found])]
 
 
 def _split_at_crossings(ends: Floats, border: Floats) -> tuple[Floats, Ints]:
@@ -131,8 +178,11 @@ def _angles(walls: Floats) -> Floats:
     return np.arctan2(points[:, 1], points[:, 0])
 
 
-def _sweep(walls: Floats) -> Wedges:
-    """Find the nearest wall in every direction. The walls run anticlockwise and surround the eye."""
+def _sweep(walls: Floats, pieces: Ints, is_terrain: Flags | None) -> Wedges:
+    """Find the nearest wall in every direction, not counting the first terrain wall.
+
+    The walls run anticlockwise and surround the eye. `is_terrain` is indexed by the numbers in `pieces`.
+    """
     angles = _angles(walls)
     order = angles.argsort()
     ordered = angles[order]
@@ -154,6 +204,10 @@ def _sweep(walls: Floats) -> Wedges:
     event[spans == 0] = 1.0
     by_cos, by_sin = (walls[:, 3] - walls[:, 1]) / event, (walls[:, 0] - walls[:, 2]) / event
     nearness = by_cos[wall] * np.cos(middle)[wedge] + by_sin[wall] * np.sin(middle)[wedge]
+    if is_terrain is not None:
+        terrain, closest = is_terrain[pieces][wall].nonzero()[0], np.zeros(count)
+        np.maximum.at(closest, wedge[terrain], nearness[terrain])
+        nearness[terrain[nearness[terrain] >= closest[wedge[terrain]] * _SAME_DEPTH]] = -1
     greatest = np.full(count, -np.inf)
     np.maximum.at(greatest, wedge, nearness)
     is_nearest = nearness == greatest[wedge]
@@ -166,7 +220,7 @@ def _sweep(walls: Floats) -> Wedges:
     by_cos, by_sin = by_cos[nearest], by_sin[nearest]
     start_depth = 1 / (by_cos * np.cos(start) + by_sin * np.sin(start))
     end_depth = 1 / (by_cos * np.cos(end) + by_sin * np.sin(end))
-    return Wedges(walls.take(nearest, axis=0), start, end, start_depth, end_depth)
+    return Wedges(walls.take(nearest, axis=0), pieces[nearest], start, end, start_depth, end_depth)
 
 
 def _overlap(walls: Floats, wedges: Wedges, chosen: Ints) -> Flags:
@@ -181,8 +235,9 @@ def _overlap(walls: Floats, wedges: Wedges, chosen: Ints) -> Flags:
     return overlaps
 
 
-def polygon_of(wedges: Wedges, eye: Point) -> shapely.Polygon:
-    points = wedges.corners().reshape(-1, 2)
+def polygon_of(corners: Floats, eye: Point) -> shapely.Polygon:
+    """The outline through the corners of some wedges."""
+    points = corners.reshape(-1, 2)
     strides = np.abs(points - np.concatenate([points[-1:], points[:-1]]))
     outline = points.compress(strides[:, 0] + strides[:, 1] > _SAME_VERTEX, axis=0) + eye
     polygon = cast(shapely.Polygon, shapely.polygons(outline))

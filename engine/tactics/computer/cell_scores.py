@@ -9,7 +9,7 @@ import numpy as np
 from engine.fight.state.state import Token
 from engine.space.distance_fields import DistanceField
 from engine.space.sight.cover_field import OUT_OF_SIGHT
-from engine.space.units import TOUCH, Cell, Floats, Ints
+from engine.space.units import GROUND, TOUCH, Cell, Floats, Ints, places_on
 from engine.tactics.computer.capabilities import BANDS
 from engine.tactics.computer.move_modes import walk_graph_for
 from engine.tactics.computer.scoring import Appraisal
@@ -67,7 +67,7 @@ class CellScorer:
                 exposure += self._exposure(foe, distances, own) / self._targets_sharing(foe, distances)
         danger = _EXPOSURE_WEIGHT * self.caution * exposure / max(appraisal.health(self._actor), 0.5)
         score = _NEXT_TURN * offence * (not self.is_holding_out) - danger
-        places = [(column, row) for column, row in cells.tolist()]
+        places = places_on(cells, GROUND)
         if self.hazards:
             score -= HAZARD * np.array([self.crosses_hazard((cell,)) for cell in places])
         if objective := self._objective:

@@ -93,7 +93,7 @@ class Memory:
         self.searched[seen[:, 0], seen[:, 1]] = True
         for id, cell in list(self.last_seen.items()):
             is_near = grid.gap(known.cells(token), (cell,)) <= 1 + token.size
-            if id not in known.state.tokens and is_near and (cell not in grid or self.searched[cell]):
+            if id not in known.state.tokens and is_near and (cell not in grid or self.searched[cell[:2]]):
                 del self.last_seen[id]
 
     def _remember_tokens(self, real: Situation, seen: list[Token]) -> None:

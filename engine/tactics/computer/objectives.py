@@ -64,7 +64,7 @@ def search_objective(appraisal: Appraisal) -> Objective | None:
         searched = memory.searched
         assert searched is not None
         if fresh := next(
-            (cell for cell in paths.towards((here,)).nearest_first() if not searched[cell]), None
+            (cell for cell in paths.towards((here,)).nearest_first() if not searched[cell[:2]]), None
         ):
             return Objective((fresh,), _SEARCH, "Search for foes")
         memory.searched, memory.suspects_hiding = None, True

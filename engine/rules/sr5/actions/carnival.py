@@ -214,7 +214,7 @@ def _stops(
     def at_least(cell: Cell, left: tuple[str, ...]) -> float:
         # Alternating diagonals can make a whole route one cell longer than its two parts.
         farthest = max(gap(cell, id) for id in left)
-        return max(farthest - reach - 1, 0) * moves.steps.cheapest_terrain * COST_UNIT
+        return max(farthest - reach - 1, 0) * moves.steps.least_cost_per_cell * COST_UNIT
 
     order, settled = count(), set[tuple[Node, tuple[str, ...]]]()
     waiting: list[tuple[float, int, int, Node, tuple[str, ...], tuple[_Stop, ...]]] = [

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import numpy as np
-
 from engine.fight.actions.action import Action, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
 from engine.fight.dice.odds import Odds, certain, one_of
@@ -31,11 +29,10 @@ from engine.rules.sr5.equipment import Weapon
 from engine.rules.sr5.forecasts import boxes_after_soak, forecast_boxes
 from engine.rules.sr5.status import Runner, WeaponState, after_using_ammunition, weapon_named, weapons_of
 from engine.scenario.wording import counted, sentence, signed
-from engine.space.areas import Area
+from engine.space.areas import Area, bursts_catching
 from engine.space.grids import Grid
 from engine.space.moves import Mover
 from engine.space.pushes import straight_route
-from engine.space.segments import STOPS_AREAS
 from engine.space.space import Space
 from engine.space.units import TOUCH, Cell
 
@@ -212,12 +209,11 @@ def blast_odds(
     """The odds of the damage that a token on the `victim` cells must soak."""
     grid = space.grid
     left = {cell: damage - falloff_at(grid.gap((cell,), victim), falloff) for cell in landings.chances}
-    near = np.array([cell for cell in left if left[cell] > 0], np.intp).reshape(-1, 2)
-    radius, caught = burst_of(grid, victim[0], damage, falloff).length, set[Cell](victim)
-    for centre in map(grid.centre, victim if len(near) else ()):
-        within = near[grid.area_distances(centre, near) <= radius + TOUCH]
-        clear = within[~space.obstacles.are_blocked_from(centre, grid.centres(within), STOPS_AREAS)]
-        caught.update((column, row) for column, row in clear.tolist())
+    near, radius = (
+        [cell for cell in left if left[cell] > 0],
+        burst_of(grid, victim[0], damage, falloff).length,
+    )
+    caught = {*victim, *bursts_catching(space.obstacles, near, radius, victim)}
     return landings.map(lambda cell: left[cell] if cell in caught else 0)
 
 

@@ -219,7 +219,7 @@ class _GrapplePair:
 
     def mover(self, radius: int) -> Mover:
         """The holder as a mover, barred from the nearby cells that leave the victim no room."""
-        (column, row), span = self._holder.cell, range(-radius, radius + 1)
+        (column, row), span = self._holder.cell[:2], range(-radius, radius + 1)
         near = [(column + across, row + down) for across in span for down in span] * (self._holder.size == 1)
         too_tight = (cell for cell in near if not self.victim_fits(cell))
         return Mover(self._holder.size, self._taken.union(too_tight))

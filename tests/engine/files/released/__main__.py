@@ -91,6 +91,8 @@ def design_with_every_key():
         "begins": "exploration",
         "settings": {"successes": [0, 0, 0, 1, 1, 2]},
         "picture": {"file": "tile.png", "origin": [1, 1], "size": [4, 3]},
+        "levels": [{"id": "loft", "elevation": 3, "cells": [[0, 0], [1, 0]]}],
+        "stairs": [{"from": [2, 2], "to": [1, 0, "loft"], "kind": "ladder"}],
         "dark": True,
         "lights": [{"point": [3.5, 3.5], "bright": 2, "dim": 5}],
         "items": [{"cell": [2, 2], "weapon": {"name": "spanner"}}],
