@@ -41,7 +41,7 @@ from engine.rules.common.movement import Climbing, JumpingDown
 from engine.rules.common.simple_actions import SimpleAction, option_parameter
 from engine.rules.common.speech import Speak
 from engine.saved import saved
-from engine.scenario.fields import Count, Length, Model, Name, Text
+from engine.scenario.fields import Count, Counters, Length, Model, Name, Text
 from engine.scenario.wording import sentence as sentence_case
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell
@@ -64,6 +64,7 @@ __all__ = [
     "ConditionInfo",
     "Context",
     "Count",
+    "Counters",
     "Cover",
     "Cue",
     "Damaged",

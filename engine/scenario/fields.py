@@ -69,6 +69,8 @@ Number = Annotated[float, Field(ge=-_LARGEST_NUMBER, le=_LARGEST_NUMBER), Before
 Length = Annotated[float, Field(ge=0, le=_LARGEST_NUMBER), BeforeValidator(_reject_bool)]
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Counters = Annotated[dict[Name, Whole], Field(max_length=50)]
+"""Numbers that the table keeps for itself, by name. No rule reads them."""
 Keyword = Annotated[_T, BeforeValidator(_normalise_keyword)]
 """A word from a fixed vocabulary, in any case."""
 Colour = Annotated[str, Field(json_schema_extra={"format": "color"}), BeforeValidator(_require_colour)]

@@ -115,6 +115,8 @@ class Action(Described, ABC, Generic[PlanT]):
     """Whether, with no arguments, it only adds to the movement left, so that a far click may take it."""
     at_any_time: ClassVar[bool] = False
     while_down: ClassVar[bool] = False
+    is_effortless: ClassVar[bool] = False
+    """Whether a token that is forbidden to act can still take it."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     """Override `needs` instead if they depend on the situation. Callers always ask `needs`."""
 

@@ -191,6 +191,7 @@ class Context(Situation):
             # Most events trigger nothing, and that is the quicker to tell.
             and reaction.is_triggered(self, reactor, event)
             and reaction.is_ready(self, reactor)
+            and not reactor.why_forbidden("react")
         }
         if not offered:
             return event

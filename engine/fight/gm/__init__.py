@@ -25,6 +25,7 @@ GM_COMMANDS: dict[str, GmCommand] = {
         health.SetCondition(),
         health.ClearCondition(),
         edit_sheet.EditSheet(),
+        edit_sheet.SetCounter(),
         turn_order.FireTrigger(),
         turn_order.GiveTurn(),
         turn_order.SkipTurn(),

@@ -8,16 +8,18 @@ from pydantic import BaseModel, ValidationError
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
-from engine.fight.gm.base import log_for_gm
+from engine.fight.gm.base import OnTokens, log_for_gm, options
 from engine.fight.mechanics.free_cells import free_cell_near, why_no_room
 from engine.fight.mechanics.sheet_changes import apply_sheet_change
 from engine.fight.state.commands import TARGET, Arguments, Parameter
+from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Lamp, Token
-from engine.scenario.model import TokenSpec
+from engine.fight.state.words import say
+from engine.scenario.model import PLAYERS, TokenSpec
 from engine.scenario.problems import validation_problems
-from engine.scenario.wording import quoted, sentence, unknown
+from engine.scenario.wording import quoted, sentence, spelled_as, unknown
 
 TOKEN_FIELDS = ("icon", "portrait", "size", "light", "darkvision")
 """The keys of a scenario's token that can be changed in play."""
@@ -107,6 +109,40 @@ class EditSheet(GmCommand):
             if new != before[key]
         )
         log_for_gm(context, f"The GM edits {token.name}'s sheet", *changes)
+
+
+class SetCounter(OnTokens):
+    id, label, icon = "set-counter", "Change a counter", "counter"
+    help = "Add to a counter on a sheet, or set it. A new name makes a new counter, from 0."
+
+    def settings(self, situation: Situation) -> tuple[Parameter, ...]:
+        names = dict.fromkeys(name for token in situation.tokens for name in counters_of(token))
+        return (
+            Parameter("counter", "text", "Counter", options=options(names)),
+            Parameter("by", "whole", "Add", optional=True, if_absent="0"),
+            Parameter("value", "whole", "Or set to", optional=True),
+        )
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return None if hasattr(token.sheet, "counters") else "This game's sheets have no counters"
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if "by" in arguments and "value" in arguments:
+            raise Refusal("Either add to a counter or set it, not both")
+        return Plan(title=self.label)
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        counters = counters_of(token)
+        name = spelled_as(" ".join(arguments["counter"].split()), counters)
+        value = arguments.get("value", counters.get(name, 0) + arguments.get("by", 0))
+        sheet = sheet_from(context, sheet_as_json(token.sheet) | {"counters": {**counters, name: value}})
+        context.put(replace(token, sheet=token.sheet.model_copy(update={"counters": sheet.counters})))
+        text = say("{}: {} {} → {}", token, name, counters.get(name, 0), value)
+        context.log(Entry(text, about=(token.id,)), is_secret=token.side != PLAYERS)
+
+
+def counters_of(token: Token) -> Mapping[str, int]:
+    return getattr(token.sheet, "counters", {})
 
 
 def _in_words(value: object) -> str:

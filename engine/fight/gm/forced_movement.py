@@ -46,7 +46,7 @@ class Compel(GmCommand):
     def obstacle(self, situation: Situation, token: Token) -> str | None:
         if token.seat or situation.rules.is_down(token):
             return f"{token.name} is {'riding' if token.seat else 'down'}, and cannot walk"
-        return situation.rules.movement_obstacle(situation, token)
+        return situation.movement_obstacle(token)
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         token = replace(situation.token(arguments["targets"][0]), pace=Pace())

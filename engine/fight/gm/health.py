@@ -16,7 +16,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Audience, Aura, Condition, Duration, Token
+from engine.fight.state.state import Activity, Audience, Aura, Condition, Duration, Token
 from engine.fight.state.words import say
 from engine.scenario.wording import quoted, sentence
 
@@ -131,7 +131,7 @@ def _condition_id(situation: Situation, name: str) -> str:
 
 class SetCondition(OnTokens):
     id, label, icon = "set-condition", "Set a condition", "tag-plus"
-    help = "One of the game's, or one of your own. It can change rolls, hurt each turn, and be an aura."
+    help = "One of the game's, or one of your own. It can change rolls, hurt, forbid things, and be an aura."
 
     def settings(self, situation: Situation) -> tuple[Parameter, ...]:
         known = tuple(Option(each.id, each.label) for each in situation.rules.conditions)
@@ -144,6 +144,7 @@ class SetCondition(OnTokens):
             Parameter("applies_to", "option", "To", optional=True, options=options(get_args(Aspect))),
             Parameter("radius", "number", "Aura (cells)", optional=True, bounds=(0, 1000), if_absent="none"),
             Parameter("affects", "option", "For", optional=True, options=options(get_args(Audience))),
+            *(Parameter(f"cannot_{each}", "flag", f"Cannot {each}", True) for each in get_args(Activity)),
         )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
@@ -160,6 +161,7 @@ class SetCondition(OnTokens):
             boosts=(boost,) * bool(boost.amount or boost.edge),
             damage=arguments.get("damage", Formula()),
             aura=Aura(arguments["radius"], arguments["affects"]) if arguments.get("radius") else None,
+            forbids=tuple(each for each in get_args(Activity) if arguments.get(f"cannot_{each}")),
         )
         if (earlier := token.condition(id)) and earlier.status_change:
             token = after_running_out(context.rules, token, id)

@@ -3,6 +3,7 @@
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from engine.fight.actions.action import Action
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import Die
@@ -11,7 +12,7 @@ from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Audience, Condition, Token
 from engine.fight.state.words import if_known, say
-from engine.scenario.wording import counted, sentence
+from engine.scenario.wording import counted, listed, sentence
 from engine.space.units import TOUCH
 
 
@@ -19,6 +20,16 @@ def is_in_audience(situation: Situation, audience: Audience, token: Token, sourc
     if audience == "enemies":
         return situation.are_enemies(source, token)
     return audience == "all" or situation.scenario.are_allied(source.side, token.side)
+
+
+def why_conditions_forbid(situation: Situation, actor: Token, action: Action[Any]) -> str | None:
+    """Buying more movement is both moving and acting. Acting out of turn is also reacting."""
+    if not actor.conditions or action.intent == "pass" or action.is_effortless:
+        return None
+    if action.intent == "move":
+        return actor.why_forbidden("move") or (actor.why_forbidden("act") if action.extends_move else None)
+    is_out_of_turn = not situation.is_exploring and not situation.has_the_turn(actor)
+    return actor.why_forbidden("act") or (actor.why_forbidden("react") if is_out_of_turn else None)
 
 
 def roll_and_log(context: Context, token: Token, purpose: str, formula: Formula) -> int:
@@ -99,6 +110,7 @@ def describe_effects(situation: Situation, condition: Condition) -> tuple[str, .
     return (
         *map(str, condition.boosts),
         *[f"{condition.damage} damage each turn"] * bool(condition.damage),
+        *([f"cannot {listed(condition.forbids, 'or')}"] if condition.forbids else []),
         *([f"for {aura.audience} within {situation.rules.length(aura.radius)}"] if aura else []),
         *([f"{counted(duration.turns, 'round')} at most"] if duration else []),
     )

@@ -70,7 +70,7 @@ def followers(situation: Situation, actor: Token) -> list[Token]:
         if (token.side, token.hidden) == (actor.side, actor.hidden)
         and token.id != leader.id
         and not (token.seat or token.asleep or rules.is_down(token))
-        and not rules.movement_obstacle(situation, token)
+        and not situation.movement_obstacle(token)
     ]
 
 

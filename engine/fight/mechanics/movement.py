@@ -141,7 +141,7 @@ def _is_stopped(context: Context, id: str, expected: Cell, factor: int) -> bool:
         context.take_halt(id)
         or token.cell != expected
         or rules.is_down(token)
-        or (rules.movement_obstacle(context, token) is not None and not token.ruling.waives)
+        or (context.movement_obstacle(token) is not None and not token.ruling.waives)
         or rules.step_cost_factor(context, token) != factor
     )
 

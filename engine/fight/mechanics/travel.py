@@ -59,7 +59,7 @@ class Travel(Action[MovePlan]):
             rider := next((r for r in situation.riders_of(actor) if r.seat == Seat(actor.id)), None)
         ):
             return f"{actor.name} moves on {rider.name}'s turn"
-        if hindrance := situation.rules.movement_obstacle(situation, traveller):
+        if hindrance := situation.movement_obstacle(traveller):
             return hindrance
         if self.has_limit(situation) and self.allowance(situation, actor) <= TOUCH:
             return f"{actor.name} has no movement left"

@@ -16,7 +16,7 @@ from engine.fight.mechanics.apply_ruling import (
     distribute_ruling,
     ruling_notes,
 )
-from engine.fight.mechanics.conditions import spread_auras
+from engine.fight.mechanics.conditions import spread_auras, why_conditions_forbid
 from engine.fight.mechanics.exploring import reset_turn_limits
 from engine.fight.mechanics.goals import outcome_of, update_goals, winners
 from engine.fight.mechanics.group_move import GROUP_MOVE
@@ -61,7 +61,8 @@ def why_unavailable(
         return f"It is {active.name}'s turn, not {actor.name}'s"
     cost = rule_set_of(situation).cost_of(situation, actor, action)
     return (
-        situation.rules.prohibition(situation, actor, action)
+        why_conditions_forbid(situation, actor, action)
+        or situation.rules.prohibition(situation, actor, action)
         or situation.rules.shortfall(actor, cost)
         or action.obstacle(situation, actor)
     )

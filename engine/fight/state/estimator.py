@@ -12,6 +12,7 @@ Rounding = Callable[[int, int], int]
 """Takes a number and the width of its bracket, and gives a number in place of it."""
 
 _USUAL_BRACKET = 4
+_TABLE_RECORDS: Facts = {"notes": "", "counters": {}}
 
 
 class Estimator:
@@ -50,7 +51,9 @@ class Estimator:
         return content
 
     def without_private(self, sheet: Any) -> Any:
-        return sheet.model_copy(update=self.private) if self.private else sheet
+        """Notes and counters are private on any sheet that has them."""
+        blank = {key: value for key, value in _TABLE_RECORDS.items() if hasattr(sheet, key)}
+        return sheet.model_copy(update={**blank, **self.private})
 
     def rows(self, facts: Facts) -> tuple[Row, ...]:
         rows = ((self.labels.get(key) or sentence(key), _in_words(value)) for key, value in facts.items())

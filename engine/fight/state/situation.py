@@ -407,7 +407,11 @@ class Situation:
     def can_react(self, token: Token) -> bool:
         combat = self.state.combat
         is_alert = combat is not None and token.id in combat.initiative and token.id not in combat.surprised
-        return is_alert and not self.rules.is_down(token)
+        return is_alert and not self.rules.is_down(token) and not token.why_forbidden("react")
+
+    def movement_obstacle(self, token: Token) -> str | None:
+        """Why it cannot take a step of its own accord."""
+        return token.why_forbidden("move") or self.rules.movement_obstacle(self, token)
 
     @property
     def victors(self) -> tuple[str, ...] | None:

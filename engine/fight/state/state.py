@@ -29,6 +29,8 @@ TriggerKind = Literal["sight", "reach", "enters", "attacks", "door", "text"]
 TurnEdge = Literal["start", "end"]
 ReactionPolicy = Literal["ask", "always", "never"]
 Audience = Literal["all", "allies", "enemies"]
+Activity = Literal["move", "act", "react"]
+"""What a condition can forbid."""
 OddsShown = Literal["none", "learned", "all"]
 
 _COPY_MARK = re.compile(r"[\s#(-]*\d+\)?$|\s\w$")
@@ -73,6 +75,7 @@ class Condition:
     """The bearer's status before and after the GM set this for some rounds, so that just that is undone."""
     damage_type: str | None = None
     """The game's word for the kind of its damage. With None, nothing lessens it."""
+    forbids: tuple[Activity, ...] = ()
 
 
 @saved("pace")
@@ -178,6 +181,13 @@ class Token(Generic[SheetT, StatusT]):
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""
         return bool(self.conditions) and any(condition.id in conditions for condition in self.conditions)
+
+    def why_forbidden(self, activity: Activity) -> str | None:
+        """Why it cannot do this, if one of its conditions forbids it."""
+        for condition in self.conditions:
+            if activity in condition.forbids and not condition.aura:
+                return f"{self.name} cannot {activity}: {condition.id.replace('-', ' ')}"
+        return None
 
     def condition(self, id: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.id == id), None)

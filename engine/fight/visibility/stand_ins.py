@@ -77,7 +77,9 @@ def _as_seen(situation: Situation, side: str, condition: Condition) -> Condition
     source = situation.state.tokens.get(condition.source or "")
     if source and source.side == side:
         return replace(condition, status_change=None)
-    return replace(condition, duration=None, value=0, boosts=(), damage=Formula(), status_change=None)
+    return replace(
+        condition, duration=None, value=0, boosts=(), damage=Formula(), status_change=None, forbids=()
+    )
 
 
 @lru_cache(_CACHED)

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from engine.rules.common import abilities
 from engine.rules.common.library import LibraryEntry, LibrarySheet, library_of
 from engine.saved import saved
-from engine.scenario.fields import Count, Keyword, Length, Model, Name
+from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text
 from engine.scenario.model import Hardware
 
 GritSkill = Literal["athletics", "endurance", "melee", "resolve"]
@@ -110,6 +110,8 @@ class Sheet(LibrarySheet):
     seats: Rating = 4
     enclosed: bool = True
     vaults: bool = True
+    counters: Counters = Field(default_factory=dict)
+    notes: Text = ""
 
     @model_validator(mode="after")
     def _check_wounds(self) -> Self:

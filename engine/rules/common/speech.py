@@ -14,7 +14,7 @@ _LONGEST_CALLOUT = 40
 class Speak(SimpleAction):
     id, label, icon, slot, intent = "speak", "Speak", "message-text", "free", "interact"
     help = "Say something, on anyone's turn."
-    at_any_time = True
+    at_any_time = is_effortless = True
     parameters = (Parameter("text", "text", "Words", optional=True),)
 
     def details(self, situation: Situation, actor: Token) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from engine.rules.common.dice_fields import Dice, DiceField
 from engine.rules.common.library import LibrarySheet
 from engine.rules.d20.equipment import Armour, D20Face, DamageType, Gear, Reduction, ReductionField, Weapon
 from engine.saved import saved
-from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
+from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text, Whole
 from engine.scenario.wording import unknown
 
 OFF_HAND = "off-hand-attack"
@@ -60,6 +60,8 @@ class Sheet(LibrarySheet):
     weapons: tuple[Weapon, ...] = ()
     gear: tuple[Gear, ...] = ()
     abilities: tuple[Ability, ...] = ()
+    counters: Counters = Field(default_factory=dict)
+    notes: Text = ""
 
     @property
     def armour_class(self) -> int:

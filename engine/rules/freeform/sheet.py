@@ -43,6 +43,7 @@ class Sheet(LibrarySheet):
     save: api.FormulaField = api.parse_formula("1d20")
     weapons: tuple[Weapon, ...] = ()
     abilities: tuple[Ability, ...] = ()
+    counters: api.Counters = Field(default_factory=dict)
     notes: api.Text = ""
 
 

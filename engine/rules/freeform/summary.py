@@ -19,7 +19,6 @@ def summarise(rules: api.RuleSet, token: Figure) -> api.Summary:
     sections = (
         ("Attacks", tuple((label(each.name), f"{each.roll}, for {each.damage}") for each in sheet.weapons)),
         ("Abilities", tuple((label(each.name), _describe(each)) for each in sheet.abilities)),
-        ("Notes", (("", sheet.notes),) * bool(sheet.notes)),
     )
     return api.Summary((rules.health(token),), figures, sections)
 
@@ -37,7 +36,6 @@ def _describe(ability: Ability) -> str:
 class FreeformEstimator(CommonEstimator):
     unknown: ClassVar = {"defence": 12}
     typical: ClassVar = {"base": "ruffian", "hp": 16}
-    private: ClassVar = {"base": None, "notes": ""}
 
     def rough(self, sheet: Sheet, rounded: api.Rounding) -> Mapping[str, Any]:
         return {"defence": None if sheet.defence is None else rounded(sheet.defence, 4)}

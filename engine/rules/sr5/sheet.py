@@ -9,7 +9,7 @@ from engine.rules.common import abilities
 from engine.rules.common.library import LibrarySheet, look_up
 from engine.rules.sr5.equipment import Damage, DamageField, Gear, Weapon
 from engine.saved import saved
-from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
+from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text, Whole
 
 PHYSICAL_ATTRIBUTES = ("body", "agility", "reaction", "strength")
 ATTRIBUTES = (*PHYSICAL_ATTRIBUTES, "willpower", "logic", "intuition", "charisma")
@@ -55,6 +55,8 @@ class Sheet(LibrarySheet):
     weapons: tuple[Weapon, ...] = ()
     gear: tuple[Gear, ...] = ()
     abilities: tuple[Ability, ...] = ()
+    counters: Counters = Field(default_factory=dict)
+    notes: Text = ""
 
     @field_validator("armour", mode="before")
     @classmethod

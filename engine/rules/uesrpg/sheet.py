@@ -9,7 +9,7 @@ from engine.rules.common.dice_fields import Dice, DiceField
 from engine.rules.common.library import LibrarySheet
 from engine.rules.uesrpg.equipment import GAME, Armour, Gear, Spell, Weapon
 from engine.saved import saved
-from engine.scenario.fields import Count, Keyword, Length, Model, Name, Whole
+from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text, Whole
 
 Face = Annotated[Count, Field(ge=1, le=100)]
 _UNTRAINED = 20
@@ -58,6 +58,8 @@ class Sheet(LibrarySheet):
     spells: tuple[Spell, ...] = ()
     gear: tuple[Gear, ...] = ()
     abilities: tuple[Ability, ...] = ()
+    counters: Counters = Field(default_factory=dict)
+    notes: Text = ""
 
     @property
     def threshold(self) -> int:

@@ -52,8 +52,8 @@ def get_up(appraisal: Appraisal) -> Suggestion | None:
 
 
 def break_free(appraisal: Appraisal) -> Suggestion | None:
-    known, actor, rules = appraisal.known, appraisal.actor, rule_set_of(appraisal.known)
-    if actor.seat or not rules.movement_obstacle(known, actor):
+    known, actor = appraisal.known, appraisal.actor
+    if actor.seat or not known.movement_obstacle(actor):
         return None
     for variant in available_variants(known, actor, "defend"):
         command = variant.command(actor)
@@ -197,7 +197,7 @@ def defend(appraisal: Appraisal) -> Suggestion | None:
     before = None
     for command, after in _outcomes(known, actor, "defend") if foes else ():
         guarded = after.token(actor.id)
-        if rules.is_low(guarded) or rules.movement_obstacle(after, guarded):
+        if rules.is_low(guarded) or after.movement_obstacle(guarded):
             continue
         before = before or _chance_of_being_hit(appraisal, known, foes)
         if _chance_of_being_hit(appraisal, after, foes) < before - _SAFER:

@@ -34,6 +34,7 @@ SESSION = [
     ("set-condition", {**B, "condition": "Prone"}, lambda t: "prone" in t.conditions("b")),
     ("clear-condition", {**B, "condition": "prone"}, lambda t: "prone" not in t.conditions("b")),
     ("edit-sheet", {**B, "name": "Boss"}, lambda t: (t["b"].name, harm(t, "b")) == ("Boss", 1)),
+    ("set-counter", {**B, "counter": "luck", "by": 2}, lambda t: t["b"].sheet.counters == {"luck": 2}),
     ("mask-name", {**B, "alias": "Shape"}, lambda t: seen(t)["b"] == "Shape"),
     ("unmask-name", B, lambda t: seen(t)["b"] == "Boss"),
     ("hide-token", B, lambda t: "b" not in seen(t)),

@@ -44,7 +44,7 @@ class Mount(PartialMove):
         larger = (token for token in situation.tokens if token.size > actor.size)
         if not can_touch_any(situation, actor, larger):
             return f"There is nothing within reach for {actor.name} to ride"
-        return situation.rules.movement_obstacle(situation, actor) or super().obstacle(situation, actor)
+        return situation.movement_obstacle(actor) or super().obstacle(situation, actor)
 
     def preview_rows(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
         carrier = target_within_touch(situation, actor, arguments)
@@ -70,7 +70,7 @@ class Dismount(Dismounting, PartialMove):
     help = "Get down to a free cell beside your mount or vehicle, for 15 ft."
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return super().obstacle(situation, actor) or situation.rules.movement_obstacle(situation, actor)
+        return super().obstacle(situation, actor) or situation.movement_obstacle(actor)
 
     def preview_rows(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
         rows = super().preview_rows(situation, actor, arguments)

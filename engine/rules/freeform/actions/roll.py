@@ -9,7 +9,7 @@ from engine.rules.freeform.status import Figure
 class RollDice(api.SimpleAction):
     id, label, icon, slot, intent = "roll", "Roll", "dice-multiple", "any", "interact"
     help = "Roll any dice, such as 2d6+3 or 2d20kh1. Conditions change only a test."
-    is_common = at_any_time = while_down = True
+    is_common = at_any_time = while_down = is_effortless = True
     parameters = (
         api.Parameter("formula", "dice", "Dice", if_absent="2d6+3"),
         api.Parameter("for", "text", "For", optional=True),

@@ -96,7 +96,7 @@ class Disengage(SimpleAction):
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         if actor.has(DISENGAGED):
             return f"{actor.name} has already disengaged"
-        return situation.rules.movement_obstacle(situation, actor)
+        return situation.movement_obstacle(actor)
 
     def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
         disengaged = Condition(DISENGAGED, duration=Duration(actor.id, "end"))
@@ -111,7 +111,7 @@ class _StandingUp(movement.Stand):
     slot, intent = "secondary", "prepare"
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        return super().obstacle(situation, actor) or situation.rules.movement_obstacle(situation, actor)
+        return super().obstacle(situation, actor) or situation.movement_obstacle(actor)
 
 
 class Arise(SecondaryAction, _StandingUp):

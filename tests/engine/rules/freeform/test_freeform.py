@@ -141,12 +141,11 @@ def test_every_creature_of_the_library_loads_with_a_weapon():
 
 def test_the_sheet_is_laid_out_with_what_it_has():
     abilities = [{"name": "zap", "damage": "1d4", "heals": 2}, {"name": "aura", "passive": True}]
-    table = free("Ab", A={"defence": 15, "notes": "Owes money", "abilities": abilities})
+    table = free("Ab", A={"defence": 15, "abilities": abilities})
     full, bare = (table.situation.rules.summary(table[id]) for id in "Ab")
     assert full.figures == (("Defence", "15"), ("Speed", "30 ft"), ("Reach", "5 ft"))
     assert dict(full.sections) == {
         "Attacks": (("Sword", "1d20+5, for 1d8+3"),),
         "Abilities": (("Zap", "1d4 damage, heals 2"), ("Aura", "always")),
-        "Notes": (("", "Owes money"),),
     }
     assert (bare.figures, dict(bare.sections)["Notes"]) == (full.figures[1:], ())
