@@ -4,6 +4,7 @@ A list is `dirk, bolt rifle`, a mapping is `sneak: 2, climb: 1`, and a record is
 Brackets keep a value together. What this cannot express is written as JSON.
 """
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -116,7 +117,11 @@ class Notation:
             name, bracket, rest = text, "", ""
         name, details = name.strip(), self._read_details(model, _unbracketed(bracket + rest))
         section = _section_of(key, model)
-        name = spelled_as(name, [*self.own.get(section, ()), *self.library.get(section, ())])
+        listed = [*self.own.get(section, ()), *self.library.get(section, ())]
+        name = spelled_as(name, listed)
+        if details and name not in listed and difflib.get_close_matches(name[:100].lower(), listed, 1, 0.88):
+            advice = f"For a new one of that name, write (name: {name}, ...)"
+            raise ValueError(f"{unknown('name', name, listed)}. {advice}")
         if section in self.library and not details and name not in self.own.get(section, ()):
             return name
         return self._entry(section, name) | details

@@ -142,6 +142,7 @@ def test_a_cell_is_read_by_its_fields_type(read, game, heading, cell, value):
         ),
         ("name,weapons\nA,bite (damage: lots)", "item 1: damage: should be"),
         ("name,weapons\nA,bite (damage: 2", "its brackets do not pair up"),
+        ("name,weapons\nA,boar speer (damage: 2d6)", 'the nearest known one is "boar spear"'),
         ('name,weapons\nA,"bite, damage: 2"', "should be in brackets after a name"),
         ("name,base\nA,footpda", 'column B (base): unknown creature "footpda"; the nearest known one is'),
         ("name,size\nA,0", "row 2, column B (size): should be at least 1"),
