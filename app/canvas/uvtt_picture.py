@@ -36,7 +36,7 @@ def uvtt_picture(bare: Situation, progress: Progress) -> UvttPicture:
     if picture is None:
         scale = export_scale(box)
         return UvttPicture(encoded(_painted(loaded, (columns, rows), scale, progress), "JPEG"), scale, True)
-    image, has_own_grid = open_picture(picture.data, ""), has_grid(picture, bare.grid)
+    image, has_own_grid = open_picture(picture.data, ""), has_grid(picture, bare.scenario.grid.shape)
     scale = max(round(upright_size(image)[0] / picture.spec.size[0]), 1)
     # Other tools draw squares themselves, but no hexes.
     needs_grid = bare.scenario.grid.shape != "square" and not has_own_grid

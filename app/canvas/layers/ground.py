@@ -65,7 +65,7 @@ class GroundLayer:
             self._drawn = _Terrain(
                 layout, floors, [each for each in scenario.terrain if each.drawn], is_known
             )
-            self._has_own_grid = has_grid(self._picture, self._grid)
+            self._has_own_grid = has_grid(self._picture, scenario.grid.shape)
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
         picture, whole = self._picture, rect_of((0, 0, *self._grid.extent))

@@ -6,46 +6,28 @@ import numpy as np
 import shapely
 
 from app.canvas.painting.picture_cache import MapPicture
-from engine.space.grids import Grid
+from engine.files.importers.drawn_grid.search import shows_grid
+from engine.space.grids import Shape
 from engine.space.units import Floats, Point
 
 DEEPEST_WALL_ART = 0.3
 """How far from a wall's line its art may reach, in cells."""
 
 _STEP = 0.015
-_MOST_CELLS_SAMPLED = 300
-_FAINTEST_GRID = 2.5
-"""In levels of grey, out of 255."""
 _SHALLOWEST_WALL_ART = 0.03
 _MOST_WALL_SAMPLES = 64
 _FAINTEST_EDGE = 6
 
 
-def has_grid(picture: MapPicture, grid: Grid) -> bool:
+def has_grid(picture: MapPicture, shape: Shape) -> bool:
     """Whether the picture has its own grid. If the scenario does not say, look for lines where ours lie."""
-    return _has_lines_on(picture, grid) if picture.spec.has_grid is None else picture.spec.has_grid
+    spec = picture.spec
+    if spec.has_grid is None:
+        return bool(_shows_grid(picture.data, shape, spec.origin, spec.size))
+    return spec.has_grid
 
 
-@lru_cache(2)
-def _has_lines_on(picture: MapPicture, grid: Grid) -> bool:
-    cells = grid.cells_near(picture.box)
-    chosen = np.random.default_rng(0).permutation(len(cells))[:_MOST_CELLS_SAMPLED]
-    corners = grid.outlines(cells[chosen])
-    across = np.arange(-7, 8) * _STEP
-    for side in range(corners.shape[1] // 2):
-        starts, along = corners[:, side], corners[0, side + 1] - corners[0, side]
-        normal = along[::-1] * (1, -1) / np.hypot(*along)
-        offsets = np.linspace(0.2, 0.8, 12)[:, None, None] * along + across[:, None] * normal
-        profiles = picture.colours_at(starts[:, None, None] + offsets).mean(axis=(1, 3))
-        # The blank parts of a map often have no grid.
-        profiles = profiles[np.ptp(profiles, axis=1) > 1]
-        if not len(profiles):
-            return False
-        middles, flanks = profiles[:, 4:-4], profiles[:, (0, 1, -2, -1)]
-        darker, lighter = flanks.min(axis=1)[:, None] - middles, middles - flanks.max(axis=1)[:, None]
-        if max(np.median(each, axis=0).max() for each in (darker, lighter)) < _FAINTEST_GRID:
-            return False
-    return True
+_shows_grid = lru_cache(2)(shows_grid)
 
 
 class WallArt:

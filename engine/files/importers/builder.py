@@ -9,9 +9,7 @@ from pathlib import Path
 
 from engine.files.disk import check_size, read_bytes
 from engine.files.importers.doorways import cut_windows_at_doors, merge_duplicates, open_sealed_rooms
-from engine.files.importers.drawn_grid.lattice import Lattice
-from engine.files.importers.drawn_grid.marks import line_marks
-from engine.files.importers.drawn_grid.search import shows_lines
+from engine.files.importers.drawn_grid.search import shows_grid
 from engine.files.importers.grid_mapping import GridMapping
 from engine.files.importers.source import SourceFile
 from engine.files.importers.walls import (
@@ -149,11 +147,8 @@ class ScenarioBuilder:
         """Record whether the map's grid is drawn in its picture."""
         if picture := self.document.get("picture"):
             with suppress(BadFile):
-                marks = line_marks(self._pictures[picture["file"]])
-                lattice = Lattice.of(self.mapping.shape).on_pixels(
-                    picture["origin"], picture["size"], marks.pixels
-                )
-                self.set_has_grid(shows_lines(marks, lattice))
+                data = self._pictures[picture["file"]]
+                self.set_has_grid(shows_grid(data, self.mapping.shape, picture["origin"], picture["size"]))
 
     def load_picture(self, name: str, box: Box, file: Path | None = None) -> None:
         """Use the named picture, which is looked for unless its file is given, or warn that it is missing."""

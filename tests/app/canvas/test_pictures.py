@@ -128,7 +128,7 @@ def test_a_pictures_own_grid_is_noticed_if_it_lies_on_ours(shape, lines):
         ImageDraw.Draw(image).line((line * CELL).ravel().tolist(), (80, 80, 80), 2)
     document = drawn(" ".join(["......"] * 5), shape=shape, picture={"file": "a.png", "size": [6, 5]})
     situation = set_up(document, pictures={"a.png": png(image)}).situation
-    assert has_grid(picture_of(situation.loaded), situation.grid) == (shape == lines)
+    assert has_grid(picture_of(situation.loaded), shape) == (shape == lines)
 
 
 def test_a_coloured_light_tints_the_art_unless_it_is_painted_in():

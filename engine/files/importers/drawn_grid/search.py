@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from engine.files.importers.drawn_grid.combs import FEWEST_LINES, Combs, combs_of, peaks, pitches_for
 from engine.files.importers.drawn_grid.evidence import Evidence, fitted, in_x_and_y
 from engine.files.importers.drawn_grid.lattice import Lattice
-from engine.files.importers.drawn_grid.marks import LineMarks
+from engine.files.importers.drawn_grid.marks import LineMarks, line_marks
 from engine.files.importers.grid_mapping import ROW_PITCH
 from engine.space.grids import Shape
 from engine.space.units import Floats, Point
@@ -78,6 +78,12 @@ def shows_lines(marks: LineMarks, lattice: Lattice) -> bool | None:
     if any(map(_is_clear, tried)):
         return True
     return None if any(each.coverage >= _MUCH_OF_THE_MAP for each in tried) else False
+
+
+def shows_grid(picture: bytes, shape: Shape, origin: Point, size: Point) -> bool | None:
+    """As `shows_lines`, for a picture that lies on a map at this origin and size. Raises BadFile."""
+    marks = line_marks(picture)
+    return shows_lines(marks, Lattice.of(shape).on_pixels(origin, size, marks.pixels))
 
 
 def snapped_to_lines(marks: LineMarks, rough: Lattice) -> Lattice | None:
