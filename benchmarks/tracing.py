@@ -55,7 +55,8 @@ def truth_of(raw: RawScenario) -> Truth:
     for wall in raw.document["walls"]:
         for line in map(Line, segments_of([affinity.translate(Line(wall["points"]), -x, -y)])):
             is_frame = line.length > _FRAME_LENGTH and line.dwithin(box.boundary, 0.8)
-            surroundings = picture.crop(np.multiply(line.buffer(0.1).bounds, scale).tolist()).convert("L")
+            middle = affinity.scale(line, 0.9, 0.9).buffer(0.1)
+            surroundings = picture.crop(np.multiply(middle.bounds, scale).tolist()).convert("L")
             if np.ptp(np.asarray(surroundings)) > 0 and not is_frame:
                 by_kind.setdefault(wall.get("kind", "wall"), []).extend(lines_in(line & box.buffer(0.05)))
     lines = [ProposedWall(line, kind) for kind, group in by_kind.items() for line in merged(group)]

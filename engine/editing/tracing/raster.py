@@ -57,6 +57,8 @@ def read_picture(data: bytes, file: object, frame: Frame, zoom: int = 1) -> Imag
     rows, columns = frame.shape
     if max(rows, columns) > MOST_CELLS_A_SIDE * PIXELS_A_CELL:
         raise bad_file(file, f"a picture that spans more than {MOST_CELLS_A_SIDE} cells cannot be traced")
+    if min(rows, columns) < PIXELS_A_CELL:
+        raise bad_file(file, "a picture that spans less than a cell cannot be traced")
     image = open_picture(data, file)
     try:
         image.draft(None, (max(rows, columns) * zoom,) * 2)
