@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QApplication
 
 from app.canvas.pinch import Pinch
 from app.canvas.view import MapView
-from engine.space.units import Cell, Point, plan_of
+from engine.space.units import Point, plan_of
 
 _ZOOM_A_NOTCH = 1.2
 _NOTCH = 120
 _FINEST_WHEEL_STEP = _NOTCH // 8
 _SWIPE_PAUSE_MILLISECONDS = 200
-_ARROWS: dict[int, Cell] = {
+_ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),

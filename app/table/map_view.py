@@ -62,7 +62,7 @@ class TableMap(MapView):
         return Camera.fitting(box, QSizeF(self.size()), 0, _LARGEST_FITTED_CELL * self.scale)
 
     def _known_box(self) -> Box:
-        standing = [token.cell for token in self.situation.tokens] or [(0, 0)]
+        standing = [token.cell[:2] for token in self.situation.tokens] or [(0, 0)]
         centres = self.situation.grid.centres(
             np.concatenate([np.argwhere(self.situation.map.cells), standing])
         )

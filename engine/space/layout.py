@@ -244,14 +244,14 @@ class Layout:
             return ()
         plan = plan_of(cell)
         own = self.terrain.get(plan, OPEN_GROUND)
+        if not (self.levels or own.is_hole):
+            return (Floor(plan, own, own.elevation, math.inf),)
         found: list[tuple[float, Cell, Ground]] = [] if own.is_hole else [(own.elevation, plan, own)]
         for level in self.levels:
             if not (ground := level.ground(plan)).is_hole:
                 found.append((level.elevation + ground.elevation, (*plan, level.id), ground))
         if own.is_hole and all(surface > own.elevation for surface, _, _ in found):
             found.append((own.elevation, plan, replace(own, is_chasm=True)))
-        if len(found) == 1:
-            return (Floor(found[0][1], found[0][2], found[0][0], math.inf),)
         found.sort(key=lambda each: each[:2])
         return tuple(
             Floor(place, ground, surface, next((up for up, _, _ in found if up > surface + TOUCH), math.inf))

@@ -1,11 +1,10 @@
-"""Light: which cells it reaches, and the region that it fills."""
+"""Light: which cells it reaches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-import shapely
 
 from engine.space.layout import Layout
 from engine.space.segments import STOPS_SIGHT
@@ -13,8 +12,6 @@ from engine.space.sight.lines import Obstacles
 from engine.space.units import GROUND, HEAD, TOUCH, BodyLike, Cell, Eye, Flags, Point, as_body, plan_array
 
 Brightness = Literal["dark", "dim", "bright"]
-
-_SEGMENTS_PER_QUARTER = 24
 
 
 @dataclass(frozen=True)
@@ -91,8 +88,3 @@ def brightness_of_each(
             is_lit |= reached
             is_bright |= reached & (distances <= light.bright + TOUCH) & bool(light.bright)
     return {cells[n]: "bright" if is_bright[n] else "dim" for n in np.flatnonzero(is_lit).tolist()}
-
-
-def disc(centre: Point, radius: float) -> shapely.Polygon:
-    """A circle for drawing. Rules measure distances instead, as a polygon misses points on the radius."""
-    return shapely.Point(centre).buffer(radius, quad_segs=_SEGMENTS_PER_QUARTER)

@@ -15,10 +15,11 @@ from engine.space.floors import Floors
 from engine.space.grids import Grid
 from engine.space.layout import Layout, Wall
 from engine.space.touching import as_complex, do_touch, touching_by_angle
-from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints, plan_array, plan_of
+from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints, Point, plan_array, plan_of
 
 _END_TOLERANCE = 1e-6
 _DECIMALS = 9
+_SEGMENTS_PER_QUARTER = 24
 _CODES_A_COLUMN = 2**24
 _BOX_MARGIN = np.array([[-2 * TOUCH], [2 * TOUCH]])
 _FEWEST_BY_ANGLE = 32
@@ -62,6 +63,11 @@ def shapes_of(ends: Floats) -> NDArray[Any]:
     if dots.any():
         shapes[dots] = shapely.points(ends[dots, 0])
     return shapes
+
+
+def disc(centre: Point, radius: float) -> shapely.Polygon:
+    """A circle for drawing. Rules measure distances instead, as a polygon misses points on the radius."""
+    return shapely.Point(centre).buffer(radius, quad_segs=_SEGMENTS_PER_QUARTER)
 
 
 def outline_of(grid: Grid, cells: Iterable[Cell]) -> Floats:

@@ -13,11 +13,10 @@ from engine.space.doors import doors_within
 from engine.space.explored_map import ExploredMap, explored_in, ground_mask
 from engine.space.flight import Airspace, FlightMoves
 from engine.space.layout import Ground, Layout
-from engine.space.light import disc
 from engine.space.moves import Mover, Moves
 from engine.space.pushes import straight_route
 from engine.space.routes import Provokes, Reach, Route, reach_from, route_through
-from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments
+from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments, disc
 from engine.space.sight.batch import BatchSight
 from engine.space.sight.cover import Cover, CoverOptions, cover_between, cover_from
 from engine.space.sight.cover_field import CoverField, cached_cover_field

@@ -50,7 +50,9 @@ def with_edited_map(situation: Situation, data: Arguments) -> State:
     for key in (key for key in data if key not in EDITABLE_KEYS):
         raise Refusal(sentence(unknown("part of the map", key, EDITABLE_KEYS)))
     try:
-        given = Scenario.model_validate({"format": FORMAT, "version": VERSION, "grid": before.grid, **data})
+        given = Scenario.model_validate(
+            {"format": FORMAT, "version": VERSION, "grid": before.grid, "levels": before.levels, **data}
+        )
         problems = list(structural_problems(given))
     except ValidationError as error:
         problems = list(validation_problems(error, Scenario))

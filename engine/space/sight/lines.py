@@ -159,12 +159,18 @@ class Obstacles:
         return blocked, line, segment
 
     def _trace_from(self, reach: float, lines: Floats, lengths: Floats, stoppers: Flags) -> Trace:
-        # A line that was cut short on a terrain wall would be blocked by it.
-        if lengths.max(initial=0) <= 2 * reach or self._has_terrain:
+        if lengths.max(initial=0) <= 2 * reach:
             return self.hits(lines, stoppers)
         shortened = lines.copy()
         shortened[:, 1] -= (lines[:, 1] - lines[:, 0]) * (1 - reach / np.maximum(lengths, reach))[:, None]
         blocked, line, segment = self.hits(shortened, stoppers)
+        if self._has_terrain and len(line):
+            # A line that was cut short just on a terrain wall may yet pass it, so it is followed further.
+            _, last = shares_touched(shortened[line, :, :2], self.segments.ends[segment])
+            doubtful = line[self.segments.is_terrain[segment] & (last > 1 - _SAME_CROSSING)]
+            blocked[doubtful[lengths[doubtful] > reach]] = False
+            kept = blocked[line] | ~np.isin(line, doubtful)
+            line, segment = line[kept], segment[kept]
         left = np.flatnonzero(~blocked & (lengths > reach))
         blocked[left], far_line, far_segment = self._trace_from(
             2 * reach, lines[left], lengths[left], stoppers

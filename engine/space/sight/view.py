@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from engine.space.floors import widened
-from engine.space.light import disc
-from engine.space.segments import STOPS_SIGHT, SegmentKind, region_of_array
+from engine.space.segments import STOPS_SIGHT, SegmentKind, disc, region_of_array
 from engine.space.sight.lines import Obstacles
 from engine.space.sight.vision import Occluders, polygon_of, spread_of
 from engine.space.touching import as_complex

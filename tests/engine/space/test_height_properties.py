@@ -129,12 +129,14 @@ def test_a_view_holds_the_visible_places_and_nothing_behind_a_wall(seed):
         for place in set(plain.surfaces) - {viewer}:
             region, (x, y, height) = regions.get(level_of(place), shapely.Polygon()), plain.centre(place, 0.9)
             span = math.dist(head, (x, y, height))
-            # A line that only grazes something, or is seen edge on, casts a shadow of no width.
-            nudged = ((x + across, y + down, height) for across in (-1e-4, 1e-4) for down in (-2e-4, 2e-4))
-            is_sure = all(plain.is_blocked(head, each) != (place in visible) for each in nudged)
-            is_on_the_edge = shapely.dwithin(region.boundary, shapely.Point(x, y), 1e-4)
-            if is_sure and not is_on_the_edge and abs(span - limit) > 0.01:
-                assert shapely.intersects_xy(region, x, y) == (place in visible and span < limit), place
+            if shapely.intersects_xy(region, x, y) != (place in visible and span < limit):
+                # A line that only grazes something, or is seen edge on, casts a shadow of no width.
+                nudged = (
+                    (x + across, y + down, height) for across in (-1e-4, 1e-4) for down in (-2e-4, 2e-4)
+                )
+                grazes = any(plain.is_blocked(head, each) == (place in visible) for each in nudged)
+                is_on_the_edge = shapely.dwithin(region.boundary, shapely.Point(x, y), 1e-4)
+                assert grazes or is_on_the_edge or abs(span - limit) < 0.01, place
             x, y = x + chance.uniform(-0.35, 0.35), y + chance.uniform(-0.35, 0.35)
             assert not (shapely.intersects_xy(region, x, y) and walls_alone.is_blocked(head, (x, y, height)))
 

@@ -84,6 +84,11 @@ def test_a_terrain_wall_shows_its_rock_and_hides_what_is_behind():
     assert cost(space, (2, 1), (3, 1)) is None and not space.can_touch(((2, 1),), ((3, 1),))
 
 
+def test_a_long_line_passes_one_terrain_wall_wherever_it_lies():
+    space = space_of("." * 40, wall("wall", (12.5, 0), (12.5, 1), terrain=True))
+    assert space.cover(((0, 0),), ((39, 0),)).level == "none" and (39, 0) in space.visible(((0, 0),))
+
+
 def test_a_portcullis_stops_feet_and_swords_but_not_sight():
     space = space_of(ROOM, wall("door", (4, 0), (4, 4), id="gate", see_through=True))
     near, far = ((3, 1),), ((4, 1),)
