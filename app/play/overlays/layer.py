@@ -21,7 +21,7 @@ from engine.tactics.overlays import Mark, OverlayMarks
 
 _SMALLEST_MARKED_CELL = 14
 _GLYPH = 0.42
-_FIGURES, _BAND = 0.3, 0.26
+_FIGURES = 0.3
 _MARGIN = 3
 
 
@@ -58,8 +58,9 @@ class OverlayMarksLayer:
 
 
 def _figures(chance: Chance) -> QPainterPath:
-    is_band = isinstance(chance, Band)
-    path = text_path(chance_in_words(chance).removesuffix("%" * is_band), _BAND if is_band else _FIGURES)
+    """A whole band would not fit in a cell, so its middle stands for it."""
+    text = f"~{(chance.low + chance.high) // 2}" if isinstance(chance, Band) else chance_in_words(chance)
+    path = text_path(text, _FIGURES)
     return path.translated(-path.boundingRect().center())
 
 

@@ -7,8 +7,9 @@ sheet, so trying many places and weapons tells no more than one band does.
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from engine.fight.actions.action import Forecast, Plan
 from engine.fight.actions.ruleset import rule_set_of
@@ -23,6 +24,7 @@ from engine.fight.state.summary import Row
 from engine.fight.visibility.view import View
 from engine.scenario.wording import percent
 
+_T = TypeVar("_T")
 _UNKNOWN = "?"
 _NUMBER = re.compile(r"([+−<>-]?\d+(?:\.\d+)?%?)")
 _BAND_STEP = 10
@@ -84,9 +86,11 @@ def preview_of(situation: Situation, command: Command, plan: Plan) -> Preview:
     is_attack = actions_of(rule_set_of(situation))[command.action].is_attack(plan)
     rows = _merged_rows(plan.rows, other.rows, is_sized_up)
     if is_attack:
+        rows += _range_and_cover(situation, command, plan, rows)
         rows += tuple(row for each in targets for row in _rows_not_on_the_sheet(situation, each))
     if is_attack and targets and not plan.area and not is_sized_up:
-        return Preview(rows + _rows_for_a_stranger(situation, command, plan, rows), None, ())
+        can_learn = situation.state.table_settings.odds == "learned"
+        return Preview((*rows, *[("Odds", "unknown until you attack one")] * can_learn), None, ())
     chance = chance_between(plan.chance, other.chance, is_sized_up)
     hard = {each.target: each for each in forecast_of(hardest, command, other)}
     pairs = (
@@ -143,13 +147,11 @@ def _merged_forecast(view: View, easy: Forecast, hard: Forecast) -> KnownForecas
 
 def _merged_rows(easy: Sequence[Row], hard: Sequence[Row], gives_bands: bool) -> tuple[Row, ...]:
     """The rows that both plans have, with a question mark for each number that differs."""
-    merged, unmatched = [], list(hard)
-    for label, text in easy:
-        if match := next((row for row in unmatched if row[0] == label), None):
-            unmatched.remove(match)
-            value = _merged_text(text, match[1], gives_bands)
-            if value != _UNKNOWN or not text.endswith("%"):
-                merged.append((label, value))
+    merged = []
+    for (label, text), (_, other) in _pairs(easy, hard, lambda row: row[0]):
+        value = _merged_text(text, other, gives_bands)
+        if value != _UNKNOWN or not text.endswith("%"):
+            merged.append((label, value))
     return tuple(merged)
 
 
@@ -161,8 +163,19 @@ def _merged_text(easy: str, hard: str, gives_bands: bool) -> str:
             return str(Band.around(*(float(each.strip("<>%")) / 100 for each in (first, second))))
         return _UNKNOWN
 
-    first, second = _NUMBER.split(easy), _NUMBER.split(hard)
-    return "".join(map(merged, first, second)) if first[::2] == second[::2] else _UNKNOWN
+    terms = []
+    for first, second in _pairs(easy.split(", "), hard.split(", "), lambda term: _NUMBER.split(term)[::2]):
+        terms.append("".join(map(merged, _NUMBER.split(first), _NUMBER.split(second))))
+    return ", ".join(terms) or _UNKNOWN
+
+
+def _pairs(first: Sequence[_T], second: Sequence[_T], key: Callable[[_T], object]) -> Iterator[tuple[_T, _T]]:
+    """Each of the first, with the earliest unpaired one of the second that has the same key."""
+    unpaired = list(second)
+    for one in first:
+        for other in [each for each in unpaired if key(each) == key(one)][:1]:
+            unpaired.remove(other)
+            yield one, other
 
 
 def _rows_not_on_the_sheet(view: View, token: Token) -> list[Row]:
@@ -174,16 +187,13 @@ def _rows_not_on_the_sheet(view: View, token: Token) -> list[Row]:
     ]
 
 
-def _rows_for_a_stranger(view: View, command: Command, plan: Plan, rows: Sequence[Row]) -> tuple[Row, ...]:
-    """The range and the cover, where the game's own rows give them only as a part of the odds."""
-    said, more = " ".join(" ".join(row) for row in rows), []
-    for aim in plan.aims if len(plan.aims) == 1 and not plan.route else ():
-        distance = view.distance(view.token(command.actor or ""), view.token(aim.target))
-        more += [("Distance", view.rules.length(distance))] * ("Distance" not in said and distance > 1)
-        more += [("Cover", aim.cover.describe())] * (
-            aim.cover.level != "none" and aim.cover.describe() not in said
-        )
+def _range_and_cover(view: View, command: Command, plan: Plan, rows: Sequence[Row]) -> tuple[Row, ...]:
+    """For a game whose own rows leave these to the odds."""
+    if len(plan.aims) != 1 or plan.route or plan.area:
+        return ()
+    said, cover = " ".join(" ".join(row) for row in rows), plan.aims[0].cover
+    distance = view.distance(view.token(command.actor or ""), view.token(plan.aims[0].target))
     return (
-        *more,
-        *[("Odds", "unknown until you attack one")] * (view.state.table_settings.odds == "learned"),
+        *[("Distance", view.rules.length(distance))] * (distance > 1 and "Distance" not in said),
+        *[("Cover", cover.describe())] * (cover.level != "none" and cover.describe() not in said),
     )

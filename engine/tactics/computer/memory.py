@@ -148,8 +148,12 @@ def as_believed(real: Situation, side: str, token: Token) -> Token:
     """An ally as it is, and any other token as the likeliest creature that fits what the side has learned."""
     if real.scenario.are_allied(side, token.side):
         return token
-    findings = real.state.learned.get(side, Learned()).about(token.id, token.kind)
-    return stand_in(real, side, token, findings, "likeliest")
+    learned = real.state.learned.get(side, Learned())
+    return real.loaded.cached(
+        ("believed", side, token.id),
+        (token, learned),
+        lambda: stand_in(real, side, token, learned.about(token.id, token.kind), "likeliest"),
+    )
 
 
 def _placeholder(real: Situation, id: str) -> Token:
