@@ -17,6 +17,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Question, Refusal, Scripted, Unanswered
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import State
+from engine.fight.visibility.learning import with_lessons
 from engine.fight.visibility.redaction import Redactor
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import counted
@@ -302,6 +303,7 @@ def _open(context: Context) -> None:
         reset_turn_limits(context)
     if context.state.arrived:
         context.look()
+    context.state = with_lessons(context.state, context, context.noted)
 
 
 def _new_entries(shown: tuple[Entry, ...], entries: tuple[Entry, ...]) -> tuple[Entry, ...]:

@@ -77,6 +77,11 @@ def preview_of(situation: Situation, command: Command, plan: Plan) -> Preview:
     """`plan` is the command's, in this situation."""
     if not isinstance(situation, View) or not _rests_on_guesses(situation, command, plan):
         return Preview(plan.rows, plan.chance, tuple(map(_exactly, forecast_of(situation, command, plan))))
+    # The pointer asks again with each pixel that it moves.
+    return situation.cached(("preview", repr(command)), lambda: _guessed_preview(situation, command, plan))
+
+
+def _guessed_preview(situation: View, command: Command, plan: Plan) -> Preview:
     hardest, targets = situation.at_its_hardest, _targets(situation, command, plan)
     try:
         other = plan_of(hardest, command)
@@ -128,7 +133,7 @@ def _rests_on_guesses(view: View, command: Command, plan: Plan) -> bool:
 
 def _targets(view: View, command: Command, plan: Plan) -> list[Token]:
     device = view.state.devices.get(command.arguments.get("device", ""))
-    named = (*command.arguments.get("targets", ()), device and device.carrier)
+    named = (*(command.arguments.get("targets") or ()), device and device.carrier)
     return [view.token(id) for id in [aim.target for aim in plan.aims] or named if id]
 
 

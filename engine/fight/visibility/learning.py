@@ -46,7 +46,11 @@ def with_lessons(before: State, situation: Situation, events: Sequence[NotedEven
     devices = known_devices(situation, SideSight(situation, PLAYERS), swept, before) if state.devices else {}
     if (devices, learned.get(PLAYERS)) == (known.devices, before.learned.get(PLAYERS)):
         return state
-    known = replace(known, devices=devices, discoveries=known.discoveries + 1)
+    not_theirs = {None, *(token.id for token in situation.tokens if token.side != PLAYERS)}
+    is_news = learned.get(PLAYERS) != before.learned.get(PLAYERS) or any(
+        each.device.carrier in not_theirs and each != known.devices.get(id) for id, each in devices.items()
+    )
+    known = replace(known, devices=devices, discoveries=known.discoveries + is_news)
     return replace(state, knowledge={**state.knowledge, PLAYERS: known})
 
 

@@ -208,6 +208,9 @@ def test_a_device_shows_its_networks_from_beside_it_and_its_ds_after_a_sweep():
         return device.networks, view.knows_ds_of(device) and device.ds
 
     assert known() == ((), False)
+    table.fight.perform(Command("switch-device", "A", side="players"))
+    assert table.fight.can_be_undone_by("players"), "their own device is no discovery"
+    table.fight.undo()
     with pytest.raises(Refusal, match="Sweep for it"):
         preview(table, action="break-in", device="camera")
     table.do("place", targets=["A"], to=[3, 0])
