@@ -16,7 +16,7 @@ from engine.space import masks
 from engine.space.layout import Ground, Layout, Wall
 from engine.space.segments import SegmentKind
 from engine.space.space import Geometry
-from engine.space.units import Cell, Flags, Point
+from engine.space.units import Flags, PlanCell, Point
 
 _BESIDE = 0.15
 """How far from a door its neighbouring cells and walls are sought."""
@@ -27,9 +27,9 @@ _SPACING = 0.25
 class _Doorway:
     """A door that is set in solid terrain."""
 
-    gap: tuple[Cell, ...]
+    gap: tuple[PlanCell, ...]
     """The open cells that break the rock's face."""
-    rock: Cell
+    rock: PlanCell
     """A solid cell beside it, whose look the gap takes."""
     began_secret: bool
 
@@ -115,7 +115,7 @@ def _doorway(geometry: Geometry, door: Wall, is_secret: bool) -> _Doorway | None
         cells = dict.fromkeys(grid.cell_at((x, y)) for x, y in shapely.get_coordinates(spots).tolist())
         sides.append(tuple(cell for cell in cells if cell in grid and not layout.ground(cell).solid))
 
-    def enclosure(cells: tuple[Cell, ...]) -> float:
+    def enclosure(cells: tuple[PlanCell, ...]) -> float:
         flanks = (other for cell in cells for other in grid.neighbours(cell)[: len(grid.corner_offsets)])
         around = [layout.ground(other).solid for other in flanks]
         return sum(around) / len(around) if around else 1.0
@@ -123,7 +123,7 @@ def _doorway(geometry: Geometry, door: Wall, is_secret: bool) -> _Doorway | None
     return _Doorway(max(sides, key=enclosure), rocks[0], is_secret)
 
 
-def _rock_at(layout: Layout, point: Point) -> Cell | None:
+def _rock_at(layout: Layout, point: Point) -> PlanCell | None:
     (x, y), offsets = point, (-_BESIDE, _BESIDE)
     near = (layout.grid.cell_at((x + across, y + down)) for across in offsets for down in offsets)
     return next((cell for cell in near if layout.ground(cell).solid), None)
@@ -136,7 +136,7 @@ def _meets_a_wall(geometry: Geometry, point: Point) -> bool:
     return bool(shapely.dwithin(walls, shapely.Point(point), _BESIDE).any())
 
 
-def _rim_of(fog: masks.Mask, layout: Layout) -> list[Cell]:
+def _rim_of(fog: masks.Mask, layout: Layout) -> list[PlanCell]:
     """The fogged cells that touch clear ones. They are enough to hide the rest."""
     grid, cells = layout.grid, masks.points_of(fog)
     is_clear = np.ones((grid.columns, grid.rows), np.bool_)
