@@ -11,8 +11,10 @@ from PySide6.QtCore import Signal
 from app.play.session import Session
 from app.ui.undo_history import UndoHistory
 from engine.editing.documents import editable_document
+from engine.editing.links import Link, links_in
 from engine.editing.parts import PART_KEYS, Part
 from engine.editing.picking import PartShapes
+from engine.editing.references import without_broken_links
 from engine.fight.gm.edit_map import EDITABLE_KEYS, map_problems, with_edited_map
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -85,6 +87,10 @@ class Draft(Session):
     def shapes(self) -> PartShapes:
         return PartShapes(self.document, self.situation, self.keys)
 
+    @cached_property
+    def links(self) -> list[Link]:
+        return links_in(self.document) if "triggers" in self.keys else []
+
     def problems(self) -> list[Problem]:
         """Errors first."""
         missing = (
@@ -99,6 +105,7 @@ class Draft(Session):
         """Make one undoable edit. If the document would be malformed, change nothing and return why."""
         if document == self.document:
             return None
+        document = without_broken_links(self.document, document)
         try:
             self._load(document)
         except BadFile as error:
@@ -140,7 +147,8 @@ class Draft(Session):
 
     def _show_present(self) -> None:
         self.selection = self._history.present.selection
-        vars(self).pop("shapes", None)
+        for stale in ("shapes", "links"):
+            vars(self).pop(stale, None)
         self.changed.emit([])
 
     def _load(self, document: Document) -> None:

@@ -10,6 +10,7 @@ from app.canvas.painting.drawing import path_of, pen
 from app.canvas.painting.strip_cache import SMOOTH
 from app.canvas.view import MapView
 from app.editor.draft import Draft
+from app.editor.link_layer import paint_links
 from app.editor.tools.base import EditorTool, paint_outline
 from app.ui.theme import ACCENT, ACCENT_LIGHT, BAD, LINE, faded
 from engine.editing.parts import entry_of
@@ -43,6 +44,7 @@ class EditorView(MapView):
             paint_zone(painter, situation.grid, scenario.start_cells, ACCENT, "shoe-print")
             for each in scenario.reinforcements:
                 paint_zone(painter, situation.grid, each.enters, BAD, "bugle")
+            paint_links(painter, draft, pixel)
             ids = (entry_of(draft.document, part)["id"] for part in draft.selection if part.key == "tokens")
             if viewers := [situation.token(id) for id in ids if self.shows_token_sight]:
                 paint_shade(painter, situation.grid, vision_of(situation, viewers), _UNSEEN)

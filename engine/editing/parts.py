@@ -4,6 +4,15 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from engine.editing.references import (
+    THINGS,
+    Reference,
+    Rename,
+    names_in,
+    reference_to,
+    references_in,
+    with_references,
+)
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import unused_name
@@ -16,17 +25,19 @@ PART_KEYS = (
     "devices",
     "tokens",
     "lights",
+    "fixtures",
     "items",
     "traps",
     "props",
     "cables",
     "walls",
     "jamming",
+    "triggers",
     "floors",
 )
 """The keys of the lists whose entries can be selected on the map, topmost first."""
 
-_ID_NAMESPACES = (("tokens",), ("walls",), ("devices",), ("items", "traps"))
+_ID_NAMESPACES = (("tokens",), ("walls",), ("devices",), ("lights",), THINGS)
 _REFERENCES = {"rides": "tokens", "carrier": "tokens", "door": "walls", "container": "items"}
 """The fields that hold another entry's id, and the list that the entry is in."""
 
@@ -88,17 +99,39 @@ def replace_entry(document: Document, part: Part, entry: Any) -> Document:
     entries, old = entries_of(document, part.key), entry_of(document, part)
     entries[part.number] = to_json_value(entry)
     document = with_entries(document, part.key, entries)
+    if part.key == "tokens" and old.get("group") != entry.get("group"):
+        document = _with_group_renamed(document, old.get("group"), entry.get("group"))
     ids = [each.get("id") if isinstance(each, dict) else None for each in (old, entry)]
     if not all(ids) or ids[0] == ids[1]:
         return document
     # A device in `devices` keeps its id, even if the id has the form "token/name".
     renames = {("devices", id): id for id in _used_ids(document, "devices")}
     renames[part.key, str(ids[0])] = str(ids[1])
-    return _rename_in_story(document, renames) | {
+    document = with_references(_rename_in_story(document, renames), _renaming(renames, names_in(document)))
+    return document | {
         key: [_rename_references(each, renames) for each in document[key]]
         for key in PART_KEYS
         if key in document
     }
+
+
+def _with_group_renamed(document: Document, old: str | None, new: str | None) -> Document:
+    """Triggers follow a group to its new name once its last member has taken that name."""
+    if not old or not new or Reference("tokens", old) in names_in(document):
+        return document
+    return with_references(document, _renaming({("tokens", old): new}))
+
+
+def _renaming(renames: dict[tuple[str, str], str], in_use: Collection[Reference] = ()) -> Rename:
+    """A name that is still `in_use`, as by a group, is kept."""
+    names = {reference_to(*old): new for old, new in renames.items()}
+
+    def rename(each: Reference) -> str:
+        if each.key == "devices":
+            return _rename_device(each.name, renames)
+        return each.name if each in in_use else names.get(each, each.name)
+
+    return rename
 
 
 def remove_parts(document: Document, parts: Iterable[Part]) -> Document:
@@ -134,7 +167,7 @@ def move_parts(document: Document, grid: Grid, parts: Iterable[Part], by: Point)
 
 
 def copy_parts(document: Document, parts: Collection[Part]) -> Document:
-    """Return a document with only these parts, the devices they carry, and the cables between those."""
+    """Return a document with only these parts, the devices they carry, their cables and their triggers."""
     clipboard = {
         key: [entry_of(document, part) for part in sorted(parts) if part.key == key] for key in PART_KEYS
     }
@@ -143,6 +176,11 @@ def copy_parts(document: Document, parts: Collection[Part]) -> Document:
     clipboard["devices"] += [each for each in carried if each not in clipboard["devices"]]
     devices = {each["id"] for each in clipboard["devices"]}
     clipboard["cables"] = [each for each in entries_of(document, "cables") if devices.issuperset(each)]
+    names = names_in(clipboard)
+    set_off = (
+        each for each in entries_of(document, "triggers") if names.intersection(references_in(each["when"]))
+    )
+    clipboard["triggers"] += [each for each in set_off if each not in clipboard["triggers"]]
     return {key: entries for key, entries in clipboard.items() if entries}
 
 
@@ -160,7 +198,7 @@ def paste_parts(
         for key, id in ids:
             renames[key, id] = id if id not in taken else unused_name(re.sub(r"-\d+$", "", id), taken, "-")
             taken.add(renames[key, id])
-    parts = []
+    clipboard, parts = _with_own_triggers(document, clipboard, renames), []
     for key in (key for key in PART_KEYS if key in clipboard):
         entries = entries_of(document, key)
         names = {each.get("name") for each in entries_of(document, "tokens")}
@@ -170,10 +208,37 @@ def paste_parts(
             if key == "tokens" and entry.get("name") in names - {None}:
                 entry["name"] = unused_name(re.sub(r" \d+$", "", entry["name"]), names)
                 names.add(entry["name"])
-            parts.append(Part(key, len(entries)))
+            if key != "triggers" or entry["when"].get("enters"):
+                parts.append(Part(key, len(entries)))
             entries.append(entry)
         document = with_entries(document, key, entries)
     return document, parts
+
+
+def _with_own_triggers(
+    document: Document, clipboard: Document, renames: dict[tuple[str, str], str]
+) -> Document:
+    """Point copied triggers at the copies. What was not copied they still work, if it is on this map.
+
+    A group that is copied with its trigger becomes a new group, so that the two ambushes spring apart.
+    """
+    triggers, here, copied = entries_of(clipboard, "triggers"), names_in(document), names_in(clipboard)
+    records = (record for each in triggers for record in (each["when"], *each.get("do", ())))
+    named = {each for record in records for each in references_in(record)}
+    taken, groups = {each.name for each in here | copied} | set(renames.values()), dict[str, str]()
+    for token in entries_of(clipboard, "tokens"):
+        if (group := token.get("group")) not in groups and Reference("tokens", group) in named & here:
+            groups[group] = unused_name(re.sub(r"-\d+$", "", group), {*taken, *groups.values()}, "-")
+    rename = _renaming(renames | {("tokens", old): new for old, new in groups.items()})
+    known = here | copied | {Reference("tokens", side) for side in (PLAYERS, "foes")}
+    clipboard = with_references(
+        clipboard, lambda each: rename(each) if each in known or "/" in each.name else None
+    )
+    tokens = [
+        each | {"group": groups[each["group"]]} if each.get("group") in groups else each
+        for each in entries_of(clipboard, "tokens")
+    ]
+    return with_entries(clipboard, "tokens", tokens)
 
 
 def _used_ids(document: Document, key: str) -> set[str]:
@@ -235,6 +300,8 @@ def _shift_entry(entry: Any, grid: Grid, by: Point) -> Any:
     if not isinstance(entry, dict):
         return entry
     shifted = dict(entry)
+    if isinstance(when := entry.get("when"), dict) and when.get("enters"):
+        shifted["when"] = when | {"enters": [*map(shift_cell, when["enters"])]}
     for one, many, shift in (("point", "points", shift_point), ("cell", "cells", shift_cell)):
         if entry.get(one):
             shifted[one] = shift(entry[one])

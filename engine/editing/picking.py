@@ -14,8 +14,8 @@ from engine.space.units import Box, Point
 _MARKER_RADIUS = 0.28
 _CARRIED_DEVICE_OFFSET = (-0.41, -0.29)
 _LETTER_WIDTH = 0.62
-_PICKED_BY_LINE = ("walls", "cables", "floors", "jamming")
-"""A click near these picks them. Other parts lie on top of floors and jamming, so only their edges count."""
+_PICKED_BY_LINE = ("walls", "cables", "floors", "jamming", "triggers")
+"""A click near these picks them. Other parts lie on top of floors and areas, so only their edges count."""
 
 
 class PartShapes:
@@ -65,6 +65,9 @@ class PartShapes:
             token = situation.token(entry["id"])
             cells = situation.cells(token) if token.size <= grid.largest_token else (token.cell,)
             return shapely.Point(situation.middle(token)).buffer(0.44 * len(cells) ** 0.5, 4)
+        if key == "triggers":
+            cells = entry["when"].get("enters")
+            return shapely.boundary(region_of(grid, map(tuple, cells))) if cells else None
         if key == "jamming":
             listed = entry.get("cells") or [entry.get("cell") or (0, 0)]
             zone = region_of(grid, map(tuple, listed))

@@ -1,6 +1,6 @@
 """The editor's tools, one class each."""
 
-from app.editor.tools import ground, picture, props, stamps, story_cells, trace, walls
+from app.editor.tools import devices, ground, links, picture, props, stamps, story_cells, trace, walls
 from app.editor.tools.base import EditorTool
 from app.editor.tools.select import SelectTool
 
@@ -19,9 +19,12 @@ TOOLS: tuple[type[EditorTool], ...] = (
     stamps.LightTool,
     stamps.ItemTool,
     stamps.TrapTool,
-    stamps.DeviceTool,
-    stamps.CableTool,
-    stamps.JammingTool,
+    stamps.FixtureTool,
+    links.LinkTool,
+    links.AmbushTool,
+    devices.DeviceTool,
+    devices.CableTool,
+    devices.JammingTool,
     props.PropTool,
     stamps.LabelTool,
     stamps.NoteTool,

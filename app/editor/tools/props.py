@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from app.editor.tools.stamps import _Stamp
+from app.editor.tools.stamps import Stamp
 from engine.fight.gm.base import options
 from engine.fight.state.commands import Parameter
 from engine.space.units import Cell, Point
@@ -26,7 +26,7 @@ _PROPS = (
 )
 
 
-class PropTool(_Stamp):
+class PropTool(Stamp):
     label, icon, shortcut = "Prop", "table-furniture", "P"
     help = "Click to dress the map. A prop changes no rule"
     adds_to, is_on_a_cell = "props", False

@@ -114,7 +114,9 @@ class SelectTool(EditorTool):
 
     def _offset(self, start: Point, end: Point) -> Point:
         entries = (parts.entry_of(self.draft.document, part) for part in self.draft.selection)
-        if self.arguments[SNAP.key] or any("cell" in entry or "cells" in entry for entry in entries):
+        if self.arguments[SNAP.key] or any(
+            key in entry for entry in entries for key in ("cell", "cells", "when")
+        ):
             grid = self.draft.situation.grid
             x, y = middle = grid.centre(grid.cell_at(start))
             return grid.snapped_offset(middle, (x + end[0] - start[0], y + end[1] - start[1]))

@@ -6,9 +6,8 @@ from typing import Any, ClassVar
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from app.canvas.layers.networks import NetworkLayer
-from app.canvas.painting.drawing import draw_glyph, polyline
-from app.editor.tools.base import EditorTool, choice, labelled_choice, paint_outline
+from app.canvas.painting.drawing import draw_glyph
+from app.editor.tools.base import EditorTool, choice, labelled_choice
 from app.library.entries import Creature, creatures_for, own_sections
 from app.ui.theme import GOLD, INK, faded
 from engine.editing import library, parts
@@ -20,10 +19,19 @@ from engine.fight.state.questions import Refusal
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.space.units import Cell, Point
 
+_FIXTURES = {
+    "lever": "toggle-switch-variant",
+    "button": "radiobox-marked",
+    "winch": "ship-wheel",
+    "console": "console",
+    "altar": "candelabra",
+    "statue": "chess-king",
+    "bell": "bell",
+}
 _presets = cache(library.placement_presets)
 
 
-class _Stamp(EditorTool):
+class Stamp(EditorTool):
     adds_to: ClassVar[str]
     is_on_a_cell: ClassVar[bool] = True
 
@@ -54,7 +62,7 @@ class _Stamp(EditorTool):
                 draw_glyph(painter, self.arguments.get("icon", self.icon), place, size, colour)
 
 
-class TokenTool(_Stamp):
+class TokenTool(Stamp):
     label, icon, shortcut, help = "Token", "account-plus", "K", "Click to place a creature"
     adds_to = "tokens"
 
@@ -91,7 +99,7 @@ class TokenTool(_Stamp):
             draft.edit("Add: token", document, added)
 
 
-class LightTool(_Stamp):
+class LightTool(Stamp):
     label, icon, shortcut = "Light", "lightbulb-on-outline", "L"
     help = "Click to place a light. Its form gives it a colour, or makes it a source of darkness"
     adds_to, is_on_a_cell = "lights", False
@@ -100,7 +108,7 @@ class LightTool(_Stamp):
         return {"point": point}
 
 
-class _Placement(_Stamp):
+class _Placement(Stamp):
     @property
     def is_available(self) -> bool:
         return super().is_available and self.adds_to in rule_set_of(self.draft.situation).placements
@@ -132,70 +140,19 @@ class TrapTool(_Placement):
     adds_to = "traps"
 
 
-class _NetworkStamp(_Stamp):
-    @property
-    def is_available(self) -> bool:
-        return super().is_available and self.draft.situation.rules.has_networks
-
-
-class DeviceTool(_NetworkStamp):
-    label, icon, help = "Device", "router-wireless", "Click a cell, or the token that carries it"
-    adds_to = "devices"
-    defaults: ClassVar = {"network": "site", "range": 6}
-    needs = (
-        Parameter("network", "text", "Network", optional=True),
-        Parameter("range", "number", "Wireless range", True, bounds=(0, 1000), if_absent="none"),
-    )
+class FixtureTool(Stamp):
+    label, icon, shortcut = "Fixture", "toggle-switch-variant", "X"
+    help = "Click to place something that can be used. Then link it to what it works"
+    adds_to = "fixtures"
+    needs = (choice("preset", "Fixture", _FIXTURES),)
 
     def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
-        carrier = next(iter(self.draft.situation.tokens_on((cell,))), None)
-        return {
-            "id": parts.unused_id(self.draft.document, self.adds_to, "device"),
-            **({"carrier": carrier.id} if carrier else {"cell": cell}),
-            "range": self.arguments["range"] or 0,
-            "networks": [*filter(None, [self.arguments["network"]])],
-        }
+        name = self.arguments["preset"]
+        id = parts.unused_id(self.draft.document, self.adds_to, name)
+        return {"id": id, "name": id.replace("-", " "), "icon": _FIXTURES[name], "cell": cell}
 
 
-class CableTool(_NetworkStamp):
-    label, icon, help = "Cable", "ethernet-cable", "Click one device and then another, or drag between them"
-    adds_to = "cables"
-
-    def grabs(self, point: Point) -> bool:
-        return self._device_at(point) is not None
-
-    def click(self, point: Point) -> None:
-        first, second = self._device_at(self.start or point), self._device_at(point)
-        if second is None:
-            self.draft.refuse("A cable runs from one device to another")
-        elif first == second:
-            self.start = point
-        else:
-            self.reset()
-            document, part = parts.add_entry(self.draft.document, self.adds_to, [first, second])
-            self.draft.edit("Add: cable", document, [part])
-
-    def paint(self, painter: QPainter, pixel: float) -> None:
-        if self.start and self.pointer:
-            paint_outline(painter, polyline((self.start, self.pointer)), pixel)
-
-    def _device_at(self, point: Point) -> str | None:
-        situation = self.draft.situation
-        device = NetworkLayer(situation, situation.state.devices.values()).device_at(point)
-        return device.id if device else None
-
-
-class JammingTool(_NetworkStamp):
-    label, icon, help = "Jamming", "wifi-off", "Click the middle of a jamming zone"
-    adds_to = "jamming"
-    defaults: ClassVar = {"radius": 2}
-    needs = (Parameter("radius", "number", "Radius in cells", bounds=(0, 1000)),)
-
-    def entry(self, point: Point, cell: Cell) -> dict[str, Any]:
-        return {"cell": cell, "radius": self.arguments["radius"] or 0}
-
-
-class LabelTool(_Stamp):
+class LabelTool(Stamp):
     label, icon = "Label", "format-text"
     help = "Type the words, and click where they go. The players see them"
     adds_to, is_on_a_cell = "labels", False
@@ -205,7 +162,7 @@ class LabelTool(_Stamp):
         return {"text": self.arguments.get("text") or "Label", "point": point}
 
 
-class NoteTool(_Stamp):
+class NoteTool(Stamp):
     label, icon, shortcut = "GM note", "note-text-outline", "N"
     help = "Click to pin a note that only the GM sees"
     adds_to, is_on_a_cell = "notes", False

@@ -1,4 +1,4 @@
-"""The tool that marks start cells, the ground of a goal, and the ground that calls in a group."""
+"""The tool that marks start cells, the ground of a goal, and the ground that sets something off."""
 
 from PySide6.QtGui import QPainter
 
@@ -6,7 +6,7 @@ from app.canvas.dragged_cells import cells_boxed
 from app.canvas.painting.drawing import cells_path
 from app.editor.tools.base import EditorTool, labelled_choice, paint_outline
 from engine.editing.parts import entries_of
-from engine.editing.story_cells import StoryCells, story_cells_of
+from engine.editing.story_cells import StoryCells, story_cells_of, trigger_cells_of
 from engine.fight.state.commands import Parameter
 from engine.space.units import Point
 
@@ -24,7 +24,10 @@ class StoryCellsTool(EditorTool):
     def _marks(self) -> dict[str, StoryCells]:
         document = self.draft.document
         new_goal = StoryCells("A new goal: reach", "goals", len(entries_of(document, "goals")))
-        return {f"{mark.key} {mark.number}": mark for mark in (*story_cells_of(document), new_goal)}
+        return {
+            f"{mark.key} {mark.number}": mark
+            for mark in (*story_cells_of(document), *trigger_cells_of(document), new_goal)
+        }
 
     def click(self, point: Point) -> None:
         document, grid, start = self.draft.document, self.draft.situation.grid, self.start or point

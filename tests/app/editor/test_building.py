@@ -130,7 +130,7 @@ def test_a_network_is_laid_out(edit):
     hand.press("Select")
     hand.click((3, 3))
     hand.fill_in("Id", "relay")
-    assert hand.entries("cables") == [["relay", "device-2"]]
+    assert hand.entries("cables") == [["relay", "terminal-2"]]
     assert (hand.entries("devices")[2]["carrier"], hand.entries("jamming")) == (
         "a",
         [{"cell": [6, 7], "radius": 2}],

@@ -1,0 +1,152 @@
+"""The tools that make one thing on the map work another: a lever its door, or an area its ambush."""
+
+from typing import get_args
+
+from PySide6.QtGui import QPainter
+
+from app.canvas.dragged_cells import cells_boxed
+from app.canvas.painting.drawing import cells_path, path_of
+from app.editor.draft import Draft
+from app.editor.link_layer import anchor_of, paint_link
+from app.editor.tools.base import EditorTool, labelled_choice, paint_outline
+from app.play.proposals import door_at
+from app.ui.theme import GOLD, TEXT
+from engine.editing import links, parts
+from engine.editing.links import Link
+from engine.editing.parts import Part
+from engine.fight.state.commands import Parameter
+from engine.scenario.model import PLAYERS, DoorState
+from engine.scenario.wording import unused_name
+from engine.space.units import Point
+
+_DOOR_VERBS = dict(zip(get_args(DoorState), ("Opens", "Closes", "Locks"), strict=True))
+
+
+class LinkTool(EditorTool):
+    """The link starts from what is selected, so that its triggers show in the form as they are made."""
+
+    label, icon, shortcut = "Link", "link-variant", "J"
+    help = "Click a lever, device, door or area, and then what it works"
+    edits = "triggers"
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        draft.selected.connect(self.form_changed)
+
+    @property
+    def source(self) -> Part | None:
+        selection = self.draft.selection
+        is_one = len(selection) == 1 and links.can_start_a_link(self.draft.document, selection[0])
+        return selection[0] if is_one else None
+
+    @property
+    def hint(self) -> str:
+        return (
+            "Click a door, a light, foes or a hidden thing. Click it again to unlink it"
+            if self.source
+            else self.help
+        )
+
+    @property
+    def needs(self) -> list[Parameter]:
+        return [labelled_choice("door", "A linked door", _DOOR_VERBS)]
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.start is not None or self.source is not None
+
+    def cancel(self) -> None:
+        if self.source and self.start is None:
+            self.draft.select(())
+        else:
+            super().cancel()
+
+    def grabs(self, point: Point) -> bool:
+        return False
+
+    def click(self, point: Point) -> None:
+        draft, source, part = self.draft, self.source, self._part_at(point)
+        if part and source and self._is_target(part):
+            self._switch(Link(source, part))
+        elif part and links.can_start_a_link(draft.document, part):
+            draft.select([part])
+        else:
+            draft.refuse(self.hint)
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        shapes, source, part = (
+            self.draft.shapes.by_part,
+            self.source,
+            self.pointer and self._part_at(self.pointer),
+        )
+        target = part if part and source and self._is_target(part) else None
+        if part and (target or links.can_start_a_link(self.draft.document, part)):
+            paint_outline(painter, path_of(shapes[part]), pixel, GOLD if target else TEXT)
+        if self.pointer and source in shapes:
+            end = anchor_of(shapes[target]) if target else self.pointer
+            paint_link(painter, anchor_of(shapes[source]), end, pixel, GOLD)
+
+    def _part_at(self, point: Point) -> Part | None:
+        """A door is easier to hit here than a wall, and an area can be hit anywhere inside."""
+        draft, cell = self.draft, list(self.draft.situation.grid.cell_at(point))
+        part, door = draft.shapes.part_at(point, self.grip), door_at(draft.situation, point)
+        if door and (part is None or part.key in ("walls", "floors", "triggers", "props")):
+            return Part("walls", [each.get("id") for each in draft.document["walls"]].index(door))
+        triggers = enumerate(parts.entries_of(draft.document, "triggers"))
+        areas = (
+            Part("triggers", number) for number, each in triggers if cell in each["when"].get("enters", ())
+        )
+        return part or next(areas, None)
+
+    def _is_target(self, part: Part) -> bool:
+        """A click on another lever picks it instead, unless it is hidden and so can be revealed."""
+        is_in_view = part.key == "fixtures" and not parts.entry_of(self.draft.document, part).get("hidden")
+        return part != self.source and not is_in_view and links.can_end_a_link(self.draft.document, part)
+
+    def _switch(self, link: Link) -> None:
+        draft, target = self.draft, parts.entry_of(self.draft.document, link.target)
+        if link in draft.links:
+            draft.edit("Unlink", links.without_link(draft.document, link), [link.source])
+        elif link.target.key == "tokens" and draft.situation.token(target["id"]).side == PLAYERS:
+            draft.refuse("The players' own tokens cannot lie in wait")
+        else:
+            draft.edit("Link", links.with_link(draft.document, link, self.arguments["door"]), [link.source])
+
+
+class AmbushTool(LinkTool):
+    label, icon, shortcut = "Ambush", "alert-decagram-outline", "A"
+    help = "Drag over the ground that springs it, and then click the foes who lie in wait"
+
+    @property
+    def source(self) -> Part | None:
+        source = super().source
+        return source if source and source.key == "triggers" else None
+
+    @property
+    def hint(self) -> str:
+        return (
+            "Click the foes who lie in wait, and any door that slams or opens" if self.source else self.help
+        )
+
+    def grabs(self, point: Point) -> bool:
+        return True
+
+    def click(self, point: Point) -> None:
+        draft, start, part = self.draft, self.start, self._part_at(point)
+        self.reset()
+        if start is None and part and (self.source or part.key == "triggers"):
+            super().click(point)
+        elif cells := cells_boxed(draft.situation.grid, [start or point, point]):
+            name = unused_name("Ambush", {each.name for each in draft.situation.scenario.triggers})
+            trigger = {"name": name, "when": {"enters": cells}, "do": [{"do": "halt"}]}
+            document, area = parts.add_entry(draft.document, "triggers", trigger)
+            draft.edit("Add: ambush", document, [area])
+            self.form_changed.emit()
+
+    def paint(self, painter: QPainter, pixel: float) -> None:
+        if self.pointer and (self.start or not self.source):
+            grid = self.draft.situation.grid
+            cells = cells_boxed(grid, [self.start or self.pointer, self.pointer])
+            paint_outline(painter, cells_path(grid, cells), pixel / 2)
+        else:
+            super().paint(painter, pixel)

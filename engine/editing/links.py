@@ -1,0 +1,145 @@
+"""Links: the triggers by which one part of a map works another, such as a lever and its door."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from engine.editing.parts import (
+    Part,
+    add_entry,
+    entries_of,
+    entry_of,
+    replace_entry,
+    to_json_value,
+    unused_id,
+    with_entries,
+)
+from engine.editing.references import THINGS, Reference, reference_to, references_in
+from engine.files.scenarios.raw_scenario import Document
+
+_CAUSES = {"fixtures": "used", "walls": "door", "devices": "compromised", "tokens": "down"}
+"""The key of `when` that each kind of part sets off."""
+_WORKED = ("walls", "lights", "tokens", *THINGS)
+_HALT = {"do": "halt"}
+
+
+class Link(NamedTuple):
+    source: Part
+    target: Part
+
+
+def can_start_a_link(document: Document, part: Part) -> bool:
+    return part.key == "triggers" or (part.key in _CAUSES and _is_no_plain_wall(document, part))
+
+
+def can_end_a_link(document: Document, part: Part) -> bool:
+    return part.key in _WORKED and _is_no_plain_wall(document, part)
+
+
+def links_in(document: Document) -> list[Link]:
+    parts = defaultdict[Reference, list[Part]](list)
+    for key in (*_WORKED, "devices") if document.get("triggers") else ():
+        for number, entry in enumerate(entries_of(document, key)):
+            for name in _names_of(entry):
+                parts[reference_to(key, name)].append(Part(key, number))
+    links = []
+    for number, trigger in enumerate(entries_of(document, "triggers")):
+        sources = [part for each in references_in(trigger["when"]) for part in parts[each]]
+        sources += [Part("triggers", number)] * bool(trigger["when"].get("enters"))
+        named = dict.fromkeys(each for effect in trigger.get("do", ()) for each in references_in(effect))
+        links += [Link(source, target) for source in sources for each in named for target in parts[each]]
+    return [each for each in dict.fromkeys(links) if each.source != each.target]
+
+
+def triggers_of(document: Document, source: Part) -> list[int]:
+    """The numbers of the triggers that a part sets off."""
+    if source.key == "triggers":
+        return [source.number]
+    id = entry_of(document, source).get("id") if source.key in _CAUSES else None
+    triggers = enumerate(entries_of(document, "triggers"))
+    return [number for number, each in triggers if id and each["when"].get(_CAUSES[source.key]) == id]
+
+
+def cause_for(document: Document, source: Part) -> dict[str, Any]:
+    """A trigger that the part sets off, with no effects yet. A fixture can be used again and again."""
+    entry = entry_of(document, source)
+    when = entry["when"] if source.key == "triggers" else {_CAUSES[source.key]: entry["id"]}
+    return {"when": when, **({"once": False} if source.key == "fixtures" else {})}
+
+
+def with_triggers_replaced(document: Document, numbers: Sequence[int], new: list[dict[str, Any]]) -> Document:
+    """The new triggers take the places of those with these numbers, and any more go at the end."""
+    triggers = entries_of(document, "triggers")
+    for place, number in enumerate(numbers):
+        triggers[number] = new[place] if place < len(new) else None
+    return with_entries(document, "triggers", to_json_value([*filter(None, triggers), *new[len(numbers) :]]))
+
+
+def with_link(document: Document, link: Link, door_state: str = "open") -> Document:
+    """Have the source work the target. Tokens go by the group, and lie hidden and asleep till then."""
+    document = _with_id(document, link.target)
+    effects = list(_effects_on(link.target.key, entry_of(document, link.target), door_state))
+    if link.target.key == "tokens":
+        names = effects[-1]["targets"]
+        tokens = [
+            each | {"hidden": True, "asleep": True} if names[0] in _names_of(each) else each
+            for each in document["tokens"]
+        ]
+        document = with_entries(document, "tokens", tokens)
+    numbers = triggers_of(document, link.source)
+    if link.source.key != "triggers":
+        numbers = [each for each in numbers if not document["triggers"][each].get("if")]
+    if numbers:
+        part = Part("triggers", numbers[0])
+    else:
+        document, part = add_entry(document, "triggers", cause_for(document, link.source))
+    old = entry_of(document, part).get("do", [])
+    new = [*old, *(each for each in effects if each not in old)]
+    return replace_entry(document, part, entry_of(document, part) | {"do": new})
+
+
+def without_link(document: Document, link: Link) -> Document:
+    """Tokens stay hidden and asleep, since something else may be meant to wake them."""
+    target, triggers = link.target, entries_of(document, "triggers")
+    names = {reference_to(target.key, name) for name in _names_of(entry_of(document, target))}
+    for number in triggers_of(document, link.source):
+        effects = [new for each in triggers[number].get("do", ()) if (new := _without(each, names))]
+        is_idle = link.source.key != "triggers" and all(each == _HALT for each in effects)
+        triggers[number] = None if is_idle else triggers[number] | {"do": effects}
+    return with_entries(document, "triggers", [*filter(None, triggers)])
+
+
+def _without(effect: dict[str, Any], names: set[Reference]) -> dict[str, Any] | None:
+    if names.isdisjoint(references_in(effect)):
+        return effect
+    others = [each for each in effect.get("targets", ()) if Reference("tokens", each) not in names]
+    return effect | {"targets": others} if 0 < len(others) < len(effect["targets"]) else None
+
+
+def _effects_on(key: str, entry: dict[str, Any], door_state: str) -> Iterator[dict[str, Any]]:
+    if key == "walls":
+        yield {"do": "set-door", "door": entry["id"], "state": door_state}
+    elif key == "lights":
+        yield {"do": "set-light", "light": entry["id"], "on": not entry.get("on", True)}
+    elif key == "tokens":
+        yield _HALT
+        yield from (
+            {"do": each, "targets": [entry.get("group") or entry["id"]]} for each in ("reveal-token", "wake")
+        )
+    else:
+        yield {"do": "reveal-thing", "thing": entry["id"]}
+
+
+def _with_id(document: Document, part: Part) -> Document:
+    entry = entry_of(document, part)
+    if entry.get("id"):
+        return document
+    return replace_entry(document, part, entry | {"id": unused_id(document, part.key, part.key[:-1])})
+
+
+def _names_of(entry: dict[str, Any]) -> list[str]:
+    return [name for key in ("id", "group") if isinstance(name := entry.get(key), str)]
+
+
+def _is_no_plain_wall(document: Document, part: Part) -> bool:
+    return part.key != "walls" or entry_of(document, part).get("kind") == "door"
