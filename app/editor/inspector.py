@@ -11,16 +11,21 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from app.editor.draft import Draft
+from app.editor.tools.links import LinkTool
 from app.library.entries import presets_for
+from app.library.sentences.cards import CardList
+from app.library.sentences.trigger_dialog import TriggerDialog
+from app.library.sheet_form import sheet_form
 from app.ui.dialogs import games_box
 from app.ui.forms import Presets, RecordForm
 from app.ui.layouts import vbox
 from app.ui.widgets import ElidedLabel, button, label, replace_page, scroll_area
-from engine.editing import documents, parts
+from engine.editing import documents, links, parts
 from engine.editing.library import nested_model
 from engine.editing.parts import Part
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.edit_map import EDITABLE_KEYS
+from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import NEUTRAL, PLAYERS, GridSpec, PictureSpec, Scenario
@@ -82,8 +87,14 @@ class Inspector(QWidget):
         self._title.setText(_title_of(self._draft.document, selection))
         if not selection:
             self._show_map()
-        elif len(keys) == 1 and keys != {"cables"}:
+        elif len(keys) == 1 and not keys & {"cables", "triggers"}:
             self._show_parts(selection)
+        if (
+            len(selection) == 1
+            and "triggers" in self._draft.keys
+            and links.can_start_a_link(self._draft.document, selection[0])
+        ):
+            self._show_triggers(selection[0])
         self._page.addStretch()
         replace_page(self._scroll, page)
 
@@ -116,6 +127,7 @@ class Inspector(QWidget):
         if not is_scenario:
             return
         self._show_story()
+        self._show_triggers(None)
         unused = ["diagonals"] if document["grid"]["shape"] != "square" else []
         self._add_key("Grid", "grid", GridSpec, "columns", "rows", *unused)
         if "picture" in document:
@@ -147,6 +159,34 @@ class Inspector(QWidget):
         story = _excerpt(document, _STORY_FIELDS)
         form = RecordForm(Scenario, story, (), presets, suggestions, only=_STORY_FIELDS)
         self._add("Story", form, lambda form, document: {**document, **_without_blanks(form.changes)})
+
+    def _show_triggers(self, source: Part | None) -> None:
+        """The triggers that a part sets off, or else all of them."""
+        draft = self._draft
+        triggers = parts.entries_of(draft.document, "triggers")
+        numbers = links.triggers_of(draft.document, source) if source else range(len(triggers))
+
+        def dialog(parent: QWidget, trigger: dict[str, Any] | None, others: object) -> TriggerDialog:
+            new = links.cause_for(draft.document, source) if source else {}
+            return TriggerDialog(parent, draft.situation, trigger or new)
+
+        def write() -> None:
+            document = links.with_triggers_replaced(draft.document, numbers, cards.value())
+            draft.edit(
+                "Change a trigger",
+                document,
+                [source] if source and (source.key != "triggers" or cards.items) else [],
+            )
+
+        cards = CardList(
+            "Triggers", [triggers[each] for each in numbers], Wording.of(draft.situation), dialog
+        )
+        cards.edited.connect(write)
+        self._page.addSpacing(6)
+        self._page.addWidget(label("WHAT IT SETS OFF" if source else "TRIGGERS", "heading"))
+        self._page.addWidget(cards)
+        if source:
+            self._add_buttons({LinkTool.label: "Link it to something…"})
 
     def _games(self) -> QComboBox:
         draft = self._draft
@@ -181,6 +221,8 @@ class Inspector(QWidget):
             "conditions": [each.id for each in situation.rules.conditions],
             "door": list(situation.state.doors),
             "group": _groups(situation),
+            "test": situation.rules.saves,
+            "networks": sorted({name for each in situation.state.devices.values() for name in each.networks}),
             **{each: list(situation.state.tokens) for each in ("rides", "carrier")},
         }
 
@@ -197,11 +239,11 @@ class Inspector(QWidget):
         if key == "tokens":
             removal = {"no-portrait": "No portrait"} if "portrait" in entry else {}
             self._add_buttons({"portrait": "Portrait…", "keep": "Keep in my library", **removal})
-        presets = presets_for(draft) if key in ("tokens", "items") else None
+        presets = presets_for(draft) if key == "items" else None
         if model:
             self._add("", RecordForm(model, entry, without, presets, suggestions), partial(write, None))
         if key == "tokens":
-            sheet = RecordForm(situation.rules.sheet_model, entry.get("sheet", {}), _NOT_IN_FORMS, presets)
+            sheet = sheet_form(draft, entry.get("sheet", {}), _NOT_IN_FORMS)
             self._add("Sheet", sheet, partial(write, "sheet"))
 
 
@@ -209,7 +251,7 @@ def _title_of(document: Document, selection: tuple[Part, ...]) -> str:
     if not selection:
         return "Map"
     first, *others = selection
-    noun = first.key.removesuffix("s").replace("jamming", "jamming zone")
+    noun = first.key.removesuffix("s").replace("jamming", "jamming zone").replace("trigger", "area")
     if others:
         return counted(len(selection), noun if all(part.key == first.key for part in others) else "thing")
     if first.key == "walls":

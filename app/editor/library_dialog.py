@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.editor.library_history import Change, history_of, redo_change, save_change, undo_change
-from app.library.entries import own_library, own_sections, presets_for
+from app.library.entries import own_library, own_sections
 from app.library.portraits import ask_for_picture, portrait_from
+from app.library.sheet_form import sheet_form
 from app.library.spreadsheet_menu import SpreadsheetMenu
 from app.play.session import Session
 from app.ui.dialogs import Dialog
@@ -120,7 +121,7 @@ class LibraryDialog(Dialog):
         if self._section == "creatures":
             token, sheet = self._entry.get("token", {}), self._entry.get("sheet", {})
             self._forms["token"] = RecordForm(TokenSpec, {**_PLACEHOLDER, **token}, only=CREATURE_FIELDS)
-            self._forms["sheet"] = RecordForm(rules.sheet_model, sheet, ("base",), presets_for(self._draft))
+            self._forms["sheet"] = sheet_form(self._draft, sheet)
         elif model := nested_model(rules.sheet_model, "weapons"):
             self._entry = with_all_fields(model, {"name": self._name, **self._entry})
             self._forms["weapon"] = RecordForm(model, self._entry, ("name",))

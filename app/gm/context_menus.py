@@ -36,6 +36,7 @@ from engine.space.units import Point
 _TOKEN_COMMANDS = (
     (health.Damage, health.Heal, health.SetCondition, edit_sheet.EditSheet),
     (
+        edit_sheet.SetCounter,
         combats.Wake,
         combats.JoinCombat,
         FireTrigger,

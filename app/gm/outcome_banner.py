@@ -1,4 +1,4 @@
-"""The banner that offers what comes next: when foes come in sight, a combat is won, or the goals are met."""
+"""The banner that offers what comes next: when foes appear, a combat is won, or the goals are met."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout
 
 from app.canvas.view import MapView
-from app.play.session import Session
+from app.play.gm_session import GmSession
 from app.ui.layouts import hbox
 from app.ui.theme import GOLD, icon
 from app.ui.widgets import ElidedLabel, Floating, button, clear, label
@@ -22,7 +22,7 @@ class OutcomeBanner(Floating):
     next_map_wanted = Signal()
     combat_switch_wanted = Signal()
 
-    def __init__(self, view: MapView, session: Session) -> None:
+    def __init__(self, view: MapView, session: GmSession) -> None:
         super().__init__(view, "question")
         self.setAccessibleName("Outcome")
         self._view, self._session = view, session
@@ -34,7 +34,8 @@ class OutcomeBanner(Floating):
     def refresh(self) -> None:
         situation = self._session.situation
         victors, is_exploring = outcome_of(situation), situation.is_exploring
-        foes = [token.id for token in foes_in_sight(situation, PLAYERS)] if is_exploring else []
+        roused = self._foes_just_woken() if is_exploring else []
+        foes = [token.id for token in foes_in_sight(situation, PLAYERS)] or roused if is_exploring else []
         news = (
             None
             if self._session.question or (victors is None and not foes)
@@ -45,7 +46,7 @@ class OutcomeBanner(Floating):
             self.hide()
         elif news != self._shown and victors is None:
             choices = {"Not yet": self.hide, "Start a combat": self.combat_switch_wanted.emit}
-            self._offer("Foes in sight", "eye", choices)
+            self._offer(*(("Ambush!", "alert-decagram") if roused else ("Foes in sight", "eye")), choices)
         elif news != self._shown and victors is not None:
             choices = {"Play on": self.hide}
             if winners(situation) is not None:
@@ -55,6 +56,19 @@ class OutcomeBanner(Floating):
                 choices["Next map"] = self.next_map_wanted.emit
             self._offer(victory_message(victors, winners(situation) is not None), "flag-variant", choices)
         self._shown = news
+
+    def _foes_just_woken(self) -> list[str]:
+        """Those that a token's last action woke, whether or not the players can see them."""
+        fight, situation = self._session.fight, self._session.situation
+        if not (fight.record.command and fight.record.command.actor):
+            return []
+        before = fight.records[fight.record.base].state.tokens
+        awake = (
+            each
+            for each in situation.tokens
+            if not each.asleep and situation.scenario.are_hostile(PLAYERS, each.side)
+        )
+        return [each.id for each in awake if each.id not in before or before[each.id].asleep]
 
     def _offer(self, title: str, icon_name: str, choices: dict[str, Callable[[], object]]) -> None:
         self.title.setText(title)

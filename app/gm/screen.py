@@ -41,7 +41,7 @@ from app.ui.widgets import button, label, panel_frame
 from engine.fight.gm import GM_COMMANDS
 from engine.fight.gm.add_tokens import Add
 from engine.fight.gm.combats import EndCombat, StartCombat
-from engine.fight.gm.edit_sheet import EditSheet
+from engine.fight.gm.edit_sheet import EditSheet, SetCounter
 from engine.fight.gm.health import DamageWithSaves
 from engine.fight.session.fight import Fight
 from engine.fight.state.commands import Command
@@ -87,7 +87,7 @@ class GmScreen(FightScreen):
         self._ruling: RulingPanel | None = None
         self.roll_changer = RollChanger(self.view, session)
         self.context_menus = ContextMenus(self, session, self.tool)
-        self.sheet.buttons = self.context_menus.buttons_for
+        self.sheet.buttons, self.sheet.count = self.context_menus.buttons_for, self._count
         self._order_heading, self._combat_switch = label(role="heading"), button("", "small")
         self._combat_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.left_panel = _panel(
@@ -255,6 +255,11 @@ class GmScreen(FightScreen):
             (self._show_sheet if focus.id == self._followed else self._show_token)(focus.id)
             self._followed = focus.id
         self.outcome.refresh()
+
+    def _count(self, counter: str, by: int) -> None:
+        self.session.perform(
+            Command(SetCounter.id, None, {"targets": (self.sheet.token,), "counter": counter, "by": by})
+        )
 
     def _pick_token(self, id: str) -> None:
         self.session.pick_lead(id)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from app.gm.command_dialog import CommandDialog
-from app.library.entries import presets_for
 from app.library.portraits import ask_for_picture, keep_portrait, portrait_from
+from app.library.sheet_form import sheet_form
 from app.play.gm_session import GmSession
 from app.play.proposals import propose
 from app.ui.forms import RecordForm, show_forms
@@ -33,9 +33,7 @@ class SheetEditor(CommandDialog):
         self._clear = dialog_button("No portrait", "small", lambda: self._set_portrait(None, None))
         self._forms = {
             "token": RecordForm(TokenSpec, token_as_json(token), only=CREATURE_FIELDS),
-            "sheet": RecordForm(
-                type(token.sheet), sheet_as_json(token.sheet), ("base",), presets_for(session)
-            ),
+            "sheet": sheet_form(session, sheet_as_json(token.sheet)),
         }
         page = QScrollArea(widgetResizable=True)
         show_forms(page, self._forms.values(), self.problem.clear)

@@ -65,7 +65,7 @@ def presets_for(draft: Session) -> Presets:
     """The library's entries that a form can offer, by the key of the field that they fill."""
     rules, own, presets = rule_set_of(draft.situation), own_sections(draft), {}
     for section, entries in rules.library().items():
-        if model := nested_model(rules.sheet_model, section):
+        if section != "abilities" and (model := nested_model(rules.sheet_model, section)):
             yours = {f"{name} (yours)": each for name, each in own.get(section, {}).items()}
             presets[section] = presets[section.removesuffix("s")] = yours | {
                 name: with_all_fields(model, name) for name in entries

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.library.creature_picker import CreaturePicker
-from app.library.entries import Creature, own_library, presets_for
+from app.library.entries import Creature, own_library
 from app.library.portraits import ask_for_picture, portrait_from
+from app.library.sheet_form import sheet_form
 from app.library.spreadsheet_menu import SpreadsheetMenu
 from app.party.draft import PartyDraft
 from app.play.sheet import SheetPanel
@@ -119,10 +120,10 @@ class PartyDialog(Dialog):
             return
         self._forms = []
         if number >= 0:
-            entry, presets = self.draft.members[number], presets_for(self.draft)
+            entry = self.draft.members[number]
             self._forms = [
                 RecordForm(TokenSpec, member_at(entry, (0, 0)), only=_MEMBER_FIELDS),
-                RecordForm(situation.rules.sheet_model, entry.get("sheet", {}), ("base",), presets),
+                sheet_form(self.draft, entry.get("sheet", {})),
             ]
         show_forms(self._scroll, self._forms, self._commit)
 

@@ -2,28 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, TypeVar, cast
+from operator import itemgetter
+from typing import TypeVar, cast
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from app.play.action_tool import ActionTool
+from app.play.offers import Offer, offers_for
 from app.play.session import Session
 from app.ui.layouts import STRETCH, hbox, vbox
-from app.ui.theme import FAINT, GOOD, TEXT, font, icon
+from app.ui.theme import FAINT, GOLD, GOOD, TEXT, font, icon
 from app.ui.widgets import ElidedLabel, add_item, button, clear, label, popup, tooltip, without_mnemonics
-from engine.fight.actions.action import Action
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.group_move import GROUP_MOVE
-from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State, Token
 from engine.fight.state.summary import Slot
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
-_Offer = tuple[Action[Any], str | None]
-"""An action, and why it is unavailable if it is."""
+_Choice = tuple[Offer, str | None]
+"""An offer, and why it is unavailable if it is."""
 
 _BUTTON = QSize(74, 62)
 _MORE_WIDTH = 36
@@ -31,6 +31,7 @@ _SPACING = 4
 _GROUP_SPACING = 12
 _END_TURN_WIDTH = 112
 _MARGIN = 12
+_COMMON, _ABILITY, _APPLYING, _IDLE = range(4)
 
 
 class ActionBar(QFrame):
@@ -42,7 +43,7 @@ class ActionBar(QFrame):
         self.setObjectName("panel")
         self.setAccessibleName("Actions")
         self._session, self._tool = session, tool
-        self._shown: list[Action[Any]] = []
+        self._shown: list[Offer] = []
         self._built_for: tuple[State, tuple[int, bool, bool]] | None = None
         self._is_sized = False
         self._groups = hbox(spacing=_GROUP_SPACING)
@@ -73,7 +74,7 @@ class ActionBar(QFrame):
     def press(self, number: int) -> None:
         """Press a button, counting from 1."""
         if number <= len(self._shown):
-            self._tool.choose(self._shown[number - 1])
+            self._tool.take(self._shown[number - 1])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._is_sized = True
@@ -94,43 +95,50 @@ class ActionBar(QFrame):
         if actor is None:
             clear(self._groups)
             return
-        reasons = {
-            action: why_unavailable(situation, actor, action) if self._tool.actor else "A question is waiting"
-            for action in rule_set_of(situation).actions
-        }
-        # Ranked by whether they apply, not by whether they are affordable, so that buttons stay put.
-        ranks = {a: 0 if a.is_common else 2 if a.obstacle(situation, actor) else 1 for a in reasons}
+        ranked = sorted(
+            ((_rank(situation, actor, each), each) for each in offers_for(situation, actor)),
+            key=itemgetter(0),
+        )
         groups = {
-            slot.id: sorted(members, key=ranks.__getitem__)
+            slot.id: members
             for slot in situation.rules.slots
-            if (members := [action for action in reasons if action.slot == slot.id])
+            if (members := [(rank, offer) for rank, offer in ranked if offer.slot == slot.id])
         }
-        applying = {id: [ranks[action] < 2 for action in actions] for id, actions in groups.items()}
-        counts = self._button_counts(applying)
+        counts = self._button_counts({id: [rank for rank, _ in members] for id, members in groups.items()})
         boxes = _resize_row(self._groups, len(counts), lambda: _Group(self._session, self._tool, self._scale))
         for box, (id, count) in zip(boxes, counts.items(), strict=True):
-            slot, offers = situation.rules.slot(id), [(each, reasons[each]) for each in groups[id]]
+            slot, waiting = situation.rules.slot(id), None if self._tool.actor else "A question is waiting"
+            offers = [(each, waiting or each.why_unavailable(situation, actor)) for _, each in groups[id]]
             box.offer(slot, situation.can_afford(actor, slot.cost), offers, count, len(self._shown) + 1)
-            self._shown += groups[id][:count]
+            self._shown += [offer for offer, _ in offers[:count]]
 
-    def _button_counts(self, applying: dict[str, list[bool]]) -> dict[str, int]:
-        """How many buttons each group gets. Groups take turns, with the actions that apply going first."""
+    def _button_counts(self, ranks: dict[str, list[int]]) -> dict[str, int]:
+        """How many buttons each group gets. Groups take turns, and abilities and what applies go first."""
         room = (
             int(self.width() / self._scale)
             - 2 * _MARGIN
             - _END_TURN_WIDTH
             - (_BUTTON.width() + _SPACING) * self._session.situation.is_exploring
-            - len(applying) * (_GROUP_SPACING + _MORE_WIDTH)
+            - len(ranks) * (_GROUP_SPACING + _MORE_WIDTH)
         )
         turns = sorted(
-            (place > 0 and not applies, place, number, id)
-            for number, (id, flags) in enumerate(applying.items())
-            for place, applies in enumerate(flags)
+            (place > 0 and max(rank, _ABILITY) - _ABILITY, place, number, id)
+            for number, (id, members) in enumerate(ranks.items())
+            for place, rank in enumerate(members)
         )
-        counts = dict.fromkeys(applying, 0)
+        counts = dict.fromkeys(ranks, 0)
         for *_, id in turns[: max(room // (_BUTTON.width() + _SPACING), 0)]:
             counts[id] += 1
         return counts
+
+
+def _rank(situation: Situation, actor: Token, offer: Offer) -> int:
+    """By whether it applies, not by whether it is affordable, so that buttons stay put."""
+    if offer.ability:
+        return _ABILITY
+    return (
+        _COMMON if offer.action.is_common else _IDLE if offer.action.obstacle(situation, actor) else _APPLYING
+    )
 
 
 class _Group(QWidget):
@@ -139,7 +147,7 @@ class _Group(QWidget):
     def __init__(self, session: Session, tool: ActionTool, scale: float) -> None:
         super().__init__()
         self._session, self._tool, self._scale = session, tool, scale
-        self._rest: Sequence[_Offer] = ()
+        self._rest: Sequence[_Choice] = ()
         self._pip, self._name = label(), ElidedLabel("", "heading")
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._more = _Button(_MORE_WIDTH, scale)
@@ -147,9 +155,9 @@ class _Group(QWidget):
         heading, self._buttons = hbox(self._pip, (self._name, 1)), QHBoxLayout()
         vbox(heading, hbox(self._buttons, self._more), on=self, margins=0, spacing=_SPACING)
 
-    def offer(self, slot: Slot, is_left: bool, offers: Sequence[_Offer], count: int, first_key: int) -> None:
+    def offer(self, slot: Slot, is_left: bool, offers: Sequence[_Choice], count: int, first_key: int) -> None:
         """The first `count` actions get a button each, and the rest go in a menu."""
-        has_remainder = any(action.is_common and not reason for action, reason in offers)
+        has_remainder = any(offer.action.is_common and not reason for offer, reason in offers)
         shape = "circle" if is_left else "circle-half-full" if has_remainder else "circle-outline"
         self._pip.setPixmap(
             icon(shape, GOOD if is_left or has_remainder else FAINT).pixmap(QSize(11, 11) * self._scale)
@@ -172,12 +180,12 @@ class _Group(QWidget):
     def _pop_up(self) -> None:
         menu = popup(self._more)
         menu.setToolTipsVisible(True)
-        for action, reason in self._rest:
-            text = without_mnemonics(f"{action.label}\t{reason or ''}")
-            item = menu.addAction(icon(action.icon, FAINT if reason else TEXT), text)
+        for offer, reason in self._rest:
+            text = without_mnemonics(f"{offer.label}\t{reason or offer.uses}")
+            item = menu.addAction(icon(offer.icon, FAINT if reason else TEXT), text)
             item.setEnabled(not reason or not self._session.situation.viewer)
-            item.setToolTip(tooltip(action.label, action.help))
-            item.triggered.connect(lambda _=False, action=action: self._tool.choose(action))
+            item.setToolTip(tooltip(offer.label, offer.help))
+            item.triggered.connect(lambda _=False, offer=offer: self._tool.take(offer))
         corner = self._more.mapToGlobal(self._more.rect().topLeft())
         corner.setY(corner.y() - menu.sizeHint().height() - _SPACING)
         menu.popup(corner)
@@ -207,26 +215,36 @@ class _Button(QToolButton):
 class _ActionButton(_Button):
     """Stays clickable while unavailable, so that it can say why."""
 
-    _action: Action[Any]
-    _offered: tuple[Action[Any], str | None, int] | None = None
+    _offered: tuple[Offer, str | None, int] | None = None
 
     def __init__(self, tool: ActionTool, scale: float) -> None:
         super().__init__(_BUTTON.width(), scale)
+        self._scale = scale
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        self.clicked.connect(lambda: tool.choose(self._action))
+        self.clicked.connect(lambda: self._offered and tool.take(self._offered[0]))
 
-    def offer(self, action: Action[Any], reason: str | None, key: int) -> None:
-        if self._offered == (action, reason, key):
+    def offer(self, offer: Offer, reason: str | None, key: int) -> None:
+        if self._offered == (offer, reason, key):
             return
-        self._action, self._offered = action, (action, reason, key)
-        self.set_look(action.label, action.icon, not reason)
+        self._offered = offer, reason, key
+        self.set_look(offer.label, offer.icon, not reason)
         fitted = QFontMetrics(font(11)).elidedText(
-            action.label, Qt.TextElideMode.ElideRight, _BUTTON.width() - 4
+            offer.label, Qt.TextElideMode.ElideRight, _BUTTON.width() - 4
         )
         self.setText(without_mnemonics(fitted))
-        title = action.label + f" ({key})" * (key < 10)
-        self.setToolTip(tooltip(title, action.help, f"Unavailable: {reason}" if reason else ""))
-        self.setAccessibleDescription(reason or action.help)
+        title = offer.label + f" ({key})" * (key < 10)
+        self.setToolTip(tooltip(title, offer.help, f"Unavailable: {reason}" if reason else ""))
+        self.setAccessibleDescription(reason or offer.help)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._offered and self._offered[0].uses:
+            with QPainter(self) as painter:
+                painter.setFont(font(round(10 * self._scale)))
+                painter.setPen(FAINT if self._offered[1] else GOLD)
+                corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+                painter.drawText(self.rect().adjusted(0, 3, -5, 0), corner, self._offered[0].uses)
 
 
 def _resize_row(layout: QBoxLayout, count: int, make: Callable[[], WidgetT]) -> list[WidgetT]:
@@ -242,10 +260,8 @@ def _resize_row(layout: QBoxLayout, count: int, make: Callable[[], WidgetT]) -> 
 
 def fill_with_free_actions(menu: QMenu, tool: ActionTool, situation: Situation, token: Token) -> None:
     """Add the actions that a token can take on anyone's turn."""
-    for action in rule_set_of(situation).actions:
-        if not action.at_any_time or why_unavailable(situation, token, action):
+    for offer in offers_for(situation, token):
+        if not offer.action.at_any_time or offer.why_unavailable(situation, token):
             continue
-        if not (situation.viewer and any(parameter.gm_only for parameter in action.needs(situation, token))):
-            add_item(
-                menu, f"{action.label}: {token.name}", action.icon, partial(tool.choose, action, token.id)
-            )
+        if not (situation.viewer and any(each.gm_only for each in offer.action.needs(situation, token))):
+            add_item(menu, f"{offer.label}: {token.name}", offer.icon, partial(tool.take, offer, token.id))

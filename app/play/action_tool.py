@@ -16,12 +16,12 @@ from app.play import proposals
 from app.play.far_moves import why_too_far_to_search
 from app.play.form_tool import FormTool, pick_hint
 from app.play.hover_card import card_for
+from app.play.offers import Offer
 from app.play.pointing import propose_default, value_at
 from app.play.proposals import Proposal, propose
 from app.play.session import Remedy, Session
 from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.mechanics.travel import Travel
-from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.questions import Choice, Option
 from engine.fight.state.rulings import Ruling
@@ -42,7 +42,7 @@ class ActionTool(FormTool):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.chosen_action: Action[Any] | None = None
+        self._offer: Offer | None = None
         self.networks: Callable[[], NetworkLayer | None] = lambda: None
         """The map's network layer, if it is shown."""
         self.pending_plans: Callable[[], tuple[Plan, ...]] = lambda: ()
@@ -63,6 +63,10 @@ class ActionTool(FormTool):
         self.cancel()
 
     @property
+    def chosen_action(self) -> Action[Any] | None:
+        return self._offer.action if self._offer else None
+
+    @property
     def actor(self) -> Token | None:
         situation = self._session.situation
         if self._session.is_waiting:
@@ -72,13 +76,11 @@ class ActionTool(FormTool):
     @property
     def title(self) -> str:
         whose = f"{self.actor.name}: " if self._out_of_turn and self.actor else ""
-        return whose + self.chosen_action.label if self.chosen_action else ""
+        return whose + self._offer.label if self._offer else ""
 
     @property
     def hint(self) -> str:
-        return (
-            pick_hint(self.wanted) if self.wanted else self.chosen_action.help if self.chosen_action else ""
-        )
+        return pick_hint(self.wanted) if self.wanted else self._offer.help if self._offer else ""
 
     @property
     def needs(self) -> list[Parameter]:
@@ -89,6 +91,10 @@ class ActionTool(FormTool):
             each for each in self.chosen_action.needs(situation, self.actor) if each.applies(self.arguments)
         )
         return [each for each in applying if not (each.gm_only and situation.viewer)]
+
+    @property
+    def shown_needs(self) -> list[Parameter]:
+        return [each for each in self.needs if not (self._offer and each.key in self._offer.arguments)]
 
     @property
     def wanted(self) -> Parameter | None:
@@ -112,31 +118,34 @@ class ActionTool(FormTool):
         self._refresh()
 
     def choose(self, action: Action[Any], actor_id: str | None = None) -> None:
+        self.take(Offer.of(action), actor_id)
+
+    def take(self, offer: Offer, actor_id: str | None = None) -> None:
         """Perform an action at once if it leaves nothing to choose, or else wait for its arguments."""
-        previous_action, self._out_of_turn = self.chosen_action, actor_id
+        self._out_of_turn = actor_id
         situation, actor = self._session.situation, self.actor
         if actor is None:
             self._out_of_turn = None
             self._session.refuse(
                 "A question is waiting" if self._session.is_waiting else "Nobody can act now"
             )
-        elif action is previous_action:
+        elif offer == self._offer:
             self.reset()
-        elif reason := why_unavailable(situation, actor, action, self.ruling.waives):
+        elif reason := offer.why_unavailable(situation, actor, self.ruling.waives):
             self.reset()
-            can_be_waived = not situation.viewer and not why_unavailable(situation, actor, action, True)
-            remedy = Remedy(_WAIVE, lambda: self._choose_anyway(action, actor_id))
+            can_be_waived = not situation.viewer and not offer.why_unavailable(situation, actor, True)
+            remedy = Remedy(_WAIVE, lambda: self._take_anyway(offer, actor_id))
             self._session.refuse(reason, remedy if can_be_waived else None)
         else:
-            self._set_action(action)
-            if not any(parameter.leaves_a_choice for parameter in self.needs):
+            self._set_offer(offer)
+            if not any(parameter.leaves_a_choice for parameter in self.shown_needs):
                 self.confirm()
             else:
                 self._refresh()
 
-    def _choose_anyway(self, action: Action[Any], actor_id: str | None) -> None:
+    def _take_anyway(self, offer: Offer, actor_id: str | None) -> None:
         self.set_ruling(replace(self.ruling, waives=True))
-        self.choose(action, actor_id)
+        self.take(offer, actor_id)
 
     def set_ruling(self, ruling: Ruling) -> None:
         if ruling != self.ruling:
@@ -190,7 +199,7 @@ class ActionTool(FormTool):
             self.reset()
 
     def reset(self) -> None:
-        self._set_action(None)
+        self._set_offer(None)
         self._refresh()
 
     def grabs(self, point: Point) -> bool:
@@ -241,9 +250,10 @@ class ActionTool(FormTool):
         self._waits_for_pointer = True
         self.cancel()
 
-    def _set_action(self, action: Action[Any] | None) -> None:
-        self.chosen_action, self.arguments, self._picked, self._picks_several = action, {}, [], False
-        self._out_of_turn = self._out_of_turn if action else None
+    def _set_offer(self, offer: Offer | None) -> None:
+        self._offer, self._picked, self._picks_several = offer, [], False
+        self.arguments = dict(offer.arguments) if offer else {}
+        self._out_of_turn = self._out_of_turn if offer else None
         self._fill_in_options()
 
     def _fill_in_options(self) -> None:
@@ -254,7 +264,13 @@ class ActionTool(FormTool):
             else ()
         ):
             ids = [option.id for option in parameter.options]
-            if ids and parameter.applies(self.arguments) and self.arguments.get(parameter.key) not in ids:
+            is_given = self._offer is not None and parameter.key in self._offer.arguments
+            if (
+                ids
+                and not is_given
+                and parameter.applies(self.arguments)
+                and self.arguments.get(parameter.key) not in ids
+            ):
                 self.arguments[parameter.key] = ids[0]
             elif parameter.kind == "flag" and not parameter.optional:
                 self.arguments[parameter.key] = True

@@ -1,7 +1,8 @@
 """One token's sheet, as its rule set summarises it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
+    QLayout,
     QScrollArea,
     QScroller,
     QSizePolicy,
@@ -21,7 +23,8 @@ from app.canvas.layers.tokens import health_colour, paint_bar
 from app.play.hover_card import device_state
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import ACCENT, font
-from app.ui.widgets import ElidedLabel, button, clear, label, tooltip
+from app.ui.widgets import ElidedLabel, button, clear, icon_button, label, tooltip
+from engine.fight.gm.edit_sheet import counters_of
 from engine.fight.mechanics.conditions import describe_effects
 from engine.fight.state.devices import devices_of
 from engine.fight.state.situation import Situation
@@ -34,8 +37,10 @@ _FIGURES_A_ROW = 6
 _CHIPS_A_ROW = 2
 _TALLEST = 380
 _WIDEST_NAME = 170
+_PROSE = ("Abilities", "Notes")
+"""The sections in which each text goes under its name."""
 
-_Content = tuple[Literal["row", "bar", "figures", "chips", "heading"], Any]
+_Content = tuple[Literal["row", "bar", "figures", "chips", "heading", "paragraph", "counter"], Any]
 
 
 class SheetPanel(QScrollArea):
@@ -51,6 +56,8 @@ class SheetPanel(QScrollArea):
         self.setWidget(page)
         self.buttons: Callable[[Token], Sequence[QWidget]] = lambda token: ()
         """Makes the buttons that go under a token's name."""
+        self.count: Callable[[str, int], object] | None = None
+        """Adds to a counter of the token that is shown. Without it, counters have no buttons."""
         QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -74,10 +81,11 @@ class SheetPanel(QScrollArea):
         )
         sections = (
             *summary.sections,
+            ("Notes", (("", notes),) if (notes := getattr(token.sheet, "notes", "")) else ()),
             ("Devices", devices),
             ("Known to the players", () if situation.viewer else situation.found_out(PLAYERS, token)),
         )
-        content = (token.id, token.name, replace(summary, sections=sections), chips)
+        content = (token.id, token.name, replace(summary, sections=sections), chips, counters_of(token))
         place = self.verticalScrollBar().value() * (token.id == self.token)
         if content != self._content:
             # Or the window would be laid out again for each widget that is added.
@@ -92,14 +100,22 @@ class SheetPanel(QScrollArea):
         self.updateGeometry()
         self.verticalScrollBar().setValue(place)
 
-    def _lay_out(self, name: str, summary: Summary, chips: Sequence[Row]) -> None:
+    def _lay_out(
+        self, name: str, summary: Summary, chips: Sequence[Row], counters: Mapping[str, int]
+    ) -> None:
         contents: list[_Content] = []
         for gauge in summary.gauges:
             contents += [("row", (gauge.label, gauge.text)), ("bar", gauge)]
         contents += [("figures", summary.figures), ("chips", chips)]
+        for each, value in counters.items():
+            contents.append(
+                ("counter", (each, value, self.count))
+                if self.count
+                else ("row", (sentence(each), str(value)))
+            )
         for heading, rows in (section for section in summary.sections if section[1]):
             contents.append(("heading", heading))
-            contents += [("row", row) for row in rows]
+            contents += [("paragraph" if heading in _PROSE else "row", row) for row in rows]
         while len(self._lines) < len(contents):
             self._lines.append(_Line(self._scale))
             self._column.insertLayout(self._column.count() - 1, self._lines[-1])
@@ -135,6 +151,14 @@ class _Line(QVBoxLayout):
                 for part, text in zip(self._row, row, strict=True):
                     part.setText(text)
                     part.setToolTip(tooltip(*row))
+            case "paragraph", row:
+                for text, role in zip(row, ("muted", ""), strict=True):
+                    if text:
+                        self.addWidget(part := label(text, role, wrap=True))
+                        part.setFont(font(12))
+                        part.setMinimumWidth(1)
+            case "counter", (name, value, count):
+                self.addLayout(_counter(name, value, count))
             case "bar", gauge:
                 self.addWidget(_Bar(gauge, self._scale))
             case "figures", figures:
@@ -155,6 +179,12 @@ class _Line(QVBoxLayout):
         self.addLayout(row := hbox((value, 1)))
         row.insertWidget(0, name, 0, Qt.AlignmentFlag.AlignTop)
         return name, value
+
+
+def _counter(name: str, value: int, count: Callable[[str, int], object]) -> QLayout:
+    less = icon_button(f"One less: {name}", "minus", partial(count, name, -1), 14)
+    more = icon_button(f"One more: {name}", "plus", partial(count, name, 1), 14)
+    return hbox((ElidedLabel(sentence(name), "muted"), 1), less, label(str(value)), more)
 
 
 def _figures(figures: tuple[Row, ...]) -> QGridLayout:

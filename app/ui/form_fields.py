@@ -1,6 +1,7 @@
 """The widgets of a generated form, one for each kind of JSON value."""
 
 import json
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -23,6 +24,7 @@ from app.ui.theme import TEXT, icon
 from app.ui.widgets import (
     add_item,
     dialog_button,
+    label,
     named,
     popup,
     suggest,
@@ -31,6 +33,7 @@ from app.ui.widgets import (
 from engine.scenario.wording import sentence
 
 _TITLE_KEYS = ("name", "text", "group", "kind")
+_LONGEST_TITLE = 36
 
 
 class Field(QWidget):
@@ -52,6 +55,17 @@ class Field(QWidget):
         if isinstance(outer, Field):
             outer.report_edit()
 
+    def add_section(self, heading: str, content: QWidget) -> QWidget:
+        section = QWidget()
+        vbox(label(heading.upper(), "heading"), content, on=section, margins=(0, 8, 0, 0), spacing=4)
+        self.column.addWidget(section)
+        return section
+
+    def focus_first_line(self) -> None:
+        if line := self.findChild(QLineEdit):
+            line.setFocus()
+            line.selectAll()
+
 
 class LineField(Field):
     def __init__(
@@ -59,14 +73,18 @@ class LineField(Field):
     ) -> None:
         super().__init__()
         self._is_text, self._is_optional, self._first_value = is_text, is_optional, value
-        shown = "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
-        self._line = named(QLineEdit(json.dumps(value) if isinstance(value, list | dict) else shown), name)
+        self._line = named(QLineEdit(_in_words(value)), name)
         self._line.setCursorPosition(0)
         self._line.editingFinished.connect(self.report_edit)
         if suggestions:
             suggest(self._line, suggestions).activated.connect(self.report_edit)
         self._first_text = self._line.text()
         self.column.addWidget(self._line)
+
+    def set_look(self, width: float, placeholder: str = "") -> None:
+        """`width` is in lines' heights."""
+        self._line.setFixedWidth(round(self.fontMetrics().height() * width))
+        self._line.setPlaceholderText(placeholder)
 
     def value(self) -> Any:
         text = self._line.text()
@@ -159,13 +177,21 @@ class _NoWheelComboBox(QComboBox):
 
 
 class MenuField(Field):
-    def __init__(self, name: str, choices: list[Any], value: Any) -> None:
+    """A value that is not among the choices is added to them, so that it is not lost."""
+
+    def __init__(
+        self, name: str, choices: list[Any], value: Any, words: Callable[[Any], str] | None = None
+    ) -> None:
         super().__init__()
+        choices = choices if value is None or value in choices else [*choices, value]
         self._choices, self._box = choices, named(_NoWheelComboBox(), name)
-        self._box.addItems([_word_for(each, choices) for each in choices])
+        self._box.addItems([words(each) if words else _word_for(each, choices) for each in choices])
         self._box.activated.connect(self.report_edit)
         self._box.setCurrentIndex(choices.index(value) if value in choices else 0)
         self.column.addWidget(self._box)
+
+    def choose(self, value: Any) -> None:
+        self._box.setCurrentIndex(self._choices.index(value))
 
     def value(self) -> Any:
         return self._choices[self._box.currentIndex()]
@@ -174,7 +200,17 @@ class MenuField(Field):
 def _word_for(choice: Any, choices: list[Any]) -> str:
     if isinstance(choices[-1], bool):
         return {None: "automatic", True: "yes", False: "no"}[choice]
-    return "" if choice is None else str(choice)
+    return _in_words(choice)
+
+
+def _in_words(value: Any) -> str:
+    """A record gives the fields that say something, as in "bright 4, lit"."""
+    if isinstance(value, dict):
+        said = {key.replace("_", " "): each for key, each in value.items() if each}
+        return ", ".join(key if each is True else f"{key} {_in_words(each)}" for key, each in said.items())
+    if isinstance(value, list):
+        return ", ".join(map(_in_words, value))
+    return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
 class CollapsedRecord(Field):
@@ -190,31 +226,32 @@ class CollapsedRecord(Field):
         super().__init__()
         self._data, self._make = data, make
         self._form: Field | None = None
-        self._opener = _small_button("", "chevron-down", self._toggle)
+        self._opener = small_button("", "chevron-down", self._toggle)
         self._opener.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         row = hbox((self._opener, 1))
         if choices := {**({"None": None} if is_optional else {}), **presets}:
-            swap = _small_button("", "swap-horizontal", lambda: _show_menu(swap, choices, self._swap))
+            swap = small_button("", "swap-horizontal", lambda: _show_menu(swap, choices, self._swap))
             row.addWidget(named(swap, "Change for another"))
         self.column.addLayout(row)
         self._show_title()
 
     def _show_title(self) -> None:
-        title = self._data or "none"
-        if isinstance(self._data, dict):
-            title = next(filter(None, map(self._data.get, _TITLE_KEYS)), "details")
-        self._opener.setText(without_mnemonics(sentence(str(title))))
-        self._opener.setAccessibleName(sentence(str(title)))
+        data = self.value()
+        name = next(filter(None, map(data.get, _TITLE_KEYS)), None) if isinstance(data, dict) else None
+        title = sentence(_in_words(name or data) or "none")
+        self._opener.setText(without_mnemonics(textwrap.shorten(title, _LONGEST_TITLE, placeholder="…")))
+        self._opener.setAccessibleName(title)
 
     def _toggle(self) -> None:
         if self._form:
             self._form.setVisible(self._form.isHidden())
             return
         self._form = self._make(self._data if isinstance(self._data, dict) else {})
+        self._form.edited.connect(self._show_title)
         self.column.addWidget(self._form)
+        self._show_title()
         if self._data is None:
             self._data = {}
-            self._show_title()
             self.report_edit()
 
     def _swap(self, data: Any) -> None:
@@ -228,7 +265,7 @@ class CollapsedRecord(Field):
         return self._form.value() if self._form else self._data
 
 
-def _small_button(text: str, icon_name: str, slot: Callable[[], object]) -> QPushButton:
+def small_button(text: str, icon_name: str, slot: Callable[[], object]) -> QPushButton:
     result = dialog_button(text, "small", lambda: slot())
     result.setIcon(icon(icon_name))
     return result
@@ -255,20 +292,19 @@ class ListField(Field):
         self._make, self._is_optional = make, is_optional and not items
         self.items: list[Field] = []
         self.is_wide = isinstance(blank, dict | tuple)
-        choices = {"Blank": blank, **(presets or {})}
-
-        def add_or_ask() -> None:
-            if presets:
-                _show_menu(add, choices, self._add_by_user)
-            else:
-                self._add_by_user(blank)
-
-        add = named(_small_button("Add", "plus", add_or_ask), f"Add to {name.lower()}")
-        self.column.addWidget(add, alignment=Qt.AlignmentFlag.AlignLeft)
+        self._blank, self._presets = blank, presets
+        self.add_button = named(small_button("Add", "plus", self.ask_what_to_add), f"Add to {name.lower()}")
+        self.column.addWidget(self.add_button, alignment=Qt.AlignmentFlag.AlignLeft)
         for item in items or ():
             self._add(item)
 
-    def _add_by_user(self, item: Any) -> None:
+    def ask_what_to_add(self) -> None:
+        if self._presets:
+            _show_menu(self.add_button, {"Blank": self._blank, **self._presets}, self.add_by_user)
+        else:
+            self.add_by_user(self._blank)
+
+    def add_by_user(self, item: Any) -> None:
         self._add(item)
         self.report_edit()
 
@@ -280,10 +316,12 @@ class ListField(Field):
 
     def _add(self, item: Any) -> None:
         field, row = self._make(item), QWidget()
-        remove = named(_small_button("", "close", lambda: self._remove(field, row)), "Remove")
+        remove = named(small_button("", "close", lambda: self._remove(field, row)), "Remove")
         hbox((field, 1), on=row, margins=0).addWidget(remove, alignment=Qt.AlignmentFlag.AlignTop)
         self.column.insertWidget(self.column.count() - 1, row)
         self.items.append(field)
+        if self.isVisible():
+            row.show()
 
     def value(self) -> Any:
         values = [value for field in self.items if (value := field.value()) is not None]
@@ -293,7 +331,7 @@ class ListField(Field):
 class _PairField(Field):
     def __init__(self, key: str, field: Field) -> None:
         super().__init__()
-        self._key, self._field = QLineEdit(key, placeholderText="Name"), field
+        self._key, self._field = named(QLineEdit(key, placeholderText="Name"), "Name of the entry"), field
         self._key.editingFinished.connect(self.report_edit)
         self.column.addLayout(hbox((self._key, 1), (field, 1)))
 

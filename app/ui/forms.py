@@ -1,11 +1,12 @@
 """Forms that are generated from a model. They hold JSON data, and leave checking it to the model."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QFormLayout,
@@ -39,6 +40,8 @@ _SHORT_WORDS = ("id", "on", "to")
 Schema = dict[str, Any]
 Presets = Mapping[str, Mapping[str, dict[str, Any]]]
 """Ready-made records, by name."""
+OwnFields = Mapping[str, Callable[[Any], Field]]
+"""Makes the field for a key from its value, in place of the one that would be generated."""
 
 
 class RecordForm:
@@ -52,12 +55,13 @@ class RecordForm:
         presets: Presets | None = None,
         suggestions: Mapping[str, Sequence[str]] | None = None,
         only: Collection[str] | None = None,
+        own_fields: OwnFields | None = None,
     ) -> None:
         self._model = model
         if only is not None:
             without = [key for key in model.model_fields if key not in only]
         suggestions = {"icon": _icons(), **(suggestions or {})}
-        self.widget = form_for(model, with_all_fields(model, data), without, presets, suggestions)
+        self.widget = form_for(model, with_all_fields(model, data), without, presets, suggestions, own_fields)
         self._written = self.widget.value()
 
     @property
@@ -99,17 +103,24 @@ def form_for(
     without: Collection[str] = (),
     presets: Presets | None = None,
     suggestions: Mapping[str, Sequence[str]] | None = None,
+    own_fields: OwnFields | None = None,
 ) -> Field:
     """`presets` and `suggestions` are by a field's key, at any depth."""
     schema = _schema_of(model)
     properties = {key: each for key, each in schema["properties"].items() if key not in without}
     factory = _FieldFactory(schema.get("$defs", {}), presets or {}, suggestions or {})
-    return _RecordField(factory, properties, data)
+    return _RecordField(factory, properties, data, own_fields)
+
+
+class _FormSchema(GenerateJsonSchema):
+    def encode_default(self, dft: Any) -> Any:
+        """Dice and the like are dataclasses, but are written as text."""
+        return str(dft) if is_dataclass(dft) else super().encode_default(dft)
 
 
 @cache
 def _schema_of(model: type[BaseModel]) -> Schema:
-    return model.model_json_schema()
+    return model.model_json_schema(schema_generator=_FormSchema)
 
 
 @dataclass(frozen=True)
@@ -160,7 +171,9 @@ class _FieldFactory:
 
 
 class _RecordField(Field):
-    def __init__(self, factory: _FieldFactory, properties: Schema, data: dict[str, Any]) -> None:
+    def __init__(
+        self, factory: _FieldFactory, properties: Schema, data: dict[str, Any], own: OwnFields | None = None
+    ) -> None:
         super().__init__()
         self._given, self._fields = data, dict[str, Field]()
         form = QFormLayout()
@@ -168,7 +181,8 @@ class _RecordField(Field):
         for key, schema in properties.items():
             is_abbreviation = len(key) == 2 and key not in _SHORT_WORDS
             name = key.upper() if is_abbreviation else sentence(key.replace("_", " "))
-            self._fields[key] = field = factory.field(name, schema, data.get(key, schema.get("default")))
+            make = (own or {}).get(key) or partial(factory.field, name, schema)
+            self._fields[key] = field = make(data.get(key, schema.get("default")))
             field.setToolTip(tooltip(name, schema["description"]) if "description" in schema else "")
             if isinstance(field, CollapsedRecord) or (isinstance(field, ListField) and field.is_wide):
                 form.addRow(label(name.upper(), "heading"))

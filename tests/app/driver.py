@@ -4,6 +4,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QLineEdit, QSpinBox
 
+from app.play.offers import offers_for
+
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -105,11 +107,13 @@ class Driver:
         """An action, from its button or from its group's menu."""
         rules = self.situation.rules
         action = next(action for action in rules.actions if action.id == id)
-        if self.find(action.label):
-            self.press(action.label)
+        offers = offers_for(self.situation, self.screen.session.acting)
+        offer = next(each for each in offers if each.action is action)
+        if self.find(offer.label):
+            self.press(offer.label)
         else:
-            self.press(f"More {rules.slot(action.slot).label} actions")
-            self.pick(action.label)
+            self.press(f"More {rules.slot(offer.slot).label} actions")
+            self.pick(offer.label)
 
     def take(self, id, *places):
         """Choose an action, click on these places, confirm if need be, and check that it was taken."""

@@ -16,7 +16,7 @@ def apply_sheet_change(
     changed = replace(fresh, sheet=sheet or token.sheet, conditions=(condition,) if condition else ())
     before, after = situation.rules.muster(fresh), situation.rules.muster(changed)
     status = _Merger(keeps_losses=condition is None).merged(token.status, before.status, after.status)
-    token = replace(token, sheet=changed.sheet, status=status)
+    token = replace(token, sheet=after.sheet, status=status)
     token = token.losing(*(each.id for each in before.conditions if each not in after.conditions))
     return reduce(Token.gaining, (each for each in after.conditions if each not in before.conditions), token)
 

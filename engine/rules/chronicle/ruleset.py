@@ -82,7 +82,7 @@ class Chronicle(CommonRuleSet):
     )
 
     observe = staticmethod(handle_event)
-    summary = staticmethod(summary_of)
+    summary = summary_of
     estimator = ChronicleEstimator()
     health = staticmethod(health_of)
 

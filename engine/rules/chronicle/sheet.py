@@ -73,7 +73,9 @@ class BuiltInDevice(Hardware):
 
 
 @saved("chronicle.ability")
-class Ability(abilities.Ability):
+class Ability(LibraryEntry, abilities.Ability):
+    shelf: ClassVar = ("chronicle", "abilities")
+
     cost: Keyword[Literal["tactical", "manoeuvre", "brief", "reflex", "full", "free"]] = "tactical"
     skill: Keyword[Skill] | None = None
     ds: Count | None = None

@@ -5,14 +5,21 @@ from typing import ClassVar
 from engine.fight.dice.rolls import total
 from engine.fight.state.estimator import Rounding
 from engine.fight.state.learned import Facts
+from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.chronicle.checks import dice_for, skill_name
 from engine.rules.chronicle.conditions import speed_of
 from engine.rules.chronicle.sheet import SKILLS, Sheet, Weapon
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common.inventory import Item
-from engine.rules.common.summary import CommonEstimator, gauge, joined, make_summary, weapon_rows
-from engine.scenario.wording import sentence
+from engine.rules.common.summary import (
+    CommonEstimator,
+    ability_rows,
+    gauge,
+    joined,
+    make_summary,
+    weapon_rows,
+)
 
 
 def health_of(token: Trooper) -> Gauge:
@@ -20,7 +27,7 @@ def health_of(token: Trooper) -> Gauge:
     return Gauge("Wounds taken", 1 - wounds / most, f"{wounds} of {most}")
 
 
-def summary_of(token: Trooper) -> Summary:
+def summary_of(rules: Rules, token: Trooper) -> Summary:
     sheet, status, inventory = token.sheet, token.status, token.status.inventory
     vigour = [gauge("Vigour", status.vigour, sheet.vigour)] if sheet.vigour else []
     figures = {
@@ -40,10 +47,13 @@ def summary_of(token: Trooper) -> Summary:
         ("Dice", ", ".join(pools)),
         ("Gear", ", ".join(gear)),
         ("Segments", ", ".join(sheet.segments) if sheet.vehicle else ""),
-        *((sentence(ability.name), sentence(ability.cost)) for ability in sheet.abilities),
     )
     weapons = weapon_rows(token, (item for item in inventory.items if item.is_weapon), _weapon_row)
-    sections = {"Weapons": weapons, "Training": (row for row in training if row[1])}
+    sections = {
+        "Weapons": weapons,
+        "Training": (row for row in training if row[1]),
+        "Abilities": ability_rows(rules, token),
+    }
     return make_summary((health_of(token), *vigour), figures, sections)
 
 

@@ -54,6 +54,11 @@ class Ability(Effect):
     def _free_if_set_off(cls, data: Any) -> Any:
         return {"cost": cls.free_cost, **data} if isinstance(data, dict) and data.get("when") else data
 
+    @property
+    def action_id(self) -> str | None:
+        """The action that its button takes. One that works by itself has none."""
+        return None if self.passive or self.when else UseAbility.id
+
 
 @dataclass(frozen=True, kw_only=True)
 class AbilityPlan(Plan):

@@ -1,4 +1,4 @@
-"""Ready-made weapons, gear and creatures, which a sheet names in place of spelling them out."""
+"""Ready-made weapons, gear, abilities and creatures, which a sheet names in place of spelling them out."""
 
 import json
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from pydantic import field_validator, model_validator
 
+from engine.rules.common.ready_abilities import ready_abilities
 from engine.scenario.fields import Keyword, Model, Name
 from engine.scenario.wording import quoted, unknown
 
@@ -16,9 +17,12 @@ _ASSETS = Path(__file__).resolve().parents[3] / "assets"
 
 @cache
 def library_of(game: str) -> Mapping[str, Mapping[str, Any]]:
-    """Return the entries by section and name. Each section is one file."""
+    """Return the entries by section and name. Each section is one file, but for the shared abilities."""
     paths = sorted((_ASSETS / game).glob("*.json"))
-    return {path.stem: json.loads(path.read_text("utf-8")) for path in paths}
+    sections = {path.stem: json.loads(path.read_text("utf-8")) for path in paths}
+    return sections | (
+        {"abilities": ready} if (ready := ready_abilities(_ASSETS / "abilities", game)) else {}
+    )
 
 
 def look_up(game: str, section: str, name: Any) -> dict[str, Any]:

@@ -5,6 +5,8 @@ from typing import Any, ClassVar
 
 from engine.fight.state.estimator import Estimator
 from engine.fight.state.learned import Facts
+from engine.fight.state.rules_protocol import Rules
+from engine.fight.state.sentences import Wording
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.common.inventory import UNARMED, Item, inventory_of
@@ -40,6 +42,13 @@ def weapon_rows(token: Token, weapons: Iterable[Item], row_of: Callable[[Token, 
         if is_in_hand or weapon.name != UNARMED:
             name, text = row_of(token, weapon)
             yield "▸ " * is_in_hand + sentence(name), text
+
+
+def ability_rows(rules: Rules, token: Token) -> Iterator[Row]:
+    wording = Wording(rules)
+    for ability in token.sheet.abilities:
+        words = " ".join(filter(None, (ability.text, wording.sentence(ability))))
+        yield joined(sentence(ability.name), wording.price(ability)), words
 
 
 class CommonEstimator(Estimator):

@@ -88,7 +88,7 @@ class D20(CommonRuleSet):
     )  # fmt: skip
 
     observe = staticmethod(handle_event)
-    summary = staticmethod(summary_of)
+    summary = summary_of
     estimator = D20Estimator()
 
     def muster(self, token: Fighter) -> Fighter:

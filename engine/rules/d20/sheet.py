@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from engine.rules.common import abilities
 from engine.rules.common.dice_fields import Dice, DiceField
-from engine.rules.common.library import LibrarySheet
+from engine.rules.common.library import LibraryEntry, LibrarySheet
 from engine.rules.d20.equipment import Armour, D20Face, DamageType, Gear, Reduction, ReductionField, Weapon
 from engine.saved import saved
 from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text, Whole
@@ -19,7 +19,9 @@ GRANTS = [OFF_HAND, ATTACK_ON_ENTERING]
 
 
 @saved("d20.ability")
-class Ability(abilities.Ability):
+class Ability(LibraryEntry, abilities.Ability):
+    shelf: ClassVar = ("d20", "abilities")
+
     cost: Keyword[Literal["standard", "movement", "full", "bonus", "free", "reaction"]] = "standard"
     type: Keyword[DamageType] = "piercing"
     """The damage type of `damage` and `damage_per_turn`."""
@@ -32,6 +34,10 @@ class Ability(abilities.Ability):
         if grant is not None and grant not in GRANTS:
             raise ValueError(unknown("grant", grant, GRANTS))
         return grant
+
+    @property
+    def action_id(self) -> str | None:
+        return super().action_id if self.grants in (None, OFF_HAND) else self.grants
 
     def damage_type(self) -> str:
         return self.type

@@ -4,21 +4,29 @@ from typing import Any, ClassVar
 
 from engine.fight.state.estimator import Rounding
 from engine.fight.state.learned import Facts
+from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.summary import Row, Summary
 from engine.rules.common.inventory import Item
-from engine.rules.common.summary import CommonEstimator, hit_point_gauge, joined, make_summary, weapon_rows
+from engine.rules.common.summary import (
+    CommonEstimator,
+    ability_rows,
+    hit_point_gauge,
+    joined,
+    make_summary,
+    weapon_rows,
+)
 from engine.rules.d20.action_costs import attacks_left
 from engine.rules.d20.actions.objects import Container
 from engine.rules.d20.damage import is_dying, reduction_of
 from engine.rules.d20.equipment import Gear
 from engine.rules.d20.inventory import gear_items, weapons_of
-from engine.rules.d20.sheet import Ability, Sheet
+from engine.rules.d20.sheet import Sheet
 from engine.rules.d20.status import CarriedWeapon, Fighter
 from engine.rules.d20.wielding import Wielding, best_rate, usual_mode
 from engine.scenario.wording import sentence, signed
 
 
-def summary_of(token: Fighter) -> Summary:
+def summary_of(rules: Rules, token: Fighter) -> Summary:
     sheet, status = token.sheet, token.status
     figures = {
         "AC": sheet.armour_class,
@@ -42,14 +50,9 @@ def summary_of(token: Fighter) -> Summary:
         "Weapons": weapons,
         "Defences": (row for row in defences if row[1]),
         "Gear": map(_gear_row, gear_items(token)),
-        "Abilities": ((sentence(ability.name), _effect_of(ability)) for ability in sheet.abilities),
+        "Abilities": ability_rows(rules, token),
     }
     return make_summary((hit_point_gauge(token),), figures, sections)
-
-
-def _effect_of(ability: Ability) -> str:
-    grants = (ability.grants or "").replace("-", " ")
-    return joined(sentence(ability.cost), grants, ability.roll)
 
 
 def _weapon_row(token: Fighter, weapon: CarriedWeapon) -> Row:

@@ -1,6 +1,7 @@
 """The freeform rule set, as the engine sees it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.rules import api
@@ -50,7 +51,9 @@ class Freeform(CommonRuleSet):
         self.unit, self.units_per_cell = settings.unit, settings.units_per_cell
 
     def muster(self, token: Figure) -> Figure:
-        sheet = token.sheet
+        abilities = tuple(each.in_units(self.units_per_cell) for each in token.sheet.abilities)
+        sheet = token.sheet.model_copy(update={"abilities": abilities})
+        token = replace(token, sheet=sheet)
         speed = _DEFAULT_SPEED if sheet.speed is None else sheet.speed / self.units_per_cell
         reach = _DEFAULT_REACH if sheet.reach is None else sheet.reach / self.units_per_cell
         return self.with_first_status(token, Status(sheet.hp, speed, reach))

@@ -7,6 +7,7 @@ from pydantic import Field
 from engine.rules import api
 from engine.rules.common import abilities
 from engine.rules.common.library import LibraryEntry, LibrarySheet
+from engine.rules.common.ready_abilities import in_units
 
 GAME = "freeform"
 
@@ -24,11 +25,21 @@ class Weapon(LibraryEntry):
 
 
 @api.saved("freeform.ability")
-class Ability(abilities.Ability):
+class Ability(LibraryEntry, abilities.Ability):
+    shelf: ClassVar = (GAME, "abilities")
     free_cost: ClassVar = None
 
     save: api.Name | None = None
     """Such as "Dexterity 13". If it is set, the table is asked whether each target saves."""
+    in_cells: bool = False
+    """Whether its lengths are in cells, as the library's are so that they suit any unit."""
+
+    def in_units(self, units_per_cell: float) -> "Ability":
+        return (
+            Ability.model_validate(in_units(self.model_dump(mode="json"), units_per_cell))
+            if self.in_cells
+            else self
+        )
 
 
 @api.saved("freeform.sheet")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from engine.rules import api
-from engine.rules.common.summary import CommonEstimator
-from engine.rules.freeform.sheet import Ability, Sheet
+from engine.rules.common.summary import CommonEstimator, ability_rows
+from engine.rules.freeform.sheet import Sheet
 from engine.rules.freeform.status import Figure
 
 
@@ -18,19 +18,9 @@ def summarise(rules: api.RuleSet, token: Figure) -> api.Summary:
     )
     sections = (
         ("Attacks", tuple((label(each.name), f"{each.roll}, for {each.damage}") for each in sheet.weapons)),
-        ("Abilities", tuple((label(each.name), _describe(each)) for each in sheet.abilities)),
+        ("Abilities", tuple(ability_rows(rules, token))),
     )
     return api.Summary((rules.health(token),), figures, sections)
-
-
-def _describe(ability: Ability) -> str:
-    parts = (
-        ability.passive and "always",
-        ability.damage and f"{ability.damage} damage",
-        ability.heals and f"heals {ability.heals}",
-        *(each.boost("") for each in ability.modifiers),
-    )
-    return ", ".join(str(part) for part in parts if part)
 
 
 class FreeformEstimator(CommonEstimator):

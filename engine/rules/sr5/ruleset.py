@@ -87,7 +87,7 @@ class SR5(CommonRuleSet):
     )
 
     observe = staticmethod(handle_event)
-    summary = staticmethod(summary_of)
+    summary = summary_of
     estimator = SR5Estimator()
     health = staticmethod(health_of)
 

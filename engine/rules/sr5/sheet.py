@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field, field_validator
 
 from engine.rules.common import abilities
-from engine.rules.common.library import LibrarySheet, look_up
+from engine.rules.common.library import LibraryEntry, LibrarySheet, look_up
 from engine.rules.sr5.equipment import Damage, DamageField, Gear, Weapon
 from engine.saved import saved
 from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text, Whole
@@ -17,7 +17,9 @@ Rating = Annotated[Count, Field(le=50)]
 
 
 @saved("sr5.ability")
-class Ability(abilities.Ability):
+class Ability(LibraryEntry, abilities.Ability):
+    shelf: ClassVar = ("sr5", "abilities")
+
     cost: Keyword[Literal["free", "simple", "complex", "banked"]] = "complex"
     skill: Keyword[Name] | None = None
     """The skill rolled with Agility to hit, if the ability attacks a single target."""

@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from engine.fight.state.estimator import Rounding
 from engine.fight.state.learned import Facts
+from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.summary import Gauge, Row, Summary
-from engine.rules.common.summary import CommonEstimator, joined, make_summary, weapon_rows
+from engine.rules.common.summary import CommonEstimator, ability_rows, joined, make_summary, weapon_rows
 from engine.rules.sr5.action_costs import EMPTY_BANK, POINTS, points_of
 from engine.rules.sr5.actions.movement import metres_left
 from engine.rules.sr5.checks import LINKED_ATTRIBUTES, PERCEPTION
@@ -40,7 +41,7 @@ def health_of(token: Runner) -> Gauge:
     return Gauge(worse.label, 0, worse.text) if token.has(UNCONSCIOUS, DEAD) else worse
 
 
-def summary_of(token: Runner) -> Summary:
+def summary_of(rules: Rules, token: Runner) -> Summary:
     sheet = token.sheet
     figures = {
         "Points": points_of(token),
@@ -56,7 +57,7 @@ def summary_of(token: Runner) -> Summary:
         "Skills": _skill_rows(token),
         "Gear": (*_clip_rows(token), *map(_gear_row, gear_of(token))),
         "Implants": (row for row in implants if row[1]),
-        "Abilities": ((sentence(each.name), sentence(each.cost)) for each in sheet.abilities),
+        "Abilities": ability_rows(rules, token),
     }
     return make_summary(_monitors(token), figures, sections)
 

@@ -84,7 +84,7 @@ class UESRPG(CommonRuleSet):
     )
 
     observe = staticmethod(handle_event)
-    summary = staticmethod(summary_of)
+    summary = summary_of
     estimator = UesrpgEstimator()
 
     def muster(self, token: Fighter) -> Fighter:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from engine.rules.common import abilities
 from engine.rules.common.dice_fields import Dice, DiceField
-from engine.rules.common.library import LibrarySheet
+from engine.rules.common.library import LibraryEntry, LibrarySheet
 from engine.rules.uesrpg.equipment import GAME, Armour, Gear, Spell, Weapon
 from engine.saved import saved
 from engine.scenario.fields import Count, Counters, Keyword, Length, Model, Name, Text, Whole
@@ -20,7 +20,8 @@ def bonus(characteristic: int) -> int:
 
 
 @saved("uesrpg.ability")
-class Ability(abilities.Ability):
+class Ability(LibraryEntry, abilities.Ability):
+    shelf: ClassVar = (GAME, "abilities")
     free_cost: ClassVar = 0
 
     cost: Count = 1

@@ -4,10 +4,12 @@ from typing import ClassVar
 
 from engine.fight.state.estimator import Rounding
 from engine.fight.state.learned import Facts
+from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.common.inventory import Item
 from engine.rules.common.summary import (
     CommonEstimator,
+    ability_rows,
     gauge,
     hit_point_gauge,
     joined,
@@ -23,7 +25,7 @@ from engine.rules.uesrpg.status import Fighter, WeaponState, shield_of, speed_of
 from engine.scenario.wording import counted, sentence
 
 
-def summary_of(token: Fighter) -> Summary:
+def summary_of(rules: Rules, token: Fighter) -> Summary:
     sheet, status = token.sheet, token.status
     attacks = counted(0 if token.has(STANCE) else ATTACKS_A_ROUND - status.attacks_made, "attack")
     ap = ap_of(token)
@@ -44,9 +46,7 @@ def summary_of(token: Fighter) -> Summary:
         "Skills": [(sentence(skill), str(sheet.target_number(skill))) for skill in skills],
         "Defences": _defence_rows(token),
         "Gear": map(_gear_row, status.inventory.gear),
-        "Abilities": [
-            (sentence(each.name), joined(f"{each.cost} AP", each.roll)) for each in sheet.abilities
-        ],
+        "Abilities": ability_rows(rules, token),
     }
     return make_summary((hit_point_gauge(token), points, *magicka), figures, sections)
 

@@ -34,8 +34,10 @@ def test_every_library_entry_on_a_sheet_is_saved(tmp_path, game):
     library = rule_set(game).library()
     sheets = [{"base": name} for name in library["creatures"]]
     sheets += [{"armour": name} for name in library.get("armour", ())]
-    sheets += [{key: list(library[key])} for key in ("weapons", "gear", "spells") if key in library]
-    placed_only = set(library) - {"creatures", "armour", "weapons", "gear", "spells"}
+    sheets += [
+        {key: list(library[key])} for key in ("weapons", "gear", "spells", "abilities") if key in library
+    ]
+    placed_only = set(library) - {"creatures", "armour", "weapons", "gear", "spells", "abilities"}
     assert all(set(library[key]) <= set(placement_presets(rule_set(game), "items")) for key in placed_only)
     tokens = placed(
         {"id": f"token-{number}", "side": "foes" if number else "players", "sheet": sheet}

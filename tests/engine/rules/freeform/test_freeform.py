@@ -146,6 +146,6 @@ def test_the_sheet_is_laid_out_with_what_it_has():
     assert full.figures == (("Defence", "15"), ("Speed", "30 ft"), ("Reach", "5 ft"))
     assert dict(full.sections) == {
         "Attacks": (("Sword", "1d20+5, for 1d8+3"),),
-        "Abilities": (("Zap", "1d4 damage, heals 2"), ("Aura", "always")),
+        "Abilities": (("Zap", "Attack for 1d4 damage and heal 2."), ("Aura", "The GM says what happens.")),
     }
-    assert (bare.figures, dict(bare.sections)["Notes"]) == (full.figures[1:], ())
+    assert (bare.figures, dict(bare.sections)["Abilities"]) == (full.figures[1:], ())

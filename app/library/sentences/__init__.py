@@ -1,0 +1,1 @@
+"""Forms that build an ability or a trigger as a sentence, from menus."""
