@@ -1,6 +1,7 @@
 """A cave with a very large picture under it, and a hundred tokens in it."""
 
 import json
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,8 @@ import shapely
 from PIL import Image
 
 from benchmarks.caves import Cave
+from engine.scenario.prop_catalogue import catalogue
+from engine.space.units import Ints
 
 PICTURE = "cave.jpg"
 _PICTURE_SIDE = 8000
@@ -16,7 +19,7 @@ _NEAR = 16
 """So many cells from the party, they are on the screen with it."""
 
 
-def write_scenario(folder: Path, cave: Cave) -> Path:
+def write_scenario(folder: Path, cave: Cave, prop_count: int = 0) -> Path:
     """A d20 fight. The party stands together in open ground, with a third of the foes round about it."""
     document, random = json.loads(cave.path.read_text("utf-8")), np.random.default_rng(2)
     side = document["grid"]["columns"]
@@ -44,10 +47,27 @@ def write_scenario(folder: Path, cave: Cave) -> Path:
         }
         for number, cell in enumerate(places)
     ]
-    _picture(random).save(folder / PICTURE, quality=80)
-    path = folder / "crowded.json"
+    if not (folder / PICTURE).exists():
+        _picture(random).save(folder / PICTURE, quality=80)
+    document["props"] = _props(cells, distances, np.array(places), prop_count)
+    path = folder / f"crowded-{prop_count}.json"
     path.write_text(json.dumps(document), "utf-8")
     return path
+
+
+def _props(cells: Ints, distances: Ints, tokens: Ints, count: int) -> list[dict[str, object]]:
+    """Every kind in turn, turned and scaled. A tenth are round the party, and none is in a token's way."""
+    random = np.random.default_rng(3)
+    room = abs(cells[:, None] - tokens).max(axis=2).min(axis=1)
+    near = random.permutation(cells[(room > 1) & (distances <= _NEAR * 1.5)])[: count // 10]
+    spots = [*near, *random.permutation(cells[(room > 3) & (distances > _NEAR * 1.5)])][:count]
+    props: list[dict[str, object]] = []
+    for spot, (id, kind) in zip(spots, cycle(catalogue().items())):
+        is_close = abs(tokens - spot).max(axis=1).min() <= 3
+        scale = min(random.uniform(0.8, 1.2), 2 / max(kind.footprint) if is_close else 2)
+        pose = {"rotation": int(random.integers(360)), "scale": round(scale, 2)}
+        props.append({"kind": id, "point": (spot + 0.5).tolist(), **pose})
+    return props
 
 
 def _picture(random: np.random.Generator) -> Image.Image:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
@@ -18,6 +19,7 @@ from benchmarks.results import Result
 _PIXEL_RATIOS = {"1080p": 1, "4K": 2}
 _LIMITS = {"hover": 0.35, "pan": 0.35, "frame of animation": 0.35, "committed move": 2}
 _ROUNDS = 4
+_PROPS = 2000
 _MOST_MEGABYTES = 1000
 _IDLE_SHARE = 0.001
 
@@ -25,29 +27,40 @@ Costs = list[tuple[float, float]]
 
 
 def measure_window(folder: Path, cave: Cave) -> Iterator[Result]:
-    scenario = write_scenario(folder, cave)
+    bare, furnished = write_scenario(folder, cave), write_scenario(folder, cave, _PROPS)
     for name, ratio in _PIXEL_RATIOS.items():
-        # The baseline has a process of its own, so that its copy of the picture is not counted as memory.
-        with _process(folder / name, ratio) as windows, _process(folder / name, ratio) as scaler:
-            size = windows.submit(_in_qt, "open_windows", scenario).result()
-            costs: dict[str, Costs] = {kind: [] for kind in _LIMITS}
+        costs: dict[Path, dict[str, Costs]] = {
+            each: {kind: [] for kind in _LIMITS} for each in (bare, furnished)
+        }
+        with ExitStack() as stack:
+            # The baseline has a process of its own, so that its copy of the picture is not counted as memory.
+            scaler = stack.enter_context(_process(folder / name, ratio))
+            windows = {
+                each: stack.enter_context(_process(folder / name / each.stem, ratio)) for each in costs
+            }
+            for scenario, process in windows.items():
+                size = process.submit(_in_qt, "open_windows", scenario).result()
             scalings: Costs = []
             for _ in range(_ROUNDS):
                 scalings += scaler.submit(_in_qt, "scale", folder / PICTURE, size).result()
-                for kind, more in windows.submit(_in_qt, "play", scenario).result().items():
-                    costs[kind] += more
-            idle, megabytes = windows.submit(_in_qt, "rest", scenario).result()
+                for scenario, process in windows.items():
+                    for kind, more in process.submit(_in_qt, "play", scenario).result().items():
+                        costs[scenario][kind] += more
+            rests = {each: process.submit(_in_qt, "rest", each).result() for each, process in windows.items()}
         baseline = np.median(scalings, axis=0)
-        for kind, limit in _LIMITS.items():
-            slow, usual = np.percentile(costs[kind], 95, axis=0), np.median(costs[kind], axis=0)
-            basis = (
-                f"{slow[0] * 1000:.1f} ms / {baseline[0] * 1000:.1f} ms; median {usual[0] * 1000:.1f} ms;"
-                f" in CPU time {slow[1] / baseline[1]:.2g}"
-            )
-            yield Result(f"A {kind} / a scaling, {name}", slow[0] / baseline[0], limit, basis)
-        yield Result(f"Peak memory in MB, {name}", megabytes, _MOST_MEGABYTES, "")
-        basis = f"{idle[1] * 1000:.2g} ms in {idle[0]:.2g} s"
-        yield Result(f"Share of a core while idle, {name}", idle[1] / idle[0], _IDLE_SHARE, basis)
+        for scenario, (idle, megabytes) in rests.items():
+            title = name if scenario is bare else f"{name}, {_PROPS:,} props"
+            for kind, limit in _LIMITS.items():
+                slow, without = (np.percentile(costs[each][kind], 95, axis=0) for each in (scenario, bare))
+                usual = np.median(costs[scenario][kind], axis=0)
+                basis = (
+                    f"{slow[0] * 1000:.1f} ms / {baseline[0] * 1000:.1f} ms; median {usual[0] * 1000:.1f} ms;"
+                    f" in CPU time {slow[1] / baseline[1]:.2g}"
+                ) + f", which is {slow[1] / without[1]:.2f} of that with no props" * (scenario is furnished)
+                yield Result(f"A {kind} / a scaling, {title}", slow[0] / baseline[0], limit, basis)
+            yield Result(f"Peak memory in MB, {title}", megabytes, _MOST_MEGABYTES, "")
+            basis = f"{idle[1] * 1000:.2g} ms in {idle[0]:.2g} s"
+            yield Result(f"Share of a core while idle, {title}", idle[1] / idle[0], _IDLE_SHARE, basis)
 
 
 def _process(home: Path, ratio: int) -> ProcessPoolExecutor:

@@ -247,6 +247,8 @@ def _the_unexplored_room(draft):
     draft.add("lights", {"point": point, "bright": chance.randint(1, 9)})
     draft.add("labels", {"point": point, "text": f"Secret vault {chance.random()}"})
     draft.add("props", {"point": point})
+    for kind in chance.sample(["crate", "pillar", "bush", "wardrobe", "rubble"], 2):
+        draft.add("props", {"kind": kind, "point": draft.centre(room.pop()), "name": f"Secret {kind}"})
     draft.add("notes", {"point": [chance.uniform(1, 6), 2], "text": f"Secret {chance.random()}"})
 
 

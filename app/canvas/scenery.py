@@ -12,7 +12,7 @@ from app.canvas.layers.lighting import paint_lighting
 from app.canvas.layers.map_objects import paint_dangers
 from app.canvas.layers.marks import paint_marks
 from app.canvas.layers.networks import NetworkLayer
-from app.canvas.layers.props_and_labels import paint_notes
+from app.canvas.layers.props_and_labels import PropsInFog, paint_notes
 from app.canvas.layers.reach import paint_bands, paint_shade
 from app.canvas.layers.templates import paint_templates
 from app.canvas.layers.walls import WallLayer, paint_doors
@@ -55,6 +55,7 @@ class SceneryLayer:
         self.shows_guides = shows_guides and not isinstance(situation, View)
         self.situation, self.scale, self.bands = situation, scale, bands
         self._layers = tuple(layers)
+        self._props_in_fog = PropsInFog(situation) if isinstance(situation, View) else None
         self._unknown: tuple[FogLayer, float] | None = None
         if isinstance(situation, View):
             self._unknown = FogLayer(situation), 1.0
@@ -85,6 +86,9 @@ class SceneryLayer:
             with saved(painter):
                 painter.setOpacity(self._unknown[1])
                 self._unknown[0].paint(painter, camera.box_of(QRectF(QPointF(), size)))
+        if self._props_in_fog:
+            scale = camera.scale * painter.device().devicePixelRatioF()
+            self._props_in_fog.paint(painter, camera.box_of(QRectF(QPointF(), size)), scale)
         self._reach.paint(painter)
 
     def paint_over_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:

@@ -8,7 +8,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, State
 from engine.fight.visibility.apparent_map import doors_in_rock, with_rock_for
 from engine.scenario.layout import layout_of
-from engine.scenario.model import DoorState, WallSpec
+from engine.scenario.model import CarriedLightSpec, DoorState, WallSpec
 from engine.space.space import Geometry
 from engine.space.units import TOUCH, Point
 
@@ -57,7 +57,9 @@ def without_secrets(situation: Situation) -> Situation:
 
 def in_daylight(situation: Situation) -> Situation:
     """The situation with no darkness, lights or GM's fog to shade its map."""
-    scenario = situation.scenario.model_copy(update={"dark": False, "lights": ()})
+    unlit = {"light": CarriedLightSpec(lit=False)}
+    props = tuple(prop.model_copy(update=unlit) for prop in situation.scenario.props)
+    scenario = situation.scenario.model_copy(update={"dark": False, "lights": (), "props": props})
     knowledge = {side: replace(each, fog={}) for side, each in situation.state.knowledge.items()}
     state = replace(situation.state, map_changes={}, knowledge=knowledge)
     return Situation(replace(situation.loaded, scenario=scenario), state)

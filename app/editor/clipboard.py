@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 
 from app.editor.draft import Draft
 from engine.editing import parts
-from engine.files.scenarios.raw_scenario import pictures_named
+from engine.files.scenarios.raw_scenario import PICTURE_FIELDS, pictures_named
 from engine.scenario.problems import BadFile
 from engine.space.units import Point
 
@@ -54,8 +54,9 @@ def paste_at(draft: Draft, clip: dict[str, Any], at: Point | None) -> None:
         name: draft.keep_picture(name, base64.b64decode(data)) for name, data in clip["pictures"].items()
     }
     lists = {key: deepcopy(entries) for key, entries in clip["parts"].items() if key in draft.keys}
-    for token in lists.get("tokens", ()):
-        if token.get("portrait") in names:
-            token["portrait"] = names[token["portrait"]]
+    for key, field in PICTURE_FIELDS.items():
+        for entry in lists.get(key, ()):
+            if entry.get(field) in names:
+                entry[field] = names[entry[field]]
     offset = grid.snapped_offset((x, y), at or (x + 1, y))
     draft.edit("Paste", *parts.paste_parts(draft.document, grid, lists, offset))

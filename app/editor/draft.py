@@ -163,8 +163,14 @@ class FightDraft(Draft):
     keys = tuple(key for key in PART_KEYS if key in EDITABLE_KEYS)
 
     def __init__(self, fight: Situation, fight_file: Path | None) -> None:
-        self._fight = fight
+        self._fight, self._loaded = fight, fight.loaded
         super().__init__(RawScenario(editable_document(fight.loaded), fight.loaded.pictures), fight_file)
+
+    @property
+    def new_pictures(self) -> dict[str, bytes]:
+        """Those that the map now uses, and that the fight does not have."""
+        named = pictures_named(self.document).keys() - self._fight.loaded.pictures.keys()
+        return {name: data for name, data in self.pictures.items() if name in named}
 
     def changes(self, document: Document) -> Mapping[str, object]:
         defaults = {key: to_jsonable_python(Scenario.model_fields[key].default) for key in EDITABLE_KEYS}
@@ -176,8 +182,10 @@ class FightDraft(Draft):
         return [*map_problems(self.situation), *mistakes]
 
     def _load(self, document: Document) -> None:
+        if self.pictures != self._loaded.pictures:
+            self._loaded = replace(self._loaded, pictures=dict(self.pictures))
         try:
-            state = with_edited_map(self._fight, self.changes(document))
+            state = with_edited_map(Situation(self._loaded, self._fight.state), self.changes(document))
         except Refusal as refusal:
             raise bad_file("", str(refusal)) from None
-        self._situation = Situation(self._fight.loaded, replace(state, combat=None))
+        self._situation = Situation(self._loaded, replace(state, combat=None))

@@ -20,7 +20,7 @@ from app.ui.dialogs import games_box
 from app.ui.forms import Presets, RecordForm
 from app.ui.layouts import vbox
 from app.ui.widgets import ElidedLabel, button, label, replace_page, scroll_area
-from engine.editing import documents, links, parts
+from engine.editing import documents, links, parts, props
 from engine.editing.library import nested_model
 from engine.editing.parts import Part
 from engine.fight.actions.ruleset import rule_set_of
@@ -213,6 +213,7 @@ class Inspector(QWidget):
         without = (
             *_NOT_IN_FORMS,
             *("id", "name") * bool(selection[1:]),
+            *(props.unused_fields(entry) if key == "props" else ()),
             *("drawn",) * (not situation.scenario.picture),
             *("id", "state", "secret") * (key == "walls" and not is_door),
         )
@@ -233,12 +234,16 @@ class Inspector(QWidget):
                 new = {**old, within: edited} if within else edited
                 if key == "walls":
                     new = _normalised_wall(document, new)
+                elif key == "props" and form.changes.get("light", True) is None:
+                    new = props.with_light_removed(new)
                 document = parts.replace_entry(document, part, new)
             return document
 
         if key == "tokens":
             removal = {"no-portrait": "No portrait"} if "portrait" in entry else {}
             self._add_buttons({"portrait": "Portrait…", "keep": "Keep in my library", **removal})
+        if key == "props":
+            entry = props.with_defaults(entry)
         presets = presets_for(draft) if key == "items" else None
         if model:
             self._add("", RecordForm(model, entry, without, presets, suggestions), partial(write, None))
@@ -256,6 +261,8 @@ def _title_of(document: Document, selection: tuple[Part, ...]) -> str:
         return counted(len(selection), noun if all(part.key == first.key for part in others) else "thing")
     if first.key == "walls":
         noun = parts.entry_of(document, first).get("kind", "wall").replace("low", "low wall")
+    elif first.key == "props":
+        noun = parts.entry_of(document, first).get("kind", noun).replace("-", " ")
     return sentence(noun)
 
 

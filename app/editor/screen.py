@@ -21,8 +21,10 @@ from app.editor.balance.panel import BalancePanel
 from app.editor.draft import Draft, FightDraft
 from app.editor.inspector import Inspector
 from app.editor.problem_list import ProblemList
+from app.editor.prop_picker import PropPicker
 from app.editor.tools import TOOLS
 from app.editor.tools.base import EditorTool
+from app.editor.tools.props import PropTool
 from app.editor.tools.select import SelectTool
 from app.editor.view import EditorView
 from app.play.arguments_strip import ArgumentsStrip
@@ -55,6 +57,8 @@ class EditorScreen(QWidget):
         self.draft = draft
         self.tools = {kind: kind(draft) for kind in TOOLS}
         self.select = next(tool for tool in self.tools.values() if isinstance(tool, SelectTool))
+        self.props = next(tool for tool in self.tools.values() if isinstance(tool, PropTool))
+        self.prop_picker = PropPicker(self.props)
         self.view = EditorView(draft, self.select)
         self.gestures = Gestures(self.view)
         self.inspector, self.problems = Inspector(draft), ProblemList(draft)
@@ -99,6 +103,8 @@ class EditorScreen(QWidget):
         if tool.is_available:
             self.view.tool.reset()
             self.view.use(tool)
+            if tool is self.props:
+                self.show_balance(False)
         self.view.setFocus()
         self._show_form()
 
@@ -162,7 +168,14 @@ class EditorScreen(QWidget):
     def _side_panel(self) -> QFrame:
         panel, forms, tabs = panel_frame(), QWidget(), hbox()
         panel.setFixedWidth(_SIDE_WIDTH)
-        vbox((self.inspector, 1), label("PROBLEMS", "heading"), self.problems, on=forms, margins=0)
+        vbox(
+            (self.inspector, 1),
+            (self.prop_picker, 1),
+            label("PROBLEMS", "heading"),
+            self.problems,
+            on=forms,
+            margins=0,
+        )
         self._side.addWidget(forms)
         vbox(tabs, self._side, on=panel)
         if self.balance:
@@ -191,7 +204,9 @@ class EditorScreen(QWidget):
         tool = self.view.tool
         tool.fill_in_options()
         self.strip.show_form(tool)
-        if not any(parameter.key == "text" for parameter in tool.needs):
+        self.inspector.setVisible(tool is not self.props)
+        self.prop_picker.setVisible(tool is self.props)
+        if not (any(each.key == "text" for each in tool.needs) or self.prop_picker.is_browsed_by_keys):
             self.view.setFocus()
         for kind, each in self._buttons.items():
             each.setChecked(self.tools[kind] is tool)

@@ -13,11 +13,11 @@ from engine.files.disk import read_bytes
 from engine.files.pictures import open_picture
 from engine.scenario.problems import bad_file
 
-_KINDS = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp);;All files (*)"
+PICTURE_KINDS = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp);;All files (*)"
 
 
 def ask_for_picture(parent: QWidget, title: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, "", _KINDS)
+    name, _ = QFileDialog.getOpenFileName(parent, title, "", PICTURE_KINDS)
     return Path(name) if name else None
 
 

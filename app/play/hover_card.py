@@ -138,9 +138,10 @@ def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...
 
 
 def ground_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
-    """A cell's height, light and smoke, where they are unusual."""
+    """A cell's prop, height, light and smoke, where they are unusual."""
     ground, brightness = situation.space.layout.ground(cell), situation.brightness((cell,))
     rows = (
+        ("Prop", ground.prop),
         ("Height", situation.rules.length(ground.elevation) if ground.elevation else ""),
         ("Light", brightness if situation.scenario.dark or brightness != "bright" else ""),
         ("Air", "obscured" if ground.obscured or cell in situation.cells_under("smoke") else ""),

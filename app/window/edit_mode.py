@@ -119,6 +119,8 @@ class EditMode(QObject):
                 draft.refuse(sentence(errors[0].cause))
                 return
             if changes := draft.changes(draft.document):
+                if pictures := draft.new_pictures:
+                    session.run_step(lambda: session.fight.add_pictures(pictures))
                 before = session.fight.record
                 session.perform(Command(EditMap.id, None, {"map": changes}))
                 if session.fight.record is before:

@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.editing.documents import grid_of, resize_map
 from engine.editing.parts import entries_of, is_pair, to_json_value, with_entries, without_keys
+from engine.editing.props import scaled
 from engine.fight.state.questions import Refusal
 from engine.files.importers.drawn_grid.lattice import Lattice
 from engine.files.importers.grid_mapping import GridMapping
@@ -168,6 +169,8 @@ class _Refit:
         return value
 
     def _resized(self, entry: dict[str, Any], default: float) -> dict[str, Any]:
+        if entry.get("kind") or entry.get("picture"):
+            return scaled(entry, 1 / math.sqrt(math.prod(self._mapping.unit)))
         size = entry.get("size", default) / math.sqrt(math.prod(self._mapping.unit))
         return {**entry, "size": round(float(np.clip(size, *_DECORATION_SIZES)), 2)}
 

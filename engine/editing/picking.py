@@ -8,6 +8,8 @@ import shapely
 from engine.editing.parts import PART_KEYS, Part, entries_of, is_pair
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
+from engine.scenario.model import PropSpec
+from engine.scenario.props import outline_of_prop
 from engine.space.segments import region_of
 from engine.space.units import Box, Point
 
@@ -31,7 +33,7 @@ class PartShapes:
         self._tree = shapely.STRtree(list(self.by_part.values()))
 
     def part_at(self, point: Point, tolerance: float, only: str | None = None) -> Part | None:
-        """Return the topmost part at the point, or the nearest of several. `only` limits it to one list."""
+        """Return the topmost part at the point, or the nearest and smallest. `only` limits it to one list."""
         pointer = shapely.Point(point)
         near = [self._parts[number] for number in self._tree.query(pointer, "dwithin", tolerance)]
         distances = {part: shapely.distance(self.by_part[part], pointer) for part in near}
@@ -40,7 +42,11 @@ class PartShapes:
             for part, distance in distances.items()
             if only in (None, part.key) and (distance == 0 or part.key in _PICKED_BY_LINE)
         )
-        return min(hits, key=lambda part: (PART_KEYS.index(part.key), distances[part]), default=None)
+
+        def rank(part: Part) -> tuple[int, float, float]:
+            return PART_KEYS.index(part.key), distances[part], float(shapely.area(self.by_part[part]))
+
+        return min(hits, key=rank, default=None)
 
     def parts_within(self, box: Box) -> list[Part]:
         return [self._parts[number] for number in sorted(self._tree.query(shapely.box(*box), "covers"))]
@@ -58,9 +64,10 @@ class PartShapes:
             half = float(entry.get("size", 0.5)) / 2
             width = half * _LETTER_WIDTH * len(entry["text"]) + 0.1
             return shapely.box(x - width, y - half, x + width, y + half)
+        if key == "props":
+            return outline_of_prop(PropSpec.model_validate(entry))
         if "point" in entry and key not in ("items", "traps"):
-            radius = entry.get("size", 0.8) / 2 if key == "props" else _MARKER_RADIUS
-            return shapely.Point(entry["point"]).buffer(radius, 4)
+            return shapely.Point(entry["point"]).buffer(_MARKER_RADIUS, 4)
         if key == "tokens" and entry["id"] in situation.state.tokens:
             token = situation.token(entry["id"])
             cells = situation.cells(token) if token.size <= grid.largest_token else (token.cell,)

@@ -1,13 +1,19 @@
 """Checks on a scenario that apply in every rule set, and that validating single fields cannot make."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from engine.scenario.layout import TERRAIN_KINDS
-from engine.scenario.model import MOST_CELLS, MOST_SEGMENTS, NEUTRAL, LevelSpec, Scenario, WallSpec
+from engine.scenario.model import MOST_CELLS, MOST_SEGMENTS, NEUTRAL, LevelSpec, PropSpec, Scenario, WallSpec
 from engine.scenario.problems import Problem
+from engine.scenario.prop_catalogue import catalogue
+from engine.scenario.props import core_of, has_footprint, is_icon, lamp_of
 from engine.scenario.wording import quoted, unknown
 from engine.space.layout import Layout
 from engine.space.units import GROUND, Cell, level_of
+
+_MOST_CELLS_UNDER_PROPS = 500_000
+_MOST_LIT_PROPS = 5000
 
 
 def structural_problems(scenario: Scenario) -> Iterator[Problem]:
@@ -24,6 +30,7 @@ def structural_problems(scenario: Scenario) -> Iterator[Problem]:
     )
     for within, map in maps_by_place(scenario):
         yield from _terrain_problems(scenario, within, map)
+        yield from _prop_problems(within, map)
     yield from _repeated_ids((f"tokens[{number}]", token.id) for number, token in enumerate(scenario.tokens))
     sides = {token.side for token in scenario.tokens}
     for number, alliance in enumerate(scenario.alliances):
@@ -45,6 +52,25 @@ def size_problems(scenario: Scenario) -> Iterator[Problem]:
     cells = scenario.grid.columns * scenario.grid.rows * (len(scenario.levels) + 1)
     if cells > MOST_CELLS:
         yield Problem("levels", f"{cells:,} cells on all levels are more than the limit of {MOST_CELLS:,}")
+    props = [prop for _, map in maps_by_place(scenario) for prop in map.props]
+    area = round(sum(math.prod(core_of(prop)) for prop in props if has_footprint(prop)))
+    if area > _MOST_CELLS_UNDER_PROPS:
+        yield Problem(
+            "props", f"they cover {area:,} cells, more than the limit of {_MOST_CELLS_UNDER_PROPS:,}"
+        )
+    if (lit := sum(lamp_of(prop) is not None for prop in props)) > _MOST_LIT_PROPS:
+        yield Problem("props", f"{lit:,} give light, more than the limit of {_MOST_LIT_PROPS:,}")
+
+
+def _prop_problems(within: str, map: Scenario | LevelSpec) -> Iterator[Problem]:
+    for number, prop in enumerate(map.props):
+        if prop.kind and prop.picture:
+            yield Problem(f"{within}props[{number}].picture", "a prop has a kind or a picture, and not both")
+        elif prop.kind and prop.kind not in catalogue():
+            yield Problem(f"{within}props[{number}].kind", unknown("prop", prop.kind, catalogue()))
+        elif not is_icon(prop) and prop.size != PropSpec.model_fields["size"].default:
+            cause = 'only an icon has this: use "scale" or "footprint"'
+            yield Problem(f"{within}props[{number}].size", cause, "warning")
 
 
 def _level_problems(scenario: Scenario) -> Iterator[Problem]:

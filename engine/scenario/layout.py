@@ -5,7 +5,8 @@ from itertools import count, filterfalse
 from typing import Any
 
 from engine.scenario.model import LevelSpec, Scenario, TerrainSpec, WallSpec
-from engine.space.grids import Diagonals, make_grid
+from engine.scenario.props import with_props
+from engine.space.grids import Diagonals, Grid, make_grid
 from engine.space.layout import OPEN_GROUND, Ground, Layout, Level, Stairs, Wall
 from engine.space.units import GROUND, PlanCell
 
@@ -26,23 +27,23 @@ def layout_of(scenario: Scenario, default_diagonals: Diagonals) -> Layout:
             id,
             map.elevation,
             walls[id],
-            _terrain_of(map),
+            _terrain_of(map, grid),
             None if map.cells is None else frozenset(map.cells),
         )
         for id, map in scenario.maps.items()
         if isinstance(map, LevelSpec)
     )
     stairs = tuple(Stairs(each.start, each.end, each.kind == "ladder", each.cost) for each in scenario.stairs)
-    return Layout(grid, walls[GROUND], _terrain_of(scenario), levels, stairs)
+    return Layout(grid, walls[GROUND], _terrain_of(scenario, grid), levels, stairs)
 
 
-def _terrain_of(map: Scenario | LevelSpec) -> dict[PlanCell, Ground]:
+def _terrain_of(map: Scenario | LevelSpec, grid: Grid) -> dict[PlanCell, Ground]:
     terrain: dict[PlanCell, Ground] = {}
     for patch in map.terrain:
         on_open_ground = _apply_patch(OPEN_GROUND, patch)
         for cell in patch.cells:
             terrain[cell] = _apply_patch(terrain[cell], patch) if cell in terrain else on_open_ground
-    return terrain
+    return with_props(terrain, grid, map.props)
 
 
 def _apply_patch(ground: Ground, patch: TerrainSpec) -> Ground:

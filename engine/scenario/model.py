@@ -42,7 +42,16 @@ MOST_CELLS = 5_000_000
 MOST_TOKENS = 2000
 MOST_MEMBERS = 100
 """Of a party."""
+MOST_PROPS = 20_000
+"""On one level."""
+LONGEST_PROP = 50
+SMALLEST_PROP_SCALE, LARGEST_PROP_SCALE = 0.1, 10
 
+Meaning = Literal[
+    "none", "difficult", "obscures", "half-cover", "three-quarters-cover", "impassable", "blocks-sight"
+]
+_PropSide = Annotated[Length, Field(ge=0.1, le=LONGEST_PROP)]
+_Footprint = tuple[_PropSide, _PropSide]
 DoorState = Literal["open", "closed", "locked"]
 GoalKind = Literal["defeat", "reach", "survive", "compromise"]
 Material = Literal[
@@ -117,15 +126,6 @@ class PictureSpec(Model):
     has_lighting: bool = Field(False, description="If its lights are painted in, they get no second glow.")
 
 
-@saved("prop_spec")
-class PropSpec(Model):
-    """A decorative icon, with no effect on play."""
-
-    icon: Keyword[Name] = "barrel"
-    point: PointField
-    size: Annotated[Length, Field(ge=0.1, le=100)] = 0.8
-
-
 @saved("label_spec")
 class LabelSpec(Model):
     text: Name
@@ -165,6 +165,24 @@ class LightSpec(LampSpec):
 @saved("carried_light_spec")
 class CarriedLightSpec(LampSpec):
     lit: bool = True
+
+
+@saved("prop_spec")
+class PropSpec(Model):
+    """A `kind` from the catalogue, a `picture`, or else an `icon`. What is left out is as its kind has it."""
+
+    kind: Keyword[Name] | None = None
+    picture: FileName | None = None
+    icon: Keyword[Name] = "barrel"
+    name: Name | None = Field(None, description="What the players are told gives them cover.")
+    point: PointField
+    meaning: Keyword[Meaning] | None = None
+    rotation: Number = Field(0, description="In degrees, clockwise.")
+    flipped: bool = False
+    scale: Annotated[Length, Field(ge=SMALLEST_PROP_SCALE, le=LARGEST_PROP_SCALE)] = 1
+    size: Annotated[Length, Field(ge=0.1, le=100)] = Field(0.8, description="The icon's, in cells.")
+    footprint: _Footprint | None = Field(None, description="Its width and depth in cells, before scaling.")
+    light: CarriedLightSpec | None = None
 
 
 @saved("token_spec")
@@ -271,7 +289,7 @@ class LevelSpec(Model):
     terrain: tuple[TerrainSpec, ...] = ()
     dark: bool | None = None
     lights: Annotated[tuple[LightSpec, ...], Field(max_length=5000)] = ()
-    props: Annotated[tuple[PropSpec, ...], Field(max_length=20_000)] = ()
+    props: Annotated[tuple[PropSpec, ...], Field(max_length=MOST_PROPS)] = ()
     labels: Annotated[tuple[LabelSpec, ...], Field(max_length=5000)] = ()
     notes: Annotated[tuple[NoteSpec, ...], Field(max_length=5000)] = ()
 
@@ -315,7 +333,7 @@ class Scenario(Model):
     devices: Annotated[tuple[DeviceSpec, ...], Field(max_length=500)] = ()
     cables: Annotated[tuple[CableField, ...], Field(max_length=5000)] = ()
     jamming: Annotated[tuple[JammingSpec, ...], Field(max_length=500)] = ()
-    props: Annotated[tuple[PropSpec, ...], Field(max_length=20_000)] = ()
+    props: Annotated[tuple[PropSpec, ...], Field(max_length=MOST_PROPS)] = ()
     labels: Annotated[tuple[LabelSpec, ...], Field(max_length=5000)] = ()
     notes: Annotated[tuple[NoteSpec, ...], Field(max_length=5000)] = ()
     alliances: tuple[tuple[Keyword[Name], ...], ...] = ()

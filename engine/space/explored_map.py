@@ -80,10 +80,7 @@ def explored_in(layout: Layout, segments: Segments, region: shapely.Geometry) ->
         return ExploredMap()
     numbers, shares = _stretches_in(shapely.buffer(region, _REGION_MARGIN, quad_segs=1), segments)
     kinds, ends = segments.kinds[numbers], segments.ends[numbers]
-    is_wall, is_face = (
-        ~np.isin(kinds, (SegmentKind.SOLID, SegmentKind.IMPASSABLE)),
-        kinds == SegmentKind.SOLID,
-    )
+    is_wall, is_face = segments.wall_numbers[numbers] >= 0, kinds == SegmentKind.SOLID
     walls: dict[Edge, Stretches] = {}
     for x, y, to_x, to_y, start, end in np.c_[ends.reshape(-1, 4), shares][is_wall].tolist():
         edge = ((x, y), (to_x, to_y))

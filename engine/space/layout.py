@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import Literal, NamedTuple
 
 import shapely
@@ -71,6 +71,10 @@ class Ground:
     """Whether it is an impassable drop, which a token can be pushed into."""
     is_hole: bool = False
     """Whether the level has no floor here."""
+    cover: Literal["low", "barricade"] | None = None
+    """The kind of wall that its outline acts as."""
+    prop: str = ""
+    """The name of the prop that stands on it."""
 
     @property
     def can_be_entered(self) -> bool:
@@ -186,7 +190,8 @@ class Layout:
 
     @cached_property
     def has_barricades(self) -> bool:
-        return any(wall.kind == "barricade" for wall in self.all_walls)
+        grounds = (ground for level in self.all_levels.values() for ground in level.terrain.values())
+        return "barricade" in chain((wall.kind for wall in self.all_walls), (each.cover for each in grounds))
 
     def is_drawn_as_wall(self, wall: Wall) -> bool:
         """As `wall.drawn`, but a door is taken to be secret, and to look like the walls at its ends."""

@@ -24,6 +24,8 @@ class Light:
     colour: str | None = None
     level: str = GROUND
     altitude: float = 0.0
+    is_prop: bool = False
+    """Whether a prop gives it, and so shows where it is."""
 
     def eye(self, layout: Layout) -> Eye:
         """Where it shines from: at the height of a head."""

@@ -1,7 +1,7 @@
 """Walls, the outlines of blocked cells and the risers of hills, as indexed straight segments."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from engine.space.floors import Floors
 from engine.space.grids import Grid
-from engine.space.layout import Layout, Wall
+from engine.space.layout import Ground, Layout, Wall
 from engine.space.touching import as_complex, do_touch, touching_by_angle
-from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints, Point, plan_array, plan_of
+from engine.space.units import TOUCH, Box, Cell, Flags, Floats, Ints, PlanCell, Point, plan_array, plan_of
 
 _END_TOLERANCE = 1e-6
 _DECIMALS = 9
+_INSET = 0.998
 _SEGMENTS_PER_QUARTER = 24
 _CODES_A_COLUMN = 2**24
 _BOX_MARGIN = np.array([[-2 * TOUCH], [2 * TOUCH]])
@@ -106,6 +107,20 @@ def _are_among(sought: Ints, cells: Ints) -> Flags:
     return found
 
 
+def _terrain_outlines(grid: Grid, terrain: Mapping[PlanCell, Ground]) -> dict[SegmentKind, Floats]:
+    def where(holds: Callable[[Ground], bool]) -> Ints:
+        return plan_array([cell for cell, ground in terrain.items() if holds(ground)])
+
+    # Low cover keeps just inside each cell, so that a diagonal step past its corner costs nothing more.
+    corners = grid.centres(where(lambda each: each.cover == "low"))[:, None] + grid.corner_offsets * _INSET
+    return {
+        SegmentKind.SOLID: _outline(grid, where(lambda each: each.solid)),
+        SegmentKind.IMPASSABLE: _outline(grid, where(lambda each: each.impassable)),
+        SegmentKind.BARRICADE: _outline(grid, where(lambda each: each.cover == "barricade")),
+        SegmentKind.LOW: np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2),
+    }
+
+
 class Segments:
     """Every sheet of a layout, with doors shut: a segment in plan, and the heights that it spans.
 
@@ -133,11 +148,9 @@ class Segments:
                 )
                 for wall in level.walls
             ]
-            for kind in (SegmentKind.SOLID, SegmentKind.IMPASSABLE):
-                flag = kind.name.lower()
-                cells = (cell for cell, ground in level.terrain.items() if getattr(ground, flag))
-                ends.append(outline_of(layout.grid, cells))
-                outlines.append((len(ends[-1]), kind, number, bottom, top))
+            for kind, sides in _terrain_outlines(layout.grid, level.terrain).items():
+                ends.append(sides)
+                outlines.append((len(sides), kind, number, bottom, top))
         table = np.array(runs + outlines, np.float64)
         columns = [table[:, 1:].repeat(table[:, 0].astype(np.intp), axis=0)]
         for number in range(len(layout.all_levels) if layout.has_heights else 0):
@@ -170,6 +183,18 @@ class Segments:
 
     def _by_wall(self, holds: Callable[[Wall], bool]) -> Flags:
         return np.array([*map(holds, self._layout.all_walls), False], np.bool_)[self.wall_numbers]
+
+    def prop_at(self, number: int) -> str:
+        """The name of the prop whose outline a segment is, or "" if it is no prop's."""
+        kind = SegmentKind(self.kinds[number])
+        if self.wall_numbers[number] >= 0 or kind == SegmentKind.RISER:
+            return ""
+        layout, (start, end) = self._layout, (complex(*point) for point in self.ends[number].tolist())
+        level = layout.all_levels[layout.level_ids[self.levels[number]]]
+        spots = ((start + end) / 2 + (end - start) * side for side in (1e-4j, -1e-4j))
+        grounds = (level.ground(layout.grid.cell_at((spot.real, spot.imag))) for spot in spots)
+        sought = kind.name.lower()
+        return next((each.prop for each in grounds if sought == ("solid" if each.solid else each.cover)), "")
 
     def kinds_with(self, open_doors: Iterable[str]) -> NDArray[np.uint8]:
         """What each segment acts as now. A shut door that can be seen through is a window."""

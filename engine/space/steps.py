@@ -301,7 +301,7 @@ class StepTable:
     def _sheet(self, number: int) -> _Sheet:
         segments, layout = self.segments, self.layout
         kind, door = segments.kinds.item(number), ""
-        if kind in (SegmentKind.DOOR, SegmentKind.BARRICADE):
+        if kind in (SegmentKind.DOOR, SegmentKind.BARRICADE) and segments.wall_numbers[number] >= 0:
             wall = layout.all_walls[segments.wall_numbers[number]]
             door = wall.id or ""
             # A flier clears an ordinary barricade at an altitude of 1, but one with a top only above that.

@@ -8,7 +8,7 @@ import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.canvas.layers.props_and_labels import paint_label, paint_prop
+from app.canvas.layers.props_and_labels import PropLayer, paint_label
 from app.canvas.layers.terrain_objects import TERRAIN_OBJECTS
 from app.canvas.painting.drawing import (
     SHADOW,
@@ -57,7 +57,7 @@ class GroundLayer:
         """Terrain spills a little beyond its cells, so clipping alone would not keep it secret."""
         scenario, layout = loaded.scenario, loaded.geometry.layout
         self._grid, self._base, self._picture = layout.grid, scenario.ground, picture_of(loaded)
-        self._props, self._labels = scenario.props, scenario.labels
+        self._props, self._labels = PropLayer(scenario.props, loaded.pictures), scenario.labels
         self._terrain = _Terrain(layout, scenario.floors, scenario.terrain, is_known)
         self._shows_guides = shows_guides
         if self._picture:
@@ -84,9 +84,7 @@ class GroundLayer:
                     self._terrain.paint_upright(painter, box, scale)
             if picture:
                 self._paint_picture(painter, picture, box, scale)
-            for prop in self._props:
-                if is_within(grown(box, prop.size), prop.point):
-                    paint_prop(painter, prop)
+            self._props.paint(painter, box, scale)
             for label in self._labels:
                 if is_within(grown(box, label.size * len(label.text)), label.point):
                     paint_label(painter, label)

@@ -53,7 +53,8 @@ def paint_seen_darkness(painter: QPainter, view: View) -> None:
 def paint_lights(painter: QPainter, situation: Situation) -> None:
     """A coloured light tints the ground, and in the dark a light glows. A picture's own do neither twice."""
     picture, is_dark = picture_of(situation.loaded), situation.scenario.dark
-    baked = set(situation.fixed_lights if picture and picture.spec.has_lighting else ())
+    is_baked = picture and picture.spec.has_lighting
+    baked = {light for light in situation.fixed_lights if is_baked and not light.is_prop}
     with saved(painter):
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
         for light in situation.lights:
@@ -85,5 +86,5 @@ def _hue_of(light: Light, default: QColor) -> QColor:
 
 
 def paint_light_markers(painter: QPainter, situation: Situation) -> None:
-    for fixed in situation.fixed_lights:
+    for fixed in (light for light in situation.fixed_lights if not light.is_prop):
         draw_badge(painter, "fire", 0.27, QPointF(*fixed.point), 0.17, _hue_of(fixed, GOLD), pen(INK, 0.04))

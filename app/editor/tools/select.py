@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from app.canvas.painting.drawing import path_of, polyline
 from app.editor.draft import Draft
 from app.editor.tools.base import SNAP, EditorTool, paint_handle, paint_outline, ring_of
+from app.editor.tools.prop_handles import PropHandles
 from app.ui.theme import ACCENT, GOLD, TEXT, faded
 from engine.editing import parts, walls
 from engine.editing.parts import Part
@@ -37,6 +38,7 @@ class SelectTool(EditorTool):
         super().__init__(draft)
         self._dragged: Handle | Part | None = None
         self._vertex: Handle | None = None
+        self._prop_handles = PropHandles(self)
         draft.changed.connect(self._forget_vertex)
         draft.selected.connect(self._forget_vertex)
 
@@ -45,6 +47,8 @@ class SelectTool(EditorTool):
 
     def start_drag(self, point: Point) -> None:
         self.start = point
+        if self._prop_handles.take(point):
+            return
         self._dragged = self._handle_at(point) or self.draft.shapes.part_at(point, self.grip)
         if isinstance(self._dragged, Part) and self._dragged not in self.draft.selection:
             self.draft.select([self._dragged])
@@ -67,6 +71,9 @@ class SelectTool(EditorTool):
 
     def paint(self, painter: QPainter, pixel: float) -> None:
         shapes, dragged, start, pointer = self.draft.shapes, self._dragged, self.start, self.pointer
+        self._prop_handles.paint(painter, pixel)
+        if start and self._prop_handles.held:
+            return
         if start and pointer and isinstance(dragged, Handle):
             points = [tuple(point) for point in parts.entry_of(self.draft.document, dragged.part)["points"]]
             around = [*points[max(dragged.number - 1, 0) : dragged.number], self._place_of(dragged, pointer)]
@@ -89,6 +96,8 @@ class SelectTool(EditorTool):
         draft, dragged, start, self.start = self.draft, self._dragged, self.start, None
         if start is None:
             self._pick(point, add_to)
+        elif self._prop_handles.held:
+            self._prop_handles.drop(point)
         elif isinstance(dragged, Handle):
             reshape = walls.with_vertex_inserted if dragged.is_new else walls.with_vertex_moved
             document = reshape(draft.document, dragged.part, dragged.number, self._place_of(dragged, point))

@@ -55,6 +55,24 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         (Item("select-all", "Select &all", "select-all", (_STANDARD.SelectAll,)), commands.select_all),
         (Item("cancel", "Ca&ncel", "close", ("Esc",)), lambda screen: screen.view.tool.cancel()),
     ),
+    "&Props": (
+        (
+            Item("turn-right", "Turn &right", "rotate-right", ("E",)),
+            partial(commands.turn_props, direction=1),
+        ),
+        (Item("turn-left", "Turn &left", "rotate-left", ("Q",)), partial(commands.turn_props, direction=-1)),
+        (
+            Item("nudge-right", "Turn right by 15°", "rotate-right", ("Shift+E",)),
+            partial(commands.turn_props, direction=1, degrees=15),
+        ),
+        (
+            Item("nudge-left", "Turn left by 15°", "rotate-left", ("Shift+Q",)),
+            partial(commands.turn_props, direction=-1, degrees=15),
+        ),
+        (Item("flip", "&Flip", "flip-horizontal", ("X",)), commands.flip_props),
+        (Item("larger", "Lar&ger", "arrow-expand", (".",)), partial(commands.scale_props, direction=1)),
+        (Item("smaller", "&Smaller", "arrow-collapse", (",",)), partial(commands.scale_props, direction=-1)),
+    ),
     "&Map": (
         (
             Item("finish", "Play-&test, or apply to the fight", "play", ("F5",)),

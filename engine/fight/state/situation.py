@@ -18,6 +18,7 @@ from engine.fight.state.summary import Gauge, Row, Summary
 from engine.scenario.layout import layout_of
 from engine.scenario.levels import scenario_on
 from engine.scenario.model import PLAYERS, Scenario
+from engine.scenario.props import lights_of
 from engine.scenario.wording import sentence, unknown
 from engine.space.layout import Layout
 from engine.space.light import Brightness, Light, brightness_of_each, brightness_on, in_darkness
@@ -63,6 +64,14 @@ class LoadedScenario:
             for level, map in self.scenario.maps.items()
             for each in map.lights
             if each.darkness and max(each.radii) and self.geometry.layout.grid.encloses(each.point)
+        ]
+
+    @cached_property
+    def prop_lights(self) -> list[Light]:
+        return [
+            Light(each.point, *each.radii, each.colour, level, is_prop=True)
+            for level, map in self.scenario.maps.items()
+            for each in lights_of(map.props)
         ]
 
     def on_level(self, level: str) -> LoadedScenario:
@@ -311,7 +320,7 @@ class Situation:
             for level, map in self.scenario.maps.items()
             for light in map.lights
             if not light.darkness
-        ]
+        ] + self.loaded.prop_lights
 
     @property
     def lights(self) -> list[Light]:

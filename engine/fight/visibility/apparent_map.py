@@ -126,7 +126,7 @@ def _doorway(geometry: Geometry, door: Wall, is_secret: bool) -> _Doorway | None
 def _rock_at(layout: Layout, point: Point) -> PlanCell | None:
     (x, y), offsets = point, (-_BESIDE, _BESIDE)
     near = (layout.grid.cell_at((x + across, y + down)) for across in offsets for down in offsets)
-    return next((cell for cell in near if layout.ground(cell).solid), None)
+    return next((cell for cell in near if (ground := layout.ground(cell)).solid and not ground.prop), None)
 
 
 def _meets_a_wall(geometry: Geometry, point: Point) -> bool:

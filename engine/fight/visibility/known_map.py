@@ -8,7 +8,8 @@ import shapely
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Knowledge
 from engine.fight.visibility.apparent_map import beside, unfound_doors_in_rock, with_rock_for
-from engine.scenario.model import JammingSpec
+from engine.scenario.model import JammingSpec, PropSpec
+from engine.scenario.props import cells_under
 from engine.space import masks
 from engine.space.explored_map import SAMPLES, ExploredMap, ground_mask
 from engine.space.grids import Grid
@@ -77,7 +78,7 @@ def _build_known_map(
             "alliances": tuple(group for group in alliances if len(group) > 1),
             "description": "",
             "goals": tuple(scenario.goals[number] for number in goals_known_to(loaded, side)),
-            "props": tuple(each for each in scenario.props if is_known(each.point)),
+            "props": tuple(each for each, under in _prop_cells(loaded) if any(map(cells.__getitem__, under))),
             "labels": tuple(each for each in scenario.labels if is_known(each.point)),
             "terrain": tuple(patch for patch in patches if patch.cells),
             "floors": tuple(
@@ -90,9 +91,15 @@ def _build_known_map(
     )
     walls = _walls(loaded.geometry, knowledge, fog, in_rock)
     geometry = Geometry(Layout(grid, walls, dict(sorted(terrain.items()))))
-    file = scenario.picture and scenario.picture.file
-    pictures = {name: data for name, data in loaded.pictures.items() if name == file}
+    files = {scenario.picture and scenario.picture.file, *(each.picture for each in known.props)}
+    pictures = {name: data for name, data in loaded.pictures.items() if name in files}
     return KnownMap(LoadedScenario(known, loaded.rules, geometry, pictures), ground, cells, fog)
+
+
+def _prop_cells(loaded: LoadedScenario) -> list[tuple[PropSpec, tuple[PlanCell, ...]]]:
+    """A prop is known once any cell under it is."""
+    grid, props = loaded.geometry.layout.grid, loaded.scenario.props
+    return loaded.cached("prop cells", None, lambda: [(each, cells_under(grid, each)) for each in props])
 
 
 def _known_cells(grid: Grid, explored: ExploredMap) -> Flags:

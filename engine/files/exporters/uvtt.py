@@ -12,8 +12,9 @@ import shapely
 from engine.fight.state.situation import Situation
 from engine.files.importers.uvtt import ENFILADE_FIELDS, ENFILADE_KEY, LAMPLIGHT, fingerprint_of
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import WallSpec
+from engine.scenario.model import Scenario, WallSpec
 from engine.scenario.problems import Problem
+from engine.scenario.props import as_terrain_and_lights
 from engine.space.segments import region_of
 from engine.space.units import TOUCH, Point
 
@@ -33,7 +34,8 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid
 
     Doors are written as they now stand.
     """
-    scenario, walls = situation.scenario, _current_walls(situation)
+    scenario = _exported(situation)
+    walls = scenario.walls
     solid = [cell for cell, ground in situation.loaded.geometry.layout.terrain.items() if ground.solid]
     rock = shapely.get_rings(shapely.get_parts(shapely.simplify(region_of(situation.grid, solid), TOUCH)))
     content: Document = {
@@ -68,9 +70,7 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid
             if not light.darkness
         ],
     }
-    own = scenario.model_copy(update={"walls": walls}).model_dump(
-        mode="json", include=set(ENFILADE_FIELDS), exclude_defaults=True
-    )
+    own = scenario.model_dump(mode="json", include=set(ENFILADE_FIELDS), exclude_defaults=True)
     content[ENFILADE_KEY] = {
         "fingerprint": fingerprint_of(content),
         "name": scenario.name,
@@ -82,7 +82,8 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid
 
 def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
     """What other tools will not see as it is here, and what the file does not hold at all."""
-    scenario, state, walls = situation.scenario, situation.state, _current_walls(situation)
+    scenario, state = _exported(situation), situation.state
+    walls, props = scenario.walls, situation.scenario.props
     kinds = Counter(wall.kind for wall in walls)
     grounds = situation.loaded.geometry.layout.terrain.values()
     darkness = sum(light.darkness for light in scenario.lights)
@@ -99,7 +100,7 @@ def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
         ),
         ("lights", "other tools will see only the whole radius of lights"): len(scenario.lights) - darkness,
         ("lights", "other tools will not see sources of darkness"): darkness,
-        ("", "props and labels are now part of the picture"): len(scenario.props) + len(scenario.labels),
+        ("", "props and labels are now part of the picture"): len(props) + len(scenario.labels),
         ("tokens", "tokens were left out"): len(state.tokens),
         ("", "items and traps were left out"): len(state.map_objects),
         ("", "devices and jamming zones were left out"): len(state.devices) + len(scenario.jamming),
@@ -109,6 +110,11 @@ def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
     if scenario.grid.shape != "square":
         problems.insert(0, Problem("grid", "other tools will lay squares over the hexes", "warning"))
     return tuple(problems)
+
+
+def _exported(situation: Situation) -> Scenario:
+    scenario = situation.scenario.model_copy(update={"walls": _current_walls(situation)})
+    return as_terrain_and_lights(scenario, situation.loaded.geometry.layout)
 
 
 def _current_walls(situation: Situation) -> tuple[WallSpec, ...]:

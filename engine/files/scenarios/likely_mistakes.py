@@ -15,6 +15,7 @@ from engine.fight.state.situation import Situation
 from engine.scenario.checks import maps_by_place
 from engine.scenario.model import PLAYERS, WallSpec
 from engine.scenario.problems import Problem
+from engine.scenario.props import cells_under, meaning_of, name_of
 from engine.scenario.wording import quoted
 from engine.space.layout import Layout
 from engine.space.moves import Mover, Moves
@@ -22,6 +23,7 @@ from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments, shapes_of
 from engine.space.units import GROUND, TOUCH, Cell, Point, level_of, on_level
 
 WIDEST_GAP = 0.3
+_DOORSTEP = 0.3
 _MOST_GAPS = 50
 _LARGEST_SEARCH = 5000
 SEALING = ("wall", "door", "window", "curtain")
@@ -35,7 +37,13 @@ def likely_mistakes(situation: Situation) -> list[Problem]:
             layout, segments = geometry.plan_of(level)
             gaps += islice(_wall_gaps(layout, segments, within), _MOST_GAPS - len(gaps))
             doors += _secret_doors_in_no_wall(map.walls, segments, within)
-    return [*gaps, *doors, *_unreachable_levels(situation), *_unreachable_foes(situation)]
+    return [
+        *gaps,
+        *doors,
+        *_blocked_doors(situation),
+        *_unreachable_levels(situation),
+        *_unreachable_foes(situation),
+    ]
 
 
 def _secret_doors_in_no_wall(specs: Sequence[WallSpec], segments: Segments, within: str) -> Iterator[Problem]:
@@ -48,6 +56,28 @@ def _secret_doors_in_no_wall(specs: Sequence[WallSpec], segments: Segments, with
             if not shapely.dwithin(walls, line, WIDEST_GAP).any():
                 cause = "this secret door is in no wall, so the players will see where it is"
                 yield Problem(f"{within}walls[{number}].secret", cause, "warning")
+
+
+def _blocked_doors(situation: Situation) -> Iterator[Problem]:
+    """Props that nobody can pass, right in front of a door. One may be meant to hide a secret door."""
+    grid = situation.grid
+    for within, map in maps_by_place(situation.scenario):
+        doors = [
+            shapely.LineString(wall.points) for wall in map.walls if wall.kind == "door" and not wall.secret
+        ]
+        blockers = {
+            cell: number
+            for number, prop in enumerate(map.props)
+            if meaning_of(prop) in ("impassable", "blocks-sight")
+            for cell in cells_under(grid, prop)
+        }
+        for door in doors if blockers else ():
+            for side in (_DOORSTEP, -_DOORSTEP):
+                step = shapely.segmentize(shapely.offset_curve(door, side), _DOORSTEP)
+                cells = [grid.cell_at((x, y)) for x, y in shapely.get_coordinates(step)[1:-1].tolist()]
+                if cells and all(cell in blockers for cell in cells):
+                    cause = f"{quoted(name_of(map.props[blockers[cells[0]]]))} blocks a door"
+                    yield Problem(f"{within}props[{blockers[cells[0]]}]", cause, "warning")
 
 
 def _wall_gaps(layout: Layout, segments: Segments, within: str) -> Iterator[Problem]:

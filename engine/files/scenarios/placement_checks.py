@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from engine.fight.state.situation import Situation
 from engine.scenario.checks import maps_by_place, why_no_place, why_off_map
+from engine.scenario.model import LightSpec, PropSpec
 from engine.scenario.problems import Problem
+from engine.scenario.props import lamp_of
 from engine.scenario.wording import quoted
 from engine.space.moves import Mover
 from engine.space.units import GROUND
@@ -30,7 +32,12 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
         elif cause := next(filter(None, (why_no_place(layout, cell) for cell in cells)), None):
             yield Problem(f"{place}.cell", f"{name} cannot stand at {quoted(spec.cell)}: {cause}")
         elif not situation.space.moves(Mover(token.size)).can_stand(spec.cell):
-            yield Problem(f"{place}.cell", f"{name} stands in a wall, or on ground that cannot be entered")
+            grounds = map(layout.ground, cells)
+            prop = next((each.prop for each in grounds if each.prop and not each.can_be_entered), None)
+            where = (
+                f"on the prop {quoted(prop)}" if prop else "in a wall, or on ground that cannot be entered"
+            )
+            yield Problem(f"{place}.cell", f"{name} stands {where}")
         elif not situation.space.moves(Mover(token.size, climbs=True)).open_links(spec.cell):
             yield Problem(f"{place}.cell", f"{name} cannot take a step from {quoted(spec.cell)}", "warning")
         if not situation.rules.is_down(token):
@@ -41,8 +48,12 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
 
 def _light_problems(situation: Situation) -> Iterator[Problem]:
     for within, map in maps_by_place(situation.scenario):
-        for number, light in enumerate(map.lights):
-            place, obstacles = f"{within}lights[{number}].point", situation.space.obstacles
+        sources: list[tuple[str, LightSpec | PropSpec]] = [
+            *((f"lights[{number}]", light) for number, light in enumerate(map.lights)),
+            *((f"props[{number}]", prop) for number, prop in enumerate(map.props) if lamp_of(prop)),
+        ]
+        for entry, light in sources:
+            place, obstacles = f"{within}{entry}.point", situation.space.obstacles
             position = obstacles.position(situation.layout.eye_at(light.point, getattr(map, "id", GROUND)))
             if not situation.grid.encloses(light.point):
                 yield Problem(place, f"{quoted(light.point)} is not inside the map", "warning")

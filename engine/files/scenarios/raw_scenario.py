@@ -1,6 +1,6 @@
 """A scenario or party as it is stored and edited: an unchecked JSON document, and its pictures."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +9,8 @@ from engine.scenario.problems import Problem
 Document = dict[str, Any]
 Progress = Callable[[float, str], None]
 """Called with the share that is done and what is under way. It may raise, to cancel the work."""
+PICTURE_FIELDS = {"tokens": "portrait", "props": "picture"}
+"""The lists whose entries may name a picture, and the field in which they do."""
 
 
 def no_progress(share: float, doing: str) -> None:
@@ -30,14 +32,19 @@ def declared_format(document: Any) -> str:
 
 def pictures_named(document: Any) -> dict[str, str]:
     """The place in the document of each file's first mention, by the file's name."""
-    if not isinstance(document, dict):
-        return {}
-    picture, tokens = document.get("picture"), document.get("tokens")
-    mentions = [("picture.file", picture.get("file"))] if isinstance(picture, dict) else []
-    levels = document.get("levels")
-    for number, level in enumerate(levels if isinstance(levels, list | tuple) else ()):
-        if isinstance(level, dict) and isinstance(level.get("picture"), dict):
-            mentions.append((f"levels[{number}].picture.file", level["picture"].get("file")))
-    for number, token in enumerate(tokens if isinstance(tokens, list) else ()):
-        mentions += [(f"tokens[{number}].portrait", token.get("portrait"))] if isinstance(token, dict) else []
-    return {name: place for place, name in reversed(mentions) if isinstance(name, str) and name}
+    return {name: place for place, name in reversed([*_mentions(document)]) if isinstance(name, str) and name}
+
+
+def _mentions(map: Any) -> Iterator[tuple[str, Any]]:
+    if not isinstance(map, dict):
+        return
+    if isinstance(picture := map.get("picture"), dict):
+        yield "picture.file", picture.get("file")
+    for key in ("levels", *PICTURE_FIELDS):
+        entries = map.get(key)
+        for number, entry in enumerate(entries if isinstance(entries, list | tuple) else ()):
+            if key == "levels" and isinstance(entry, dict):
+                own = _mentions({**entry, "levels": ()})
+                yield from ((f"levels[{number}].{place}", name) for place, name in own)
+            elif isinstance(entry, dict) and PICTURE_FIELDS[key] in entry:
+                yield f"{key}[{number}].{PICTURE_FIELDS[key]}", entry[PICTURE_FIELDS[key]]

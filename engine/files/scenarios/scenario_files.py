@@ -12,7 +12,7 @@ from typing import Any
 
 from engine.files.disk import LARGEST_FILE, is_network_path, portable_name, read_bytes, write_atomically
 from engine.files.pictures import LARGEST_PICTURE, open_picture, suffix_of
-from engine.files.scenarios.raw_scenario import Document, RawScenario, pictures_named
+from engine.files.scenarios.raw_scenario import PICTURE_FIELDS, Document, RawScenario, pictures_named
 from engine.files.scenarios.spelling import respelled
 from engine.files.text import json_in, read_json
 from engine.scenario.model import Scenario
@@ -204,6 +204,7 @@ def _with_picture_names(document: Document, names: dict[str, str]) -> Document:
         changes["levels"] = [
             _with_picture_names(each, names) if isinstance(each, dict) else each for each in levels
         ]
-    if isinstance(tokens := document.get("tokens"), list | tuple):
-        changes["tokens"] = [with_name(token, "portrait") for token in tokens]
+    for key, field in PICTURE_FIELDS.items():
+        if isinstance(entries := document.get(key), list | tuple):
+            changes[key] = [with_name(entry, field) for entry in entries]
     return document | {key: value for key, value in changes.items() if key in document}

@@ -204,7 +204,8 @@ def _first_blocker(
         kind = SegmentKind(obstacles.kinds[segments[first]])
         # A line that goes into the top of a hill comes out through its side.
         if shares[first] <= floor_share or kind == SegmentKind.RISER:
-            return Blocker(kind, (_point(sides[first][0]), _point(sides[first][1])))
+            name = obstacles.segments.prop_at(int(segments[first]))
+            return Blocker(kind, (_point(sides[first][0]), _point(sides[first][1])), name)
     if floor_share == math.inf:
         return Blocker(SegmentKind.SOLID, (start, start))
     spot = start[0] + (end[0] - start[0]) * floor_share, start[1] + (end[1] - start[1]) * floor_share
