@@ -31,15 +31,11 @@ def in_units(ability: dict[str, Any], units_per_cell: float) -> dict[str, Any]:
     def scaled(value: Any, key: str) -> Any:
         if isinstance(value, dict):
             return {name: scaled(each, name) for name, each in value.items() if name != _IN_CELLS}
-        if isinstance(value, list):
+        if isinstance(value, list) and key != "do":
             return [scaled(each, key) for each in value]
         return value * units_per_cell if key in _LENGTHS and isinstance(value, int | float) else value
 
-    return (
-        {**scaled({**ability, "do": []}, ""), "do": ability.get("do", [])}
-        if ability.get(_IN_CELLS)
-        else ability
-    )
+    return dict(scaled(ability, "")) if ability.get(_IN_CELLS) else ability
 
 
 def _in_terms(value: Any, terms: dict[str, Any]) -> Any:
