@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from pydantic_core import to_jsonable_python
 from PySide6.QtCore import Signal
@@ -11,11 +12,13 @@ from PySide6.QtCore import Signal
 from app.play.session import Session
 from app.ui.undo_history import UndoHistory
 from engine.editing.documents import editable_document
+from engine.editing.level_view import seen_from, whole_from
 from engine.editing.links import Link, links_in
 from engine.editing.parts import PART_KEYS, Part
 from engine.editing.picking import PartShapes
 from engine.editing.references import without_broken_links
 from engine.fight.gm.edit_map import EDITABLE_KEYS, map_problems, with_edited_map
+from engine.fight.state.one_level import situation_on
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.files.disk import digest_of
@@ -26,17 +29,31 @@ from engine.files.scenarios.raw_scenario import Document, RawScenario, pictures_
 from engine.scenario.model import Scenario
 from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import quoted, unused_name
+from engine.space.units import GROUND
+
+
+class Focus(NamedTuple):
+    """The level on show, and what is selected on it."""
+
+    level: str = GROUND
+    selection: tuple[Part, ...] = ()
+
+
+_AT_FIRST = Focus()
 
 
 @dataclass(frozen=True)
 class Version:
-    document: Document
+    whole: Document
     label: str = ""
     """The name of the edit that made this version."""
-    selection: tuple[Part, ...] = ()
+    before: Focus = _AT_FIRST
+    after: Focus = _AT_FIRST
 
 
 class Draft(Session):
+    """`document` and `situation` have the level on show as their ground, so no tool need know of levels."""
+
     selected = Signal()
     keys: tuple[str, ...] = PART_KEYS
     """The lists whose entries can be edited."""
@@ -50,26 +67,46 @@ class Draft(Session):
         self.report = raw.notes
         self._situation: Situation | None = None
         self._load(raw.document)
-        self._history = UndoHistory(Version(editable_document(self.situation.loaded)))
-        self._saved = self.document if is_saved else None
-        self.selection: tuple[Part, ...] = ()
+        self._history = UndoHistory(Version(editable_document(self.whole_situation.loaded)))
+        self._saved = self.whole if is_saved else None
+        self._focus = _AT_FIRST
 
     @property
-    def document(self) -> Document:
-        return self._history.present.document
+    def level(self) -> str:
+        return self._focus.level
 
     @property
-    def raw(self) -> RawScenario:
-        return RawScenario(self.document, self.pictures)
+    def selection(self) -> tuple[Part, ...]:
+        return self._focus.selection
 
     @property
-    def situation(self) -> Situation:
+    def whole(self) -> Document:
+        return self._history.present.whole
+
+    @property
+    def whole_situation(self) -> Situation:
         assert self._situation
         return self._situation
 
+    @cached_property
+    def document(self) -> Document:
+        return seen_from(self.whole, self.level)
+
+    @property
+    def situation(self) -> Situation:
+        return self._situation_on_show
+
+    @cached_property
+    def _situation_on_show(self) -> Situation:
+        return situation_on(self.whole_situation, self.level)
+
+    @property
+    def raw(self) -> RawScenario:
+        return RawScenario(self.whole, self.pictures)
+
     @property
     def is_modified(self) -> bool:
-        return self.document is not self._saved
+        return self.whole is not self._saved
 
     @property
     def is_changed_on_disk(self) -> bool:
@@ -95,46 +132,53 @@ class Draft(Session):
         """Errors first."""
         missing = (
             Problem(place, f"the picture {quoted(name)} is missing, or cannot be read", "warning")
-            for name, place in pictures_named(self.document).items()
+            for name, place in pictures_named(self.whole).items()
             if name not in self.pictures
         )
-        problems = [*self._problems, *missing, *likely_mistakes(self.situation)]
+        problems = [*self._problems, *missing, *likely_mistakes(self.whole_situation)]
         return sorted(problems, key=lambda each: each.severity)
 
     def attempt(self, label: str, document: Document, selection: Iterable[Part] = ()) -> str | None:
         """Make one undoable edit. If the document would be malformed, change nothing and return why."""
         if document == self.document:
             return None
-        document = without_broken_links(self.document, document)
-        try:
-            self._load(document)
-        except BadFile as error:
-            problem = min(error.problems, key=lambda each: each.severity)
-            return f"{problem.place}: {problem.cause}".removeprefix(": ")
-        self._history.present = replace(self._history.present, selection=self.selection)
-        self._history.add(Version(document, label, tuple(selection)))
-        self._show_present()
-        return None
+        return self._attempt(
+            label, whole_from(document, self.level, self.whole), Focus(self.level, tuple(selection))
+        )
 
     def edit(self, label: str, document: Document, selection: Iterable[Part] = ()) -> None:
         if problem := self.attempt(label, document, selection):
             self.refuse(problem)
 
+    def edit_whole(
+        self, label: str, whole: Document, level: str | None = None, selection: Iterable[Part] = ()
+    ) -> None:
+        """As `edit`, for a change to `whole`. It goes on to show `level`."""
+        if whole != self.whole and (
+            problem := self._attempt(label, whole, Focus(level or self.level, tuple(selection)))
+        ):
+            self.refuse(problem)
+
     def select(self, parts: Iterable[Part]) -> None:
-        if (selection := tuple(dict.fromkeys(parts))) != self.selection:
-            self.selection = selection
+        if (focus := Focus(self.level, tuple(dict.fromkeys(parts)))) != self._focus:
+            self._focus = focus
             self.selected.emit()
 
+    def show_level(self, level: str, selection: Iterable[Part] = ()) -> None:
+        if level != self.level:
+            self._show(Focus(level, tuple(selection)))
+
     def undo(self) -> None:
-        if self._history.undo(lambda version: self._load(version.document)):
-            self._show_present()
+        undone = self._history.present
+        if self._history.undo(lambda version: self._load(version.whole)):
+            self._show(undone.before)
 
     def redo(self) -> None:
-        if self._history.redo(lambda version: self._load(version.document)):
-            self._show_present()
+        if self._history.redo(lambda version: self._load(version.whole)):
+            self._show(self._history.present.after)
 
     def mark_saved(self, path: Path) -> None:
-        self.path, self.digest, self._saved = path, digest_of(path), self.document
+        self.path, self.digest, self._saved = path, digest_of(path), self.whole
         self.changed.emit([])
 
     def keep_picture(self, name: str, data: bytes) -> str:
@@ -145,9 +189,20 @@ class Draft(Session):
         self.pictures[name] = data
         return name
 
-    def _show_present(self) -> None:
-        self.selection = self._history.present.selection
-        for stale in ("shapes", "links"):
+    def _attempt(self, label: str, whole: Document, focus: Focus) -> str | None:
+        whole = without_broken_links(self.whole, whole)
+        try:
+            self._load(whole)
+        except BadFile as error:
+            problem = min(error.problems, key=lambda each: each.severity)
+            return f"{problem.place}: {problem.cause}".removeprefix(": ")
+        self._history.add(Version(whole, label, self._focus, focus))
+        self._show(focus)
+        return None
+
+    def _show(self, focus: Focus) -> None:
+        self._focus = focus
+        for stale in ("document", "_situation_on_show", "shapes", "links"):
             vars(self).pop(stale, None)
         self.changed.emit([])
 
@@ -169,7 +224,7 @@ class FightDraft(Draft):
     @property
     def new_pictures(self) -> dict[str, bytes]:
         """Those that the map now uses, and that the fight does not have."""
-        named = pictures_named(self.document).keys() - self._fight.loaded.pictures.keys()
+        named = pictures_named(self.whole).keys() - self._fight.loaded.pictures.keys()
         return {name: data for name, data in self.pictures.items() if name in named}
 
     def changes(self, document: Document) -> Mapping[str, object]:
@@ -178,8 +233,9 @@ class FightDraft(Draft):
         return {key: after[key] for key in EDITABLE_KEYS if after[key] != before[key]}
 
     def problems(self) -> list[Problem]:
-        mistakes = (each for each in likely_mistakes(self.situation) if each.place.startswith("walls"))
-        return [*map_problems(self.situation), *mistakes]
+        situation = self.whole_situation
+        mistakes = (each for each in likely_mistakes(situation) if "walls[" in each.place)
+        return [*map_problems(situation), *mistakes]
 
     def _load(self, document: Document) -> None:
         if self.pictures != self._loaded.pictures:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from app.editor.draft import Draft
 from app.ui.theme import BAD, GOLD, GOOD, MUTED, icon
 from app.ui.widgets import tooltip
+from engine.editing.level_view import location_of
 from engine.scenario.problems import Problem
 from engine.scenario.wording import sentence
 
@@ -41,10 +42,13 @@ class ProblemList(QListWidget):
         self._timer.stop()
         self.clear()
         self.problems = self._draft.problems()[:_MOST_SHOWN]
+        scenario = self._draft.whole_situation.scenario
         for problem in self.problems:
             is_error = problem.severity == "error"
             mark = icon("alert-circle" if is_error else "alert-outline", BAD if is_error else GOLD)
-            item = QListWidgetItem(mark, sentence(problem.cause), self)
+            level = location_of(self._draft.whole, problem.place).level if scenario.levels else None
+            where = f"{scenario.level_name(level)}: " if level else ""
+            item = QListWidgetItem(mark, where + sentence(problem.cause), self)
             item.setToolTip(tooltip(problem.severity, problem.place))
         if not self.problems:
             QListWidgetItem(icon("check", GOOD), "None", self).setForeground(MUTED)

@@ -54,7 +54,7 @@ def recovered(copy: Path, draft: Draft | None = None) -> Draft:
             raw = read_raw_scenario(each)
             draft = draft or Draft(raw, is_saved=False)
             draft.pictures.update(raw.pictures)
-            draft.attempt("Recovered change", raw.document)
+            draft.edit_whole("Recovered change", raw.document)
     if draft is None:
         raise bad_file(copy, "none of the copies of this draft can be read")
     if not is_of_a_fight and (origin := origin_of(copy)) and not is_fight_file(origin):

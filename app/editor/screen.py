@@ -1,6 +1,5 @@
 """The editor on screen: the tools, the map, the forms and the problems."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -20,9 +19,10 @@ from app.canvas.gestures import Gestures
 from app.editor.balance.panel import BalancePanel
 from app.editor.draft import Draft, FightDraft
 from app.editor.inspector import Inspector
+from app.editor.level_list import LevelList
 from app.editor.problem_list import ProblemList
 from app.editor.prop_picker import PropPicker
-from app.editor.tools import TOOLS
+from app.editor.tools import TOOL_GROUPS, TOOLS
 from app.editor.tools.base import EditorTool
 from app.editor.tools.props import PropTool
 from app.editor.tools.select import SelectTool
@@ -40,11 +40,14 @@ from app.ui.widgets import (
     toggle_buttons,
     tooltip,
 )
-from engine.editing.parts import entry_of, part_from_place
+from engine.editing.level_view import location_of
+from engine.editing.levels import elevations_of
 from engine.scenario.problems import Problem
 
 _STRIP_HEIGHT = 92
 _SIDE_WIDTH = 330
+_TOOL_SIZE = QSize(56, 42)
+_TOOLS_A_ROW = 3
 
 
 class EditorScreen(QWidget):
@@ -52,7 +55,9 @@ class EditorScreen(QWidget):
     """Play-test it or, for a fight's map, apply it."""
     fight_wanted = Signal()
 
-    def __init__(self, draft: Draft, toolbar: Sequence[Sequence[QAction]]) -> None:
+    def __init__(
+        self, draft: Draft, toolbar: Sequence[Sequence[QAction]], level_actions: Sequence[QAction]
+    ) -> None:
         super().__init__()
         self.draft = draft
         self.tools = {kind: kind(draft) for kind in TOOLS}
@@ -62,6 +67,7 @@ class EditorScreen(QWidget):
         self.view = EditorView(draft, self.select)
         self.gestures = Gestures(self.view)
         self.inspector, self.problems = Inspector(draft), ProblemList(draft)
+        self.levels = LevelList(draft, level_actions)
         self.balance = None if isinstance(draft, FightDraft) else BalancePanel(draft, self.view)
         self._side, self._tabs = QStackedWidget(), QButtonGroup(self)
         self.toast = Toast(self.view)
@@ -87,6 +93,7 @@ class EditorScreen(QWidget):
         draft.changed.connect(self._refresh)
         draft.refused.connect(self.toast.say)
         self.problems.picked.connect(self.show_problem)
+        self.levels.picked.connect(self.show_level)
         self.gestures.menu_wanted.connect(lambda: self.view.tool.cancel())
         for tool in self.tools.values():
             tool.pixel = lambda: 1 / self.view.camera.scale
@@ -115,18 +122,24 @@ class EditorScreen(QWidget):
             self._side.setCurrentIndex(is_shown)
             self._tabs.button(is_shown).setChecked(True)
 
+    def show_level(self, level: str) -> None:
+        self.inspector.commit()
+        self.view.tool.reset()
+        self.draft.show_level(level)
+
     def show_problem(self, problem: Problem) -> None:
+        draft = self.draft
+        level, part, cell, point = location_of(draft.whole, problem.place)
         self.show_balance(False)
-        part = part_from_place(problem.place)
-        shape = self.draft.shapes.by_part.get(part) if part else None
         self.use_tool(SelectTool)
-        self.draft.select([part] if part and part.key in self.draft.keys else [])
-        if part and shape is not None:
-            vertex = re.search(r"\.points\[(\d+)\]$", problem.place)
-            middle = shapely.get_coordinates(shapely.centroid(shape))[0].tolist()
-            x, y = entry_of(self.draft.document, part)["points"][int(vertex[1])] if vertex else middle
-            self.view.bring_into_view((x, y))
-            self.view.pings.ping((x, y))
+        draft.show_level(level if level and level in elevations_of(draft.whole) else draft.level)
+        draft.select([part] if part and part.key in draft.keys else [])
+        if not (point or cell) and part in draft.shapes.by_part:
+            x, y = shapely.get_coordinates(shapely.centroid(draft.shapes.by_part[part]))[0].tolist()
+            point = x, y
+        if point := point or (cell and draft.situation.grid.centre(cell)):
+            self.view.bring_into_view(point)
+            self.view.pings.ping(point)
 
     def _top_bar(self, toolbar: Sequence[Sequence[QAction]]) -> QFrame:
         bar, (first, *others) = panel_frame(), toolbar
@@ -150,20 +163,28 @@ class EditorScreen(QWidget):
 
     def _tool_box(self) -> QFrame:
         box = panel_frame()
-        grid = QGridLayout(box)
-        grid.setContentsMargins(6, 4, 6, 4)
-        grid.setSpacing(2)
-        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
-        for number, kind in enumerate(TOOLS):
-            each = self._buttons[kind] = icon_button(kind.label, kind.icon, partial(self.use_tool, kind))
-            each.setText(kind.label.replace(" the ", " "))
-            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            each.setProperty("role", "action")
-            each.setFixedSize(QSize(62, 48))
-            each.setCheckable(True)
-            each.setToolTip(tooltip(kind.label + f" ({kind.shortcut})" * bool(kind.shortcut), kind.help))
-            grid.addWidget(each, *divmod(number, 2))
+        column = vbox(on=box, margins=(6, 2, 6, 6), spacing=2)
+        for heading, kinds in TOOL_GROUPS.items():
+            grid = QGridLayout()
+            grid.setSpacing(2)
+            grid.setAlignment(Qt.AlignmentFlag.AlignLeft)
+            for number, kind in enumerate(kinds):
+                grid.addWidget(self._tool_button(kind), *divmod(number, _TOOLS_A_ROW))
+            if heading:
+                column.addWidget(label(heading.upper(), "heading"))
+            column.addLayout(grid)
+        column.addWidget(self.levels, 1)
         return box
+
+    def _tool_button(self, kind: type[EditorTool]) -> QToolButton:
+        each = self._buttons[kind] = icon_button(kind.label, kind.icon, partial(self.use_tool, kind), 20)
+        each.setText(kind.label.replace(" the ", " "))
+        each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        each.setProperty("role", "tool")
+        each.setFixedSize(_TOOL_SIZE)
+        each.setCheckable(True)
+        each.setToolTip(tooltip(kind.label + f" ({kind.shortcut})" * bool(kind.shortcut), kind.help))
+        return each
 
     def _side_panel(self) -> QFrame:
         panel, forms, tabs = panel_frame(), QWidget(), hbox()
@@ -188,7 +209,7 @@ class EditorScreen(QWidget):
 
     def _refresh(self) -> None:
         draft, extent = self.draft, self.view.situation.grid.extent
-        self.view.show_situation(draft.situation)
+        self.view.show_draft()
         if extent != draft.situation.grid.extent:
             self.view.fit()
         self.toast.hide()

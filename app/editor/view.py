@@ -10,6 +10,7 @@ from app.canvas.painting.drawing import path_of, pen
 from app.canvas.painting.strip_cache import SMOOTH
 from app.canvas.view import MapView
 from app.editor.draft import Draft
+from app.editor.level_layers import ghost_layer, paint_stairs
 from app.editor.link_layer import paint_links
 from app.editor.tools.base import EditorTool, paint_outline
 from app.ui.theme import ACCENT, ACCENT_LIGHT, BAD, LINE, faded
@@ -27,7 +28,16 @@ class EditorView(MapView):
         self._draft = draft
         self.shows_token_sight = False
         """Whether it shows only what the selected tokens see."""
+        self.shows_ghost = True
         draft.selected.connect(self.update)
+
+    def show_draft(self) -> None:
+        self.show_situation(self._draft.situation)
+        self.show_ghost(self.shows_ghost)
+
+    def show_ghost(self, is_shown: bool) -> None:
+        self.shows_ghost = is_shown
+        self.show_layer("ghost", ghost_layer(self._draft) if is_shown else None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -45,6 +55,7 @@ class EditorView(MapView):
             for each in scenario.reinforcements:
                 paint_zone(painter, situation.grid, each.enters, BAD, "bugle")
             paint_links(painter, draft, pixel)
+            paint_stairs(painter, draft)
             ids = (entry_of(draft.document, part)["id"] for part in draft.selection if part.key == "tokens")
             if viewers := [situation.token(id) for id in ids if self.shows_token_sight]:
                 paint_shade(painter, situation.grid, vision_of(situation, viewers), _UNSEEN)

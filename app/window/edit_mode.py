@@ -118,7 +118,7 @@ class EditMode(QObject):
             if errors := [each for each in draft.problems() if each.severity == "error"]:
                 draft.refuse(sentence(errors[0].cause))
                 return
-            if changes := draft.changes(draft.document):
+            if changes := draft.changes(draft.whole):
                 if pictures := draft.new_pictures:
                     session.run_step(lambda: session.fight.add_pictures(pictures))
                 before = session.fight.record
@@ -165,8 +165,9 @@ class EditMode(QObject):
             [shared["save"], own["undo"], own["redo"], own["delete"]],
             [own["library"], own["eyes"], own["fit"]],
         )
-        screen = EditorScreen(draft, toolbar)
+        screen = EditorScreen(draft, toolbar, self.menus.level_actions)
         screen.inspector.wanted.connect(self.menus.run)
+        screen.levels.details_wanted.connect(lambda: own["change-level"].trigger())
         draft.changed.connect(self.changed)
         self._pages.addWidget(screen)
         return screen
@@ -192,7 +193,7 @@ class EditMode(QObject):
             draft.refuse(f"It cannot be played yet: {errors[0].cause}")
         elif is_real_fight:
             self.fight_wanted.emit(draft.raw)
-        elif not draft.situation.tokens:
+        elif not draft.whole_situation.tokens:
             draft.refuse("Place a token first")
         else:
             self.play_test_wanted.emit(draft.raw)

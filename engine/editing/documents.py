@@ -1,13 +1,15 @@
 """Edits to a whole document: creating it, resizing its map, and changing its rule set."""
 
-from engine.editing import parts
-from engine.editing.parts import PART_KEYS, Part, entries_of, to_json_value, with_entries, without_keys
-from engine.editing.story_cells import story_cells_of
+from collections.abc import Callable, Iterable
+from itertools import zip_longest
+from typing import Any
+
+from engine.editing.parts import entries_of, shifted, to_json_value, with_entries, without_keys
 from engine.fight.state.situation import LoadedScenario
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import FORMAT, VERSION
 from engine.space.grids import Grid, make_grid
-from engine.space.units import Point
+from engine.space.units import GROUND
 
 _RULE_SET_KEYS = ("settings", "items", "traps", "devices", "cables", "jamming")
 
@@ -23,9 +25,15 @@ def editable_document(loaded: LoadedScenario) -> Document:
     Each door's generated id is written in, so that later edits cannot renumber the doors.
     """
     document: Document = to_json_value(loaded.scenario.model_dump(mode="json", exclude_unset=True))
-    pairs = zip(loaded.geometry.layout.walls, entries_of(document, "walls"), strict=True)
-    walls = [{"id": wall.id, **entry} if wall.id else entry for wall, entry in pairs]
-    return with_entries(document, "walls", walls)
+
+    def with_ids(map: Document) -> Document:
+        walls = loaded.geometry.layout.all_levels[map.get("id", GROUND)].walls
+        pairs = zip_longest(entries_of(map, "walls"), walls[: len(map.get("walls", ()))])
+        return with_entries(
+            map, "walls", [{"id": wall.id, **entry} if wall and wall.id else entry for entry, wall in pairs]
+        )
+
+    return with_each_map(document, with_ids)
 
 
 def grid_of(document: Document) -> Grid:
@@ -43,28 +51,31 @@ def with_rules(document: Document, rules: str) -> Document:
 def resize_map(document: Document, columns: int, rows: int, left: int = 0, top: int = 0) -> Document:
     """Resize the grid. `left` and `top` say how many columns and rows to add on those sides.
 
-    Terrain that falls off the map is removed. Everything else is kept, even off the map.
+    Terrain and floor that fall off the map are removed. Everything else is kept, even off the map.
     """
     grid = grid_of(document)
     shift = grid.snapped_offset(grid.centre((0, 0)), grid.centre((left, top)))
-    everything = [Part(key, number) for key in PART_KEYS for number in range(len(entries_of(document, key)))]
-    document = parts.move_parts(document, grid, everything, shift) if any(shift) else document
+    document = shifted(document, grid, shift) if any(shift) else document
     document = {**document, "grid": {**document["grid"], "columns": columns, "rows": rows}}
-    if picture := document.get("picture"):
-        x, y = picture.get("origin", (0, 0))
-        document["picture"] = {**picture, "origin": to_json_value([x + shift[0], y + shift[1]])}
-    document = _shift_story_cells(document, grid, shift) if any(shift) else document
-    grid, patches = grid_of(document), []
-    for patch in entries_of(document, "terrain"):
-        cells = (
-            grid.shifted(tuple(cell), shift) if any(shift) else tuple(cell) for cell in patch.get("cells", ())
+    grid = grid_of(document)
+
+    def on_the_map(cells: Iterable[Any]) -> list[Any]:
+        return [cell for cell in cells if cell in grid]
+
+    def resized(map: Document) -> Document:
+        if picture := map.get("picture"):
+            x, y = picture.get("origin", (0, 0))
+            map = {**map, "picture": {**picture, "origin": to_json_value([x + shift[0], y + shift[1]])}}
+        if map.get("cells"):
+            map = {**map, "cells": on_the_map(map["cells"])}
+        patches = (
+            {**each, "cells": on_the_map(each.get("cells", ()))} for each in entries_of(map, "terrain")
         )
-        patches.append({**patch, "cells": [list(cell) for cell in cells if cell in grid]})
-    return with_entries(document, "terrain", [patch for patch in patches if patch["cells"]])
+        return with_entries(map, "terrain", [patch for patch in patches if patch["cells"]])
+
+    return with_each_map(document, resized)
 
 
-def _shift_story_cells(document: Document, grid: Grid, by: Point) -> Document:
-    for story_cells in story_cells_of(document):
-        cells = [grid.shifted(cell, by) for cell in story_cells.cells(document)]
-        document = story_cells.with_cells(document, cells)
-    return document
+def with_each_map(document: Document, change: Callable[[Document], Document]) -> Document:
+    """Change the document, and each of its levels, which have the same keys for their maps."""
+    return with_entries(change(document), "levels", [*map(change, entries_of(document, "levels"))])

@@ -4,12 +4,23 @@ import math
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from engine.editing.documents import grid_of, resize_map
-from engine.editing.parts import entries_of, is_pair, to_json_value, with_entries, without_keys
+from engine.editing.documents import grid_of, resize_map, with_each_map
+from engine.editing.parts import entries_of, to_json_value, with_entries, without_keys
+from engine.editing.places import (
+    PLACE_KEYS,
+    POINT_KEYS,
+    UNPLACED_KEYS,
+    as_place,
+    is_pair,
+    is_place,
+    places_in,
+    points_in,
+)
 from engine.editing.props import scaled
 from engine.fight.state.questions import Refusal
 from engine.files.importers.drawn_grid.lattice import Lattice
@@ -20,8 +31,6 @@ from engine.scenario.model import MOST_CELLS_A_SIDE, LabelSpec, PropSpec
 from engine.space.grids import Grid
 from engine.space.units import Box, Cell, Point
 
-_POINT_KEYS, _CELL_KEYS = ("point", "points"), ("cell", "cells", "enters", "start_cells")
-_UNPLACED_KEYS = ("sheet", "settings")
 _DECORATIONS: dict[str, type[PropSpec | LabelSpec]] = {"props": PropSpec, "labels": LabelSpec}
 _DECORATION_SIZES = (0.1, 100)
 _NEARLY_WHOLE = 0.25
@@ -92,7 +101,8 @@ def with_grid_fitted(
     """Make the lattice, which is in the map's coordinates, its grid. Raises Refusal if it is too fine.
 
     The map is resized to hold the whole picture and all that is placed. That stays where it is on the
-    picture if `moves_parts`, and otherwise keeps its coordinates.
+    picture if `moves_parts`, and otherwise keeps its coordinates. So do the other levels, if any of them has
+    a picture of its own.
     """
     old, box = grid_of(document), picture_box(document)
     places = np.array([*_places(document)], float).reshape(-1, 2).clip(0, old.extent)
@@ -106,11 +116,14 @@ def with_grid_fitted(
         last_column, last_row = np.max([(0, 0), *used], axis=0).tolist()
         columns = max(mapping.columns, min(last_column + 1, old.columns))
         rows = max(mapping.rows, min(last_row + 1, old.rows))
+    others_stay = any(level.get("picture") for level in entries_of(document, "levels"))
+    if others_stay:
+        columns, rows = max(columns, old.columns), max(rows, old.rows)
     if max(columns, rows) > MOST_CELLS_A_SIDE:
         raise Refusal(
             f"That makes {columns:,} by {rows:,} cells, and the limit is {MOST_CELLS_A_SIDE:,} a side"
         )
-    fitted = _Refit(old, mapping).document(document) if moves_parts else document
+    fitted = _Refit(old, mapping, others_stay).document(document) if moves_parts else document
     spec = document["grid"] if lattice.shape == "square" else without_keys(document["grid"], "diagonals")
     fitted = resize_map({**fitted, "grid": {**spec, "shape": lattice.shape}}, columns, rows)
     (left, top), (right, bottom) = mapping.convert_point(box[:2]), mapping.convert_point(box[2:])
@@ -121,50 +134,43 @@ def with_grid_fitted(
 
 def _places(document: Document) -> Iterator[Point]:
     """Every point that the document names, and the centre of every cell."""
-    grid = grid_of(document)
-
-    def within(value: Any, key: str) -> Iterator[Point]:
-        if key in _POINT_KEYS + _CELL_KEYS and is_pair(value):
-            yield (value[0], value[1]) if key in _POINT_KEYS else grid.centre((value[0], value[1]))
-        elif isinstance(value, list):
-            for item in value:
-                yield from within(item, key)
-        elif isinstance(value, dict):
-            for name, item in without_keys(value, *_UNPLACED_KEYS).items():
-                yield from within(item, name)
-
-    return within(document, "")
+    return chain(points_in(document), map(grid_of(document).centre, places_in(document)))
 
 
 class _Refit:
     """Carries what is placed from one grid to another that lies over it."""
 
-    def __init__(self, old: Grid, mapping: GridMapping) -> None:
+    def __init__(self, old: Grid, mapping: GridMapping, others_stay: bool) -> None:
+        self._others_stay = others_stay
         self._old, self._mapping, self._new = old, mapping, mapping.grid
 
     def document(self, document: Document) -> Document:
         moved: Document = self._moved(without_keys(document, "tokens", "start_cells"), "")
-        for key, model in _DECORATIONS.items():
-            default = model.model_fields["size"].default
-            moved = with_entries(
-                moved, key, [self._resized(each, default) for each in entries_of(moved, key)]
-            )
+        moved = self._with_sizes(moved) if self._others_stay else with_each_map(moved, self._with_sizes)
         starts: dict[Cell, None] = {}
         for cell in entries_of(document, "start_cells"):
             starts[self._cell(cell, taken=starts)] = None
         moved = with_entries(moved, "start_cells", to_json_value([*starts]))
         return with_entries(moved, "tokens", self._tokens(entries_of(document, "tokens")))
 
+    def _with_sizes(self, map: Document) -> Document:
+        for key, model in _DECORATIONS.items():
+            default = model.model_fields["size"].default
+            map = with_entries(map, key, [self._resized(each, default) for each in entries_of(map, key)])
+        return map
+
     def _moved(self, value: Any, key: str) -> Any:
-        if key in _POINT_KEYS and is_pair(value):
+        if key == "levels" and self._others_stay:
+            return value
+        if key in POINT_KEYS and is_pair(value):
             return to_json_value(self._mapping.convert_point(value))
-        if key in _CELL_KEYS and is_pair(value):
+        if key in PLACE_KEYS and is_place(value):
             return list(self._cell(value))
-        if key in _CELL_KEYS and isinstance(value, list) and all(map(is_pair, value)):
+        if key in PLACE_KEYS and isinstance(value, list) and all(map(is_place, value)):
             return to_json_value(self._area(value))
         if isinstance(value, list):
             return [self._moved(item, key) for item in value]
-        if isinstance(value, dict) and key not in _UNPLACED_KEYS:
+        if isinstance(value, dict) and key not in UNPLACED_KEYS:
             return {name: self._moved(item, name) for name, item in value.items()}
         return value
 
@@ -186,21 +192,30 @@ class _Refit:
 
     def _cell(self, cell: Any, size: int = 1, taken: Container[Cell] = ()) -> Cell:
         """The nearest cell where something of this size has room."""
+        if cell[2:] and self._others_stay:
+            return as_place(cell)
         new, size = self._new, min(size, self._new.largest_token)
         x, y = self._mapping.convert_point(self._old.middle((int(cell[0]), int(cell[1])), size))
         reach = size
         while reach <= 2 * max(*new.extent, size):
-            near = map(tuple, new.cells_near((x - reach, y - reach, x + reach, y + reach)).tolist())
+            box = x - reach, y - reach, x + reach, y + reach
+            near = (as_place([*each, *cell[2:]]) for each in new.cells_near(box).tolist())
             for each in sorted(near, key=lambda each: math.dist(new.middle(each, size), (x, y))):
                 if all(part in new and part not in taken for part in new.footprint(each, size)):
                     return each
             reach *= 2
-        return new.cell_at((x, y))
+        return as_place([*new.cell_at((x, y)), *cell[2:]])
 
     def _area(self, cells: list[Any]) -> list[Cell]:
         """The cells whose centres lie in these. An area too small to hold any centre gets the nearest."""
-        covered = [new for cell in cells for new in self._new_cells_in.get((cell[0], cell[1]), ())]
-        return [*dict.fromkeys(covered or map(self._cell, cells))]
+        kept = [as_place(cell) for cell in cells if cell[2:] and self._others_stay]
+        cells = [cell for cell in cells if not (cell[2:] and self._others_stay)]
+        covered = [
+            as_place([*new, *cell[2:]])
+            for cell in cells
+            for new in self._new_cells_in.get((cell[0], cell[1]), ())
+        ]
+        return [*kept, *dict.fromkeys(covered or map(self._cell, cells))]
 
     @cached_property
     def _new_cells_in(self) -> dict[Cell, list[Cell]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from engine.editing.places import with_places, with_points
 from engine.editing.references import (
     THINGS,
     Reference,
@@ -28,6 +29,7 @@ PART_KEYS = (
     "fixtures",
     "items",
     "traps",
+    "stairs",
     "props",
     "cables",
     "walls",
@@ -47,12 +49,6 @@ class Part(NamedTuple):
 
     key: str
     number: int
-
-
-def part_from_place(place: str) -> Part | None:
-    """Return the part that a problem's place names, such as tokens[2] for tokens[2].cell."""
-    match = re.match(r"(\w+)\[(\d+)\]", place)
-    return Part(match[1], int(match[2])) if match and match[1] in PART_KEYS else None
 
 
 def to_json_value(value: Any) -> Any:
@@ -162,7 +158,7 @@ def move_parts(document: Document, grid: Grid, parts: Iterable[Part], by: Point)
     lists: dict[str, list[Any]] = {}
     for part in parts:
         entries = lists.get(part.key) or lists.setdefault(part.key, entries_of(document, part.key))
-        entries[part.number] = _shift_entry(entries[part.number], grid, by)
+        entries[part.number] = shifted(entries[part.number], grid, by)
     return document | lists
 
 
@@ -202,7 +198,7 @@ def paste_parts(
     for key in (key for key in PART_KEYS if key in clipboard):
         entries = entries_of(document, key)
         names = {each.get("name") for each in entries_of(document, "tokens")}
-        for entry in (_rename_references(_shift_entry(each, grid, by), renames) for each in clipboard[key]):
+        for entry in (_rename_references(shifted(each, grid, by), renames) for each in clipboard[key]):
             if isinstance(entry, dict) and entry.get("id"):
                 entry = {**entry, "id": renames[key, entry["id"]]}
             if key == "tokens" and entry.get("name") in names - {None}:
@@ -243,7 +239,8 @@ def _with_own_triggers(
 
 def _used_ids(document: Document, key: str) -> set[str]:
     keys = next(group for group in _ID_NAMESPACES if key in group)
-    return {str(each.get("id")) for each_key in keys for each in entries_of(document, each_key)}
+    maps = (document, *entries_of(document, "levels"))
+    return {str(each.get("id")) for map in maps for name in keys for each in entries_of(map, name)}
 
 
 def _rename_references(entry: Any, renames: dict[tuple[str, str], str]) -> Any:
@@ -284,27 +281,7 @@ def _rename_in_story(document: Document, renames: dict[tuple[str, str], str]) ->
     return document | {key: [*map(renamers[key], document[key])] for key in renamers if key in document}
 
 
-def is_pair(value: Any) -> bool:
-    """Whether the value is two numbers. Items and traps are not validated here, so they can hold anything."""
-    is_sequence = isinstance(value, list | tuple)
-    return is_sequence and len(value) == 2 and all(isinstance(part, int | float) for part in value)
-
-
-def _shift_entry(entry: Any, grid: Grid, by: Point) -> Any:
-    def shift_point(at: Any) -> Any:
-        return to_json_value([at[0] + by[0], at[1] + by[1]])
-
-    def shift_cell(at: Any) -> Any:
-        return list(grid.shifted((int(at[0]), int(at[1])), by)) if is_pair(at) else at
-
-    if not isinstance(entry, dict):
-        return entry
-    shifted = dict(entry)
-    if isinstance(when := entry.get("when"), dict) and when.get("enters"):
-        shifted["when"] = when | {"enters": [*map(shift_cell, when["enters"])]}
-    for one, many, shift in (("point", "points", shift_point), ("cell", "cells", shift_cell)):
-        if entry.get(one):
-            shifted[one] = shift(entry[one])
-        if isinstance(entry.get(many), list):
-            shifted[many] = [*map(shift, entry[many])]
-    return shifted
+def shifted(value: Any, grid: Grid, by: Point) -> Any:
+    """An entry, or a whole document, with all its points and places moved."""
+    moved = with_points(value, lambda point: to_json_value((point[0] + by[0], point[1] + by[1])))
+    return with_places(moved, lambda place: grid.shifted(place, by))

@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 import shapely
 
-from engine.editing.parts import PART_KEYS, Part, entries_of, is_pair
+from engine.editing.parts import PART_KEYS, Part, entries_of
+from engine.editing.places import is_pair, only_here, places_in
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import PropSpec
+from engine.scenario.model import MAP_KEYS, PropSpec
 from engine.scenario.props import outline_of_prop
 from engine.space.segments import region_of
 from engine.space.units import Box, Point
 
 _MARKER_RADIUS = 0.28
+_STAIRS_RADIUS = 0.42
 _CARRIED_DEVICE_OFFSET = (-0.41, -0.29)
 _LETTER_WIDTH = 0.62
 _PICKED_BY_LINE = ("walls", "cables", "floors", "jamming", "triggers")
@@ -27,7 +29,7 @@ class PartShapes:
             Part(key, number): shape
             for key in keys
             for number, entry in enumerate(entries_of(document, key))
-            if (shape := self._shape_of(key, entry)) is not None
+            if (here := _on_this_level(key, entry)) and (shape := self._shape_of(key, here)) is not None
         }
         self._parts = list(self.by_part)
         self._tree = shapely.STRtree(list(self.by_part.values()))
@@ -75,6 +77,9 @@ class PartShapes:
         if key == "triggers":
             cells = entry["when"].get("enters")
             return shapely.boundary(region_of(grid, map(tuple, cells))) if cells else None
+        if key == "stairs":
+            ends = shapely.MultiPoint([grid.centre(end) for end in places_in(entry)])
+            return ends.buffer(_STAIRS_RADIUS, 4)
         if key == "jamming":
             listed = entry.get("cells") or [entry.get("cell") or (0, 0)]
             zone = region_of(grid, map(tuple, listed))
@@ -91,3 +96,10 @@ class PartShapes:
             return self._situation.grid.centre(device.cell) if device and device.cell else None
         x, y = self._situation.middle(self._situation.token(device.carrier or ""))
         return x + _CARRIED_DEVICE_OFFSET[0], y + _CARRIED_DEVICE_OFFSET[1]
+
+
+def _on_this_level(key: str, entry: Any) -> Any:
+    """The entry without its places on other levels, or None if it has only those."""
+    if key in MAP_KEYS or not any(places_in(entry)):
+        return entry
+    return here if any(places_in(here := only_here(entry))) else None

@@ -50,7 +50,8 @@ def names_in(document: Document) -> set[Reference]:
     names = {
         reference_to(key, entry["id"])
         for key in ("tokens", "walls", "lights", "devices", *THINGS)
-        for entry in document.get(key, ())
+        for map in (document, *document.get("levels", ()))
+        for entry in map.get(key, ())
         if isinstance(entry.get("id"), str) and (key != "walls" or entry.get("kind") == "door")
     }
     return names | {

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.editing.parts import Part, entries_of, entry_of, replace_entry, to_json_value, with_entries
+from engine.editing.places import as_place
 from engine.files.scenarios.raw_scenario import Document
 from engine.space.units import Cell
 
@@ -24,7 +25,7 @@ class StoryCells:
             entries = entries[self.number]["when"].get("enters", [])
         elif self.key in _CELL_FIELDS:
             entries = entries[self.number].get(_CELL_FIELDS[self.key], []) if entries[self.number :] else []
-        return [(column, row) for column, row in entries]
+        return [*map(as_place, entries)]
 
     def with_cells(self, document: Document, cells: Iterable[Cell]) -> Document:
         """Replace the list. If it belongs to a goal that does not exist yet, add a `reach` goal."""

@@ -42,6 +42,25 @@ def paint_cells(
     return with_entries(document, "terrain", [patch for patch in patches if patch.get("cells")])
 
 
+def with_floor(document: Document, cells: Collection[Cell], has_floor: bool = True) -> Document:
+    """Lay the floor on cells, or cut it away. A level that lists its `cells` keeps its holes in that list."""
+    wanted, patches = set(cells), entries_of(document, "terrain")
+    if document.get("cells") is not None and wanted:
+        floor = set(map(tuple, document["cells"]))
+        floor = floor | wanted if has_floor else floor - wanted
+        document = {**document, "cells": [list(cell) for cell in sorted(floor, key=lambda cell: cell[::-1])]}
+    elif not has_floor:
+        return paint_cells(document, GROUND_KEYS, {"kind": "hole"}, wanted)
+    holes = wanted.intersection(
+        tuple(cell) for each in patches if is_hole(each) for cell in each.get("cells", ())
+    )
+    return paint_cells(document, GROUND_KEYS, {}, holes) if holes else document
+
+
+def is_hole(patch: dict[str, Any]) -> bool:
+    return patch.get("kind") == "hole" and patch.get("cost") is None
+
+
 def flood_fill_cells(
     document: Document, geometry: Geometry, layer: tuple[str, ...], start: Cell
 ) -> list[Cell] | None:
@@ -57,8 +76,9 @@ def flood_fill_cells(
     sides = len(grid.corner_offsets)
 
     def matches_start(cell: Cell) -> bool:
-        differs_in_solidity = geometry.layout.ground(cell).solid != geometry.layout.ground(start).solid
-        return cell in grid and not differs_in_solidity and paints.get(cell, {}) == paints.get(start, {})
+        here, there = geometry.layout.ground(cell), geometry.layout.ground(start)
+        is_alike = (here.solid, here.is_hole) == (there.solid, there.is_hole)
+        return cell in grid and is_alike and paints.get(cell, {}) == paints.get(start, {})
 
     found, frontier = {start}, [start]
     while frontier and len(found) <= LARGEST_FILL:

@@ -1,4 +1,4 @@
-"""One level of a scenario as a scenario of its own, for whatever draws, edits or exports a flat map.
+"""One level of a scenario as a scenario of its own, for whatever draws or exports a flat map.
 
 The level becomes the ground: its places lose their level's id, and where it has no floor there is a first
 terrain patch of the kind "hole". Whatever is on other levels is left out, and so are stairs.
@@ -14,7 +14,7 @@ from engine.space.units import GROUND
 
 Document = dict[str, Any]
 
-_PLACED = ("tokens", "items", "traps", "devices", "jamming")
+_PLACED = ("tokens", "items", "traps", "devices", "jamming", "fixtures")
 """Lists whose entries are each on one level."""
 _CELL_LISTS = {"goals": "cells", "reinforcements": "enters"}
 """Lists whose entries may name places on any levels, and the key under which they do."""
@@ -32,7 +32,7 @@ def scenario_on(scenario: Scenario, level: str) -> Scenario:
 
 
 def document_on(document: Document, level: str) -> Document:
-    """A level of a valid document as a flat document. `with_level` puts it back."""
+    """A level of a valid document as a flat document."""
     flat = {key: value for key, value in document.items() if key not in ("levels", "stairs")}
     if level != GROUND:
         own = next(each for each in document["levels"] if each["id"] == level)
@@ -45,52 +45,11 @@ def document_on(document: Document, level: str) -> Document:
     for key, field in _CELL_LISTS.items():
         if key in document:
             flat[key] = [_only_on(each, field, level) for each in document[key]]
+    if "triggers" in document:
+        flat["triggers"] = [
+            each | {"when": _only_on(each["when"], "enters", level)} for each in document["triggers"]
+        ]
     return _only_on(flat, "start_cells", level)
-
-
-def with_level(document: Document, level: str, flat: Document) -> Document:
-    """The document with the edits that were made to `document_on(document, level)`.
-
-    A goal or a reinforcement may be changed or added at the end, but must be removed in the whole document.
-    """
-    before = document_on(document, level)
-    changed = {key for key in (*before, *flat) if before.get(key) != flat.get(key)}
-    own_keys = changed.intersection(MAP_KEYS) if level != GROUND else set()
-    whole = _with_keys(document, flat, changed - own_keys)
-    if own_keys:
-        whole["levels"] = [
-            _with_map(document, each, flat, own_keys) if each["id"] == level else each
-            for each in document["levels"]
-        ]
-    for key in changed.intersection(_PLACED):
-        # The level's entries fill the positions that they had, since order settles ties of initiative.
-        edited = (_moved(each, GROUND, level) for each in flat.get(key, ()))
-        entries = [
-            next(edited, None) if _level_of_entry(each) == level else each for each in document.get(key, ())
-        ]
-        whole[key] = [*filter(None, entries), *edited]
-    for key in changed.intersection(_CELL_LISTS):
-        originals = iter(document.get(key, ()))
-        whole[key] = [
-            _merged(next(originals, {}), each, _CELL_LISTS[key], level) for each in flat.get(key, ())
-        ]
-    return _merged(document, whole, "start_cells", level) if "start_cells" in changed else whole
-
-
-def _with_keys(holder: Document, source: Document, keys: set[str]) -> Document:
-    kept = {key: value for key, value in holder.items() if key not in keys or key in source}
-    return kept | {key: value for key, value in source.items() if key in keys}
-
-
-def _with_map(document: Document, level: Document, flat: Document, keys: set[str]) -> Document:
-    """A level that lists its `cells` keeps its holes in that list."""
-    level = _with_keys(level, flat, keys)
-    if "terrain" not in keys or level.get("cells") is None:
-        return level
-    patches = level.get("terrain", ())
-    holes = [patch for patch in patches if patch.get("kind") == "hole" and set(patch) <= {"kind", "cells"}]
-    floor = _other_cells(document, [cell for patch in holes for cell in patch.get("cells", ())])
-    return {**level, "cells": floor, "terrain": [patch for patch in patches if patch not in holes]}
 
 
 def _other_cells(document: Document, cells: Sequence[Sequence[int]]) -> list[list[int]]:
@@ -125,10 +84,3 @@ def _only_on(holder: Document, key: str, level: str) -> Document:
     if key not in holder:
         return holder
     return {**holder, key: [_on(place, GROUND) for place in holder[key] if _level_of(place) == level]}
-
-
-def _merged(original: Document, edited: Document, key: str, level: str) -> Document:
-    """The edited holder, with its places back on their level and after those that were on others."""
-    places = [place for place in original.get(key, ()) if _level_of(place) != level]
-    places += [_on(place, level) for place in edited.get(key, ())]
-    return {**edited, key: places} if places else edited

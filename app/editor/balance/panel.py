@@ -30,6 +30,7 @@ from engine.files.scenarios.loading import set_up
 from engine.files.scenarios.raw_scenario import RawScenario
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
+from engine.space.units import level_of, plan_of
 from engine.tactics.simulation.report import verdict_of
 from engine.tactics.simulation.series import Series
 
@@ -77,10 +78,10 @@ class BalancePanel(QWidget):
     @property
     def is_stale(self) -> bool:
         last = self._simulated
-        return last is not None and (last[0].document, last[1]) != (self._draft.document, self._party_file)
+        return last is not None and (last[0].document, last[1]) != (self._draft.whole, self._party_file)
 
     def start(self) -> None:
-        raw = RawScenario(self._draft.document, dict(self._draft.pictures))
+        raw = RawScenario(self._draft.whole, dict(self._draft.pictures))
         try:
             setup = set_up(raw.document)
         except BadFile as error:
@@ -163,6 +164,7 @@ class BalancePanel(QWidget):
         report, layer = self.run.report if self.run else None, None
         if report and self.isVisible():
             falls = report.falls(self.results.picked_ids or None)
+            falls = {plan_of(cell): falls[cell] for cell in falls if level_of(cell) == self._draft.level}
             layer = heat_map(self._draft.situation, falls, _STALE_OPACITY if self.is_stale else 1)
         self._view.show_layer("falls", layer)
 

@@ -1,5 +1,6 @@
-"""Tools that paint cells: terrain and heights."""
+"""Tools that paint cells: terrain, floor and heights."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar, get_args
 
 from PySide6.QtCore import QPointF
@@ -13,6 +14,7 @@ from app.ui.theme import GOLD, TEXT, faded
 from engine.editing import terrain
 from engine.editing.parts import to_json_value
 from engine.fight.state.commands import Parameter
+from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import Material
 from engine.scenario.wording import sentence
 from engine.space.units import Cell, Point
@@ -36,9 +38,7 @@ class _Painter(EditorTool):
         super().__init__(draft)
         self._stroke: list[Point] = []
 
-    @property
-    def values(self) -> dict[str, Any]:
-        """What is painted on each cell."""
+    def painted(self, cells: Collection[Cell]) -> Document:
         raise NotImplementedError
 
     def grabs(self, point: Point) -> bool:
@@ -67,8 +67,7 @@ class _Painter(EditorTool):
                 f"That would fill more than {terrain.LARGEST_FILL:,} cells. Set the map's ground instead"
             )
         elif cells:
-            document = terrain.paint_cells(draft.document, self.layer, self.values, cells)
-            draft.edit(f"Paint {self.label.lower()}", document)
+            draft.edit(f"Paint {self.label.lower()}", self.painted(cells))
 
     def paint(self, painter: QPainter, pixel: float) -> None:
         if self.pointer:
@@ -88,10 +87,21 @@ class TerrainTool(_Painter):
     layer = terrain.GROUND_KEYS
     needs = (labelled_choice("paint", "Paint", {**_PAINTS, "": "Erase"}), _SHAPE, _WIDTH, DRAWN)
 
-    @property
-    def values(self) -> dict[str, Any]:
+    def painted(self, cells: Collection[Cell]) -> Document:
         paint = dict(zip(("kind", "look"), self.arguments["paint"].split(), strict=False))
-        return paint and paint | self.drawn
+        document = terrain.with_floor(self.draft.document, cells) if paint else self.draft.document
+        return terrain.paint_cells(document, self.layer, paint and paint | self.drawn, cells)
+
+
+class FloorTool(_Painter):
+    label, icon, shortcut = "Floor", "floor-plan", "Y"
+    help = "Drag to lay this level's floor, or to cut a hole that looks down on the level below"
+    layer = ()
+    defaults: ClassVar = {_SHAPE.key: "box"}
+    needs = (labelled_choice("paint", "Paint", {"floor": "Floor", "hole": "Hole"}), _SHAPE, _WIDTH)
+
+    def painted(self, cells: Collection[Cell]) -> Document:
+        return terrain.with_floor(self.draft.document, cells, self.arguments["paint"] == "floor")
 
 
 class HeightTool(_Painter):
@@ -101,9 +111,9 @@ class HeightTool(_Painter):
     defaults: ClassVar = {"height": 1}
     needs = (Parameter("height", "number", "Height in cells", bounds=(-1000, 1000)), _SHAPE, _WIDTH)
 
-    @property
-    def values(self) -> dict[str, Any]:
-        return {"elevation": to_json_value(self.arguments["height"])} if self.arguments["height"] else {}
+    def painted(self, cells: Collection[Cell]) -> Document:
+        paint = {"elevation": to_json_value(self.arguments["height"])} if self.arguments["height"] else {}
+        return terrain.paint_cells(self.draft.document, self.layer, paint, cells)
 
     def paint(self, painter: QPainter, pixel: float) -> None:
         super().paint(painter, pixel)

@@ -19,7 +19,7 @@ from engine.editing.tracing.proposals import AMOUNTS, ProposedWall, with_proposa
 from engine.editing.walls import with_wall
 from engine.files.disk import read_bytes
 from engine.files.pictures import LARGEST_PICTURE
-from engine.files.scenarios.raw_scenario import Progress
+from engine.files.scenarios.raw_scenario import Progress, RawScenario
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import sentence
 from engine.space.units import Point
@@ -110,7 +110,7 @@ class TraceTool(EditorTool):
         elif self._is_reviewing and self.review.toggle(point, self.grip):
             self.changed.emit()
         elif self._way == "region":
-            floors, raw = [*self._floors, point] if self._is_reviewing else [point], self.draft.raw
+            floors, raw = [*self._floors, point] if self._is_reviewing else [point], self._raw
             if self._trace(lambda tracer, progress: tracer.round_regions(raw, floors, progress)):
                 self._floors = floors
         else:
@@ -167,7 +167,7 @@ class TraceTool(EditorTool):
             self._find_more()
 
     def _find_more(self) -> None:
-        raw, sketches, rejected = self.draft.raw, list(self._sketches), self.review.rejected_walls
+        raw, sketches, rejected = self._raw, list(self._sketches), self.review.rejected_walls
         self._trace(lambda tracer, progress: tracer.by_example(raw, sketches, rejected, progress))
 
     def _choose_mask(self) -> None:
@@ -219,10 +219,14 @@ class TraceTool(EditorTool):
             self.changed.emit()
 
     @property
+    def _raw(self) -> RawScenario:
+        return RawScenario(self.draft.document, self.draft.pictures)
+
+    @property
     def _map(self) -> object:
         document = self.draft.document
         walls = [each for each in entries_of(document, "walls") if each not in self._sketches]
-        return document["grid"], walls
+        return self.draft.level, document["grid"], walls
 
     @property
     def _screen(self) -> QWidget:

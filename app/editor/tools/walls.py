@@ -21,7 +21,7 @@ from app.editor.tools.base import (
     ring_of,
 )
 from app.ui.theme import GOLD
-from engine.editing import parts, walls
+from engine.editing import parts, rooms, terrain, walls
 from engine.scenario.model import Material
 from engine.space.layout import WallKind
 from engine.space.units import Point
@@ -58,6 +58,9 @@ class _Drawing(EditorTool):
             document, _ = parts.add_entry(
                 document, "floors", {"look": floor, **self.drawn, "points": points[:-1]}
             )
+        if kind not in walls.OPENINGS and document.get("cells") is not None:
+            enclosure = rooms.enclosure_of([{"points": points}])
+            document = terrain.with_floor(document, rooms.cells_in(self.draft.situation.grid, enclosure))
         self.draft.edit(f"Draw a {self.label.lower()}", document, [part])
 
     def paint(self, painter: QPainter, pixel: float) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
-from app.editor import clipboard, commands
+from app.editor import clipboard, commands, level_commands
 from app.editor.screen import EditorScreen
 from app.editor.tools import TOOLS
 from app.ui.background_work import Cancelled
@@ -25,10 +25,10 @@ from app.window.menus.items import (
     grid_switched,
     refresh_grid_switch,
 )
+from engine.fight.state.questions import Refusal
 from engine.scenario.problems import BadFile
 
 _STANDARD = QKeySequence.StandardKey
-_NOT_IN_A_FIGHT = ("resize", "picture", "no-picture", "library", "balance")
 
 Run = Callable[[EditorScreen], object]
 
@@ -37,6 +37,32 @@ def _switch_grid(screen: EditorScreen) -> None:
     screen.draft.edit("Switch the grid", {**screen.draft.document, **grid_switched(screen.draft.situation)})
 
 
+_LEVEL_EDITS: tuple[tuple[Item, Run], ...] = (
+    (
+        Item("add-above", "Add a level &above", "layers-plus", ("Shift+PgUp",)),
+        partial(level_commands.add, direction=1),
+    ),
+    (
+        Item("add-below", "Add a level &below", "layers-plus", ("Shift+PgDown",)),
+        partial(level_commands.add, direction=-1),
+    ),
+    (Item("copy-level", "&Copy this level", "content-duplicate"), level_commands.copy),
+    (Item("change-level", "&Name and height…", "rename-outline", ("F2",)), level_commands.change),
+    (Item("raise-level", "Move it &higher", "arrow-collapse-up"), partial(level_commands.move, direction=1)),
+    (
+        Item("lower-level", "Move it &lower", "arrow-collapse-down"),
+        partial(level_commands.move, direction=-1),
+    ),
+    (Item("delete-level", "D&elete this level", "layers-remove"), level_commands.delete),
+)
+_NOT_IN_A_FIGHT = (
+    "resize",
+    "picture",
+    "no-picture",
+    "library",
+    "balance",
+    *(item.id for item, _ in _LEVEL_EDITS),
+)
 _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
     "&Edit": (
         (UNDO, commands.undo),
@@ -85,6 +111,11 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         (Item("no-picture", "&No picture", "image-off-outline"), commands.drop_picture),
         (Item("library", "My &library…", "bookshelf"), commands.open_library),
     ),
+    "&Levels": (
+        (Item("level-up", "Go &up", "arrow-up", ("PgUp",)), partial(level_commands.go, direction=1)),
+        (Item("level-down", "Go &down", "arrow-down", ("PgDown",)), partial(level_commands.go, direction=-1)),
+        *_LEVEL_EDITS,
+    ),
     "&Tools": tuple(
         (
             Item(kind.label, kind.label, kind.icon, (kind.shortcut,) * bool(kind.shortcut)),
@@ -98,6 +129,10 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         (FIT, lambda screen: screen.view.fit()),
         (GUIDES, lambda screen: screen.view.show_guides(not screen.view.shows_guides)),
         (GRID, _switch_grid),
+        (
+            Item("ghost", "G&host of the level below", "ghost-outline"),
+            lambda screen: screen.view.show_ghost(not screen.view.shows_ghost),
+        ),
         (
             Item("eyes", "Through the token's &eyes", "eye-outline", ("V",)),
             lambda screen: commands.show_token_sight(screen, not screen.view.shows_token_sight),
@@ -122,9 +157,11 @@ class EditorMenus:
                 self.actions[item.id] = action = action_for(window, item)
                 action.triggered.connect(partial(lambda id: self.run(id), item.id))
                 menu.addAction(action)
+        self.level_actions = [self.actions[item.id] for item, _ in _LEVEL_EDITS]
         self.actions["eyes"].setCheckable(True)
-        self.actions[GUIDES.id].setCheckable(True)
-        self.actions[GUIDES.id].setIconVisibleInMenu(False)
+        for id in (GUIDES.id, "ghost"):
+            self.actions[id].setCheckable(True)
+            self.actions[id].setIconVisibleInMenu(False)
 
     def run(self, id: str) -> None:
         self.attempt(self._runs[id])
@@ -135,7 +172,7 @@ class EditorMenus:
             try:
                 with suppress(Cancelled):
                     run(screen)
-            except BadFile as error:
+            except (BadFile, Refusal) as error:
                 screen.toast.say(str(error))
 
     def refresh(self) -> None:
@@ -149,6 +186,7 @@ class EditorMenus:
         if screen:
             refresh_grid_switch(self.actions[GRID.id], screen.draft.situation)
             self.actions[GUIDES.id].setChecked(screen.view.shows_guides)
+            self.actions["ghost"].setChecked(screen.view.shows_ghost)
             self.actions["eyes"].setChecked(screen.view.shows_token_sight)
             for id, edit in (("undo", screen.draft.undo_label), ("redo", screen.draft.redo_label)):
                 self.actions[id].setEnabled(bool(edit) or id == "undo")

@@ -11,11 +11,12 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State
-from engine.scenario.checks import structural_problems
-from engine.scenario.model import FORMAT, VERSION, Scenario
+from engine.scenario.checks import stairs_problems, structural_problems
+from engine.scenario.model import FORMAT, VERSION, LevelSpec, Scenario
 from engine.scenario.problems import Problem, validation_problems
 from engine.scenario.wording import listed, sentence, unknown
 from engine.space.moves import Mover
+from engine.space.units import GROUND
 
 EDITABLE_KEYS = (
     "walls",
@@ -28,6 +29,8 @@ EDITABLE_KEYS = (
     "labels",
     "notes",
     "picture",
+    "levels",
+    "stairs",
 )
 
 
@@ -58,7 +61,10 @@ def with_edited_map(situation: Situation, data: Arguments) -> State:
         problems = list(validation_problems(error, Scenario))
     if problems:
         raise Refusal(f"{problems[0].place}: {problems[0].cause}")
-    if "picture" in data and _picture_file(given) != _picture_file(before):
+    if _elevations(given) != _elevations(before):
+        raise Refusal("A fight keeps the levels that it began with")
+    compared = (id for id in given.maps if id != GROUND or "picture" in data)
+    if any(_picture_file(given.maps[id]) != _picture_file(before.maps[id]) for id in compared):
         raise Refusal("A fight keeps the picture that it began with")
     changes = {key: getattr(given, key) for key in data if getattr(given, key) != getattr(before, key)}
     if not changes:
@@ -69,8 +75,12 @@ def with_edited_map(situation: Situation, data: Arguments) -> State:
     return replace(after, doors=doors)
 
 
-def _picture_file(scenario: Scenario) -> str | None:
-    return scenario.picture.file if scenario.picture else None
+def _elevations(scenario: Scenario) -> list[tuple[str, float]]:
+    return [(level.id, level.elevation) for level in scenario.levels]
+
+
+def _picture_file(map: Scenario | LevelSpec) -> str | None:
+    return map.picture.file if map.picture else None
 
 
 def map_problems(situation: Situation) -> list[Problem]:
@@ -85,4 +95,7 @@ def map_problems(situation: Situation) -> list[Problem]:
         for device in situation.state.devices.values()
         if device.door and device.door not in situation.state.doors
     )
-    return [Problem("", cause) for cause in (*walled_in, *locks)]
+    stairs = (
+        each for each in stairs_problems(situation.scenario, situation.layout) if each.severity == "error"
+    )
+    return [*(Problem("", cause) for cause in (*walled_in, *locks)), *stairs]

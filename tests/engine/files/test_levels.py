@@ -6,7 +6,6 @@ from engine.files.scenarios.likely_mistakes import likely_mistakes
 from engine.files.scenarios.loading import set_up
 from engine.files.scenarios.raw_scenario import RawScenario
 from engine.files.scenarios.scenario_files import read_raw_scenario, write_raw_scenario
-from engine.scenario.levels import document_on, with_level
 from engine.scenario.problems import BadFile
 from tests.engine.files.test_scenario_files import RED
 from tests.support import drawn, wall
@@ -110,22 +109,3 @@ def test_one_level_loads_as_a_flat_scenario():
     assert [(token.id, token.cell) for token in loft.scenario.tokens] == [("b", (0, 1))]
     assert layout.is_flat and layout.has_floor((1, 1)) and not layout.has_floor((2, 1))
     assert set_up(loft.scenario.model_dump(mode="json")).situation.layout == layout
-
-
-def test_edits_to_one_level_go_back_to_that_level_alone():
-    document = barn(start_cells=[[3, 0], [0, 0, "loft"]], goals=[{"kind": "reach", "cells": [[3, 1]]}])
-    flat = document_on(document, "loft")
-    assert with_level(document, "loft", flat) == document
-    flat |= {
-        "name": "Barn",
-        "walls": [],
-        "terrain": [{"kind": "hole", "cells": flat["terrain"][0]["cells"][1:]}],
-        "tokens": [{"id": "c", "cell": [1, 1]}, *flat["tokens"]],
-        "start_cells": [[1, 0]],
-        "goals": [{"kind": "reach", "cells": [[0, 0]]}],
-    }
-    edited = with_level(document, "loft", flat)
-    assert edited["levels"] == [LOFT | {"cells": [*LOFT["cells"], [2, 0]], "walls": [], "terrain": []}]
-    assert [token["cell"] for token in edited["tokens"]] == [[0, 0], [1, 1, "loft"], [0, 1, "loft"]]
-    assert (edited["name"], edited["start_cells"]) == ("Barn", [[3, 0], [1, 0, "loft"]])
-    assert edited["goals"][0]["cells"] == [[3, 1], [0, 0, "loft"]] and edited["stairs"] == [STAIRS]
