@@ -31,9 +31,10 @@ from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import NEUTRAL, PLAYERS, GridSpec, PictureSpec, Scenario
 from engine.scenario.wording import counted, sentence
 
-_NOT_IN_FORMS = ("point", "points", "cell", "sheet", "portrait", "base")
+_NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "base")
 """These are set on the map, or by buttons of their own."""
 _MOST_OFFERED = 12
+_TERRAIN_WALLS = ("wall", "curtain")
 _MAP_FIELDS = ("name", "description", "ground", "dark", "alliances")
 _STORY_FIELDS = ("briefing", "begins", "goals", "reinforcements")
 
@@ -141,7 +142,7 @@ class Inspector(QWidget):
         self._add(heading, RecordForm(model, self._draft.document.get(key, {}), without), write)
 
     def _show_story(self) -> None:
-        document, situation = self._draft.document, self._draft.situation
+        document, situation = self._draft.document, self._draft.whole_situation
         names = [*_groups(situation), *situation.state.tokens, *situation.sides]
         goals = [goal.id for goal in situation.scenario.goals if goal.id]
         suggestions = {
@@ -168,7 +169,7 @@ class Inspector(QWidget):
 
         def dialog(parent: QWidget, trigger: dict[str, Any] | None, others: object) -> TriggerDialog:
             new = links.cause_for(draft.document, source) if source else {}
-            return TriggerDialog(parent, draft.situation, trigger or new)
+            return TriggerDialog(parent, draft.whole_situation, trigger or new)
 
         def write() -> None:
             document = links.with_triggers_replaced(draft.document, numbers, cards.value())
@@ -179,7 +180,7 @@ class Inspector(QWidget):
             )
 
         cards = CardList(
-            "Triggers", [triggers[each] for each in numbers], Wording.of(draft.situation), dialog
+            "Triggers", [triggers[each] for each in numbers], Wording.of(draft.whole_situation), dialog
         )
         cards.edited.connect(write)
         self._page.addSpacing(6)
@@ -207,15 +208,16 @@ class Inspector(QWidget):
     def _show_parts(self, selection: tuple[Part, ...]) -> None:
         """Show the form of the first selected part. A change to it applies to them all."""
         draft, key = self._draft, selection[0].key
-        situation, entry = draft.situation, parts.entry_of(draft.document, selection[0])
+        situation, entry = draft.whole_situation, parts.entry_of(draft.document, selection[0])
         model = rule_set_of(situation).placements.get(key) or nested_model(Scenario, key)
         is_door = entry.get("kind") == "door"
         without = (
             *_NOT_IN_FORMS,
             *("id", "name") * bool(selection[1:]),
             *(props.unused_fields(entry) if key == "props" else ()),
-            *("drawn",) * (not situation.scenario.picture),
-            *("id", "state", "secret") * (key == "walls" and not is_door),
+            *("drawn",) * (not draft.document.get("picture")),
+            *("id", "state", "secret", "see_through") * (key == "walls" and not is_door),
+            *("terrain",) * (key == "walls" and entry.get("kind", "wall") not in _TERRAIN_WALLS),
         )
         suggestions = {
             "side": list(dict.fromkeys((PLAYERS, "foes", NEUTRAL, *situation.sides))),
@@ -259,7 +261,9 @@ def _title_of(document: Document, selection: tuple[Part, ...]) -> str:
     noun = first.key.removesuffix("s").replace("jamming", "jamming zone").replace("trigger", "area")
     if others:
         return counted(len(selection), noun if all(part.key == first.key for part in others) else "thing")
-    if first.key == "walls":
+    if first.key == "stairs":
+        noun = parts.entry_of(document, first).get("kind", "stairs")
+    elif first.key == "walls":
         noun = parts.entry_of(document, first).get("kind", "wall").replace("low", "low wall")
     elif first.key == "props":
         noun = parts.entry_of(document, first).get("kind", noun).replace("-", " ")
@@ -310,6 +314,7 @@ def _excerpt(document: Document, keys: tuple[str, ...]) -> Document:
 
 def _normalised_wall(document: Document, wall: dict[str, Any]) -> dict[str, Any]:
     """Only a door has a state, and it needs an id."""
+    wall = wall if wall.get("kind", "wall") in _TERRAIN_WALLS else parts.without_keys(wall, "terrain")
     if wall.get("kind") == "door":
         return {"id": parts.unused_id(document, "walls", "door"), **wall}
-    return parts.without_keys(wall, "state", "secret")
+    return parts.without_keys(wall, "state", "secret", "see_through")
