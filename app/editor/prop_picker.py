@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QShowEvent
@@ -64,7 +64,11 @@ class _Offer:
 
     @cached_property
     def pictures(self) -> dict[str, bytes]:
-        return {self.entry["picture"]: self.data} if self.data else {}
+        """A file is read only when it is first shown or chosen. It may be gone by then."""
+        with suppress(BadFile):
+            if data := read_bytes(self.file) if self.file else self.data:
+                return {self.entry["picture"]: data}
+        return {}
 
     def matches(self, search: str) -> bool:
         text = f"{name_of(self.prop)} {self.theme} {self.words} {describe(self.prop)}".casefold()
@@ -150,10 +154,11 @@ class PropPicker(QWidget):
         draft, files = self._tool.draft, own_props.kept_pictures(_own_folder())
         used = {each["picture"]: each for each in draft.document.get("props", ()) if each.get("picture")}
         for file in files:
-            with suppress(BadFile):
-                data = read_bytes(file)
-                used = {name: each for name, each in used.items() if draft.pictures.get(name) != data}
-                yield _Offer(own_props.entry_for(file.name, data), _YOURS, "", data, file)
+            with suppress(BadFile, OSError):
+                yield _Offer(own_props.entry_for(file), _YOURS, file=file)
+                for name in [name for name in used if PurePath(name).name == file.name]:
+                    if draft.pictures.get(name) == read_bytes(file):
+                        del used[name]
         for name, entry in used.items():
             if name in draft.pictures:
                 kept = {

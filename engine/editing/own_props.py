@@ -10,7 +10,7 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from engine.files.disk import portable_name, read_bytes, write_atomically
-from engine.files.pictures import SUFFIXES, in_8_bits, open_picture, upright_size
+from engine.files.pictures import SUFFIXES, in_8_bits, open_picture
 from engine.files.scenarios.raw_scenario import Progress, no_progress
 from engine.scenario.model import LONGEST_PROP
 from engine.scenario.problems import BadFile, Problem, bad_file
@@ -23,6 +23,7 @@ _LARGEST_FILE = 30 * 2**20
 _LONGEST_SIDE = 8192
 _MOST_FILES_SEARCHED = 20_000
 _LONGEST_STEM = 50
+_HEADER = 2**16
 _SIZE_IN_NAME = re.compile(r"(?<![\d.])(\d{1,2}(?:\.\d+)?) ?[x\u00d7] ?(\d{1,2}(?:\.\d+)?)(?!\d)", re.I)
 
 
@@ -69,17 +70,21 @@ def keep_pictures(
     return copies, problems
 
 
-def entry_for(name: str, data: bytes) -> dict[str, Any]:
-    """A prop with this picture. Its size is in its name, as in "cart_3x2", or else it is one cell deep."""
-    width, height = upright_size(open_picture(data, name))
-    stated = _SIZE_IN_NAME.search(PurePath(name).stem)
+def entry_for(file: Path) -> dict[str, Any]:
+    """A prop with a kept picture. Its size is in its name, as in "cart_3x2", or else it is one cell deep.
+
+    Raises BadFile or OSError.
+    """
+    with file.open("rb") as opened:
+        width, height = open_picture(opened.read(_HEADER), file).size
+    name, stated = file.name, _SIZE_IN_NAME.search(file.stem)
     cells = max(map(float, stated.groups())) if stated else 0
     per_pixel = min(cells or max(width, height) / min(width, height), LONGEST_PROP) / max(width, height)
     footprint = [max(round(side * per_pixel, 2), 0.1) for side in (width, height)]
-    return {"picture": name, "name": title_of(name), "footprint": footprint}
+    return {"picture": name, "name": _title_of(name), "footprint": footprint}
 
 
-def title_of(name: str) -> str:
+def _title_of(name: str) -> str:
     words = re.sub(r"[\s_-]+", " ", _SIZE_IN_NAME.sub("", PurePath(name).stem))
     return words.strip().lower()[:_LONGEST_STEM] or "prop"
 

@@ -23,6 +23,8 @@ _SHADOW_DIRECTION = QPointF(0.7, 1)
 _SHADOW_LENGTH = 0.15
 """For each cell of a prop's height."""
 _SHADOW_OPACITY = 0.55
+_REACH = 0.56
+"""Half of a prop, and the blur of its shadow."""
 _OPACITY_IN_FOG = 0.6
 _SMALLEST_CELL_WITH_SHADOWS = 9
 
@@ -71,7 +73,9 @@ class PropsInFog:
 
 def _reach_of(prop: PropSpec) -> float:
     """How far from its middle anything is painted."""
-    return 0.75 * math.hypot(*extent_of(prop)) + 2 * _shadow_length(prop)
+    extent = extent_of(prop)
+    across = max(extent) if kind_of(prop).is_round else math.hypot(*extent)
+    return _REACH * across + 2 * _shadow_length(prop)
 
 
 def _shadow_length(prop: PropSpec) -> float:

@@ -45,7 +45,7 @@ def paint_shadow(painter: QPainter, art: Art, place: QRectF, softness: float) ->
     painter.drawImage(place.adjusted(-across, -down, across, down), shadow)
 
 
-@lru_cache(2000)
+@lru_cache(400)
 def can_be_drawn(art: Art) -> bool:
     return drawing_of(art) is not None if isinstance(art, str) else not _picture(art).isNull()
 
@@ -77,7 +77,7 @@ def _image(art: Art, side: int) -> QImage:
     return image
 
 
-@lru_cache(1000)
+@lru_cache(400)
 def _shadow(art: Art, blur: int) -> QImage:
     image = _image(art, _SHADOW_SIDE).convertToFormat(QImage.Format.Format_RGBA8888)
     shape = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))

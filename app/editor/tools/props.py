@@ -15,6 +15,7 @@ from app.play.form_tool import Button
 from engine.editing import parts, props
 from engine.editing.props import Entry, Scatter
 from engine.fight.state.commands import Parameter
+from engine.scenario.problems import BadFile
 from engine.scenario.props import MEANING_LABELS
 from engine.scenario.wording import sentence
 from engine.space.units import Point
@@ -131,7 +132,11 @@ class PropTool(EditorTool):
             draft.refuse(if_none)
             return
         used = {each["picture"] for each in entries if "picture" in each}
-        names = {name: draft.keep_picture(name, self._pictures[name]) for name in sorted(used)}
+        try:
+            names = {name: draft.keep_picture(name, self._pictures.get(name, b"")) for name in sorted(used)}
+        except BadFile as error:
+            draft.refuse(str(error))
+            return
         added = [
             each | {"picture": names[each["picture"]]} if "picture" in each else each for each in entries
         ]

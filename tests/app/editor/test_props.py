@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from app.canvas.layers.props_and_labels import PropLayer
 from engine.scenario.model import PropSpec
 from engine.scenario.prop_catalogue import catalogue, drawing_of
+from tests.app.editor.conftest import Designer
 from tests.support import drawn
 
 EMPTY = " ".join(["." * 14] * 9)
@@ -68,3 +69,18 @@ def test_own_pictures_are_scattered_in_one_step_of_undo(edit, tmp_path):
     assert list(hand.situation.loaded.pictures) == ["fern.png"]
     hand.control("Z")
     assert not hand.entries("props")
+
+
+def test_an_own_picture_that_is_placed_in_mid_fight_joins_the_fight(play, window, answers, tmp_path):
+    Image.new("RGBA", (30, 30), "green").save(tmp_path / "fern.png")
+    play(drawn("A..... .....b"))
+    hand, session = Designer(window), window.play.session
+    window.editing.edit_fight(session)
+    hand.press("Prop")
+    hand.screen.prop_picker.add_files([tmp_path / "fern.png"])
+    hand.select("Meaning", "Half cover")
+    hand.click((3, 1))
+    assert "fern.png" in hand.situation.loaded.pictures
+    hand.press("Apply to the fight")
+    assert session.situation.layout.ground((3, 1)).prop == "fern"
+    assert "fern.png" in session.situation.loaded.pictures

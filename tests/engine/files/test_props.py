@@ -195,5 +195,5 @@ def test_a_folder_is_kept_but_for_its_bad_files(tmp_path):
     assert len(own_props.kept_pictures(library)) == len(copies) == 2
     assert {each.place for each in problems} == {"text.png", "cut.png", "clear.png", "wide.png"}
     assert Image.open(io.BytesIO(copies[0].read_bytes())).width == 1024
-    entry = own_props.entry_for(copies[0].name, copies[0].read_bytes())
+    entry = own_props.entry_for(copies[0])
     assert (entry["name"], entry["footprint"]) == ("cart", [3, 2])
