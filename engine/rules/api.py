@@ -3,6 +3,11 @@
 from engine.fight.actions.action import Action, Aim, Forecast, Plan, Range, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import Placement, RuleSet
+from engine.fight.actions.watches import Watch
+from engine.fight.automation.attacks import damage_to_take, is_rerolled, report_attack, report_damage
+from engine.fight.automation.fixtures import Interact
+from engine.fight.automation.odds import after_reductions, reroll_factor
+from engine.fight.automation.passives import in_attack, with_passive_abilities
 from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.odds import Odds, TooManyOutcomes, formula_odds
@@ -16,6 +21,7 @@ from engine.fight.state.estimator import Estimator, Rounding
 from engine.fight.state.events import (
     Acting,
     Attacking,
+    Cause,
     CommandResolved,
     Damaged,
     DoorOpened,
@@ -28,6 +34,7 @@ from engine.fight.state.events import (
     RoundStarted,
     TurnEnding,
     TurnStarted,
+    Used,
 )
 from engine.fight.state.log import Callout, Cue, Entry, Result, Strike
 from engine.fight.state.questions import Choice, Option, Refusal
@@ -35,7 +42,8 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration, MapObject, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Slot, Summary
 from engine.fight.state.words import gm_only, if_health_known, if_known, if_own, if_seen, openly, say
-from engine.rules.common.checks import FormulaTest
+from engine.rules.common.abilities import Ability, UseAbility
+from engine.rules.common.checks import FormulaTest, roll_extra_damage
 from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.movement import Climbing, JumpingDown
 from engine.rules.common.simple_actions import SimpleAction, option_parameter
@@ -48,6 +56,7 @@ from engine.space.units import Cell
 
 __all__ = [
     "TARGET",
+    "Ability",
     "Acting",
     "Action",
     "Aim",
@@ -55,6 +64,7 @@ __all__ = [
     "Attacking",
     "Budget",
     "Callout",
+    "Cause",
     "Cell",
     "Choice",
     "Climbing",
@@ -83,6 +93,7 @@ __all__ = [
     "FormulaField",
     "FormulaTest",
     "Gauge",
+    "Interact",
     "JumpingDown",
     "Leaving",
     "Length",
@@ -118,17 +129,29 @@ __all__ = [
     "Travel",
     "TurnEnding",
     "TurnStarted",
+    "UseAbility",
+    "Used",
+    "Watch",
+    "after_reductions",
+    "damage_to_take",
     "formula_odds",
     "gm_only",
     "if_health_known",
     "if_known",
     "if_own",
     "if_seen",
+    "in_attack",
+    "is_rerolled",
     "openly",
     "option_parameter",
     "parse_formula",
+    "report_attack",
+    "report_damage",
+    "reroll_factor",
     "roll_and_log",
+    "roll_extra_damage",
     "saved",
     "say",
     "sentence_case",
+    "with_passive_abilities",
 ]

@@ -9,8 +9,8 @@ from engine.saved import saved
 from engine.scenario.fields import CellField, Keyword, Length, Model, Name, Whole
 from engine.scenario.wording import listed, quoted, unknown
 
-SELF, OTHER = "self", "other"
-"""They stand for the bearer of an ability, and for the other party to the event."""
+SELF, OTHER, ALLY = STAND_INS = "self", "other", "ally"
+"""They stand for the bearer of an ability, the other party to the event, and the ally who is hit."""
 MOST_EFFECTS = MOST_CONDITIONS = 20
 _DEEPEST = 8
 
@@ -83,8 +83,8 @@ EVENTS_OF_EFFECT: Mapping[str, tuple[AbilityEvent, ...]] = {
 }
 """The effects that change an event, with the events that they can change."""
 REFUSED_EFFECTS = (
-    *("undo", "redo", "edit-map", "set-reaction", "set-dice", "show-odds", "draw", "erase"),
-    *("give-turn", "delay-turn", "reorder"),
+    *("undo", "redo", "edit-map", "set-reaction", "set-dice", "show-odds", "sketch", "erase-sketch"),
+    *("give-turn", "postpone-turn", "reorder"),
 )
 """The GM's commands that are no effects: they are about the table, or would end a turn in mid-action."""
 

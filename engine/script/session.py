@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.fight.actions.arguments import whole_from
+from engine.fight.automation.fixtures import HAS_ITEM
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import NotSaved
 from engine.fight.session.resolution import WAIT_FOR_THE_GM, plan_of
@@ -189,7 +190,10 @@ class ScriptSession:
         react = self._lists_by_token(line, "react", str, '{"guard": ["opportunity-attack"]}')
         rules = self._start.loaded.rules
         known = [*(reaction.id for reaction in rules.reactions), *rules.choices]
-        for id in (id for ids in react.values() for id in ids if id.partition(":")[0] not in known):
+        known += [HAS_ITEM, *self.situation.abilities_that_ask]
+        for id in (
+            id for ids in react.values() for id in ids if {id, id.partition(":")[0]}.isdisjoint(known)
+        ):
             raise Refusal(sentence(unknown("reaction", id, known)))
         return react
 

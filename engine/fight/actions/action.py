@@ -9,7 +9,7 @@ from typing_extensions import TypeVar
 
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.events import Event
+from engine.fight.state.events import Cause, Event
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Token
@@ -86,6 +86,8 @@ class Plan:
     """The devices that it passes through, up to the one that it acts on."""
     cost: Budget | None = None
     """Set where the cost depends on the arguments."""
+    cause: Cause | None = None
+    """For an attack: its target and weapon, which abilities may ask about."""
 
     def chance_given(self, react: Mapping[str, Sequence[str]]) -> float | None:
         """The chance if each token takes the reactions listed for it."""
@@ -146,6 +148,14 @@ class Action(Described, ABC, Generic[PlanT]):
     def forecast(self, situation: Situation, actor: Token, plan: PlanT) -> Forecasts:
         """One for each token that it may harm, friends included. It can cost far more than `plan`."""
         return ()
+
+    def entries(self, situation: Situation, actor: Token) -> "Sequence[Action[Any]]":
+        """What stands for it on the action bar."""
+        return (self,)
+
+    def uses_left(self, actor: Token) -> int | None:
+        """For an entry that can be taken only so often."""
+        return None
 
     def is_attack(self, plan: PlanT) -> bool:
         return self.intent == "attack"

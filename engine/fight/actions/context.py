@@ -1,12 +1,13 @@
 """`Context`: a situation that a rule can change, and through which it rolls, asks and announces."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, cast
 
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import MOST_EXPLOSIONS, DiceTest, Faces, OutcomeT, seeded_face
-from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, Reacting, Stepping
+from engine.fight.state.events import Attacking, Cause, DoorOpened, Entered, Event, Reacting, Stepping
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Choice, Question, Roll
 from engine.fight.state.situation import LoadedScenario, Situation
@@ -36,6 +37,16 @@ class Answered:
         return self.roll.faces_for(self.answer) if isinstance(self.answer, int) else cast(Faces, self.answer)
 
 
+@dataclass(frozen=True)
+class Chain:
+    """Abilities and watches that have set each other off."""
+
+    keys: tuple[Hashable, ...]
+    """Of those whose effects are running, the outermost first."""
+    firings: list[Hashable]
+    """All of them so far. The links of one chain share it."""
+
+
 class WatchingAnswerer(Answerer):
     """An answerer that is shown the situation before each question."""
 
@@ -52,6 +63,18 @@ class Context(Situation):
         self.answers: list[Answered] = []
         self.tests: list[DiceTest[Any]] = []
         self.noted: list[tuple[Event, State]] = []
+        self.listener: Callable[[Event], Event] | None = None
+        """Sets off abilities and watches. A context for looking ahead has none."""
+        self.cause: Cause | None = None
+        """Who counts as having done what happens now."""
+        self.causes_open = 0
+        self.chain: Chain | None = None
+        self.firings = 0
+        """Of abilities and watches, in this command."""
+        self.postponed: list[Callable[[], None]] = []
+        """Effects that wait for the end of the action."""
+        self.awaits_answer = False
+        """Whether a Refusal that is raised now is about an answer, and not about the rules."""
         self._answerer = answerer
         self._on_record = list(on_record)
         self._halted: set[str] = set()
@@ -143,22 +166,41 @@ class Context(Situation):
         recorded = self._recorded(choice)
         if isinstance(self._answerer, WatchingAnswerer):
             self._answerer.watch(self)
+        self.awaits_answer = True
         answer = recorded.answer if recorded else self._answerer.choose(choice)
         choice.check(answer)
+        self.awaits_answer = False
         self.answers.append(Answered(choice.key, answer))
         return cast(str | None, answer)
 
     def announce(self, event: EventT) -> EventT:
-        """Pass an event to the rule set, and then offer reactions in turn order. Returns it as amended."""
+        """Pass an event to the rule set and to abilities, then offer reactions. Returns it as amended."""
         if isinstance(event, Entered | DoorOpened):
             self.look(event.token if isinstance(event, Entered) else None)
         elif isinstance(event, Attacking):
             self.note(event)
+        cause, self.cause = self.cause, None
         self.rules.observe(self, event)
+        self.cause = cause
+        event = self.notify(event)
         for token in self.combatants:
             if self.can_react(reactor := self.token(token.id)):
                 event = self.offer_reactions(reactor, event)
         return event
+
+    def notify(self, event: EventT) -> EventT:
+        """Pass an event to abilities and watches alone. Returns it as amended."""
+        return cast(EventT, self.listener(event)) if self.listener else event
+
+    @contextmanager
+    def caused_by(self, cause: Cause | None) -> Iterator[None]:
+        outer, self.cause = self.cause, cause
+        self.causes_open += bool(cause)
+        try:
+            yield
+        finally:
+            self.cause = outer
+            self.causes_open -= bool(cause)
 
     def halt(self, token: str) -> None:
         """Stop the move that this token is making."""
@@ -203,7 +245,8 @@ class Context(Situation):
             return event
         self.put(reactor.paying(offered[chosen].cost(self, reactor)))
         self.rules.observe(self, Reacting(reactor.id, chosen))
-        return cast(EventT, offered[chosen].perform(self, self.token(reactor.id), event) or event)
+        with self.caused_by(Cause(reactor.id)):
+            return cast(EventT, offered[chosen].perform(self, self.token(reactor.id), event) or event)
 
     def _recorded(self, question: Question) -> Answered | None:
         position = len(self.answers)
@@ -219,6 +262,7 @@ class Context(Situation):
         roll = replace(roll, is_by_hand=self.state.table_settings.rolls_real_dice(roller))
         if isinstance(self._answerer, WatchingAnswerer):
             self._answerer.watch(self)
+        self.awaits_answer = True
         answered = self._recorded(roll) or Answered(roll.key, self._answerer.faces(roll))
         answered = replace(
             answered,
@@ -226,6 +270,7 @@ class Context(Situation):
             answer=self._seeded(roll.dice) if answered.answer is None else answered.answer,
         )
         roll.check(answered.faces)
+        self.awaits_answer = False
         self.answers.append(answered)
         self.change(dice_rolled=self.state.dice_rolled + len(roll.dice))
         if answered.overrules:

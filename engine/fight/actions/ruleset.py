@@ -1,13 +1,14 @@
 """`RuleSet`: what a game must give the engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, cast
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.actions.watches import Watch
 from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.estimator import Estimator
@@ -115,6 +116,10 @@ class RuleSet(ABC):
         """Why a token's state rules out an action or a reaction that it could otherwise take."""
         return None
 
+    def as_for_an_extra_action(self, token: Token) -> Token:
+        """The token to plan with when an ability pays for an action, so that its turn's count is no limit."""
+        return token
+
     def budget_at_turn_start(self, token: Token) -> Budget:
         return self.full_budget(token)
 
@@ -134,6 +139,9 @@ class RuleSet(ABC):
         """The token healed and reloaded, with the items that it carries. The engine clears its conditions."""
         return self.muster(token)
 
+    def rest_briefly(self, context: Context, token: Token) -> None:  # noqa: B027
+        """Apply the game's rule for a short rest. The engine gives back the uses of abilities."""
+
     saves: ClassVar[tuple[str, ...]] = ()
     """The tests that the GM may ask of those who are hurt."""
     difficulty: ClassVar[Parameter] = Parameter(
@@ -144,6 +152,31 @@ class RuleSet(ABC):
     def makes_save(self, context: Context, token: Token, save: str, against: int) -> bool:
         """Roll one of `saves`, and log it."""
         raise NotImplementedError
+
+    def chance_to_save(self, situation: Situation, token: Token, save: str, against: int) -> float | None:
+        """The chance of `makes_save`, or None if it is not known."""
+        return None
+
+    @property
+    def usual_difficulty(self) -> int:
+        return int(self.difficulty.if_absent or 0)
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        """What a fixture may call for: the saves, and any skills."""
+        return self.saves
+
+    def passes_test(self, context: Context, token: Token, test: str, against: int) -> bool:
+        """Roll one of `tests`, and log it."""
+        return self.makes_save(context, token, test, against)
+
+    def carries(self, token: Token, item: str) -> bool | None:
+        """None if the game keeps no inventories, so that the table must say."""
+        return None
+
+    def watches(self, situation: Situation) -> Iterable[Watch]:
+        """The game's own things on the map that wait for an event, such as traps."""
+        return ()
 
     @classmethod
     def sheet_with_health(cls, health: int) -> Mapping[str, Any]:

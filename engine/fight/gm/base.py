@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from engine.fight.actions.action import GmCommand, Plan
+from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.log import Entry
-from engine.fight.state.questions import Option
+from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.scenario.wording import sentence
@@ -32,6 +33,17 @@ def optional_tokens(situation: Situation, key: str, label: str) -> Parameter:
 def log_for_gm(context: Context, text: str, *details: str) -> None:
     """Log a line that only the GM sees."""
     context.log(Entry(text, details), is_secret=True)
+
+
+def arguments_for(situation: Situation, command: GmCommand, given: Arguments) -> Arguments:
+    """Check a command's arguments. Among several targets, leave out those that it cannot apply to."""
+    arguments = check_arguments(situation, command.needs(situation), given)
+    if "targets" not in arguments:
+        return arguments
+    reasons = {id: command.obstacle(situation, situation.token(id)) for id in arguments["targets"]}
+    if all(reasons.values()):
+        raise Refusal(next(iter(reasons.values())))
+    return {**arguments, "targets": tuple(id for id, reason in reasons.items() if not reason)}
 
 
 class OnTokens(GmCommand):

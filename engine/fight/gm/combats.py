@@ -12,6 +12,7 @@ from engine.fight.mechanics import turns
 from engine.fight.mechanics.conditions import after_running_out
 from engine.fight.mechanics.durations import end_expiring_durations
 from engine.fight.mechanics.reinforcements import call_in, waiting_members, wake
+from engine.fight.mechanics.uses import with_uses_back
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.devices import devices_of
 from engine.fight.state.log import Entry
@@ -49,7 +50,7 @@ class StartCombat(GmCommand):
         ids = _picked(context, arguments)
         context.log(Entry("A combat begins", tone="heading"))
         for id in ids:
-            context.put(rule_set_of(context).between_combats(context.token(id)))
+            context.put(rule_set_of(context).between_combats(with_uses_back(context.token(id), "combat")))
         turns.start_combat(context, ids, arguments.get("surprised", ()), _scores(context, arguments))
 
 
@@ -103,7 +104,8 @@ class EndCombat(GmCommand):
 
 def after_combat(rules: RuleSet, token: Token) -> Token:
     lapsing = (each for each in token.conditions if each.duration and each.duration.turns == 1)
-    return rules.between_combats(rules.at_ease(replace(_ending(rules, token, lapsing), held=None)))
+    token = with_uses_back(replace(_ending(rules, token, lapsing), held=None), "combat")
+    return rules.between_combats(rules.at_ease(token))
 
 
 def _ending(rules: RuleSet, token: Token, conditions: Iterable[Condition]) -> Token:
@@ -164,7 +166,9 @@ class Rest(GmCommand):
     help = "Heal and reload the party, or the tokens picked, and clear their conditions. The dead stay dead."
 
     def needs(self, situation: Situation) -> tuple[Parameter, ...]:
-        return (any_targets(situation, optional=True),)
+        return any_targets(situation, optional=True), Parameter(
+            "short", "flag", "A short rest", optional=True
+        )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         if not situation.is_exploring:
@@ -175,11 +179,23 @@ class Rest(GmCommand):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         for token in _resting(context, arguments):
+            if arguments.get("short"):
+                _rest_briefly(context, token)
+                continue
             context.put(rested(rule_set_of(context), token))
             health = context.rules.health(context.token(token.id))
             context.log(Entry(say("{} rests", token), (f"{health.label}: {health.text}",), about=(token.id,)))
             for device in devices_of(context, token):
                 context.put_device(replace(device, compromised_by=None, is_disabled=False, outage=None))
+
+
+def _rest_briefly(context: Context, token: Token) -> None:
+    """What lasts for some rounds ends, and the uses that a short rest gives back come back."""
+    rules = rule_set_of(context)
+    token = _ending(rules, token, (each for each in token.conditions if each.duration))
+    context.put(with_uses_back(after_combat(rules, token), "short-rest"))
+    context.log(Entry(say("{} takes a short rest", token), about=(token.id,)))
+    rules.rest_briefly(context, context.token(token.id))
 
 
 def _resting(situation: Situation, arguments: Arguments) -> list[Token]:
@@ -195,4 +211,4 @@ def rested(rules: RuleSet, token: Token) -> Token:
     innate = rules.muster(replace(token, conditions=())).conditions
     lasting = tuple(each for each in innate if each.boosts or each.aura or each.damage)
     token = _ending(rules, token, (each for each in token.conditions if each.duration))
-    return rules.rested(replace(after_combat(rules, token), conditions=lasting))
+    return rules.rested(replace(after_combat(rules, token), conditions=lasting, used={}))

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.forced_movement import ends_in_chasm, force_move, forced_move_rows, forced_route
+from engine.fight.mechanics.forced_movement import (
+    bearing,
+    ends_in_chasm,
+    force_move,
+    forced_move_rows,
+    forced_route,
+)
 from engine.fight.mechanics.movement import mover_of, walk
 from engine.fight.mechanics.travel import plan_move
 from engine.fight.state.commands import ROUTE, TARGET, Arguments, Parameter
@@ -18,13 +24,15 @@ class Push(GmCommand):
     help = "Force a token along a straight line. It provokes nothing, stops at walls, and can fall."
     parameters = (
         TARGET,
-        Parameter("direction", "direction", "Direction"),
+        Parameter("direction", "direction", "Direction", optional=True),
+        Parameter("away_from", "text", "Or away from", optional=True),
+        Parameter("toward", "text", "Or toward", optional=True),
         Parameter("steps", "whole", "Steps", bounds=(1, 1000)),
     )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         token, length = situation.token(arguments["targets"][0]), situation.rules.length
-        route = forced_route(situation, token, arguments["direction"], arguments["steps"])
+        route = forced_route(situation, token, _direction(situation, token, arguments), arguments["steps"])
         if not route.steps:
             raise Refusal(f"{token.name} has no room to be pushed that way")
         rows = list(forced_move_rows(situation, token, route))
@@ -36,6 +44,18 @@ class Push(GmCommand):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         assert plan.route and plan.traveller
         force_move(context, plan.traveller, plan.route)
+
+
+def _direction(situation: Situation, token: Token, arguments: Arguments) -> float:
+    given = [key for key in ("direction", "away_from", "toward") if key in arguments]
+    if len(given) != 1:
+        raise Refusal('A push needs one of "direction", "away_from" and "toward"')
+    if given == ["direction"]:
+        return float(arguments["direction"])
+    other = situation.token_named(arguments[given[0]])
+    if situation.middle(other) == situation.middle(token):
+        raise Refusal(f"{token.name} is just where {other.name} is")
+    return bearing(situation, token, other) if given == ["toward"] else bearing(situation, other, token)
 
 
 class Compel(GmCommand):

@@ -35,8 +35,8 @@ class _OnHealth(OnTokens):
         )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        """One roll serves for all."""
-        roller = context.token(arguments["targets"][0])
+        """One roll serves for all. For an ability's effect, its bearer makes it."""
+        roller = context.token(context.cause.token if context.cause else arguments["targets"][0])
         amount = max(roll_and_log(context, roller, self.purpose, arguments["amount"]), 0)
         super().perform(context, {**arguments, "amount": amount, "dice": arguments["amount"]}, plan)
 
@@ -98,15 +98,16 @@ class DamageWithSaves(Damage):
 
 
 def _saves(context: Context, token: Token, arguments: Arguments) -> bool:
-    """Whether the token makes its save. Real dice were entered in the dialog, so nobody is asked."""
+    """Whether the token makes its save. By hand, the GM entered real dice in the dialog."""
     if token.id in arguments.get("saved", ()):
         context.log(Entry(say("{} saves", token), about=(token.id,)))
         return True
     save, table_settings = arguments.get("save", "none"), context.state.table_settings
     if save == "none" or token.id in arguments.get("failed", ()) or context.rules.is_down(token):
         return False
-    context.change(table_settings=replace(table_settings, real_dice=(), token_dice={}))
-    against = arguments.get("against", int(context.rules.difficulty.if_absent or 0))
+    if not (context.cause or context.chain):
+        context.change(table_settings=replace(table_settings, real_dice=(), token_dice={}))
+    against = arguments.get("against", rule_set_of(context).usual_difficulty)
     has_saved = rule_set_of(context).makes_save(context, token, save, against)
     context.change(table_settings=table_settings)
     return has_saved
@@ -213,8 +214,8 @@ class RollDice(GmCommand):
         formula, purpose = arguments["formula"], arguments.get("for") or str(arguments["formula"])
         if not formula.handfuls:
             raise Refusal(f"{formula} has no dice to roll")
-        if "targets" in arguments:
-            roll_and_log(context, context.token(arguments["targets"][0]), purpose, formula)
+        if rollers := arguments.get("targets") or (context.cause and (context.cause.token,)):
+            roll_and_log(context, context.token(rollers[0]), purpose, formula)
         else:
             result = context.roll_in_secret(formula)
             entry = Entry(

@@ -30,6 +30,7 @@ def reactions_of(situation: Situation) -> tuple[Option, ...]:
         Option("all", "All reactions"),
         *(Option(each.id, each.label) for each in rules.reactions),
         *options(rules.choices),
+        *options(situation.abilities_that_ask),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
+from engine.fight.state.events import AttackResolved, Cause
 from engine.fight.state.log import Callout, Cue, Entry, Strike
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
@@ -66,6 +67,7 @@ def declare_outcome(context: Context, actor: Token, plan: Plan, outcome: int | L
         )
         if isinstance(outcome, int):
             deal_gm_damage(context, target, outcome, actor.ruling.damage_type, Formula(bonus=outcome))
+        context.notify(AttackResolved(replace(plan.cause or Cause(actor.id), target=target.id), is_hit))
 
 
 def deal_gm_damage(context: Context, token: Token, amount: int, type: str | None, dice: Formula) -> None:

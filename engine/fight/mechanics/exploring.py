@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import RuleSet, rule_set_of
+from engine.fight.mechanics.uses import with_uses_back
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge, Pace, Token
@@ -42,5 +43,5 @@ def foes_in_sight(situation: Situation, side: str) -> list[Token]:
 
 def _with_turn_limits_reset(rules: RuleSet, token: Token) -> Token:
     eased = rules.at_ease(replace(token, budget=rules.full_budget(token), pace=Pace(), has_used_door=False))
-    eased = replace(eased, budget=rules.budget_at_turn_start(eased))
+    eased = with_uses_back(replace(eased, budget=rules.budget_at_turn_start(eased)), "round")
     return token if eased == token else eased

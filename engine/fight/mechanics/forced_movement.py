@@ -41,6 +41,7 @@ def force_move(context: Context, id: str, route: Route, verb: str = "pushed") ->
         slide = Slide(id, route.cells[: steps + 1])
         return Entry(say("{} is {} {}", token, verb, context.rules.length(steps)), about=(id,), cues=(slide,))
 
+    context.take_halt(id)
     context.log(account(1))
     for count, (origin, step) in enumerate(zip(route.cells, route.steps, strict=False), 1):
         context.put(replace(context.token(id), cell=step.to))

@@ -1,6 +1,11 @@
 """A scenario's goals: which are open, when one is met, and who has won."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from engine.fight.actions.context import Context
+from engine.fight.actions.watches import Watch
+from engine.fight.state.events import CommandResolved, Event
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
@@ -16,14 +21,28 @@ def open_goals(situation: Situation) -> list[tuple[int, GoalSpec]]:
     return [(number, goal) for number, goal in enumerate(goals) if number not in met and goal.after in done]
 
 
-def update_goals(context: Context) -> None:
-    """Record and log the goals that are now met. A goal stays met."""
-    while met := [(number, goal) for number, goal in open_goals(context) if _is_met(context, goal)]:
-        for number, goal in met:
-            context.change(goals_met=(*context.state.goals_met, number))
-            whose = "" if goal.side == PLAYERS else f" by {sentence(goal.side)}"
-            entry = Entry(say("Goal met{}: {}", whose, describe_goal(context, goal)), tone="heading")
-            context.log(entry, is_secret=not goal.is_told_to(PLAYERS))
+@dataclass(frozen=True)
+class _Goal(Watch):
+    """A goal stays met."""
+
+    key: tuple[str, int]
+    goal: GoalSpec
+
+    def set_off_by(self, context: Context, event: Event) -> Sequence[None]:
+        return [None] * _is_met(context, self.goal)
+
+    def fire(self, context: Context, other: str | None) -> None:
+        goal = self.goal
+        context.change(goals_met=(*context.state.goals_met, self.key[1]))
+        whose = "" if goal.side == PLAYERS else f" by {sentence(goal.side)}"
+        entry = Entry(say("Goal met{}: {}", whose, describe_goal(context, goal)), tone="heading")
+        context.log(entry, is_secret=not goal.is_told_to(PLAYERS))
+
+
+def goal_watches(situation: Situation, event: Event) -> list[Watch]:
+    """A goal is judged when a command has finished, so that walking through a place does not reach it."""
+    is_judged = isinstance(event, CommandResolved) and situation.scenario.goals
+    return [_Goal(("goal", number), goal) for number, goal in open_goals(situation)] if is_judged else []
 
 
 def sides_with_goals_met(situation: Situation) -> tuple[str, ...]:

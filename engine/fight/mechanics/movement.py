@@ -6,7 +6,6 @@ from dataclasses import replace
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.conditions import spread_auras
 from engine.fight.mechanics.exploring import halts_at_discovery
-from engine.fight.mechanics.reinforcements import call_in_due_reinforcements
 from engine.fight.state.events import Entered, EnteredFire, Fell, Leaving
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
@@ -118,15 +117,13 @@ def _extendable_log_index(context: Context, id: str, lines: dict[str, Entry]) ->
 
 
 def finish_step(context: Context, id: str, origin: Cell, step: Step, forced: bool = False) -> None:
-    """Announce the events that follow from a step: auras, falls, fire and reinforcements."""
+    """Announce the events that follow from a step: auras, falls, fire and the step itself."""
     spread_auras(context)
     if step.is_fall:
         context.announce(Fell(id, -step.link.rise))
     if context.is_in_fire(context.token(id)) and not context.is_in_fire(context.token(id), origin):
         burn_in_fire(context, id)
     context.announce(Entered(id, origin, step.to, forced))
-    if call_in_due_reinforcements(context, id):
-        context.look()
 
 
 def burn_in_fire(context: Context, id: str) -> None:

@@ -1,15 +1,19 @@
 """Reinforcements: groups that wait, asleep or off the map, until something calls them in."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.actions.watches import Watch
+from engine.fight.mechanics.facts import facts_of, is_on
 from engine.fight.mechanics.free_cells import free_cell_near
 from engine.fight.mechanics.initiative import add_to_order
+from engine.fight.state.events import CommandResolved, Entered, Event, RoundStarting
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State, Token
 from engine.fight.state.words import say
-from engine.scenario.model import ReinforcementSpec
+from engine.scenario.triggers import WhenSpec
 
 
 def with_reserves_held_back(situation: Situation) -> State:
@@ -30,27 +34,56 @@ def waiting_members(situation: Situation, group: str) -> list[Token]:
     return [token for token in (*sleepers, *situation.state.reserves.values()) if token.group == group]
 
 
-def call_in_due_reinforcements(context: Context, stepper: str | None = None) -> bool:
-    """Call in the groups that are due, and return whether any came. A step tests only `enters`."""
-    before = context.state.arrived
-    for each in context.scenario.reinforcements:
-        members = [] if each.group in context.state.arrived else waiting_members(context, each.group)
-        if members and (
-            _has_foe_entered(
-                context, each, members[0], [context.token(stepper)] if stepper else context.tokens
-            )
-            or (stepper is None and _is_due(context, each, members))
-        ):
-            call_in(context, each.group)
-    return context.state.arrived != before
+@dataclass(frozen=True)
+class _Reinforcement(Watch):
+    key: tuple[str, str]
+    when: WhenSpec
+
+    def set_off_by(self, context: Context, event: Event) -> Sequence[str | None]:
+        """A step tests only `enters`."""
+        is_step = isinstance(event, Entered)
+        if isinstance(event, Entered) and not is_on(context, context.token(event.token), self.when.enters):
+            return ()
+        if not (members := waiting_members(context, self.key[1])):
+            return ()
+        foes = [each for each in context.tokens if self.when.enters and context.are_enemies(members[0], each)]
+        lookouts = [each for each in members if self.when.sight and each.asleep and not is_step]
+        facts = facts_of(context, self.when, foes, lookouts)
+        return [other for fact, other in facts.items() if fact.startswith("enters") or not is_step][:1]
+
+    def fire(self, context: Context, other: str | None) -> None:
+        group = self.key[1]
+        if group in context.state.arrived:
+            return
+        is_ambush = any(each.hidden and each.asleep for each in waiting_members(context, group))
+        call_in(context, group)
+        if is_ambush and other and context.is_exploring:
+            context.halt(other)
+
+
+def reinforcement_watches(situation: Situation, event: Event) -> list[Watch]:
+    specs = situation.scenario.reinforcements
+    if not specs or not isinstance(event, Entered | RoundStarting | CommandResolved):
+        return []
+
+    def build() -> list[_Reinforcement]:
+        keys = ("round", "enters", "door", "down", "goal", "sight")
+        whens = (WhenSpec(**{key: getattr(each, key) for key in keys}) for each in specs)
+        return [_Reinforcement(("group", each.group), when) for each, when in zip(specs, whens, strict=True)]
+
+    watches = situation.loaded.cached(_Reinforcement, specs, build)
+    return [each for each in watches if each.key[1] not in situation.state.arrived]
 
 
 def call_in(context: Context, group: str) -> None:
+    """Sleepers whom the GM has hidden come out of hiding."""
     context.change(arrived=(*context.state.arrived, group))
     for each in context.scenario.reinforcements:
         if each.group == group and each.text:
             context.log(Entry(each.text, tone="heading"))
     for token in waiting_members(context, group):
+        if token.asleep and token.id in context.state.tokens:
+            context.put(replace(context.token(token.id), hidden=False))
         if token.asleep:
             wake(context, token.id)
         elif token.id in context.state.reserves and not token.seat:
@@ -84,28 +117,3 @@ def _arrive(context: Context, token: Token) -> None:
     for rider in state.reserves.values():
         if rider.seat and rider.seat.carrier == token.id:
             _arrive(context, rider)
-
-
-def _has_foe_entered(
-    situation: Situation, spec: ReinforcementSpec, member: Token, tokens: list[Token]
-) -> bool:
-    cells = set(spec.enters)
-    foes = (token for token in tokens if cells and situation.are_enemies(member, token))
-    return any(not cells.isdisjoint(situation.cells(token)) for token in foes)
-
-
-def _is_due(situation: Situation, spec: ReinforcementSpec, members: list[Token]) -> bool:
-    state, goals = situation.state, situation.scenario.goals
-    watched = [token for token in situation.tokens if spec.down and token.answers_to(spec.down)]
-    lookouts = (token for token in members if spec.sight and token.asleep)
-    return (
-        bool(spec.round and state.combat and state.combat.round >= spec.round)
-        or (spec.door in state.doors and state.doors[spec.door or ""].state == "open")
-        or (bool(watched) and all(map(situation.rules.is_down, watched)))
-        or (spec.goal is not None and any(goals[number].id == spec.goal for number in state.goals_met))
-        or any(
-            situation.knows_of(token, foe) and situation.sees(token, foe)
-            for token in lookouts
-            for foe in situation.foes_of(token)
-        )
-    )

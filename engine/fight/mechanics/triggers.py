@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from engine.fight.mechanics.facts import is_on
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, TriggerFired
 from engine.fight.state.questions import Option
@@ -107,4 +108,4 @@ def _is_trigger_met(
         return situation.sees(holder, token)
     if trigger.kind == "reach":
         return situation.reaches(holder, situation.cells(token), reach)
-    return not set(trigger.cells).isdisjoint(situation.cells(token))
+    return is_on(situation, token, trigger.cells)

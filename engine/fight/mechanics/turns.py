@@ -9,9 +9,8 @@ from engine.fight.mechanics.conditions import spread_auras, take_damage_per_turn
 from engine.fight.mechanics.durations import count_down, count_down_at_round_end, transfer_durations
 from engine.fight.mechanics.initiative import add_to_order, combat_of, reroll_all_initiative
 from engine.fight.mechanics.movement import burn_in_fire
-from engine.fight.mechanics.reinforcements import call_in_due_reinforcements
 from engine.fight.state.commands import Arguments
-from engine.fight.state.events import RoundStarted, TurnEnding, TurnStarted
+from engine.fight.state.events import CombatStarted, RoundStarted, RoundStarting, TurnEnding, TurnStarted
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Combat, Lead, Pace, Token
@@ -28,6 +27,7 @@ def start_combat(
     # Given scores come first, so that those who share one need not roll.
     for id in sorted(ids, key=lambda id: id not in scores):
         add_to_order(context, id, scores.get(id))
+    context.notify(CombatStarted())
     start_next_turn(context)
 
 
@@ -194,7 +194,7 @@ def _start_round(context: Context) -> None:
     context.log(Entry(f"Round {combat.round + 1}", tone="heading"))
     if context.rules.rolls_initiative_each_round and combat.round:
         reroll_all_initiative(context)
-    call_in_due_reinforcements(context)
+    context.notify(RoundStarting())
     context.announce(RoundStarted(combat.round + 1))
 
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Answered, Context
+from engine.fight.automation.listener import Listener
 from engine.fight.dice.rolls import Faces, seeded_face
 from engine.fight.mechanics.exploring import reset_turn_limits
 from engine.fight.mechanics.reinforcements import with_reserves_held_back
@@ -13,6 +14,7 @@ from engine.fight.mechanics.turns import start_combat
 from engine.fight.session.records import Journal, Record
 from engine.fight.session.resolution import plan_of, reason_for_players, resolve, resolve_change
 from engine.fight.state.commands import Command
+from engine.fight.state.events import EffectApplied
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Question, Refusal, Scripted, Unanswered
 from engine.fight.state.situation import LoadedScenario, Situation
@@ -297,12 +299,14 @@ def _rerolled(dice: tuple[int, ...], seed: int, step: int) -> Faces:
 def _open(context: Context) -> None:
     context.state = with_reserves_held_back(context)
     context.look()
+    context.listener = Listener(context)
     if context.scenario.begins == "combat":
         start_combat(context, [token.id for token in context.tokens if not token.asleep])
     else:
         reset_turn_limits(context)
-    if context.state.arrived:
-        context.look()
+        context.notify(EffectApplied())
+    if context.firings:
+        resolve_change(context, lambda _: None)
     context.state = with_lessons(context.state, context, context.noted)
 
 

@@ -9,7 +9,10 @@ from engine.fight.actions.action import Action, GmCommand, Plan
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import RuleSet, rule_set_of
+from engine.fight.automation.listener import Listener
+from engine.fight.automation.odds import attack_rows
 from engine.fight.gm import GM_COMMANDS
+from engine.fight.gm.base import arguments_for
 from engine.fight.mechanics.apply_ruling import (
     check_declarable,
     declare_outcome,
@@ -18,13 +21,12 @@ from engine.fight.mechanics.apply_ruling import (
 )
 from engine.fight.mechanics.conditions import spread_auras, why_conditions_forbid
 from engine.fight.mechanics.exploring import reset_turn_limits
-from engine.fight.mechanics.goals import outcome_of, update_goals, winners
+from engine.fight.mechanics.goals import outcome_of, winners
 from engine.fight.mechanics.group_move import GROUP_MOVE
 from engine.fight.mechanics.movement import move_to_free_cell
-from engine.fight.mechanics.reinforcements import call_in_due_reinforcements
 from engine.fight.mechanics.travel import Travel
 from engine.fight.state.commands import Arguments, Command
-from engine.fight.state.events import Acting, Attacking, CommandResolved
+from engine.fight.state.events import Acting, Attacking, Cause, CommandResolved
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
@@ -38,12 +40,18 @@ from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
 WAIT_FOR_THE_GM = "Wait for the GM"
+_MOST_PASSES = 1000
 
 
 @lru_cache(16)
 def actions_of(rules: RuleSet) -> Mapping[str, Action[Any]]:
     """Every action that a token can take, by id."""
     return {action.id: action for action in (*rules.actions, GROUP_MOVE)}
+
+
+def listed_actions(situation: Situation, actor: Token) -> list[Action[Any]]:
+    """The entries of the action bar: the game's actions, with one for each of the actor's abilities."""
+    return [entry for each in rule_set_of(situation).actions for entry in each.entries(situation, actor)]
 
 
 def why_unavailable(
@@ -105,18 +113,25 @@ def resolve(context: Context, command: Command) -> None:
 
 
 def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
-    """Make a change, and then all that follows from any step: auras, goals, reinforcements and sight."""
+    """Make a change, and then all that follows from any step: auras, watches and sight."""
     before, outcome = context.state, outcome_of(context)
     were_down = [token.id for token in context.tokens if context.rules.is_down(token)]
+    context.listener = Listener(context)
     change(context)
-    for id in were_down:
-        if id in context.state.tokens and not context.rules.is_down(context.token(id)):
-            move_to_free_cell(context, id)
-    spread_auras(context)
-    context.announce(CommandResolved())
-    update_goals(context)
-    if call_in_due_reinforcements(context):
-        update_goals(context)
+    # Each pass fires a watch that will not fire again, or runs what one has put off.
+    for _ in range(_MOST_PASSES):
+        while context.postponed:
+            context.postponed.pop(0)()
+        firings = context.firings
+        for id in were_down:
+            if id in context.state.tokens and not context.rules.is_down(context.token(id)):
+                move_to_free_cell(context, id)
+        spread_auras(context)
+        context.announce(CommandResolved())
+        if context.firings == firings and not context.postponed:
+            break
+    if context.state.lead and not context.is_exploring:
+        context.change(lead=None)
     if context.is_exploring:
         reset_turn_limits(context)
     context.look()
@@ -144,17 +159,18 @@ def _resolve_action(context: Context, command: Command) -> None:
         actor = context.token(actor.id)
         if notes := ruling_notes(context.state, ruling, plan):
             context.log(Entry(f"The GM rules on {actor.name}'s {action.label}", notes), is_secret=True)
-    context.put(actor.paying(cost_of_plan(context, actor, action, plan)))
-    context.announce(Acting(actor.id, action.id))
+    context.put(actor.paying(cost := cost_of_plan(context, actor, action, plan)))
+    context.announce(Acting(actor.id, action.id, cost))
     actor = context.token(actor.id)
     if action.while_down or ruling.waives or not context.rules.is_down(actor):
         for aim in plan.aims if action.is_attack(plan) else ():
             context.note(Attacking(actor.id, aim.target))
-        if ruling.outcome is None:
-            action.perform(context, actor, plan)
-        else:
-            action.forgo(context, actor, plan)
-            declare_outcome(context, actor, plan, ruling.outcome)
+        with context.caused_by(plan.cause or (Cause(actor.id) if action.is_attack(plan) else None)):
+            if ruling.outcome is None:
+                action.perform(context, actor, plan)
+            else:
+                action.forgo(context, actor, plan)
+                declare_outcome(context, actor, plan, ruling.outcome)
     if ruling:
         context.state = distribute_ruling(context.state, actor.id, Ruling())
 
@@ -196,8 +212,8 @@ def plan_action(situation: Situation, command: Command) -> Plan:
     plan: Plan = action.plan(situation, actor, check_arguments(situation, needs, command.arguments))
     if reason := situation.rules.shortfall(actor, plan.cost or {}):
         actor.ruling.refuse_unless_waived(reason)
-    extra = actor.boosts("damage") if action.is_attack(plan) else ()
-    return replace(plan, rows=(*plan.rows, *((each.name, str(each)) for each in extra))) if extra else plan
+    extra = attack_rows(situation, actor, plan.cause) if action.is_attack(plan) else ()
+    return replace(plan, rows=(*plan.rows, *extra)) if extra else plan
 
 
 def _refusal_if_not_waived(situation: Situation, command: Command) -> str | None:
@@ -259,11 +275,4 @@ def _gm_command_arguments(situation: Situation, gm_command: GmCommand, command: 
         raise Refusal("Only the GM can do that" if command.side else f"{gm_command.label} takes no ruling")
     if command.actor is not None:
         raise Refusal(f'{quoted(gm_command.id)} is a command of the GM\'s, and takes no "actor"')
-    arguments = check_arguments(situation, gm_command.needs(situation), command.arguments)
-    if "targets" not in arguments:
-        return arguments
-    # Among several targets, leave out those that the command cannot apply to.
-    reasons = {id: gm_command.obstacle(situation, situation.token(id)) for id in arguments["targets"]}
-    if all(reasons.values()):
-        raise Refusal(next(iter(reasons.values())))
-    return {**arguments, "targets": tuple(id for id, reason in reasons.items() if not reason)}
+    return arguments_for(situation, gm_command, command.arguments)

@@ -1,9 +1,24 @@
 """The events that a fight announces. Reactions and rule sets respond to them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from engine.fight.state.learned import Facts
 from engine.space.units import Cell
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Who is doing something, and for an attack, to whom and with what."""
+
+    token: str
+    target: str | None = None
+    weapon: str = ""
+    is_melee: bool = False
+
+    def other_than(self, id: str, only_as_doer: bool = False) -> str | None:
+        """The other party, as one of the two sees it."""
+        return self.token if id != self.token else None if only_as_doer else self.target
 
 
 @dataclass(frozen=True)
@@ -34,6 +49,7 @@ class Acting(Event):
 
     token: str
     action: str
+    cost: Mapping[str, int] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -86,6 +102,8 @@ class SmokeCleared(Event):
 class Attacking(Event):
     token: str
     target: str | None
+    cause: Cause | None = None
+    """With its weapon, for the abilities that ask about that."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +119,14 @@ class DoorOpened(Event):
 
 
 @dataclass(frozen=True)
+class Used(Event):
+    """A token has used a fixture."""
+
+    token: str
+    thing: str
+
+
+@dataclass(frozen=True)
 class TriggerFired(Event):
     """The GM says that what this token was waiting for has happened."""
 
@@ -110,6 +136,47 @@ class TriggerFired(Event):
 @dataclass(frozen=True)
 class CommandResolved(Event):
     """A command has finished. A rule set can now apply whatever depends on where everyone stands."""
+
+
+# These are given to `Context.notify`, for abilities and watches alone.
+
+
+@dataclass(frozen=True)
+class CombatStarted(Event):
+    """Initiative has been rolled, and no turn has begun."""
+
+
+@dataclass(frozen=True)
+class RoundStarting(Event):
+    """Those who join now act in this round."""
+
+
+@dataclass(frozen=True)
+class Missing(Event):
+    """An attack has missed, unless it is rolled again."""
+
+    cause: Cause
+    is_rerolled: bool = False
+
+
+@dataclass(frozen=True)
+class Harming(Event):
+    """A token is about to lose this much health."""
+
+    token: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class AttackResolved(Event):
+    cause: Cause
+    is_hit: bool
+    is_critical: bool = False
+
+
+@dataclass(frozen=True)
+class EffectApplied(Event):
+    """An effect of an ability or a trigger may have changed anything."""
 
 
 # These are not announced. They are given to `Context.note`, for the sides to learn from.

@@ -63,7 +63,10 @@ class LoadedScenario:
             Light(each.point, *each.radii, level=level)
             for level, map in self.scenario.maps.items()
             for each in map.lights
-            if each.darkness and max(each.radii) and self.geometry.layout.grid.encloses(each.point)
+            if each.darkness
+            and each.on
+            and max(each.radii)
+            and self.geometry.layout.grid.encloses(each.point)
         ]
 
     @cached_property
@@ -319,7 +322,7 @@ class Situation:
             Light(light.point, *light.radii, light.colour, level)
             for level, map in self.scenario.maps.items()
             for light in map.lights
-            if not light.darkness
+            if light.on and not light.darkness
         ] + self.loaded.prop_lights
 
     @property
@@ -409,6 +412,13 @@ class Situation:
         """Whether a side knows where a token is, in sight or not. The condition's source found it."""
         revealed = token.condition("revealed")
         return bool(revealed and revealed.source and self.token(revealed.source).side == side)
+
+    @property
+    def abilities_that_ask(self) -> tuple[str, ...]:
+        """The names of all the tokens' abilities that an event sets off."""
+        everyone = chain(self.state.tokens.values(), self.state.reserves.values())
+        abilities = (each for token in everyone for each in getattr(token.sheet, "abilities", ()))
+        return tuple(dict.fromkeys(each.name for each in abilities if getattr(each, "when", None)))
 
     def can_afford(self, token: Token, cost: Budget) -> bool:
         return all(token.budget.get(slot, 0) >= amount for slot, amount in cost.items())

@@ -75,6 +75,8 @@ class Condition:
     """The bearer's status before and after the GM set this for some rounds, so that just that is undone."""
     damage_type: str | None = None
     """The game's word for the kind of its damage. With None, nothing lessens it."""
+    is_conditional: bool = False
+    """Whether a passive ability gives it, for as long as that ability's conditions hold."""
     forbids: tuple[Activity, ...] = ()
 
 
@@ -163,6 +165,8 @@ class Token(Generic[SheetT, StatusT]):
     """Its share of the GM's ruling on the command that is being resolved."""
     group: str | None = None
     shares_initiative: bool = False
+    used: Mapping[str, int] = field(default_factory=dict)
+    """The uses that it has spent, by the ability's name."""
 
     @property
     def kind(self) -> str:
@@ -451,6 +455,11 @@ class State:
     sketches: tuple[Sketch, ...] = ()
     lead: Lead | None = None
     """Who acts while there are no turns. It is set for one action, or for a window's previews."""
+    flags: tuple[str, ...] = ()
+    fired: tuple[str, ...] = ()
+    """The keys of the triggers that fire once, and have."""
+    trigger_facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By a trigger's key, the facts that it has already seen to hold."""
     learned: Mapping[str, Learned] = field(default_factory=dict)
     """By side. Unlike `knowledge` it is kept for every side, as the computer plays by it."""
 

@@ -74,7 +74,7 @@ def _build_known_map(
     known = scenario.model_copy(
         update={
             **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights", "notes"), ()),
-            **dict.fromkeys(("start_cells", "reinforcements", "cables"), ()),
+            **dict.fromkeys(("start_cells", "reinforcements", "triggers", "fixtures", "cables"), ()),
             "alliances": tuple(group for group in alliances if len(group) > 1),
             "description": "",
             "goals": tuple(scenario.goals[number] for number in goals_known_to(loaded, side)),

@@ -37,7 +37,7 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
     rules, estimator = situation.rules, situation.rules.estimator
     if findings.is_revealed:
         return with_open_sheet(rules, token, shows_health=True)
-    token = replace(token, held=None, pace=Pace())
+    token = replace(token, held=None, used={}, pace=Pace())
     if findings.knows_health or rules.shows_health(token, side):
         share = max(rules.health(token).share, 0)
     else:
@@ -63,7 +63,9 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
 
 def with_open_sheet(rules: Rules, token: Token, shows_health: bool) -> Token:
     """The token with its own sheet. What it is waiting to do stays hidden."""
-    token = replace(token, held=None, pace=Pace(), sheet=rules.estimator.without_private(token.sheet))
+    token = replace(
+        token, held=None, used={}, pace=Pace(), sheet=rules.estimator.without_private(token.sheet)
+    )
     return token if shows_health else _with_health(rules, token, health_band(rules, token).share)
 
 

@@ -18,6 +18,7 @@ from engine.fight.visibility.known_map import goals_known_to, known_map
 from engine.fight.visibility.known_state import UNSEEN, UnseenTokens, known_state, without_unseen_turns
 from engine.fight.visibility.side_sight import SideSight, lit_part_of
 from engine.fight.visibility.stand_ins import Guess, health_band, stand_in, stranger, with_open_sheet
+from engine.scenario.triggers import FixtureSpec
 from engine.space.light import Brightness, Light
 from engine.space.segments import region_of
 from engine.space.units import BodyLike, Cell, as_body
@@ -93,6 +94,7 @@ class View(Situation):
             goals_met=tuple(
                 n for n, each in enumerate(goals_known_to(real.loaded, side)) if each in real.state.goals_met
             ),
+            flags=_flags_known(real, side),
             sketches=tuple(each for each in real.state.sketches if not each.is_secret),
             lead=real.state.lead if real.state.lead and real.state.lead.token in seen else None,
             table_settings=TableSettings().with_odds(real.state.table_settings.odds),
@@ -272,6 +274,16 @@ def _with_numbers_of(model: Token | None, token: Token) -> Token:
     return replace(token, sheet=model.sheet, status=model.status, darkvision=model.darkvision)
 
 
+def _flags_known(real: Situation, side: str) -> tuple[str, ...]:
+    """Those that the side's own abilities test."""
+    own = (each for each in real.tokens if real.state.flags and each.side == side)
+    abilities = (each for token in own for each in getattr(token.sheet, "abilities", ()))
+    tested = {
+        part.flag for each in abilities for whole in getattr(each, "conditions", ()) for part in whole.walk()
+    }
+    return tuple(each for each in real.state.flags if each in tested)
+
+
 def _doors_known(real: Situation, side: str, known: LoadedScenario) -> dict[str, Door]:
     seen, locked = real.state.knowledge[side].doors, real.state.learned.get(side, Learned()).locked
     ids = (door.id for door in known.geometry.layout.doors if door.id)
@@ -279,7 +291,11 @@ def _doors_known(real: Situation, side: str, known: LoadedScenario) -> dict[str,
 
 
 def _object_as_known(real: Situation, side: str, map_object: MapObject) -> MapObject:
-    content = real.rules.estimator.content_as_seen(map_object.content)
+    content = map_object.content
+    if isinstance(content, FixtureSpec):
+        content = FixtureSpec(id=content.id, cell=content.cell)
+    else:
+        content = real.rules.estimator.content_as_seen(content)
     return replace(map_object, content=content, known_to=map_object.known_to and (side,))
 
 

@@ -67,7 +67,7 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid
                 "shadows": True,
             }
             for light in scenario.lights
-            if not light.darkness
+            if light.on and not light.darkness
         ],
     }
     own = scenario.model_dump(mode="json", include=set(ENFILADE_FIELDS), exclude_defaults=True)

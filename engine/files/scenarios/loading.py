@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from engine.fight.actions.ruleset import Placement, RuleSet, rule_set_of
+from engine.fight.automation.fixtures import fixture_object
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Condition, Lamp, MapObject, State, Token
 from engine.files.scenarios.device_loading import with_devices
@@ -15,6 +16,7 @@ from engine.files.scenarios.goal_checks import goal_and_reinforcement_problems
 from engine.files.scenarios.placement_checks import placement_problems
 from engine.files.scenarios.raw_scenario import declared_format
 from engine.files.scenarios.scenario_files import read_raw_scenario
+from engine.files.scenarios.trigger_checks import ability_and_trigger_problems
 from engine.rules import installed_ids, rule_set
 from engine.scenario.checks import size_problems, stairs_problems, structural_problems
 from engine.scenario.layout import layout_of
@@ -86,6 +88,7 @@ def set_up_with_errors(
     state = with_devices(Situation(loaded, state), problems)
     problems += placement_problems(Situation(loaded, state))
     problems += goal_and_reinforcement_problems(Situation(loaded, state))
+    problems += ability_and_trigger_problems(Situation(loaded, state))
     return ScenarioSetup(loaded, state, tuple(problems))
 
 
@@ -136,6 +139,12 @@ def _with_map_objects(situation: Situation, problems: list[Problem]) -> State:
             )
         elif placement.cell in situation.layout:
             map_objects[placement.id or place] = placement.map_object(placement.id or place, situation)
+    for number, spec in enumerate(scenario.fixtures):
+        if spec.id in map_objects:
+            cause = f"{quoted(spec.id)} is already the id of an item, trap or fixture"
+            problems.append(Problem(f"fixtures[{number}].id", cause))
+        elif spec.cell in situation.grid:
+            map_objects[spec.id] = fixture_object(spec)
     with_objects = Situation(situation.loaded, replace(situation.state, map_objects=map_objects))
     for place, placement in placed.items():
         problems += [Problem(f"{place}.{key}", cause) for key, cause in placement.faults(with_objects)]

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Aim, Plan
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, Modifiers, modifier
 from engine.fight.mechanics.templates import area_plan
+from engine.fight.state.events import Cause
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
@@ -58,7 +60,11 @@ def plan_attack(situation: Situation, attacker: Trooper, declared: DeclaredAttac
     segments = (name for each in targets if each.sheet.vehicle for name in each.sheet.segments)
     if declared.segment and declared.segment not in segments:
         raise Refusal(f"No target is a vehicle with a segment named {declared.segment}")
-    check = Check.of(situation, attacker, weapon.skill, aspect="attack")
+    cause = Cause(
+        attacker.id, targets[0].id if len(targets) == 1 else None, declared.weapon.name, weapon.is_melee
+    )
+    targets = [in_attack(situation, each, cause) for each in targets]
+    check = Check.of(situation, in_attack(situation, attacker, cause), weapon.skill, aspect="attack")
     penalties = _penalties(attacker, declared)
     is_beam = "beam" in weapon.traits
     checks = tuple(
@@ -73,6 +79,7 @@ def plan_attack(situation: Situation, attacker: Trooper, declared: DeclaredAttac
     return AttackPlan(
         **{
             **vars(aimed),
+            "cause": cause,
             "title": f"{sentence(declared.weapon.name)} → {names}",
             "rows": (*pool.rows, *_target_rows(targets, checks), *_damage_rows(declared, damage, targets)),
             "chance": checks[0].chance if len(checks) == 1 or (checks and not weapon.traits) else None,

@@ -1,10 +1,11 @@
 """Rolling an attack, and applying its damage, called shots and criticals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.dice.rolls import Die
 from engine.fight.state.devices import devices_of
 from engine.fight.state.events import Event
@@ -41,6 +42,11 @@ def provoke_ripostes(context: Context, id: str, doing: str) -> bool:
 
 
 def resolve_attack(context: Context, planned: AttackPlan, prefix: str = "") -> AttackResult:
+    with context.caused_by(planned.cause):
+        return _resolve(context, planned, prefix)
+
+
+def _resolve(context: Context, planned: AttackPlan, prefix: str) -> AttackResult:
     id, declared, target = planned.attacker, planned.declared, next(iter(planned.declared.targets), None)
     if not declared.weapon.spec.is_melee and not provoke_ripostes(context, id, "shoots"):
         return AttackResult()
@@ -55,10 +61,20 @@ def resolve_attack(context: Context, planned: AttackPlan, prefix: str = "") -> A
             Entry(text, (gm_only("it catches nobody"),), about=(attacker.id,), cues=(Flash(plan.cells),))
         )
         return AttackResult()
-    tallies, hits, criticals = roll_to_hit(context, plan.aims, plan.checks)
-    criticals = () if plan.declared.is_harmless else criticals
-    _log_attack(context, plan, tallies, hits, criticals, prefix)
+
+    def roll(prefix: str) -> tuple[list[Aim], tuple[str, ...]]:
+        tallies, hits, criticals = roll_to_hit(context, plan.aims, plan.checks)
+        criticals = () if plan.declared.is_harmless else criticals
+        _log_attack(context, plan, tallies, hits, criticals, prefix)
+        return hits, criticals
+
+    hits, criticals = roll(prefix)
+    assert plan.cause
+    if not hits and is_rerolled(context, plan.cause):
+        hits, criticals = roll("Rolled again: ")
     damage = 0 if plan.declared.is_harmless or not hits else _apply_hits(context, plan, hits, criticals)
+    for aim in plan.aims:
+        report_attack(context, replace(plan.cause, target=aim.target), aim in hits, aim.target in criticals)
     return AttackResult(tuple(aim.target for aim in hits), damage)
 
 

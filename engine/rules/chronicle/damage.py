@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import damage_to_take
 from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, total
 from engine.fight.state.events import Damaged, Event
 from engine.fight.state.log import Entry
@@ -115,6 +116,9 @@ def take_wounds(
         return
     taken = _after_fortitude(context, id, amount) if amount and allows_fortitude else amount
     workings += (f"Fortitude removes {amount - taken}",) * (taken < amount)
+    taken = damage_to_take(context, id, taken)
+    if context.token(id).has("dead"):
+        return
     victim: Trooper = context.token(id)
     before, most = victim.status.wounds, victim.sheet.max_wounds
     if not taken:

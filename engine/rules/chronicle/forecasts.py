@@ -5,8 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.fight.actions.action import Forecast, Forecasts
+from engine.fight.automation.odds import after_reductions, reroll_factor
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import CACHED, Odds, added, certain, mixed
 from engine.fight.dice.rolls import total
+from engine.fight.state.events import Cause
 from engine.fight.state.situation import Situation
 from engine.rules.chronicle.attack_plan import AttackPlan
 from engine.rules.chronicle.checks import plain_pool
@@ -41,14 +44,15 @@ def damage_odds(situation: Situation, roller: Trooper, damage: Damage) -> Odds[i
 @if_countable
 def forecast_attack(situation: Situation, plan: AttackPlan) -> Forecasts:
     targets = list(zip(plan.aims, plan.checks, strict=True))
+    factor = reroll_factor(situation, plan.cause, max((check.chance for check in plan.checks), default=0))
     if plan.declared.is_harmless:
-        return tuple(Forecast(aim.target, check.chance) for aim, check in targets)
-    attacker, forecasts = situation.token(plan.attacker), []
+        return tuple(Forecast(aim.target, check.chance * factor) for aim, check in targets)
+    attacker, forecasts = in_attack(situation, situation.token(plan.attacker), plan.cause), []
     amount = damage_odds(situation, attacker, plan.damage)
     for aim, check in targets:
         incoming = IncomingDamage(aim.target, 0, plan.damage.is_evadable, aim.cover.level != "none")
-        odds = check.chance, check.critical_chance
-        forecasts.append(forecast_damage(situation, incoming, amount, *odds, attacker.sheet.rank))
+        odds = check.chance * factor, check.critical_chance * factor
+        forecasts.append(forecast_damage(situation, incoming, amount, *odds, attacker.sheet.rank, plan.cause))
     return tuple(forecasts)
 
 
@@ -59,6 +63,7 @@ def forecast_damage(
     hit: float,
     critical: float = 0,
     rank: int = 0,
+    cause: Cause | None = None,
 ) -> Forecast:
     victim = situation.token(incoming.victim)
     reflex = next(iter(usual_reactions(situation, victim, _REFLEXES, incoming)), None)
@@ -72,7 +77,7 @@ def forecast_damage(
         _FORTITUDE.pool(situation, victim).odds if fortitude else certain(0),
         vigour,
     )
-    wounds = _wound_odds(amount, defences, hit, critical, rank)
+    wounds = after_reductions(situation, victim, _wound_odds(amount, defences, hit, critical, rank), cause)
     defence = listed([each.label for each in (reflex, *fortitude) if each])
     return replace(forecast_wounds(situation, victim, wounds), hit=hit, critical=critical, defence=defence)
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.automation.fixtures import Interact
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier
 from engine.fight.mechanics.conditions import log_initiative
@@ -35,7 +36,7 @@ from engine.rules.chronicle.damage import heal_wounds, take_damage, take_wounds
 from engine.rules.chronicle.defences import Evade, Fortitude, HunkerDown
 from engine.rules.chronicle.event_handlers import handle_event
 from engine.rules.chronicle.reactions import Overwatch, Riposte, Trip
-from engine.rules.chronicle.sheet import Gear, Settings, Sheet, Weapon
+from engine.rules.chronicle.sheet import SKILLS, Gear, Settings, Sheet, Weapon
 from engine.rules.chronicle.status import Trooper, initial_status, is_inside, is_stalled, item_of
 from engine.rules.chronicle.summary import ChronicleEstimator, health_of, summary_of
 from engine.rules.common.grappling import PINNED, Release
@@ -43,6 +44,10 @@ from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import counted, unknown
+
+
+def _save(situation: Situation, token: Trooper, save: str, against: int) -> Check:
+    return replace(Check.of(situation, token, save, aspect="defence"), difficulty=Modifier("DS", against))
 
 
 class _Release(Release):
@@ -77,7 +82,7 @@ class Chronicle(CommonRuleSet):
         *(attack.TakeAim(), Vault(), Trample(), movement.JumpDown()),
         *(grappling.Takedown(), grappling.Pin(), Toss(), Exploit(), Scan(), attack.Suppress()),
         *(inventory.PickUp(), inventory.SwitchWeapon(), Hold(), UseAbility()),
-        *(OpenDoor("free"), CloseDoor("free"), _Release(), inventory.Equip(), Speak()),
+        *(OpenDoor("free"), CloseDoor("free"), Interact("free"), _Release(), inventory.Equip(), Speak()),
         *(SwitchDevice(), inventory.HandOver(), inventory.Drop(), EndTurn()),
     )
 
@@ -135,7 +140,7 @@ class Chronicle(CommonRuleSet):
             return f"{token.name} is pinned, and can only try to escape"
         if is_stalled(situation, token) and not isinstance(action, Fortitude):
             return f"{token.name} has nobody conscious aboard"
-        if is_inside(token) and isinstance(action, OpenDoor | CloseDoor):
+        if is_inside(token) and isinstance(action, OpenDoor | CloseDoor | Interact):
             return f"{token.name} cannot reach out of the vehicle"
         return None
 
@@ -146,8 +151,17 @@ class Chronicle(CommonRuleSet):
         return token.with_status(wounds=0, vigour=token.sheet.vigour, assisted_skill=None)
 
     def makes_save(self, context: Context, token: Trooper, save: str, against: int) -> bool:
-        check = replace(Check.of(context, token, save, aspect="defence"), difficulty=Modifier("DS", against))
-        return check.succeeds(context)
+        return _save(context, token, save, against).succeeds(context)
+
+    def chance_to_save(self, situation: Situation, token: Trooper, save: str, against: int) -> float:
+        return _save(situation, token, save, against).chance
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return SKILLS
+
+    def passes_test(self, context: Context, token: Trooper, test: str, against: int) -> bool:
+        return Check.of(context, token, test).meeting(against).succeeds(context)
 
     def roll_initiative(self, context: Context, token: Trooper) -> float:
         pool = plain_pool(context, token, "initiative", (Modifier("Technique", token.sheet.technique),))

@@ -1,20 +1,38 @@
 """Using an ability from the sheet: pay its cost, make its roll and apply its effect."""
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, ClassVar, Literal
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from engine.fight.actions.action import Action, Aim, Forecast, Forecasts, Plan
+from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
-from engine.fight.dice.odds import Odds, formula_odds
+from engine.fight.actions.ruleset import rule_set_of
+from engine.fight.automation.abilities import AbilityAction
+from engine.fight.automation.attacks import report_attack
+from engine.fight.automation.effects import is_half
+from engine.fight.automation.occasions import Occasion, all_hold
+from engine.fight.automation.odds import after_reductions
+from engine.fight.automation.passives import in_attack
+from engine.fight.automation.running import mentions, run_effects, why_no_effect
+from engine.fight.dice.formula_parser import parse_formula
+from engine.fight.dice.formulas import Formula
+from engine.fight.dice.odds import Odds, certain, formula_odds, mixed
 from engine.fight.dice.rolls import total
 from engine.fight.mechanics.conditions import roll_and_log
+from engine.fight.mechanics.forced_movement import bearing
+from engine.fight.mechanics.uses import uses_left, with_use_spent
 from engine.fight.state.commands import Arguments, Parameter
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Token
+from engine.fight.state.summary import Row
 from engine.fight.state.words import if_seen
 from engine.rules.common.attacks import declare_attack
 from engine.rules.common.checks import roll_extra_damage
@@ -23,8 +41,16 @@ from engine.rules.common.effects import Effect, give_condition, plan_effect
 from engine.rules.common.forecasts import attack_damage_odds, forecast_hit_points, if_countable
 from engine.rules.common.simple_actions import option_parameter, put_and_log
 from engine.scenario.fields import Count, Keyword, Name, Text, Whole
-from engine.scenario.triggers import Conditions, Effects, EventField, Period
-from engine.scenario.wording import sentence
+from engine.scenario.triggers import (
+    EVENTS_OF_EFFECT,
+    OTHER,
+    Conditions,
+    Effects,
+    EffectSpec,
+    EventField,
+    Period,
+)
+from engine.scenario.wording import listed, quoted, sentence, unknown
 
 
 class Ability(Effect):
@@ -59,28 +85,113 @@ class Ability(Effect):
         """The action that its button takes. One that works by itself has none."""
         return None if self.passive or self.when else UseAbility.id
 
+    @field_validator("do")
+    @classmethod
+    def _are_effects(cls, effects: tuple[EffectSpec, ...]) -> tuple[EffectSpec, ...]:
+        for each in effects:
+            if reason := why_no_effect(each["do"]):
+                raise ValueError(reason)
+            if each["do"] == "reduce-damage" and not is_half(each.get("amount")):
+                try:
+                    parse_formula(each.get("amount"))
+                except ValueError:
+                    raise ValueError('"reduce-damage" needs an "amount": a number, dice or "half"') from None
+        return effects
+
+    @model_validator(mode="after")
+    def _fits_its_event(self) -> Self:
+        if self.passive and (self.when or self.do):
+            raise ValueError('is passive, and so can have no "when" and no "do"')
+        for name in (each["do"] for each in self.do):
+            if name in EVENTS_OF_EFFECT and self.when not in EVENTS_OF_EFFECT[name]:
+                events = listed([quoted(each) for each in EVENTS_OF_EFFECT[name]], "or")
+                raise ValueError(f'has {quoted(name)}, which needs a "when" of {events}')
+        return self
+
+    @property
+    def is_free(self) -> bool:
+        return self.cost in (None, "free", 0)
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether it is passive, but only while its conditions hold or its uses last."""
+        return self.passive and bool(self.conditions or self.uses)
+
+    @property
+    def affects_tokens(self) -> bool:
+        return super().affects_tokens or bool((self.do or self.save) and (self.range or self.area))
+
+    @property
+    def spares_its_user(self) -> bool:
+        return super().spares_its_user or (bool(self.do) and not self.range and self.affects == "all")
+
+    @property
+    def is_only_effects(self) -> bool:
+        """Whether `do` is all that it has."""
+        return not (self.affects_tokens or self.roll or self.range or self.area)
+
+    def damage_type(self) -> str | None:
+        return self.type
+
 
 @dataclass(frozen=True, kw_only=True)
 class AbilityPlan(Plan):
     ability: Ability
 
 
-class UseAbility(Action[AbilityPlan]):
+class UseAbility(AbilityAction[AbilityPlan]):
+    """A copy that has `only` set stands for that one ability: on the action bar, or in answer to an event."""
+
     id, label, icon, intent = "ability", "Ability", "star-four-points", "interact"
     help = "Use one of the sheet's abilities, at the cost that it gives."
     at_any_time = True
     reaction_slot: ClassVar[str | None] = None
     """An ability with this cost is used on other tokens' turns, and any other on the token's own.
     If the game has no such slot, every ability is usable on any turn."""
+    only: Ability | None = None
+    occasion: Occasion | None = None
+    """What has set `only` off."""
 
     def price(self, situation: Situation, ability: Ability) -> Budget:
-        return situation.rules.slot(ability.cost).cost
+        return (
+            {}
+            if ability.cost == "free" and not self._has_slot(situation, "free")
+            else (situation.rules.slot(self.slot_of(situation, ability)).cost)
+        )
+
+    def slot_of(self, situation: Situation, ability: Ability) -> str:
+        return str(ability.cost) if self._has_slot(situation, ability.cost) else self.slot
+
+    def _has_slot(self, situation: Situation, id: object) -> bool:
+        return any(slot.id == id for slot in situation.rules.slots)
+
+    def has_a_button(self, ability: Ability) -> bool:
+        return not (ability.passive or ability.when)
+
+    def entries(self, situation: Situation, actor: Token) -> Sequence[Action[Any]]:
+        return [self._entry(situation, each) for each in actor.sheet.abilities if self.has_a_button(each)]
+
+    @cached_property
+    def _entries(self) -> dict[str, Self]:
+        return {}
+
+    def _entry(self, situation: Situation, ability: Ability) -> Self:
+        """The same ability gives the same entry, so that a window can tell which is chosen."""
+        if (key := repr(ability)) not in self._entries:
+            entry = self._entries[key] = copy(self)
+            entry.only, entry.label = ability, sentence(ability.name)
+            entry.slot, entry.help = self.slot_of(situation, ability), ability.text or self.help
+        return self._entries[key]
+
+    def uses_left(self, actor: Token) -> int | None:
+        return uses_left(actor, self.only) if self.only else None
 
     def usable(self, situation: Situation, actor: Token) -> dict[str, Ability]:
-        is_own_turn, abilities = situation.has_the_turn(actor), actor.sheet.abilities
-        if self.reaction_slot:
-            abilities = [each for each in abilities if is_own_turn != (each.cost == self.reaction_slot)]
-        return {each.name: each for each in abilities}
+        if self.only and self.occasion:
+            return {self.only.name: self.only}
+        abilities = filter(self.has_a_button, (self.only,) if self.only else actor.sheet.abilities)
+        is_own_turn, slot = situation.has_the_turn(actor), self.reaction_slot
+        return {each.name: each for each in abilities if not slot or is_own_turn != (each.cost == slot)}
 
     def needs(self, situation: Situation, actor: Token) -> tuple[Parameter, ...]:
         usable = self._active(situation, actor)
@@ -92,13 +203,18 @@ class UseAbility(Action[AbilityPlan]):
         return option_parameter("ability", "Ability", usable), *aims
 
     def cost(self, situation: Situation, actor: Token) -> Budget:
-        return {}
+        return self.price(situation, self.only) if self.only else {}
 
     def obstacle(self, situation: Situation, actor: Token) -> str | None:
         active = self._active(situation, actor).values()
+        if not active and self.only:
+            whose = "others' turns" if situation.has_the_turn(actor) else f"{actor.name}'s own turn"
+            return f"{self.label} is for {whose}"
         if not active:
             return f"{actor.name} has no ability to use now"
-        affordable = [each for each in active if situation.can_afford(actor, self.price(situation, each))]
+        if not (left := [each for each in active if uses_left(actor, each) != 0]):
+            return _no_uses_left(actor, next(iter(active)))
+        affordable = [each for each in left if situation.can_afford(actor, self.price(situation, each))]
         if not affordable:
             return f"{actor.name} has no action left for an ability"
         return self.attack_obstacle(situation, actor) if all(each.is_attack for each in affordable) else None
@@ -107,17 +223,76 @@ class UseAbility(Action[AbilityPlan]):
         ability = self.usable(situation, actor)[arguments["ability"]]
         if ability.is_attack and (reason := self.attack_obstacle(situation, actor)):
             actor.ruling.refuse_unless_waived(reason)
+        if reason := self.fault_of(situation, ability):
+            raise Refusal(f"{sentence(ability.name)}: {reason}")
+        target = next(iter(arguments.get("targets", ())), None)
+        is_melee = not ability.area and ability.range <= situation.rules.units_per_cell
+        cause = Cause(actor.id, target, ability.name, is_melee) if ability.is_attack else None
+        if self.occasion is None:
+            if uses_left(actor, ability) == 0:
+                actor.ruling.refuse_unless_waived(_no_uses_left(actor, ability))
+            if not all_hold(situation, ability.conditions, Occasion(actor.id, target, cause)):
+                actor.ruling.refuse_unless_waived(f"The conditions of {ability.name} do not hold")
         effect = plan_effect(situation, actor, ability, arguments)
-        return AbilityPlan(**vars(replace(effect, cost=self.price(situation, ability))), ability=ability)
+        rows = (*effect.rows, *self._rows(situation, actor, ability))
+        effect = replace(effect, cost=self.price(situation, ability), cause=cause, rows=rows)
+        return AbilityPlan(**vars(effect), ability=ability)
+
+    def fault_of(self, situation: Situation, ability: Ability) -> str | None:
+        """What it names that the game does not have."""
+        rules = situation.rules
+        if ability.save and ability.save not in rules.saves:
+            return unknown("save", ability.save, rules.saves)
+        if ability.type and rules.damage_types and ability.type not in rules.damage_types:
+            return unknown("damage type", ability.type, rules.damage_types)
+        return None
+
+    def _rows(self, situation: Situation, actor: Token, ability: Ability) -> list[Row]:
+        rows, left = [], uses_left(actor, ability)
+        if ability.save in situation.rules.saves:
+            number = f"{situation.rules.difficulty.label} {_against(situation, ability)}"
+            spared = f", for {'half' if ability.on_save == 'half' else 'no'} damage" * bool(ability.damage)
+            rows.append(("Save", f"{sentence(ability.save or '')}, {number}{spared}"))
+        return rows + [("Uses left", f"{left} of {ability.uses}")] * (left is not None)
+
+    def plan_response(
+        self, situation: Situation, bearer: Token, ability: Ability, occasion: Occasion
+    ) -> AbilityPlan | None:
+        """Harm goes to the other party. So does anything else that has a range, unless an ally was hit."""
+        if ability.is_only_effects:
+            return None
+        is_harmful = bool(ability.damage or ability.damage_per_turn)
+        other = situation.state.tokens.get((not is_harmful and occasion.ally) or occasion.other or "")
+        if other and is_harmful and not (ability.range or ability.area):
+            distance = max(situation.distance(bearer, other), 1) * situation.rules.units_per_cell
+            ability = ability.model_copy(update={"range": distance})
+        action, given = self._answering(ability, occasion), dict[str, Any]()
+        needs = tuple(each for each in action.needs(situation, bearer) if not each.gm_only)
+        for each in (each for each in needs if each.kind in ("tokens", "cell", "direction")):
+            if other is None:
+                raise Refusal("There is nobody to aim it at")
+            aims = {"tokens": (other.id,), "cell": other.cell, "direction": bearing(situation, bearer, other)}
+            given[each.key] = aims[each.kind]
+        plan = action.plan(situation, bearer, check_arguments(situation, needs, given))
+        return _Response(title=plan.title, ability=ability, action=action, plan=plan)
+
+    def _answering(self, ability: Ability, occasion: Occasion) -> Self:
+        action = copy(self)
+        action.only, action.occasion = ability, occasion
+        return action
+
+    def perform_response(self, context: Context, bearer: Token, plan: "_Response") -> None:
+        with context.caused_by(plan.plan.cause or Cause(bearer.id)):
+            plan.action.perform(context, bearer, plan.plan)
 
     def is_attack(self, plan: AbilityPlan) -> bool:
         return plan.ability.is_attack
 
     def perform(self, context: Context, actor: Token, plan: AbilityPlan) -> None:
         ability = plan.ability
-        put_and_log(context, actor, f"uses {ability.name}")
+        self.spend(context, actor, ability)
         if ability.is_attack:
-            if not declare_attack(context, actor.id, None if plan.area else plan.aims[0].target):
+            if not declare_attack(context, actor.id, None if plan.area else plan.aims[0].target, plan.cause):
                 return
             self.count_attack(context, context.token(actor.id), plan)
         if ability.roll:
@@ -125,12 +300,18 @@ class UseAbility(Action[AbilityPlan]):
         if plan.cells:
             text = if_seen(actor, f"{sentence(ability.name)} covers its area", "Something covers an area")
             context.log(Entry(text, about=(actor.id,), cues=(Flash(plan.cells),)))
-        self.take_effect(context, context.token(actor.id), plan)
+        with context.caused_by(plan.cause or Cause(actor.id)):
+            self.take_effect(context, context.token(actor.id), plan)
+
+    def spend(self, context: Context, actor: Token, ability: Ability) -> None:
+        """Count and log a use, unless an event has set it off, and so that is done."""
+        if self.occasion is None:
+            put_and_log(context, with_use_spent(actor, ability), f"uses {ability.name}")
 
     def take_effect(self, context: Context, actor: Token, plan: AbilityPlan) -> None:
         """Roll once for all targets. A target that takes less than the full effect gains no condition."""
         ability = plan.ability
-        shares = {aim.target: self.share_of_effect(context, actor, plan, aim) for aim in plan.aims}
+        shares = {aim.target: self._share_after_save(context, actor, plan, aim) for aim in plan.aims}
         aims = [aim for aim in plan.aims if shares[aim.target] and not context.token(aim.target).has("dead")]
         if ability.damage and aims:
             amount = roll_and_log(context, actor, "damage", ability.damage)
@@ -145,24 +326,76 @@ class UseAbility(Action[AbilityPlan]):
             amount = max(roll_and_log(context, actor, "healing", ability.heals), 0)
             for aim in (aim for aim in aims if not context.token(aim.target).has("dead")):
                 context.rules.mend(context, aim.target, int(amount * shares[aim.target]))
-        for aim in (aim for aim in aims if shares[aim.target] == 1):
-            give_condition(context, actor, ability, aim.target)
+        affected = [aim.target for aim in aims if shares[aim.target] == 1]
+        for id in affected:
+            give_condition(context, actor, ability, id)
+        self._run_effects(context, actor, plan, affected)
+        for id in affected if plan.cause and ability.damage else ():
+            assert plan.cause
+            report_attack(context, replace(plan.cause, target=id), True, self.is_critical(plan, id))
+
+    def _share_after_save(self, context: Context, actor: Token, plan: AbilityPlan, aim: Aim) -> float:
+        ability, rules = plan.ability, rule_set_of(context)
+        share, target = self.share_of_effect(context, actor, plan, aim), context.token(aim.target)
+        if not share or ability.save not in rules.saves or rules.is_down(target):
+            return share
+        if not rules.makes_save(context, target, ability.save or "", _against(context, ability)):
+            return share
+        return share / 2 if ability.on_save == "half" else 0
+
+    def _run_effects(self, context: Context, actor: Token, plan: AbilityPlan, affected: list[str]) -> None:
+        """An effect that names `other` comes to each target that took the ability in full."""
+        ability, occasion = plan.ability, self.occasion or Occasion(actor.id)
+        effects = [each for each in ability.do if each["do"] not in EVENTS_OF_EFFECT]
+        if plan.area:
+            for effect in effects:
+                for id in affected if mentions(effect, OTHER) else (occasion.other,):
+                    run_effects(context, ability.name, [effect], replace(occasion, other=id))
+            return
+        if ability.range and not affected:
+            effects = [each for each in effects if not mentions(each, OTHER)]
+        other = occasion.other or (affected[0] if affected and ability.range else None)
+        run_effects(context, ability.name, effects, replace(occasion, other=other))
 
     def forgo(self, context: Context, actor: Token, plan: AbilityPlan) -> None:
         if not plan.ability.damage:
             raise Refusal("A hit or a miss can only be declared for an ability that deals damage")
-        put_and_log(context, actor, f"uses {plan.ability.name}")
+        self.spend(context, actor, plan.ability)
         if plan.ability.is_attack:
             self.count_attack(context, context.token(actor.id), plan)
 
     @if_countable
     def forecast(self, situation: Situation, actor: Token, plan: AbilityPlan) -> Forecasts:
-        if not plan.ability.damage:
+        ability = plan.ability
+        if not ability.damage:
+            return self._forecast_effects(situation, plan)
+        if not ability.is_attack:
+            return (self.forecast_damage(situation, actor, formula_odds(ability.damage)),)
+        harm = attack_damage_odds(in_attack(situation, actor, plan.cause), ability.damage)
+        harm, forecasts = harm.map(lambda amount: max(amount, 0)), []
+        for aim in plan.aims:
+            if (saved := _chance_to_save(situation, ability, situation.token(aim.target))) is None:
+                return ()
+            spared = harm.map(lambda amount: amount // 2) if ability.on_save == "half" else certain(0)
+            each = self.forecast_strike(
+                situation, plan, aim, mixed((harm, 1 - saved), (spared, saved)) if saved else harm
+            )
+            forecasts.append(replace(each, hit=each.hit * (1 - saved), critical=each.critical * (1 - saved)))
+        return tuple(forecasts)
+
+    def _forecast_effects(self, situation: Situation, plan: AbilityPlan) -> Forecasts:
+        """Of a plain `damage` effect on its targets."""
+        harms = [each for each in plan.ability.do if each["do"] == "damage" and mentions(each, OTHER)]
+        if len(harms) != 1 or plan.ability.save or set(harms[0]) != {"do", "targets", "amount"}:
             return ()
-        if not plan.ability.is_attack:
-            return (self.forecast_damage(situation, actor, formula_odds(plan.ability.damage)),)
-        harm = attack_damage_odds(actor, plan.ability.damage).map(lambda amount: max(amount, 0))
-        return tuple(self.forecast_strike(situation, plan, aim, harm) for aim in plan.aims)
+        try:
+            harm = formula_odds(parse_formula(harms[0]["amount"]))
+        except ValueError:
+            return ()
+        return tuple(self.forecast_damage(situation, situation.token(aim.target), harm) for aim in plan.aims)
+
+    def is_critical(self, plan: AbilityPlan, target: str) -> bool:
+        return False
 
     def attack_obstacle(self, situation: Situation, actor: Token) -> str | None:
         """Return why the game's limits on attacking forbid an attacking ability now, or None."""
@@ -177,7 +410,10 @@ class UseAbility(Action[AbilityPlan]):
 
     def strike(self, context: Context, plan: AbilityPlan, aim: Aim, amount: int) -> None:
         """Deal an attack's damage, through the game's armour."""
-        context.rules.hurt(context, aim.target, amount)
+        if (type := plan.ability.damage_type()) and context.rules.damage_types:
+            context.rules.deal_damage(context, aim.target, amount, type, plan.ability.damage or Formula())
+        else:
+            context.rules.hurt(context, aim.target, amount)
 
     def forecast_strike(self, situation: Situation, plan: AbilityPlan, aim: Aim, harm: Odds[int]) -> Forecast:
         """Forecast `share_of_effect` and `strike` for this damage."""
@@ -185,7 +421,30 @@ class UseAbility(Action[AbilityPlan]):
 
     def forecast_damage(self, situation: Situation, victim: Token, harm: Odds[int]) -> Forecast:
         """Forecast this damage, as dealt by the game's `hurt`."""
-        return forecast_hit_points(situation, victim, harm)
+        return forecast_hit_points(situation, victim, after_reductions(situation, victim, harm, None))
 
     def _active(self, situation: Situation, actor: Token) -> dict[str, Ability]:
-        return {name: each for name, each in self.usable(situation, actor).items() if not each.passive}
+        usable = self.usable(situation, actor).items()
+        return {name: each for name, each in usable if self.occasion or self.has_a_button(each)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Response(AbilityPlan):
+    action: UseAbility
+    plan: AbilityPlan
+
+
+def _no_uses_left(actor: Token, ability: Ability) -> str:
+    return f"{actor.name} has no use of {ability.name} left"
+
+
+def _against(situation: Situation, ability: Ability) -> int:
+    return rule_set_of(situation).usual_difficulty if ability.against is None else ability.against
+
+
+def _chance_to_save(situation: Situation, ability: Ability, target: Token) -> float | None:
+    if not ability.save or situation.rules.is_down(target):
+        return 0
+    return rule_set_of(situation).chance_to_save(
+        situation, target, ability.save, _against(situation, ability)
+    )

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.odds import Odds, TooManyOutcomes, added, certain, formula_odds
 from engine.fight.dice.rolls import (
@@ -110,9 +111,11 @@ class BoostableTest(DiceTest[OutcomeT]):
 
 def roll_extra_damage(context: Context, id: str, is_critical: bool = False) -> Modifiers:
     """Roll a token's boosts to the damage of an attack. A critical rolls their dice twice."""
-    token = context.token(id)
+    token = in_attack(context, context.token(id), context.cause)
     return tuple(
-        Modifier(each.name, roll_and_log(context, token, f"{each.name}'s damage", dice))
+        Modifier(
+            each.name, roll_and_log(context, token, if_known(id, f"{each.name}'s damage", "damage"), dice)
+        )
         for each in token.boosts("damage")
         if (dice := each.amount.doubled() if is_critical else each.amount)
     )

@@ -79,6 +79,15 @@ class Effect(Model):
         return bool(self.modifiers or self.damage_per_turn)
 
     @property
+    def affects_tokens(self) -> bool:
+        return bool(self.gives_condition or self.damage or self.heals)
+
+    @property
+    def spares_its_user(self) -> bool:
+        """An area that starts at its user does not damage the user."""
+        return bool(self.damage) and not self.range
+
+    @property
     def is_attack(self) -> bool:
         """Whether the effect can damage anyone but its user."""
         return bool((self.damage or self.damage_per_turn) and (self.range or self.area))
@@ -91,7 +100,7 @@ class Effect(Model):
 
 
 def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: Arguments) -> Plan:
-    affects_tokens = bool(effect.gives_condition or effect.damage or effect.heals)
+    affects_tokens = effect.affects_tokens
     if not (affects_tokens or effect.target_parameters):
         return Plan(title=effect.name)
     per_cell = situation.rules.units_per_cell
@@ -113,8 +122,7 @@ def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: A
             for aim in caught.aims
             if is_in_audience(situation, effect.affects, situation.token(aim.target), actor)
         )
-        # An area that starts at its user does not damage the user.
-        aims = tuple(aim for aim in victims if aim.target != actor.id or effect.range or not effect.damage)
+        aims = tuple(aim for aim in victims if aim.target != actor.id or not effect.spares_its_user)
         plan = replace(caught, title=effect.name, aims=aims)
     condition = _timed_condition(situation, actor, effect)
     gives = describe_effects(situation, condition) if effect.gives_condition else ()

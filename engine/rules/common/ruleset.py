@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.actions.ruleset import RuleSet
+from engine.fight.automation.passives import with_passive_abilities
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge
 from engine.rules.common.library import library_of, look_up
@@ -32,11 +33,14 @@ class CommonRuleSet(RuleSet):
         usual = look_up(sheet.game, "creatures", sheet.base).get("token", {}) if sheet.base else {}
         unset = {key: usual[key] for key in usual if getattr(token, key) == getattr(Token, key)}
         token = replace(token, status=status, **unset)
-        for ability in sheet.abilities:
-            token = token.gaining(ability.condition(self.units_per_cell)) if ability.passive else token
+        token = with_passive_abilities(self, token)
         for condition in token.conditions:
             token = self.with_effect_of(token, condition.id) or token
         return token
+
+    def carries(self, token: Token, item: str) -> bool | None:
+        inventory = getattr(token.status, "inventory", None)
+        return None if inventory is None else item.casefold() in map(str.casefold, inventory.names)
 
     def is_down(self, token: Token) -> bool:
         return token.has("unconscious", "dead")

@@ -3,9 +3,12 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.occasions import Occasion, all_hold
+from engine.fight.mechanics.uses import uses_left, with_use_spent
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
 from engine.fight.state.summary import Slot
+from engine.rules.d20.sheet import GRANTS_WITHOUT_A_BUTTON, Ability
 from engine.rules.d20.status import AttackSequence, Fighter
 
 STANDARD = Slot("standard", "Standard", {"standard": 1})
@@ -42,18 +45,45 @@ def after_one_attack(fighter: Fighter, rate: int) -> Fighter:
 
 def perk_cost(situation: Situation, fighter: Fighter, action: str) -> Budget | None:
     """The action's cost through an ability that grants it, or None if no such ability can be paid for."""
+    if fighter.status.attacks.is_extra:
+        return {}
+    perk = _perk_for(situation, fighter, action)
+    return situation.rules.slot(perk.cost).cost if perk else None
+
+
+def _perk_for(situation: Situation, fighter: Fighter, action: str) -> Ability | None:
+    """An ability that costs a Reaction is for others' turns, and one with a `when` waits for its event."""
     if fighter.status.attacks.is_readied or not situation.has_the_turn(fighter):
         return None
-    costs = (
-        situation.rules.slot(each.cost).cost for each in fighter.sheet.abilities if each.grants == action
+    perks = (
+        each
+        for each in fighter.sheet.abilities
+        if each.grants == action
+        and not (
+            each.when
+            or (each.cost == REACTION.id and action not in GRANTS_WITHOUT_A_BUTTON)
+            or uses_left(fighter, each) == 0
+        )
+        and situation.can_afford(fighter, situation.rules.slot(each.cost).cost)
+        and not (each.is_free and action in fighter.status.perks_used)
+        and all_hold(situation, each.conditions, Occasion(fighter.id))
     )
-    is_spent = action in fighter.status.perks_used
-    return next(
-        (cost for cost in costs if situation.can_afford(fighter, cost) and (cost or not is_spent)), None
-    )
+    return next(perks, None)
 
 
-def note_free_perk(context: Context, id: str, action: str) -> None:
+def note_perk_used(context: Context, id: str, action: str, paid: Budget) -> None:
     fighter: Fighter = context.token(id)
-    if any(each.grants == action and each.cost == FREE.id for each in fighter.sheet.abilities):
-        context.put(fighter.with_status(perks_used=(*fighter.status.perks_used, action)))
+    if not fighter.sheet.abilities:
+        return
+    before = replace(
+        fighter, budget={slot: left + paid.get(slot, 0) for slot, left in fighter.budget.items()}
+    )
+    if perk := _perk_for(context, before, action):
+        context.put(after_perk(with_use_spent(fighter, perk), perk))
+
+
+def after_perk(fighter: Fighter, perk: Ability) -> Fighter:
+    """An action that is granted for nothing is granted once a turn."""
+    if not (perk.is_free and perk.grants):
+        return fighter
+    return fighter.with_status(perks_used=(*fighter.status.perks_used, perk.grants))

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Aim, Plan
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, modifier
 from engine.fight.mechanics.templates import area_plan
+from engine.fight.state.events import Cause
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.rules.common.targets import check_reach, check_valid_target, cover_against_shot
@@ -34,7 +36,9 @@ class AttackPlan(Plan):
 
 
 def plan_attack(situation: Situation, wielding: Wielding, target: Fighter) -> AttackPlan:
-    attacker, spec, length = wielding.fighter, wielding.spec, situation.rules.length
+    spec, length = wielding.spec, situation.rules.length
+    cause = Cause(wielding.fighter.id, target.id, wielding.weapon.name, wielding.is_melee)
+    attacker, target = (in_attack(situation, each, cause) for each in (wielding.fighter, target))
     if wielding.obstacle and not (attacker.ruling.waives and wielding.mode == "shoot"):
         raise Refusal(wielding.obstacle)
     check_valid_target(attacker, target)
@@ -79,6 +83,7 @@ def plan_attack(situation: Situation, wielding: Wielding, target: Fighter) -> At
         rows=(*roll.rows, *span, damage_row, *protection_rows(target, damages)),
         chance=roll.chance,
         aims=(Aim(target.id, cover),),
+        cause=cause,
         wielding=wielding,
         target=target.id,
         roll=roll,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.dice.rolls import total
 from engine.fight.state.log import Callout, Cue, Entry, Flash, Result, Strike
 from engine.fight.state.words import if_known, if_seen, say
@@ -12,7 +13,7 @@ from engine.rules.d20.attack_plan import AttackPlan, plan_attack
 from engine.rules.d20.checks import Outcome
 from engine.rules.d20.critical_misses import roll_critical_miss
 from engine.rules.d20.damage import apply_damage, roll_attack_damage
-from engine.rules.d20.inventory import drop_item, weapon_or_improvised
+from engine.rules.d20.inventory import drop_item, has_weapon, weapon_or_improvised
 from engine.rules.d20.poisons import deliver_poison
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding
@@ -34,6 +35,11 @@ def _spend_attack(context: Context, attack: AttackPlan) -> None:
 
 
 def resolve_attack(context: Context, planned: AttackPlan, occasion: str = "") -> None:
+    with context.caused_by(planned.cause):
+        _resolve(context, planned, occasion)
+
+
+def _resolve(context: Context, planned: AttackPlan, occasion: str) -> None:
     def replan(attacker: Fighter) -> AttackPlan:
         weapon = weapon_or_improvised(attacker, planned.wielding.weapon.name)
         wielding = Wielding(attacker, weapon, planned.wielding.mode)
@@ -46,6 +52,10 @@ def resolve_attack(context: Context, planned: AttackPlan, occasion: str = "") ->
     outcome, wielding = context.attempt(attack.roll), attack.wielding
     _spend_attack(context, attack)
     _log_roll(context, attack, outcome, occasion)
+    assert attack.cause
+    if not outcome.succeeded and is_rerolled(context, attack.cause):
+        outcome = context.attempt(attack.roll)
+        _log_roll(context, attack, outcome, "Rolled again: ")
     if outcome.succeeded:
         damages = [each.critical() if outcome.is_critical else each for each in attack.damages]
         rolled_damages = roll_attack_damage(context, id, damages)
@@ -56,6 +66,7 @@ def resolve_attack(context: Context, planned: AttackPlan, occasion: str = "") ->
     is_dropped = outcome.is_fumble and roll_critical_miss(context, wielding, attack.damages)
     if not is_dropped:
         _leave_if_thrown(context, attack)
+    report_attack(context, attack.cause, outcome.succeeded, outcome.is_critical)
 
 
 def forgo_attack(context: Context, attack: AttackPlan) -> None:
@@ -65,8 +76,8 @@ def forgo_attack(context: Context, attack: AttackPlan) -> None:
 
 
 def _leave_if_thrown(context: Context, attack: AttackPlan) -> None:
-    if attack.wielding.mode == "throw":
-        thrower, target = context.token(attack.roll.roller), context.token(attack.target)
+    thrower, target = context.token(attack.roll.roller), context.token(attack.target)
+    if attack.wielding.mode == "throw" and has_weapon(thrower, attack.wielding.weapon.name):
         drop_item(context, thrower, attack.wielding.weapon.name, target.cell)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import damage_to_take
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import Modifier, Modifiers, rolled_by, total
 from engine.fight.state.events import Damaged, Noticed
@@ -132,12 +133,14 @@ def apply_damage(
     context: Context, id: str, *rolled_damages: RolledDamage, halved: str = "", is_aimed: bool = True
 ) -> None:
     """Apply one hit of one or more damage types. `halved` is the reason, if only half is taken."""
-    victim: Fighter = context.token(id)
-    if victim.has("dead"):
+    if context.token(id).has("dead"):
         return
-    left, amounts = victim.status.hp, []
-    for rolled in rolled_damages:
-        amount, workings = _damage_taken(victim, rolled, halved)
+    taken = [_damage_taken(context.token(id), rolled, halved) for rolled in rolled_damages]
+    allowed = damage_to_take(context, id, sum(amount for amount, _ in taken))
+    victim: Fighter = context.token(id)
+    left, amounts = victim.status.hp, list[int]()
+    for rolled, (whole, workings) in zip(rolled_damages, taken, strict=True):
+        amount = min(whole, allowed - sum(amounts))
         tally = if_health_known(id, f"hit points {left} → {max(left - amount, 0)}")
         as_felt = if_known(id, f"{rolled.amount} damage") if workings else None
         details = (if_known(rolled.roller or id, rolled.explain(), as_felt), *workings, tally)

@@ -1,4 +1,4 @@
-"""The effects that events have automatically, such as death saves and traps."""
+"""The effects that events have automatically, such as death saves and falls."""
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
@@ -6,16 +6,16 @@ from engine.fight.state import events
 from engine.rules.common import grappling, held_actions, hiding, riding
 from engine.rules.common.conditions import end_undone_conditions
 from engine.rules.d20 import critical_misses, damage, poisons
-from engine.rules.d20.action_costs import note_free_perk
-from engine.rules.d20.actions import objects, traps
+from engine.rules.d20.action_costs import note_perk_used
+from engine.rules.d20.actions import objects
 
 
 def handle_event(context: Context, event: events.Event) -> None:
     match event:
         case events.RoundStarted():
             poisons.dry_idle_coatings(context)
-        case events.Acting(id, action):
-            note_free_perk(context, id, action)
+        case events.Acting(id, action, cost):
+            note_perk_used(context, id, action, cost)
         case events.TurnStarted(id):
             poisons.dry_coatings(context, id)
             if damage.is_dying(context.token(id)):
@@ -31,11 +31,6 @@ def handle_event(context: Context, event: events.Event) -> None:
                 grappling.drag_along(context, event)
             for moved in (context.token(id), *context.riders_of(context.token(id))):
                 critical_misses.tear_free(context, moved.id)
-            traps.trigger_on_step(context, event)
-        case events.DoorOpened(id, door):
-            traps.trigger_on_opening(context, id, "door", door)
-        case objects.ContainerOpened(id, container):
-            traps.trigger_on_opening(context, id, "container", container)
         case events.Fell(id, height):
             damage.apply_fall(context, id, height)
         case events.EnteredFire(id):

@@ -5,7 +5,10 @@ from functools import lru_cache, reduce
 from itertools import repeat
 
 from engine.fight.actions.action import Forecast, Forecasts
+from engine.fight.automation.odds import after_reductions, reroll_factor
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import CACHED, Odds, added, certain, formula_odds, mixed
+from engine.fight.state.events import Cause
 from engine.fight.state.situation import Situation
 from engine.rules.common.forecasts import extra_damage_odds, forecast_hit_points, if_countable
 from engine.rules.d20.attack_plan import AttackPlan
@@ -15,7 +18,9 @@ from engine.rules.d20.status import Fighter
 
 @if_countable
 def forecast_attack(situation: Situation, attack: AttackPlan) -> Forecasts:
-    attacker, hit, critical = attack.wielding.fighter, attack.roll.chance, attack.roll.chance_of_critical
+    attacker = in_attack(situation, attack.wielding.fighter, attack.cause)
+    factor = reroll_factor(situation, attack.cause, attack.roll.chance)
+    hit, critical = attack.roll.chance * factor, attack.roll.chance_of_critical * factor
     doubled, forecasts = [each.critical() for each in attack.damages], []
     for victim in map(situation.token, (attack.target, *attack.splashed)):
         plain, worse = (
@@ -23,6 +28,7 @@ def forecast_attack(situation: Situation, attack: AttackPlan) -> Forecasts:
             for damages in (attack.damages, doubled)
         )
         taken = mixed((plain, hit - critical), (worse, critical), (certain(0), 1 - hit))
+        taken = after_reductions(situation, victim, taken, attack.cause)
         forecasts.append(forecast_hit_points(situation, victim, taken, hit, critical))
     return tuple(forecasts)
 
@@ -35,15 +41,19 @@ def forecast_blast(
     forecasts = []
     for victim, saved in saves:
         whole, half = (_damage_odds(attacker, victim, damages, is_halved) for is_halved in (False, True))
-        taken = mixed((whole, 1 - saved), (half, saved))
+        taken = after_reductions(
+            situation, victim, mixed((whole, 1 - saved), (half, saved)), Cause(attacker.id)
+        )
         forecasts.append(forecast_hit_points(situation, victim, taken, 1 - saved))
     return tuple(forecasts)
 
 
-def forecast_harm(situation: Situation, victim: Fighter, damage: Damage, rolled: Odds[int]) -> Forecast:
+def forecast_harm(
+    situation: Situation, victim: Fighter, damage: Damage, rolled: Odds[int], cause: Cause | None
+) -> Forecast:
     """The forecast of damage that cannot miss."""
     taken = _after_protection(rolled, Protection.of(victim, damage), False)
-    return forecast_hit_points(situation, victim, taken)
+    return forecast_hit_points(situation, victim, after_reductions(situation, victim, taken, cause))
 
 
 def _damage_odds(attacker: Fighter, victim: Fighter, damages: Sequence[Damage], is_halved: bool) -> Odds[int]:

@@ -1,10 +1,12 @@
 """The opportunity attack. The other reaction, the readied action, is in actions/hold.py."""
 
+from dataclasses import replace
 from typing import cast
 
 from engine.fight.actions.action import Forecasts
 from engine.fight.actions.context import Context
 from engine.fight.state.events import Entered, Event, Leaving, Stepping
+from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import say
 from engine.rules.common.forecasts import note_of, odds_note
@@ -18,6 +20,7 @@ from engine.rules.d20.inventory import weapons_of
 from engine.rules.d20.sheet import ATTACK_ON_ENTERING
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding, melee_wielding
+from engine.scenario.wording import sentence
 from engine.space.units import TOUCH, Cell
 
 
@@ -52,6 +55,12 @@ class OpportunityAttack(MeleeReaction[Stepping]):
             and not self.threatens(situation, reactor, situation.cells(mover, far))
             and not is_holding(situation, mover, reactor)
         )
+
+    def option(self, situation: Situation, reactor: Fighter, event: Stepping) -> Option:
+        """On entering, it goes by the name of the ability that grants it."""
+        option = super().option(situation, reactor, event)
+        names = (each.name for each in reactor.sheet.abilities if each.grants == ATTACK_ON_ENTERING)
+        return replace(option, label=sentence(next(names))) if isinstance(event, Entered) else option
 
     def prompt(self, situation: Situation, reactor: Fighter, event: Stepping) -> str:
         doing = "is leaving" if isinstance(event, Leaving) else "has come into"

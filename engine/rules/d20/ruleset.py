@@ -6,9 +6,12 @@ from typing import Any, ClassVar, cast, get_args
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import damage_to_take, report_damage
+from engine.fight.automation.fixtures import Interact
 from engine.fight.dice.formulas import Formula
 from engine.fight.mechanics.conditions import log_initiative
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
+from engine.fight.mechanics.travel import Travel
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
@@ -50,7 +53,7 @@ from engine.rules.d20.inventory import (
 )
 from engine.rules.d20.placements import ItemPlacement, TrapPlacement
 from engine.rules.d20.reactions import OpportunityAttack
-from engine.rules.d20.sheet import GRANTS, Settings, Sheet
+from engine.rules.d20.sheet import GRANTS, GRANTS_WITHOUT_A_BUTTON, Settings, Sheet
 from engine.rules.d20.status import FAULTS, AttackSequence, CarriedWeapon, Fighter, Status
 from engine.rules.d20.summary import D20Estimator, summary_of
 
@@ -83,7 +86,8 @@ class D20(CommonRuleSet):
 
         abilities.UseAbility(), poisons.ApplyPoison(),
 
-        OpenDoor("free"), CloseDoor("free"), objects.OpenContainer(), Release(), movement.Kneel(),
+        OpenDoor("free"), CloseDoor("free"), Interact("free"),
+        objects.OpenContainer(), Release(), movement.Kneel(),
         movement.GoProne(), inventory.DouseLantern(), inventory.Drop(), Speak(), EndTurn(),
     )  # fmt: skip
 
@@ -140,6 +144,26 @@ class D20(CommonRuleSet):
             return checks.roll_agility_save(context, checks.agility_save(token, checks.dc(against)))
         return checks.roll_check(context, checks.physique_save(token, checks.dc(against))).succeeded
 
+    def chance_to_save(self, situation: Situation, token: Fighter, save: str, against: int) -> float:
+        return (checks.agility_save if save == "agility" else checks.physique_save)(
+            token, checks.dc(against)
+        ).chance
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return *self.saves, *checks.SKILLS
+
+    def passes_test(self, context: Context, token: Fighter, test: str, against: int) -> bool:
+        if test in self.saves:
+            return self.makes_save(context, token, test, against)
+        return checks.roll_check(context, checks.skill_check(token, test, checks.dc(against))).succeeded
+
+    def watches(self, situation: Situation) -> list[traps.TrapWatch]:
+        return [traps.TrapWatch(("trap", each.id), each) for each in traps.placed_traps(situation)]
+
+    def as_for_an_extra_action(self, token: Fighter) -> Fighter:
+        return token.with_status(attacks=AttackSequence(is_extra=True))
+
     def roll_initiative(self, context: Context, token: Fighter) -> float:
         check = Check(token.id, "initiative", (checks.stat_modifier(token, "agility"),)).boosted(token)
         outcome = context.attempt(check)
@@ -147,9 +171,12 @@ class D20(CommonRuleSet):
         return outcome.total
 
     def hurt(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
-        if not (fighter := context.token(id)).has("dead"):
+        if not context.token(id).has("dead"):
+            amount = damage_to_take(context, id, amount)
+            fighter = context.token(id)
             log_health(context, fighter, -amount, max(fighter.status.hp - amount, 0))
             damage.lose_hit_points(context, fighter, amount)
+            report_damage(context, id, amount)
 
     def deal_damage(self, context: Context, id: str, amount: int, type: str, dice: Formula) -> None:
         damage.apply_damage(context, id, RolledDamage.of(Damage(dice, cast(DamageType, type)), amount))
@@ -190,3 +217,6 @@ class D20(CommonRuleSet):
 
 
 GRANTS.extend(action.id for action in D20.actions)
+GRANTS_WITHOUT_A_BUTTON.extend(
+    each.id for each in D20.actions if isinstance(each, Travel | EndTurn | hold.Ready | abilities.UseAbility)
+)

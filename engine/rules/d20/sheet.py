@@ -16,6 +16,8 @@ OFF_HAND = "off-hand-attack"
 ATTACK_ON_ENTERING = "attack-on-entering"
 GRANTS = [OFF_HAND, ATTACK_ON_ENTERING]
 """What an ability may grant. ruleset.py adds the id of each action."""
+GRANTS_WITHOUT_A_BUTTON = [ATTACK_ON_ENTERING]
+"""ruleset.py adds the ways of moving, and the actions that cannot be taken inside another."""
 
 
 @saved("d20.ability")
@@ -38,6 +40,10 @@ class Ability(LibraryEntry, abilities.Ability):
     @property
     def action_id(self) -> str | None:
         return super().action_id if self.grants in (None, OFF_HAND) else self.grants
+
+    @property
+    def is_only_effects(self) -> bool:
+        return super().is_only_effects and not self.grants
 
     def damage_type(self) -> str:
         return self.type

@@ -86,6 +86,8 @@ class AttackSequence:
     made: int = 0
     rate: int | None = None
     """The lowest number of attacks for each action among the weapons used so far."""
+    is_extra: bool = False
+    """Whether an ability is paying for the action that is being planned."""
     is_readied: bool = False
     is_melee_only: bool = False
 

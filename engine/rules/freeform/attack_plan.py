@@ -26,6 +26,8 @@ def plan_attack(
     length, cover, defence = situation.rules.length, situation.cover(actor, target), target.sheet.defence
     distance = situation.gap_with_height(situation.cells(actor), situation.cells(target))
     weapon = weapon or _best_weapon(actor, distance)
+    cause = api.Cause(actor.id, target.id, weapon.name, not weapon.range_cells)
+    actor, target = (api.in_attack(situation, each, cause) for each in (actor, target))
     test = api.FormulaTest.of(actor, "an attack", weapon.roll, "attack", against=target)
     word, limit = ("range", weapon.range_cells) if weapon.range_cells else ("reach", actor.status.reach)
     is_too_far = bool(distance_beyond(distance, limit))
@@ -43,6 +45,7 @@ def plan_attack(
         rows=rows,
         chance=test.chance_of(defence) if is_in_range and defence is not None else None,
         aims=(api.Aim(target.id, cover),),
+        cause=cause,
         test=test,
         weapon=weapon,
         is_in_range=is_in_range,
@@ -56,8 +59,11 @@ def forecast_attack(situation: api.Situation, plan: AttackPlan) -> tuple[api.For
     hit = 1 if target.sheet.defence is None else plan.chance
     if hit is None or not plan.is_in_range:
         return ()
-    damage = attack_damage_odds(attacker, plan.weapon.damage)
-    on_hit = forecast_hit_points(situation, target, damage)
+    hit *= api.reroll_factor(situation, plan.cause, hit)
+    damage = attack_damage_odds(api.in_attack(situation, attacker, plan.cause), plan.weapon.damage)
+    on_hit = forecast_hit_points(
+        situation, target, api.after_reductions(situation, target, damage, plan.cause)
+    )
     return (api.Forecast(target.id, hit, 0, hit * on_hit.drop, hit * on_hit.damage, hit * on_hit.share),)
 
 

@@ -1,8 +1,9 @@
 """Rolling an attack, asking the table for its verdict, and dealing the damage."""
 
 from engine.rules import api
+from engine.rules.common.attacks import declare_planned
 from engine.rules.common.checks import roll_extra_damage
-from engine.rules.freeform.attack_plan import AttackPlan
+from engine.rules.freeform.attack_plan import AttackPlan, plan_attack
 
 VERDICTS = {
     "hit": "The attack deals its damage. A script that lists no verdict gets this one.",
@@ -14,7 +15,25 @@ VERDICTS = {
 _LABELS = {"critical": "Critical: dice twice", "double": "Double damage", "half": "Half damage"}
 
 
-def resolve_attack(context: api.Context, plan: AttackPlan) -> None:
+def resolve_attack(context: api.Context, planned: AttackPlan) -> None:
+    cause, target = planned.cause, planned.aims[0].target
+    assert cause
+    plan = declare_planned(
+        context, cause, planned, lambda now: plan_attack(context, now, context.token(target), planned.weapon)
+    )
+    if plan is None:
+        return
+    with context.caused_by(cause):
+        verdict = _roll(context, plan)
+        if verdict == "miss" and api.is_rerolled(context, cause):
+            verdict = _roll(context, plan)
+        if verdict != "miss":
+            _deal_damage(context, plan, verdict)
+        api.report_attack(context, cause, verdict != "miss", verdict == "critical")
+
+
+def _roll(context: api.Context, plan: AttackPlan) -> str:
+    """Returns the table's verdict."""
     attacker, target = context.token(plan.test.roller), context.token(plan.aims[0].target)
     context.note(api.Noticed(attacker.id, {"weapons": (plan.weapon,)}))
     result, about = context.attempt(plan.test), (attacker.id, target.id)
@@ -32,13 +51,16 @@ def resolve_attack(context: api.Context, plan: AttackPlan) -> None:
     details = (api.openly(_LABELS[verdict].lower()),) if verdict in _LABELS else ()
     outcome: api.Result = "critical" if is_critical else "hit" if is_hit else "miss"
     context.log(api.Entry(text, details, about=about, cues=cues, outcome=outcome))
-    if is_hit:
-        dice = plan.weapon.damage
-        damage = api.roll_and_log(context, attacker, "damage", dice.doubled() if is_critical else dice)
-        extras = roll_extra_damage(context, attacker.id, is_critical)
-        damage = max(damage + sum(each.value for each in extras), 0)
-        dealt = {"double": damage * 2, "half": damage // 2}.get(verdict, damage)
-        context.rules.hurt(context, target.id, dealt)
+    return verdict
+
+
+def _deal_damage(context: api.Context, plan: AttackPlan, verdict: str) -> None:
+    attacker, dice, is_critical = context.token(plan.test.roller), plan.weapon.damage, verdict == "critical"
+    damage = api.roll_and_log(context, attacker, "damage", dice.doubled() if is_critical else dice)
+    extras = roll_extra_damage(context, attacker.id, is_critical)
+    damage = max(damage + sum(each.value for each in extras), 0)
+    dealt = {"double": damage * 2, "half": damage // 2}.get(verdict, damage)
+    context.rules.hurt(context, plan.aims[0].target, dealt)
 
 
 def _ask_verdict(context: api.Context, plan: AttackPlan, result: api.RollResult) -> str:

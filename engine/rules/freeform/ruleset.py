@@ -33,7 +33,7 @@ class Freeform(CommonRuleSet):
     actions = (
         *(Move(), Attack(), RollDice(), UseAbility(), Climb(), JumpDown()),
         *(api.OpenDoor("free", once_a_turn=False), api.CloseDoor("free", once_a_turn=False)),
-        *(api.Speak(), api.EndTurn()),
+        *(api.Interact("free", once_a_turn=False), api.Speak(), api.EndTurn()),
     )
     reactions = (OpportunityAttack(), StopTheMove())
     choices: ClassVar = VERDICTS
@@ -77,6 +77,11 @@ class Freeform(CommonRuleSet):
         )
         return result.total >= against
 
+    def chance_to_save(
+        self, situation: api.Situation, token: Figure, save: str, against: int
+    ) -> float | None:
+        return api.FormulaTest.of(token, "a save", token.sheet.save, "defence").chance_of(against)
+
     def roll_initiative(self, context: api.Context, token: Figure) -> float:
         return api.roll_and_log(context, token, "initiative", token.sheet.initiative)
 
@@ -88,12 +93,14 @@ class Freeform(CommonRuleSet):
             remind_gm_of_reactions(context, event)
 
     def hurt(self, context: api.Context, id: str, amount: int, kind: str | None = None) -> None:
+        amount = api.damage_to_take(context, id, amount)
         figure: Figure = context.token(id)
         hurt = figure.with_status(hp=max(figure.status.hp - amount, 0))
         context.put(hurt)
         log_health(context, figure, -amount, hurt.status.hp)
         if not hurt.status.hp and not self.is_down(hurt):
             put_and_call_out(context, hurt.gaining("unconscious"), "is down", "Down", "bad")
+        api.report_damage(context, id, amount)
 
     def mend(self, context: api.Context, id: str, amount: int, kind: str | None = None) -> None:
         figure: Figure = context.token(id)

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.fight.actions.action import Aim, Plan
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, modifier
 from engine.fight.state.commands import Arguments, Parameter
+from engine.fight.state.events import Cause
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
@@ -205,6 +207,7 @@ class AttackPlan:
     damage: Damage
     ap: int
     called: CalledShot | None
+    cause: Cause
 
     @property
     def target(self) -> str:
@@ -227,6 +230,8 @@ def plan_attack(
         check_reach(situation, attacker, target, melee_range(weapon))
     elif not cover.sees:
         attacker.ruling.refuse_unless_waived(f"{target.name} is in full cover, behind a {cover.cause}")
+    cause = Cause(attacker.id, target.id, weapon.name, weapon.is_melee)
+    attacker, target = (in_attack(situation, each, cause) for each in (attacker, target))
     attack = attack_pool(situation, attacker, declared, target)
     reach = weapon.spec.reach if weapon.is_melee else None
     defence = defence_pool(situation, target, attacker, reach, declared.mode)
@@ -236,6 +241,7 @@ def plan_attack(
         weapon.spec.damage.with_strength(attacker.sheet.strength),
         weapon.spec.ap,
         attacker.status.phase.called_shot,
+        cause,
     )
 
 
@@ -279,6 +285,7 @@ def plan_attack_action(
         chance_if=chance_if,
         aims=tuple(Aim(attack.target, attack.cover) for attack in attacks),
         cost=price,
+        cause=first.cause,
         declared=declared,
         attacks=tuple(attacks),
         situation=situation,

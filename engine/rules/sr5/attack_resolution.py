@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.dice.rolls import Modifier, modifier
-from engine.fight.state.events import Attacking
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Callout, Cue, Entry, Strike
 from engine.fight.state.words import if_known, if_own, say
+from engine.rules.common.attacks import declare_planned
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_pools import DicePool, PoolResult
 from engine.rules.common.inventory import UNARMED, let_fall, lying, with_item
@@ -15,6 +17,7 @@ from engine.rules.sr5.attack_plan import (
     CALLED_SHOT_DAMAGE,
     AttackPlan,
     DeclaredAttack,
+    plan_attack,
     plan_attacks,
     plan_preparation,
     round_number,
@@ -44,19 +47,43 @@ class AttackResolution:
     declared: DeclaredAttack
     _rolls: dict[int, PoolResult] = field(default_factory=dict)
     _has_critical_glitch: bool = False
+    _results: list[tuple[Cause, bool]] = field(default_factory=list)
 
     def strike(self, targets: tuple[str, ...]) -> None:
         """Attack the targets at once, so that one result changes no modifier against the next target."""
         context, attacker = self.context, self.context.token(self.declared.attacker)
         for attack in plan_attacks(context, attacker, self.declared, targets):
-            context.announce(Attacking(attacker.id, attack.target))
-            contest = offer_interrupts(context, attack.contest)
-            hits = self._roll_attack(contest.attack, context.token(attack.target))
-            context.put(after_test(context.token(attacker.id), contest.is_melee))
-            _apply_result(context, attack, hits, roll_defence(context, contest.defence))
+            with context.caused_by(attack.cause):
+                self._strike_one(attack)
+
+    def _strike_one(self, planned: AttackPlan) -> None:
+        context, id, target = self.context, self.declared.attacker, planned.target
+        attack = declare_planned(
+            context,
+            planned.cause,
+            planned,
+            lambda now: plan_attack(context, now, self.declared, context.token(target)),
+        )
+        if attack is None:
+            return
+        contest, had_glitched = offer_interrupts(context, attack.contest), self._has_critical_glitch
+        hits = self._roll_attack(contest.attack, context.token(target))
+        context.put(after_test(context.token(id), contest.is_melee))
+        defence_hits = roll_defence(context, contest.defence)
+        is_hit = report_outcome(context, contest, hits, defence_hits)
+        if not is_hit and is_rerolled(context, attack.cause):
+            self._rolls.pop(contest.attack.size, None)
+            self._has_critical_glitch = had_glitched
+            hits = self._roll_attack(contest.attack, context.token(target))
+            is_hit = report_outcome(context, contest, hits, defence_hits)
+        if is_hit:
+            _apply_hit(context, attack, hits, defence_hits)
+        self._results.append((attack.cause, is_hit))
 
     def finish(self) -> None:
         finish_attack(self.context, self.declared, self._has_critical_glitch)
+        for cause, is_hit in self._results:
+            report_attack(self.context, cause, is_hit)
 
     def _roll_attack(self, attack: DicePool, target: Runner) -> int:
         declared, context = self.declared, self.context
@@ -107,9 +134,7 @@ def report_outcome(context: Context, contest: Defending, hits: int, defence_hits
     return is_hit
 
 
-def _apply_result(context: Context, attack: AttackPlan, hits: int, defence_hits: int) -> None:
-    if not report_outcome(context, attack.contest, hits, defence_hits):
-        return
+def _apply_hit(context: Context, attack: AttackPlan, hits: int, defence_hits: int) -> None:
     attacker, target = context.token(attack.contest.token), context.token(attack.target)
     if attack.called == "knock-down":
         knock_down(context, target, "a called shot")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import damage_to_take
 from engine.fight.dice.rolls import Modifier, modifier, owned_by, total
 from engine.fight.state.events import Damaged
 from engine.fight.state.words import if_health_known, if_known
@@ -92,6 +93,10 @@ def fill_boxes(
     is_aimed: bool = True,
 ) -> None:
     """`details` are those of the soak, if there was one."""
+    boxes, victim = damage_to_take(context, victim.id, boxes), context.token(victim.id)
+    if not boxes or victim.has(DEAD):
+        log_damage(context, victim, "takes no damage", "0", False, *details, by=by, is_aimed=is_aimed)
+        return
     kind = "Stun" if is_stun else "Physical"
     what, callout = f"takes {boxes} {kind}", f"−{boxes}{kind[0]}"
     if details:

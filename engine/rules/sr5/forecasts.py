@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from engine.fight.actions.action import Forecast, Forecasts
+from engine.fight.automation.odds import after_reductions, reroll_for, with_reroll
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import CACHED, Odds, added, certain
+from engine.fight.state.events import Cause
 from engine.fight.state.situation import Situation
 from engine.rules.common.dice_pools import net_successes
 from engine.rules.common.forecasts import extra_damage_odds, if_countable
@@ -23,13 +26,22 @@ def forecast_attacks(situation: Situation, attacks: Iterable[AttackPlan]) -> For
     forecasts = []
     for attack in attacks:
         victim, contest = situation.token(attack.target), with_usual_interrupts(situation, attack.contest)
-        damage = certain(0)
+        damage, (net_hits, hit) = certain(0), net_hit_odds(situation, contest, attack.cause)
         if attack.called in (None, "damage"):
-            base = added(certain(attack.base_damage), extra_damage_odds(situation.token(contest.token)))
-            damage = _with_net_hits(net_successes(contest.attack.odds, contest.defence.odds), base)
+            attacker = in_attack(situation, situation.token(contest.token), attack.cause)
+            damage = _with_net_hits(net_hits, added(certain(attack.base_damage), extra_damage_odds(attacker)))
         boxes = boxes_after_soak(victim, damage, attack.damage, attack.ap)
-        forecasts.append(forecast_boxes(situation, victim, boxes, contest.chance))
+        forecasts.append(forecast_boxes(situation, victim, boxes, hit, attack.cause))
     return tuple(forecasts)
+
+
+def net_hit_odds(situation: Situation, contest: Defending, cause: Cause | None) -> tuple[Odds[int], float]:
+    """With the chance to hit. When a miss is rolled again, the defence stands."""
+    attack, defence = contest.attack.odds, contest.defence.odds
+    if not reroll_for(situation, cause):
+        return net_successes(attack, defence), contest.chance
+    net = defence.then(lambda hits: with_reroll(attack.map(lambda own: own - hits), lambda net: net <= 0))
+    return net, net.chance(lambda each: each > 0)
 
 
 def with_usual_interrupts(situation: Situation, contest: Defending) -> Defending:
@@ -43,7 +55,14 @@ def boxes_after_soak(victim: Runner, damage: Odds[int], kind: Damage, ap: int) -
     return _after_soak(damage, soak_pool(victim, ap).odds, kind.is_stun, armour_against(victim, ap))
 
 
-def forecast_boxes(situation: Situation, victim: Runner, boxes: Odds[Boxes], hit: float = 1) -> Forecast:
+def forecast_boxes(
+    situation: Situation, victim: Runner, boxes: Odds[Boxes], hit: float = 1, cause: Cause | None = None
+) -> Forecast:
+    def reduced(each: Boxes) -> Odds[Boxes]:
+        return after_reductions(situation, victim, certain(each[0]), cause).map(lambda left: (left, each[1]))
+
+    if any(each.when == "would-be-damaged" for each in victim.sheet.abilities):
+        boxes = boxes.then(reduced)
     losses = _monitor_loss(boxes, Monitors.of(victim), situation.rules.is_down(victim))
     return Forecast(victim.id, hit, 0, *losses)
 

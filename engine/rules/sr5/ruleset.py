@@ -12,6 +12,7 @@ from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration
+from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
@@ -54,6 +55,12 @@ from engine.scenario.wording import counted
 _SAVES = {"dodge": ("reaction", "intuition"), "resist": ("body", "willpower")}
 
 
+def _save_pool(runner: Runner, save: str) -> DicePool:
+    dice = [*(checks.attribute(runner, name) for name in _SAVES[save]), *checks.wound_modifier(runner)]
+    dice += full_defence_dice(runner) if save == "dodge" else []
+    return checks.make_pool(runner, "defence", dice)
+
+
 class SR5(CommonRuleSet):
     id, name = "sr5", "SR5"
     sheet_model, settings_model = Sheet, Settings
@@ -80,6 +87,7 @@ class SR5(CommonRuleSet):
         *(movement.Stand(), guns.InsertClip(), inventory.PickUp(), TakeCover(), attack.TakeAim()),
         *(inventory.ReadyWeapon(), guns.ChangeMode(), guns.EjectClip(), abilities.UseAbility()),
         *(devices.OpenDoor("simple", once_a_turn=False), devices.CloseDoor("simple", once_a_turn=False)),
+        devices.Interact("simple", once_a_turn=False),
         *(skills.Observe(), devices.UseDevice(), inventory.PutDown()),
         *(movement.Run(), attack.CallShot(), attack.SplitAttack(), movement.DropProne()),
         *(inventory.Drop(), Speak()),
@@ -153,10 +161,28 @@ class SR5(CommonRuleSet):
         return token.with_status(physical=0, stun=0, is_treated=False, phase=Phase())
 
     def makes_save(self, context: Context, token: Runner, save: str, against: int) -> bool:
-        dice = [*(checks.attribute(token, name) for name in _SAVES[save]), *checks.wound_modifier(token)]
-        dice += full_defence_dice(token) if save == "dodge" else []
-        test = checks.make_pool(token, "defence", dice)
-        return checks.roll_test(context, test, f"tries to {save}").successes >= against
+        return checks.roll_test(context, _save_pool(token, save), f"tries to {save}").successes >= against
+
+    def chance_to_save(self, situation: Situation, token: Runner, save: str, against: int) -> float:
+        return _save_pool(token, save).chance_of(against)
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return *self.saves, *checks.LINKED_ATTRIBUTES
+
+    def passes_test(self, context: Context, token: Runner, test: str, against: int) -> bool:
+        if test in self.saves:
+            return self.makes_save(context, token, test, against)
+        return checks.roll_test(context, checks.skill_pool(token, test), f"tests {test}").successes >= against
+
+    def rest_briefly(self, context: Context, token: Runner) -> None:
+        """An hour's rest heals a box of Stun for each hit on Body + Willpower."""
+        if token.status.stun:
+            pool = checks.make_pool(
+                token, "recovery", [checks.attribute(token, name) for name in _SAVES["resist"]]
+            )
+            hits = checks.roll_test(context, pool, "recovers").successes
+            clear_boxes(context, context.token(token.id), hits, is_stun=True)
 
     def roll_initiative(self, context: Context, token: Runner) -> float:
         return checks.roll_initiative(context, token)

@@ -26,9 +26,13 @@ class Ability(LibraryEntry, abilities.Ability):
     ap: Whole = 0
     stun: bool = False
 
+    @property
+    def is_stun(self) -> bool:
+        return self.stun or self.type == "stun"
+
     def damage_type(self) -> str:
         """The monitor and the AP, such as "stun -2"."""
-        return f"{'stun' if self.stun else 'physical'} {self.ap}"
+        return f"{'stun' if self.is_stun else 'physical'} {self.ap}"
 
 
 @saved("sr5.sheet")

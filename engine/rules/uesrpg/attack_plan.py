@@ -5,15 +5,25 @@ from dataclasses import dataclass
 from typing import Literal
 
 from engine.fight.actions.action import Aim, Plan
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier, Modifiers, modifier
+from engine.fight.state.events import Cause
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.targets import check_range, check_reach, check_valid_target, cover_against_shot
-from engine.rules.uesrpg.checks import FAILURE, Check, Rank, attack_modifiers, combat_check, skill_of
+from engine.rules.uesrpg.checks import (
+    FAILURE,
+    Check,
+    Rank,
+    SurePass,
+    attack_modifiers,
+    combat_check,
+    skill_of,
+)
 from engine.rules.uesrpg.conditions import is_helpless
 from engine.rules.uesrpg.equipment import Location, Quality, in_words
 from engine.rules.uesrpg.status import Fighter, WeaponState, has_hands_for, weapon_named
@@ -56,6 +66,19 @@ class AttackPlan(Plan):
     @property
     def attacker(self) -> str:
         return self.check.roller
+
+    @property
+    def as_cause(self) -> Cause:
+        return Cause(self.attacker, self.target, self.declared.weapon, self.is_melee)
+
+    @property
+    def can_be_rerolled(self) -> bool:
+        return not (self.cells or isinstance(self.check, SurePass))
+
+
+def is_miss(result: Result) -> bool:
+    """A blocked attack has landed, and may yet overcome the shield."""
+    return result not in ("hit", "blocked")
 
 
 def undefended(attack: Rank, answer: Rank = FAILURE) -> Result:
@@ -112,6 +135,8 @@ def plan_attack(
         is_melee = True
     modifiers += modifier("All Out Attack", 20, declared.variation == "all-out")
     modifiers += modifier("Precision Strike", -20, declared.variation == "precision")
+    cause = Cause(attacker.id, target.id, declared.weapon, is_melee)
+    attacker = in_attack(situation, attacker, cause)
     check = combat_check(attacker, target, "an attack", skill_of(attacker, "combat"), *modifiers)
     rows = (*check.rows, *_effect_rows(weapon, declared))
     return AttackPlan(
@@ -119,6 +144,7 @@ def plan_attack(
         rows=(("Coup de Grâce", "kills outright"),) if is_coup else rows,
         chance=1.0 if is_coup else check.chance,
         aims=(Aim(target.id, cover),),
+        cause=cause,
         check=check,
         target=target.id,
         declared=declared,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.dice.formulas import RollResult
 from engine.fight.dice.rolls import explain_sum, modifier, rolled_by
 from engine.fight.mechanics.conditions import log_roll
@@ -13,7 +14,14 @@ from engine.fight.state.words import if_known, if_own, if_seen, openly, say
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.uesrpg.action_costs import after_attack
 from engine.rules.uesrpg.advantages import Advantage, choose_advantage, spend_advantage
-from engine.rules.uesrpg.attack_plan import DAMAGE_PER_STAMINA, AttackPlan, Result, armour_against, undefended
+from engine.rules.uesrpg.attack_plan import (
+    DAMAGE_PER_STAMINA,
+    AttackPlan,
+    Result,
+    armour_against,
+    is_miss,
+    undefended,
+)
 from engine.rules.uesrpg.checks import Check, Outcome
 from engine.rules.uesrpg.damage import Damage, roll_damage, take_damage, through_armour
 from engine.rules.uesrpg.defences import DefencePlan, Evade, IncomingAttack, offer_sidestep, weapon_phrase
@@ -58,13 +66,15 @@ def resolve_roll(
     if on_roll:
         on_roll(outcome)
     get_damage = cache(lambda: _roll_attack_damage(context, attack_roll.attacks[0]))
-    return [
-        attack.target
-        for attack, defence in zip(attack_roll.attacks, defences, strict=True)
-        if _resolve_target(
-            context, attack, attack.check.score(outcome.faces), defence, get_damage, attack_roll.log_prefix
-        )
-    ]
+    struck = []
+    for attack, defence in zip(attack_roll.attacks, defences, strict=True):
+        with context.caused_by(attack.as_cause):
+            roll, prefix = attack.check.score(outcome.faces), attack_roll.log_prefix
+            roll, answer, result = _roll_defence(context, attack, roll, defence, prefix)
+            is_through = _apply_result(context, attack, roll, defence, answer, result, get_damage)
+            report_attack(context, attack.as_cause, is_through, roll.rank.is_critical)
+        struck += [attack.target] * is_through
+    return struck
 
 
 def _roll_attack_damage(context: Context, attack: AttackPlan) -> Damage:
@@ -82,20 +92,36 @@ def _roll_attack_damage(context: Context, attack: AttackPlan) -> Damage:
     return damage
 
 
-def _resolve_target(
+def _roll_defence(
+    context: Context, attack: AttackPlan, roll: Outcome, defence: DefencePlan | None, log_prefix: str
+) -> tuple[Outcome, Outcome | None, Result]:
+    """Returns the attack's roll as it stands, the defence's, and the result. An area is not rolled again."""
+    answer = context.attempt(defence.check) if defence else None
+
+    def judged(roll: Outcome, prefix: str) -> Result:
+        result = (
+            defence.reaction.result(roll.rank, answer.rank) if defence and answer else undefended(roll.rank)
+        )
+        _log_rolls(context, attack, roll, defence, answer, result, prefix)
+        return result
+
+    result = judged(roll, log_prefix)
+    if is_miss(result) and attack.can_be_rerolled and is_rerolled(context, attack.as_cause):
+        roll = context.attempt(attack.check)
+        result = judged(roll, "Rolled again: ")
+    return roll, answer, result
+
+
+def _apply_result(
     context: Context,
     attack: AttackPlan,
     roll: Outcome,
     defence: DefencePlan | None,
+    answer: Outcome | None,
+    result: Result,
     get_damage: _RollDamage,
-    log_prefix: str,
 ) -> bool:
-    """Roll one target's defence and apply the result. Return whether the attack got through."""
-    answer = context.attempt(defence.check) if defence else None
-    result = undefended(roll.rank)
-    if defence and answer:
-        result = defence.reaction.result(roll.rank, answer.rank)
-    _log_rolls(context, attack, roll, defence, answer, result, log_prefix)
+    """Return whether the attack got through."""
     is_one_sided = attack.is_melee and bool(roll.rank) != bool(answer and answer.rank)
     winner, loser = (attack.attacker, attack.target) if roll.rank else (attack.target, attack.attacker)
     counter = defence.counter if defence else None
@@ -110,7 +136,9 @@ def _resolve_target(
     elif result == "countered":
         assert counter and answer
         location = advantage.location or _location(counter, answer)
-        _hit(context, counter, location, lambda: _roll_attack_damage(context, counter))
+        with context.caused_by(counter.as_cause):
+            _hit(context, counter, location, lambda: _roll_attack_damage(context, counter))
+            report_attack(context, counter.as_cause, True, answer.rank.is_critical)
     spend_advantage(context, advantage, winner, loser)
     if result == "defended" and defence and isinstance(defence.reaction, Evade):
         return not _gets_clear(context, attack, roll, get_damage)

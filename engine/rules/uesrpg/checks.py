@@ -222,17 +222,21 @@ def unseen_target_penalty(situation: Situation, attacker: Fighter, target: Fight
     return modifier("Target unseen", -30, not situation.can_make_out(attacker, target))
 
 
+def save_check(fighter: Fighter, save: str, *others: Modifier) -> Check | None:
+    """`save` is Evade or a characteristic. None if the fighter cannot evade."""
+    others += stance_bonus(fighter)
+    if save != "evade":
+        base = Modifier(save.title(), getattr(fighter.sheet, save))
+        return plain_check(fighter, save, base, *others, aspect="defence")
+    if is_restrained(fighter) or is_unresponsive(fighter) or fighter.has("stunned"):
+        return None
+    return combat_check(fighter, None, save, skill_of(fighter, save), *others, aspect="defence")
+
+
 def passes_save(context: Context, fighter: Fighter, save: str, *others: Modifier) -> bool:
-    """`save` is Evade or a characteristic."""
-    if save == "evade" and (is_restrained(fighter) or is_unresponsive(fighter) or fighter.has("stunned")):
+    if (check := save_check(fighter, save, *others)) is None:
         put_and_log(context, fighter, "cannot evade")
         return False
-    others += stance_bonus(fighter)
-    if save == "evade":
-        check = combat_check(fighter, None, save, skill_of(fighter, save), *others, aspect="defence")
-    else:
-        base = Modifier(save.title(), getattr(fighter.sheet, save))
-        check = plain_check(fighter, save, base, *others, aspect="defence")
     return passes(context, check, f"passes a test of {save.title()}", f"fails a test of {save.title()}")
 
 

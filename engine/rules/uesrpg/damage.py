@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import damage_to_take
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import (
     Die,
@@ -74,6 +75,9 @@ def take_damage(
     by: str | None = None,
     is_aimed: bool = True,
 ) -> None:
+    if not context.token(id).has("dead"):
+        spared = damage.amount - damage_to_take(context, id, damage.amount)
+        damage = damage.plus(*owned_by(id, *modifier("Abilities", -spared)))
     victim: Fighter = context.token(id)
     if victim.has("dead"):
         return

@@ -5,6 +5,7 @@ from typing import ClassVar, cast
 
 from engine.fight.actions.action import Forecast, Forecasts, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.automation.passives import in_attack
 from engine.fight.mechanics.movement import finish_step, mover_of
 from engine.fight.state.commands import Arguments
 from engine.fight.state.events import Event
@@ -55,6 +56,7 @@ class Defence(Reaction[IncomingAttack]):
     def plan_against(self, situation: Situation, defender: Fighter, attack: AttackPlan) -> DefencePlan | None:
         """Return None if this defence cannot be used against the attack."""
         attacker = situation.token(attack.attacker)
+        defender = in_attack(situation, defender, attack.as_cause)
         return DefencePlan(self, defensive_check(defender, attacker, self.noun, self.skill))
 
     def result(self, attack: Rank, defence: Rank) -> Result:

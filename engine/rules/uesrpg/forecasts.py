@@ -5,6 +5,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from engine.fight.actions.action import Forecast, Forecasts
+from engine.fight.automation.odds import after_reductions, reroll_for, with_reroll
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import CACHED, Odds, added, certain, formula_odds
 from engine.fight.dice.rolls import Modifier
 from engine.fight.state.situation import Situation
@@ -15,6 +17,7 @@ from engine.rules.uesrpg.attack_plan import (
     Judge,
     Result,
     armour_against,
+    is_miss,
     undefended,
 )
 from engine.rules.uesrpg.checks import FAILURE, Check, Rank
@@ -45,9 +48,13 @@ def forecast_attack(
     defence: str = "",
 ) -> Forecasts:
     """`answer` is the defender's test. `judge` gives the result from the ranks of the two tests."""
-    attacker, target = situation.token(attack.attacker), situation.token(attack.target)
+    cause, target = attack.as_cause, situation.token(attack.target)
+    attacker = in_attack(situation, situation.token(attack.attacker), cause)
     ranks = answer.ranks if answer else certain(FAILURE)
-    hit_results, hit, critical = _hit_results(attack.check.faces, ranks, judge, attack.declared.location)
+    rerolls = attack.can_be_rerolled and bool(reroll_for(situation, cause))
+    hit_results, hit, critical = _hit_results(
+        attack.check.faces, ranks, judge, attack.declared.location, rerolls
+    )
     if attack.declared.drains:
         drops = would_faint(target, 1) and not situation.rules.is_down(target)
         return (Forecast(target.id, hit, critical, hit * drops, defence=defence),)
@@ -59,20 +66,32 @@ def forecast_attack(
         bonus(attacker.sheet.strength),
         shield.spec.block if shield else 0,
     )
-    forecast = forecast_hit_points(situation, target, _hp_lost(hit_results, impact), hit, critical)
+    lost = after_reductions(situation, target, _hp_lost(hit_results, impact), cause)
+    forecast = forecast_hit_points(situation, target, lost, hit, critical)
     return (replace(forecast, defence=defence),)
 
 
 @lru_cache(CACHED)
 def _hit_results(
-    attack: Odds[tuple[Rank, int]], answer: Odds[Rank], judge: Judge, chosen: Location | None
+    attack: Odds[tuple[Rank, int]], answer: Odds[Rank], judge: Judge, chosen: Location | None, rerolls: bool
 ) -> tuple[Odds[_HitResult], float, float]:
-    results = {rank: answer.map(partial(judge, rank)) for rank in {rank for rank, _ in attack.chances}}
-    hit_results: Odds[_HitResult] = Odds(
-        ((result, chosen or location_of(face) if result == "hit" else None, rank.is_critical), first * second)
-        for (rank, face), first in attack
-        for result, second in results[rank]
-    )
+    def against(defence: Odds[Rank]) -> Odds[_HitResult]:
+        results = {rank: defence.map(partial(judge, rank)) for rank in {rank for rank, _ in attack.chances}}
+        return Odds(
+            (
+                (result, chosen or location_of(face) if result == "hit" else None, rank.is_critical),
+                first * second,
+            )
+            for (rank, face), first in attack
+            for result, second in results[rank]
+        )
+
+    if rerolls:
+        hit_results = answer.then(
+            lambda rank: with_reroll(against(certain(rank)), lambda each: is_miss(each[0]))
+        )
+    else:
+        hit_results = against(answer)
     hit = hit_results.chance(lambda each: each[0] == "hit")
     return hit_results, hit, hit_results.chance(lambda each: each[0] == "hit" and each[2])
 

@@ -9,9 +9,10 @@ from typing import TypeVar
 from engine.fight.actions.action import Forecasts, Plan, Provocation
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments
-from engine.fight.state.events import Acting, Attacking, Event, Leaving, Stepping
+from engine.fight.state.events import Acting, Event, Leaving, Stepping
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import say
+from engine.rules.common.attacks import declare_planned
 from engine.rules.common.forecasts import note_of
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.reactions import MeleeReaction, ground_gained
@@ -109,8 +110,11 @@ class OpportunityAttack(MeleeReaction[Acting | Leaving]):
 
     def perform(self, context: Context, reactor: Fighter, event: Acting | Leaving) -> None:
         attack = self._plan_attack(context, reactor, event)
-        context.announce(Attacking(reactor.id, attack.target))
-        resolve_attack(context, attack, "Opportunity attack: ")
+        declared = declare_planned(
+            context, attack.as_cause, attack, lambda now: self._plan_attack(context, now, event)
+        )
+        if declared:
+            resolve_attack(context, declared, "Opportunity attack: ")
 
     def _provocation(self, situation: Situation, reactor: Fighter, event: Event) -> str | None:
         """A phrase for what a foe in reach is about to do, or None if the event does not provoke."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.automation.fixtures import Interact
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Die, Modifier, explain_sum, total
 from engine.fight.mechanics.conditions import log_initiative
@@ -29,7 +30,7 @@ from engine.rules.uesrpg.actions.grappling import GrappleMove
 from engine.rules.uesrpg.actions.spells import Cast
 from engine.rules.uesrpg.advantages import CHOICES
 from engine.rules.uesrpg.bash_disarm_trip import Bash, Disarm, Trip
-from engine.rules.uesrpg.checks import passes_save
+from engine.rules.uesrpg.checks import passes_save, save_check
 from engine.rules.uesrpg.conditions import (
     CONDITIONS,
     disabling_condition,
@@ -41,7 +42,7 @@ from engine.rules.uesrpg.defences import DEFENCES, STEP, DefensiveStance
 from engine.rules.uesrpg.equipment import GAME, Gear, Location, Weapon
 from engine.rules.uesrpg.event_handlers import handle_event
 from engine.rules.uesrpg.reactions import OPPORTUNITY_ATTACK
-from engine.rules.uesrpg.sheet import Settings, Sheet
+from engine.rules.uesrpg.sheet import Settings, Sheet, bonus
 from engine.rules.uesrpg.stamina import RegainAP, faint_if_exhausted
 from engine.rules.uesrpg.status import Fighter, initial_status, item_of, weapon_named
 from engine.rules.uesrpg.summary import UesrpgEstimator, summary_of
@@ -72,7 +73,7 @@ class UESRPG(CommonRuleSet):
     # Within a slot, those that apply least often come first: the action bar shows the first that apply.
     # A click on a cell takes the first way of moving that gets there, so Dash comes after the free ones.
     actions = (
-        *(movement.Move(), Release(), OpenDoor("free"), CloseDoor("free"), RegainAP()),
+        *(movement.Move(), Release(), OpenDoor("free"), CloseDoor("free"), Interact("free"), RegainAP()),
         *(movement.DropProne(), movement.Climb(), movement.JumpDown(), Speak()),
         *(Attack(), grappling.GrappleAttack(), grappling.Takedown(), GrappleMove(), Cast()),
         *(skills.FirstAid(), grappling.Grapple(), DefensiveStance(), movement.Disengage()),
@@ -164,6 +165,20 @@ class UESRPG(CommonRuleSet):
 
     def makes_save(self, context: Context, token: Fighter, save: str, against: int) -> bool:
         return passes_save(context, token, save, Modifier("Difficulty", against))
+
+    def chance_to_save(self, situation: Situation, token: Fighter, save: str, against: int) -> float:
+        check = save_check(token, save, Modifier("Difficulty", against))
+        return check.chance if check else 0
+
+    @property
+    def tests(self) -> tuple[str, ...]:
+        return *self.saves, "strength", "agility"
+
+    def rest_briefly(self, context: Context, token: Fighter) -> None:
+        """A Stamina Point comes back, and a tenth of its Magicka."""
+        sheet, status = token.sheet, token.status
+        magicka = min(status.magicka + bonus(sheet.magicka), sheet.magicka)
+        context.put(token.with_status(stamina=min(status.stamina + 1, sheet.stamina), magicka=magicka))
 
     def roll_initiative(self, context: Context, token: Fighter) -> float:
         (face,) = context.roll(token.id, say("initiative"), (6,))

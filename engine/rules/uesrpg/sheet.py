@@ -30,7 +30,7 @@ class Ability(LibraryEntry, abilities.Ability):
     """The skill tested to hit. With no skill, an attack hits unless it is defended."""
 
     def damage_type(self) -> str:
-        return "physical"
+        return self.type or "physical"
 
 
 @saved("uesrpg.sheet")

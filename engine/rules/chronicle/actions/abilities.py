@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Aim, Forecast
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
+from engine.fight.automation.odds import after_reductions, reroll_factor
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import Odds
 from engine.fight.state.commands import Arguments
 from engine.fight.state.log import Callout
@@ -72,12 +75,22 @@ class UseAbility(abilities.UseAbility):
     def take_effect(self, context: Context, actor: Trooper, plan: AbilityPlan) -> None:
         """An attack with a skill must pass its test. Any other ability's test is for the GM to judge."""
         if isinstance(plan, _AttackAbilityPlan):
-            plan = _roll_attack(context, actor, plan)
+            aims, cause = plan.aims, plan.cause
+            assert cause
+            rolled = _roll_attack(context, actor, plan)
+            is_again = aims and not rolled.aims and is_rerolled(context, cause)
+            plan = _roll_attack(context, actor, plan) if is_again else rolled
+            struck = {aim.target for aim in plan.aims}
+            for aim in (aim for aim in aims if aim.target not in struck):
+                report_attack(context, replace(cause, target=aim.target), is_hit=False)
         super().take_effect(context, context.token(actor.id), plan)
         if isinstance(plan, _AttackAbilityPlan):
             inflict_critical_condition(context, actor.id, plan.criticals)
         elif check := _skill_check(context, context.token(actor.id), plan):
             roll_check(context, check)
+
+    def is_critical(self, plan: AbilityPlan, target: str) -> bool:
+        return isinstance(plan, _AttackAbilityPlan) and target in plan.criticals
 
     def strike(self, context: Context, plan: AbilityPlan, aim: Aim, amount: int) -> None:
         assert isinstance(plan, _AttackAbilityPlan)
@@ -88,12 +101,14 @@ class UseAbility(abilities.UseAbility):
         assert isinstance(plan, _AttackAbilityPlan)
         incoming = _incoming(plan, aim)
         if not plan.checks:
-            return forecast_damage(situation, incoming, harm, 1)
+            return forecast_damage(situation, incoming, harm, 1, cause=plan.cause)
         check = plan.checks[plan.aims.index(aim)]
-        return forecast_damage(situation, incoming, harm, check.chance, check.critical_chance, plan.rank)
+        factor = reroll_factor(situation, plan.cause, max(each.chance for each in plan.checks))
+        odds = check.chance * factor, check.critical_chance * factor
+        return forecast_damage(situation, incoming, harm, *odds, plan.rank, plan.cause)
 
     def forecast_damage(self, situation: Situation, victim: Trooper, harm: Odds[int]) -> Forecast:
-        return forecast_wounds(situation, victim, harm)
+        return forecast_wounds(situation, victim, after_reductions(situation, victim, harm, None))
 
 
 class HeldAbility(UseAbility):
@@ -129,11 +144,14 @@ def _skill_check(situation: Situation, actor: Trooper, plan: AbilityPlan) -> Che
 
 def _checks_to_hit(situation: Situation, actor: Trooper, plan: AbilityPlan) -> tuple[Check, ...]:
     """The test to hit each aim: against the ability's DS if it has one, or else the target's Defense."""
-    check = _skill_check(situation, actor, plan)
+    check = _skill_check(situation, in_attack(situation, actor, plan.cause), plan)
     if check is None or check.difficulty:
         return (check,) * len(plan.aims) if check else ()
     return tuple(
-        against_defense(situation, check, actor, situation.token(aim.target), aim.cover) for aim in plan.aims
+        against_defense(
+            situation, check, actor, in_attack(situation, situation.token(aim.target), plan.cause), aim.cover
+        )
+        for aim in plan.aims
     )
 
 

@@ -1,10 +1,13 @@
 """Traps: setting them, noticing them and springing them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.actions.watches import Watch
+from engine.fight.mechanics.facts import has_entered
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.events import Entered
+from engine.fight.state.events import DoorOpened, Entered, Event
 from engine.fight.state.log import Callout, Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -13,7 +16,7 @@ from engine.fight.state.summary import Row
 from engine.fight.state.words import Words, gm_only, if_own, say
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.d20.actions.bursts_and_explosives import apply_blast_damage
-from engine.rules.d20.actions.objects import containers
+from engine.rules.d20.actions.objects import ContainerOpened, containers
 from engine.rules.d20.checks import agility_save, dc, roll_agility_save, roll_check, skill_check
 from engine.rules.d20.conditions import apply_condition
 from engine.rules.d20.damage import Damage, apply_damage, roll_damage
@@ -77,23 +80,27 @@ def reveal_trap(context: Context, map_object: MapObject, finder: Fighter) -> Non
         context.log(Entry(say("{} spots {}", finder, found), about=(finder.id,), cues=(cue,)))
 
 
-def trigger_on_step(context: Context, step: Entered) -> None:
-    for map_object in placed_traps(context):
-        walker, zone = context.token(step.token), set(map_object.danger)
-        is_on = not zone.isdisjoint(context.cells(walker, step.to))
-        was_on = not zone.isdisjoint(context.cells(walker, step.origin))
-        if is_on and not was_on and (step.forced or map_object.content.side != walker.side):
-            _roll_to_avoid(context, map_object, walker)
+@dataclass(frozen=True)
+class TrapWatch(Watch):
+    key: tuple[str, str]
+    map_object: MapObject
 
+    def set_off_by(self, context: Context, event: Event) -> Sequence[str]:
+        """Those who set it are safe from it, unless they are pushed in."""
+        placed: PlacedTrap = self.map_object.content
+        match event:
+            case Entered(id):
+                is_met = has_entered(context, event, self.map_object.danger)
+            case DoorOpened(id, opened) | ContainerOpened(id, opened):
+                kind = "door" if isinstance(event, DoorOpened) else "container"
+                is_met = (placed.trap.trigger, placed.fixed_to) == (kind, opened)
+            case _:
+                return ()
+        is_forced = isinstance(event, Entered) and event.forced
+        return [id] if is_met and (is_forced or placed.side != context.token(id).side) else []
 
-def trigger_on_opening(context: Context, id: str, trigger: str, opened: str) -> None:
-    """Trigger the traps on the door or container that a token has opened."""
-    for map_object in placed_traps(context):
-        placed = map_object.content
-        if (placed.trap.trigger, placed.fixed_to) == (trigger, opened) and placed.side != context.token(
-            id
-        ).side:
-            _roll_to_avoid(context, map_object, context.token(id))
+    def fire(self, context: Context, other: str | None) -> None:
+        _roll_to_avoid(context, self.map_object, context.token(other or ""))
 
 
 def _as_met_by(fighter: Fighter, trap: MapObject) -> Words:

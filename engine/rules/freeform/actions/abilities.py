@@ -5,7 +5,6 @@ from dataclasses import replace
 from engine.rules import api
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan
-from engine.rules.freeform.sheet import Ability
 from engine.rules.freeform.status import Figure
 
 _SAVE_LABELS = {"hit": "Fails", "half": "Saves for half", "miss": "Saves"}
@@ -17,6 +16,12 @@ class UseAbility(abilities.UseAbility):
 
     def price(self, situation: api.Situation, ability: abilities.Ability) -> api.Budget:
         return {}
+
+    def slot_of(self, situation: api.Situation, ability: abilities.Ability) -> str:
+        return "reaction" if ability.cost == "reaction" else self.slot
+
+    def fault_of(self, situation: api.Situation, ability: abilities.Ability) -> None:
+        """Any words will do for a save or a type."""
 
     def plan(self, situation: api.Situation, actor: Figure, arguments: api.Arguments) -> AbilityPlan:
         plan = super().plan(situation, actor, arguments)
@@ -49,4 +54,5 @@ class UseAbility(abilities.UseAbility):
 
 
 def _save_against(ability: abilities.Ability) -> str | None:
-    return ability.save if isinstance(ability, Ability) else None
+    """The save "roll" is not judged, but rolled from the sheet."""
+    return None if ability.save == "roll" else ability.save

@@ -5,6 +5,8 @@ from typing import cast
 
 from engine.fight.actions.action import Aim, Forecast
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import Odds, certain, mixed
 from engine.fight.dice.rolls import Modifier, explain_sum, modifier
 from engine.fight.state.commands import Arguments
@@ -22,7 +24,7 @@ from engine.rules.sr5.conditions import HIDDEN
 from engine.rules.sr5.damage import take_damage
 from engine.rules.sr5.defences import Defending, defence_pool, offer_interrupts
 from engine.rules.sr5.equipment import Damage
-from engine.rules.sr5.forecasts import boxes_after_soak, forecast_boxes, with_usual_interrupts
+from engine.rules.sr5.forecasts import boxes_after_soak, forecast_boxes, net_hit_odds, with_usual_interrupts
 from engine.rules.sr5.sheet import Ability
 from engine.rules.sr5.status import Runner
 
@@ -62,21 +64,35 @@ class UseAbility(abilities.UseAbility):
         if not isinstance(plan, _AimedAbilityPlan):
             return 1
         contest, target = offer_interrupts(context, plan.contest), context.token(aim.target)
-        hits = roll_test(
-            context, contest.attack, say("attacks {} with {}", target, plan.ability.name)
-        ).successes
-        return report_outcome(context, contest, hits, roll_defence(context, contest.defence))
+        phrase, cause = say("attacks {} with {}", target, plan.ability.name), plan.cause
+        assert cause
+        hits = roll_test(context, contest.attack, phrase).successes
+        defence_hits = roll_defence(context, contest.defence)
+        is_hit = report_outcome(context, contest, hits, defence_hits)
+        if not is_hit and is_rerolled(context, cause):
+            is_hit = report_outcome(
+                context, contest, roll_test(context, contest.attack, phrase).successes, defence_hits
+            )
+        if not is_hit:
+            report_attack(context, cause, is_hit=False)
+        return is_hit
 
     def strike(self, context: Context, plan: AbilityPlan, aim: Aim, amount: int) -> None:
-        take_damage(context, aim.target, [Modifier("Damage", amount)], _ability(plan).stun, _ability(plan).ap)
+        take_damage(
+            context, aim.target, [Modifier("Damage", amount)], _ability(plan).is_stun, _ability(plan).ap
+        )
 
     def forecast_strike(self, situation: Situation, plan: AbilityPlan, aim: Aim, harm: Odds[int]) -> Forecast:
         victim, ability = situation.token(aim.target), _ability(plan)
         contest = plan.contest if isinstance(plan, _AimedAbilityPlan) else None
-        hit = with_usual_interrupts(situation, contest).chance if contest else 1
+        hit = (
+            net_hit_odds(situation, with_usual_interrupts(situation, contest), plan.cause)[1]
+            if contest
+            else 1
+        )
         damage = mixed((harm, hit), (certain(0), 1 - hit))
-        boxes = boxes_after_soak(victim, damage, Damage(0, ability.stun), ability.ap)
-        return forecast_boxes(situation, victim, boxes, hit)
+        boxes = boxes_after_soak(victim, damage, Damage(0, ability.is_stun), ability.ap)
+        return forecast_boxes(situation, victim, boxes, hit, plan.cause)
 
     def forecast_damage(self, situation: Situation, victim: Runner, harm: Odds[int]) -> Forecast:
         return forecast_boxes(situation, victim, harm.map(lambda amount: (max(amount, 0), False)))
@@ -87,10 +103,13 @@ def _ability(plan: AbilityPlan) -> Ability:
 
 
 def _contest(situation: Situation, actor: Runner, plan: AbilityPlan, aim: Aim) -> Defending | None:
-    """Return None for an ability that nobody defends against, such as an area."""
+    """Return None for an ability that nobody defends against, such as an area, or one with only a save."""
     if not plan.ability.is_attack or plan.area or aim.target == actor.id:
         return None
-    target, is_melee = situation.token(aim.target), plan.ability.range <= 1
+    if plan.ability.save and not _ability(plan).skill:
+        return None
+    actor, target = (in_attack(situation, each, plan.cause) for each in (actor, situation.token(aim.target)))
+    is_melee = plan.ability.range <= 1
     attack = _attack_pool(situation, actor, _ability(plan), target, is_melee)
     defence = defence_pool(situation, target, actor, 0 if is_melee else None)
     return Defending(actor.id, target.id, attack, defence, is_melee)

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.fight.actions.action import Action
 from engine.fight.actions.context import Context
+from engine.fight.automation import fixtures
 from engine.fight.mechanics import doors
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
@@ -34,6 +35,10 @@ class OpenDoor(DeviceUse, doors.OpenDoor):
 
 class CloseDoor(DeviceUse, doors.CloseDoor):
     help = "Close a door within one cell. Free with DNI."
+
+
+class Interact(DeviceUse, fixtures.Interact):
+    help = "Use a lever, a console or the like within one cell. Free with DNI."
 
 
 class UseDevice(DeviceUse, SimpleAction):

@@ -3,14 +3,18 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from engine.fight.actions.action import Aim, Forecasts
+from engine.fight.actions.action import Aim, Forecast, Forecasts
 from engine.fight.actions.context import Context
+from engine.fight.automation.odds import after_reductions
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.formulas import Formula
+from engine.fight.dice.odds import Odds
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan
+from engine.rules.common.forecasts import forecast_hit_points
 from engine.rules.uesrpg.action_costs import AP, SecondaryAction, after_attack, attack_obstacle
 from engine.rules.uesrpg.actions.attack import replan
 from engine.rules.uesrpg.attack_plan import AttackPlan, DeclaredAttack, cover_modifiers, line_of_fire
@@ -40,13 +44,30 @@ class UseAbility(SecondaryAction, abilities.UseAbility):
     def price(self, situation: Situation, ability: abilities.Ability) -> Budget:
         return {AP: ability.cost}
 
+    def slot_of(self, situation: Situation, ability: abilities.Ability) -> str:
+        return self.slot if ability.cost else "free"
+
+    def count_attack(self, context: Context, actor: Fighter, plan: AbilityPlan) -> None:
+        if not isinstance(plan, _AbilityAttack):
+            context.put(after_attack(actor, None))
+
+    def forecast_strike(self, situation: Situation, plan: AbilityPlan, aim: Aim, harm: Odds[int]) -> Forecast:
+        victim = situation.token(aim.target)
+        armour = victim.sheet.magic_armour if plan.ability.type == "magic" else victim.sheet.armour.body
+        harm = after_reductions(
+            situation, victim, harm.map(lambda amount: max(amount - armour, 0)), plan.cause
+        )
+        return forecast_hit_points(situation, victim, harm)
+
     def attack_obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         return attack_obstacle(actor)
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> AbilityPlan:
         plan = super().plan(situation, actor, arguments)
-        if not plan.ability.is_attack:
+        # A save takes the place of the test to hit and the defence.
+        if not plan.ability.is_attack or plan.ability.save:
             return plan
+        actor = in_attack(situation, actor, plan.cause)
         attacks = [_plan_attack(situation, actor, plan, aim) for aim in plan.aims]
         if plan.area:
             check = _check(situation, actor, plan, None)
@@ -84,7 +105,9 @@ class UseAbility(SecondaryAction, abilities.UseAbility):
     def forgo(self, context: Context, actor: Fighter, plan: AbilityPlan) -> None:
         super().forgo(context, actor, plan)
         if isinstance(plan, _AbilityAttack):
-            context.put(after_attack(actor, plan.attack_roll.target, plan.attack_roll.is_ranged))
+            context.put(
+                after_attack(context.token(actor.id), plan.attack_roll.target, plan.attack_roll.is_ranged)
+            )
 
 
 def _log_area_test(context: Context, plan: _AbilityAttack, outcome: Outcome) -> None:
@@ -118,5 +141,6 @@ def _plan_attack(situation: Situation, actor: Fighter, plan: AbilityPlan, aim: A
         declared=DeclaredAttack(plan.ability.name),
         damage=plan.ability.damage or Formula(),
         is_melee=not (plan.area or _is_shot(plan) or aim.target == actor.id),
+        is_spell=plan.ability.type == "magic",
         is_ability=True,
     )

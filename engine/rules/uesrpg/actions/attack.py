@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from engine.fight.actions.action import Action, Forecasts, Range
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import report_attack
 from engine.fight.dice.odds import certain
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import if_own, reason_of, say
+from engine.rules.common.attacks import declare_planned
 from engine.rules.common.forecasts import forecast_hit_points
 from engine.rules.common.inventory import UNARMED, item_parameter, lying, with_item
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
@@ -110,7 +111,11 @@ class Attack(Action[AttackPlan]):
         attack = replan(context, actor.id, lambda now: _replan_attack(context, now, plan))
         if attack is None:
             return
-        context.announce(Attacking(actor.id, attack.target))
+        attack = declare_planned(
+            context, attack.as_cause, attack, lambda now: _replan_attack(context, now, plan)
+        )
+        if attack is None:
+            return
         if attack.declared.variation == "coup-de-grace":
             _coup_de_grace(context, context.token(actor.id), attack)
             return
@@ -143,6 +148,7 @@ def _coup_de_grace(context: Context, attacker: Fighter, attack: AttackPlan) -> N
         )
     )
     kill(context, target, "helpless, so there is no roll")
+    report_attack(context, attack.as_cause, is_hit=True)
 
 
 def _use_ammunition(context: Context, attacker: Fighter, attack: AttackPlan) -> None:

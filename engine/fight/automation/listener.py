@@ -1,0 +1,204 @@
+"""`Listener`: passes each event of a command to the abilities and the watches that wait for it."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine.fight.actions.context import Context
+from engine.fight.actions.ruleset import rule_set_of
+from engine.fight.actions.watches import fire, may_fire
+from engine.fight.automation.abilities import SheetAbility, abilities_of, has_effect
+from engine.fight.automation.occasions import Occasion
+from engine.fight.automation.passives import passives_in_force, update_passives
+from engine.fight.automation.responses import respond
+from engine.fight.automation.triggers import triggers_of
+from engine.fight.mechanics.goals import goal_watches
+from engine.fight.mechanics.reinforcements import reinforcement_watches
+from engine.fight.mechanics.uses import with_use_spent, with_uses_back
+from engine.fight.state import events
+from engine.fight.state.events import Cause, Event
+from engine.fight.state.state import Token
+from engine.scenario.triggers import AbilityEvent, Period
+
+_UNWATCHED = events.Leaving | events.Harming | events.Missing | events.AttackResolved
+
+
+class Listener:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._sheets_seen = -1
+        self._has_abilities = False
+        self._down = {each.id for each in context.tokens if context.rules.is_down(each)}
+        self._were_down = frozenset(self._down)
+        self._falls: list[tuple[str, Cause | None]] = []
+        self._limited: dict[str, list[tuple[str, SheetAbility]]] = {}
+        """By attacker: the passive abilities with uses that are changing its attack, with their bearers."""
+        for trigger in triggers_of(context):
+            trigger.arm(context)
+
+    def __call__(self, event: Event) -> Event:
+        if self._any_ability_listens(event):
+            event = self._pass_to_abilities(event)
+        if not isinstance(event, _UNWATCHED):
+            self._pass_to_watches(event)
+        return event
+
+    def _any_ability_listens(self, event: Event) -> bool:
+        """Sheets are searched again only when they may have changed, since most maps have no such ability."""
+        context = self._context
+        if len(context.state.tokens) != self._sheets_seen or isinstance(event, events.CommandResolved):
+            self._sheets_seen = len(context.state.tokens)
+            self._has_abilities = any(
+                any(each.when or each.uses or each.conditions for each in abilities_of(context, token))
+                or any(each.is_conditional for each in token.conditions)
+                for token in context.state.tokens.values()
+            )
+        return self._has_abilities
+
+    def _pass_to_watches(self, event: Event) -> None:
+        """All that are due are found first, so that none counts as set off by another's effects."""
+        context = self._context
+        watches = (
+            *rule_set_of(context).watches(context),
+            *goal_watches(context, event),
+            *reinforcement_watches(context, event),
+            *triggers_of(context),
+        )
+        due = [(watch, other) for watch in watches for other in watch.set_off_by(context, event)]
+        for watch, other in due:
+            if may_fire(context, watch.key):
+                with context.caused_by(None):
+                    fire(context, watch.key, partial(watch.fire, context, other))
+        if due:
+            context.look()
+
+    def _pass_to_abilities(self, event: Event) -> Event:
+        context, cause = self._context, self._context.cause
+        self._note_falls()
+        update_passives(context)
+        match event:
+            case events.CombatStarted():
+                for token in context.combatants:
+                    self._respond("combat-starts", token.id)
+            case events.RoundStarted():
+                self._give_uses_back("round")
+            case events.TurnStarted(id):
+                self._give_uses_back("turn")
+                self._respond("turn-starts", id)
+            case events.TurnEnding(id):
+                self._respond("turn-ends", id)
+            case events.Attacking(id, target):
+                self._before_attack(replace(event.cause or cause or Cause(id), token=id, target=target))
+            case events.Missing():
+                return self._offer_rerolls(event)
+            case events.Harming(id) if id not in self._were_down:
+                occasion = Occasion(id, cause and cause.other_than(id, only_as_doer=True), cause, event)
+                return respond(context, "would-be-damaged", occasion) or event
+            case events.Damaged(id) if id not in self._were_down:
+                self._respond("is-damaged", id, cause and cause.other_than(id, only_as_doer=True), cause)
+            case events.AttackResolved():
+                self._after_attack(event)
+            case events.Stepping() if not event.forced:
+                self._after_step(event)
+        # What a fall sets off waits for the end of the attack, whose weapon is still in use.
+        if not (cause and cause.weapon) or isinstance(event, events.AttackResolved):
+            self._respond_to_falls()
+        return event
+
+    def _respond(
+        self, when: AbilityEvent, id: str | None, other: str | None = None, cause: Cause | None = None
+    ) -> None:
+        respond(self._context, when, Occasion(id, other, cause), lambda each: not has_effect(each, "reroll"))
+
+    def _give_uses_back(self, period: Period) -> None:
+        for token in self._context.tokens:
+            if token.used:
+                self._context.put(with_uses_back(token, period))
+        update_passives(self._context)
+
+    def _before_attack(self, cause: Cause) -> None:
+        context = self._context
+        self._respond("is-attacked", cause.target, cause.token, cause)
+        self._limited[cause.token] = [
+            (id, ability)
+            for id, aspects in ((cause.token, {"rolls", "attack", "damage"}), (cause.target, {"defence"}))
+            if id
+            for ability in passives_in_force(context, context.token(id), cause)
+            if ability.uses and any(each.to in aspects for each in ability.condition(1).boosts)
+        ]
+
+    def _offer_rerolls(self, event: events.Missing) -> Event:
+        cause, amended = event.cause, event
+        parties: tuple[tuple[AbilityEvent, str | None, str | None], ...] = (
+            ("misses", cause.token, cause.target),
+            ("is-missed", cause.target, cause.token),
+        )
+        for when, id, other in parties:
+            if not amended.is_rerolled:
+                occasion = Occasion(id, other, cause, amended)
+                result = respond(self._context, when, occasion, lambda each: has_effect(each, "reroll"))
+                amended = result if isinstance(result, events.Missing) else amended
+        return amended
+
+    def _after_attack(self, event: events.AttackResolved) -> None:
+        context, cause = self._context, event.cause
+        attacker, target = cause.token, cause.target
+        for id, ability in self._limited.pop(attacker, ()):
+            if event.is_hit or any(each.to != "damage" for each in ability.condition(1).boosts):
+                context.put(with_use_spent(context.token(id), ability))
+        if not event.is_hit:
+            self._respond("misses", attacker, target, cause)
+            self._respond("is-missed", target, attacker, cause)
+            return
+        self._respond("hits", attacker, target, cause)
+        if event.is_critical:
+            self._respond("criticals", attacker, target, cause)
+        if target and target not in self._were_down:
+            self._respond("is-hit", target, attacker, cause)
+        for ally in self._listening_for("ally-is-hit") if target else ():
+            victim = context.token(target or "")
+            is_friend = ally.id not in (attacker, target) and context.scenario.are_allied(
+                ally.side, victim.side
+            )
+            if is_friend and context.sees(ally, victim):
+                respond(context, "ally-is-hit", Occasion(ally.id, attacker, cause, ally=target))
+
+    def _after_step(self, step: events.Stepping) -> None:
+        context, is_leaving = self._context, isinstance(step, events.Leaving)
+        when: AbilityEvent = "enemy-leaves-reach" if is_leaving else "enemy-enters-reach"
+        near, far = (step.origin, step.to) if is_leaving else (step.to, step.origin)
+        for guard in self._listening_for(when):
+            mover, reach = context.token(step.token), self._reach_of(guard)
+            if (
+                mover.cell == near
+                and context.are_enemies(guard, mover)
+                and context.knows_of(guard, mover)
+                and not context.rules.is_down(mover)
+                and context.reaches(guard, context.cells(mover, near), reach)
+                and not context.reaches(guard, context.cells(mover, far), reach)
+            ):
+                self._respond(when, guard.id, mover.id)
+
+    def _listening_for(self, when: AbilityEvent) -> list[Token]:
+        context = self._context
+        return [each for each in context.tokens if any(a.when == when for a in abilities_of(context, each))]
+
+    def _reach_of(self, token: Token) -> float:
+        context = self._context
+        attacks = (each for each in rule_set_of(context).actions if each.intent == "attack")
+        return max(
+            (each.cells for own in attacks for each in own.ranges(context, token) if each.is_melee), default=1
+        )
+
+    def _note_falls(self) -> None:
+        context = self._context
+        down = [each.id for each in context.tokens if context.rules.is_down(each)]
+        self._falls += [(id, context.cause) for id in down if id not in self._down]
+        self._down = set(down)
+        self._were_down &= self._down
+
+    def _respond_to_falls(self) -> None:
+        while self._falls:
+            id, cause = self._falls.pop(0)
+            doer = cause and cause.other_than(id, only_as_doer=True)
+            self._respond("downs", doer, id, cause)
+            self._respond("is-downed", id, doer, cause)

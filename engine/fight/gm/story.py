@@ -1,0 +1,72 @@
+"""Narration, flags and lights."""
+
+from engine.fight.actions.action import GmCommand, Plan
+from engine.fight.actions.context import Context
+from engine.fight.gm.base import log_for_gm, options
+from engine.fight.state.commands import Arguments, Parameter
+from engine.fight.state.log import Entry
+from engine.fight.state.questions import Refusal
+from engine.fight.state.situation import Situation
+from engine.scenario.fields import LONGEST_NAME
+from engine.scenario.model import LevelSpec, LightSpec
+from engine.scenario.wording import quoted
+
+_ON = Parameter("on", "flag", "On", optional=True, if_absent="true")
+
+
+class Say(GmCommand):
+    id, label, icon = "say", "Say", "message-text"
+    help = "Tell everyone something, in the log."
+    parameters = (Parameter("text", "text", "Words"),)
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if not arguments["text"].strip():
+            raise Refusal("There is nothing to say")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        context.log(Entry(arguments["text"].strip(), tone="heading"))
+
+
+class SetFlag(GmCommand):
+    id, label, icon = "set-flag", "Set a flag", "flag"
+    help = "Set or clear a flag, which triggers and abilities can wait for or test."
+
+    def needs(self, situation: Situation) -> tuple[Parameter, ...]:
+        triggers = situation.scenario.triggers
+        tested = (part.flag for each in triggers for whole in each.conditions for part in whole.walk())
+        named = dict.fromkeys((*situation.state.flags, *(each.when.flag for each in triggers), *tested))
+        return Parameter("flag", "text", "Flag", options=options(filter(None, named))), _ON
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if not 0 < len(arguments["flag"]) <= LONGEST_NAME:
+            raise Refusal(f"A flag's name should have 1 to {LONGEST_NAME} characters")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        flag, is_on, flags = arguments["flag"], arguments.get("on", True), set(context.state.flags)
+        context.change(flags=tuple(sorted(flags | {flag} if is_on else flags - {flag})))
+        log_for_gm(context, f"The flag {quoted(flag)} is {'set' if is_on else 'cleared'}")
+
+
+class SetLight(GmCommand):
+    id, label, icon = "set-light", "Switch a light", "lightbulb-on"
+    help = "Turn on or off one of the map's lights that has an id."
+
+    def needs(self, situation: Situation) -> tuple[Parameter, ...]:
+        ids = dict.fromkeys(each.id for own in situation.scenario.maps.values() for each in own.lights)
+        return Parameter("light", "option", "Light", options=options(filter(None, ids))), _ON
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        id, is_on, scenario = arguments["light"], arguments.get("on", True), context.scenario
+
+        def switched(lights: tuple[LightSpec, ...]) -> tuple[LightSpec, ...]:
+            return tuple(each.model_copy(update={"on": is_on}) if each.id == id else each for each in lights)
+
+        levels: tuple[LevelSpec, ...] = tuple(
+            each.model_copy(update={"lights": switched(each.lights)}) for each in scenario.levels
+        )
+        changes = {"lights": switched(scenario.lights), "levels": levels}
+        if changed := {key: value for key, value in changes.items() if value != getattr(scenario, key)}:
+            context.change(map_changes={**context.state.map_changes, **changed})
+        log_for_gm(context, f"The light {quoted(id)} is {'on' if is_on else 'off'}")
