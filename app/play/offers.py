@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.fight.actions.action import Action
 from engine.fight.actions.ruleset import rule_set_of
+from engine.fight.mechanics.uses import uses_left
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Arguments
 from engine.fight.state.sentences import Wording
@@ -32,6 +33,8 @@ class Offer:
         return cls(action, action.label, action.icon, action.help, action.slot)
 
     def why_unavailable(self, situation: Situation, actor: Token, is_waived: bool = False) -> str | None:
+        if self.ability and uses_left(actor, self.ability) == 0 and not is_waived:
+            return f"{actor.name} has no use of {self.ability.name} left"
         if self.ability and self.arguments:
             # The action is available if any ability is, so it is asked about this one alone.
             actor = replace(actor, sheet=actor.sheet.model_copy(update={"abilities": (self.ability,)}))
@@ -60,6 +63,7 @@ def _ability_offer(situation: Situation, actor: Token, ability: Ability, action:
         ability.cost if ability.cost in slots else "free" if ability.cost == 0 else action.slot,
         {"ability": ability.name} if is_own_action else {},
         ability,
+        f"{uses_left(actor, ability)}/{ability.uses}" if ability.uses else "",
     )
 
 

@@ -190,7 +190,7 @@ class ScriptSession:
         react = self._lists_by_token(line, "react", str, '{"guard": ["opportunity-attack"]}')
         rules = self._start.loaded.rules
         known = [*(reaction.id for reaction in rules.reactions), *rules.choices]
-        known += [HAS_ITEM, *self.situation.abilities_that_ask]
+        known += [HAS_ITEM, *self._situation.abilities_that_ask]
         for id in (
             id for ids in react.values() for id in ids if {id, id.partition(":")[0]}.isdisjoint(known)
         ):

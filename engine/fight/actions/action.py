@@ -149,14 +149,6 @@ class Action(Described, ABC, Generic[PlanT]):
         """One for each token that it may harm, friends included. It can cost far more than `plan`."""
         return ()
 
-    def entries(self, situation: Situation, actor: Token) -> "Sequence[Action[Any]]":
-        """What stands for it on the action bar."""
-        return (self,)
-
-    def uses_left(self, actor: Token) -> int | None:
-        """For an entry that can be taken only so often."""
-        return None
-
     def is_attack(self, plan: PlanT) -> bool:
         return self.intent == "attack"
 

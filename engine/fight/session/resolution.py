@@ -49,11 +49,6 @@ def actions_of(rules: RuleSet) -> Mapping[str, Action[Any]]:
     return {action.id: action for action in (*rules.actions, GROUP_MOVE)}
 
 
-def listed_actions(situation: Situation, actor: Token) -> list[Action[Any]]:
-    """The entries of the action bar: the game's actions, with one for each of the actor's abilities."""
-    return [entry for each in rule_set_of(situation).actions for entry in each.entries(situation, actor)]
-
-
 def why_unavailable(
     situation: Situation, actor: Token, action: Action[Any], is_waived: bool = False
 ) -> str | None:

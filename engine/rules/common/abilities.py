@@ -1,14 +1,12 @@
 """Using an ability from the sheet: pay its cost, make its roll and apply its effect."""
 
-from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from engine.fight.actions.action import Action, Aim, Forecast, Forecasts, Plan
+from engine.fight.actions.action import Aim, Forecast, Forecasts, Plan
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
@@ -140,8 +138,6 @@ class AbilityPlan(Plan):
 
 
 class UseAbility(AbilityAction[AbilityPlan]):
-    """A copy that has `only` set stands for that one ability: on the action bar, or in answer to an event."""
-
     id, label, icon, intent = "ability", "Ability", "star-four-points", "interact"
     help = "Use one of the sheet's abilities, at the cost that it gives."
     at_any_time = True
@@ -150,46 +146,21 @@ class UseAbility(AbilityAction[AbilityPlan]):
     If the game has no such slot, every ability is usable on any turn."""
     only: Ability | None = None
     occasion: Occasion | None = None
-    """What has set `only` off."""
+    """These two are set on a copy, which stands for one ability in answer to one event."""
 
     def price(self, situation: Situation, ability: Ability) -> Budget:
+        """That of the slot that it names. With no such slot, it is free or costs what this action's slot does."""
+        slots = {slot.id: slot for slot in situation.rules.slots}
         return (
             {}
-            if ability.cost == "free" and not self._has_slot(situation, "free")
-            else (situation.rules.slot(self.slot_of(situation, ability)).cost)
+            if ability.cost == "free" and "free" not in slots
+            else slots.get(ability.cost, slots[self.slot]).cost
         )
 
-    def slot_of(self, situation: Situation, ability: Ability) -> str:
-        return str(ability.cost) if self._has_slot(situation, ability.cost) else self.slot
-
-    def _has_slot(self, situation: Situation, id: object) -> bool:
-        return any(slot.id == id for slot in situation.rules.slots)
-
-    def has_a_button(self, ability: Ability) -> bool:
-        return not (ability.passive or ability.when)
-
-    def entries(self, situation: Situation, actor: Token) -> Sequence[Action[Any]]:
-        return [self._entry(situation, each) for each in actor.sheet.abilities if self.has_a_button(each)]
-
-    @cached_property
-    def _entries(self) -> dict[str, Self]:
-        return {}
-
-    def _entry(self, situation: Situation, ability: Ability) -> Self:
-        """The same ability gives the same entry, so that a window can tell which is chosen."""
-        if (key := repr(ability)) not in self._entries:
-            entry = self._entries[key] = copy(self)
-            entry.only, entry.label = ability, sentence(ability.name)
-            entry.slot, entry.help = self.slot_of(situation, ability), ability.text or self.help
-        return self._entries[key]
-
-    def uses_left(self, actor: Token) -> int | None:
-        return uses_left(actor, self.only) if self.only else None
-
     def usable(self, situation: Situation, actor: Token) -> dict[str, Ability]:
-        if self.only and self.occasion:
+        if self.only:
             return {self.only.name: self.only}
-        abilities = filter(self.has_a_button, (self.only,) if self.only else actor.sheet.abilities)
+        abilities = (each for each in actor.sheet.abilities if each.action_id == self.id)
         is_own_turn, slot = situation.has_the_turn(actor), self.reaction_slot
         return {each.name: each for each in abilities if not slot or is_own_turn != (each.cost == slot)}
 
@@ -203,13 +174,10 @@ class UseAbility(AbilityAction[AbilityPlan]):
         return option_parameter("ability", "Ability", usable), *aims
 
     def cost(self, situation: Situation, actor: Token) -> Budget:
-        return self.price(situation, self.only) if self.only else {}
+        return {}
 
     def obstacle(self, situation: Situation, actor: Token) -> str | None:
         active = self._active(situation, actor).values()
-        if not active and self.only:
-            whose = "others' turns" if situation.has_the_turn(actor) else f"{actor.name}'s own turn"
-            return f"{self.label} is for {whose}"
         if not active:
             return f"{actor.name} has no ability to use now"
         if not (left := [each for each in active if uses_left(actor, each) != 0]):
@@ -425,7 +393,7 @@ class UseAbility(AbilityAction[AbilityPlan]):
 
     def _active(self, situation: Situation, actor: Token) -> dict[str, Ability]:
         usable = self.usable(situation, actor).items()
-        return {name: each for name, each in usable if self.occasion or self.has_a_button(each)}
+        return {name: each for name, each in usable if self.only or each.action_id == self.id}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from engine.fight.mechanics.uses import uses_left, with_use_spent
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
 from engine.fight.state.summary import Slot
-from engine.rules.d20.sheet import GRANTS_WITHOUT_A_BUTTON, Ability
+from engine.rules.d20.sheet import Ability
 from engine.rules.d20.status import AttackSequence, Fighter
 
 STANDARD = Slot("standard", "Standard", {"standard": 1})
@@ -52,18 +52,14 @@ def perk_cost(situation: Situation, fighter: Fighter, action: str) -> Budget | N
 
 
 def _perk_for(situation: Situation, fighter: Fighter, action: str) -> Ability | None:
-    """An ability that costs a Reaction is for others' turns, and one with a `when` waits for its event."""
     if fighter.status.attacks.is_readied or not situation.has_the_turn(fighter):
         return None
     perks = (
         each
         for each in fighter.sheet.abilities
         if each.grants == action
-        and not (
-            each.when
-            or (each.cost == REACTION.id and action not in GRANTS_WITHOUT_A_BUTTON)
-            or uses_left(fighter, each) == 0
-        )
+        and each.is_perk
+        and uses_left(fighter, each) != 0
         and situation.can_afford(fighter, situation.rules.slot(each.cost).cost)
         and not (each.is_free and action in fighter.status.perks_used)
         and all_hold(situation, each.conditions, Occasion(fighter.id))
@@ -79,11 +75,5 @@ def note_perk_used(context: Context, id: str, action: str, paid: Budget) -> None
         fighter, budget={slot: left + paid.get(slot, 0) for slot, left in fighter.budget.items()}
     )
     if perk := _perk_for(context, before, action):
-        context.put(after_perk(with_use_spent(fighter, perk), perk))
-
-
-def after_perk(fighter: Fighter, perk: Ability) -> Fighter:
-    """An action that is granted for nothing is granted once a turn."""
-    if not (perk.is_free and perk.grants):
-        return fighter
-    return fighter.with_status(perks_used=(*fighter.status.perks_used, perk.grants))
+        used = (*fighter.status.perks_used, *[action] * perk.is_free)
+        context.put(with_use_spent(fighter, perk).with_status(perks_used=used))

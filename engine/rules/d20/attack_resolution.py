@@ -13,7 +13,7 @@ from engine.rules.d20.attack_plan import AttackPlan, plan_attack
 from engine.rules.d20.checks import Outcome
 from engine.rules.d20.critical_misses import roll_critical_miss
 from engine.rules.d20.damage import apply_damage, roll_attack_damage
-from engine.rules.d20.inventory import drop_item, has_weapon, weapon_or_improvised
+from engine.rules.d20.inventory import drop_item, weapon_or_improvised
 from engine.rules.d20.poisons import deliver_poison
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding
@@ -77,7 +77,7 @@ def forgo_attack(context: Context, attack: AttackPlan) -> None:
 
 def _leave_if_thrown(context: Context, attack: AttackPlan) -> None:
     thrower, target = context.token(attack.roll.roller), context.token(attack.target)
-    if attack.wielding.mode == "throw" and has_weapon(thrower, attack.wielding.weapon.name):
+    if attack.wielding.mode == "throw" and attack.wielding.weapon.name in thrower.status.inventory.names:
         drop_item(context, thrower, attack.wielding.weapon.name, target.cell)
 
 

@@ -53,7 +53,7 @@ from engine.rules.d20.inventory import (
 )
 from engine.rules.d20.placements import ItemPlacement, TrapPlacement
 from engine.rules.d20.reactions import OpportunityAttack
-from engine.rules.d20.sheet import GRANTS, GRANTS_WITHOUT_A_BUTTON, Settings, Sheet
+from engine.rules.d20.sheet import GRANTS, ONLY_ON_ONES_TURN, Settings, Sheet
 from engine.rules.d20.status import FAULTS, AttackSequence, CarriedWeapon, Fighter, Status
 from engine.rules.d20.summary import D20Estimator, summary_of
 
@@ -217,6 +217,6 @@ class D20(CommonRuleSet):
 
 
 GRANTS.extend(action.id for action in D20.actions)
-GRANTS_WITHOUT_A_BUTTON.extend(
+ONLY_ON_ONES_TURN.extend(
     each.id for each in D20.actions if isinstance(each, Travel | EndTurn | hold.Ready | abilities.UseAbility)
 )

@@ -16,8 +16,8 @@ OFF_HAND = "off-hand-attack"
 ATTACK_ON_ENTERING = "attack-on-entering"
 GRANTS = [OFF_HAND, ATTACK_ON_ENTERING]
 """What an ability may grant. ruleset.py adds the id of each action."""
-GRANTS_WITHOUT_A_BUTTON = [ATTACK_ON_ENTERING]
-"""ruleset.py adds the ways of moving, and the actions that cannot be taken inside another."""
+ONLY_ON_ONES_TURN: list[str] = []
+"""The actions that cannot be taken in the midst of another token's, such as moves. ruleset.py lists them."""
 
 
 @saved("d20.ability")
@@ -38,8 +38,15 @@ class Ability(LibraryEntry, abilities.Ability):
         return grant
 
     @property
+    def is_perk(self) -> bool:
+        """Whether it changes the cost of an action on its owner's turn. A Reaction is for others' turns."""
+        if self.grants in (None, OFF_HAND, ATTACK_ON_ENTERING) or self.when:
+            return False
+        return self.cost != "reaction" or self.grants in ONLY_ON_ONES_TURN
+
+    @property
     def action_id(self) -> str | None:
-        return super().action_id if self.grants in (None, OFF_HAND) else self.grants
+        return self.grants if self.is_perk or self.grants == ATTACK_ON_ENTERING else super().action_id
 
     @property
     def is_only_effects(self) -> bool:

@@ -74,6 +74,9 @@ SESSION = [
 ]
 ON_THINGS = ("place-thing", "reveal-thing", "remove-thing")
 TESTED_ELSEWHERE = (
+    "say",
+    "set-flag",
+    "set-light",
     "edit-map",
     "call-in",
     "roll-initiative",

@@ -15,7 +15,7 @@ from engine.fight.state.situation import Situation
 from engine.rules.common import abilities
 from engine.rules.common.abilities import Ability, AbilityPlan
 from engine.rules.d20 import sheet
-from engine.rules.d20.action_costs import after_perk, attack_obstacle
+from engine.rules.d20.action_costs import attack_obstacle
 from engine.rules.d20.attack_plan import AttackPlan, plan_attack
 from engine.rules.d20.attack_resolution import forgo_attack, mark_attack_made, resolve_attack
 from engine.rules.d20.conditions import GENERIC_POISON_DC
@@ -58,7 +58,7 @@ def _grant(ability: Ability) -> str | None:
 
 
 def _granted_action(situation: Situation, ability: Ability) -> Action[Any] | None:
-    if (grant := _grant(ability)) in (None, *sheet.GRANTS_WITHOUT_A_BUTTON):
+    if (grant := _grant(ability)) in (None, *sheet.ONLY_ON_ONES_TURN):
         return None
     return next((each for each in rule_set_of(situation).actions if each.id == grant), None)
 
@@ -80,16 +80,12 @@ class UseAbility(abilities.UseAbility):
     slot, reaction_slot = "bonus", "reaction"
     help = "Use one of the sheet's abilities, at the cost that it gives. A Reaction is for others' turns."
 
-    def has_a_button(self, ability: Ability) -> bool:
-        """A granted move is made by moving, and the attack on entering is a reaction."""
-        return super().has_a_button(ability) and _grant(ability) not in sheet.GRANTS_WITHOUT_A_BUTTON
-
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Parameter, ...]:
         spare = (weapon for weapon in weapons_of(actor) if _fits_the_off_hand(actor, weapon))
         armed_first = sorted(spare, key=lambda weapon: weapon.is_unarmed)
         second_weapon = weapon_parameter(armed_first, improvised_weapons(actor))
-        usable, (which, *needs) = self._active(situation, actor), super().needs(situation, actor)
-        for name, ability in usable.items():
+        needs = list(super().needs(situation, actor))
+        for name, ability in self._active(situation, actor).items():
             action = _granted_action(situation, ability)
             own = (
                 action.needs(situation, actor)
@@ -97,12 +93,7 @@ class UseAbility(abilities.UseAbility):
                 else (TARGET, second_weapon) * (_grant(ability) == OFF_HAND)
             )
             needs += (replace(each, when=(("ability", name), *each.when)) for each in own)
-        # The computer takes a granted action as that action, at the ability's cost.
-        options = (
-            replace(each, is_last_resort=bool(_granted_action(situation, usable[each.id])))
-            for each in which.options
-        )
-        return replace(which, options=tuple(sorted(options, key=lambda each: each.is_last_resort))), *needs
+        return tuple(needs)
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> AbilityPlan:
         ability = self.usable(situation, actor)[arguments["ability"]]
@@ -110,8 +101,6 @@ class UseAbility(abilities.UseAbility):
         if plan.ability.cost == "reaction" and actor.held:
             raise Refusal(f"{actor.name}'s Reaction is held for a readied action")
         if action := _granted_action(situation, ability):
-            if ability.is_free and not self.occasion and action.id in actor.status.perks_used:
-                actor.ruling.refuse_unless_waived(f"{actor.name} has already used {ability.name} this turn")
             given = {key: value for key, value in arguments.items() if key != "ability"}
             granted = plan_extra_action(situation, actor, action, given)
             shown = {key: getattr(granted, key) for key in (*_SHOWN, "area")}
@@ -144,26 +133,21 @@ class UseAbility(abilities.UseAbility):
         if isinstance(plan, _OffHandPlan):
             resolve_attack(context, plan.attack)
         else:
-            self._take_granted_action(context, context.token(actor.id), plan)
+            plan.action.perform(context, context.token(actor.id), plan.plan)
         if not context.rules.is_down(context.token(actor.id)):
-            self.take_effect(context, context.token(actor.id), self._own_part(context, actor, plan))
+            self.take_effect(context, context.token(actor.id), self._own_part(actor, plan))
 
-    def _own_part(self, situation: Situation, actor: Fighter, plan: AbilityPlan) -> AbilityPlan:
+    def _own_part(self, actor: Fighter, plan: AbilityPlan) -> AbilityPlan:
         """Its modifiers, healing and effects go with the granted action. They go to its user."""
         own = plan.ability.model_copy(update={"damage": None, "save": None, "range": 0, "area": None})
         return AbilityPlan(title=plan.title, ability=own, aims=(Aim(actor.id),))
-
-    def _take_granted_action(self, context: Context, actor: Fighter, plan: _GrantedPlan) -> None:
-        actor = actor if self.occasion else after_perk(actor, cast(sheet.Ability, plan.ability))
-        context.put(actor)
-        plan.action.perform(context, actor, plan.plan)
 
     def forgo(self, context: Context, actor: Fighter, plan: AbilityPlan) -> None:
         if isinstance(plan, _OffHandPlan):
             self.spend(context, actor, plan.ability)
             forgo_attack(context, plan.attack)
         elif isinstance(plan, _GrantedPlan):
-            self.spend(context, after_perk(actor, cast(sheet.Ability, plan.ability)), plan.ability)
+            self.spend(context, actor, plan.ability)
             plan.action.forgo(context, context.token(actor.id), plan.plan)
         else:
             super().forgo(context, actor, plan)

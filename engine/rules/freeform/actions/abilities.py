@@ -17,9 +17,6 @@ class UseAbility(abilities.UseAbility):
     def price(self, situation: api.Situation, ability: abilities.Ability) -> api.Budget:
         return {}
 
-    def slot_of(self, situation: api.Situation, ability: abilities.Ability) -> str:
-        return "reaction" if ability.cost == "reaction" else self.slot
-
     def fault_of(self, situation: api.Situation, ability: abilities.Ability) -> None:
         """Any words will do for a save or a type."""
 

@@ -44,9 +44,6 @@ class UseAbility(SecondaryAction, abilities.UseAbility):
     def price(self, situation: Situation, ability: abilities.Ability) -> Budget:
         return {AP: ability.cost}
 
-    def slot_of(self, situation: Situation, ability: abilities.Ability) -> str:
-        return self.slot if ability.cost else "free"
-
     def count_attack(self, context: Context, actor: Fighter, plan: AbilityPlan) -> None:
         if not isinstance(plan, _AbilityAttack):
             context.put(after_attack(actor, None))
