@@ -149,7 +149,7 @@ class UseAbility(AbilityAction[AbilityPlan]):
     """These two are set on a copy, which stands for one ability in answer to one event."""
 
     def price(self, situation: Situation, ability: Ability) -> Budget:
-        """That of the slot that it names. With no such slot, it is free or costs what this action's slot does."""
+        """That of the slot that it names. With no such slot, it is free, or that of this action."""
         slots = {slot.id: slot for slot in situation.rules.slots}
         return (
             {}
