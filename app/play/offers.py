@@ -45,7 +45,7 @@ def offers_for(situation: Situation, actor: Token) -> list[Offer]:
     actions = {each.id: each for each in rule_set_of(situation).actions}
     offers = [Offer.of(each) for each in actions.values() if not isinstance(each, UseAbility)]
     abilities = actor.sheet.abilities if len(offers) < len(actions) else ()
-    return offers + [
+    return [each for each in offers if each.action.is_listed_for(situation, actor)] + [
         _ability_offer(situation, actor, each, actions[each.action_id])
         for each in abilities
         if each.action_id in actions

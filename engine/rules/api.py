@@ -45,7 +45,7 @@ from engine.fight.state.words import gm_only, if_health_known, if_known, if_own,
 from engine.rules.common.abilities import Ability, UseAbility
 from engine.rules.common.checks import FormulaTest, roll_extra_damage
 from engine.rules.common.dice_fields import FormulaField
-from engine.rules.common.movement import Climbing, JumpingDown
+from engine.rules.common.movement import Climbing, JumpingDown, flight_actions
 from engine.rules.common.simple_actions import SimpleAction, option_parameter
 from engine.rules.common.speech import Speak
 from engine.saved import saved
@@ -134,6 +134,7 @@ __all__ = [
     "Watch",
     "after_reductions",
     "damage_to_take",
+    "flight_actions",
     "formula_odds",
     "gm_only",
     "if_health_known",

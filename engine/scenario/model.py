@@ -25,7 +25,7 @@ from engine.scenario.fields import (
 from engine.scenario.triggers import FixtureSpec, TriggerSpec
 from engine.space.grids import Diagonals, Shape
 from engine.space.layout import OneWay, WallKind
-from engine.space.units import GROUND
+from engine.space.units import GROUND, HIGHEST_ALTITUDE
 
 FORMAT = "enfilade-scenario"
 PARTY_FORMAT = "enfilade-party"
@@ -195,6 +195,8 @@ class TokenSpec(Model):
     portrait: FileName | None = None
     cell: CellField
     size: Annotated[Whole, Field(ge=1)] = 1
+    altitude: Annotated[Length, Field(le=HIGHEST_ALTITUDE)] = Field(0, title="Altitude (cells)")
+    """Above its floor. A token that cannot fly levitates there."""
     initiative: Number | None = None
     conditions: tuple[Keyword[Name], ...] = ()
     hidden: bool = False

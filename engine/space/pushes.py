@@ -39,6 +39,6 @@ def straight_route(moves: Moves, start: Cell, direction: float, count: int) -> R
         link = next(links, None)
         if link is None:
             break
-        steps.append(Step(link, 0.0, odd_after=False, climbed=False))
+        steps.append(Step(link, 0.0, odd_after=False, climbed=False, flown=moves.mover.flies))
         node = moves.node_after(link, False)
     return Route(start, tuple(steps))

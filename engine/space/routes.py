@@ -13,7 +13,7 @@ import numpy as np
 
 from engine.space.moves import Moves, Node
 from engine.space.steps import COST_UNIT, Link
-from engine.space.units import TOUCH, Cell, plan_array, plan_of
+from engine.space.units import SKIMMING, TOUCH, Cell, air_cell, plan_array, plan_of
 
 Provokes = Callable[[Cell, Cell], frozenset[str]]
 """Gives the ids of the tokens that may react to a step from one cell to the next."""
@@ -29,6 +29,7 @@ class Step:
     cost: float
     odd_after: bool
     climbed: bool
+    flown: bool = False
 
     @property
     def to(self) -> Cell:
@@ -52,6 +53,17 @@ class Route:
     @property
     def cells(self) -> tuple[Cell, ...]:
         return (self.start, *(step.to for step in self.steps))
+
+    def places(self, altitude: float) -> tuple[Cell, ...]:
+        """As `cells`, from a first altitude. Those of a flight have their own, and only its end lands."""
+        if not any(step.flown for step in self.steps):
+            return self.cells
+        goes_on = [*(step.flown for step in self.steps[1:]), False]
+        later = (
+            air_cell(step.to, step.altitude or SKIMMING * (step.flown and flies_on))
+            for step, flies_on in zip(self.steps, goes_on, strict=True)
+        )
+        return (air_cell(self.start, altitude), *later)
 
     @property
     def end(self) -> Cell:
@@ -131,7 +143,7 @@ class Reach:
             best: dict[frozenset[str], _Candidate] = {}
             for before in self._previous[node]:
                 stride = round(math.dist(places[before], places[node]), 6)
-                newly = provokes(before[0], node[0]) if provokes else frozenset()
+                newly = provokes(_place(before), _place(node)) if provokes else frozenset()
                 for provoked, way in found[before].items():
                     longer = _Candidate(round(way.length + stride, 6), round(way.drift + drift, 6), node, way)
                     current = best.get(provoked | newly)
@@ -144,7 +156,12 @@ class Reach:
 
     def _step(self, before: Node, node: Node) -> Step:
         cost, link = self._moves.options(before)[node]
-        return Step(link, cost / COST_UNIT, node[1], climbed=self._moves.climb_factor(link) != 1)
+        climbed, flown = self._moves.climb_factor(link) != 1, self._moves.mover.flies and not link.stairs
+        return Step(link, cost / COST_UNIT, node[1], climbed, flown)
+
+
+def _place(node: Node) -> Cell:
+    return air_cell(node[0], node[2] or SKIMMING) if len(node) == 3 else node[0]
 
 
 class _Adjacency(dict[Any, Any]):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,49 @@ GROUND = "ground"
 """The id of the level that every map has."""
 HEAD, KNEE = 0.9, 0.4
 """The heights that a token of size 1 sees from and is seen at."""
+SKIMMING = TOUCH / 10
+"""The altitude of a flier in passing just over the floor: too little to measure, but it touches nothing."""
+HIGHEST_ALTITUDE = 100
+
+
+class AirCell(tuple[Any, ...]):
+    """A place on a flier's route, which also has the flier's altitude there. It equals the plain place."""
+
+    altitude: float
+
+
+class AirFootprint(tuple[Cell, ...]):
+    """The cells under a flier, with its altitude. Caches tell it from the same cells on the floor."""
+
+    altitude: float
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AirFootprint) and self.altitude == other.altitude and super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((*self, self.altitude))
+
+
+def air_cell(cell: Cell, altitude: float) -> Cell:
+    place = AirCell(cell)
+    place.altitude = altitude
+    return cast(Cell, place)
+
+
+def raised(cells: Footprint, altitude: float) -> Footprint:
+    """The same cells at an altitude."""
+    if not altitude:
+        return tuple(cells)
+    footprint = AirFootprint(cells)
+    footprint.altitude = altitude
+    return footprint
+
+
+def altitude_of(where: "Cell | BodyLike", otherwise: float = 0.0) -> float:
+    return getattr(where, "altitude", otherwise)
 
 
 class Body(NamedTuple):
@@ -36,7 +79,7 @@ class Body(NamedTuple):
 
 
 BodyLike = Body | Footprint
-"""A bare footprint is a body that stands on the floor."""
+"""A footprint is a body that stands on the floor, unless it has been `raised`."""
 
 
 class Eye(NamedTuple):
@@ -49,7 +92,9 @@ class Eye(NamedTuple):
 
 
 def as_body(body: BodyLike) -> Body:
-    return body if isinstance(body, Body) else Body(body)
+    if isinstance(body, Body):
+        return body
+    return Body(tuple(body), body.altitude) if isinstance(body, AirFootprint) else Body(body)
 
 
 def level_of(cell: Cell) -> str:

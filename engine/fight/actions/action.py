@@ -119,11 +119,17 @@ class Action(Described, ABC, Generic[PlanT]):
     while_down: ClassVar[bool] = False
     is_effortless: ClassVar[bool] = False
     """Whether a token that is forbidden to act can still take it."""
+    needs_footing: ClassVar[bool] = False
+    """Whether it cannot be taken in the air."""
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     """Override `needs` instead if they depend on the situation. Callers always ask `needs`."""
 
     def needs(self, situation: Situation, actor: Token) -> tuple[Parameter, ...]:
         return self.parameters
+
+    def is_listed_for(self, situation: Situation, actor: Token) -> bool:
+        """Whether the action bar shows it, available or not."""
+        return True
 
     def cost(self, situation: Situation, actor: Token) -> Budget:
         return situation.rules.slot(self.slot).cost

@@ -85,8 +85,8 @@ class Context(Situation):
 
     def put(self, token: Token) -> None:
         """Keep a changed token. Its riders go where it goes."""
-        has_moved = token.cell != self.token(token.id).cell
-        self.state = self.state.with_token(token)
+        before, self.state = self.token(token.id), self.state.with_token(token)
+        has_moved = token.cell != before.cell or self.token(token.id).altitude != before.altitude
         for rider in self.riders_of(token) if has_moved else ():
             self.put(replace(rider, cell=self.seat_cell(rider)))
 

@@ -247,6 +247,18 @@ class RuleSet(ABC):
     def step_cost_factor(self, situation: Situation, token: Token) -> int:
         return 1
 
+    def flying_speed(self, token: Token) -> float:
+        """In cells, or 0 if it cannot fly."""
+        return 0.0
+
+    def walking_speed(self, token: Token) -> float:
+        """A flier's, in cells. A move's allowance is for the faster way, and the slower gets its share."""
+        return self.flying_speed(token)
+
+    def hovers(self, token: Token) -> bool:
+        """Whether it stays in the air while it is prone, is held or cannot move."""
+        return False
+
     def seats_on(self, situation: Situation, carrier: Token) -> tuple[Seat, ...]:
         """The places that it has for riders, in the order that they fill."""
         return ()

@@ -65,8 +65,9 @@ def links_lost_along(situation: Situation, traveller: Token, route: Route) -> li
 
     before = links(situation)
     lost: dict[tuple[str, str], Cell] = {}
-    for step in route.steps if before else ():
-        then = situation.supposing(replace(situation.token(traveller.id), cell=step.to))
+    places = route.places(traveller.altitude)[1:]
+    for step, place in zip(route.steps, places, strict=True) if before else ():
+        then = situation.supposing(situation.token(traveller.id).moved_to(place))
         for rider in party[1:]:
             then = then.supposing(replace(rider, cell=then.seat_cell(rider)))
         now = links(then)

@@ -6,10 +6,12 @@ from dataclasses import replace
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.space.flight import FlightMoves
 from engine.space.moves import Mover
-from engine.space.units import Cell
+from engine.space.units import GROUND, Cell, air_cell, level_of, places_on
 
 _SEARCHES = (3, 12, 40)
+_MOST_LINES = 24
 
 
 def why_no_room(situation: Situation, token: Token, cell: Cell) -> str | None:
@@ -18,11 +20,37 @@ def why_no_room(situation: Situation, token: Token, cell: Cell) -> str | None:
     cells = situation.cells(token, cell)
     if not all(each in situation.grid for each in cells):
         return f"{token.name} would be off the map"
-    if not situation.space.moves(Mover(token.size)).can_stand(cell):
+    if altitude_with_room(situation, token, cell) is None:
         return f"{token.name} cannot stand there"
     for other in () if situation.rules.is_down(token) else situation.tokens_on(cells):
         if other.id != token.id and not other.seat and not situation.rules.is_down(other):
             return f"{other.name} is standing there"
+    return None
+
+
+def altitude_with_room(situation: Situation, token: Token, cell: Cell) -> float | None:
+    """Its altitude, or as near to that as the ceiling over a place allows. None if it cannot be there."""
+    altitude = round(token.altitude, 9)
+    moves = situation.space.moves(Mover(token.size, flies=altitude > 0, altitude=altitude))
+    if isinstance(moves, FlightMoves):
+        return moves.end_altitude(cell)
+    return 0.0 if moves.can_stand(cell) else None
+
+
+def landing_near(situation: Situation, token: Token, altitude: float) -> Cell | None:
+    """The nearest floor for a token that comes down where it cannot stand, as on a rock or in a lake."""
+    grid, layout, moves = situation.grid, situation.layout, situation.space.moves(Mover(token.size))
+    top, (x, y) = layout.surface(token.cell) + altitude, grid.centre(token.cell)
+    above = air_cell(token.cell, altitude)
+    for radius in (*_SEARCHES, max(grid.extent)):
+        near = places_on(grid.cells_near((x - radius, y - radius, x + radius, y + radius)), GROUND)
+        floors = [each for plan in near for each in layout.floors_at(plan) if moves.can_stand(each.cell)]
+        floors.sort(key=lambda each: (each.surface > top + 1, layout.distance(token.cell, each.cell)))
+        if cells := [each.cell for each in floors]:
+            # It does not go through a wall if it need not.
+            own = situation.cells(token, above)
+            in_line = (cell for cell in cells[:_MOST_LINES] if situation.space.can_touch(own, (cell,)))
+            return next(in_line, cells[0])
     return None
 
 
@@ -68,4 +96,5 @@ def place_on_free_cells(situation: Situation, newcomers: Sequence[Token]) -> lis
 def _cells_by_distance(situation: Situation, cell: Cell) -> Iterator[Cell]:
     if situation.space.moves(Mover()).can_stand(cell):
         for radius in _SEARCHES:
-            yield from situation.space.reach(cell, radius, Mover()).costs
+            near = situation.space.reach(cell, radius, Mover()).costs
+            yield from sorted(near, key=lambda each: level_of(each) != level_of(cell))

@@ -15,7 +15,7 @@ from engine.fight.state.state import Budget, Token
 from engine.fight.visibility.view import View
 from engine.scenario.wording import counted
 from engine.space.routes import Route
-from engine.space.units import Cell
+from engine.space.units import Cell, level_of
 
 _CLOSE_ORDER = 2.0
 _LOOSEST_ORDER = 12
@@ -82,7 +82,10 @@ def _routes_behind(
     taken = set(situation.cells(leader, goal))
     leaving = {cell for token in (leader, *others) for cell in situation.cells(token)}
     for token in sorted(others, key=lambda token: situation.distance(leader, token)):
-        mover, dangers = mover_of(situation, token), Threats(situation, token, ()).dangers
+        mover, dangers = (
+            mover_of(situation, token, flies=situation.prefers_flight(token)),
+            Threats(situation, token, ()).dangers,
+        )
         mover = replace(mover, crowded=(mover.crowded - leaving) | taken)
         offset = complex(*grid.centre(token.cell)) - complex(*grid.centre(leader.cell))
         wanted = complex(*grid.centre(goal)) + offset * min(_CLOSE_ORDER / abs(offset or 1), 1)
@@ -94,7 +97,9 @@ def _routes_behind(
             for cell in map_object.danger
         }
         places = {
-            cell: math.dist(grid.centre(cell), (wanted.real, wanted.imag)) + 2 * max(cost - _CLOSE_ORDER, 0)
+            cell: math.dist(grid.centre(cell), (wanted.real, wanted.imag))
+            + 2 * max(cost - _CLOSE_ORDER, 0)
+            + _LOOSEST_ORDER * (level_of(cell) != level_of(goal))
             for cell, cost in near.items()
             if taken.isdisjoint(own := situation.cells(token, cell)) and traps.isdisjoint(own)
         }
@@ -117,7 +122,7 @@ def _walk_in_step(context: Context, routes: dict[str, Route]) -> dict[str, list[
         )
         for id, route in routes.items()
     }
-    visited = {id: [route.start] for id, route in routes.items()}
+    visited = {id: [route.places(context.token(id).altitude)[0]] for id, route in routes.items()}
     while walking := [id for id in routes if len(visited[id]) < len(routes[id].cells)]:
         for id in walking:
             try:

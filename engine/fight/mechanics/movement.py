@@ -1,5 +1,6 @@
 """Carrying a token along a route, one announced step at a time."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,22 +15,28 @@ from engine.fight.state.words import say
 from engine.scenario.wording import counted
 from engine.space.moves import Mover, Moves
 from engine.space.routes import Route, Step, reach_from
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH, AirCell, Cell, air_cell
 
 _FARTHEST_ROLL = 12
 
 
-def mover_of(situation: Situation, token: Token, omniscient: bool = False) -> Mover:
-    """A token's size and obstacles. Enemies block it. It can pass allies, but stop only on the fallen."""
+def mover_of(situation: Situation, token: Token, omniscient: bool = False, flies: bool = False) -> Mover:
+    """A token's size and obstacles. Enemies block it. It can pass allies, but stop only on the fallen.
+
+    One that is in the air always flies. It can pass over and under enemies, but cannot stop there.
+    """
+    flies = flies or token.altitude > 0
     if token is not situation.state.tokens.get(token.id):
-        return _mover_of(situation, token, omniscient)
-    return situation.cached((mover_of, token.id, omniscient), lambda: _mover_of(situation, token, omniscient))
+        return _mover_of(situation, token, omniscient, flies)
+    return situation.cached(
+        (mover_of, token.id, omniscient, flies), lambda: _mover_of(situation, token, omniscient, flies)
+    )
 
 
-def _mover_of(situation: Situation, token: Token, omniscient: bool) -> Mover:
+def _mover_of(situation: Situation, token: Token, omniscient: bool, flies: bool) -> Mover:
     rules = situation.rules
     blocked = {map_object.cell for map_object in situation.state.map_objects.values() if map_object.blocks}
-    crowded: set[Cell] = set()
+    crowded, air = set[Cell](), set[tuple[Cell, int]]()
     for other in situation.tokens:
         is_own_mount = token.seat is not None and token.seat.carrier == other.id
         if (
@@ -41,10 +48,19 @@ def _mover_of(situation: Situation, token: Token, omniscient: bool) -> Mover:
             continue
         is_enemy = situation.are_enemies(token, other)
         if not rules.is_down(other):
-            (blocked if is_enemy else crowded).update(situation.cells(other))
+            is_overhead = other.altitude >= token.size - TOUCH
+            (blocked if is_enemy and not is_overhead else crowded).update(situation.cells(other))
+            if is_enemy and flies:
+                layers = range(math.floor(other.altitude), math.ceil(other.altitude - TOUCH) + other.size)
+                air.update((cell, layer) for cell in situation.cells(other) for layer in layers if layer)
         elif not is_enemy and not rules.is_gone(other):
             crowded.update(situation.cells(other))
-    return Mover(token.size, frozenset(blocked), frozenset(crowded), rules.step_cost_factor(situation, token))
+    mover = Mover(
+        token.size, frozenset(blocked), frozenset(crowded), rules.step_cost_factor(situation, token)
+    )
+    if not flies:
+        return mover
+    return replace(mover, flies=True, altitude=round(token.altitude, 9), blocked_air=frozenset(air))
 
 
 def cost_notes(situation: Situation, steps: tuple[Step, ...], factor: int) -> tuple[str, ...]:
@@ -67,7 +83,10 @@ def cost_notes(situation: Situation, steps: tuple[Step, ...], factor: int) -> tu
 
 def walk(context: Context, id: str, route: Route, verb: str, is_limited: bool = True) -> None:
     """Move a token along a route. If it is stopped, it pays only for the steps that it took."""
-    fall_back_to_free_cell(context, id, [route.start, *take_steps(context, id, route, verb, is_limited, {})])
+    start = route.places(context.token(id).altitude)[0]
+    visited = [start, *take_steps(context, id, route, verb, is_limited, {})]
+    falls = [number for number, step in enumerate(route.steps[: len(visited) - 1], 1) if step.is_fall]
+    fall_back_to_free_cell(context, id, visited[max(falls, default=0) :])
 
 
 def take_steps(
@@ -77,11 +96,11 @@ def take_steps(
     context.take_halt(id)
     factor = context.rules.step_cost_factor(context, context.token(id))
     known = context.state.knowledge.get(context.token(id).side) if context.is_exploring else None
-    leg = Route(route.start)
-    for origin, step in zip(route.cells, route.steps, strict=False):
+    leg, places = Route(route.start), route.places(context.token(id).altitude)
+    for origin, to, step in zip(places, places[1:], route.steps, strict=False):
         if _is_blocked(context, id, step):
             return
-        context.announce(Leaving(id, origin, step.to))
+        context.announce(Leaving(id, origin, to))
         if _is_stopped(context, id, origin, factor) or _is_blocked(context, id, step):
             return
         token = context.token(id)
@@ -90,20 +109,28 @@ def take_steps(
             return
         spent, steps = token.pace.spent + step.cost, token.pace.steps + 1
         pace = replace(token.pace, left=left, spent=spent, steps=steps, odd_diagonals=step.odd_after)
-        context.put(replace(token, cell=step.to, pace=pace))
+        context.put(replace(token, cell=to, pace=pace))
 
         line = _extendable_log_index(context, id, lines)
-        leg = Route(origin, (step,)) if line is None else Route(leg.start, (*leg.steps, step))
-        text = say("{} {} {}", token, verb, context.rules.length(leg.cost))
+        leg = Route(token.cell, (step,)) if line is None else Route(leg.start, (*leg.steps, step))
+        text = say("{} {} {}{}", token, verb, context.rules.length(leg.cost), _new_altitude(context, leg))
         entry = Entry(text, cost_notes(context, leg.steps, factor), about=(id,), cues=(Slide(id, leg.cells),))
         lines[id] = context.log(entry, in_place_of=line)
 
         finish_step(context, id, origin, step)
         if halts_at_discovery(context, id, known):
             context.halt(id)
-        yield step.to
+        yield to
         if _is_stopped(context, id, step.to, factor):
             return
+
+
+def _new_altitude(situation: Situation, leg: Route) -> str:
+    """The words for where a flight that has gone up or down ends."""
+    if abs(sum(step.link.lift for step in leg.steps)) <= TOUCH:
+        return ""
+    altitude = leg.steps[-1].altitude
+    return f", to an altitude of {situation.rules.length(altitude)}" if altitude else ", to the ground"
 
 
 def _extendable_log_index(context: Context, id: str, lines: dict[str, Entry]) -> int | None:
@@ -118,12 +145,14 @@ def _extendable_log_index(context: Context, id: str, lines: dict[str, Entry]) ->
 
 def finish_step(context: Context, id: str, origin: Cell, step: Step, forced: bool = False) -> None:
     """Announce the events that follow from a step: auras, falls, fire and the step itself."""
+    to = air_cell(step.to, context.token(id).altitude) if isinstance(origin, AirCell) else step.to
     spread_auras(context)
     if step.is_fall:
-        context.announce(Fell(id, -step.link.rise))
+        for faller in (context.token(id), *context.riders_of(context.token(id))):
+            context.announce(Fell(faller.id, -step.link.rise))
     if context.is_in_fire(context.token(id)) and not context.is_in_fire(context.token(id), origin):
         burn_in_fire(context, id)
-    context.announce(Entered(id, origin, step.to, forced))
+    context.announce(Entered(id, origin, to, forced))
 
 
 def burn_in_fire(context: Context, id: str) -> None:
@@ -138,6 +167,7 @@ def _is_stopped(context: Context, id: str, expected: Cell, factor: int) -> bool:
         context.take_halt(id)
         or token.cell != expected
         or rules.is_down(token)
+        or (token.altitude > 0 and not context.stays_aloft(token))
         or (context.movement_obstacle(token) is not None and not token.ruling.waives)
         or rules.step_cost_factor(context, token) != factor
     )
@@ -146,8 +176,9 @@ def _is_stopped(context: Context, id: str, expected: Cell, factor: int) -> bool:
 def _is_blocked(context: Context, id: str, step: Step) -> bool:
     """The plan may not have known of a token, and a reaction may have shut a door."""
     token = context.token(id)
-    moves = context.space.moves(mover_of(context, token, omniscient=True))
-    if any(link.to == step.to for link in moves.open_links(token.cell)):
+    mover = mover_of(context, token, omniscient=True, flies=step.flown)
+    moves = context.space.moves(replace(mover, end_altitude=step.altitude) if mover.flies else mover)
+    if any(link.to == step.to and link.altitude == step.altitude for link in moves.open_links(token.cell)):
         return False
     context.note_discovery(token.side)
     context.log(Entry(say("{} finds the way blocked", token), about=(id,)))
@@ -168,7 +199,7 @@ def fall_back_to_free_cell(context: Context, id: str, visited: list[Cell]) -> No
     elif free:
         context.note_discovery(token.side)
         context.put(replace(token, cell=back[free]))
-        slide = Slide(id, tuple(back[: free + 1]))
+        slide = Slide(id, tuple(token.moved_to(place).cell for place in back[: free + 1]))
         context.log(Entry(say("{} falls back to a free cell", token), about=(id,), cues=(slide,)))
 
 
@@ -181,17 +212,13 @@ def move_to_free_cell(context: Context, id: str) -> None:
         return
     if token.seat or context.space.moves(mover).can_stop(token.cell):
         return
-    passing = replace(
-        mover, blocked=frozenset(), crowded=mover.blocked | mover.crowded, cost_factor=1, climbs=True
-    )
-    free = [
-        cell for cell in context.space.reach(token.cell, _FARTHEST_ROLL, passing).costs if cell != token.cell
-    ]
-    if free:
-        context.put(replace(token, cell=free[0]))
-        context.log(
-            Entry(say("{} rolls clear", token), about=(id,), cues=(Slide(id, (token.cell, free[0])),))
-        )
+    taken = mover.blocked | mover.crowded
+    passing = replace(mover.without_tokens(), crowded=taken, cost_factor=1, climbs=True)
+    near = (context.space.reach(token.cell, radius, passing).costs for radius in (2, _FARTHEST_ROLL))
+    if free := next((cell for cells in near for cell in cells if cell != token.cell), None):
+        context.put(replace(token, cell=free))
+        text = say("{} {} clear", token, "flies" if token.altitude else "rolls")
+        context.log(Entry(text, about=(id,), cues=(Slide(id, (token.cell, free)),)))
 
 
 def _climb_out(context: Context, token: Token, mover: Mover) -> None:

@@ -106,7 +106,7 @@ def _arrive(context: Context, token: Token) -> None:
         return
     carried = {id: each for id, each in state.reserve_devices.items() if each.carrier == token.id}
     context.change(
-        tokens={**state.tokens, token.id: replace(token, cell=cell)},
+        tokens={**state.tokens, token.id: token.moved_to(cell)},
         reserves={id: each for id, each in state.reserves.items() if id != token.id},
         devices={**state.devices, **carried},
         reserve_devices={id: each for id, each in state.reserve_devices.items() if id not in carried},

@@ -1,20 +1,25 @@
 """Which reactions a token's steps would provoke, as far as it knows."""
 
+from itertools import pairwise
+
 from engine.fight.actions.action import Provocation, Reaction
 from engine.fight.state.events import Entered, Leaving
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
 from engine.space.routes import Route
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH, Cell, altitude_of, raised
 
 _BLOCK = 4
 
 
 def hazard_rows(situation: Situation, mover: Token, route: Route, is_forced: bool = False) -> tuple[Row, ...]:
     """The fire and the traps on a route, whether the mover knows of them or not."""
-    visited = {cell for step in route.steps for cell in situation.cells(mover, step.to)}
-    names = ["fire"] * (not visited.isdisjoint(situation.cells_under("fire")))
+    places = route.places(mover.altitude)[1:]
+    visited = {cell for place in places for cell in situation.cells_underfoot(mover, place)}
+    names = ["fire"] * (
+        bool(situation.state.templates) and any(situation.is_in_fire(mover, at) for at in places)
+    )
     names += [
         map_object.name if map_object.is_known_to(mover.side) else f"{map_object.name}, unawares"
         for map_object in situation.state.map_objects.values()
@@ -44,8 +49,8 @@ class Threats:
         self._watchers = situation.cached(
             (Threats, mover.side, avoids), lambda: _watchers_of(situation, mover, avoids)
         )
-        self._hazards = [("fire", situation.cells_under("fire"))] if situation.state.templates else []
-        self._hazards += [
+        self._fire = situation.cells_under("fire")
+        self._hazards = [
             (map_object.name, set(map_object.danger))
             for map_object in situation.state.map_objects.values()
             if map_object.danger and map_object.is_known_to(mover.side) and map_object.spares != mover.side
@@ -56,24 +61,31 @@ class Threats:
     def dangers(self, origin: Cell, to: Cell) -> frozenset[str]:
         """A name for each thing that a step risks. Routes avoid a hazard as they would one more foe."""
         reactors = frozenset(each.reactor for each in self._provoked(origin, to, with_secrets=False))
-        cells = self._situation.cells(self._mover, to) if self._hazards else ()
+        if (
+            self._fire
+            and altitude_of(to) < 1
+            and not self._fire.isdisjoint(self._situation.cells(self._mover, to))
+        ):
+            reactors |= {"hazard: fire"}
+        cells = self._situation.cells_underfoot(self._mover, to) if self._hazards else ()
         return reactors.union(f"hazard: {name}" for name, zone in self._hazards if not zone.isdisjoint(cells))
 
     def along(self, route: Route) -> tuple[Provocation, ...]:
         """Each foe's first chance to take each reaction."""
         first: dict[tuple[str, str], Provocation] = {}
-        for origin, step in zip(route.cells, route.steps, strict=False):
-            for provocation in self._provoked(origin, step.to):
+        for origin, to in pairwise(route.places(self._mover.altitude)):
+            for provocation in self._provoked(origin, to):
                 first.setdefault((provocation.reactor, provocation.reaction), provocation)
         return tuple(first.values())
 
     def is_threatened(self, cell: Cell) -> bool:
         return any(
-            reaction.threatens(self._situation, foe, (cell,))
+            reaction.threatens(self._situation, foe, raised((cell,), self._mover.altitude))
             for foe, reaction, _ in (self._watchers[number] for number in self._watching(cell))
         )
 
     def _watching(self, cell: Cell) -> list[int]:
+        """The foes who are near enough in plan, whatever the height."""
         if cell not in self._near:
             situation, cells = self._situation, self._situation.cells(self._mover, cell)
             self._near[cell] = [

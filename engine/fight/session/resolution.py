@@ -21,6 +21,7 @@ from engine.fight.mechanics.apply_ruling import (
 )
 from engine.fight.mechanics.conditions import spread_auras, why_conditions_forbid
 from engine.fight.mechanics.exploring import reset_turn_limits
+from engine.fight.mechanics.falls import settle
 from engine.fight.mechanics.goals import outcome_of, winners
 from engine.fight.mechanics.group_move import GROUP_MOVE
 from engine.fight.mechanics.movement import move_to_free_cell
@@ -53,6 +54,8 @@ def why_unavailable(
     situation: Situation, actor: Token, action: Action[Any], is_waived: bool = False
 ) -> str | None:
     """Why the actor cannot take this action now, whatever the arguments."""
+    if action.needs_footing and actor.altitude:
+        return f"{actor.name} is in the air"
     if is_waived:
         return None if action.can_be_waived else action.obstacle(situation, actor)
     active = None if situation.is_exploring else situation.active
@@ -121,9 +124,11 @@ def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
         for id in were_down:
             if id in context.state.tokens and not context.rules.is_down(context.token(id)):
                 move_to_free_cell(context, id)
+        settle(context)
         spread_auras(context)
         context.announce(CommandResolved())
-        if context.firings == firings and not context.postponed:
+        # That may have thrown a rider off in mid-air.
+        if not settle(context) and context.firings == firings and not context.postponed:
             break
     if context.state.lead and not context.is_exploring:
         context.change(lead=None)

@@ -62,7 +62,10 @@ class Reacting(Event):
 
 @dataclass(frozen=True)
 class Stepping(Event):
-    """Route previews test these too, so take the mover's place from here and not from the state."""
+    """Route previews test these too, so take the mover's place from here and not from the state.
+
+    A flier's places carry its altitudes, which `Situation.cells` and `Token.moved_to` read.
+    """
 
     token: str
     origin: Cell

@@ -24,7 +24,20 @@ from engine.space.layout import Layout
 from engine.space.light import Brightness, Light, brightness_of_each, brightness_on, in_darkness
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.space import Geometry, Space
-from engine.space.units import HEAD, TOUCH, Body, BodyLike, Cell, Point, as_body, level_of
+from engine.space.units import (
+    HEAD,
+    TOUCH,
+    AirCell,
+    Body,
+    BodyLike,
+    Cell,
+    Point,
+    air_cell,
+    altitude_of,
+    as_body,
+    level_of,
+    raised,
+)
 
 KeptT = TypeVar("KeptT")
 
@@ -231,11 +244,22 @@ class Situation:
         return led
 
     def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
-        return (at or token.cell,) if token.size == 1 else self.layout.footprint(at or token.cell, token.size)
+        """A token's places. They carry its altitude, so whatever is measured to them counts that."""
+        cell = at or token.cell
+        if token.altitude or isinstance(cell, AirCell):
+            there = token.moved_to(cell)
+            return raised(self.layout.footprint(there.cell, token.size), there.altitude)
+        return (cell,) if token.size == 1 else self.layout.footprint(cell, token.size)
+
+    def cells_underfoot(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
+        """The floor that a token touches, which is none in flight."""
+        cells = self.cells(token, at)
+        return () if altitude_of(cells) else cells
 
     def body(self, token: Token, at: Cell | None = None) -> BodyLike:
         """What the geometry takes for a token: its cells, and its altitude if it has one."""
-        return Body(self.cells(token, at), token.altitude) if token.altitude else self.cells(token, at)
+        cells = self.cells(token, at)
+        return as_body(cells) if altitude_of(cells) else cells
 
     def middle(self, token: Token) -> Point:
         return self.grid.middle(token.cell, token.size)
@@ -248,10 +272,14 @@ class Situation:
         return next((seat for seat in self.rules.seats_on(self, carrier) if seat not in taken), None)
 
     def seat_cell(self, rider: Token) -> Cell:
+        """The place for `Token.moved_to`, at the height of the carrier if that flies."""
         if rider.seat is None:
             return rider.cell
         cells = self.cells(self.token(rider.seat.carrier))
-        return cells[rider.seat.number % len(cells)]
+        cell = cells[rider.seat.number % len(cells)]
+        if altitude := altitude_of(cells):
+            return air_cell(cell, altitude + (self.layout.elevation(cells) - self.layout.surface(cell)))
+        return air_cell(cell, 0.0) if rider.altitude else cell
 
     def steered_by(self, token: Token) -> Token:
         """What moves when this token does: its mount if it holds the reins, or else itself."""
@@ -262,7 +290,7 @@ class Situation:
         return [token for token in self.tokens if not wanted.isdisjoint(self.cells(token))]
 
     def distance(self, token: Token, other: Token) -> float:
-        return self.layout.gap(self.body(token), self.body(other))
+        return self.gap_with_height(self.cells(token), self.cells(other))
 
     def cover(self, attacker: Token, target: Token, attacker_at: Cell | None = None) -> Cover:
         options = self.cover_options(self.cells(target), target)
@@ -276,6 +304,7 @@ class Situation:
             for map_object in self.state.map_objects.values()
             if map_object.blocks
             and any(math.dist(centre(map_object.cell), centre(cell)) < 3 for cell in cells)
+            and abs(self.layout.surface(map_object.cell) - self.layout.base(cells)) <= 1
         )
         return CoverOptions(target_is_low=target is not None and self.rules.is_low(target), objects=objects)
 
@@ -288,8 +317,8 @@ class Situation:
             return False
         if not self.has_darkness:
             return True
-        cells = self.cells(other, other_at)
-        if other.lamp and other.lamp.is_lit and self.outside_darkness(cells, other.altitude) == cells:
+        cells, altitude = as_body(self.cells(other, other_at))
+        if other.lamp and other.lamp.is_lit and self.outside_darkness(cells, altitude) == cells:
             return True
         nearest = min(
             math.dist(self.grid.centre(a), self.grid.centre(b)) for a in self.cells(token) for b in cells
@@ -371,15 +400,21 @@ class Situation:
         return {cell for template in templates if template.effect == effect for cell in template.cells}
 
     def is_in_fire(self, token: Token, at: Cell | None = None) -> bool:
-        return not self.cells_under("fire").isdisjoint(self.cells(token, at))
+        """A flier is above the flames at an altitude of 1."""
+        cells = self.cells(token, at)
+        return altitude_of(cells) < 1 and not self.cells_under("fire").isdisjoint(cells)
 
     def is_in_chasm(self, token: Token, at: Cell | None = None) -> bool:
-        return self.space.layout.is_chasm(self.cells(token, at))
+        cells = self.cells_underfoot(token, at)
+        return bool(cells) and self.layout.is_chasm(cells)
 
     def is_obscured(self, token: Token) -> bool:
         """Whether smoke or poor light would let it hide where it stands."""
         cells, smoke = self.cells(token), self.cells_under("smoke")
         in_smoke = all(cell in smoke or self.space.layout.ground(cell).obscured for cell in cells)
+        if altitude_of(cells) >= 1:
+            clouds = (each.area for each in self.state.templates.values() if each.effect == "smoke")
+            in_smoke = any(self.space.catches(cloud, cells) for cloud in clouds)
         return in_smoke or self.brightness(cells) != "bright"
 
     def reaches(self, token: Token, cells: tuple[Cell, ...], reach: float) -> bool:
@@ -388,10 +423,22 @@ class Situation:
         return self.gap_with_height(own, cells) <= reach + TOUCH and self.space.can_touch(own, cells)
 
     def gap_with_height(self, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> float:
-        """The distance across or the difference in height, whichever is more."""
-        layout = self.space.layout
-        drop = abs(layout.elevation(first) - layout.elevation(second)) if layout.has_heights else 0.0
-        return max(self.grid.gap(first, second), drop)
+        """The distance between the nearest of two sets of cells. Every rule measures with this."""
+        if type(first) is tuple is type(second) and not self.layout.has_heights:
+            return self.grid.gap(first, second)
+        return self.layout.gap(first, second)
+
+    def nearest_part(self, cells: tuple[Cell, ...], to: tuple[Cell, ...]) -> tuple[Cell, ...]:
+        """The one of a token's cells that is nearest to others, at the token's altitude."""
+        parts = (raised((cell,), altitude_of(cells)) for cell in cells)
+        return min(parts, key=lambda part: self.gap_with_height(to, part))
+
+    def aimed_at(self, actor: Token, cell: Cell) -> tuple[Cell, ...]:
+        """What pointing at a place aims at: the air where a known flier is over it, or else its floor."""
+        there = (
+            each for each in self.tokens_on((cell,)) if each.id != actor.id and self.knows_of(actor, each)
+        )
+        return raised((cell,), max((each.altitude for each in there), default=0.0))
 
     def are_enemies(self, token: Token, other: Token) -> bool:
         return self.scenario.are_hostile(token.side, other.side)
@@ -431,6 +478,31 @@ class Situation:
     def movement_obstacle(self, token: Token) -> str | None:
         """Why it cannot take a step of its own accord."""
         return token.why_forbidden("move") or self.rules.movement_obstacle(self, token)
+
+    def can_fly(self, token: Token) -> bool:
+        """Whether it has the means, whatever hinders it now."""
+        return token.levitates or self.rules.flying_speed(token) > 0
+
+    def flight_obstacle(self, token: Token) -> str | None:
+        """Why it cannot take off."""
+        if not self.can_fly(token):
+            return f"{token.name} cannot fly"
+        if self.rules.is_defeated(token):
+            return f"{token.name} is down"
+        state = next((id for id in ("prone", "grappled", "restrained") if token.has(id)), None)
+        return f"{token.name} is {state}" if state else self.movement_obstacle(token)
+
+    def stays_aloft(self, token: Token) -> bool:
+        """Whether it would stay in the air. One that hovers falls only when it is out of the fight."""
+        if token.levitates or (self.rules.hovers(token) and self.can_fly(token)):
+            return not self.rules.is_defeated(token)
+        return self.flight_obstacle(token) is None
+
+    def prefers_flight(self, token: Token) -> bool:
+        """Whether its ordinary moves are flown: it is in the air, or flies at least as fast as it walks."""
+        speed = self.rules.flying_speed(token)
+        is_faster = speed > 0 and speed >= self.rules.walking_speed(token)
+        return token.altitude > 0 or (is_faster and self.flight_obstacle(token) is None)
 
     @property
     def victors(self) -> tuple[str, ...] | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, Self
+from typing import Any, Generic, Literal, Self, cast
 
 from typing_extensions import TypeVar
 
@@ -15,7 +15,7 @@ from engine.scenario.model import PLAYERS, DeviceSpec, DoorState
 from engine.space.areas import Area
 from engine.space.explored_map import ExploredMap
 from engine.space.masks import Mask
-from engine.space.units import Cell, Point
+from engine.space.units import AirCell, Cell, Point, altitude_of
 
 SheetT = TypeVar("SheetT", default=Any)
 StatusT = TypeVar("StatusT", default=Any)
@@ -167,6 +167,8 @@ class Token(Generic[SheetT, StatusT]):
     shares_initiative: bool = False
     used: Mapping[str, int] = field(default_factory=dict)
     """The uses that it has spent, by the ability's name."""
+    levitates: bool = False
+    """Whether it hovers and flies by the GM's or the scenario's word, until it next comes down."""
 
     @property
     def kind(self) -> str:
@@ -211,6 +213,10 @@ class Token(Generic[SheetT, StatusT]):
     def with_status(self, **changes: Any) -> Self:
         status: Any = self.status
         return replace(self, status=replace(status, **changes))
+
+    def moved_to(self, place: Cell) -> Self:
+        """It keeps its altitude, unless the place is on a flier's route and has its own."""
+        return replace(self, cell=cast(Cell, tuple(place)), altitude=altitude_of(place, self.altitude))
 
     def with_pace(self, **changes: Any) -> Self:
         return replace(self, pace=replace(self.pace, **changes))
@@ -464,6 +470,8 @@ class State:
     """By side. Unlike `knowledge` it is kept for every side, as the computer plays by it."""
 
     def with_token(self, token: Token) -> Self:
+        if isinstance(token.cell, AirCell):
+            token = token.moved_to(token.cell)
         if token.id not in self.tokens:
             return replace(self, removed={**self.removed, token.id: token})
         return replace(self, tokens={**self.tokens, token.id: token})

@@ -37,7 +37,7 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
     rules, estimator = situation.rules, situation.rules.estimator
     if findings.is_revealed:
         return with_open_sheet(rules, token, shows_health=True)
-    token = replace(token, held=None, used={}, pace=Pace())
+    token = replace(token, held=None, used={}, pace=Pace(), levitates=token.altitude > 0)
     if findings.knows_health or rules.shows_health(token, side):
         share = max(rules.health(token).share, 0)
     else:

@@ -222,4 +222,9 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
         darkvision=spec.darkvision,
         conditions=tuple(Condition(id) for id in dict.fromkeys(spec.conditions)),
     )
-    return rules.muster(token)
+    token = rules.muster(token)
+    if spec.rides is not None:
+        return token
+    return replace(
+        token, altitude=spec.altitude, levitates=spec.altitude > 0 and not rules.flying_speed(token)
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.fight.mechanics.free_cells import altitude_with_room
 from engine.fight.state.situation import Situation
 from engine.scenario.checks import maps_by_place, why_no_place, why_off_map
 from engine.scenario.model import LightSpec, PropSpec
@@ -9,7 +10,7 @@ from engine.scenario.problems import Problem
 from engine.scenario.props import lamp_of
 from engine.scenario.wording import quoted
 from engine.space.moves import Mover
-from engine.space.units import GROUND
+from engine.space.units import GROUND, TOUCH
 
 
 def placement_problems(situation: Situation) -> Iterator[Problem]:
@@ -29,6 +30,9 @@ def placement_problems(situation: Situation) -> Iterator[Problem]:
         cells = layout.footprint(spec.cell, token.size)
         if cause := why_off_map(layout, spec.cell):
             yield Problem(f"{place}.cell", f"{name} at {cause}")
+        elif token.altitude and (room := altitude_with_room(situation, token, spec.cell)) is not None:
+            if room < token.altitude - TOUCH:
+                yield Problem(f"{place}.altitude", f"{name} has room to be only {room:g} up", "warning")
         elif cause := next(filter(None, (why_no_place(layout, cell) for cell in cells)), None):
             yield Problem(f"{place}.cell", f"{name} cannot stand at {quoted(spec.cell)}: {cause}")
         elif not situation.space.moves(Mover(token.size)).can_stand(spec.cell):

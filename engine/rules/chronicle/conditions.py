@@ -57,7 +57,8 @@ def is_restrained(trooper: Trooper) -> bool:
 
 
 def speed_of(trooper: Trooper) -> int:
-    return trooper.sheet.speed >> (trooper.has("suppressed") + trooper.has("staggered"))
+    best = max(trooper.sheet.speed, int(trooper.sheet.fly_speed))
+    return best >> (trooper.has("suppressed") + trooper.has("staggered"))
 
 
 def with_slowing_condition(trooper: Trooper, condition: Condition) -> Trooper:

@@ -41,6 +41,7 @@ from engine.rules.chronicle.status import Trooper, initial_status, is_inside, is
 from engine.rules.chronicle.summary import ChronicleEstimator, health_of, summary_of
 from engine.rules.common.grappling import PINNED, Release
 from engine.rules.common.inventory_actions import item_placement
+from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import counted, unknown
@@ -78,7 +79,8 @@ class Chronicle(CommonRuleSet):
         *(attack.Attack(), grappling.Escape(), Reboot(), Pervade(), BreakIn(), movement.Dash()),
         *(grappling.Grapple(), movement.Disengage(), skills.Hide(), skills.Heal(), skills.Compose()),
         *(Boot(), skills.Assist(), skills.UseSkill()),
-        *(movement.Move(), movement.Stand(), Disembark(), Board(), Ram()),
+        *(movement.Move(), *flight_actions(movement.Move)),
+        *(movement.Stand(), Disembark(), Board(), Ram()),
         *(attack.TakeAim(), Vault(), Trample(), movement.JumpDown()),
         *(grappling.Takedown(), grappling.Pin(), Toss(), Exploit(), Scan(), attack.Suppress()),
         *(inventory.PickUp(), inventory.SwitchWeapon(), Hold(), UseAbility()),

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from engine.rules.common.ready_abilities import ready_abilities
-from engine.scenario.fields import Keyword, Model, Name
+from engine.scenario.fields import Keyword, Length, Model, Name
 from engine.scenario.wording import quoted, unknown
 
 _ASSETS = Path(__file__).resolve().parents[3] / "assets"
@@ -54,6 +54,8 @@ class LibrarySheet(Model):
     game: ClassVar[str]
 
     base: Keyword[Name] | None = None
+    fly_speed: Length = Field(0, title="Flying speed")
+    hovers: bool = False
 
     @model_validator(mode="before")
     @classmethod

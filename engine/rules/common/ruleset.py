@@ -42,6 +42,15 @@ class CommonRuleSet(RuleSet):
         inventory = getattr(token.status, "inventory", None)
         return None if inventory is None else item.casefold() in map(str.casefold, inventory.names)
 
+    def flying_speed(self, token: Token) -> float:
+        return float(token.sheet.fly_speed / self.units_per_cell)
+
+    def walking_speed(self, token: Token) -> float:
+        return float(token.sheet.speed / self.units_per_cell)
+
+    def hovers(self, token: Token) -> bool:
+        return bool(token.sheet.hovers)
+
     def is_down(self, token: Token) -> bool:
         return token.has("unconscious", "dead")
 

@@ -19,6 +19,7 @@ from engine.fight.state.state import Budget, Seat
 from engine.rules.common.grappling import Release, victims_of
 from engine.rules.common.hit_points import log_health
 from engine.rules.common.inventory import with_item
+from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.speech import Speak
 from engine.rules.d20 import action_costs, checks, damage, improvised
@@ -77,7 +78,8 @@ class D20(CommonRuleSet):
         skills.Search(), healing.Stabilize(), healing.UseItem(), inventory.DrawConcealed(),
         inventory.ModifyWeapon(), poisons.HarvestVenom(), poisons.SynthesisePoison(), skills.UseSkill(),
 
-        movement.Move(), movement.Stand(), inventory.FixWeapon(), inventory.Reload(), inventory.PickUp(),
+        movement.Move(), *flight_actions(movement.Move),
+        movement.Stand(), inventory.FixWeapon(), inventory.Reload(), inventory.PickUp(),
         mounts.Mount(), mounts.Dismount(), objects.MoveObject(), inventory.ReadyShield(),
         inventory.LightLantern(), inventory.Draw(), movement.Climb(), movement.JumpDown(),
         inventory.TakeOut(), inventory.Sheathe(), inventory.DropShield(),
@@ -198,6 +200,9 @@ class D20(CommonRuleSet):
         if stuck := next(filter(stuck_weapons, (token, *(driver if token.size > 1 else ()))), None):
             return f"{stuck.name} is stuck, and must wrench free to move"
         return f"{token.name} is kneeling, and must rise to move" if token.has("kneeling") else None
+
+    def flying_speed(self, token: Fighter) -> float:
+        return 0.0 if token.status.hauling else super().flying_speed(token)
 
     def step_cost_factor(self, situation: Situation, token: Fighter) -> int:
         load = token.status.hauling

@@ -31,7 +31,7 @@ class Freeform(CommonRuleSet):
     saves = ("roll",)
     slots = (api.Slot("any", "Actions"), api.Slot("free", "Other"), api.Slot("reaction", "Reaction"))
     actions = (
-        *(Move(), Attack(), RollDice(), UseAbility(), Climb(), JumpDown()),
+        *(Move(), Attack(), *api.flight_actions(Move), RollDice(), UseAbility(), Climb(), JumpDown()),
         *(api.OpenDoor("free", once_a_turn=False), api.CloseDoor("free", once_a_turn=False)),
         *(api.Interact("free", once_a_turn=False), api.Speak(), api.EndTurn()),
     )
@@ -57,6 +57,9 @@ class Freeform(CommonRuleSet):
         speed = _DEFAULT_SPEED if sheet.speed is None else sheet.speed / self.units_per_cell
         reach = _DEFAULT_REACH if sheet.reach is None else sheet.reach / self.units_per_cell
         return self.with_first_status(token, Status(sheet.hp, speed, reach))
+
+    def walking_speed(self, token: Figure) -> float:
+        return token.status.speed
 
     def full_budget(self, token: Figure) -> api.Budget:
         return {}

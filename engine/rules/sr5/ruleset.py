@@ -15,6 +15,7 @@ from engine.fight.state.state import Budget, Duration
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
+from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.speech import Speak
 from engine.rules.sr5 import action_costs, checks, conditions, improvised
@@ -91,7 +92,8 @@ class SR5(CommonRuleSet):
         *(skills.Observe(), devices.UseDevice(), inventory.PutDown()),
         *(movement.Run(), attack.CallShot(), attack.SplitAttack(), movement.DropProne()),
         *(inventory.Drop(), Speak()),
-        *(movement.Move(), movement.Climb(), movement.JumpDown(), EndTurn()),
+        *(movement.Move(), *flight_actions(movement.Move)),
+        *(movement.Climb(), movement.JumpDown(), EndTurn()),
     )
 
     observe = staticmethod(handle_event)
@@ -202,6 +204,10 @@ class SR5(CommonRuleSet):
 
     def mend(self, context: Context, id: str, amount: int, kind: str | None = None) -> None:
         clear_boxes(context, context.token(id), amount, kind == "stun")
+
+    def walking_speed(self, token: Runner) -> float:
+        """A fast flier walks only to crawl or climb, so its allowance then needs no share taken."""
+        return movement.unhurried_metres(token)
 
     def conditions_of(self, token: Runner) -> tuple[str, ...]:
         implied = (id for id, holds in status_conditions(token).items() if holds and not token.has(id))

@@ -19,6 +19,7 @@ from engine.fight.state.words import if_known, say
 from engine.rules.common.grappling import Release
 from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
+from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.speech import Speak
 from engine.rules.uesrpg import improvised
@@ -73,7 +74,8 @@ class UESRPG(CommonRuleSet):
     # Within a slot, those that apply least often come first: the action bar shows the first that apply.
     # A click on a cell takes the first way of moving that gets there, so Dash comes after the free ones.
     actions = (
-        *(movement.Move(), Release(), OpenDoor("free"), CloseDoor("free"), Interact("free"), RegainAP()),
+        *(movement.Move(), *flight_actions(movement.Move)),
+        *(Release(), OpenDoor("free"), CloseDoor("free"), Interact("free"), RegainAP()),
         *(movement.DropProne(), movement.Climb(), movement.JumpDown(), Speak()),
         *(Attack(), grappling.GrappleAttack(), grappling.Takedown(), GrappleMove(), Cast()),
         *(skills.FirstAid(), grappling.Grapple(), DefensiveStance(), movement.Disengage()),

@@ -91,7 +91,7 @@ def speed_of(fighter: Fighter) -> float:
     speed = fighter.sheet.speed
     for limb in fighter.status.crippled:
         speed = speed // 2 if limb.endswith("leg") else speed
-    return speed
+    return max(speed, fighter.sheet.fly_speed)
 
 
 def movement_left(fighter: Fighter) -> float:

@@ -90,7 +90,7 @@ class Dash(_FullSpeedWalk):
     parameters = (replace(ROUTE, optional=True),)
 
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> MovePlan:
-        if "to" in arguments:
+        if "to" in arguments or "altitude" in arguments:
             return super().plan(situation, actor, arguments)
         title = f"Dash: {situation.rules.length(speed_of(actor))} more"
         return MovePlan(title=title, route=Route(actor.cell), allowance=self.allowance(situation, actor))

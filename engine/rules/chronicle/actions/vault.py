@@ -41,6 +41,7 @@ def _successes_for(landing: Landing) -> int:
 class Vault(Action[_VaultPlan]):
     id, label, icon, slot, intent = "vault", "Vault", "arrow-u-down-right", "manoeuvre", "move"
     help = "Roll Athletics to leap over gaps, low walls and foes: a space a success, more to go up."
+    needs_footing = True
     parameters = (Parameter("to", "cell", "Where to land"),)
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:

@@ -16,9 +16,9 @@ from engine.space.units import TOUCH
 
 
 def speed_of(situation: Situation, fighter: Fighter) -> float:
-    """The speed in cells of the fighter, or of the mount that it steers."""
+    """The best speed in cells of the fighter, or of the mount that it steers."""
     steered: Fighter = situation.steered_by(fighter)
-    return steered.sheet.speed / FEET_PER_CELL
+    return max(situation.rules.walking_speed(steered), situation.rules.flying_speed(steered))
 
 
 def movement_left(situation: Situation, fighter: Fighter) -> float:
@@ -149,6 +149,7 @@ class GoProne(DropProne):
 class Kneel(SimpleAction):
     id, label, icon, slot, intent = "kneel", "Kneel", "human-handsdown", "free", "defend"
     help = "Kneel: a low wall gives three-quarters cover, but you must rise to move."
+    needs_footing = True
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         return f"{actor.name} is not standing" if actor.has("prone", "kneeling") or actor.seat else None

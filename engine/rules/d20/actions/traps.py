@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.watches import Watch
-from engine.fight.mechanics.facts import has_entered
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import DoorOpened, Entered, Event
 from engine.fight.state.log import Callout, Entry, Flash
@@ -90,7 +89,9 @@ class TrapWatch(Watch):
         placed: PlacedTrap = self.map_object.content
         match event:
             case Entered(id):
-                is_met = has_entered(context, event, self.map_object.danger)
+                zone, walker = set(self.map_object.danger), context.token(id)
+                before, after = (context.cells_underfoot(walker, at) for at in (event.origin, event.to))
+                is_met = zone.isdisjoint(before) and not zone.isdisjoint(after)
             case DoorOpened(id, opened) | ContainerOpened(id, opened):
                 kind = "door" if isinstance(event, DoorOpened) else "container"
                 is_met = (placed.trap.trigger, placed.fixed_to) == (kind, opened)

@@ -14,11 +14,14 @@ class Move(api.Travel):
     is_limited = False
 
     def allowance(self, situation: api.Situation, actor: Figure) -> float:
-        return max(actor.status.speed - actor.pace.spent, 0.0)
+        best = max(actor.status.speed, situation.rules.flying_speed(actor))
+        return max(best - actor.pace.spent, 0.0)
 
     def plan(self, situation: api.Situation, actor: Figure, arguments: api.Arguments) -> api.MovePlan:
         plan = super().plan(situation, actor, arguments)
-        over = distance_beyond(plan.route.cost, plan.allowance)
+        over = distance_beyond(
+            plan.route.cost, self.distance_left(situation, actor, arguments.get("altitude"))
+        )
         row = ("Over its speed by", situation.rules.length(over))
         return replace(plan, rows=(row, *plan.rows)) if over else plan
 

@@ -17,15 +17,19 @@ _CRAWL_METRES = 2
 _WALK_METRES = 5
 
 
-def running_metres(runner: Runner) -> int:
-    return 10 + 2 * runner.sheet.agility
+def unhurried_metres(runner: Runner) -> float:
+    return max(_WALK_METRES, runner.sheet.fly_speed)
 
 
-def phase_metres(runner: Runner) -> int:
+def running_metres(runner: Runner) -> float:
+    return max(10 + 2 * runner.sheet.agility, 2 * runner.sheet.fly_speed)
+
+
+def phase_metres(runner: Runner) -> float:
     if runner.has(PRONE):
         return _CRAWL_METRES
     sprint = runner.status.phase.sprint_metres or 0
-    return running_metres(runner) + sprint if runner.has(RUNNING) else _WALK_METRES
+    return running_metres(runner) + sprint if runner.has(RUNNING) else unhurried_metres(runner)
 
 
 def metres_left(runner: Runner) -> float:
@@ -70,7 +74,9 @@ class Run(SimpleAction):
         return run_obstacle(actor)
 
     def do(self, context: Context, actor: Runner, arguments: Arguments) -> None:
-        detail = f"10 + 2 × Agility {actor.sheet.agility} = {running_metres(actor)} m in this phase"
+        metres, is_flown = running_metres(actor), running_metres(actor) == 2 * actor.sheet.fly_speed
+        formula = "2 × its flying speed" if is_flown else f"10 + 2 × Agility {actor.sheet.agility}"
+        detail = f"{formula} = {metres:g} m in this phase"
         put_and_log(context, until_next_phase(actor, RUNNING), "breaks into a run", detail)
 
 
@@ -90,9 +96,12 @@ class Sprint(SimpleAction):
         hits = roll_test(context, self._test(actor), "sprints").successes
         stride = 1 if actor.sheet.metatype == "dwarf" else 2
         sprinter = with_phase(until_next_phase(actor, RUNNING), sprint_metres=hits * stride)
-        detail = f"running {running_metres(actor)} m + {hits} × {stride} m"
+        detail = f"running {running_metres(actor):g} m + {hits} × {stride} m"
         put_and_log(
-            context, sprinter, if_known(actor, f"can cover {phase_metres(sprinter)} m in this phase"), detail
+            context,
+            sprinter,
+            if_known(actor, f"can cover {phase_metres(sprinter):g} m in this phase"),
+            detail,
         )
 
     def _test(self, actor: Runner) -> DicePool:

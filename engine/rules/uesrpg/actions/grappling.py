@@ -150,7 +150,7 @@ class DragPlan(Plan):
 class GrappleMove(Action[DragPlan]):
     id, label, icon, slot, intent = "grapple-move", "Drag victim", "transfer-right", "primary", "move"
     help = "Move yourself and your victim as many metres as your Strength bonus. It uses none of your Speed."
-    parameters = ROUTE, VICTIM
+    parameters, needs_footing = (ROUTE, VICTIM), True
 
     def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
         return grapple_obstacle(situation, actor)

@@ -45,9 +45,10 @@ class Dash(SecondaryAction, Travel):
     is_common = is_plain = has_band = True
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Parameter, ...]:
-        route, *permission = super().needs(situation, actor)
+        route, *others = super().needs(situation, actor)
+        is_out_of_turn = any(each.gm_only for each in others)
         stamina = stamina_parameter("Stamina, to double it", 1)
-        return replace(route, optional=not permission), stamina, *permission
+        return replace(route, optional=not is_out_of_turn), stamina, *others
 
     def allowance(self, situation: Situation, actor: Fighter) -> float:
         if not situation.has_the_turn(actor):
@@ -57,7 +58,7 @@ class Dash(SecondaryAction, Travel):
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> MovePlan:
         stamina = stamina_offered(actor, arguments)
         runner = _after_dash(_before_dash(situation, actor), stamina)
-        if "to" in arguments:
+        if "to" in arguments or "altitude" in arguments:
             journey = super().plan(situation, runner, arguments)
         else:
             allowance = self.allowance(situation, runner)
