@@ -9,6 +9,7 @@ from engine.fight.state.state import Door, State
 from engine.fight.visibility.apparent_map import doors_in_rock, with_rock_for
 from engine.scenario.layout import layout_of
 from engine.scenario.model import CarriedLightSpec, DoorState, WallSpec
+from engine.space.layout import Wall
 from engine.space.space import Geometry
 from engine.space.units import TOUCH, Point
 
@@ -30,21 +31,21 @@ def without_secrets(situation: Situation) -> Situation:
     loaded, doors = situation.loaded, situation.state.doors
     in_rock = [id for id in doors_in_rock(loaded) if doors[id].secret and doors[id].state != "open"]
     scenario, layout = with_rock_for(loaded, in_rock)
-    solid: dict[bool, list[shapely.LineString]] = {False: [], True: []}
+    solid: dict[Wall, list[shapely.LineString]] = {}
     others = []
     for wall in layout.walls:
         door = doors.get(wall.id or "") if wall.kind == "door" else None
         if wall.kind == "wall" or (door and door.secret and door.state != "open"):
-            solid[layout.is_drawn_as_wall(wall)].append(shapely.LineString(wall.points))
+            solid.setdefault(layout.appearance(wall), []).append(shapely.LineString(wall.points))
         else:
             # Names, and locks, are not there to be seen.
             state: DoorState = "open" if door and door.state == "open" else "closed"
-            others.append(WallSpec(kind=wall.kind, points=wall.points, state=state, drawn=wall.drawn))
+            others.append(_spec_of(wall, wall.points, state))
     walls = [
         *(
-            WallSpec(points=points, drawn=drawn)
-            for drawn, lines in solid.items()
-            for points in _joined(lines)
+            _spec_of(appearance, points)
+            for appearance in sorted(solid, key=repr)
+            for points in _joined(solid[appearance])
         ),
         *others,
     ]
@@ -63,6 +64,11 @@ def in_daylight(situation: Situation) -> Situation:
     knowledge = {side: replace(each, fog={}) for side, each in situation.state.knowledge.items()}
     state = replace(situation.state, map_changes={}, knowledge=knowledge)
     return Situation(replace(situation.loaded, scenario=scenario), state)
+
+
+def _spec_of(wall: Wall, points: tuple[Point, ...], state: DoorState = "closed") -> WallSpec:
+    shown = {key: getattr(wall, key) for key in ("kind", "look", "drawn", "bottom", "top", "see_through")}
+    return WallSpec(points=points, state=state, **shown)
 
 
 def _joined(lines: list[shapely.LineString]) -> list[tuple[Point, ...]]:

@@ -35,7 +35,7 @@ _NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "
 """These are set on the map, or by buttons of their own."""
 _MOST_OFFERED = 12
 _TERRAIN_WALLS = ("wall", "curtain")
-_MAP_FIELDS = ("name", "description", "ground", "dark", "alliances")
+_MAP_FIELDS = ("name", "description", "ground", "wall_look", "dark", "alliances")
 _STORY_FIELDS = ("briefing", "begins", "goals", "reinforcements")
 
 

@@ -22,11 +22,10 @@ from engine.editing.parts import (
     without_keys,
 )
 from engine.files.scenarios.raw_scenario import Document
+from engine.space.layout import OPENINGS
 from engine.space.segments import SegmentKind, shapes_of
 from engine.space.space import Geometry
 from engine.space.units import Point
-
-OPENINGS = ("door", "window", "curtain")
 
 _TOUCHING = 1e-6
 _SHORTEST_PIECE = 1e-3

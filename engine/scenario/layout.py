@@ -7,7 +7,17 @@ from typing import Any
 from engine.scenario.model import LevelSpec, Scenario, TerrainSpec, WallSpec
 from engine.scenario.props import with_props
 from engine.space.grids import Diagonals, Grid, make_grid
-from engine.space.layout import OPEN_GROUND, Ground, Layout, Level, Stairs, Wall
+from engine.space.layout import (
+    OPEN_GROUND,
+    OPENINGS,
+    Ground,
+    Layout,
+    Level,
+    Stairs,
+    Wall,
+    WallIndex,
+    WallLook,
+)
 from engine.space.units import GROUND, PlanCell
 
 TERRAIN_KINDS: dict[str, dict[str, Any]] = {
@@ -63,13 +73,27 @@ def walls_of(scenario: Scenario) -> dict[str, tuple[Wall, ...]]:
     for level, map in scenario.maps.items():
         stem = "door" if level == GROUND else f"{level}-door"
         spare_ids = filterfalse(taken.__contains__, (f"{stem}-{number}" for number in count(1)))
-        walls[level] = tuple(
-            _wall(wall, wall.id or (next(spare_ids) if wall.kind == "door" else None)) for wall in map.walls
-        )
+        ids = (wall.id or (next(spare_ids) if wall.kind == "door" else None) for wall in map.walls)
+        look = map.wall_look or scenario.wall_look
+        built = tuple(_wall(wall, id, look) for wall, id in zip(map.walls, ids, strict=True))
+        walls[level] = _with_matching_openings(built, map.walls)
     return walls
 
 
-def _wall(spec: WallSpec, id: str | None) -> Wall:
+def _with_matching_openings(walls: tuple[Wall, ...], specs: tuple[WallSpec, ...]) -> tuple[Wall, ...]:
+    """A door, window or curtain with no look of its own takes that of the wall that it is in."""
+    if not any(spec.look for spec in specs):
+        return walls
+    index = WallIndex(wall for wall in walls if wall.kind not in OPENINGS)
+    return tuple(
+        replace(wall, look=(index.around(wall) or wall).look)
+        if wall.kind in OPENINGS and not spec.look
+        else wall
+        for wall, spec in zip(walls, specs, strict=True)
+    )
+
+
+def _wall(spec: WallSpec, id: str | None, default_look: WallLook) -> Wall:
     return Wall(
         spec.kind,
         spec.points,
@@ -80,4 +104,5 @@ def _wall(spec: WallSpec, id: str | None) -> Wall:
         one_way=spec.one_way,
         terrain=spec.terrain,
         see_through=spec.see_through,
+        look=spec.look or default_look,
     )

@@ -18,7 +18,7 @@ _PLACED = ("tokens", "items", "traps", "devices", "jamming", "fixtures")
 """Lists whose entries are each on one level."""
 _CELL_LISTS = {"goals": "cells", "reinforcements": "enters"}
 """Lists whose entries may name places on any levels, and the key under which they do."""
-_INHERITED = ("ground", "dark")
+_INHERITED = ("ground", "wall_look", "dark")
 
 
 def scenario_on(scenario: Scenario, level: str) -> Scenario:

@@ -24,7 +24,7 @@ from engine.scenario.fields import (
 )
 from engine.scenario.triggers import FixtureSpec, TriggerSpec
 from engine.space.grids import Diagonals, Shape
-from engine.space.layout import OneWay, WallKind
+from engine.space.layout import OneWay, WallKind, WallLook
 from engine.space.units import GROUND, HIGHEST_ALTITUDE
 
 FORMAT = "enfilade-scenario"
@@ -73,6 +73,9 @@ class GridSpec(Model):
 class WallSpec(Model):
     id: Name | None = None
     kind: Keyword[WallKind] = "wall"
+    look: Keyword[WallLook] | None = Field(
+        default=None, description="Left blank, it is the map's wall look. A door or window matches its wall."
+    )
     state: Keyword[DoorState] = "closed"
     secret: bool = False
     drawn: Drawn = False
@@ -277,7 +280,7 @@ class GoalSpec(Model):
 
 @saved("level_spec")
 class LevelSpec(Model):
-    """A floor above or below the ground. Where `ground` or `dark` is not given, the scenario's holds."""
+    """A floor above or below the ground. `ground`, `wall_look` and `dark` default to the scenario's."""
 
     id: Name
     name: Name | None = None
@@ -285,6 +288,7 @@ class LevelSpec(Model):
     cells: tuple[PlanCellField, ...] | None = None
     """Where it has a floor. The default is the whole grid."""
     ground: Keyword[Material] | None = None
+    wall_look: Keyword[WallLook] | None = None
     picture: PictureSpec | None = None
     floors: tuple[FloorSpec, ...] = ()
     walls: tuple[WallSpec, ...] = ()
@@ -322,6 +326,7 @@ class Scenario(Model):
     settings: dict[str, Any] = Field(default_factory=dict)
     grid: GridSpec
     ground: Keyword[Material] = "dirt"
+    wall_look: Keyword[WallLook] = "stone"
     picture: PictureSpec | None = None
     floors: tuple[FloorSpec, ...] = ()
     walls: tuple[WallSpec, ...] = ()

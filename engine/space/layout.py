@@ -1,7 +1,7 @@
 """What is fixed about a map: its grid, levels, walls and ground, and the heights that follow from them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, product
@@ -29,8 +29,10 @@ from engine.space.units import (
 )
 
 WallKind = Literal["wall", "door", "window", "curtain", "low", "barricade"]
+WallLook = Literal["stone", "timber", "brick", "metal", "cave", "hedge", "fence", "rail", "sandbags"]
 OneWay = Literal["sight", "movement", "both"]
 
+OPENINGS = ("door", "window", "curtain")
 HIGHEST_STEP_UP = 0.5
 DEEPEST_STEP_DOWN = 1.0
 HEADROOM = 1.0
@@ -56,6 +58,25 @@ class Wall:
     """Whether a line passes it if it is the first terrain wall that the line meets."""
     see_through: bool = False
     """Whether it is a door that acts as a window while it is shut."""
+    look: WallLook = "stone"
+
+
+class WallIndex:
+    """Finds the wall that a door or a window is set in."""
+
+    def __init__(self, walls: Iterable[Wall]) -> None:
+        self._walls = tuple(walls)
+        self._tree = shapely.STRtree([shapely.LineString(wall.points) for wall in self._walls])
+
+    def around(self, opening: Wall) -> Wall | None:
+        """Of the walls at its ends, the one that runs on most nearly in line with it."""
+        (x, y), (to_x, to_y) = ends = opening.points[0], opening.points[-1]
+        share = 4 * _JOINT / max(math.dist(*ends), _JOINT)
+        across, down = (to_x - x) * share, (to_y - y) * share
+        beyond = shapely.multipoints([(x - across, y - down), (to_x + across, to_y + down)])
+        near = self._tree.query(shapely.multipoints(ends), "dwithin", _JOINT).tolist()
+        ranked = ((round(beyond.distance(self._tree.geometries[n]), 3), self._walls[n].look, n) for n in near)
+        return self._walls[min(ranked)[2]] if near else None
 
 
 @dataclass(frozen=True)
@@ -193,12 +214,18 @@ class Layout:
         grounds = (ground for level in self.all_levels.values() for ground in level.terrain.values())
         return "barricade" in chain((wall.kind for wall in self.all_walls), (each.cover for each in grounds))
 
-    def is_drawn_as_wall(self, wall: Wall) -> bool:
-        """As `wall.drawn`, but a door is taken to be secret, and to look like the walls at its ends."""
-        if wall.kind != "door" or not self._drawn_walls.geometries.size:
-            return wall.kind != "door" and wall.drawn
+    def appearance(self, wall: Wall) -> Wall:
+        """All that shows of a wall but its points. A door is taken to be secret, and passes for its wall."""
+        if wall.kind != "door":
+            return Wall(wall.kind, (), drawn=wall.drawn, bottom=wall.bottom, top=wall.top, look=wall.look)
         ends = shapely.points([wall.points[0], wall.points[-1]])
-        return len(set(self._drawn_walls.query(ends, "dwithin", _JOINT)[0])) == 2
+        drawn = len(set(self._drawn_walls.query(ends, "dwithin", _JOINT)[0])) == 2
+        like = self._solid_walls.around(wall) or wall
+        return Wall("wall", (), drawn=drawn, bottom=like.bottom, top=like.top, look=like.look)
+
+    @cached_property
+    def _solid_walls(self) -> WallIndex:
+        return WallIndex(wall for wall in self.walls if wall.kind == "wall")
 
     @cached_property
     def _drawn_walls(self) -> shapely.STRtree:

@@ -179,7 +179,7 @@ def paint_doors(painter: QPainter, situation: Situation, box: Box, scale: float,
         door, path = situation.state.doors[wall.id], polyline(wall.points)
         middle = path.pointAtPercent(0.5) if path.length() else QPointF(*wall.points[0])
         is_pictured = picture and is_within(grown(picture.box, _PICTURE_MARGIN), (middle.x(), middle.y()))
-        if not is_pictured or (layout.is_drawn_as_wall(wall) if door.secret else wall.drawn):
+        if not is_pictured or (layout.appearance(wall).drawn if door.secret else wall.drawn):
             _paint_whole_door(painter, wall, door, middle, scale)
             continue
         if shows_guides:

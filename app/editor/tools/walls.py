@@ -23,10 +23,14 @@ from app.editor.tools.base import (
 from app.ui.theme import GOLD
 from engine.editing import parts, rooms, terrain, walls
 from engine.scenario.model import Material
-from engine.space.layout import WallKind
+from engine.scenario.wording import sentence
+from engine.space.layout import WallKind, WallLook
 from engine.space.units import Point
 
 _KIND = choice("kind", "Kind", get_args(WallKind))
+_LOOK = labelled_choice(
+    "look", "Look", {"": "As the map", **{each: sentence(each) for each in get_args(WallLook)}}
+)
 _FLOOR = choice("floor", "Floor", ("none", *get_args(Material)[:8]))
 _SMOOTHING = 0.04
 _CLOSING_DISTANCE = 0.6
@@ -35,6 +39,7 @@ _OPENINGS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "door": ("Door", "door", {}),
     "locked": ("Locked door", "door", {"state": "locked"}),
     "secret": ("Secret door", "door", {"secret": True}),
+    "portcullis": ("Portcullis", "door", {"see_through": True}),
     "window": ("Window", "window", {}),
     "curtain": ("Curtain", "curtain", {}),
 }
@@ -52,6 +57,8 @@ class _Drawing(EditorTool):
         self.reset()
         if len(set(points)) < 2:
             return
+        if look := self.arguments.get(_LOOK.key):
+            fields["look"] = look
         document, part = walls.with_wall(self.draft.document, kind, points, **fields, **self.drawn)
         floor = self.arguments.get(_FLOOR.key, "none")
         if floor != "none" and points[0] == points[-1] and len(points) > 3:
@@ -71,7 +78,7 @@ class _Drawing(EditorTool):
 
 class RoomTool(_Drawing):
     label, icon, shortcut, help = "Room", "vector-rectangle", "R", "Drag from one corner to the opposite one"
-    needs = (_FLOOR, SNAP, DRAWN)
+    needs = (_LOOK, _FLOOR, SNAP, DRAWN)
 
     @property
     def grip(self) -> float:
@@ -98,7 +105,7 @@ class RoomTool(_Drawing):
 
 class CircleTool(_Drawing):
     label, icon, shortcut, help = "Circle", "circle-outline", "O", "Drag from the middle to the edge"
-    needs = (_KIND, _FLOOR, SNAP, DRAWN)
+    needs = (_KIND, _LOOK, _FLOOR, SNAP, DRAWN)
 
     @property
     def sketch(self) -> list[Point]:
@@ -131,7 +138,7 @@ class CircleTool(_Drawing):
 class WallTool(_Drawing):
     label, icon, shortcut = "Wall", "vector-polyline", "W"
     help = "Drag, or click each corner. A right click or Esc ends the wall"
-    needs = (_KIND, SNAP, DRAWN)
+    needs = (_KIND, _LOOK, SNAP, DRAWN)
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
@@ -173,8 +180,8 @@ class WallTool(_Drawing):
 class CaveTool(_Drawing):
     label, icon, shortcut = "Cave", "draw", "C"
     help = "Draw an outline by hand. It closes if it ends near its start"
-    needs = (_KIND, _FLOOR, DRAWN)
-    defaults: ClassVar = {}
+    needs = (_KIND, _LOOK, _FLOOR, DRAWN)
+    defaults: ClassVar = {_LOOK.key: "cave"}
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)

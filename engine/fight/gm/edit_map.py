@@ -23,6 +23,7 @@ EDITABLE_KEYS = (
     "terrain",
     "floors",
     "ground",
+    "wall_look",
     "dark",
     "lights",
     "props",

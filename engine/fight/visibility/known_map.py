@@ -1,6 +1,6 @@
 """The map as one side knows it, as a loaded scenario of its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -139,7 +139,7 @@ def _walls(
 ) -> tuple[Wall, ...]:
     """The seen walls, joined and sorted so that nothing tells a secret door from the wall around it."""
     deep_fog = shapely.buffer(fog, -_MARGIN, quad_segs=1)
-    doors, lines = [], dict[tuple[str, bool], list[shapely.LineString]]()
+    doors, lines = [], dict[Wall, list[shapely.LineString]]()
     starts = np.array([start for start, _ in knowledge.explored.walls] or [(0, 0)])
     near = geometry.segments.near((*starts.min(axis=0) - _MARGIN, *starts.max(axis=0) + _MARGIN))
     may_be_seen = set(geometry.segments.wall_numbers[near].tolist())
@@ -149,16 +149,14 @@ def _walls(
             doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
         elif number in may_be_seen and not (wall.kind == "door" and wall.id in in_rock):
             seen = knowledge.explored.seen_parts(wall.points)
-            look = wall.kind.replace("door", "wall"), geometry.layout.is_drawn_as_wall(wall)
-            lines.setdefault(look, []).extend(map(shapely.LineString, seen))
+            if seen:
+                lines.setdefault(geometry.layout.appearance(wall), []).extend(map(shapely.LineString, seen))
     walls = []
-    for kind, drawn in sorted(lines):
-        noded = shapely.union_all(lines[kind, drawn])
+    for appearance in sorted(lines, key=repr):
+        noded = shapely.union_all(lines[appearance])
         joined = shapely.line_merge(noded if deep_fog.is_empty else shapely.difference(noded, deep_fog))
         parts = shapely.get_parts(shapely.normalize(shapely.simplify(joined, TOUCH)))
         walls += [
-            Wall(kind, tuple(part.coords), drawn=drawn)  # type: ignore[arg-type]
-            for part in parts
-            if part.length > 2 * _MARGIN
+            replace(appearance, points=tuple(part.coords)) for part in parts if part.length > 2 * _MARGIN
         ]
     return (*walls, *sorted(doors, key=lambda door: door.points))

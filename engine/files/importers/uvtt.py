@@ -17,7 +17,7 @@ from engine.scenario.problems import BadFile
 from engine.space.units import Box
 
 ENFILADE_KEY = "enfilade"
-ENFILADE_FIELDS = ("name", "rules", "grid", "walls", "terrain", "dark", "lights")
+ENFILADE_FIELDS = ("name", "rules", "grid", "walls", "wall_look", "terrain", "dark", "lights")
 LAMPLIGHT = "ffffd9a0"
 """What a light with no colour is exported as."""
 
