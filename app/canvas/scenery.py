@@ -6,16 +6,17 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
+from app.canvas.layers.doors import paint_doors
 from app.canvas.layers.fog import FogLayer
 from app.canvas.layers.ground import GroundLayer
-from app.canvas.layers.lighting import paint_lighting
+from app.canvas.layers.lighting import Darkness, paint_darkness_sources, paint_lights
 from app.canvas.layers.map_objects import paint_dangers
 from app.canvas.layers.marks import paint_marks
 from app.canvas.layers.networks import NetworkLayer
 from app.canvas.layers.props_and_labels import PropsInFog, paint_notes
 from app.canvas.layers.reach import paint_bands, paint_shade
 from app.canvas.layers.templates import paint_templates
-from app.canvas.layers.walls import WallLayer, paint_doors
+from app.canvas.layers.walls import WallLayer, hidden_doors
 from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import paint_cells, pen, saved
 from app.canvas.painting.overlay import Bands
@@ -34,7 +35,6 @@ Layer = Callable[[QPainter], None]
 
 _UNSEEN = QColor(8, 10, 20, 112)
 _UNSEEN_IN_THE_DARK = QColor(8, 10, 20, 64)
-_GMS_DARKNESS = 0.42
 _GROUND_KEYS = ("ground", "picture", "floors", "terrain", "props", "labels")
 
 
@@ -58,37 +58,47 @@ class SceneryLayer:
         self._props_in_fog = PropsInFog(situation) if isinstance(situation, View) else None
         self._unknown: tuple[FogLayer, float] | None = None
         if isinstance(situation, View):
-            self._unknown = FogLayer(situation), 1.0
+            self._unknown = FogLayer(situation, scale), 1.0
         elif bands.shows_unexplored:
-            self._unknown = FogLayer(view_of(situation, PLAYERS)), 0.55
+            self._unknown = FogLayer(view_of(situation, PLAYERS), scale), 0.55
+        self._darkness = Darkness(situation) if not situation.viewer and situation.has_darkness else None
         with recorded() as (painter, self._shades):
             if isinstance(situation, View) and self._unknown:
-                self._unknown[0].paint_memory(painter)
+                self._unknown[0].paint_lights(painter)
             else:
                 _paint_gms_shades(painter, situation, shows_sight and not bands.shows_unexplored)
+        with recorded() as (painter, self._marks):
             paint_marks(painter, situation)
         with recorded() as (painter, self._zones):
             paint_dangers(painter, situation)
             if networks:
                 networks.paint_zones(painter)
         with recorded() as (painter, self._reach):
-            paint_bands(painter, situation.grid, bands, scale)
+            paint_bands(painter, situation.layout, bands, scale)
         with recorded() as (painter, self._signs):
             paint_notes(painter, situation.scenario.notes)
             if networks:
                 networks.paint_coverage(painter)
 
     def paint_under_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
+        box = camera.box_of(QRectF(QPointF(), size))
+        if self._darkness:
+            self._darkness.paint(painter, box, self.scale)
         self._shades.paint(painter)
+        if self._unknown:
+            with saved(painter):
+                painter.setOpacity(self._unknown[1])
+                self._unknown[0].paint_shade(painter, box, shades_memory=bool(self.situation.viewer))
+        self._marks.paint(painter)
         paint_templates(painter, self.situation, self.scale)
         self._zones.paint(painter)
         if self._unknown:
             with saved(painter):
                 painter.setOpacity(self._unknown[1])
-                self._unknown[0].paint(painter, camera.box_of(QRectF(QPointF(), size)))
+                self._unknown[0].paint(painter, box)
         if self._props_in_fog:
             scale = camera.scale * painter.device().devicePixelRatioF()
-            self._props_in_fog.paint(painter, camera.box_of(QRectF(QPointF(), size)), scale)
+            self._props_in_fog.paint(painter, box, scale)
         self._reach.paint(painter)
 
     def paint_over_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
@@ -131,8 +141,9 @@ class Scenery:
         if not (before and _has_same_ground(before, loaded)):
             self._ground = _ground_of(new.situation, new.shows_guides)
             self._ground_cache.forget()
-        if not (before and _has_same_walls(before, loaded)):
-            self._walls = WallLayer(loaded, new.shows_guides)
+        hidden = hidden_doors(new.situation)
+        if not (old and before and _has_same_walls(before, loaded) and hidden == hidden_doors(old.situation)):
+            self._walls = WallLayer(loaded, new.shows_guides, hidden)
             self._walls_cache.forget()
         self._whole_cache.forget()
         self._scenery_layer = new
@@ -174,7 +185,8 @@ def _paint_layer(layer: GroundLayer | WallLayer, painter: QPainter, camera: Came
 
 
 def _paint_gms_shades(painter: QPainter, situation: Situation, shows_sight: bool) -> None:
-    paint_lighting(painter, situation, _GMS_DARKNESS)
+    paint_lights(painter, situation)
+    paint_darkness_sources(painter, situation)
     if shows_sight and situation.active:
         shade = _UNSEEN_IN_THE_DARK if situation.scenario.dark else _UNSEEN
         paint_shade(painter, situation.grid, vision_of(situation, [situation.active]), shade)

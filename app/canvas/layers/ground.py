@@ -2,34 +2,41 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import numpy as np
 import shapely
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from app.canvas.layers.props_and_labels import PropLayer, paint_label
-from app.canvas.layers.terrain_objects import TERRAIN_OBJECTS
+from app.canvas.layers.terrain_objects import OBJECT_LOOKS, TerrainObjects
 from app.canvas.painting.drawing import (
     SHADOW,
+    are_within,
     grown,
     is_within,
     lines_of,
     path_of,
     pen,
+    polyline,
     rect_of,
-    rounded,
     saved,
+    stroke,
 )
+from app.canvas.painting.edges import weathered
 from app.canvas.painting.picture_cache import MapPicture, picture_of
 from app.canvas.painting.picture_features import has_grid
+from app.canvas.painting.sprites import stamp_all
 from app.canvas.painting.textures import mottling, texture
+from app.canvas.painting.wall_looks import OUTLINE
+from app.ui.theme import faded
 from engine.fight.state.situation import LoadedScenario
 from engine.scenario.model import FloorSpec, TerrainSpec
 from engine.space.grids import Grid
 from engine.space.layout import Layout
 from engine.space.segments import region_of
-from engine.space.units import Box, Cell
+from engine.space.units import Box, Cell, plan_array
 
 _DEFAULT_LOOKS = {
     "difficult": "rubble",
@@ -38,10 +45,21 @@ _DEFAULT_LOOKS = {
     "hole": "chasm",
     "obscured": "smoke",
 }
-_SOFT_EDGED = {"dirt", "grass", "sand", "snow", "mud", "rubble", "brush", "water", "smoke"}
-_SUNKEN = {"water": QColor(24, 26, 22, 150), "chasm": QColor(52, 44, 38)}
+_EDGES = {
+    **dict.fromkeys(("dirt", "grass", "sand", "snow", "mud", "water", "smoke"), (0.42, 0.06)),
+    **dict.fromkeys(("rubble", "brush"), (0.3, 0.07)),
+    "cobbles": (0.12, 0.05),
+    "chasm": (0.12, 0.055),
+    "rock": (0.1, 0.04),
+}
+"""The rounding and the roughness of each look that is not laid with a straight edge."""
+_FOAM = QColor(226, 244, 246)
+_DEEP_WATER = QColor(6, 22, 52, 120)
+_DIFFICULT_MARK = ((0.15, 0.32), (0.24, 0.16), (0.33, 0.32), (0.15, 0.32))
+"""A small triangle, from the centre of its cell."""
+_SMALLEST_CELL_WITH_MARKS = 20
 _SMALLEST_CELL_WITH_LINES = 9
-_GRID = QColor(8, 10, 14, 66)
+_GRID = QColor(8, 10, 14, 80)
 _GUIDE_OPACITY = 0.3
 
 
@@ -115,6 +133,28 @@ def paint_grid(painter: QPainter, grid: Grid, box: Box, scale: float, colour: QC
         painter.drawLines(lines_of(grid.lines_near(box)))
 
 
+class _Patch(NamedTuple):
+    look: str
+    region: shapely.Geometry
+    depths: shapely.Geometry | None = None
+    """The part of water that cannot be waded."""
+
+
+@dataclass(frozen=True)
+class _DifficultMark:
+    """A sprite. The edge of a patch wanders, so each cell that costs more to enter says so itself."""
+
+    extent = 0.4
+
+    def paint(self, painter: QPainter) -> None:
+        stroke(
+            painter,
+            polyline(_DIFFICULT_MARK),
+            pen(QColor(0, 0, 0, 90), 0.06),
+            pen(QColor(255, 250, 230, 150), 0.025),
+        )
+
+
 class _Terrain:
     """Some floors and patches of terrain, ready to paint."""
 
@@ -126,39 +166,65 @@ class _Terrain:
         is_known: Callable[[Cell], bool],
     ) -> None:
         self._grid = grid = layout.grid
-        self._patches: list[tuple[str, shapely.Geometry]] = [
-            (floor.look, shapely.make_valid(shapely.Polygon(floor.points))) for floor in floors
+        self._patches = [
+            _Patch(
+                floor.look,
+                _outline(grid, floor.look, shapely.make_valid(shapely.Polygon(floor.points)), True),
+            )
+            for floor in floors
         ]
-        self._objects: dict[Cell, str] = {}
+        difficult: list[Cell] = []
+        objects: dict[Cell, str] = {}
         solid: dict[str, list[Cell]] = defaultdict(list)
         heights: dict[Cell, float] = {}
-        for patch in patches:
+        flat: dict[tuple[str, int], list[Cell]] = {}
+        deep: list[Cell] = []
+        for number, patch in enumerate(patches):
             cells = list(filter(is_known, patch.cells))
             look = patch.look or _DEFAULT_LOOKS.get(patch.kind) or ("mud" if (patch.cost or 1) > 1 else None)
+            if patch.kind == "difficult" or (patch.cost or 1) > 1:
+                difficult += (
+                    cell for cell in cells if (here := layout.ground(cell)).cost > 1 and here.can_be_entered
+                )
             if patch.elevation:
                 heights |= {cell: height for cell in cells if (height := layout.ground(cell).elevation)}
-            if look in TERRAIN_OBJECTS:
-                self._objects.update(dict.fromkeys(cells, look))
+            if look in OBJECT_LOOKS:
+                objects.update(dict.fromkeys(cells, look))
             elif look and patch.kind == "solid":
                 solid[look] += cells
             elif look and cells:
-                region = region_of(grid, cells)
-                self._patches.append((look, rounded(region) if look in _SOFT_EDGED else region))
-        self._blocks = [(look, region_of(grid, cells)) for look, cells in solid.items()]
+                # All water is one body, with no bank between the deep and the shallow.
+                flat.setdefault((look, 0 if look == "water" else number), []).extend(cells)
+                deep += cells if look == "water" and patch.kind == "impassable" else ()
+        for (look, _), cells in flat.items():
+            depths = (
+                _outline(grid, look, _region_to_the_edge(grid, deep)) if look == "water" and deep else None
+            )
+            self._patches.append(_Patch(look, _outline(grid, look, _region_to_the_edge(grid, cells)), depths))
+        self._difficult = grid.centres(plan_array(dict.fromkeys(difficult)))
+        self._blocks = [
+            (look, _outline(grid, look, _region_to_the_edge(grid, cells))) for look, cells in solid.items()
+        ]
         self._terraces = [
             (level, region_of(grid, (cell for cell, height in heights.items() if height / level >= 1)))
             for level in sorted(set(heights.values()))
         ]
-        self._object_cells = list(self._objects)
-        self._object_centres = grid.centres(np.array(self._object_cells, np.intp).reshape(-1, 2))
+        self._objects = TerrainObjects(grid, objects)
 
     def flat_area(self, box: Box) -> QPainterPath:
-        regions = [shapely.intersection(region, shapely.box(*grown(box, 1))) for _, region in self._patches]
+        regions = [shapely.intersection(patch.region, shapely.box(*grown(box, 1))) for patch in self._patches]
         return path_of(shapely.union_all(regions))
 
     def paint_flat(self, painter: QPainter, box: Box, scale: float) -> None:
-        for look, region in self._patches:
-            _paint_patch(painter, look, _visible(region, box), scale)
+        for patch in self._patches:
+            if not (path := _visible(patch.region, box)).isEmpty():
+                _paint_patch(painter, patch.look, path, scale)
+            if patch.depths:
+                painter.fillPath(depths := _visible(patch.depths, box), _DEEP_WATER)
+                painter.strokePath(depths, pen(faded(_DEEP_WATER, 0.15), 0.2))
+        if scale >= _SMALLEST_CELL_WITH_MARKS:
+            centres = self._difficult[are_within(self._difficult, grown(box, 1))]
+            stamp_all(painter, ((_DifficultMark(), QPointF(x, y)) for x, y in centres.tolist()))
 
     def paint_heights(self, painter: QPainter, box: Box) -> None:
         for height, region in self._terraces:
@@ -167,28 +233,58 @@ class _Terrain:
     def paint_upright(self, painter: QPainter, box: Box, scale: float) -> None:
         for look, region in self._blocks:
             _paint_block(painter, look, _visible(region, box), scale)
-        around, centres = grown(box, 2), self._object_centres
-        for number in np.flatnonzero(((centres >= around[:2]) & (centres <= around[2:])).all(axis=1)):
-            cell = self._object_cells[number]
-            TERRAIN_OBJECTS[self._objects[cell]](painter, cell, self._grid.centre(cell), scale)
+        self._objects.paint(painter, box, scale)
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:
     return path_of(shapely.clip_by_rect(region, *grown(box, 1)))
 
 
+def _region_to_the_edge(grid: Grid, cells: Sequence[Cell]) -> shapely.Geometry:
+    """With the cells just off the map beside them, or hexes would leave scraps of bare ground there."""
+    own = plan_array(cells)
+    around = grid.across_sides(own).reshape(-1, 2) if len(own) else own
+    beyond = around[((around < 0) | (around >= (grid.columns, grid.rows))).any(axis=1)]
+    return region_of(grid, [*cells, *map(tuple, beyond.tolist())])
+
+
+def _outline(grid: Grid, look: str, region: shapely.Geometry, is_floor: bool = False) -> shapely.Geometry:
+    """A floor keeps its corners, which may be those of a room."""
+    if look not in _EDGES:
+        return region
+    rounding, roughness = _EDGES[look]
+    return weathered(region, 0 if is_floor else rounding, roughness, grid.extent)
+
+
 def _paint_patch(painter: QPainter, look: str, path: QPainterPath, scale: float) -> None:
-    if path.isEmpty():
-        return
     brush = texture(look, scale)
-    if look in _SUNKEN:
-        painter.strokePath(path, pen(_SUNKEN[look], 0.12))
-    elif look in _SOFT_EDGED:
+    if scale < _SMALLEST_CELL_WITH_LINES:
+        painter.fillPath(path, brush)
+    elif look == "water":
+        stroke(painter, path, pen(QColor(70, 56, 34, 70), 0.34), pen(QColor(34, 30, 20, 120), 0.13))
+        painter.fillPath(path, brush)
+        shallows = (pen(QColor(130, 196, 186, 40), width) for width in (0.7, 0.4))
+        _stroke_inside(painter, path, *shallows, pen(faded(_FOAM, 0.2), 0.18))
+        painter.strokePath(path, pen(faded(_FOAM, 0.7), 0.035))
+    elif look == "chasm":
+        painter.fillPath(path, brush)
+        ledges = ((0.62, 60), (0.36, 90), (0.16, 150))
+        _stroke_inside(painter, path, *(pen(QColor(84, 72, 62, alpha), width) for width, alpha in ledges))
+        painter.strokePath(path, pen(OUTLINE, 0.04))
+    elif look in _EDGES:
         with saved(painter):
-            painter.setOpacity(0.3 * painter.opacity())
-            for width in (0.26, 0.17, 0.08):
-                painter.strokePath(path, pen(brush, width))
-    painter.fillPath(path, brush)
+            painter.setOpacity(0.36 * painter.opacity())
+            stroke(painter, path, pen(brush, 0.24), pen(brush, 0.11))
+        painter.fillPath(path, brush)
+    else:
+        painter.fillPath(path, brush)
+        painter.strokePath(path, pen(faded(OUTLINE, 0.5), 0.035))
+
+
+def _stroke_inside(painter: QPainter, path: QPainterPath, *pens: QPen) -> None:
+    with saved(painter):
+        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
+        stroke(painter, path, *pens)
 
 
 def _paint_terrace(painter: QPainter, path: QPainterPath, height: float) -> None:
@@ -206,7 +302,5 @@ def _paint_block(painter: QPainter, look: str, path: QPainterPath, scale: float)
     for offset in (0.16, 0.08):
         painter.fillPath(path.translated(offset * 0.7, offset), SHADOW)
     painter.fillPath(path, texture(look, scale))
-    with saved(painter):
-        painter.setClipPath(path, Qt.ClipOperation.IntersectClip)
-        painter.strokePath(path.translated(0.03, 0.04), pen(QColor(255, 255, 255, 46), 0.1))
-    painter.strokePath(path, pen(QColor(20, 21, 26), 0.05))
+    _stroke_inside(painter, path, pen(QColor(255, 250, 235, 44), 0.2))
+    painter.strokePath(path, pen(OUTLINE, 0.05))

@@ -2,52 +2,101 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import shapely
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter, QRadialGradient
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient
 
-from app.canvas.layers.reach import paint_shade
-from app.canvas.painting.drawing import draw_badge, path_of, pen, saved
+from app.canvas.painting.drawing import draw_badge, grown, overlap, path_of, pen, rect_of, saved
 from app.canvas.painting.picture_cache import picture_of
+from app.canvas.painting.raster import Levels, Raster, blurred
 from app.ui.theme import GOLD, INK, faded
 from engine.fight.state.situation import Situation
 from engine.fight.visibility.side_sight import darkened_region, lit_region
-from engine.fight.visibility.view import View
 from engine.space.light import Light
+from engine.space.units import Box
 
-_NIGHT = QColor(6, 10, 32)
+SOFTNESS = 0.25
+"""How far each way an edge of light is blurred, in cells."""
+
+_NIGHT = (6, 10, 32)
 _LAMPLIGHT = QColor(255, 176, 84)
 _GLOOM = QColor(150, 110, 230)
-_DIMNESS = 0.3
-_SLIVER = 1e-4
-_GLOW = ((0, 0.26), (0.35, 0.1), (1, 0.01))
-_TINT = ((0, 0.6), (0.5, 0.4), (1, 0.06))
+_BRIGHT, _DIM = (0, 34), (76, 116)
+"""The least and the most shade in each kind of light. The gap between them keeps the edge readable."""
+_GMS_DARKNESS = 150
+_GLOW = ((0, 0.34), (0.12, 0.2), (0.35, 0.09), (0.7, 0.02), (1, 0))
+_TINT = ((0, 0.6), (0.5, 0.42), (1, 0))
 _TINT_BY_DAY = ((0, 0.25), (0.5, 0.1), (1, 0))
 """The strength of each, by the share of a light's radius."""
 
 
-def paint_lighting(painter: QPainter, situation: Situation, darkness: float) -> None:
-    """Bright, dim and dark keep hard edges, because the rules do."""
-    if situation.has_darkness:
-        paint_dim_light(painter, situation, lit_region(situation, bright_only=True))
-        paint_shade(painter, situation.grid, lit_region(situation), faded(_NIGHT, darkness - _DIMNESS / 2))
-    paint_lights(painter, situation)
+def _shades() -> np.ndarray[tuple[int], np.dtype[np.uint32]]:
+    opacity = np.minimum(np.arange(256) * np.interp(np.arange(256), (170, 220), (1, 255 / 220)), 255)
+    blueness = opacity / 255 * np.interp(opacity, (150, 255), (1, 0))
+    channels = np.stack([*(part * blueness for part in _NIGHT[::-1]), opacity], axis=1)
+    return (channels.astype(np.uint32) << np.arange(0, 32, 8, np.uint32)).sum(axis=1, dtype=np.uint32)
+
+
+SHADES = _shades()
+"""For `Raster.paint`: night blue, which deepens to black some way before the highest level."""
+
+
+class Falloff:
+    """How much shade lies on ground that is lit. It deepens away from each light."""
+
+    def __init__(self, situation: Situation, bright: shapely.Geometry) -> None:
+        self._bright, self._is_dark = path_of(bright), situation.scenario.dark
+        lights = situation.lights if self._is_dark else ()
+        self._fills = [
+            (_area_of(situation, light), _brightness_of(light)) for light in lights if light.radius
+        ]
+
+    def levels(self, raster: Raster) -> Levels:
+        is_bright = raster.inside(self._bright)
+        if not self._is_dark:
+            return ~is_bright * np.uint8(_DIM[1])
+        shade = ~raster.brightest(
+            [each for each in self._fills if each[0].boundingRect().intersects(raster.rect)]
+        )
+        levels: Levels = np.where(is_bright, shade.clip(*_BRIGHT), shade.clip(*_DIM))
+        return levels
+
+
+def _brightness_of(light: Light) -> QBrush:
+    gradient, edge = QRadialGradient(QPointF(*light.point), light.radius), light.bright / light.radius * 0.99
+    for share, shade in ((edge / 3, _BRIGHT[0]), (edge, _BRIGHT[1]), (edge + 0.005, _DIM[0]), (1, _DIM[1])):
+        gradient.setColorAt(share, QColor(*[255 - shade] * 3))
+    return QBrush(gradient)
+
+
+def _area_of(situation: Situation, light: Light) -> QPainterPath:
+    return path_of(situation.space.lit_by(light.point, light.radius))
+
+
+class Darkness:
+    """The GM's shade, through which unlit ground still shows."""
+
+    def __init__(self, situation: Situation) -> None:
+        self._falloff = Falloff(situation, lit_region(situation, bright_only=True))
+        self._lit, self._whole = path_of(lit_region(situation)), (0, 0, *situation.grid.extent)
+
+    def paint(self, painter: QPainter, box: Box, scale: float) -> None:
+        if not (shown := overlap(grown(box, 1), self._whole)):
+            return
+        raster = Raster(shown, 8 if scale >= 24 else 4 if scale >= 8 else 1)
+        levels = np.where(raster.inside(self._lit), self._falloff.levels(raster), np.uint8(_GMS_DARKNESS))
+        with saved(painter):
+            painter.setClipRect(rect_of(self._whole), Qt.ClipOperation.IntersectClip)
+            raster.paint(painter, blurred(levels, raster.steps(SOFTNESS)), SHADES)
+
+
+def paint_darkness_sources(painter: QPainter, situation: Situation) -> None:
     if situation.loaded.darkness_sources:
         painter.fillPath(edge := path_of(darkened_region(situation)), faded(_GLOOM, 0.15))
         painter.strokePath(edge, pen(_GLOOM, 0.035, (3, 3)))
     for source in situation.loaded.darkness_sources:
         draw_badge(painter, "weather-night", 0.24, QPointF(*source.point), 0.17, INK, pen(_GLOOM, 0.03))
-
-
-def paint_dim_light(painter: QPainter, situation: Situation, bright: shapely.Geometry) -> None:
-    paint_shade(painter, situation.grid, bright, faded(_NIGHT, _DIMNESS))
-
-
-def paint_seen_darkness(painter: QPainter, view: View) -> None:
-    """Shade what darkvision shows of the darkness on a map that is otherwise lit."""
-    if view.brightly_lit is not view.sight:
-        parts = shapely.get_parts(shapely.difference(view.sight, view.brightly_lit))
-        painter.fillPath(path_of(parts[shapely.area(parts) > _SLIVER]), faded(_NIGHT, 2 * _DIMNESS))
 
 
 def paint_lights(painter: QPainter, situation: Situation) -> None:
@@ -74,7 +123,7 @@ def _paint_light(
     gradient = QRadialGradient(QPointF(*light.point), light.radius)
     for share, strength in strengths:
         gradient.setColorAt(share, faded(_hue_of(light, _LAMPLIGHT), strength))
-    painter.fillPath(path_of(situation.space.lit_by(light.point, light.radius)), gradient)
+    painter.fillPath(_area_of(situation, light), gradient)
 
 
 def _hue_of(light: Light, default: QColor) -> QColor:

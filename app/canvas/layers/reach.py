@@ -6,12 +6,13 @@ import shapely
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QTransform
 
-from app.canvas.painting.drawing import cells_path, path_of, pen
+from app.canvas.painting.drawing import cells_path, grown, path_of, pen
 from app.canvas.painting.overlay import Bands
 from app.ui.theme import ACCENT, BAD, GOLD, INK, faded
 from engine.space.grids import Grid
+from engine.space.layout import OPEN_GROUND, Layout
 from engine.space.segments import region_of
-from engine.space.units import Cell
+from engine.space.units import GROUND, Cell, places_on
 
 _BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
 _STRAIGHT = 1e-6
@@ -19,25 +20,36 @@ _HATCH_PITCH = 0.2
 _HATCH_PIXELS = 16
 
 
-def paint_bands(painter: QPainter, grid: Grid, bands: Bands, scale: float) -> None:
+def paint_bands(painter: QPainter, layout: Layout, bands: Bands, scale: float) -> None:
+    """A band has no outline against a crate, a tree or rock, which is plainly in the way."""
+    grid, filled = layout.grid, QPainterPath()
     inner: frozenset[Cell] = frozenset()
     outlines: list[tuple[QPainterPath, QColor, tuple[float, ...]]] = []
     for number, cells in enumerate(bands.cells):
         colour, opacity = _BAND_STYLES[min(number, len(_BAND_STYLES) - 1)]
         inner |= cells
-        outline = path_of(shapely.simplify(region_of(grid, inner), _STRAIGHT))
-        band = QPainterPath(outline)
+        region = shapely.simplify(region_of(grid, inner), _STRAIGHT)
+        band = path_of(region)
         # Filled by the odd-even rule, it leaves out the band before.
-        band.addPath(outlines[-1][0] if outlines else QPainterPath())
+        band.addPath(filled)
+        filled = path_of(region)
         painter.fillPath(band, faded(colour, opacity))
         # Dashes tell the outer band from the inner without colour.
-        outlines.append((outline, colour, (3.8, 1.4) if number else ()))
+        outlines.append((path_of(_open_edge(layout, region)), colour, (3.8, 1.4) if number else ()))
     width = max(0.04, 1.5 / scale)
     for path, colour, dashes in reversed(outlines):
         painter.strokePath(path, pen(faded(INK, 0.4), width * 2))
         painter.strokePath(path, pen(faded(colour, 0.95), width, dashes, flat=bool(dashes)))
     if bands.threatened:
         painter.fillPath(cells_path(grid, bands.threatened), _hatching())
+
+
+def _open_edge(layout: Layout, region: shapely.Geometry) -> shapely.Geometry:
+    if region.is_empty or not layout.terrain:
+        return region
+    near = places_on(layout.grid.cells_near(grown(region.bounds, 1)), GROUND)
+    solid = region_of(layout.grid, (cell for cell in near if layout.terrain.get(cell[:2], OPEN_GROUND).solid))
+    return shapely.line_merge(shapely.difference(region.boundary, shapely.buffer(solid, 1e-3, quad_segs=1)))
 
 
 @cache

@@ -14,7 +14,7 @@ from app.ui.icons import glyph
 from app.ui.theme import INK, font
 from engine.space.grids import Grid
 from engine.space.segments import region_of
-from engine.space.units import Box, Cell, Floats, Point
+from engine.space.units import Box, Cell, Flags, Floats, Point
 
 Shapes = NDArray[np.object_]
 
@@ -96,6 +96,12 @@ def grown(box: Box, by: float) -> Box:
     return box[0] - by, box[1] - by, box[2] + by, box[3] + by
 
 
+def overlap(first: Box, second: Box) -> Box | None:
+    left, top = max(first[0], second[0]), max(first[1], second[1])
+    right, bottom = min(first[2], second[2]), min(first[3], second[3])
+    return (left, top, right, bottom) if left < right and top < bottom else None
+
+
 def rect_of(box: Box, margin: float = 0.0) -> QRectF:
     left, top, right, bottom = grown(box, margin)
     return QRectF(left, top, right - left, bottom - top)
@@ -103,6 +109,11 @@ def rect_of(box: Box, margin: float = 0.0) -> QRectF:
 
 def is_within(box: Box, point: Point) -> bool:
     return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
+
+
+def are_within(points: Floats, box: Box) -> Flags:
+    flags: Flags = ((points >= box[:2]) & (points <= box[2:])).all(axis=1)
+    return flags
 
 
 def stroke(painter: QPainter, path: QPainterPath, *pens: QPen) -> None:

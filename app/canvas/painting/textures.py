@@ -57,11 +57,11 @@ class _Noise:
                 slope = np.where(closer, off_x + off_y, slope)
         return second - nearest, nearest, shade, slope
 
-    def slabs(self, rows: int, columns: int, staggered: bool = True) -> tuple[Field, Field]:
+    def slabs(self, rows: int, columns: int) -> tuple[Field, Field]:
         """Slabs laid in rows. For each pixel: its distance from a joint in cells, and its slab's shade."""
         y = self.y * rows
         row = y.astype(int)
-        x = (self.x + self.lattice(rows, 1)[row, 0] * staggered) % 1 * columns
+        x = (self.x + self.lattice(rows, 1)[row, 0]) % 1 * columns
         joint = np.minimum((0.5 - abs(x % 1 - 0.5)) / columns, (0.5 - abs(y % 1 - 0.5)) / rows) * _PERIOD
         return joint, self.lattice(rows, columns)[row, x.astype(int) % columns] - 0.5
 
@@ -103,22 +103,24 @@ def _cobbles(noise: _Noise) -> Field:
 
 
 def _flagstones(noise: _Noise) -> Field:
-    joint, shade = noise.slabs(16, 11)
-    light = shade * 0.13 + noise.clouds(12, 5) * 0.12 - (1 - _ramp(joint, 0, 0.035)) * 0.3
-    return _rgba((96, 101, 112), light)
+    joint, shade = noise.slabs(24, 17)
+    light = shade * 0.12 + noise.clouds(12, 5) * 0.12 - (1 - _ramp(joint, 0, 0.03)) * 0.17
+    return _rgba((112, 113, 116), light)
 
 
 def _planks(noise: _Noise) -> Field:
     joint, shade = noise.slabs(32, 4)
     grain = noise.smooth(9, 210) * 0.08 + noise.clouds(5) * 0.07
-    return _rgba((116, 86, 60), shade * 0.2 + grain - (1 - _ramp(joint, 0, 0.025)) * 0.42)
+    return _rgba((124, 93, 64), shade * 0.2 + grain - (1 - _ramp(joint, 0, 0.025)) * 0.28)
 
 
 def _metal(noise: _Noise) -> Field:
-    joint, shade = noise.slabs(8, 4, staggered=False)
-    tread = _ramp(np.sin(noise.x * np.pi * 96) * np.sin(noise.y * np.pi * 96), 0.6, 0.9) * (joint > 0.08)
-    light = shade * 0.1 + tread * 0.09 + noise.clouds(6) * 0.09 - (1 - _ramp(joint, 0, 0.03)) * 0.35
-    return _rgba((74, 84, 98), light)
+    """It has no seams of its own, so the grid's lines pass for them, whatever its shape."""
+    tread = _ramp(np.sin(noise.x * np.pi * 96) * np.sin(noise.y * np.pi * 96), 0.55, 0.9)
+    scuffs = noise.clouds(7, 5)
+    plate = _rgba((90, 100, 112), tread * 0.09 + scuffs * 0.1 + noise.smooth(12, 200) * 0.02)
+    plate[..., 0] += _ramp(-scuffs, 0.3, 0.8) * 14
+    return plate
 
 
 def _rubble(noise: _Noise) -> Field:
@@ -136,7 +138,7 @@ def _brush(noise: _Noise) -> Field:
 
 def _water(noise: _Noise) -> Field:
     ripples = 1 - _ramp(abs(noise.smooth(14, 34) + noise.smooth(31, 60) * 0.4), 0, 0.13)
-    return _rgba((50, 92, 114), noise.clouds(5) * 0.16 + ripples * 0.14, 0.93)
+    return _rgba((52, 104, 126), noise.clouds(5) * 0.16 + ripples * 0.14, 0.93)
 
 
 def _rock(noise: _Noise) -> Field:
