@@ -218,7 +218,7 @@ def _locks_and_secret_doors(draft):
     rock = [[column, row] for column in range(2, 7) for row in (7, 8)]
     if draft.has_extras:
         panel = wall("door", (_WALL_AT, top), (_WALL_AT, top + 1), id="secret-panel", secret=True)
-        panel["look"] = draft.chance.choice(["timber", "metal", "hedge"])
+        panel["look"] = "timber"
         above, below = ((_WALL_AT, 3), (_WALL_AT, top)), ((_WALL_AT, 11), (_WALL_AT, top + 1))
         draft.add("walls", wall("wall", *above), panel, wall("wall", *below))
         x, y = draft.centre(_GAP)

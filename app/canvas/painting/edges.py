@@ -35,5 +35,7 @@ def weathered(
         for across, down, height in _WAVES
     )
     rings = shapely.linearrings(points + shifts * roughness, indices=numbers)
-    shape = shapely.simplify(shapely.multipolygons(shapely.polygons(rings, indices=owners)), 0.01, False)
+    shape = shapely.simplify(
+        shapely.multipolygons(shapely.polygons(rings, indices=owners)), 0.01, preserve_topology=False
+    )
     return shape if shape.is_valid else shapely.buffer(shape, 0)

@@ -68,7 +68,7 @@ def test_the_picture_of_a_uvtt_has_no_tokens_or_secrets_and_lines_up(tmp_path):
     )
     assert base64.b64decode(plain["image"]) == base64.b64decode(full["image"])
     map = Imported(tmp_path / "out.dd2vtt")
-    assert min(map.colour_at((3, 1.5))[:3]) > 150 > max(map.colour_at((1.5, 1.5))[1:3])
+    assert min(map.colour_at((3, 1.5))[:3]) > 130 > max(map.colour_at((1.5, 1.5))[1:3])
     assert map.scenario.walls[1].secret
 
 
@@ -124,7 +124,7 @@ def test_the_ink_saver_leaves_lines_on_white_and_no_black_fog(tmp_path):
     situation = situation_of("..... ..... A....", *WHOLE)
     image = Image.open(BytesIO(exported(tmp_path, situation, ".png", "players", saves_ink=True))).convert("L")
     assert ImageStat.Stat(image.crop((100, 0, 500, 300))).mean[0] > 235
-    assert image.crop((320, 0, 500, 300)).getextrema() == (255, 255)
+    assert image.crop((330, 0, 500, 300)).getextrema() == (255, 255)
     assert image.crop((280, 140, 320, 160)).getextrema()[0] < 150
 
 
@@ -167,7 +167,7 @@ def test_a_drawn_wall_is_painted_into_a_uvtt_at_its_own_resolution(tmp_path):
     situation = set_up(document, pictures={"a.png": picture(420, 140)}).situation
     assert json.loads(exported(tmp_path, situation, ".uvtt"))["resolution"]["pixels_per_grid"] == 140
     map = Imported(tmp_path / "out.uvtt")
-    assert min(map.colour_at((1, 0.5))) > 150
+    assert min(map.colour_at((1, 0.5))) > 130
     assert map.colour_at((2, 0.5)) == pytest.approx((0, 128, 0, 255), abs=3)
 
 

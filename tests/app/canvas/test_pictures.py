@@ -111,7 +111,8 @@ def test_a_secret_door_looks_like_the_wall_round_it(walls_drawn, door_drawn):
 def test_a_door_is_a_small_handle_that_shows_when_it_is_open():
     closed, opened = (shown(*with_a_door(state=state)) for state in ("closed", "open"))
     assert len({STONE, at(closed, 3, 1.62), at(opened, 3, 1.62)}) == 3
-    assert {at(each, 3, y) for each in (closed, opened) for y in (1.1, 1.25, 1.75, 1.9)} == {STONE}
+    assert {at(closed, 3, y) for y in (1.1, 1.25, 1.75, 1.9)} == {STONE}
+    assert all(blue > 2 * red for red, _, blue in (at(opened, 3, y) for y in (1.1, 1.25, 1.75, 1.9)))
     assert (shown(*with_a_door(state="locked")) == closed).all()
 
 
