@@ -63,7 +63,8 @@ def changed(pixels):
 
 def test_the_players_get_the_art_and_the_gm_thin_lines():
     walls = wall("wall", (2, 0), (5, 0)), wall("low", (2, 0), (2, 3)), wall("window", (3, 0), (3, 3))
-    marks = {"drawing": "A.... .~... ..2..", "floors": [{"look": "snow", "points": [[2, 0], [4, 0], [4, 2]]}]}
+    marks = {"drawing": "A.... .~... .....", "floors": [{"look": "snow", "points": [[2, 0], [4, 0], [4, 2]]}]}
+    marks["terrain"] = [{"elevation": 0.1, "cells": [[0, 0], [1, 0]]}]
     assert not changed(shown(*walls, **marks)).any()
     assert 1 <= changed(shown(*WHOLE, for_players=False))[CELL].sum() <= 5
     assert at(shown(for_players=False, **marks), 1.5, 1.5) != FLOOR
