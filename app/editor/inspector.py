@@ -224,7 +224,7 @@ class Inspector(QWidget):
             "conditions": [each.id for each in situation.rules.conditions],
             "door": list(situation.state.doors),
             "group": _groups(situation),
-            "test": situation.rules.saves,
+            "test": rule_set_of(situation).tests,
             "networks": sorted({name for each in situation.state.devices.values() for name in each.networks}),
             **{each: list(situation.state.tokens) for each in ("rides", "carrier")},
         }

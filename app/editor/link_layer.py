@@ -1,14 +1,15 @@
-"""The editor's arrows from each lever or area to what it works."""
+"""The editor's arrows from each lever or area to what it works, and the lights that wait for one."""
 
 import math
 
 import shapely
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.layers.marks import paint_zone
-from app.canvas.painting.drawing import pen, polyline, stroke
+from app.canvas.painting.drawing import draw_badge, pen, polyline, stroke
 from app.editor.draft import Draft
-from app.ui.theme import ACCENT_LIGHT, BAD, GOLD, INK, faded
+from app.ui.theme import ACCENT_LIGHT, BAD, FAINT, GOLD, INK, faded
 from engine.space.units import Point
 
 _CLEARANCE = 0.3
@@ -20,6 +21,8 @@ _HEAD_ANGLE = 0.45
 def paint_links(painter: QPainter, draft: Draft, pixel: float) -> None:
     for trigger in draft.situation.scenario.triggers if "triggers" in draft.keys else ():
         paint_zone(painter, draft.situation.grid, trigger.when.enters, BAD, "alert-decagram-outline")
+    for light in (each for each in draft.situation.scenario.lights if not each.on):
+        draw_badge(painter, "fire-off", 0.27, QPointF(*light.point), 0.17, FAINT, pen(INK, 0.04))
     for link in draft.links:
         shapes = draft.shapes.by_part
         if link.source in shapes and link.target in shapes:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.triggers import OTHER, SELF, TRIGGER_EVENTS
+from engine.scenario.triggers import STAND_INS, TRIGGER_EVENTS
 
 Trigger = dict[str, Any]
 
@@ -41,7 +41,7 @@ def references_in(record: dict[str, Any]) -> Iterator[Reference]:
     """What a trigger's `when`, or one of its effects, names."""
     for key, value in record.items():
         for name in value if isinstance(value, list | tuple) else [value]:
-            if key in _LISTS and isinstance(name, str) and name not in (SELF, OTHER):
+            if key in _LISTS and isinstance(name, str) and name not in STAND_INS:
                 yield Reference(_LISTS[key], name)
 
 
@@ -102,7 +102,7 @@ def renamed(trigger: Trigger, rename: Rename) -> Trigger | None:
 def _renamed(key: str, value: Any, rename: Rename) -> Any:
     if key in _LISTS and isinstance(value, list) and value:
         return [new for each in value if (new := _renamed(key, each, rename))] or None
-    is_name = key in _LISTS and isinstance(value, str) and value not in (SELF, OTHER)
+    is_name = key in _LISTS and isinstance(value, str) and value not in STAND_INS
     return rename(Reference(_LISTS[key], value)) if is_name else value
 
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.painting.drawing import SHADOW, draw_glyph, paint_cells, pen
-from app.ui.theme import BAD, GOLD, INK, TEXT, faded
+from app.ui.theme import ACCENT_LIGHT, BAD, GOLD, INK, TEXT, faded
 from engine.fight.state.situation import Situation
 from engine.scenario.model import PLAYERS
+from engine.scenario.triggers import FixtureSpec
 from engine.space.units import Cell
 
 
@@ -33,6 +34,8 @@ def paint_objects(painter: QPainter, situation: Situation) -> None:
         counts[map_object.cell] += 1
         is_loot = map_object.known_to is None and not map_object.danger
         colour = TEXT if map_object.blocks else GOLD if is_loot else BAD
+        if isinstance(map_object.content, FixtureSpec):
+            colour, half = ACCENT_LIGHT, half * 1.3
         tile = QRectF(place.x() - half, place.y() - half, 2 * half, 2 * half)
         painter.setPen(pen(SHADOW, 0.06))
         painter.setBrush(SHADOW)

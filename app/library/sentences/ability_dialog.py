@@ -21,7 +21,7 @@ from engine.fight.state.sentences import own_deeds
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Audience
 from engine.rules.common.ready_abilities import in_units
-from engine.scenario.triggers import EVENTS, EVENTS_WITHOUT_OTHER, Period
+from engine.scenario.triggers import EVENTS, EVENTS_WITHOUT_OTHER, OTHER, Period
 from engine.scenario.wording import quoted, sentence
 from engine.space.areas import AreaShape
 
@@ -81,6 +81,10 @@ class AbilityDialog(SentenceDialog):
             raise ValueError(f"the sheet has another ability named {quoted(data['name'])}")
         self._vocabulary.check_effects(data["do"])
         super().checked(data)
+        is_aimed = data.get("range") or data.get("area")
+        has_other = is_aimed or data.get("when") not in (None, *EVENTS_WITHOUT_OTHER)
+        if not has_other and any([OTHER] in each.values() or OTHER in each.values() for each in data["do"]):
+            raise ValueError("nobody is “them”: give it a range or an area, or choose “me”")
         return as_written(self._model, data, 1)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -149,6 +153,7 @@ class _AbilityForm(Field):
         super().__init__()
         self._vocabulary, self._model, self._ability = vocabulary, model, ability
         self._moment = _PASSIVE if ability["passive"] else ability["when"] or _USED
+        vocabulary.event = ability["when"]
         area, unit = ability["area"] or {}, vocabulary.situation.rules.unit
         self._values = {
             **ability,
@@ -159,7 +164,11 @@ class _AbilityForm(Field):
         self._fields: dict[str, Field] = {}
         self._row("Name {name} Description {text}")
         self._row("{moment}")
-        self._price = self._row("It costs {cost} " * bool(self._costs) + "It has {uses} uses per {per}")
+        uses, self._cost = (
+            self._row("It has {uses} uses per {per}"),
+            self._row("and costs {cost}" * bool(self._costs)),
+        )
+        uses.row.insertWidget(uses.row.count() - 1, self._cost)
         self._asking = self._row("{optional} Ask me first, even if it is free")
         self._if = vocabulary.conditions(ability["if"])
         deeds = [*own_deeds(ability), *ability["do"]]
@@ -168,9 +177,9 @@ class _AbilityForm(Field):
         self.add_section("Do", self._do)
         self.column.addSpacing(10)
         self._range = self._row(f"Its range is {{range}} {unit}")
-        self._area = self._row("Its area is {shape}")
+        shape = self._row("Its area is {shape}")
         self._extent = self._row(f"of {{size}} {unit}, for {{affects}}")
-        self._area.row.insertWidget(self._area.row.count() - 1, self._extent)
+        shape.row.insertWidget(shape.row.count() - 1, self._extent)
         self._lasting = self._row("It lasts {rounds} rounds")
         self._save = self._row("A save of {save} against {against} spares {on_save}")
         self._type = self._row("Its damage is {type}" if vocabulary.situation.rules.damage_types else "")
@@ -264,8 +273,7 @@ class _AbilityForm(Field):
         deeds = vocabulary.deed_choices([*keys])
         if self._moment == _PASSIVE:
             return deeds
-        has_other = self._moment not in EVENTS_WITHOUT_OTHER
-        effects = vocabulary.effect_choices(self._moment, has_other)
+        effects = vocabulary.effect_choices()
         return {
             **deeds,
             **{text: each for text, each in effects.items() if not (deeds and each.get("do") == "restore")},
@@ -274,6 +282,7 @@ class _AbilityForm(Field):
     def _suit_the_cost(self) -> None:
         """What happens by itself is free, until it is given a cost."""
         before, self._moment = self._moment, self._fields["moment"].value()
+        self._vocabulary.event = self._moment
         if isinstance(cost := self._fields.get("cost"), MenuField) and (before in EVENTS) != (
             self._moment in EVENTS
         ):
@@ -286,10 +295,9 @@ class _AbilityForm(Field):
         is_lasting = bool(data["modifiers"] or data.get("damage_per_turn"))
         is_harmful = bool(data.get("damage") or data.get("damage_per_turn"))
         for row, is_shown in (
-            (self._price, moment != _PASSIVE),
+            (self._cost, moment != _PASSIVE),
             (self._asking, moment in EVENTS),
             (self._range, moment == _USED or data.get("range")),
-            (self._area, moment not in EVENTS or "area" in data),
             (self._extent, "area" in data),
             (self._lasting, is_lasting and moment != _PASSIVE),
             (self._save, moment == _USED or "save" in data),

@@ -39,7 +39,7 @@ class _TriggerForm(Field):
             vocabulary.conditions(trigger.get("if", ())),
         )
         self._do = ClauseList(
-            "an effect", trigger.get("do", ()), vocabulary.effect_row, lambda: vocabulary.effect_choices(None)
+            "an effect", trigger.get("do", ()), vocabulary.effect_row, vocabulary.effect_choices
         )
         self.column.addLayout(
             hbox(label("Name", "muted"), self._name, 12, label("It fires", "muted"), self._once, STRETCH)

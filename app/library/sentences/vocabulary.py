@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from app.library.sentences.clauses import SUBMENU, Choices, Clause, ClauseList, Data, Fixed
 from app.ui.form_fields import Field, LineField, ListField, MenuField, NumbersField, SwitchField
 from engine.fight.actions.arguments import check_arguments
-from engine.fight.gm import GM_COMMANDS
+from engine.fight.automation.effects import EFFECTS, HALF, is_half
 from engine.fight.state.commands import Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import EDGES, Aspect
@@ -18,9 +18,10 @@ from engine.fight.state.sentences import EFFECT_TEMPLATES, FIELD_TEMPLATES, WHEN
 from engine.fight.state.situation import Situation
 from engine.scenario.model import PLAYERS
 from engine.scenario.triggers import (
+    ALLY,
     EVENTS_OF_EFFECT,
+    EVENTS_WITHOUT_OTHER,
     OTHER,
-    REFUSED_EFFECTS,
     SELF,
 )
 from engine.scenario.wording import quoted, sentence
@@ -55,6 +56,8 @@ class Vocabulary:
     def __init__(self, situation: Situation, has_bearer: bool) -> None:
         self.situation, self.wording, self._has_bearer = situation, Wording.of(situation), has_bearer
         self._usual_who = SELF if has_bearer else OTHER
+        self.event: str | None = None
+        """The ability's `when`, on which its effects depend."""
 
     def events(self, when: Data) -> ClauseList:
         """A trigger's `when`, with a row for each thing that sets it off."""
@@ -96,17 +99,21 @@ class Vocabulary:
         """For these keys of `FIELD_TEMPLATES`."""
         return {_in_menu(FIELD_TEMPLATES[key]): self._first_values(FIELD_TEMPLATES[key]) for key in keys}
 
-    def effect_choices(self, event: str | None, has_other: bool = True) -> Choices:
+    def effect_choices(self) -> Choices:
+        has_other = self.event not in EVENTS_WITHOUT_OTHER
+
         def choice(id: str) -> Data:
             effect = {"do": id, **self._first_values(self._template(id), self._parameters(id))}
             if "targets" in effect and self._has_bearer and (id in _ON_THE_BEARER or not has_other):
                 effect["targets"] = [SELF]
             way = {"away_from": SELF} if self._has_bearer else {"direction": 0}
-            return effect | {"push": way, "set-counter": {"by": 1}}.get(id, {})
+            return effect | {"push": way, "set-counter": {"by": 1}, "reduce-damage": {"amount": HALF}}.get(
+                id, {}
+            )
 
-        usable = [id for id in dict.fromkeys((*EFFECT_TEMPLATES, *GM_COMMANDS)) if self._is_usable(id, event)]
+        usable = [id for id in dict.fromkeys((*EFFECT_TEMPLATES, *EFFECTS)) if self._is_usable(id)]
         usual = {_in_menu(self._template(id)): choice(id) for id in usable if id in EFFECT_TEMPLATES}
-        others = {GM_COMMANDS[id].label: choice(id) for id in usable if id not in EFFECT_TEMPLATES}
+        others = {EFFECTS[id].label: choice(id) for id in usable if id not in EFFECT_TEMPLATES}
         return {**usual, SUBMENU: dict(sorted(others.items()))}
 
     def check_effects(self, effects: Sequence[Data]) -> None:
@@ -115,9 +122,13 @@ class Vocabulary:
             for key, parameter in self._parameters(effect["do"]).items():
                 value = effect.get(key)
                 try:
-                    if value is None and not parameter.optional and not parameter.when and key not in _WAYS:
+                    if value is None and not parameter.optional and not parameter.when:
                         raise Refusal(f"fill in {quoted(parameter.label)}")
-                    if value is not None and parameter.kind in _TYPED:
+                    if (
+                        value is not None
+                        and parameter.kind in _TYPED
+                        and not (parameter.options and is_half(value))
+                    ):
                         check_arguments(self.situation, (replace(parameter, when=()),), {key: value})
                 except Refusal as refusal:
                     raise ValueError(f"{self.wording.effect(effect)}: {refusal}") from None
@@ -125,6 +136,8 @@ class Vocabulary:
     def field(self, key: str, value: Any, parameter: Parameter | None = None) -> Field:
         name, kind = sentence(key.replace("_", " ")), parameter.kind if parameter else "text"
         is_optional = key in ("type", "radius") or bool(parameter and parameter.optional and key != "on")
+        if key == "on":
+            value = value is not False
         if key == "enters":
             return Fixed(self.wording.value(key, value), value)
         if (choices := self._choices_for(key, parameter)) is not None:
@@ -199,7 +212,7 @@ class Vocabulary:
         )
 
     def _parameters(self, id: str) -> dict[str, Parameter]:
-        needs = GM_COMMANDS[id].needs(self.situation) if id in GM_COMMANDS else ()
+        needs = EFFECTS[id].needs(self.situation) if id in EFFECTS else ()
         return {each.key: each for each in needs if each.kind not in _WITHOUT_A_FIELD}
 
     def _template(self, id: str) -> str:
@@ -213,12 +226,12 @@ class Vocabulary:
             ).replace(" for {rounds}", " for {rounds} rounds")
         needed = (each for each in parameters.values() if not each.optional or each.key == "targets")
         blanks = (f" {each.label.lower()}" * (each.key != "targets") + f" {{{each.key}}}" for each in needed)
-        return (GM_COMMANDS[id].label.lower() if id in GM_COMMANDS else id) + "".join(blanks)
+        return (EFFECTS[id].label.lower() if id in EFFECTS else id) + "".join(blanks)
 
-    def _is_usable(self, id: str, event: str | None) -> bool:
-        if id in REFUSED_EFFECTS or event not in EVENTS_OF_EFFECT.get(id, (event,)):
+    def _is_usable(self, id: str) -> bool:
+        if self.event not in EVENTS_OF_EFFECT.get(id, (self.event,)):
             return False
-        needs = GM_COMMANDS[id].needs(self.situation) if id in GM_COMMANDS else ()
+        needs = EFFECTS[id].needs(self.situation)
         return (self._has_bearer or id != "strike") and all(
             each.optional or (each.kind not in _WITHOUT_A_FIELD and self._choices_for(each.key, each) != [])
             for each in needs
@@ -243,7 +256,7 @@ class Vocabulary:
     def _names(self) -> list[str]:
         """An ability goes from map to map, so it names nobody."""
         if self._has_bearer:
-            return [OTHER, SELF]
+            return [OTHER, SELF, *[ALLY] * (self.event == "ally-is-hit")]
         groups = (each.group for each in self.situation.tokens if each.group)
         return list(dict.fromkeys((OTHER, *groups, *self.situation.state.tokens)))
 
@@ -259,7 +272,7 @@ class Vocabulary:
             case "door":
                 return list(state.doors)
             case "light":
-                return [each.id for each in scenario.lights if each.id]
+                return [each.id for own in scenario.maps.values() for each in own.lights if each.id]
             case "used":
                 return [each.id for each in scenario.fixtures]
             case "goal":

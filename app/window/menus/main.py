@@ -78,6 +78,13 @@ MENUS: dict[str, tuple[Item, ...]] = {
             "rest", "&Rest", Rest.icon, ("Ctrl+R",), lambda screen: screen.session.perform(Command(Rest.id))
         ),
         Item(
+            "short-rest",
+            "S&hort rest",
+            "coffee-outline",
+            ("Ctrl+Shift+R",),
+            lambda screen: screen.session.perform(Command(Rest.id, None, {"short": True})),
+        ),
+        Item(
             "briefing",
             "&Briefing",
             "script-text-outline",

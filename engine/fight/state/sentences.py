@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
-from engine.scenario.triggers import EVENTS, OTHER, SELF
+from engine.scenario.triggers import ALLY, EVENTS, OTHER, SELF
 from engine.scenario.wording import counted, listed, sentence
 
 Record = Mapping[str, Any]
@@ -69,8 +69,8 @@ _CONDITION_TEMPLATES = {
     "weapon": "the attack is<not> {weapon}",
     "flag": "the flag {flag} is<not> on",
 }
-_SUBJECTS = {SELF: ("I am", "my"), OTHER: ("they are", "their")}
-_OBJECTS = {SELF: "me", OTHER: "them"}
+_SUBJECTS = {SELF: ("I am", "my"), OTHER: ("they are", "their"), ALLY: ("that ally is", "that ally's")}
+_OBJECTS = {SELF: "me", OTHER: "them", ALLY: "that ally"}
 _SHARES = {0.25: "a quarter", 0.5: "half", 0.75: "three quarters", 1: "full"}
 _NAMING = (
     "targets",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
+from engine.fight.mechanics.uses import uses_left
 from engine.fight.state.estimator import Estimator
 from engine.fight.state.learned import Facts
 from engine.fight.state.rules_protocol import Rules
@@ -48,7 +49,7 @@ def ability_rows(rules: Rules, token: Token) -> Iterator[Row]:
     wording = Wording(rules)
     for ability in token.sheet.abilities:
         words = " ".join(filter(None, (ability.text, wording.sentence(ability))))
-        yield joined(sentence(ability.name), wording.price(ability)), words
+        yield joined(sentence(ability.name), wording.price(ability, uses_left(token, ability))), words
 
 
 class CommonEstimator(Estimator):

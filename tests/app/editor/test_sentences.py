@@ -131,7 +131,8 @@ def test_a_trigger_is_built_from_what_is_on_the_map(parent):
 
 def test_every_effect_on_offer_has_a_row_that_keeps_it(qapp):
     vocabulary = Vocabulary(Table("A.b", wall("door", (1, 0), (1, 1))).situation, has_bearer=True)
-    choices = dict(vocabulary.effect_choices("misses"))
+    vocabulary.event = "misses"
+    choices = dict(vocabulary.effect_choices())
     for effect in (*choices.pop(SUBMENU).values(), *choices.values()):
         assert vocabulary.effect_row(effect).value() == {
             key: each for key, each in effect.items() if each is not None
