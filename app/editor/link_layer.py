@@ -10,6 +10,7 @@ from app.canvas.layers.marks import paint_zone
 from app.canvas.painting.drawing import draw_badge, pen, polyline, stroke
 from app.editor.draft import Draft
 from app.ui.theme import ACCENT_LIGHT, BAD, FAINT, GOLD, INK, faded
+from engine.editing.places import is_pair
 from engine.space.units import Point
 
 _CLEARANCE = 0.3
@@ -19,8 +20,9 @@ _HEAD_ANGLE = 0.45
 
 
 def paint_links(painter: QPainter, draft: Draft, pixel: float) -> None:
-    for trigger in draft.situation.scenario.triggers if "triggers" in draft.keys else ():
-        paint_zone(painter, draft.situation.grid, trigger.when.enters, BAD, "alert-decagram-outline")
+    for trigger in draft.document.get("triggers", ()) if "triggers" in draft.keys else ():
+        on_this_level = filter(is_pair, trigger["when"].get("enters", ()))
+        paint_zone(painter, draft.situation.grid, map(tuple, on_this_level), BAD, "alert-decagram-outline")
     for light in (each for each in draft.situation.scenario.lights if not each.on):
         draw_badge(painter, "fire-off", 0.27, QPointF(*light.point), 0.17, FAINT, pen(INK, 0.04))
     for link in draft.links:

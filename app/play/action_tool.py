@@ -80,7 +80,10 @@ class ActionTool(FormTool):
 
     @property
     def hint(self) -> str:
-        return pick_hint(self.wanted) if self.wanted else self._offer.help if self._offer else ""
+        help = self._offer.help if self._offer else ""
+        if not self.wanted:
+            return help
+        return pick_hint(self.wanted) + f". {help}" * bool(self._offer and self._offer.ability)
 
     @property
     def needs(self) -> list[Parameter]:

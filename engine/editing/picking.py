@@ -75,7 +75,7 @@ class PartShapes:
             cells = situation.cells(token) if token.size <= grid.largest_token else (token.cell,)
             return shapely.Point(situation.middle(token)).buffer(0.44 * len(cells) ** 0.5, 4)
         if key == "triggers":
-            cells = entry["when"].get("enters")
+            cells = [*filter(is_pair, entry["when"].get("enters", ()))]
             return shapely.boundary(region_of(grid, map(tuple, cells))) if cells else None
         if key == "stairs":
             ends = shapely.MultiPoint([grid.centre(end) for end in places_in(entry)])

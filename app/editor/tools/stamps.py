@@ -20,7 +20,7 @@ from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.space.units import Cell, Point
 
 _FIXTURES = {
-    "lever": "toggle-switch-variant",
+    "lever": "electric-switch",
     "button": "radiobox-marked",
     "winch": "ship-wheel",
     "console": "console",
@@ -141,7 +141,7 @@ class TrapTool(_Placement):
 
 
 class FixtureTool(Stamp):
-    label, icon, shortcut = "Fixture", "toggle-switch-variant", "X"
+    label, icon, shortcut = "Fixture", "electric-switch", "X"
     help = "Click to place something that can be used. Then link it to what it works"
     adds_to = "fixtures"
     needs = (choice("preset", "Fixture", _FIXTURES),)

@@ -23,6 +23,7 @@ from engine.scenario.triggers import (
     EVENTS_WITHOUT_OTHER,
     OTHER,
     SELF,
+    TRIGGER_EVENTS,
 )
 from engine.scenario.wording import quoted, sentence
 
@@ -44,6 +45,14 @@ _FIRST_VALUES: Data = {
     "health_below": 0.5,
     "weapon": "melee",
     "flanked": True,
+}
+_DEED_LABELS = {
+    "damage": "Attack",
+    "heals": "Heal",
+    "bonus": "Give a bonus or a penalty",
+    "edge": "Give advantage or disadvantage",
+    "damage_per_turn": "Damage each turn",
+    "roll": "Only roll dice",
 }
 _ON_THE_BEARER = ("restore", "clear-condition", "set-counter")
 _WIDTHS = {"text": 22, "flag": 8, "has": 9, "condition": 9, "counter": 7, "weapon": 7, "save": 8}
@@ -69,7 +78,10 @@ class Vocabulary:
         def choices() -> Choices:
             taken = ("enters", *(key for row in events.value() for key in row))
             free = (key for key in WHEN_TEMPLATES if key not in taken and self._choices_for(key) != [])
-            return {_in_menu(WHEN_TEMPLATES[key]): {key: self._first_value(key)} for key in free}
+            return {
+                sentence(TRIGGER_EVENTS[key].replace("this", "a")): {key: self._first_value(key)}
+                for key in free
+            }
 
         events = ClauseList(
             "an event", rows, lambda row: self._clause(WHEN_TEMPLATES[next(iter(row))], row), choices
@@ -97,7 +109,7 @@ class Vocabulary:
 
     def deed_choices(self, keys: Sequence[str]) -> Choices:
         """For these keys of `FIELD_TEMPLATES`."""
-        return {_in_menu(FIELD_TEMPLATES[key]): self._first_values(FIELD_TEMPLATES[key]) for key in keys}
+        return {_DEED_LABELS[key]: self._first_values(FIELD_TEMPLATES[key]) for key in keys}
 
     def effect_choices(self) -> Choices:
         has_other = self.event not in EVENTS_WITHOUT_OTHER
@@ -112,8 +124,8 @@ class Vocabulary:
             )
 
         usable = [id for id in dict.fromkeys((*EFFECT_TEMPLATES, *EFFECTS)) if self._is_usable(id)]
-        usual = {_in_menu(self._template(id)): choice(id) for id in usable if id in EFFECT_TEMPLATES}
-        others = {EFFECTS[id].label: choice(id) for id in usable if id not in EFFECT_TEMPLATES}
+        usual = {EFFECTS[id].label: choice(id) for id in usable if id in EFFECT_TEMPLATES}
+        others = {sentence(id.replace("-", " ")): choice(id) for id in usable if id not in EFFECT_TEMPLATES}
         return {**usual, SUBMENU: dict(sorted(others.items()))}
 
     def check_effects(self, effects: Sequence[Data]) -> None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
+
+from pydantic import BaseModel
 
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Context
@@ -22,6 +25,7 @@ from engine.fight.mechanics.uses import uses_left, with_use_spent
 from engine.fight.state.events import Event, Harming
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.questions import Choice, Option, Refusal
+from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.words import Words, if_known, if_own, say
@@ -98,7 +102,15 @@ def _ask(
 
 def _option(situation: Situation, bearer: Token, ability: SheetAbility, occasion: Occasion) -> Option:
     left = uses_left(bearer, ability)
-    note = " · ".join(filter(None, (ability.text, left and f"{counted(left, 'use')} left")))
+    note = " · ".join(
+        filter(
+            None,
+            (
+                ability.text or Wording(situation.rules).sentence(cast(BaseModel, ability)),
+                left and f"{counted(left, 'use')} left",
+            ),
+        )
+    )
     merit = -1 if _is_a_waste(situation, bearer, ability, occasion) else None
     return Option(ability.name, sentence(ability.name), if_own(bearer, note), "star-four-points", merit=merit)
 

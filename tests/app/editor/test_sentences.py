@@ -18,13 +18,13 @@ PERKS = {
         ("Name", "mend"),
         ("Cost", "Bonus"),
         ("Uses", "2"),
-        ("Add an effect", "Heal …"),
+        ("Add an effect", "Heal"),
         ("Heals", "1d8"),
         ("Range", "5"),
     ],
     "sneak attack": [
         *(("Name", "sneak attack"), ("Moment", "Always"), ("Add a condition", "They are flanked")),
-        *(("Add an effect", "Add … to …"), ("Bonus", "1d6"), ("To", "damage")),
+        *(("Add an effect", "Give a bonus or a penalty"), ("Bonus", "1d6"), ("To", "damage")),
     ],
     "lucky": [
         *(
@@ -34,11 +34,11 @@ PERKS = {
             ("Uses", "1"),
             ("Per", "combat"),
         ),
-        ("Add an effect", "Roll again"),
+        ("Add an effect", "Reroll"),
     ],
     "repel": [
         *(("Name", "repel"), ("Moment", "When I am hit"), ("Cost", "Reaction")),
-        *(("Add a condition", "They are within …"), ("Add an effect", "Push … …")),
+        *(("Add a condition", "They are within …"), ("Add an effect", "Push")),
     ],
 }
 
@@ -116,13 +116,13 @@ def test_what_is_wrong_is_said_and_the_dialog_stays(parent):
     situation, mend = Table("A").situation, {"name": "mend", "heals": "1d8"}
     assert "another ability" in written_by(ability_dialog(parent, situation, mend, [{"name": "Mend"}]), [])
     assert "Heals" in written_by(ability_dialog(parent, situation, mend), [("Heals", "lots")])
-    steps = [("Add an effect", "Make … …")]
+    steps = [("Add an effect", "Set a condition")]
     assert "fill in" in written_by(ability_dialog(parent, situation, mend), steps)
 
 
 def test_a_trigger_is_built_from_what_is_on_the_map(parent):
     situation = Table("A.b", wall("door", (1, 0), (1, 1), id="gate")).situation
-    steps = [("Add an event", "… is down"), ("Down", "b"), ("Add an effect", "Set … to …")]
+    steps = [("Add an event", "A token or group falls"), ("Down", "b"), ("Add an effect", "Set a door")]
     assert written_by(TriggerDialog(parent, situation, {}), steps) == {
         "when": {"down": "b"},
         "do": [{"do": "set-door", "door": "gate", "state": "open"}],
