@@ -9,6 +9,7 @@ from engine.fight.mechanics.turns import EndTurn
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command, Parameter, ParameterKind
 from engine.fight.state.questions import Choice
+from engine.fight.state.scenery import pieces_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.space.units import Cell
@@ -80,6 +81,7 @@ def _guess(parameter: Parameter, situation: Situation, actor: Token, chance: Ran
         "tokens": some_tokens,
         "door": lambda: chance.choice([None, *situation.state.doors]),
         "device": lambda: chance.choice([None, *situation.state.devices]),
+        "scenery": lambda: chance.choice([None, *pieces_of(situation)]),
         "option": lambda: chance.choice(parameter.options).id if parameter.options else None,
         "flag": lambda: True,
         "direction": lambda: chance.uniform(0, 360),

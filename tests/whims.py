@@ -17,6 +17,7 @@ RULINGS = (
     Ruling((Boost("Luck", "rolls", parse_formula("1d4+1"), 1), Boost("Fury", "damage", parse_formula("d4")))),
     Ruling((Boost("Ward", "defence", parse_formula("1d4"), -1),), (Modifier("Agility", 3),)),
 )
+ENTRIES = ({}, {"holds": {}}, {"gear": {"name": "cup"}}, {"camera": True, "alarm": True}, {"name": "thing"})
 
 
 class Whim(Answerer):
@@ -30,16 +31,24 @@ class Whim(Answerer):
         return any_answer(choice, self.chance)
 
 
-def random_command(situation, chance, meddling=0.05):
+def random_command(situation, chance, meddling=0.05, among=None):
+    """`among` holds the ids to choose from, where any of them is available."""
+
+    def choose(actions):
+        return chance.choice([each for each in actions if among and each.id in among] or actions)
+
     actor, ruling = situation.active, Ruling()
     if situation.is_exploring and chance.random() < 0.8:
         able = [token for token in situation.tokens if not (token.asleep or situation.rules.is_down(token))]
         actor = chance.choice(able or [None])
     if actor is None or chance.random() < meddling:
-        action = chance.choice(list(GM_COMMANDS.values()))
+        action = choose(list(GM_COMMANDS.values()))
         needs, actor_id, actor = action.needs(situation), None, actor or situation.tokens[0]
         if action.id == "remove-token" and len(situation.tokens) < 4:
             return Command("roll-dice", None, {"formula": "d6"})
+        if action.id == "add-thing":
+            arguments = guessed(needs, situation, actor, chance) | {"entry": chance.choice(ENTRIES)}
+            return Command(action.id, None, arguments)
         if needs and needs[0].kind == "points":
             return Command(action.id, None, {"points": (actor.cell, (1, 1))})
     else:
@@ -49,6 +58,6 @@ def random_command(situation, chance, meddling=0.05):
             for action in (*situation.rules.actions, GROUP_MOVE)
             if ruling.waives or not why_unavailable(situation, actor, action)
         ]
-        action = chance.choice(available)
+        action = choose(available)
         needs, actor_id = action.needs(situation, actor), actor.id
     return Command(action.id, actor_id, guessed(needs, situation, actor, chance), ruling)

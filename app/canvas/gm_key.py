@@ -163,7 +163,11 @@ def key_entries(situation: Situation, box: Box) -> list[KeyEntry]:
     things = [(note.title, note.text, note.point) for note in situation.scenario.notes]
     for wall in situation.space.layout.doors:
         door = state.doors[wall.id or ""]
-        if words := ["secret"] * door.secret + ["locked"] * (door.state == "locked"):
+        if (
+            words := ["secret"] * door.secret
+            + ["locked"] * (door.state == "locked")
+            + ["barred"] * bool(door.barred)
+        ):
             middle = shapely.LineString(wall.points).interpolate(0.5, normalized=True)
             things.append((sentence(f"{', '.join(words)} door"), "", (middle.x, middle.y)))
     for each in state.map_objects.values():

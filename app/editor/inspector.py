@@ -28,7 +28,7 @@ from engine.fight.gm.edit_map import EDITABLE_KEYS
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import NEUTRAL, PLAYERS, GridSpec, PictureSpec, Scenario
+from engine.scenario.model import DOOR_KEYS, NETWORK_KEYS, NEUTRAL, PLAYERS, GridSpec, PictureSpec, Scenario
 from engine.scenario.wording import counted, sentence
 
 _NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "base")
@@ -216,8 +216,9 @@ class Inspector(QWidget):
             *("id", "name") * bool(selection[1:]),
             *(props.unused_fields(entry) if key == "props" else ()),
             *("drawn",) * (not draft.document.get("picture")),
-            *("id", "state", "secret", "see_through") * (key == "walls" and not is_door),
+            *("id", *DOOR_KEYS) * (key == "walls" and not is_door),
             *("terrain",) * (key == "walls" and entry.get("kind", "wall") not in _TERRAIN_WALLS),
+            *NETWORK_KEYS * (key == "devices" and not situation.rules.has_networks),
         )
         suggestions = {
             "side": list(dict.fromkeys((PLAYERS, "foes", NEUTRAL, *situation.sides))),
@@ -226,6 +227,7 @@ class Inspector(QWidget):
             "group": _groups(situation),
             "test": rule_set_of(situation).tests,
             "networks": sorted({name for each in situation.state.devices.values() for name in each.networks}),
+            "calls": [*_groups(situation), *situation.state.tokens],
             **{each: list(situation.state.tokens) for each in ("rides", "carrier")},
         }
 
@@ -317,4 +319,4 @@ def _normalised_wall(document: Document, wall: dict[str, Any]) -> dict[str, Any]
     wall = wall if wall.get("kind", "wall") in _TERRAIN_WALLS else parts.without_keys(wall, "terrain")
     if wall.get("kind") == "door":
         return {"id": parts.unused_id(document, "walls", "door"), **wall}
-    return parts.without_keys(wall, "state", "secret", "see_through")
+    return parts.without_keys(wall, *DOOR_KEYS)

@@ -7,12 +7,14 @@ from typing import Any, get_args
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.gm.add_thing_dialog import with_article
 from app.play.action_bar import fill_with_free_actions
 from app.play.action_tool import ActionTool
 from app.play.gm_session import GmSession
 from app.play.proposals import door_at, token_at
 from app.ui.widgets import add_item, add_switch, icon_button, popup, without_mnemonics
 from engine.fight.actions.action import GmCommand
+from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm import (
     GM_COMMANDS,
     add_tokens,
@@ -20,6 +22,7 @@ from engine.fight.gm import (
     edit_sheet,
     health,
     place_and_remove,
+    scenery,
     secrets,
     sides,
     table_settings,
@@ -28,7 +31,9 @@ from engine.fight.gm import (
 from engine.fight.gm.templates import RemoveTemplate
 from engine.fight.gm.turn_order import FireTrigger
 from engine.fight.state.commands import Command
-from engine.fight.state.state import MapObject, ReactionPolicy, Template, Token
+from engine.fight.state.devices import devices_of
+from engine.fight.state.scenery import door_sides, piece_key, pieces_of
+from engine.fight.state.state import Device, MapObject, ReactionPolicy, Template, Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
 from engine.space.units import Point
@@ -81,9 +86,15 @@ class ContextMenus(QObject):
             self._fill_for_token(menu, token)
         elif cell in situation.grid:
             self._offer(menu, Command(add_tokens.Add.id, None, {"to": cell}), "Add a token here")
+            for kind in scenery.addable_models(situation):
+                adding = Command(scenery.AddThing.id, None, {"kind": kind, "to": cell})
+                self._offer(menu, adding, f"Add {with_article(kind)} here")
         for map_object in situation.state.map_objects.values():
             if cell in (map_object.cell, *map_object.danger):
                 self._fill_for_map_object(menu, map_object)
+        for device in situation.state.devices.values():
+            if device.cell == cell:
+                self._fill_for_device(menu, device)
         for template in situation.state.templates.values():
             if cell in template.cells:
                 self._fill_for_template(menu, template)
@@ -190,6 +201,10 @@ class ContextMenus(QObject):
             for id in held:
                 clearing = Command(health.ClearCondition.id, None, {**targets, "condition": id})
                 self._offer(conditions, clearing, sentence(id))
+        if carried := devices_of(situation, token):
+            devices = menu.addMenu("Devices")
+            for device in carried:
+                self._fill_for_device(devices, device)
         self._offer_real_dice(menu, targets, [token], situation.state.table_settings.rolls_real_dice(token))
         policies = situation.state.table_settings.token_policies
         self._fill_with_policies(
@@ -210,10 +225,33 @@ class ContextMenus(QObject):
                 self._switch(policies, sentence(policy), policy == set_to, command)
 
     def _fill_for_map_object(self, menu: QMenu, map_object: MapObject) -> None:
+        menu.addSeparator()
+        if rule_set_of(self._session.situation).scenery.can_be_smashed(map_object):
+            self._offer_breaking(menu, piece_key("thing", map_object.id))
         is_secret = not map_object.is_known_to(PLAYERS)
         for each in (*[secrets.RevealObject] * is_secret, place_and_remove.RemoveObject):
             command = Command(each.id, None, {"thing": map_object.id})
             self._offer(menu, command, f"{each.label} the {map_object.name}")
+
+    def _fill_for_device(self, menu: QMenu, device: Device) -> None:
+        def offer(text: str, icon: str, **changes: bool) -> None:
+            command = Command(scenery.SetDevice.id, None, {"device": device.id, **changes})
+            add_item(menu, text, icon, partial(self._session.perform, command))
+
+        menu.addSeparator()
+        offer(f"Switch the {device.name} {'off' if device.is_on else 'on'}", "power", on=not device.is_on)
+        if not device.is_broken:
+            offer(f"Break the {device.name}", scenery.Break.icon, broken=True)
+        if device.is_disabled or device.toughness.damage:
+            offer(f"Repair the {device.name}", scenery.Repair.icon, broken=False)
+        if device.has_alarmed:
+            offer(f"Reset the {device.name}'s alarm", "alarm-light-off", rearm=True)
+
+    def _offer_breaking(self, menu: QMenu, key: str) -> None:
+        piece = pieces_of(self._session.situation)[key]
+        is_damaged = piece.is_broken or piece.toughness.damage
+        for each in (*[scenery.Break] * (not piece.is_broken), *[scenery.Repair] * bool(is_damaged)):
+            self._offer(menu, Command(each.id, None, {"thing": key}), f"{each.label} the {piece.name}")
 
     def _fill_for_template(self, menu: QMenu, template: Template) -> None:
         if caught := tuple(each.id for each in self._session.situation.tokens_on(template.cells)):
@@ -229,7 +267,7 @@ class ContextMenus(QObject):
     def _fill_for_door(self, menu: QMenu, id: str) -> None:
         door = self._session.situation.state.doors[id]
         for state, (verb, icon) in _DOOR_STATES.items():
-            if state != door.state:
+            if state != door.state and not door.is_broken:
                 verb = "Unlock" if (door.state, state) == ("locked", "closed") else verb
                 command = Command(secrets.SetDoor.id, None, {"door": id, "state": state})
                 add_item(menu, f"{verb} the door", icon, partial(self._session.perform, command))
@@ -237,6 +275,11 @@ class ContextMenus(QObject):
             flip = Command(secrets.SetDoor.id, None, {"door": id, "secret": not door.secret})
             text, icon = ("Reveal the door", "eye") if door.secret else ("Make the door secret", "eye-off")
             add_item(menu, text, icon, lambda: self._session.perform(flip))
+            for side in ["none"] if door.barred else door_sides(self._session.situation, id)[:2]:
+                bar = Command(secrets.SetDoor.id, None, {"door": id, "barred": side})
+                text = "Unbar the door" if door.barred else f"Bar the door from the {side}"
+                add_item(menu, text, "boom-gate", partial(self._session.perform, bar))
+        self._offer_breaking(menu, piece_key("door", id))
 
     def _offer(self, menu: QMenu, command: Command, text: str) -> None:
         gm_command = GM_COMMANDS[command.action]

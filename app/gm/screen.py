@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QListView, QWidget
 
 from app.canvas.view import MapView
+from app.gm.add_thing_dialog import AddThingDialog
 from app.gm.context_menus import ContextMenus
 from app.gm.outcome_banner import OutcomeBanner
 from app.gm.pending_action import answerer_for_all, outcome_declarer, pending_plans
@@ -43,6 +44,7 @@ from engine.fight.gm.add_tokens import Add
 from engine.fight.gm.combats import EndCombat, StartCombat
 from engine.fight.gm.edit_sheet import EditSheet, SetCounter
 from engine.fight.gm.health import DamageWithSaves
+from engine.fight.gm.scenery import AddThing
 from engine.fight.session.fight import Fight
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Choice
@@ -148,6 +150,8 @@ class GmScreen(FightScreen):
         targets = command.arguments.get("targets", ())
         if command.action == EditSheet.id:
             SheetEditor(self, self.session, self.session.situation.token(targets[0])).open()
+        elif command.action == AddThing.id:
+            AddThingDialog(self, self.session, command.arguments["kind"], command.arguments["to"]).open()
         elif command.action == StartCombat.id:
             StartCombatDialog(self, self.session, targets).open()
         elif command.action == DamageWithSaves.id:

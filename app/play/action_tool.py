@@ -29,7 +29,7 @@ from engine.fight.state.state import Device, Token
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point
 
-_PICKED_ON_MAP = ("cell", "cells", "route", "tokens", "door", "device", "direction")
+_PICKED_ON_MAP = ("cell", "cells", "route", "tokens", "door", "device", "scenery", "direction")
 _WAIVE = "Allow it"
 
 

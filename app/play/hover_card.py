@@ -3,16 +3,26 @@
 from dataclasses import replace
 
 from app.canvas.painting.overlay import Card
-from app.play.proposals import Proposal, token_at
+from app.play.proposals import Proposal, door_at, token_at
+from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics import triggers
+from engine.fight.mechanics.doors import DoorPlan
 from engine.fight.mechanics.travel import MovePlan
 from engine.fight.session.previews import KnownForecast, Preview, chance_in_words, preview_of
-from engine.fight.state.devices import device_cells, device_title, found_devices, is_jammed, mesh_of
+from engine.fight.state.devices import (
+    camera_eye,
+    device_cells,
+    device_title,
+    found_devices,
+    is_jammed,
+    mesh_of,
+)
+from engine.fight.state.scenery import piece_key, pieces_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
 from engine.fight.state.summary import Row
 from engine.fight.visibility.side_sight import maybe_in_line
-from engine.scenario.model import PLAYERS
+from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import listed, sentence
 from engine.space.units import Cell, Point
 
@@ -32,8 +42,12 @@ def card_for(
     anchor = situation.grid.centre(cell) if is_on_a_cell else point
     about_device = device_rows(situation, device) if device else ()
     here = (("Here", device.name), *about_device) if device else ()
+    door = None if is_on_a_cell else door_at(situation, point)
+    about_door = _door_rows(situation, door) if door else ()
     if proposal.refusal:
-        return Card(anchor, proposal.refusal, _object_rows(situation, cell) + here, is_refusal=True)
+        return Card(
+            anchor, proposal.refusal, _object_rows(situation, cell) + here + about_door, is_refusal=True
+        )
     if device and not proposal.plans:
         return Card(anchor, sentence(device_title(situation, device)), about_device)
     if not proposal.plans:
@@ -45,6 +59,7 @@ def card_for(
     if isinstance(plan, MovePlan) and plan.traveller:
         rows += cover_rows(situation, situation.token(plan.traveller), plan.route.end)
         rows += ground_rows(situation, plan.route.end) + _object_rows(situation, cell) + here
+    rows += about_door if isinstance(plan, DoorPlan) else ()
     if len(rows) > _MOST_ROWS:
         rows = (*rows[: _MOST_ROWS - 1], ("And", f"{len(rows) - _MOST_ROWS + 1} more"))
     return Card(anchor, plan.title, rows, preview.chance, odds=odds_table(situation, preview))
@@ -91,6 +106,8 @@ def device_state(situation: Situation, device: Device) -> str:
         words = ["on"]
     if device.is_disabled:
         words = ["disabled for a round" if device.outage else "disabled"]
+    elif device.is_on and not situation.rules.has_networks:
+        words = ["on"]
     if device.works and device.range and is_jammed(situation, device_cells(situation, device)):
         words.append("jammed")
     if device.compromised_by:
@@ -100,13 +117,17 @@ def device_state(situation: Situation, device: Device) -> str:
 
 def device_rows(situation: Situation, device: Device) -> tuple[Row, ...]:
     length, is_found = situation.rules.length, situation.viewer or device in found_devices(situation, PLAYERS)
+    has_networks = situation.rules.has_networks
     runs = (device.weapon and f"the {device.weapon}", device.door and "a door")
     rows = (
         ("State", device_state(situation, device)),
-        ("DS", str(device.ds) if situation.knows_ds_of(device) else "not scanned"),
+        ("Sees for", eye.side if (eye := camera_eye(situation, device)) and eye.side != NEUTRAL else ""),
+        ("Alarm", ("raised" if device.has_alarmed else "ready") * device.alarm),
+        ("DS", (str(device.ds) if situation.knows_ds_of(device) else "not scanned") * has_networks),
         (
             "Wireless",
-            (length(device.range) if device.range else "none") * situation.knows_networks_of(device),
+            (length(device.range) if device.range else "none")
+            * (has_networks and situation.knows_networks_of(device)),
         ),
         ("Jams", length(device.jams) if device.jams else ""),
         ("Runs", listed(list(filter(None, runs)))),
@@ -114,6 +135,20 @@ def device_rows(situation: Situation, device: Device) -> tuple[Row, ...]:
         ("Players", "" if is_found else "have not found it"),
     )
     return tuple(row for row in rows if row[1])
+
+
+def _door_rows(situation: Situation, id: str) -> tuple[Row, ...]:
+    """What the viewer knows of a door, where it is not the usual."""
+    door = situation.state.doors[id]
+    toughness = rule_set_of(situation).scenery.toughness_of(pieces_of(situation)[piece_key("door", id)])
+    is_of_note = door.toughness.hp or door.toughness.damage
+    rows = (
+        ("Barred from the", door.barred),
+        ("Its key", door.key),
+        (situation.rules.difficulty.label, door.dc),
+        ("Hit points", f"{toughness.hp_left} of {toughness.hp}" if is_of_note else None),
+    )
+    return tuple((name, str(value)) for name, value in rows if value is not None and not door.is_broken)
 
 
 def _object_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:

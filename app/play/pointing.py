@@ -20,6 +20,9 @@ def value_at(situation: Situation, actor: Token, parameter: Parameter, point: Po
             return (token.id,) if token else None
         case "door":
             return proposals.door_at(situation, point, _WIDE_DOOR_MARGIN)
+        case "scenery":
+            piece = proposals.piece_at(situation, point, _WIDE_DOOR_MARGIN)
+            return piece.key if piece else None
         case "direction":
             return degrees_towards(situation.middle(actor), proposals.aim_point(situation, point))
         case "route":

@@ -1,9 +1,10 @@
 """Works out the commands that a click would give, with their plans or their refusal."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -22,9 +23,11 @@ from engine.fight.session.resolution import plan_of, resolve, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer, Choice, Refusal, Scripted, Unanswered
 from engine.fight.state.rulings import Ruling
+from engine.fight.state.scenery import Piece, doors_at_hand, piece_key, pieces_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.visibility.view import View
+from engine.rules.common.inventory import Item
 from engine.space.segments import SegmentKind, shapes_of
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point
@@ -32,6 +35,7 @@ from engine.space.units import Cell, Point
 _DOOR_MARGIN = 0.2
 _CENTRE_SNAP = 0.25
 _FARTHEST_APPROACH = 2
+_FAR_TRIES = 3
 _FARTHEST_SEARCH = 3
 """A hover seeks no route to a cell that is further than this many times the allowance."""
 _LONGEST_MOVE = 100
@@ -95,6 +99,19 @@ def door_at(situation: Situation, point: Point, margin: float = _DOOR_MARGIN) ->
     if distances.min() > margin:
         return None
     return situation.space.layout.all_walls[int(segments.wall_numbers[near[np.argmin(distances)]])].id
+
+
+def piece_at(situation: Situation, point: Point, door_margin: float = _DOOR_MARGIN) -> Piece | None:
+    """A door right under a point, or else the scenery on its cell, or else a door nearby."""
+    pieces, cell = pieces_of(situation), situation.grid.cell_at(point)
+    here = [each for each in pieces.values() if each.cell == cell]
+    if door := door_at(situation, point, _DOOR_MARGIN if here else door_margin):
+        return pieces[piece_key("door", door)]
+    return min(here, key=lambda each: _is_loose(situation, each), default=None)
+
+
+def _is_loose(situation: Situation, piece: Piece) -> bool:
+    return piece.kind == "thing" and isinstance(situation.state.map_objects[piece.id].content, Item)
 
 
 def destination(situation: Situation, actor: Token, point: Point) -> Cell:
@@ -213,7 +230,9 @@ def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposa
     direct = propose(situation, command)
     if not direct.refusal or why_unavailable(situation, actor, action):
         return direct
-    if approach := _after_walking_up(situation, actor, command, situation.cells(target)):
+    if approach := _after_walking_up(
+        situation, actor, partial(propose, command=command), situation.cells(target)
+    ):
         return approach
     cover = situation.cover(actor, target)
     return direct if cover.sees else replace(direct, cover=cover)
@@ -223,40 +242,79 @@ def propose_door(situation: Situation, actor: Token, door: str, point: Point) ->
     wanted = "close-door" if situation.state.doors[door].state == "open" else "open-door"
     command = Command(wanted, actor.id, {"door": door})
     direct = propose(situation, command)
-    is_far = door not in situation.space.doors_within(situation.cells(actor), 1)
-    if direct.refusal and is_far:
-        return _after_walking_up(situation, actor, command, (situation.grid.cell_at(point),)) or direct
+    if direct.refusal and door not in doors_at_hand(situation, actor):
+        cells = (situation.grid.cell_at(point),)
+        return _after_walking_up(situation, actor, partial(propose, command=command), cells) or direct
     return direct
 
 
 def propose_interaction(situation: Situation, actor: Token, point: Point) -> Proposal | None:
-    """An immediate action on the map object under a point, such as picking it up."""
+    """Use what lies under a point. The actor walks up to a chest or a lever, but not to a loose item.
+
+    Between combats, a fallen foe is looted.
+    """
     cell = situation.grid.cell_at(point)
-    ids = [each.id for each in situation.state.map_objects.values() if each.cell == cell]
-    if not ids or math.dist(situation.grid.centre(cell), point) > _CENTRE_SNAP:
+    things = [each for each in pieces_of(situation).values() if each.cell == cell and each.kind == "thing"]
+    is_filled = any(situation.state.map_objects[each.id].blocks for each in things)
+    if math.dist(situation.grid.centre(cell), point) > _CENTRE_SNAP and not is_filled:
         return None
-    for action in rule_set_of(situation).actions:
-        for parameter in action.needs(situation, actor) if action.intent == "interact" else ():
+    fallen = [
+        each.id
+        for each in situation.tokens_on((cell,))
+        if situation.is_exploring and situation.rules.is_down(each) and situation.are_enemies(actor, each)
+    ]
+    ids = [*(each.id for each in things), *fallen]
+    if not ids:
+        return None
+    if not (direct := _use_any(actor.id, ids, situation)).refusal:
+        return direct
+    standing = [*(each.id for each in things if not _is_loose(situation, each)), *fallen]
+    return (
+        _after_walking_up(situation, actor, partial(_use_any, actor.id, standing), (cell,))
+        if standing
+        else None
+    )
+
+
+def _use_any(actor: str, ids: list[str], situation: Situation) -> Proposal:
+    """The first interaction that can be done to one of these, from where the actor stands."""
+    for action in (each for each in rule_set_of(situation).actions if each.intent == "interact"):
+        for parameter in action.needs(situation, situation.token(actor)):
             for id in (id for id in ids if any(option.id == id for option in parameter.options)):
-                proposal = propose(situation, Command(action.id, actor.id, {parameter.key: id}))
+                proposal = propose(situation, Command(action.id, actor, {parameter.key: id}))
                 if not proposal.refusal:
                     return proposal
-    return None
+    return Proposal(refusal="Nothing can be done with that")
 
 
 def _after_walking_up(
-    situation: Situation, actor: Token, command: Command, cells: tuple[Cell, ...]
+    situation: Situation, actor: Token, act: Callable[[Situation], Proposal], cells: tuple[Cell, ...]
 ) -> Proposal | None:
-    """Walk to the nearest place near `cells` from which the command is legal, and give it there."""
+    """Walk to the nearest place near `cells` from which `act` is legal, and do it there."""
     for travel in [] if actor.seat else plain_move_actions(situation, actor)[:1]:
         paid = actor.paying(rule_set_of(situation).cost_of(situation, actor, travel))
-        for cell in travel.reach(situation, actor).costs:
-            if situation.grid.gap(situation.cells(actor, cell), cells) > _FARTHEST_APPROACH:
+        for cell in _places_near(situation, actor, travel, cells):
+            proposal = act(situation.supposing(replace(paid, cell=cell)))
+            if proposal.refusal:
                 continue
-            proposal = propose(situation.supposing(replace(paid, cell=cell)), command)
-            if not proposal.refusal:
-                return propose(situation, Command(travel.id, actor.id, {"to": cell})).followed_by(proposal)
+            if situation.is_exploring:
+                walk = _by_plain_travel(situation, actor, cell, ())
+            else:
+                walk = propose(situation, Command(travel.id, actor.id, {"to": cell}))
+            if not walk.refusal:
+                return walk.followed_by(proposal)
     return None
+
+
+def _places_near(
+    situation: Situation, actor: Token, travel: Travel, cells: tuple[Cell, ...]
+) -> Iterator[Cell]:
+    """The quickest to reach come first. Between combats, a few beyond the reach of one search follow."""
+    grid, costs = situation.grid, travel.reach(situation, actor).costs
+    yield from (cell for cell in costs if grid.gap(situation.cells(actor, cell), cells) <= _FARTHEST_APPROACH)
+    if situation.is_exploring and grid.gap(situation.cells(actor), cells) > _FARTHEST_APPROACH:
+        beyond = (cell for cell in grid.neighbours(cells[0]) if cell in grid and cell not in costs)
+        yield from sorted(beyond, key=partial(grid.distance, actor.cell))[:_FAR_TRIES]
 
 
 def modifiers_in(proposal: Proposal) -> tuple[tuple[Token, Modifier], ...]:

@@ -11,7 +11,7 @@ from engine.scenario.wording import unused_name
 LOCK, TURRET = "lock", "turret"
 DEVICE_PRESETS: Mapping[str, Mapping[str, Any]] = {
     "terminal": {"icon": "monitor", "range": 6, "ds": 3},
-    "camera": {"icon": "cctv", "range": 6, "ds": 3},
+    "camera": {"icon": "cctv", "camera": True, "alarm": True, "range": 6, "ds": 3},
     LOCK: {"icon": "lock", "range": 3, "ds": 4},
     TURRET: {"icon": "target", "range": 3, "ds": 4},
     "jammer": {"icon": "wifi-off", "jams": 3, "ds": 3},

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
@@ -114,6 +115,9 @@ class UserLibrary:
             raise bad_file(path, f"cannot be written: {error.strerror}") from None
 
 
+_PLAIN_OBJECTS: dict[str, dict[str, Any]] = {"chest": {"holds": {}}, "crate": {"blocks": True}}
+
+
 def nested_model(model: type[BaseModel], key: str) -> type[BaseModel] | None:
     """Return the model of a field, or of its entries if the field is a list."""
     field = model.model_fields.get(key)
@@ -140,4 +144,8 @@ def placement_presets(rules: type[RuleSet], key: str) -> dict[str, dict[str, Any
                 except ValidationError:
                     continue
                 found.setdefault(name, entry)
+    for name, entry in _PLAIN_OBJECTS.items():
+        with suppress(ValidationError):
+            rules.placements[key].model_validate({**entry, "cell": (0, 0)})
+            found.setdefault(name, entry)
     return found

@@ -57,13 +57,13 @@ def triggers_of(document: Document, source: Part) -> list[int]:
         return [source.number]
     id = entry_of(document, source).get("id") if source.key in _CAUSES else None
     triggers = enumerate(entries_of(document, "triggers"))
-    return [number for number, each in triggers if id and each["when"].get(_CAUSES[source.key]) == id]
+    return [number for number, each in triggers if id and each["when"].get(_cause_of(document, source)) == id]
 
 
 def cause_for(document: Document, source: Part) -> dict[str, Any]:
     """A trigger that the part sets off, with no effects yet. A fixture can be used again and again."""
     entry = entry_of(document, source)
-    when = entry["when"] if source.key == "triggers" else {_CAUSES[source.key]: entry["id"]}
+    when = entry["when"] if source.key == "triggers" else {_cause_of(document, source): entry["id"]}
     return {"when": when, **({"once": False} if source.key == "fixtures" else {})}
 
 
@@ -143,3 +143,8 @@ def _names_of(entry: dict[str, Any]) -> list[str]:
 
 def _is_no_plain_wall(document: Document, part: Part) -> bool:
     return part.key != "walls" or entry_of(document, part).get("kind") == "door"
+
+
+def _cause_of(document: Document, source: Part) -> str:
+    is_alarm = source.key == "devices" and entry_of(document, source).get("alarm")
+    return "alarm" if is_alarm else _CAUSES[source.key]

@@ -22,7 +22,7 @@ _LISTS = {
     **dict.fromkeys(
         ("targets", "toward", "away_from", "surprised", "group", "who", "down", "sight"), "tokens"
     ),
-    **dict.fromkeys(("compromised", "device"), "devices"),
+    **dict.fromkeys(("compromised", "alarm", "device"), "devices"),
     **dict.fromkeys(("used", "thing"), "things"),
     "door": "walls",
     "light": "lights",

@@ -1,8 +1,8 @@
 """The scenario file, format version 1."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from engine.saved import saved
 from engine.scenario.fields import (
@@ -53,6 +53,15 @@ Meaning = Literal[
 _PropSide = Annotated[Length, Field(ge=0.1, le=LONGEST_PROP)]
 _Footprint = tuple[_PropSide, _PropSide]
 DoorState = Literal["open", "closed", "locked"]
+Compass = Literal["north", "east", "south", "west"]
+COMPASS: dict[Compass, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+"""North is the top of the map."""
+DOOR_KEYS = ("state", "secret", "see_through", "barred", "dc", "key", "hp", "armour")
+"""The keys of a wall that only a door has a use for."""
+NETWORK_KEYS = ("range", "ds", "networks", "jams", "segment", "weapon")
+"""The keys of a device that only a game with networks has a use for."""
+HitPoints = Annotated[Annotated[Count, Field(ge=1)] | None, Field(title="Hit points")]
+"""Of a door, an object or a device. None stands for the game's usual number, as for armour and a DC."""
 GoalKind = Literal["defeat", "reach", "survive", "compromise"]
 Material = Literal[
     "dirt", "grass", "sand", "snow", "cobbles", "flagstones", "planks", "metal",
@@ -78,6 +87,13 @@ class WallSpec(Model):
     )
     state: Keyword[DoorState] = "closed"
     secret: bool = False
+    barred: Keyword[Compass] | None = Field(default=None, title="Barred from the")
+    dc: Whole | None = Field(default=None, title="DC to force or pick")
+    key: Name | None = Field(
+        default=None, title="Its key", description="The name of the item that unlocks it."
+    )
+    hp: HitPoints = None
+    armour: Count | None = None
     drawn: Drawn = False
     bottom: Number | None = Field(default=None, description="The height of its lower edge, as of an arch.")
     top: Number | None = Field(
@@ -91,6 +107,15 @@ class WallSpec(Model):
         default=False, description="A door that acts as a window while shut, like a portcullis."
     )
     points: Annotated[tuple[PointField, ...], Field(min_length=2)]
+
+    @model_validator(mode="after")
+    def _has_a_side_for_its_bar(self) -> Self:
+        if self.barred:
+            (x, y), (end_x, end_y), (across, down) = self.points[0], self.points[-1], COMPASS[self.barred]
+            if across * (end_y - y) == down * (end_x - x):
+                sides = '"north" or "south"' if across else '"east" or "west"'
+                raise ValueError(f"has no {self.barred} side: it can be barred from {sides}")
+        return self
 
 
 @saved("terrain_spec")
@@ -226,6 +251,8 @@ class Hardware(Model):
     segment: Name | None = None
     weapon: Name | None = None
     door: Name | None = Field(None, title="Locks the door")
+    camera: bool = Field(False, description="It sees for its owner's side, or for a hacker who has taken it.")
+    darkvision: Length = Field(0, title="Darkvision (cells)")
     hidden: bool = False
 
 
@@ -234,6 +261,11 @@ class DeviceSpec(Hardware):
     id: Name
     cell: CellField | None = None
     carrier: Name | None = None
+    side: Keyword[Name] = Field("foes", description="Whose camera it is. A carried one is its carrier's.")
+    alarm: bool = Field(False, description="As a camera, it raises an alarm when it first sees a foe.")
+    calls: tuple[Name, ...] = Field((), title="Its alarm calls", description="Tokens, groups or sides.")
+    hp: HitPoints = None
+    armour: Count | None = None
 
 
 @saved("jamming_spec")

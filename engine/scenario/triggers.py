@@ -51,6 +51,7 @@ TRIGGER_EVENTS = {
     "sight": "this token or group sees a foe",
     "used": "this fixture is used",
     "compromised": "this device is compromised",
+    "alarm": "this camera raises its alarm",
     "flag": "this flag is set",
 }
 """The keys of a trigger's `when`."""
@@ -172,6 +173,7 @@ class WhenSpec(Model):
     """The token, group or side that looks out for a foe. With true, it is any enemy of `side`."""
     used: Name | None = None
     compromised: Name | None = None
+    alarm: Name | None = None
     flag: Name | None = None
 
     @model_validator(mode="before")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.fight.actions.action import Plan
+from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.goals import describe_goal, winners
 from engine.fight.session.fight import Fight
 from engine.fight.session.previews import Band, Chance, preview_of
@@ -11,6 +12,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.devices import mesh_of
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Question, Roll
+from engine.fight.state.scenery import pieces_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.visibility.view import View
@@ -42,6 +44,7 @@ def _networks(situation: Situation) -> Reply:
             id: {
                 "on": each.is_on,
                 "disabled": each.is_disabled,
+                **({"alarm": each.has_alarmed} if each.alarm else {}),
                 "compromised_by": each.compromised_by,
                 "networks": [*each.networks, *each.guest_of] if situation.knows_networks_of(each) else None,
             }
@@ -52,6 +55,21 @@ def _networks(situation: Situation) -> Reply:
             for each in mesh_of(situation).networks
         ],
     }
+
+
+def _scenery(situation: Situation) -> Reply:
+    """The pieces that are barred, damaged or broken, by key."""
+    pieces = {}
+    for key, piece in pieces_of(situation).items():
+        toughness = rule_set_of(situation).scenery.toughness_of(piece)
+        facts = {
+            "barred": piece.kind == "door" and situation.state.doors[piece.id].barred,
+            "broken": piece.is_broken,
+            "hp": toughness.damage and not piece.is_broken and toughness.hp_left,
+        }
+        if any(facts.values()):
+            pieces[key] = {name: fact for name, fact in facts.items() if fact}
+    return pieces
 
 
 def _map_of(situation: Situation) -> Reply:
@@ -67,7 +85,9 @@ def _map_of(situation: Situation) -> Reply:
             id: {"effect": each.effect, "cells": each.cells, "rounds": each.duration and each.duration.turns}
             for id, each in situation.state.templates.items()
         },
-        **(_networks(situation) if situation.rules.has_networks else {}),
+        **(_networks(situation) if situation.rules.has_networks or situation.state.devices else {}),
+        "doors": {id: door.state for id, door in situation.state.doors.items()},
+        "scenery": _scenery(situation),
     }
 
 
@@ -98,7 +118,6 @@ def players_state_of(fight: Fight, log: Iterable[Entry] | None = None) -> Reply:
         **({} if log is None else {"log": [str(entry) for entry in told if entry]}),
         **({"question": _question(snapshot.question)} if snapshot.question else {}),
         **_map_of(view),
-        "doors": {id: door.state for id, door in view.state.doors.items()},
         "tokens": {token.id: _token(view, token) | _as_shown(view, token) for token in view.tokens},
     }
 

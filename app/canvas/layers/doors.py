@@ -1,5 +1,7 @@
 """Doors, each to match its wall. Over a picture, a door that is not drawn is only a handle."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -19,9 +21,10 @@ from app.canvas.painting.drawing import (
 from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.sprites import stamp_all
 from app.canvas.painting.wall_looks import GRILLE, HAZARD, IRON, OUTLINE, STEEL, WOOD, Post, slab, style_of
-from app.ui.theme import GOLD, GOOD, INK, TEXT
+from app.ui.theme import BAD, GOLD, GOOD, INK, TEXT
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door
+from engine.scenario.model import COMPASS
 from engine.space.layout import Wall, WallLook
 from engine.space.units import Box
 
@@ -38,6 +41,9 @@ _GATES = ("hedge", "fence", "rail", "sandbags")
 _WIDEST_SINGLE_LEAF = 1.45
 _LONGEST_OPEN_LEAF = 0.8
 _SWING = 100
+_BAR_OFFSET = 0.22
+_SPLINTERS = ((0, 0, 0.3, 0.1), (1, 0, 0.76, -0.12), (0.26, -0.34, 0.56, -0.2), (0.44, 0.36, 0.74, 0.2))
+"""The two ends of each piece of a broken door, as a share of its length and cells to one side."""
 
 
 def paint_doors(painter: QPainter, situation: Situation, box: Box, scale: float, shows_guides: bool) -> None:
@@ -58,12 +64,15 @@ def paint_doors(painter: QPainter, situation: Situation, box: Box, scale: float,
             paint_guide(painter, "door", path, scale)
         if not situation.viewer and (is_drawn or shows_guides):
             paint_wall_marks(painter, wall)
+        _paint_bar(painter, wall, door)
         if not is_drawn or is_hidden or door.state == "locked":
             _paint_handle(painter, door, middle)
 
 
 def _paint_handle(painter: QPainter, door: Door, middle: QPointF) -> None:
-    if door.state == "open":
+    if door.is_broken:
+        draw_badge(painter, "hammer", 0.24, middle, 0.16, BAD, pen(INK, 0.025))
+    elif door.state == "open":
         draw_badge(painter, "door-open", 0.24, middle, 0.16, GOOD, pen(INK, 0.025))
     elif door.secret:
         draw_badge(painter, "eye-off", 0.24, middle, 0.18, INK, pen(TEXT, 0.025))
@@ -76,7 +85,9 @@ def _paint_handle(painter: QPainter, door: Door, middle: QPointF) -> None:
 def _paint_door(painter: QPainter, wall: Wall, door: Door, scale: float) -> None:
     corners = np.array(wall.points, np.float64)
     ends = np.stack([corners[:-1], corners[1:]], axis=1)[np.diff(corners, axis=0).any(axis=1)]
-    if door.state == "open":
+    if door.is_broken:
+        _paint_broken_door(painter, wall)
+    elif door.state == "open":
         _paint_open_door(painter, wall)
     elif wall.see_through:
         painter.strokePath(polyline(wall.points), pen(SHADOW, 0.22, flat=True))
@@ -86,6 +97,30 @@ def _paint_door(painter: QPainter, wall: Wall, door: Door, scale: float) -> None
             _paint_leaf(painter, leaf, wall.look)
     post = Post(style_of("door", wall.look))
     stamp_all(painter, [(post, QPointF(*wall.points[end])) for end in (0, -1)])
+
+
+def _beside(wall: Wall, share: float, aside: float) -> QPointF:
+    """The point that is a share of the way along a door, and so many cells to one side."""
+    frame = QLineF(QPointF(*wall.points[0]), QPointF(*wall.points[-1]))
+    across = frame.normalVector().unitVector()
+    return frame.pointAt(share) + QPointF(across.dx(), across.dy()) * aside if frame.length() else frame.p1()
+
+
+def _paint_bar(painter: QPainter, wall: Wall, door: Door) -> None:
+    if door.barred:
+        facing = QPointF.dotProduct(_beside(wall, 0, 1) - _beside(wall, 0, 0), QPointF(*COMPASS[door.barred]))
+        bar = QLineF(*(_beside(wall, share, math.copysign(_BAR_OFFSET, facing)) for share in (0.08, 0.92)))
+        for each in (pen(OUTLINE, 0.14), pen(GOLD, 0.075)):
+            painter.setPen(each)
+            painter.drawLine(bar)
+
+
+def _paint_broken_door(painter: QPainter, wall: Wall) -> None:
+    colour = _LEAVES.get(wall.look, _OAK).darker(115)
+    for piece in _SPLINTERS:
+        for each in (pen(OUTLINE, 0.14, flat=True), pen(colour, 0.09, flat=True)):
+            painter.setPen(each)
+            painter.drawLine(_beside(wall, *piece[:2]), _beside(wall, *piece[2:]))
 
 
 def _paint_open_door(painter: QPainter, wall: Wall) -> None:

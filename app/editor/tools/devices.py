@@ -15,6 +15,7 @@ from engine.editing.devices import DEVICE_PRESETS, LOCK, TURRET, with_cable
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.base import options
 from engine.fight.state.commands import Parameter
+from engine.scenario.model import NETWORK_KEYS
 from engine.scenario.wording import spelled_as
 from engine.space.units import Cell, Point
 
@@ -27,7 +28,7 @@ class _NetworkStamp(Stamp):
         return super().is_available and self.draft.situation.rules.has_networks
 
 
-class DeviceTool(_NetworkStamp):
+class DeviceTool(Stamp):
     label, icon = "Device", "router-wireless"
     help = "Click a cell, or the token that carries it. A lock takes the door beside it"
     adds_to = "devices"
@@ -35,6 +36,8 @@ class DeviceTool(_NetworkStamp):
 
     @property
     def needs(self) -> list[Parameter]:
+        if not self.draft.situation.rules.has_networks:
+            return [choice("preset", "Device", ("camera", LOCK))]
         networks = dict.fromkeys(
             name for each in self.draft.situation.state.devices.values() for name in each.networks
         )
@@ -79,6 +82,8 @@ class DeviceTool(_NetworkStamp):
         elif preset == TURRET and carrier and carrier.sheet.weapons:
             entry["weapon"] = carrier.sheet.weapons[0].name
         entry |= {"carrier": carrier.id} if carrier else {"cell": cell}
+        if not situation.rules.has_networks:
+            return parts.without_keys(entry, *NETWORK_KEYS)
         return parts.without_keys(entry, "range") if self.arguments.get("wired") else entry
 
 

@@ -289,6 +289,12 @@ class Vocabulary:
                 return [each.id for each in scenario.fixtures]
             case "goal":
                 return [each.id for each in scenario.goals if each.id]
+            case "alarm":
+                return [id for id, each in state.devices.items() if each.alarm]
+            case _ if kind == "scenery":
+                return [each.id for each in scenario.fixtures] + [
+                    each["id"] for each in scenario.items if "id" in each
+                ]
             case "compromised" | "device":
                 return list(state.devices)
             case "on":

@@ -19,7 +19,8 @@ from engine.space.routes import Route
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell
 
-Intent = Literal["move", "attack", "aid", "defend", "prepare", "interact", "pass"]
+Intent = Literal["move", "attack", "aid", "defend", "prepare", "interact", "tamper", "pass"]
+"""To `tamper` is to break, force, pick, bar or disarm the scenery. The computer leaves that to people."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
+from engine.fight.state.scenery import piece_named
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.scenario.checks import why_off_map
@@ -114,6 +115,8 @@ def _value(situation: Situation, parameter: Parameter, value: Any) -> Any:
             if not isinstance(value, str) or value not in known:
                 raise Refusal(sentence(unknown(parameter.kind, value, known)))
             return value
+        case "scenery":
+            return piece_named(situation, value).key
         case "option":
             return _option(parameter, value)
         case "flag":

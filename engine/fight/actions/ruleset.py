@@ -8,6 +8,7 @@ from typing import Any, ClassVar, cast
 
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import SceneryRules
 from engine.fight.actions.watches import Watch
 from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Arguments, Parameter
@@ -65,6 +66,7 @@ class RuleSet(ABC):
     """The models of the scenario's `items` and `traps`, for those that this game has."""
 
     estimator: ClassVar[Estimator] = Estimator()
+    scenery: ClassVar[SceneryRules] = SceneryRules()
 
     unit: str = "cells"
     units_per_cell: float = 1

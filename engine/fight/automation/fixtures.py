@@ -20,12 +20,6 @@ HAS_ITEM = "has-item"
 _REACH = 1
 
 
-def fixture_object(spec: FixtureSpec) -> MapObject:
-    return MapObject(
-        spec.id, spec.name or spec.id, spec.icon, spec.cell, spec, known_to=() if spec.hidden else None
-    )
-
-
 def fixtures_of(situation: Situation) -> list[MapObject]:
     return [each for each in situation.state.map_objects.values() if isinstance(each.content, FixtureSpec)]
 

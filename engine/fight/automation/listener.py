@@ -11,6 +11,7 @@ from engine.fight.automation.occasions import Occasion
 from engine.fight.automation.passives import passives_in_force, update_passives
 from engine.fight.automation.responses import respond
 from engine.fight.automation.triggers import triggers_of
+from engine.fight.mechanics.alarms import alarm_watches
 from engine.fight.mechanics.goals import goal_watches
 from engine.fight.mechanics.reinforcements import reinforcement_watches
 from engine.fight.mechanics.uses import with_use_spent, with_uses_back
@@ -61,6 +62,7 @@ class Listener:
             *rule_set_of(context).watches(context),
             *goal_watches(context, event),
             *reinforcement_watches(context, event),
+            *alarm_watches(context, event),
             *triggers_of(context),
         )
         due = [(watch, other) for watch in watches for other in watch.set_off_by(context, event)]

@@ -18,6 +18,7 @@ from engine.scenario.wording import sentence
 
 _CHECKED_AFTER = (
     (events.Entered | events.DoorOpened | events.Used | events.RoundStarting)
+    | events.AlarmRaised
     | events.EffectApplied
     | events.CommandResolved
 )

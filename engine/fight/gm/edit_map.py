@@ -10,7 +10,7 @@ from engine.fight.gm.base import log_for_gm
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import State
+from engine.fight.state.state import Door, State
 from engine.scenario.checks import stairs_problems, structural_problems
 from engine.scenario.model import FORMAT, VERSION, LevelSpec, Scenario
 from engine.scenario.problems import Problem, validation_problems
@@ -72,8 +72,16 @@ def with_edited_map(situation: Situation, data: Arguments) -> State:
         return state
     after = replace(state, map_changes={**state.map_changes, **changes})
     old, new = situation.loaded.first_doors, Situation(situation.loaded, after).loaded.first_doors
-    doors = {id: state.doors[id] if old.get(id) == door else door for id, door in new.items()}
+    doors = {id: _edited(state.doors[id], old[id], door) if id in old else door for id, door in new.items()}
     return replace(after, doors=doors)
+
+
+def _edited(door: Door, old: Door, new: Door) -> Door:
+    """The door with what an edit changes from `old` to `new`. Changing how it is fastened makes it whole."""
+    if (old.state, old.secret, old.barred) != (new.state, new.secret, new.barred):
+        return new
+    toughness = replace(new.toughness, damage=door.toughness.damage)
+    return replace(door, dc=new.dc, key=new.key, toughness=toughness)
 
 
 def _elevations(scenario: Scenario) -> list[tuple[str, float]]:

@@ -15,11 +15,12 @@ from engine.fight.state.devices import devices_of
 from engine.fight.state.events import Revealed, Swept
 from engine.fight.state.learned import Learned
 from engine.fight.state.questions import Option, Refusal
+from engine.fight.state.scenery import door_sides
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Knowledge, Token
 from engine.fight.visibility.knowledge import with_fog, with_sightings
-from engine.scenario.model import PLAYERS, DoorState
-from engine.scenario.wording import counted, quoted
+from engine.scenario.model import COMPASS, PLAYERS, DoorState
+from engine.scenario.wording import counted, listed, quoted
 from engine.space import masks
 from engine.space.segments import region_of
 
@@ -115,16 +116,26 @@ def _learned(situation: Situation) -> Learned:
 
 class SetDoor(GmCommand):
     id, label, icon = "set-door", "Set a door", "door"
-    help = "Open, close or lock any door, and reveal it or make it secret."
+    help = "Open, close, lock or bar any door, and reveal it or make it secret."
     parameters = (
         Parameter("door", "door", "The door"),
         Parameter("state", "option", "State", optional=True, options=options(("same", *get_args(DoorState)))),
         Parameter("secret", "flag", "Secret", optional=True),
+        Parameter(
+            "barred", "option", "Barred from", optional=True, options=options(("same", "none", *COMPASS))
+        ),
     )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
-        if _door_after(situation, arguments) == situation.state.doors[arguments["door"]]:
+        door, sides = _door_after(situation, arguments), door_sides(situation, arguments["door"])
+        if door.is_broken and (door.state != "open" or arguments["barred"] in COMPASS):
+            raise Refusal("That door is broken. Repair it first")
+        if door.state == "open" and arguments["barred"] in COMPASS:
+            raise Refusal("An open door cannot be barred")
+        if door == situation.state.doors[arguments["door"]]:
             raise Refusal("That door is so already")
+        if door.barred and door.barred not in sides:
+            raise Refusal(f"That door has no {door.barred} side")
         if arguments["state"] in ("closed", "locked"):
             check_doorway_is_clear(situation, arguments["door"])
         return Plan(title=self.label)
@@ -132,13 +143,21 @@ class SetDoor(GmCommand):
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         id, door = arguments["door"], _door_after(context, arguments)
         context.change(doors={**context.state.doors, id: door})
-        log_for_gm(context, f"The GM makes a door {door.state}{' and secret' * door.secret}", id)
+        extras = ["barred"] * bool(door.barred) + ["secret"] * door.secret
+        log_for_gm(
+            context,
+            f"The GM makes a door {listed([door.state, *extras])}",
+            id,
+        )
 
 
 def _door_after(situation: Situation, arguments: Arguments) -> Door:
     door = situation.state.doors[arguments["door"]]
     state = door.state if arguments["state"] == "same" else arguments["state"]
-    return Door(state, arguments.get("secret", door.secret) and state != "open")
+    barred = {"same": door.barred, "none": None}.get(arguments["barred"], arguments["barred"])
+    if state == "open":
+        return replace(door, state=state, secret=False, barred=None)
+    return replace(door, state=state, secret=arguments.get("secret", door.secret), barred=barred)
 
 
 class RevealObject(GmCommand):

@@ -39,6 +39,8 @@ def facts_of(
         facts["goal"] = None
     if (device := state.devices.get(when.compromised or "")) and device.compromised_by:
         facts["compromised"] = device.compromised_by
+    if (camera := state.devices.get(when.alarm or "")) and camera.has_alarmed:
+        facts["alarm"] = None
     if when.flag in state.flags:
         facts["flag"] = None
     seen = (

@@ -8,11 +8,12 @@ sheet, so trying many places and weapons tells no more than one band does.
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from engine.fight.actions.action import Forecast, Plan
 from engine.fight.actions.ruleset import rule_set_of
+from engine.fight.mechanics.breakage import blast_rows
 from engine.fight.mechanics.travel import MovePlan
 from engine.fight.session.forecasts import forecast_of
 from engine.fight.session.resolution import actions_of, plan_of
@@ -75,6 +76,14 @@ class Preview:
 
 def preview_of(situation: Situation, command: Command, plan: Plan) -> Preview:
     """`plan` is the command's, in this situation."""
+    preview = _preview_of_tokens(situation, command, plan)
+    if command.actor is None or not plan.cells or command.ruling.outcome is not None:
+        return preview
+    blast = rule_set_of(situation).scenery.blast_of(situation, situation.token(command.actor), plan)
+    return replace(preview, rows=preview.rows + blast_rows(situation, blast)) if blast else preview
+
+
+def _preview_of_tokens(situation: Situation, command: Command, plan: Plan) -> Preview:
     if not isinstance(situation, View) or not _rests_on_guesses(situation, command, plan):
         return Preview(plan.rows, plan.chance, tuple(map(_exactly, forecast_of(situation, command, plan))))
     # The pointer asks again with each pixel that it moves.

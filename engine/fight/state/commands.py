@@ -16,6 +16,7 @@ ParameterKind = Literal[
     "tokens",
     "door",
     "device",
+    "scenery",
     "direction",
     "option",
     "flag",
@@ -73,4 +74,5 @@ class Command:
 
 
 ROUTE = Parameter("to", "route", "Destination")
+SCENERY = Parameter("thing", "scenery", "The door, object or device")
 TARGET = Parameter("targets", "tokens", "Target")

@@ -1,11 +1,14 @@
 """Questions about devices: where they are, what they are linked to, and who has found them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
 from engine.fight.state.words import Words, if_found, say
+from engine.scenario.checks import why_no_place
+from engine.scenario.model import DeviceSpec
+from engine.scenario.wording import unknown
 from engine.space.networks import Cable, Mesh, NetworkNode, mesh_from
 from engine.space.units import TOUCH, Cell
 
@@ -115,6 +118,7 @@ def found_devices(situation: Situation, side: str) -> list[Device]:
     """The devices that a side knew of, can reach, or now sees on the map."""
     reachable = {device.id for device in reachable_devices(situation, side)}
     eyes = [token for token in situation.tokens if token.side == side and not situation.rules.is_down(token)]
+    eyes += camera_eyes(situation, side.__eq__)
     return [
         device
         for device in situation.state.devices.values()
@@ -132,3 +136,52 @@ def sees_device(situation: Situation, eyes: Iterable[Token], device: Device) -> 
 def jack_is_in_reach(situation: Situation, device: Device) -> bool:
     socket = situation.state.devices[device.plugged_into or ""]
     return is_at_hand(situation, situation.token(device.carrier or ""), socket)
+
+
+def device_faults(situation: Situation, spec: DeviceSpec) -> Iterator[tuple[str, str]]:
+    """The key and the cause of each problem with a device that is to go on the map."""
+    state = situation.state
+    if (spec.cell is None) == (spec.carrier is None):
+        yield "", 'needs exactly one of "cell" and "carrier"'
+    elif spec.cell and (cause := why_no_place(situation.layout, spec.cell)):
+        yield "cell", cause
+    elif spec.carrier and spec.carrier not in state.tokens:
+        yield "carrier", unknown("token", spec.carrier, state.tokens)
+    elif spec.carrier:
+        yield from situation.rules.device_faults(situation.token(spec.carrier), spec)
+    else:
+        given = (key for key in ("weapon", "segment") if getattr(spec, key))
+        yield from ((key, 'only a device with a "carrier" has this') for key in given)
+    if spec.door is not None and spec.door not in state.doors:
+        yield "door", unknown("door", spec.door, state.doors)
+    everyone = (*state.tokens.values(), *state.reserves.values())
+    names = dict.fromkeys(name for each in everyone for name in (each.id, each.group, each.side) if name)
+    yield from (
+        ("calls", unknown("token, group or side", name, names)) for name in spec.calls if name not in names
+    )
+    if spec.alarm and not spec.camera:
+        yield "alarm", 'only a "camera" raises one'
+
+
+def owning_side(situation: Situation, device: Device) -> str:
+    return situation.token(device.carrier).side if device.carrier else device.side
+
+
+def camera_eye(situation: Situation, device: Device) -> Token | None:
+    """A working camera as a token that sees, on the side of whoever controls it. It has no sheet."""
+    if not (device.camera and device.works):
+        return None
+    hacker = device.compromised_by
+    side = situation.token(hacker).side if hacker else owning_side(situation, device)
+    if device.cell:
+        return Token(
+            f"camera {device.id}", device.name, side, device.cell, None, None, darkvision=device.darkvision
+        )
+    carrier = situation.token(device.carrier or "")
+    return None if carrier.hidden else replace(carrier, side=side, darkvision=device.darkvision)
+
+
+def camera_eyes(situation: Situation, sees_for: Callable[[str], bool]) -> list[Token]:
+    """The cameras of the sides that pass the test."""
+    eyes = (camera_eye(situation, each) for each in situation.state.devices.values() if each.camera)
+    return [eye for eye in eyes if eye and sees_for(eye.side)]

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from engine.fight.state.learned import Facts
+from engine.fight.state.toughness import Toughness
+from engine.scenario.model import Compass
 from engine.space.units import Cell
 
 
@@ -130,6 +132,14 @@ class Used(Event):
 
 
 @dataclass(frozen=True)
+class AlarmRaised(Event):
+    """A camera has seen this token."""
+
+    token: str
+    device: str
+
+
+@dataclass(frozen=True)
 class TriggerFired(Event):
     """The GM says that what this token was waiting for has happened."""
 
@@ -224,3 +234,28 @@ class DoorTried(Event):
     side: str
     door: str
     is_locked: bool
+
+
+@dataclass(frozen=True)
+class BarTried(Event):
+    """A side has found a door barred from this side, or not barred."""
+
+    side: str
+    door: str
+    barred: Compass | None
+
+
+@dataclass(frozen=True)
+class LockTested(Event):
+    side: str
+    door: str
+    dc: int
+
+
+@dataclass(frozen=True)
+class Gauged(Event):
+    """A side has struck the piece of scenery that has this key."""
+
+    side: str
+    piece: str
+    toughness: Toughness

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from engine.fight.state.toughness import Toughness
 from engine.saved import saved
+from engine.scenario.model import Compass
 
 Facts = Mapping[str, Any]
 """Fields of a sheet, by name. Any other key is only shown, as in `{"reduces": ("fire",)}`."""
@@ -54,6 +56,12 @@ class Learned:
     """By `Token.kind`. These go with the party from map to map."""
     locked: tuple[str, ...] = ()
     """The doors that were locked when last tried."""
+    bars: Mapping[str, Compass] = field(default_factory=dict)
+    """The side that each door was barred from, when it was last tried or seen from there."""
+    dcs: Mapping[str, int] = field(default_factory=dict)
+    """Of the doors that it has tried to force or pick."""
+    toughness: Mapping[str, Toughness] = field(default_factory=dict)
+    """Of each piece of scenery when the side last struck it, by the piece's key."""
 
     def about(self, id: str, kind: str) -> Findings:
         """A creature is taken to be like its kind, until an attack on it shows that it is not."""

@@ -59,6 +59,7 @@ WHEN_TEMPLATES = {
     "round": "round {round} comes",
     "goal": "the goal {goal} is met",
     "compromised": "{compromised} is compromised",
+    "alarm": "{alarm} raises its alarm",
     "flag": "the flag {flag} is turned on",
 }
 _CONDITION_TEMPLATES = {
@@ -82,6 +83,7 @@ _NAMING = (
     "down",
     "sight",
     "compromised",
+    "alarm",
     "thing",
     "device",
 )

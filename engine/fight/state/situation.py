@@ -66,9 +66,7 @@ class LoadedScenario:
     def first_doors(self) -> dict[str, Door]:
         specs = (spec for map in self.scenario.maps.values() for spec in map.walls)
         walls = zip(self.geometry.layout.all_walls, specs, strict=True)
-        return {
-            wall.id: Door(spec.state, spec.secret) for wall, spec in walls if wall.kind == "door" and wall.id
-        }
+        return {wall.id: Door.of(spec) for wall, spec in walls if wall.kind == "door" and wall.id}
 
     @cached_property
     def darkness_sources(self) -> list[Light]:

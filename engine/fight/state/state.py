@@ -10,8 +10,9 @@ from typing_extensions import TypeVar
 from engine.fight.dice.formulas import Formula
 from engine.fight.state.learned import Learned
 from engine.fight.state.rulings import Aspect, Boost, Ruling
+from engine.fight.state.toughness import USUAL, Toughness
 from engine.saved import saved
-from engine.scenario.model import PLAYERS, DeviceSpec, DoorState
+from engine.scenario.model import PLAYERS, Compass, DeviceSpec, DoorState, WallSpec
 from engine.space.areas import Area
 from engine.space.explored_map import ExploredMap
 from engine.space.masks import Mask
@@ -227,6 +228,18 @@ class Token(Generic[SheetT, StatusT]):
 class Door:
     state: DoorState
     secret: bool = False
+    barred: Compass | None = None
+    """The side that its bar is on."""
+    is_broken: bool = False
+    """A broken door stays open."""
+    dc: int | None = None
+    key: str | None = None
+    toughness: Toughness = USUAL
+
+    @classmethod
+    def of(cls, spec: WallSpec) -> Self:
+        barred, toughness = None if spec.state == "open" else spec.barred, Toughness(spec.hp, spec.armour)
+        return cls(spec.state, spec.secret, barred, dc=spec.dc, key=spec.key, toughness=toughness)
 
 
 @saved("map_object")
@@ -248,6 +261,7 @@ class MapObject:
     """The side that can walk through its danger unharmed."""
     known_to: tuple[str, ...] | None = None
     """The sides that have found it; None if it lies in plain sight."""
+    toughness: Toughness = USUAL
 
     def is_known_to(self, side: str) -> bool:
         return self.known_to is None or side in self.known_to
@@ -289,19 +303,33 @@ class Device:
     """The token that first carried it, while that one does not."""
     lies_in: str | None = None
     """The map object that it is part of."""
+    camera: bool = False
+    darkvision: float = 0.0
+    side: str = "foes"
+    """Whose camera it is, while nobody carries it."""
+    alarm: bool = False
+    calls: tuple[str, ...] = ()
+    has_alarmed: bool = False
+    toughness: Toughness = USUAL
 
     @classmethod
     def of(cls, spec: DeviceSpec) -> Self:
-        fields = spec.model_dump(exclude={"name", "icon", "on", "networks"})
+        fields = spec.model_dump(exclude={"name", "icon", "on", "networks", "hp", "armour"})
+        fields["toughness"] = Toughness(spec.hp, spec.armour)
         icon = spec.icon or (
             "lock" if spec.door else "wifi-off" if spec.jams else "wifi" if spec.range else "chip"
         )
+        icon = "cctv" if spec.camera and not spec.icon else icon
         networks = tuple(dict.fromkeys(spec.networks))
         return cls(**fields, name=spec.name or spec.id, icon=icon, is_on=spec.on, networks=networks)
 
     @property
     def works(self) -> bool:
         return self.is_on and not self.is_disabled
+
+    @property
+    def is_broken(self) -> bool:
+        return self.is_disabled and not self.outage
 
 
 @saved("known_device")

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from engine.fight.state.devices import is_at_hand, reachable_devices, sees_device
+from engine.fight.state.devices import is_at_hand, owning_side, reachable_devices, sees_device
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, KnownDevice, State
 from engine.fight.visibility.known_state import UNSEEN
@@ -23,6 +23,8 @@ def known_devices(
         hacker, believed = device.compromised_by, last.device.compromised_by if last else None
         is_held = _is_own(real, sight, hacker) or _is_own(real, sight, believed)
         is_live = is_held or id in linked or id in scanned
+        is_theirs = device.camera and owning_side(real, device) == sight.side
+        is_live = is_live or (is_theirs and not hacker)
         is_found = is_live or last is not None or sight.side in device.known_to
         is_seen = (is_found or not device.carrier) and _is_in_sight(real, sight, device)
         if is_live:

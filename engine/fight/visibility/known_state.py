@@ -82,4 +82,4 @@ def without_unseen_turns(real: Situation, seen: Container[str]) -> State:
 
 def door_as_seen(door: Door) -> Door:
     """A locked door looks closed."""
-    return Door("open") if door.state == "open" else Door("closed", door.secret)
+    return Door("open", is_broken=door.is_broken) if door.state == "open" else Door("closed", door.secret)

@@ -5,11 +5,23 @@ from dataclasses import replace
 from functools import partial
 
 from engine.fight.state.estimator import Estimator
-from engine.fight.state.events import Attacking, DoorTried, Event, Noticed, Revealed, Scanned, Swept
+from engine.fight.state.events import (
+    Attacking,
+    BarTried,
+    DoorTried,
+    Event,
+    Gauged,
+    LockTested,
+    Noticed,
+    Revealed,
+    Scanned,
+    Swept,
+)
 from engine.fight.state.learned import NOTHING, Facts, Findings, Learned
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, State, Token
 from engine.fight.visibility.known_devices import known_devices
+from engine.fight.visibility.known_scenery import bars_known
 from engine.fight.visibility.side_sight import AlliedSight, SideSight
 from engine.scenario.model import PLAYERS
 
@@ -30,9 +42,10 @@ def with_lessons(before: State, situation: Situation, events: Sequence[NotedEven
         _learn_from(event, Situation(situation.loaded, then), learned)
     for side, own in learned.items():
         if (
-            locked := tuple(filter(partial(_is_still_believed_locked, situation, side), own.locked))
+            locked := tuple(filter(partial(_is_still_believed_shut, situation, side), own.locked))
         ) != own.locked:
             learned[side] = replace(own, locked=locked)
+    _look_at_bars(situation, learned)
     if learned != state.learned:
         state = replace(state, learned=learned)
     if (known := state.knowledge.get(PLAYERS)) is None:
@@ -83,6 +96,26 @@ def _learn_from(event: Event, situation: Situation, learned: dict[str, Learned])
             old = learned.get(side, Learned())
             if is_locked != (door in old.locked):
                 learned[side] = replace(old, locked=tuple(sorted({*old.locked} ^ {door})))
+        case BarTried(side, door, barred):
+            old = learned.get(side, Learned())
+            bars = {id: bar for id, bar in {**old.bars, door: barred}.items() if bar}
+            if bars != old.bars:
+                learned[side] = replace(old, bars=bars)
+        case LockTested(side, door, dc):
+            old = learned.get(side, Learned())
+            learned[side] = replace(old, dcs={**old.dcs, door: dc})
+        case Gauged(side, piece, toughness):
+            old = learned.get(side, Learned())
+            learned[side] = replace(old, toughness={**old.toughness, piece: toughness})
+
+
+def _look_at_bars(situation: Situation, learned: dict[str, Learned]) -> None:
+    is_any_barred = any(door.barred for door in situation.state.doors.values())
+    for side in situation.sides if is_any_barred else [side for side in learned if learned[side].bars]:
+        old = learned.get(side, Learned())
+        shut = {id: bar for id, bar in old.bars.items() if _is_still_believed_shut(situation, side, id)}
+        if (bars := bars_known(situation, side, shut)) != old.bars:
+            learned[side] = replace(old, bars=bars)
 
 
 def _rough(estimator: Estimator, token: Token) -> Facts:
@@ -115,7 +148,7 @@ def _revealed(estimator: Estimator, token: Token) -> _Pair:
     return replace(common, knows_health=True, is_revealed=True), common
 
 
-def _is_still_believed_locked(situation: Situation, side: str, id: str) -> bool:
+def _is_still_believed_shut(situation: Situation, side: str, id: str) -> bool:
     if id not in situation.state.doors or situation.state.doors[id].state != "open":
         return id in situation.state.doors
     wall = next(each for each in situation.space.layout.doors if each.id == id)

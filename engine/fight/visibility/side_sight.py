@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
 
+from engine.fight.state.devices import camera_eyes
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Knowledge, MapObject, Token
 from engine.fight.visibility.apparent_map import as_it_appears
@@ -83,7 +84,7 @@ def maybe_in_line(situation: Situation, token: Token, others: Sequence[Token]) -
 
 
 class SideSight:
-    """What the players of a side see through their own tokens, outside the GM's fog."""
+    """What the players of a side see through their own tokens and cameras, outside the GM's fog."""
 
     def __init__(self, situation: Situation, side: str) -> None:
         self.situation, self.side = as_it_appears(situation, side), side
@@ -91,6 +92,7 @@ class SideSight:
         self.eyes = [
             token for token in situation.tokens if self.is_own(token) and not situation.rules.is_down(token)
         ]
+        self.eyes += camera_eyes(situation, side.__eq__)
 
     @cached_property
     def region(self) -> shapely.Geometry:
@@ -156,6 +158,7 @@ class AlliedSight(SideSight):
         self.situation, self.side, self._knowledge = situation, side, Knowledge()
         allies = filter(self.is_own, situation.tokens)
         self.eyes = [token for token in allies if not token.asleep and not situation.rules.is_down(token)]
+        self.eyes += camera_eyes(situation, partial(situation.scenario.are_allied, side))
 
     def is_own(self, token: Token) -> bool:
         return self.situation.scenario.are_allied(token.side, self.side)

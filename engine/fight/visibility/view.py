@@ -9,15 +9,17 @@ import numpy as np
 import shapely
 
 from engine.fight.state.devices import reachable_devices
-from engine.fight.state.learned import NOTHING, Findings, Learned
+from engine.fight.state.learned import NOTHING, Findings
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Device, Door, KnownDevice, MapObject, State, TableSettings, Token
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.fight.visibility.known_devices import known_devices
 from engine.fight.visibility.known_map import goals_known_to, known_map
+from engine.fight.visibility.known_scenery import door_as_known, toughness_as_known
 from engine.fight.visibility.known_state import UNSEEN, UnseenTokens, known_state, without_unseen_turns
 from engine.fight.visibility.side_sight import SideSight, lit_part_of
 from engine.fight.visibility.stand_ins import Guess, health_band, stand_in, stranger, with_open_sheet
+from engine.scenario.model import NEUTRAL
 from engine.scenario.triggers import FixtureSpec
 from engine.space.light import Brightness, Light
 from engine.space.segments import region_of
@@ -79,7 +81,7 @@ class View(Situation):
             shown,
             tokens,
             doors,
-            {id: _device_as_known(each, seen, doors) for id, each in self._devices.items()},
+            {id: _device_as_known(real, side, each, seen, doors) for id, each in self._devices.items()},
             unseen,
             map_objects={
                 id: _object_as_known(real, side, each)
@@ -285,9 +287,9 @@ def _flags_known(real: Situation, side: str) -> tuple[str, ...]:
 
 
 def _doors_known(real: Situation, side: str, known: LoadedScenario) -> dict[str, Door]:
-    seen, locked = real.state.knowledge[side].doors, real.state.learned.get(side, Learned()).locked
+    seen = real.state.knowledge[side].doors
     ids = (door.id for door in known.geometry.layout.doors if door.id)
-    return {id: Door("locked") if id in locked and seen[id].state == "closed" else seen[id] for id in ids}
+    return {id: door_as_known(real, side, id, seen[id]) for id in ids}
 
 
 def _object_as_known(real: Situation, side: str, map_object: MapObject) -> MapObject:
@@ -296,7 +298,8 @@ def _object_as_known(real: Situation, side: str, map_object: MapObject) -> MapOb
         content = FixtureSpec(id=content.id, cell=content.cell)
     else:
         content = real.rules.estimator.content_as_seen(content)
-    return replace(map_object, content=content, known_to=map_object.known_to and (side,))
+    toughness = toughness_as_known(real, side, "thing", map_object.id)
+    return replace(map_object, content=content, known_to=map_object.known_to and (side,), toughness=toughness)
 
 
 def _devices_shown(
@@ -319,7 +322,9 @@ def _devices_shown(
     return shown, traced
 
 
-def _device_as_known(known: KnownDevice, seen: Collection[str], doors: Collection[str]) -> Device:
+def _device_as_known(
+    real: Situation, side: str, known: KnownDevice, seen: Collection[str], doors: Collection[str]
+) -> Device:
     device = known.device
     return replace(
         device,
@@ -329,4 +334,10 @@ def _device_as_known(known: KnownDevice, seen: Collection[str], doors: Collectio
         owner=_if_seen(seen, device.owner),
         outage=device.outage and replace(device.outage, token=None),
         unplugged=device.unplugged if known.knows_networks else (),
+        side=side if device.side == side else NEUTRAL,
+        darkvision=device.darkvision * known.knows_ds,
+        alarm=device.alarm and known.knows_ds,
+        has_alarmed=device.has_alarmed and known.knows_ds,
+        calls=(),
+        toughness=toughness_as_known(real, side, "device", device.id),
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from unicodedata import normalize
 
-from engine.fight.state.devices import with_cables_laid
+from engine.fight.state.devices import device_faults, with_cables_laid
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, State
-from engine.scenario.checks import why_no_place, why_off_map
+from engine.scenario.checks import why_off_map
 from engine.scenario.model import DeviceSpec
 from engine.scenario.problems import Problem
 from engine.scenario.wording import quoted, unknown
@@ -17,9 +17,8 @@ def with_devices(situation: Situation, problems: list[Problem]) -> State:
     """The state with the devices that the tokens' sheets and the scenario list."""
     scenario, rules = situation.scenario, situation.rules
     if not rules.has_networks:
-        used = (key for key in ("devices", "cables", "jamming") if getattr(scenario, key))
+        used = (key for key in ("cables", "jamming") if getattr(scenario, key))
         problems += [Problem(key, f"the rule set {quoted(rules.id)} has none") for key in used]
-        return situation.state
     listed = [
         (f"tokens[{number}].sheet.devices[{index}]", spec)
         for number, token in enumerate(scenario.tokens)
@@ -28,7 +27,7 @@ def with_devices(situation: Situation, problems: list[Problem]) -> State:
     listed += [(f"devices[{number}]", spec) for number, spec in enumerate(scenario.devices)]
     devices: dict[str, Device] = {}
     for place, spec in listed:
-        faults = list(_device_faults(situation, spec))
+        faults = list(device_faults(situation, spec))
         faults += [("id", f"{quoted(spec.id)} is already the id of a device")] * (spec.id in devices)
         problems += [Problem(f"{place}.{key}".rstrip("."), cause) for key, cause in faults]
         if not faults:
@@ -44,23 +43,6 @@ def with_devices(situation: Situation, problems: list[Problem]) -> State:
         problems += [Problem(f"jamming[{number}]", cause) for cause in causes if cause]
     state = replace(situation.state, devices=devices)
     return replace(state, devices=with_cables_laid(Situation(situation.loaded, state)))
-
-
-def _device_faults(situation: Situation, spec: DeviceSpec) -> Iterator[tuple[str, str]]:
-    state = situation.state
-    if (spec.cell is None) == (spec.carrier is None):
-        yield "", 'needs exactly one of "cell" and "carrier"'
-    elif spec.cell and (cause := why_no_place(situation.layout, spec.cell)):
-        yield "cell", cause
-    elif spec.carrier and spec.carrier not in state.tokens:
-        yield "carrier", unknown("token", spec.carrier, state.tokens)
-    elif spec.carrier:
-        yield from situation.rules.device_faults(situation.token(spec.carrier), spec)
-    else:
-        given = (key for key in ("weapon", "segment") if getattr(spec, key))
-        yield from ((key, 'only a device with a "carrier" has this') for key in given)
-    if spec.door is not None and spec.door not in state.doors:
-        yield "door", unknown("door", spec.door, state.doors)
 
 
 def _similar_network_names(listed: list[tuple[str, DeviceSpec]]) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from engine.fight.actions.ruleset import Placement, RuleSet, rule_set_of
-from engine.fight.automation.fixtures import fixture_object
+from engine.fight.state.scenery import fixture_object
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Condition, Lamp, MapObject, State, Token
 from engine.files.scenarios.device_loading import with_devices

@@ -107,6 +107,7 @@ class _Checker:
             ("goal", "goal", [each.id for each in scenario.goals if each.id]),
             ("used", "fixture", [each.id for each in scenario.fixtures]),
             ("compromised", "device", state.devices),
+            ("alarm", "camera with an alarm", [id for id, each in state.devices.items() if each.alarm]),
         ):
             if isinstance(name := getattr(when, key), str):
                 yield from _unknown(f"{place}.{key}", what, name, known)
@@ -183,7 +184,15 @@ class _Checker:
             try:
                 check_arguments(self._situation, (replace(parameter, when=()),), {parameter.key: value})
             except Refusal as refusal:
-                is_of_the_map = parameter.kind in ("door", "device", "cell", "cells", "route", "point")
+                is_of_the_map = parameter.kind in (
+                    "door",
+                    "device",
+                    "scenery",
+                    "cell",
+                    "cells",
+                    "route",
+                    "point",
+                )
                 is_later = parameter.key in ("template", "counter")
                 yield Problem(
                     place,

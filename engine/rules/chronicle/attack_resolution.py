@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Blast
 from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.dice.rolls import Die
+from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.state.devices import devices_of
 from engine.fight.state.events import Event
 from engine.fight.state.log import Callout, Cue, Entry, Flash, Result, Strike
+from engine.fight.state.situation import Situation
 from engine.fight.state.words import Words, gm_only, if_seen, join_words, list_seen, list_words, openly, say
 from engine.rules.chronicle.attack_plan import AttackPlan, plan_attack
 from engine.rules.chronicle.checks import CRITICAL_FACE, Check, log_check, roll_against_each
@@ -60,6 +63,7 @@ def _resolve(context: Context, planned: AttackPlan, prefix: str) -> AttackResult
         context.log(
             Entry(text, (gm_only("it catches nobody"),), about=(attacker.id,), cues=(Flash(plan.cells),))
         )
+        blast_scenery(context, attack_blast(context, plan), id)
         return AttackResult()
 
     def roll(prefix: str) -> tuple[list[Aim], tuple[str, ...]]:
@@ -73,9 +77,15 @@ def _resolve(context: Context, planned: AttackPlan, prefix: str) -> AttackResult
     if not hits and is_rerolled(context, plan.cause):
         hits, criticals = roll("Rolled again: ")
     damage = 0 if plan.declared.is_harmless or not hits else _apply_hits(context, plan, hits, criticals)
+    blast_scenery(context, attack_blast(context, plan), id)
     for aim in plan.aims:
         report_attack(context, replace(plan.cause, target=aim.target), aim in hits, aim.target in criticals)
     return AttackResult(tuple(aim.target for aim in hits), damage)
+
+
+def attack_blast(situation: Situation, plan: AttackPlan) -> Blast | None:
+    harms = (plan.damage.as_harm(situation),)
+    return Blast(plan.area, harms) if plan.area and not plan.declared.is_harmless else None
 
 
 def _fires(attacker: Trooper, plan: AttackPlan) -> Words:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Harm
 from engine.fight.automation.attacks import damage_to_take
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, total
 from engine.fight.state.events import Damaged, Event
 from engine.fight.state.log import Entry
+from engine.fight.state.situation import Situation
 from engine.fight.state.words import if_health_known, if_known, if_own, say
 from engine.rules.chronicle.checks import plain_pool
 from engine.rules.chronicle.status import Trooper
@@ -23,6 +26,11 @@ class Damage:
     fixed: Modifiers
     dice: Modifiers = ()
     is_evadable: bool = False
+
+    def as_harm(self, situation: Situation) -> Harm:
+        """The same damage, to the scenery."""
+        worth = situation.rules.settings.successes
+        return Harm(Formula(bonus=total(self.fixed)), pool=max(total(self.dice), 0), worth=worth)
 
     def __str__(self) -> str:
         return f"{total(self.fixed)} + {total(self.dice)} DD" if total(self.dice) else str(total(self.fixed))

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.device_links import note_found
+from engine.fight.mechanics.doors import release_lock
 from engine.fight.state.devices import device_cells, device_title, devices_of
-from engine.fight.state.events import DoorOpened
 from engine.fight.state.log import Callout, Entry, Flash
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device
-from engine.fight.state.words import if_found, if_own, if_seen, say
+from engine.fight.state.words import if_own, if_seen, say
 from engine.rules.chronicle.conditions import one_round
 from engine.rules.chronicle.status import Trooper
 
@@ -57,8 +57,4 @@ def disable(context: Context, actor: Trooper, device: Device, is_for_good: bool)
     log_device(
         context, actor, device, text, "Disabled", "for good" if is_for_good else "for a round", *details
     )
-    if device.door and context.state.doors[device.door].state != "open":
-        opened = replace(context.state.doors[device.door], state="open")
-        context.change(doors={**context.state.doors, device.door: opened})
-        context.log(Entry(if_found(device.id, "Its door slides open"), about=(actor.id,)))
-        context.announce(DoorOpened(actor.id, device.door))
+    release_lock(context, device, actor.id)

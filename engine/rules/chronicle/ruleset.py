@@ -36,6 +36,7 @@ from engine.rules.chronicle.damage import heal_wounds, take_damage, take_wounds
 from engine.rules.chronicle.defences import Evade, Fortitude, HunkerDown
 from engine.rules.chronicle.event_handlers import handle_event
 from engine.rules.chronicle.reactions import Overwatch, Riposte, Trip
+from engine.rules.chronicle.scenery import SCENERY
 from engine.rules.chronicle.sheet import SKILLS, Gear, Settings, Sheet, Weapon
 from engine.rules.chronicle.status import Trooper, initial_status, is_inside, is_stalled, item_of
 from engine.rules.chronicle.summary import ChronicleEstimator, health_of, summary_of
@@ -43,6 +44,9 @@ from engine.rules.common.grappling import PINNED, Release
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
+from engine.rules.common.scenery.actions import scenery_actions
+from engine.rules.common.scenery.containers import OpenContainer
+from engine.rules.common.scenery.locks import BarDoor, ForceDoor, PickLock
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import counted, unknown
 
@@ -85,12 +89,14 @@ class Chronicle(CommonRuleSet):
         *(grappling.Takedown(), grappling.Pin(), Toss(), Exploit(), Scan(), attack.Suppress()),
         *(inventory.PickUp(), inventory.SwitchWeapon(), Hold(), UseAbility()),
         *(OpenDoor("free"), CloseDoor("free"), Interact("free"), _Release(), inventory.Equip(), Speak()),
+        *(*scenery_actions(SCENERY, "brief"), OpenContainer("free")),
         *(SwitchDevice(), inventory.HandOver(), inventory.Drop(), EndTurn()),
     )
 
     observe = staticmethod(handle_event)
     summary = summary_of
     estimator = ChronicleEstimator()
+    scenery = SCENERY
     health = staticmethod(health_of)
 
     def length(self, cells: float) -> str:
@@ -142,7 +148,9 @@ class Chronicle(CommonRuleSet):
             return f"{token.name} is pinned, and can only try to escape"
         if is_stalled(situation, token) and not isinstance(action, Fortitude):
             return f"{token.name} has nobody conscious aboard"
-        if is_inside(token) and isinstance(action, OpenDoor | CloseDoor | Interact):
+        if is_inside(token) and isinstance(
+            action, OpenDoor | CloseDoor | Interact | ForceDoor | PickLock | BarDoor
+        ):
             return f"{token.name} cannot reach out of the vehicle"
         return None
 

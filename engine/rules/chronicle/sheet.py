@@ -31,6 +31,7 @@ class Weapon(LibraryEntry):
     range: Length = 1
     traits: tuple[Keyword[Literal["aoe", "line", "beam", "linked"]], ...] = ()
     radius: Length = 1
+    natural: bool = Field(default=False, description="It is part of the body, and cannot be looted.")
 
     @property
     def is_melee(self) -> bool:

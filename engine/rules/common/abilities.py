@@ -21,6 +21,7 @@ from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import Odds, certain, formula_odds, mixed
 from engine.fight.dice.rolls import total
+from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.mechanics.forced_movement import bearing
 from engine.fight.mechanics.uses import uses_left, with_use_spent
@@ -270,6 +271,7 @@ class UseAbility(AbilityAction[AbilityPlan]):
             context.log(Entry(text, about=(actor.id,), cues=(Flash(plan.cells),)))
         with context.caused_by(plan.cause or Cause(actor.id)):
             self.take_effect(context, context.token(actor.id), plan)
+            blast_scenery(context, rule_set_of(context).scenery.blast_of(context, actor, plan), actor.id)
 
     def spend(self, context: Context, actor: Token, ability: Ability) -> None:
         """Count and log a use, unless an event has set it off, and so that is done."""

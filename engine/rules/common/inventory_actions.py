@@ -1,9 +1,10 @@
 """Dropping, picking up and drawing items. A game subclasses these actions to set the slot and cost."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import Placement
@@ -11,6 +12,7 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.toughness import Toughness
 from engine.rules.common.inventory import (
     UNARMED,
     Item,
@@ -22,7 +24,10 @@ from engine.rules.common.inventory import (
     objects_in_reach,
     with_in_hand,
 )
+from engine.rules.common.scenery.containers import Container
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
+from engine.scenario.fields import Count, Keyword, Model, Name
+from engine.scenario.model import HitPoints
 
 
 class ItemAction(SimpleAction):
@@ -86,20 +91,44 @@ class SwitchWeapon(SimpleAction):
         put_and_log(context, with_in_hand(actor, name), phrase)
 
 
+class ObjectPlacement(Placement):
+    """An entry in a scenario's `items`, with the keys that every game has for one."""
+
+    name: Name | None = None
+    icon: Keyword[Name] | None = None
+    hp: HitPoints = None
+    armour: Count | None = None
+
+    def dressed(self, plain: MapObject) -> MapObject:
+        name, icon = self.name or plain.name, self.icon or plain.icon
+        return replace(plain, name=name, icon=icon, toughness=Toughness(self.hp, self.armour))
+
+
 def item_placement(weapon_model: type, gear_model: type, item_of: Callable[[Any], Item]) -> type[Placement]:
     """Return the model of an entry in a scenario's `items`, given a game's models of weapons and gear."""
 
-    class ItemPlacement(Placement):
+    class Contents(Model):
+        weapons: tuple[weapon_model, ...] = ()  # type: ignore[valid-type]
+        gear: tuple[gear_model, ...] = ()  # type: ignore[valid-type]
+
+    class ItemPlacement(ObjectPlacement):
         weapon: weapon_model | None = None  # type: ignore[valid-type]
         gear: gear_model | None = None  # type: ignore[valid-type]
+        holds: Contents | None = None
+        blocks: bool = Field(False, description="It fills its cell and gives cover, as a crate does.")
 
         @model_validator(mode="after")
-        def _has_one_item(self) -> Self:
-            if (self.weapon is None) == (self.gear is None):
-                raise ValueError('needs exactly one of "weapon" and "gear"')
+        def _has_one_kind(self) -> Self:
+            if (self.weapon is not None) + (self.gear is not None) + bool(self.holds or self.blocks) != 1:
+                raise ValueError('needs exactly one of "weapon" and "gear", or else "holds" or "blocks"')
             return self
 
         def map_object(self, id: str, situation: Situation) -> MapObject:
-            return lying(id, item_of(self.weapon or self.gear), self.cell)
+            if spec := self.weapon or self.gear:
+                return self.dressed(lying(id, item_of(spec), self.cell))
+            specs = self.holds and (*self.holds.weapons, *self.holds.gear)
+            content = None if specs is None else Container(tuple(map(item_of, specs)))
+            name, icon = ("crate", "package-variant-closed") if self.blocks else ("chest", "treasure-chest")
+            return self.dressed(MapObject(id, name, icon, self.cell, content, blocks=self.blocks))
 
     return ItemPlacement

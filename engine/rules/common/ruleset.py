@@ -40,7 +40,11 @@ class CommonRuleSet(RuleSet):
 
     def carries(self, token: Token, item: str) -> bool | None:
         inventory = getattr(token.status, "inventory", None)
-        return None if inventory is None else item.casefold() in map(str.casefold, inventory.names)
+        if inventory is None:
+            return item.casefold() in (each.name.casefold() for each in token.sheet.gear) or None
+        # A second item of one name has been given a number.
+        names = (name for each in inventory.items for name in (each.name, each.spec.name))
+        return item.casefold() in map(str.casefold, names)
 
     def flying_speed(self, token: Token) -> float:
         return float(token.sheet.fly_speed / self.units_per_cell)

@@ -1,6 +1,7 @@
 """The parts of a sheet that is laid out for reading, and what other sides can tell of it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.mechanics.uses import uses_left
@@ -11,6 +12,7 @@ from engine.fight.state.sentences import Wording
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.rules.common.inventory import UNARMED, Item, inventory_of
+from engine.rules.common.scenery.containers import Container
 from engine.scenario.wording import sentence
 
 
@@ -57,6 +59,9 @@ class CommonEstimator(Estimator):
 
     def shown_by_attacking(self, token: Token) -> Facts:
         return {"weapons": (inventory_of(token).wielded.spec,)}
+
+    def content_as_seen(self, content: Any) -> Any:
+        return replace(content, contents=()) if isinstance(content, Container) else content
 
     def innate_conditions(self, token: Token) -> Collection[str]:
         return [ability.name.lower() for ability in token.sheet.abilities if ability.passive]

@@ -30,6 +30,7 @@ class AttackPlan(Plan):
     target: str
     roll: AttackRoll
     damages: tuple[Damage, ...]
+    splash: Area | None = None
     splashed: tuple[str, ...] = ()
     is_extra: bool = False
     """Whether an ability pays for this attack, so that it uses none of the weapon's attacks."""
@@ -118,7 +119,7 @@ def _with_splash(situation: Situation, attack: AttackPlan) -> AttackPlan:
     blast = area_plan(situation, Area("burst", grid.centre(struck), radius))
     others = tuple(aim.target for aim in blast.aims if aim.target != attack.target)
     rows = tuple((situation.token(id).name, "half damage") for id in others)
-    return replace(attack, rows=attack.rows + rows, cells=blast.cells, splashed=others)
+    return replace(attack, rows=attack.rows + rows, cells=blast.cells, splash=blast.area, splashed=others)
 
 
 def _true_reasons(reasons: dict[str, bool]) -> tuple[str, ...]:

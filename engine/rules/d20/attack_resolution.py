@@ -3,8 +3,11 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Blast, Harm
 from engine.fight.automation.attacks import is_rerolled, report_attack
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import total
+from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.state.log import Callout, Cue, Entry, Flash, Result, Strike
 from engine.fight.state.words import if_known, if_seen, say
 from engine.rules.common.attacks import declare_and_replan
@@ -62,6 +65,9 @@ def _resolve(context: Context, planned: AttackPlan, occasion: str) -> None:
         apply_damage(context, attack.target, *rolled_damages)
         for other in attack.splashed:
             apply_damage(context, other, *rolled_damages, halved="Being beside the target", is_aimed=False)
+        if attack.splash:
+            halves = tuple(Harm(Formula(bonus=each.amount // 2), each.damage.type) for each in rolled_damages)
+            blast_scenery(context, Blast(attack.splash, halves), id)
     deliver_poison(context, wielding, attack.target, outcome.succeeded)
     is_dropped = outcome.is_fumble and roll_critical_miss(context, wielding, attack.damages)
     if not is_dropped:

@@ -167,6 +167,13 @@ def skill_check(fighter: Fighter, skill: str, against: Modifiers = ()) -> Check:
     return build_check(fighter, f"a check of {skill.capitalize()}", tuple(modifiers), against)
 
 
+def tool_check(fighter: Fighter, skill: str, statistic: str, against: Modifiers) -> Check:
+    """A check of a statistic, to which a skill of the sheet's own adds."""
+    check = skill_check(fighter, skill, against)
+    own = fighter.ruling.changed((stat_modifier(fighter, statistic),))
+    return replace(check, modifiers=own + check.modifiers)
+
+
 def dc(value: int, owner: str | None = None) -> Modifiers:
     return (Modifier("DC", value, owner),)
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Harm
 from engine.fight.automation.attacks import damage_to_take
-from engine.fight.dice.formulas import Formula, RollResult
+from engine.fight.dice.formulas import Formula, RollResult, Scaled
 from engine.fight.dice.rolls import Modifier, Modifiers, rolled_by, total
 from engine.fight.state.events import Damaged, Noticed
 from engine.fight.state.learned import Facts
@@ -48,6 +49,11 @@ class Damage:
     @property
     def with_modifiers(self) -> Formula:
         return self.dice + Formula(bonus=total(self.modifiers))
+
+    def as_harm(self, is_halved: bool = False) -> Harm:
+        """The same damage, to the scenery."""
+        dice = self.with_modifiers
+        return Harm(Formula((Scaled(dice, divisor=2),)) if is_halved else dice, self.type)
 
     def __str__(self) -> str:
         return f"{self.with_modifiers} {self.type}"

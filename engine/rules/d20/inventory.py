@@ -6,7 +6,9 @@ from dataclasses import replace
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Parameter
 from engine.fight.state.questions import Refusal
+from engine.fight.state.situation import Situation
 from engine.rules.common.inventory import Inventory, Item, item_parameter, lying, with_item
+from engine.rules.common.scenery.belongings import Belongings
 from engine.rules.d20.equipment import FISTS, Gear, GearKind, Weapon
 from engine.rules.d20.sheet import Sheet
 from engine.rules.d20.status import CarriedWeapon, Fighter
@@ -163,3 +165,34 @@ def drop_gear(context: Context, fighter: Fighter, gear: Gear, cell: Cell) -> Non
         map_object, fighter = replace(map_object, lamp=fighter.lamp), replace(fighter, lamp=None)
     context.put_object(map_object)
     context.put(fighter.losing("shielded") if gear.kind == "shield" else fighter)
+
+
+class D20Belongings(Belongings):
+    def of(self, situation: Situation, token: Fighter) -> list[Item]:
+        return [*(weapon for weapon in weapons_of(token) if not weapon.is_natural), *gear_items(token)]
+
+    def count(self, item: Item) -> int:
+        if isinstance(item, CarriedWeapon):
+            return item.rounds or 1 if item.spec.comes_in_bundles else 1
+        return int(item.spec.count)
+
+    def move(self, context: Context, giver: Fighter, taker: Fighter, item: Item, count: int) -> None:
+        """A lantern goes on shining for its new bearer."""
+        left, giver = (
+            self.count(item) - count,
+            self.without(giver, item) if count == self.count(item) else giver,
+        )
+        if isinstance(item, CarriedWeapon):
+            giver = with_item(giver, replace(CarriedWeapon.of(item.spec), rounds=left)) if left else giver
+            is_counted = item.spec.comes_in_bundles and item.rounds
+            taker = plus_weapon(taker, replace(item, rounds=count) if is_counted else item)
+        else:
+            giver = (
+                with_item(giver, gear_item(item.spec.model_copy(update={"count": left}))) if left else giver
+            )
+            taker = plus_gear(taker, _counted(item.spec, count).spec)
+            if item.spec.kind == "lantern" and not gear_at_hand(giver, "lantern"):
+                giver, taker = replace(giver, lamp=None), replace(taker, lamp=taker.lamp or giver.lamp)
+            giver = giver if gear_at_hand(giver, "shield") else giver.losing("shielded")
+        context.put(giver)
+        context.put(taker)

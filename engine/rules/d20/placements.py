@@ -10,8 +10,10 @@ from engine.fight.actions.ruleset import Placement
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject
 from engine.rules.common.inventory import lying
+from engine.rules.common.inventory_actions import ObjectPlacement
 from engine.rules.common.library import LibraryEntry, look_up
-from engine.rules.d20.actions.objects import Container, HeavyObject, containers
+from engine.rules.common.scenery.containers import containers
+from engine.rules.d20.actions.objects import Container, HeavyObject
 from engine.rules.d20.actions.poisons import Plant
 from engine.rules.d20.actions.traps import PlacedTrap, trap_object
 from engine.rules.d20.equipment import Gear, Poison, Trap, Weapon
@@ -27,11 +29,9 @@ class Contents(Model):
     gear: tuple[Gear, ...] = ()
 
 
-class ItemPlacement(Placement, LibraryEntry):
+class ItemPlacement(ObjectPlacement, LibraryEntry):
     shelf: ClassVar = ("d20", "objects")
 
-    name: Name | None = None
-    icon: Keyword[Name] | None = None
     weapon: Weapon | None = None
     gear: Gear | None = None
     holds: Contents | None = None
@@ -58,7 +58,7 @@ class ItemPlacement(Placement, LibraryEntry):
         else:
             load = HeavyObject(self.weight or 0)
             map_object = MapObject(id, "heavy object", "package-variant-closed", self.cell, load, blocks=True)
-        return replace(map_object, name=self.name or map_object.name, icon=self.icon or map_object.icon)
+        return self.dressed(map_object)
 
 
 class TrapPlacement(Placement, Trap):

@@ -21,6 +21,9 @@ from engine.rules.common.hit_points import log_health
 from engine.rules.common.inventory import with_item
 from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
+from engine.rules.common.scenery.actions import scenery_actions
+from engine.rules.common.scenery.belongings import HandOver
+from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.speech import Speak
 from engine.rules.d20 import action_costs, checks, damage, improvised
 from engine.rules.d20.actions import (
@@ -54,6 +57,7 @@ from engine.rules.d20.inventory import (
 )
 from engine.rules.d20.placements import ItemPlacement, TrapPlacement
 from engine.rules.d20.reactions import OpportunityAttack
+from engine.rules.d20.scenery import SCENERY
 from engine.rules.d20.sheet import GRANTS, ONLY_ON_ONES_TURN, Settings, Sheet
 from engine.rules.d20.status import FAULTS, AttackSequence, CarriedWeapon, Fighter, Status
 from engine.rules.d20.summary import D20Estimator, summary_of
@@ -84,18 +88,20 @@ class D20(CommonRuleSet):
         inventory.LightLantern(), inventory.Draw(), movement.Climb(), movement.JumpDown(),
         inventory.TakeOut(), inventory.Sheathe(), inventory.DropShield(),
 
+        traps.DisarmTrap(), *scenery_actions(SCENERY, "movement"), HandOver("movement", SCENERY.belongings),
         movement.Run(), BurstFire(), hold.Ready(), attack.FullAttack(), movement.Disengage(),
 
         abilities.UseAbility(), poisons.ApplyPoison(),
 
         OpenDoor("free"), CloseDoor("free"), Interact("free"),
-        objects.OpenContainer(), Release(), movement.Kneel(),
+        OpenContainer("free"), Release(), movement.Kneel(),
         movement.GoProne(), inventory.DouseLantern(), inventory.Drop(), Speak(), EndTurn(),
     )  # fmt: skip
 
     observe = staticmethod(handle_event)
     summary = summary_of
     estimator = D20Estimator()
+    scenery = SCENERY
 
     def muster(self, token: Fighter) -> Fighter:
         fighter = self.with_first_status(token, Status(token.sheet.hp, starting_inventory(token.sheet)))
@@ -205,8 +211,8 @@ class D20(CommonRuleSet):
         return 0.0 if token.status.hauling else super().flying_speed(token)
 
     def step_cost_factor(self, situation: Situation, token: Fighter) -> int:
-        load = token.status.hauling
-        hauling = (objects.hauling_factor(token, situation.state.map_objects[load]) or 1) if load else 1
+        load = situation.state.map_objects.get(token.status.hauling or "")
+        hauling = (objects.hauling_factor(token, load) or 1) if load else 1
         return hauling * (2 if token.has("prone") else 1) * (2 if victims_of(situation, token) else 1)
 
     def conditions_of(self, token: Fighter) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """A d20 sheet, laid out for reading, and what other sides can tell of it."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from engine.fight.state.estimator import Rounding
 from engine.fight.state.learned import Facts
@@ -16,7 +16,6 @@ from engine.rules.common.summary import (
     weapon_rows,
 )
 from engine.rules.d20.action_costs import attacks_left
-from engine.rules.d20.actions.objects import Container
 from engine.rules.d20.damage import is_dying, reduction_of
 from engine.rules.d20.equipment import Gear
 from engine.rules.d20.inventory import gear_items, weapons_of
@@ -86,6 +85,3 @@ class D20Estimator(CommonEstimator):
 
     def with_evident_status(self, stand_in: Fighter, token: Fighter) -> Fighter:
         return stand_in.with_status(is_harvested=token.status.is_harvested)
-
-    def content_as_seen(self, content: Any) -> Any:
-        return Container(()) if isinstance(content, Container) else content

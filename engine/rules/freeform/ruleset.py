@@ -6,16 +6,22 @@ from typing import Any, ClassVar
 
 from engine.rules import api
 from engine.rules.common.hit_points import log_health
+from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
+from engine.rules.common.scenery.actions import scenery_actions
+from engine.rules.common.scenery.belongings import HandOver
+from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.simple_actions import put_and_call_out
 from engine.rules.freeform import improvised
 from engine.rules.freeform.actions.abilities import UseAbility
 from engine.rules.freeform.actions.attack import Attack
+from engine.rules.freeform.actions.inventory import PickUp, item_of
 from engine.rules.freeform.actions.movement import Climb, JumpDown, Move
 from engine.rules.freeform.actions.roll import RollDice
 from engine.rules.freeform.attack_resolution import VERDICTS
 from engine.rules.freeform.reactions import OpportunityAttack, StopTheMove, remind_gm_of_reactions
-from engine.rules.freeform.sheet import GAME, Settings, Sheet
+from engine.rules.freeform.scenery import SCENERY
+from engine.rules.freeform.sheet import GAME, Gear, Settings, Sheet, Weapon
 from engine.rules.freeform.status import Figure, Status
 from engine.rules.freeform.summary import FreeformEstimator, summarise
 
@@ -25,15 +31,24 @@ _DEFAULT_SPEED, _DEFAULT_REACH = 6, 1
 class Freeform(CommonRuleSet):
     id, name = GAME, "Freeform"
     sheet_model, settings_model = Sheet, Settings
+    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of)}
     takes_any_condition = True
     improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     estimator = FreeformEstimator()
+    scenery = SCENERY
     saves = ("roll",)
     slots = (api.Slot("any", "Actions"), api.Slot("free", "Other"), api.Slot("reaction", "Reaction"))
     actions = (
         *(Move(), Attack(), *api.flight_actions(Move), RollDice(), UseAbility(), Climb(), JumpDown()),
         *(api.OpenDoor("free", once_a_turn=False), api.CloseDoor("free", once_a_turn=False)),
-        *(api.Interact("free", once_a_turn=False), api.Speak(), api.EndTurn()),
+        *scenery_actions(SCENERY, "free"),
+        *(OpenContainer("free", once_a_turn=False), PickUp()),
+        *(
+            api.Interact("free", once_a_turn=False),
+            HandOver("free", SCENERY.belongings),
+            api.Speak(),
+            api.EndTurn(),
+        ),
     )
     reactions = (OpportunityAttack(), StopTheMove())
     choices: ClassVar = VERDICTS

@@ -1,8 +1,8 @@
 """The models of a token's sheet and of the game's settings."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from engine.rules import api
 from engine.rules.common import abilities
@@ -22,6 +22,19 @@ class Weapon(LibraryEntry):
     roll: api.FormulaField = api.parse_formula("1d20")
     damage: api.FormulaField = api.parse_formula("1d6")
     range_cells: api.Length | None = None
+    natural: bool = Field(default=False, description="It is part of the body, and cannot be looted.")
+
+
+@api.saved("freeform.gear")
+class Gear(api.Model):
+    """Something carried that has no rules of its own, such as a key."""
+
+    name: api.Name = "gear"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_name(cls, data: Any) -> Any:
+        return {"name": data} if isinstance(data, str) else data
 
 
 @api.saved("freeform.ability")
@@ -53,6 +66,7 @@ class Sheet(LibrarySheet):
     initiative: api.FormulaField = api.parse_formula("1d20")
     save: api.FormulaField = api.parse_formula("1d20")
     weapons: tuple[Weapon, ...] = ()
+    gear: tuple[Gear, ...] = ()
     abilities: tuple[Ability, ...] = ()
     counters: api.Counters = Field(default_factory=dict)
     notes: api.Text = ""

@@ -19,6 +19,7 @@ def summarise(rules: api.RuleSet, token: Figure) -> api.Summary:
     sections = (
         ("Attacks", tuple((label(each.name), f"{each.roll}, for {each.damage}") for each in sheet.weapons)),
         ("Abilities", tuple(ability_rows(rules, token))),
+        *[("Gear", tuple((label(each.name), "") for each in sheet.gear))] * bool(sheet.gear),
     )
     return api.Summary((rules.health(token),), figures, sections)
 
@@ -26,6 +27,7 @@ def summarise(rules: api.RuleSet, token: Figure) -> api.Summary:
 class FreeformEstimator(CommonEstimator):
     unknown: ClassVar = {"defence": 12}
     typical: ClassVar = {"base": "ruffian", "hp": 16}
+    private: ClassVar = {**CommonEstimator.private, "gear": ()}
 
     def rough(self, sheet: Sheet, rounded: api.Rounding) -> Mapping[str, Any]:
         return {"defence": None if sheet.defence is None else rounded(sheet.defence, 4)}

@@ -101,6 +101,7 @@ class Weapon(LibraryEntry):
     ranges: tuple[Length, ...] = ()
     reach: Annotated[Count, Field(le=10)] = 0
     smartgun: bool = False
+    natural: bool = Field(default=False, description="It is part of the body, and cannot be looted.")
     falloff: Annotated[Count, Field(ge=1)] = 2
 
     @model_validator(mode="after")

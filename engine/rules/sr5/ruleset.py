@@ -17,6 +17,9 @@ from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
+from engine.rules.common.scenery.actions import scenery_actions
+from engine.rules.common.scenery.belongings import HandOver
+from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.speech import Speak
 from engine.rules.sr5 import action_costs, checks, conditions, improvised
 from engine.rules.sr5.actions import abilities, attack, devices, guns, inventory, movement, skills
@@ -38,6 +41,7 @@ from engine.rules.sr5.defences import INTERRUPTS, full_defence_dice
 from engine.rules.sr5.equipment import Gear, Weapon
 from engine.rules.sr5.event_handlers import handle_event
 from engine.rules.sr5.reactions import Intercept
+from engine.rules.sr5.scenery import SCENERY
 from engine.rules.sr5.sheet import Settings, Sheet
 from engine.rules.sr5.status import (
     Phase,
@@ -90,6 +94,8 @@ class SR5(CommonRuleSet):
         *(devices.OpenDoor("simple", once_a_turn=False), devices.CloseDoor("simple", once_a_turn=False)),
         devices.Interact("simple", once_a_turn=False),
         *(skills.Observe(), devices.UseDevice(), inventory.PutDown()),
+        *(*scenery_actions(SCENERY, "simple"), OpenContainer("simple", once_a_turn=False)),
+        HandOver("simple", SCENERY.belongings),
         *(movement.Run(), attack.CallShot(), attack.SplitAttack(), movement.DropProne()),
         *(inventory.Drop(), Speak()),
         *(movement.Move(), *flight_actions(movement.Move)),
@@ -99,6 +105,7 @@ class SR5(CommonRuleSet):
     observe = staticmethod(handle_event)
     summary = summary_of
     estimator = SR5Estimator()
+    scenery = SCENERY
     health = staticmethod(health_of)
 
     def muster(self, token: Runner) -> Runner:

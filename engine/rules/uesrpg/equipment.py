@@ -47,6 +47,7 @@ class Weapon(LibraryEntry):
     reach: Length = 1
     ranges: tuple[Length, Length, Length] | None = None
     reload: Count = 0
+    natural: bool = Field(default=False, description="It is part of the body, and cannot be looted.")
     qualities: tuple[Keyword[Quality], ...] = ()
 
     @model_validator(mode="after")

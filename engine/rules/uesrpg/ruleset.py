@@ -21,6 +21,9 @@ from engine.rules.common.inventory import with_item
 from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
+from engine.rules.common.scenery.actions import scenery_actions
+from engine.rules.common.scenery.belongings import HandOver
+from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.speech import Speak
 from engine.rules.uesrpg import improvised
 from engine.rules.uesrpg.action_costs import AP, SLOTS, ap_of, with_ap
@@ -43,6 +46,7 @@ from engine.rules.uesrpg.defences import DEFENCES, STEP, DefensiveStance
 from engine.rules.uesrpg.equipment import GAME, Gear, Location, Weapon
 from engine.rules.uesrpg.event_handlers import handle_event
 from engine.rules.uesrpg.reactions import OPPORTUNITY_ATTACK
+from engine.rules.uesrpg.scenery import SCENERY
 from engine.rules.uesrpg.sheet import Settings, Sheet, bonus
 from engine.rules.uesrpg.stamina import RegainAP, faint_if_exhausted
 from engine.rules.uesrpg.status import Fighter, initial_status, item_of, weapon_named
@@ -83,12 +87,18 @@ class UESRPG(CommonRuleSet):
         *(movement.Dash(), grappling.Resist(), movement.Stand(), movement.Arise(), inventory.Reload()),
         *(inventory.PickUp(), UseAbility(), Trip(), attack.TakeAim(), inventory.ReadyItem()),
         *(inventory.UseItem(), skills.Hide(), inventory.Drop()),
+        *(
+            *scenery_actions(SCENERY, "secondary"),
+            OpenContainer("free"),
+            HandOver("secondary", SCENERY.belongings),
+        ),
         EndTurn(),
     )
 
     observe = staticmethod(handle_event)
     summary = summary_of
     estimator = UesrpgEstimator()
+    scenery = SCENERY
 
     def muster(self, token: Fighter) -> Fighter:
         fighter = with_ap(self.with_first_status(token, initial_status(token.sheet)), token.sheet.ap)

@@ -10,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator
 from engine.fight.mechanics.goals import open_goals
 from engine.fight.state.devices import found_devices
 from engine.fight.state.learned import Learned
+from engine.fight.state.scenery import is_on_side
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Door, MapObject, Token
 from engine.fight.visibility.known_state import UnseenTokens, door_as_seen, known_state
@@ -109,12 +110,20 @@ class Memory:
                 self.searched, self.suspects_hiding = None, False
 
     def _doors(self, real: Situation, sight: AlliedSight) -> dict[str, Door]:
-        """A door that has never been seen is taken to be closed, and a lock is known once it is tried."""
+        """A door that has never been seen is taken to be closed, and a lock is known once it is tried.
+
+        A bar on the far side counts as a lock.
+        """
         for wall in real.space.layout.doors:
             id = wall.id or ""
             last = self.doors.get(id) or Door("closed", real.state.doors[id].secret)
             self.doors[id] = sight.door(wall, door_as_seen(last))
-        locked = real.state.learned.get(self.side, Learned()).locked
+        learned, actor = real.state.learned.get(self.side, Learned()), real.active
+        bars = ((id, bar) for id, bar in learned.bars.items() if id in real.state.doors)
+        locked = {
+            *learned.locked,
+            *(id for id, bar in bars if not (actor and is_on_side(real, actor, id, bar))),
+        }
         return {id: Door("locked") if id in locked else self.doors[id] for id in real.state.doors}
 
     def _map_objects(self, real: Situation, sight: AlliedSight) -> dict[str, MapObject]:

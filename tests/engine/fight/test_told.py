@@ -32,7 +32,7 @@ CREATURES = {
     "chronicle": ("line trooper", "breacher", "max_wounds"),
     "uesrpg": ("shield bearer", "hedge witch", "hp"),
 }
-FINDING_OUT = ("use-skill", "observe", "scan", "exploit", "pick-up", "equip", "hand-over")
+FINDING_OUT = ("use-skill", "observe", "scan", "exploit", "pick-up", "equip", "hand-over", "smash", "loot")
 
 
 def closed(drawing, **fields):
@@ -71,7 +71,7 @@ def twin(rules, secret, health):
 
 
 def all_that_is_told(fight):
-    chance, story = random.Random(1), []
+    chance, story = random.Random(4), []
     for _ in range(200):
         try:
             if question := fight.question:

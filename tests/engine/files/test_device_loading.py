@@ -47,8 +47,8 @@ def test_a_useless_cable_and_a_misspelt_network_are_warnings():
 
 
 def test_a_game_without_networks_refuses_them():
-    with pytest.raises(BadFile, match='devices: the rule set "d20" has none'):
-        set_up(drawn("A.b", devices=PAIR))
+    with pytest.raises(BadFile, match='cables: the rule set "d20" has none'):
+        set_up(drawn("A.b", devices=PAIR, cables=[["camera", "relay"]]))
 
 
 def test_a_sheets_devices_are_named_for_their_token_and_take_its_networks():

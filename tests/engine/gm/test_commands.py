@@ -77,6 +77,7 @@ TESTED_ELSEWHERE = (
     "say",
     "set-flag",
     "set-light",
+    *("add-thing", "break-thing", "repair-thing", "set-device"),
     "edit-map",
     "call-in",
     "roll-initiative",

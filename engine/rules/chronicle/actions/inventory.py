@@ -16,15 +16,18 @@ from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import can_touch, target_in_reach
 from engine.rules.common import inventory_actions
 from engine.rules.common.inventory import Item, item_parameter, lying, objects_in_reach, with_item
+from engine.rules.common.scenery.belongings import Belongings
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.common.targets import check_valid_target
 from engine.scenario.wording import sentence
 
 
-def _held_parameter(situation: Situation, actor: Trooper) -> Parameter:
+def _held_parameter(situation: Situation, actor: Trooper, is_from_pack: bool = False) -> Parameter:
     """The items and devices that the actor can give up. A vehicle's weapons and devices are mounted."""
     is_vehicle = actor.sheet.vehicle
-    items = (each for each in actor.status.inventory.held if not (is_vehicle and each.is_weapon))
+    held, carried = actor.status.inventory.held, Belongings().of(situation, actor)
+    packed = [each for each in carried if each not in held] * is_from_pack
+    items = (each for each in (*held, *packed) if each in carried and not (is_vehicle and each.is_weapon))
     parameter = item_parameter("item", "Item", items)
     loose = (each for each in devices_of(situation, actor) if not is_vehicle and not item_run_by(actor, each))
     return replace(parameter, options=(*parameter.options, *map(_option, loose)))
@@ -96,6 +99,21 @@ def keep_devices_with_objects(context: Context) -> None:
         context.put_device(moved)
 
 
+class ChronicleBelongings(Belongings):
+    """A device that runs no item counts as an item. A vehicle's weapons and devices are mounted."""
+
+    def of(self, situation: Situation, token: Trooper) -> list[Item]:
+        items = super().of(situation, token)
+        if token.sheet.vehicle:
+            return [each for each in items if not each.is_weapon]
+        loose = (each for each in devices_of(situation, token) if not item_run_by(token, each))
+        return [*items, *(Item(each.name, each.icon, each) for each in loose)]
+
+    def move(self, context: Context, giver: Trooper, taker: Trooper, item: Item, count: int) -> None:
+        id = item.spec.id if isinstance(item.spec, Device) else item.name
+        _receive(context, taker.id, *_give_up(context, giver, id))
+
+
 class SwitchWeapon(inventory_actions.SwitchWeapon):
     id, label, slot = "switch-weapon", "Switch", "brief"
 
@@ -139,10 +157,10 @@ class PickUp(inventory_actions.PickUp):
 
 class HandOver(inventory_actions.ItemAction):
     id, label, icon, slot, intent = "hand-over", "Hand over", "hand-coin", "free", "interact"
-    help = "Pass an item or a device that you hold to a neighbour, who takes it at no cost."
+    help = "Pass an item or a device that you carry to a neighbour, who takes it at no cost."
 
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Parameter, ...]:
-        return replace(TARGET, label="Who takes it"), _held_parameter(situation, actor)
+        return replace(TARGET, label="Who takes it"), _held_parameter(situation, actor, is_from_pack=True)
 
     def preview_rows(self, situation: Situation, actor: Trooper, arguments: Arguments) -> tuple[Row, ...]:
         taker = target_in_reach(situation, actor, arguments)

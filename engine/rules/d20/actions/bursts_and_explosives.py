@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Blast, Harm
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier, owned_by, total
+from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_roll
 from engine.fight.mechanics.templates import area_plan, lay_template
 from engine.fight.state.commands import Arguments, Parameter
@@ -61,6 +64,8 @@ def apply_blast_damage(
             apply_damage(
                 context, victim.id, *rolled_damages, halved="The save" if is_saved else "", is_aimed=False
             )
+    harms = tuple(Harm(Formula(bonus=each.amount), each.damage.type) for each in rolled_damages)
+    blast_scenery(context, Blast(area, harms), rolled_damages[0].roller)
 
 
 def _chance_to_save(situation: Situation, blast: BlastPlan, aim: Aim) -> float:
@@ -105,6 +110,8 @@ def _resolve_blast(context: Context, id: str, blast: BlastPlan, phrase: str) -> 
                 if_known(id, rolled.explain()),
             )
         apply_blast_damage(context, blast.area, rolled_damages, blast.dc, blast.spared)
+    else:
+        blast_scenery(context, Blast(blast.area, tuple(each.as_harm() for each in blast.damages)), id)
 
 
 class _BlastAction(Action[BlastPlan]):

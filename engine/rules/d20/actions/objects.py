@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.travel import MovePlan
 from engine.fight.state.commands import ROUTE, Arguments, Parameter
-from engine.fight.state.events import Entered, Event
+from engine.fight.state.events import Entered
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject
-from engine.rules.common.inventory import Item, lying, object_parameter, objects_in_reach
-from engine.rules.common.simple_actions import SimpleAction, put_and_log
+from engine.rules.common.inventory import object_parameter, objects_in_reach
+from engine.rules.common.scenery import containers
 from engine.rules.d20.actions.movement import Move
 from engine.rules.d20.status import Fighter
 from engine.saved import saved
-from engine.scenario.wording import listed
 from engine.space.moves import Mover
 
 _BASE_POUNDS, _POUNDS_PER_PHYSIQUE = 150, 30
@@ -22,24 +21,14 @@ _BASE_POUNDS, _POUNDS_PER_PHYSIQUE = 150, 30
 
 @saved("d20.container")
 @dataclass(frozen=True)
-class Container:
-    contents: tuple[Item, ...]
+class Container(containers.Container):
+    """It has a tag of its own, as saved fights know it by that."""
 
 
 @saved("d20.heavy_object")
 @dataclass(frozen=True)
 class HeavyObject:
     pounds: float
-
-
-@dataclass(frozen=True)
-class ContainerOpened(Event):
-    token: str
-    container: str
-
-
-def containers(situation: Situation) -> list[MapObject]:
-    return [each for each in situation.state.map_objects.values() if isinstance(each.content, Container)]
 
 
 def hauling_factor(fighter: Fighter, load: MapObject) -> int | None:
@@ -50,8 +39,8 @@ def hauling_factor(fighter: Fighter, load: MapObject) -> int | None:
 
 def drag_hauled_object(context: Context, step: Entered) -> None:
     hauler = context.token(step.token)
-    if hauler.status.hauling:
-        load = context.state.map_objects[hauler.status.hauling]
+    # A blast on the way may have broken it.
+    if load := context.state.map_objects.get(hauler.status.hauling or ""):
         vacated = [cell for cell in context.cells(hauler, step.origin) if not context.tokens_on((cell,))]
         nearest = min(vacated, key=lambda cell: context.grid.distance(cell, load.cell), default=load.cell)
         context.put_object(replace(load, cell=nearest))
@@ -92,25 +81,3 @@ class MoveObject(Move):
         assert isinstance(plan, HaulPlan)
         super().perform(context, actor.with_status(hauling=plan.load), plan)
         context.put(context.token(actor.id).with_status(hauling=None))
-
-
-class OpenContainer(SimpleAction):
-    id, label, icon, slot, intent = "open-container", "Open box", "treasure-chest", "free", "interact"
-    help = "Open a container within 5 ft, in place of this turn's door. What it holds can then be picked up."
-
-    def needs(self, situation: Situation, actor: Fighter) -> tuple[Parameter, ...]:
-        return (object_parameter("item", "Container", objects_in_reach(situation, actor, Container)),)
-
-    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
-        if not objects_in_reach(situation, actor, Container):
-            return f"No container is within {actor.name}'s reach"
-        return f"{actor.name} has already opened something this turn" if actor.has_used_door else None
-
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        box = context.state.map_objects[arguments["item"]]
-        context.remove_object(box.id)
-        for item in box.content.contents:
-            context.put_object(lying(context.new_id("item"), item, box.cell))
-        found = listed([item.name for item in box.content.contents]) or "nothing"
-        put_and_log(context, replace(actor, has_used_door=True), f"opens the {box.name}", f"it holds {found}")
-        context.announce(ContainerOpened(actor.id, box.id))

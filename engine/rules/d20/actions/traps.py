@@ -13,10 +13,19 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject
 from engine.fight.state.summary import Row
 from engine.fight.state.words import Words, gm_only, if_own, say
-from engine.rules.common.simple_actions import SimpleAction, put_and_log
+from engine.rules.common.inventory import object_parameter
+from engine.rules.common.scenery.containers import ContainerOpened, containers
+from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
 from engine.rules.d20.actions.bursts_and_explosives import apply_blast_damage
-from engine.rules.d20.actions.objects import ContainerOpened, containers
-from engine.rules.d20.checks import agility_save, dc, roll_agility_save, roll_check, skill_check
+from engine.rules.d20.checks import (
+    Check,
+    agility_save,
+    dc,
+    roll_agility_save,
+    roll_check,
+    skill_check,
+    tool_check,
+)
 from engine.rules.d20.conditions import apply_condition
 from engine.rules.d20.damage import Damage, apply_damage, roll_damage
 from engine.rules.d20.equipment import FEET_PER_CELL, Trap
@@ -30,9 +39,12 @@ from engine.rules.d20.inventory import (
 from engine.rules.d20.status import Fighter
 from engine.saved import saved
 from engine.scenario.model import PLAYERS
+from engine.scenario.wording import percent
 from engine.space.areas import Area
 from engine.space.units import Cell
 
+_BOTCH = 5
+"""An attempt to disarm a trap that fails by this much sets it off."""
 _ICONS = {
     "step": "mine",
     "tripwire": "vector-line",
@@ -191,3 +203,42 @@ class PlaceTrap(SimpleAction):
         if not found:
             raise Refusal(f"There is no closed {trap.trigger} there")
         return found[0]
+
+
+class DisarmTrap(SimpleAction):
+    id, label, icon, slot, intent = "disarm-trap", "Disarm trap", "scissors-cutting", "standard", "tamper"
+    help = "Roll Intelligence against the DC of a found trap within 5 ft. Failing by 5 or more sets it off."
+
+    def needs(self, situation: Situation, actor: Fighter) -> tuple[Parameter, ...]:
+        return (object_parameter("item", "Trap", self._within_reach(situation, actor)),)
+
+    def obstacle(self, situation: Situation, actor: Fighter) -> str | None:
+        return (
+            None if self._within_reach(situation, actor) else f"No found trap is within {actor.name}'s reach"
+        )
+
+    def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> SimplePlan:
+        trap = situation.state.map_objects[arguments["item"]]
+        check, safe = self._check(actor, trap), trap.content.trap.dc - _BOTCH + 1
+        rows = (*check.rows, ("Sets it off", percent(1 - replace(check, against=dc(safe)).chance)))
+        title = f"Disarm the {trap.name}"
+        return SimplePlan(
+            title=title, rows=rows, chance=check.chance, cells=(trap.cell,), arguments=arguments
+        )
+
+    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
+        if (trap := context.state.map_objects.get(arguments["item"])) is None:
+            return
+        outcome = roll_check(context, check := self._check(actor, trap))
+        if outcome.succeeded:
+            put_and_log(context, actor, say("disarms {}", trap))
+            context.remove_object(trap.id)
+        elif outcome.total <= check.against[0].value - _BOTCH:
+            _spring(context, trap, actor)
+
+    def _check(self, actor: Fighter, trap: MapObject) -> Check:
+        return tool_check(actor, "disarming", "intelligence", dc(trap.content.trap.dc))
+
+    def _within_reach(self, situation: Situation, actor: Fighter) -> list[MapObject]:
+        found = (each for each in placed_traps(situation) if each.is_known_to(actor.side))
+        return [each for each in found if situation.reaches(actor, (each.cell, *each.danger), 1)]

@@ -5,8 +5,11 @@ from functools import lru_cache
 
 from engine.fight.actions.action import Action, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Blast, Harm
+from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import Odds, certain, one_of
 from engine.fight.dice.rolls import Die, Modifier, modifier, total
+from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.templates import area_plan
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Attacking
@@ -135,6 +138,7 @@ class ThrowGrenade(Action[GrenadePlan]):
                 actor.id,
                 is_aimed=False,
             )
+        blast_scenery(context, grenade_blast(context, weapon.spec, cell), actor.id)
 
     def forgo(self, context: Context, actor: Runner, plan: GrenadePlan) -> None:
         _use_up(context, actor, weapon_named(actor, plan.weapon))
@@ -155,6 +159,12 @@ def _blast(situation: Situation, grenade: Weapon, cell: Cell) -> Plan:
         aim for aim in burst.aims if total(_damage(situation, grenade, cell, situation.token(aim.target))) > 0
     )
     return replace(burst, aims=tuple(harmed))
+
+
+def grenade_blast(situation: Situation, grenade: Weapon, cell: Cell) -> Blast:
+    damage = grenade.damage
+    harm = Harm(Formula(bonus=damage.value), "stun" if damage.is_stun else "physical", -grenade.ap)
+    return Blast(burst_of(situation.grid, cell, damage.value, grenade.falloff), (harm,), grenade.falloff)
 
 
 def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -> tuple[Modifier, ...]:

@@ -6,9 +6,11 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, MapObject
 from engine.rules.common import inventory_actions
-from engine.rules.common.inventory import UNARMED, with_item
+from engine.rules.common.inventory import UNARMED, Item, with_item
+from engine.rules.common.scenery.belongings import Belongings
 from engine.rules.common.simple_actions import SimplePlan
 from engine.rules.sr5.action_costs import POINTS, SIMPLE, cost_row, ready_cost, total_cost
+from engine.rules.sr5.conditions import AIMING
 from engine.rules.sr5.status import Runner, WeaponState, weapon_named, weapons_of, with_in_hand
 
 
@@ -36,14 +38,25 @@ class PutDown(inventory_actions.Drop):
     help = "Set the weapon in hand or a piece of gear on the ground, with care."
 
 
+class SR5Belongings(Belongings):
+    def taking(self, token: Runner, item: Item) -> Runner:
+        """A thrown weapon joins a bundle of its kind."""
+        if isinstance(item, WeaponState) and item.spec.comes_in_bundles:
+            for bundle in (each for each in weapons_of(token) if each.spec == item.spec):
+                token = with_item(token, replace(bundle, rounds=(bundle.rounds or 0) + (item.rounds or 0)))
+                return (
+                    with_in_hand(token, bundle.name) if token.status.inventory.in_hand == UNARMED else token
+                )
+        return super().taking(token, item)
+
+    def without(self, token: Runner, item: Item) -> Runner:
+        return super().without(
+            token.losing(AIMING) if item.name == token.status.inventory.in_hand else token, item
+        )
+
+
 class PickUp(inventory_actions.PickUp):
     slot = "simple"
 
     def taking(self, actor: Runner, map_object: MapObject) -> Runner:
-        found = map_object.content
-        is_bundled = isinstance(found, WeaponState) and found.spec.comes_in_bundles
-        bundle = next((each for each in weapons_of(actor) if is_bundled and each.spec == found.spec), None)
-        if bundle is None:
-            return super().taking(actor, map_object)
-        actor = with_item(actor, replace(bundle, rounds=bundle.rounds + found.rounds))
-        return with_in_hand(actor, bundle.name) if actor.status.inventory.in_hand == UNARMED else actor
+        return SR5Belongings().taking(actor, map_object.content)

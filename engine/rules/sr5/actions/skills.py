@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.doors import find_secret_door
+from engine.fight.mechanics.doors import change_door, find_secret_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import DoorTried, Scanned
 from engine.fight.state.questions import Refusal
+from engine.fight.state.scenery import is_exact
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
@@ -71,7 +72,7 @@ class UseSkill(Action[SkillPlan]):
         skill, needed = arguments["skill"], arguments.get("threshold")
         attribute = None if arguments["attribute"] == _USUAL else arguments["attribute"]
         test = skill_pool(actor, skill, *running_modifier(situation, actor), attribute=attribute)
-        patient, effect = None, list[Row]()
+        patient, effect, is_guess = None, list[Row](), False
         if "targets" in arguments:
             patient = _patient(situation, actor, arguments)
             threshold = needed or _FIRST_AID_THRESHOLD
@@ -79,8 +80,12 @@ class UseSkill(Action[SkillPlan]):
             effect = [("Heals", f"a box for each hit over {threshold}, up to {_most_healed(actor)}")]
         elif "door" in arguments:
             _check_lock(situation, actor, arguments["door"])
-            needed = needed or situation.rules.settings.lock_threshold
-            effect = [("Unlocks the door", f"with {counted(needed, 'hit')}")]
+            dc = situation.state.doors[arguments["door"]].dc
+            is_guess = not needed and not is_exact(situation, dc)
+            needed = (needed or situation.rules.settings.lock_threshold) if dc is None else max(dc, 1)
+            effect = [
+                ("Unlocks a usual door" if is_guess else "Unlocks the door", f"with {counted(needed, 'hit')}")
+            ]
         elif skill == SNEAKING and (watcher := in_plain_view_of(situation, actor)):
             effect = [("Cannot hide", f"in plain view of {watcher.name}")]
         elif skill == SNEAKING:
@@ -89,7 +94,7 @@ class UseSkill(Action[SkillPlan]):
         return SkillPlan(
             title=sentence(skill) + (f" → {patient.name}" if patient else ""),
             rows=(*test.rows, *effect),
-            chance=test.chance_of(needed) if needed else None,
+            chance=test.chance_of(needed) if needed and not is_guess else None,
             aims=(Aim(patient.id),) if patient else (),
             skill=skill,
             test=test,
@@ -104,9 +109,9 @@ class UseSkill(Action[SkillPlan]):
         if needed:
             outcome = "succeeds" if hits >= needed else "fails"
             threshold = f"it takes {counted(needed, 'hit')}"
-            is_opposed = plan.skill == SNEAKING
+            is_secret = plan.skill == SNEAKING or plan.door
             put_and_log(
-                context, actor, outcome, if_own(actor, if_known(NOBODY if is_opposed else actor, threshold))
+                context, actor, outcome, if_own(actor, if_known(NOBODY if is_secret else actor, threshold))
             )
         if plan.patient:
             _treat(context, plan.patient, min(hits - needed + 1, _most_healed(actor)))
@@ -114,9 +119,8 @@ class UseSkill(Action[SkillPlan]):
             search(context, actor, hits)
         elif plan.skill == SNEAKING and hits >= needed:
             hide(context, actor, hits)
-        elif plan.door and hits >= needed:
-            doors = context.state.doors
-            context.change(doors={**doors, plan.door: replace(doors[plan.door], state="closed")})
+        elif plan.door and hits >= needed and context.state.doors[plan.door].state == "locked":
+            change_door(context, plan.door, state="closed")
             context.note(DoorTried(actor.side, plan.door, is_locked=False))
             put_and_log(context, actor, "unlocks a door")
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
+from engine.fight.actions.scenery_rules import Blast, Harm
+from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_condition
 from engine.fight.mechanics.templates import area_plan
 from engine.fight.state.commands import TARGET, Arguments, Parameter
@@ -297,7 +299,21 @@ def _attack_with(context: Context, plan: SpellPlan) -> list[str]:
     """Return the ids of the tokens that are hit."""
     context.announce(Attacking(plan.check.roller, plan.target))
     attack_roll = AttackRoll(plan.check, plan.attacks, plan.uses_aim, plan.target)
-    return resolve_roll(context, attack_roll, lambda outcome: _pay_magicka(context, plan, outcome))
+    outcomes: list[Outcome] = []
+
+    def on_roll(outcome: Outcome) -> None:
+        outcomes.append(outcome)
+        _pay_magicka(context, plan, outcome)
+
+    struck = resolve_roll(context, attack_roll, on_roll)
+    if outcomes[-1].rank:
+        blast_scenery(context, spell_blast(plan), plan.check.roller)
+    return struck
+
+
+def spell_blast(plan: SpellPlan) -> Blast | None:
+    harms = (Harm(plan.spell.damage.formula),)
+    return Blast(plan.area, harms) if plan.area and plan.spell.is_attack else None
 
 
 def _cast_harmless(context: Context, plan: SpellPlan) -> list[str]:
