@@ -221,7 +221,7 @@ class _ActionButton(_Button):
         super().__init__(_BUTTON.width(), scale)
         self._scale = scale
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        self.clicked.connect(lambda: self._offered and tool.take(self._offered[0]))
+        self.clicked.connect(lambda: tool.take(self._offered[0]) if self._offered else None)
 
     def offer(self, offer: Offer, reason: str | None, key: int) -> None:
         if self._offered == (offer, reason, key):

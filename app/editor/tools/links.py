@@ -137,7 +137,7 @@ class AmbushTool(LinkTool):
         if start is None and part and (self.source or part.key == "triggers"):
             super().click(point)
         elif cells := cells_boxed(draft.situation.grid, [start or point, point]):
-            name = unused_name("Ambush", {each.name for each in draft.situation.scenario.triggers})
+            name = unused_name("Ambush", {each.name or "" for each in draft.situation.scenario.triggers})
             trigger = {"name": name, "when": {"enters": cells}, "do": [{"do": "halt"}]}
             document, area = parts.add_entry(draft.document, "triggers", trigger)
             draft.edit("Add: ambush", document, [area])

@@ -257,7 +257,8 @@ class _AbilityForm(Field):
         field: Field
         if key == "optional":
             field = SwitchField("Ask me first", value)
-        elif key in menus and not (key == "save" and rules.takes_any_condition):
+        elif key in menus and (key != "save" or len(rules.saves) > 1):
+            # A game with a single kind of save lets one be named in any words.
             field = MenuField(name, menus[key], value, words)
         else:
             is_text = key in ("name", "text", "save")

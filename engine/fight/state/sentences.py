@@ -4,7 +4,7 @@ In a template, `{key}` stands for a field's value. A part in square brackets is 
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,7 +87,7 @@ _NAMING = (
     "thing",
     "device",
 )
-_UNSAID = (None, "", (), [], "none")
+_UNSAID: tuple[Any, ...] = (None, "", (), [], "none")
 
 
 @dataclass(frozen=True)
@@ -266,7 +266,7 @@ class Wording:
             yield f"an aura of {self.value('radius', effect['radius'])}"
 
 
-def own_deeds(ability: Record) -> Sequence[Record]:
+def own_deeds(ability: Record) -> list[dict[str, Any]]:
     """What an ability does by its own fields, one thing to a record. The first key names the template."""
     deeds = [{key: ability[key]} for key in ("damage", "damage_per_turn", "heals") if ability.get(key)]
     for modifier in ability.get("modifiers") or ():
