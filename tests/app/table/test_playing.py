@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu
 
 from app.play.action_bar import fill_with_free_actions
+from app.play.offers import offers_for
 from engine.fight.state.commands import Command
 from tests.app.table.hands import words_on
 from tests.support import SWORD, Table, drawn, wall
@@ -165,7 +166,8 @@ def test_reasons_help_conditions_and_inventories_need_no_hover(qtbot, show):
     assert finger.screen.toast.message.text() == reason
     finger.press("Actions")
     rules = finger.situation.rules
-    assert {action.help for action in rules.actions if action.slot} <= set(words_on(finger.screen.guide))
+    offers = offers_for(finger.situation, finger.situation.active)
+    assert {each.help for each in offers} <= set(words_on(finger.screen.guide))
     pick_token(qtbot, finger, "B")
     finger.settle()
     assert "heirloom" in " ".join(words_on(finger.screen.sheet)).lower()
