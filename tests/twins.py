@@ -278,6 +278,28 @@ def _traps_and_loot(draft):
 
 
 @secret
+def _abilities_and_triggers(draft):
+    if not draft.has_extras:
+        return
+    less = {"do": "reduce-damage", "amount": draft.chance.randint(1, 9)}
+    wary = {"passive": True, "if": [{"weapon": "ranged"}], "modifiers": [{"to": "defence", "bonus": 1}]}
+    draft.token("d")["sheet"]["abilities"] = [
+        {"name": "Secret skin", "when": "would-be-damaged", "do": [less]},
+        {
+            "name": "Secret omen",
+            "when": "combat-starts",
+            "uses": 2,
+            "do": [{"do": "set-flag", "flag": "Secret"}],
+        },
+        {"name": "Secret calm", "passive": True, "if": [{"flag": "Secret"}], "modifiers": [{"bonus": 1}]},
+        {"name": "Secret care", **wary},
+    ]
+    draft.add("fixtures", {"id": "secret-lever", "cell": [3, 4], "hidden": True})
+    draft.add("triggers", {"name": "Secret plate", "when": {"enters": [[2, 2]]}, "do": [{"do": "halt"}]})
+    draft.add("triggers", {"when": {"flag": "Secret"}, "do": [{"do": "set-flag", "flag": "Secret too"}]})
+
+
+@secret
 def _devices(draft):
     if draft.rules != "chronicle":
         return

@@ -24,6 +24,12 @@ def fixtures_of(situation: Situation) -> list[MapObject]:
     return [each for each in situation.state.map_objects.values() if isinstance(each.content, FixtureSpec)]
 
 
+def find_fixture(context: Context, finder: Token, fixture: MapObject) -> None:
+    if finder.side == PLAYERS and not fixture.is_known_to(PLAYERS):
+        context.put_object(found := replace(fixture, known_to=None))
+        context.log(Entry(say("{} finds {}", finder, found), about=(finder.id,)))
+
+
 @dataclass(frozen=True, kw_only=True)
 class InteractPlan(Plan):
     thing: str

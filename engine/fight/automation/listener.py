@@ -93,10 +93,10 @@ class Listener:
             case events.Missing():
                 return self._offer_rerolls(event)
             case events.Harming(id) if id not in self._were_down:
-                occasion = Occasion(id, cause and cause.other_than(id, only_as_doer=True), cause, event)
+                occasion = Occasion(id, _doer(cause, id), cause, event)
                 return respond(context, "would-be-damaged", occasion) or event
             case events.Damaged(id) if id not in self._were_down:
-                self._respond("is-damaged", id, cause and cause.other_than(id, only_as_doer=True), cause)
+                self._respond("is-damaged", id, _doer(cause, id), cause)
             case events.AttackResolved():
                 self._after_attack(event)
             case events.Stepping() if not event.forced:
@@ -201,6 +201,10 @@ class Listener:
     def _respond_to_falls(self) -> None:
         while self._falls:
             id, cause = self._falls.pop(0)
-            doer = cause and cause.other_than(id, only_as_doer=True)
+            doer = _doer(cause, id)
             self._respond("downs", doer, id, cause)
             self._respond("is-downed", id, doer, cause)
+
+
+def _doer(cause: Cause | None, victim: str) -> str | None:
+    return cause.token if cause and cause.token != victim else None

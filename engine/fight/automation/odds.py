@@ -74,7 +74,7 @@ def _expected(
     if bearer is None or not getattr(bearer.sheet, "abilities", ()):
         return []
     occasion, policy = (
-        Occasion(id, cause and cause.other_than(bearer.id), cause),
+        Occasion(id, cause.other_than(bearer.id) if cause else None, cause),
         situation.state.table_settings.policy,
     )
     ready = [

@@ -31,7 +31,9 @@ def optional_tokens(situation: Situation, key: str, label: str) -> Parameter:
 
 
 def log_for_gm(context: Context, text: str, *details: str) -> None:
-    """Log a line that only the GM sees."""
+    """Log a line that only the GM sees. What an ability or a trigger does is not put down to the GM."""
+    if (context.chain or context.cause) and text.startswith("The GM "):
+        text = f"An effect {text.removeprefix('The GM ')}"
     context.log(Entry(text, details), is_secret=True)
 
 

@@ -18,9 +18,9 @@ class Cause:
     weapon: str = ""
     is_melee: bool = False
 
-    def other_than(self, id: str, only_as_doer: bool = False) -> str | None:
+    def other_than(self, id: str) -> str | None:
         """The other party, as one of the two sees it."""
-        return self.token if id != self.token else None if only_as_doer else self.target
+        return self.target if id == self.token else self.token
 
 
 @dataclass(frozen=True)

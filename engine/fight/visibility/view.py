@@ -295,7 +295,7 @@ def _doors_known(real: Situation, side: str, known: LoadedScenario) -> dict[str,
 def _object_as_known(real: Situation, side: str, map_object: MapObject) -> MapObject:
     content = map_object.content
     if isinstance(content, FixtureSpec):
-        content = FixtureSpec(id=content.id, cell=content.cell)
+        content = content.model_copy(update={"hidden": False, "item": None, "test": None, "against": None})
     else:
         content = real.rules.estimator.content_as_seen(content)
     toughness = toughness_as_known(real, side, "thing", map_object.id)

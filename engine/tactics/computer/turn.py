@@ -9,6 +9,7 @@ from engine.fight.mechanics.travel import Travel
 from engine.fight.session.resolution import actions_of
 from engine.tactics.computer import minor_actions
 from engine.tactics.computer.attacks import Attack, best_attack, ready_attacks, with_bonus_step
+from engine.tactics.computer.boons import Boon, best_boon
 from engine.tactics.computer.capabilities import band_of
 from engine.tactics.computer.cell_scores import Objective
 from engine.tactics.computer.hacking import Hacking
@@ -17,6 +18,7 @@ from engine.tactics.computer.objectives import goal_objective, is_shut_out, sear
 from engine.tactics.computer.scoring import Appraisal, Suggestion
 
 _MOST_MOVES = 4
+_MOST_BOONS = 2
 _AS_GOOD = 0.9
 _GOOD_ENOUGH = 0.75
 
@@ -27,7 +29,8 @@ class Turn:
     def __init__(self, appraisal: Appraisal, so_far: list[Suggestion]) -> None:
         self._appraisal, self._last = appraisal, so_far[-1] if so_far else None
         actions = actions_of(rule_set_of(appraisal.known))
-        done = [actions[each.command.action] for each in so_far]
+        done = [actions[each.command.action] for each in so_far if not isinstance(each, Boon)]
+        self._boons_left = (_MOST_BOONS if appraisal.actor.budget else 1) - (len(so_far) - len(done))
         self._moves = sum(isinstance(action, Travel) for action in done)
         self._has_attacked = any(action.intent == "attack" for action in done)
         self._is_attacking = isinstance(self._last, Attack)
@@ -44,6 +47,8 @@ class Turn:
         elif isinstance(self._last, Move) and self._has_arrived(self._last):
             yield self._last.attack and with_bonus_step(appraisal, self._last.attack)
         yield minor_actions.get_up(appraisal)
+        if self._boons_left > 0 and not self._has_attacked and not self._moves:
+            yield best_boon(appraisal, is_spare=False)
         best, objective = self._best_action_and_objective()
         if best and self._is_best_without_moving(best, objective):
             yield best
@@ -59,6 +64,7 @@ class Turn:
         yield best
         if any(appraisal.actor.budget.values()):
             yield minor_actions.ready_weapon(appraisal)
+            yield best_boon(appraisal, is_spare=True) if self._boons_left > 0 else None
             yield minor_actions.defend(appraisal)
 
     def _has_arrived(self, move: Move) -> bool:

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.fixtures import find_fixture, fixtures_of
 from engine.fight.dice.rolls import Modifier, owned_by, total
 from engine.fight.mechanics.doors import find_secret_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
@@ -106,6 +107,9 @@ class Search(SimpleAction):
         for trap in placed_traps(context):
             if result >= trap.content.trap.dc and _can_search(context, actor, trap.cell):
                 reveal_trap(context, trap, actor)
+        for fixture in fixtures_of(context) if result >= context.rules.settings.secret_door_dc else ():
+            if _can_search(context, actor, fixture.cell):
+                find_fixture(context, actor, fixture)
         for id in context.space.doors_within(context.cells(actor), _SEARCH_RADIUS):
             door = context.state.doors[id]
             if door.secret and result >= context.rules.settings.secret_door_dc:
