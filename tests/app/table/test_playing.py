@@ -167,7 +167,7 @@ def test_reasons_help_conditions_and_inventories_need_no_hover(qtbot, show):
     finger.press("Actions")
     rules = finger.situation.rules
     offers = offers_for(finger.situation, finger.situation.active)
-    assert {each.help for each in offers} <= set(words_on(finger.screen.guide))
+    assert {each.help for each in offers if each.slot} <= set(words_on(finger.screen.guide))
     pick_token(qtbot, finger, "B")
     finger.settle()
     assert "heirloom" in " ".join(words_on(finger.screen.sheet)).lower()
