@@ -5,12 +5,11 @@ import json
 from copy import deepcopy
 from typing import Any
 
-import shapely
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from app.editor.draft import Draft
-from engine.editing import parts
+from engine.editing.arranging import edits
 from engine.files.scenarios.raw_scenario import PICTURE_FIELDS, pictures_named
 from engine.scenario.problems import BadFile
 from engine.space.units import Point
@@ -19,14 +18,12 @@ _MIME_TYPE = "application/x-enfilade-parts"
 
 
 def clip_of(draft: Draft) -> dict[str, Any] | None:
-    shapes = [draft.shapes.by_part[part] for part in draft.selection if part in draft.shapes.by_part]
-    if not shapes:
+    if not (middle := draft.middle_of(draft.picked)):
         return None
-    clip = parts.copy_parts(draft.document, draft.selection)
-    left, top, right, bottom = shapely.total_bounds(shapes)
+    clip = edits.copied(draft.document, draft.picked)
     used = (name for name in pictures_named(clip) if name in draft.pictures)
     pictures = {name: base64.b64encode(draft.pictures[name]).decode() for name in used}
-    return {"parts": clip, "middle": [(left + right) / 2, (top + bottom) / 2], "pictures": pictures}
+    return {"parts": clip, "middle": middle, "pictures": pictures}
 
 
 def copy(draft: Draft) -> None:
@@ -53,10 +50,14 @@ def paste_at(draft: Draft, clip: dict[str, Any], at: Point | None) -> None:
     names = {
         name: draft.keep_picture(name, base64.b64decode(data)) for name, data in clip["pictures"].items()
     }
-    lists = {key: deepcopy(entries) for key, entries in clip["parts"].items() if key in draft.keys}
+    lists = {
+        key: deepcopy(entries)
+        for key, entries in clip["parts"].items()
+        if key in (*draft.keys, "terrain", "cells")
+    }
     for key, field in PICTURE_FIELDS.items():
         for entry in lists.get(key, ()):
             if entry.get(field) in names:
                 entry[field] = names[entry[field]]
     offset = grid.snapped_offset((x, y), at or (x + 1, y))
-    draft.edit("Paste", *parts.paste_parts(draft.document, grid, lists, offset))
+    draft.edit("Paste", *edits.pasted(draft.document, lists, offset))

@@ -1,7 +1,8 @@
 """What the editor's menus and buttons do to a draft."""
 
-from collections.abc import Callable
 from pathlib import Path
+
+import shapely
 
 from app.canvas.painting.picture_cache import pyramid_of
 from app.editor import clipboard
@@ -9,13 +10,14 @@ from app.editor.library_dialog import LibraryDialog
 from app.editor.library_history import Change, save_change
 from app.editor.screen import EditorScreen
 from app.editor.tools.picture import FitGridTool
-from app.editor.tools.props import turn_step
 from app.editor.tools.select import SelectTool
 from app.library.entries import own_library, own_sections
 from app.library.portraits import ask_for_picture, portrait_from
 from app.ui.background_work import run_in_background
 from app.ui.dialogs import ResizeDialog
-from engine.editing import parts, props
+from engine.editing import parts
+from engine.editing.arranging import edits
+from engine.editing.arranging.selection import Selection, painted_cells
 from engine.editing.grid_fitting import has_parts, with_picture
 from engine.editing.library import CREATURE_FIELDS
 from engine.editing.welding import welded
@@ -26,8 +28,6 @@ from engine.files.scenarios.raw_scenario import Progress
 from engine.scenario.problems import bad_file
 from engine.scenario.wording import counted, listed, sentence, unused_name
 
-_SCALE_STEP = 1.25
-
 
 def undo(screen: EditorScreen) -> None:
     screen.view.tool.reset()
@@ -36,13 +36,17 @@ def undo(screen: EditorScreen) -> None:
 
 def select_all(screen: EditorScreen) -> None:
     screen.use_tool(SelectTool)
-    screen.draft.select(screen.draft.shapes.by_part)
+    draft, everywhere = screen.draft, shapely.box(0, 0, *screen.draft.situation.grid.extent)
+    cells = painted_cells(draft.document, everywhere, everywhere) if "tokens" in draft.keys else {}
+    draft.select(Selection(tuple(draft.shapes.by_part), cells))
 
 
 def cut(screen: EditorScreen) -> None:
     draft = screen.draft
+    moving = edits.movable(draft.document, draft.picked) or draft.picked
+    document = edits.deleted(draft.document, moving, keeps_story=True)
     clipboard.copy(draft)
-    draft.edit("Cut", parts.remove_parts(draft.document, draft.selection))
+    draft.edit("Cut", document)
 
 
 def paste(screen: EditorScreen) -> None:
@@ -53,30 +57,6 @@ def paste(screen: EditorScreen) -> None:
 def duplicate(screen: EditorScreen) -> None:
     if clip := clipboard.clip_of(screen.draft):
         clipboard.paste_at(screen.draft, clip, None)
-
-
-def adjust_props(screen: EditorScreen, label: str, change: Callable[[props.Entry], props.Entry]) -> None:
-    """Change the prop in hand, or else those that are selected."""
-    draft = screen.draft
-    if screen.view.tool is screen.props:
-        screen.props.adjust(change)
-    elif any(part.key == "props" for part in draft.selection):
-        draft.edit(label, props.with_props_changed(draft.document, draft.selection, change), draft.selection)
-    else:
-        draft.refuse("Select a prop first")
-
-
-def turn_props(screen: EditorScreen, direction: int, degrees: float | None = None) -> None:
-    grid, angle = screen.draft.situation.grid, direction * (degrees or turn_step(screen.draft))
-    adjust_props(screen, "Turn", lambda entry: props.turned_on_grid(entry, grid, angle))
-
-
-def flip_props(screen: EditorScreen) -> None:
-    adjust_props(screen, "Flip", props.flipped)
-
-
-def scale_props(screen: EditorScreen, direction: int) -> None:
-    adjust_props(screen, "Scale", lambda entry: props.scaled(entry, _SCALE_STEP**direction))
 
 
 def show_token_sight(screen: EditorScreen, is_on: bool) -> None:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+import shapely
 from pydantic_core import to_jsonable_python
 from PySide6.QtCore import Signal
 
 from app.play.session import Session
 from app.ui.undo_history import UndoHistory
+from engine.editing.arranging.selection import Selection, storeys_of
 from engine.editing.documents import editable_document
 from engine.editing.level_view import seen_from, whole_from
 from engine.editing.links import Link, links_in
@@ -29,14 +31,17 @@ from engine.files.scenarios.raw_scenario import Document, RawScenario, pictures_
 from engine.scenario.model import Scenario
 from engine.scenario.problems import BadFile, Problem, bad_file
 from engine.scenario.wording import quoted, unused_name
-from engine.space.units import GROUND
+from engine.space.segments import region_of
+from engine.space.units import GROUND, Point
+
+_Picked = Iterable[Part] | Selection
 
 
 class Focus(NamedTuple):
     """The level on show, and what is selected on it."""
 
     level: str = GROUND
-    selection: tuple[Part, ...] = ()
+    picked: Selection = Selection()
 
 
 _AT_FIRST = Focus()
@@ -77,7 +82,12 @@ class Draft(Session):
 
     @property
     def selection(self) -> tuple[Part, ...]:
-        return self._focus.selection
+        return self.picked.parts
+
+    @property
+    def picked(self) -> Selection:
+        """The selected parts, with the cells and the other storeys that go with them."""
+        return self._focus.picked
 
     @property
     def whole(self) -> Document:
@@ -128,6 +138,26 @@ class Draft(Session):
     def links(self) -> list[Link]:
         return links_in(self.document) if "triggers" in self.keys else []
 
+    def outlines_of(self, selection: Selection) -> list[shapely.Geometry]:
+        shapes = [self.shapes.by_part[part] for part in selection.parts if part in self.shapes.by_part]
+        return shapes + ([region_of(self.situation.grid, selection.all_cells)] if selection.cells else [])
+
+    def middle_of(self, selection: Selection) -> Point | None:
+        if not (outlines := self.outlines_of(selection)):
+            return None
+        left, top, right, bottom = shapely.total_bounds(outlines).tolist()
+        return (left + right) / 2, (top + bottom) / 2
+
+    def with_storeys(self, selection: Selection) -> Selection:
+        """Add the rest of the building, if the selection is one storey of one."""
+
+        def load(level: str) -> tuple[Document, PartShapes]:
+            document = seen_from(self.whole, level)
+            return document, PartShapes(document, situation_on(self.whole_situation, level), self.keys)
+
+        levels = {id: partial(load, id) for id in self.whole_situation.layout.all_levels if id != self.level}
+        return replace(selection, others=storeys_of(self.document, selection, levels) if levels else {})
+
     def problems(self) -> list[Problem]:
         """Errors first."""
         missing = (
@@ -138,35 +168,35 @@ class Draft(Session):
         problems = [*self._problems, *missing, *likely_mistakes(self.whole_situation)]
         return sorted(problems, key=lambda each: each.severity)
 
-    def attempt(self, label: str, document: Document, selection: Iterable[Part] = ()) -> str | None:
+    def attempt(self, label: str, document: Document, selection: _Picked = ()) -> str | None:
         """Make one undoable edit. If the document would be malformed, change nothing and return why."""
         if document == self.document:
             return None
         return self._attempt(
-            label, whole_from(document, self.level, self.whole), Focus(self.level, tuple(selection))
+            label, whole_from(document, self.level, self.whole), self._focus_on(self.level, selection)
         )
 
-    def edit(self, label: str, document: Document, selection: Iterable[Part] = ()) -> None:
+    def edit(self, label: str, document: Document, selection: _Picked = ()) -> None:
         if problem := self.attempt(label, document, selection):
             self.refuse(problem)
 
     def edit_whole(
-        self, label: str, whole: Document, level: str | None = None, selection: Iterable[Part] = ()
+        self, label: str, whole: Document, level: str | None = None, selection: _Picked = ()
     ) -> None:
         """As `edit`, for a change to `whole`. It goes on to show `level`."""
         if whole != self.whole and (
-            problem := self._attempt(label, whole, Focus(level or self.level, tuple(selection)))
+            problem := self._attempt(label, whole, self._focus_on(level or self.level, selection))
         ):
             self.refuse(problem)
 
-    def select(self, parts: Iterable[Part]) -> None:
-        if (focus := Focus(self.level, tuple(dict.fromkeys(parts)))) != self._focus:
+    def select(self, selection: _Picked) -> None:
+        if (focus := Focus(self.level, _as_selection(selection))) != self._focus:
             self._focus = focus
             self.selected.emit()
 
-    def show_level(self, level: str, selection: Iterable[Part] = ()) -> None:
+    def show_level(self, level: str, selection: _Picked = ()) -> None:
         if level != self.level:
-            self._show(Focus(level, tuple(selection)))
+            self._show(self._focus_on(level, selection))
 
     def undo(self) -> None:
         undone = self._history.present
@@ -188,6 +218,11 @@ class Draft(Session):
         name = unused_name(PurePath(name).stem, others, "-") + suffix
         self.pictures[name] = data
         return name
+
+    def _focus_on(self, level: str, selection: _Picked) -> Focus:
+        """An edit that passes on the draft's own `selection` keeps what goes with it."""
+        is_kept = level == self.level and selection is self.selection and bool(selection)
+        return Focus(level, self.picked if is_kept else _as_selection(selection))
 
     def _attempt(self, label: str, whole: Document, focus: Focus) -> str | None:
         whole = without_broken_links(self.whole, whole)
@@ -245,3 +280,7 @@ class FightDraft(Draft):
         except Refusal as refusal:
             raise bad_file("", str(refusal)) from None
         self._situation = Situation(self._loaded, replace(state, combat=None))
+
+
+def _as_selection(picked: _Picked) -> Selection:
+    return picked if isinstance(picked, Selection) else Selection(tuple(dict.fromkeys(picked)))

@@ -31,7 +31,7 @@ from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import DOOR_KEYS, NETWORK_KEYS, NEUTRAL, PLAYERS, GridSpec, PictureSpec, Scenario
 from engine.scenario.wording import counted, sentence
 
-_NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "base")
+_NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "base", "editor")
 """These are set on the map, or by buttons of their own."""
 _MOST_OFFERED = 12
 _TERRAIN_WALLS = ("wall", "curtain")

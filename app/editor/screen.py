@@ -97,7 +97,7 @@ class EditorScreen(QWidget):
         self.gestures.menu_wanted.connect(lambda: self.view.tool.cancel())
         for tool in self.tools.values():
             tool.pixel = lambda: 1 / self.view.camera.scale
-            tool.form_changed.connect(self._show_form)
+            tool.form_changed.connect(partial(self._follow_form, tool))
             tool.closed.connect(partial(self.use_tool, SelectTool))
         self._refresh()
         self.use_tool(SelectTool)
@@ -220,6 +220,10 @@ class EditorScreen(QWidget):
         if not self.view.tool.is_available:
             self.use_tool(SelectTool)
         self.view.tool.fill_in_options()
+
+    def _follow_form(self, tool: EditorTool) -> None:
+        if tool is self.view.tool:
+            self._show_form()
 
     def _show_form(self) -> None:
         tool = self.view.tool

@@ -163,6 +163,7 @@ class EditMode(QObject):
         toolbar = (
             [shared["home"]],
             [shared["save"], own["undo"], own["redo"], own["delete"]],
+            [own["turn-left"], own["turn-right"], own["flip"], own["group"], own["lock"]],
             [own["library"], own["eyes"], own["fit"]],
         )
         screen = EditorScreen(draft, toolbar, self.menus.level_actions)

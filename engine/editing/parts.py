@@ -154,12 +154,26 @@ def remove_parts(document: Document, parts: Iterable[Part]) -> Document:
     return document
 
 
-def move_parts(document: Document, grid: Grid, parts: Iterable[Part], by: Point) -> Document:
-    lists: dict[str, list[Any]] = {}
-    for part in parts:
-        entries = lists.get(part.key) or lists.setdefault(part.key, entries_of(document, part.key))
-        entries[part.number] = shifted(entries[part.number], grid, by)
-    return document | lists
+def marks_of(entry: Any) -> dict[str, Any]:
+    """An entry's `group` and `locked`, which only the editor heeds."""
+    marks = entry.get("editor") if isinstance(entry, dict) else None
+    return marks if isinstance(marks, dict) else {}
+
+
+def with_marks(entry: Any, **changes: Any) -> Any:
+    """None clears a mark. A cable has none."""
+    if not isinstance(entry, dict):
+        return entry
+    marks = {key: value for key, value in (marks_of(entry) | changes).items() if value}
+    return without_keys(entry, "editor") | ({"editor": marks} if marks else {})
+
+
+def unused_group(document: Document) -> int:
+    maps = (document, *entries_of(document, "levels"))
+    groups = (
+        marks_of(each).get("group") for map in maps for key in PART_KEYS for each in entries_of(map, key)
+    )
+    return 1 + max((each for each in groups if isinstance(each, int)), default=0)
 
 
 def copy_parts(document: Document, parts: Collection[Part]) -> Document:
@@ -185,7 +199,8 @@ def paste_parts(
 ) -> tuple[Document, list[Part]]:
     """Add copied parts, shifted `by`, and return the document and the new parts.
 
-    A copy whose id is taken gets a new one, and references among the copies are updated to match.
+    A copy whose id is taken gets a new one, and references among the copies are updated to match. Copies
+    are not locked, and form groups of their own.
     """
     renames: dict[tuple[str, str], str] = {}
     for keys in _ID_NAMESPACES:
@@ -195,10 +210,15 @@ def paste_parts(
             renames[key, id] = id if id not in taken else unused_name(re.sub(r"-\d+$", "", id), taken, "-")
             taken.add(renames[key, id])
     clipboard, parts = _with_own_triggers(document, clipboard, renames), []
+    first_group, groups = unused_group(document), dict[int, int]()
     for key in (key for key in PART_KEYS if key in clipboard):
         entries = entries_of(document, key)
         names = {each.get("name") for each in entries_of(document, "tokens")}
         for entry in (_rename_references(shifted(each, grid, by), renames) for each in clipboard[key]):
+            group = marks_of(entry).get("group")
+            entry = with_marks(
+                entry, locked=None, group=group and groups.setdefault(group, first_group + len(groups))
+            )
             if isinstance(entry, dict) and entry.get("id"):
                 entry = {**entry, "id": renames[key, entry["id"]]}
             if key == "tokens" and entry.get("name") in names - {None}:

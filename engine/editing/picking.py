@@ -12,7 +12,7 @@ from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import MAP_KEYS, PropSpec
 from engine.scenario.props import outline_of_prop
 from engine.space.segments import region_of
-from engine.space.units import Box, Point
+from engine.space.units import Point
 
 _MARKER_RADIUS = 0.28
 _STAIRS_RADIUS = 0.42
@@ -50,8 +50,14 @@ class PartShapes:
 
         return min(hits, key=rank, default=None)
 
-    def parts_within(self, box: Box) -> list[Part]:
-        return [self._parts[number] for number in sorted(self._tree.query(shapely.box(*box), "covers"))]
+    def parts_within(self, region: shapely.Geometry) -> list[Part]:
+        return [self._parts[number] for number in sorted(self._tree.query(region, "covers"))]
+
+    def parts_standing_in(self, region: shapely.Geometry) -> list[Part]:
+        """Those that stand on a point of the region, though they may reach out of it."""
+        near = (self._parts[number] for number in sorted(self._tree.query(region)))
+        standing = (part for part in near if part.key not in (*_PICKED_BY_LINE, "stairs"))
+        return [part for part in standing if region.covers(shapely.centroid(self.by_part[part]))]
 
     def _shape_of(self, key: str, entry: Any) -> shapely.Geometry | None:
         situation, grid = self._situation, self._situation.grid

@@ -1,12 +1,13 @@
 """Painting terrain and heights on cells."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from engine.editing.parts import entries_of, with_entries, without_keys
 from engine.files.scenarios.raw_scenario import Document
+from engine.space.grids import Grid
 from engine.space.segments import SegmentKind
 from engine.space.space import Geometry
 from engine.space.units import Cell
@@ -55,6 +56,38 @@ def with_floor(document: Document, cells: Collection[Cell], has_floor: bool = Tr
         tuple(cell) for each in patches if is_hole(each) for cell in each.get("cells", ())
     )
     return paint_cells(document, GROUND_KEYS, {}, holes) if holes else document
+
+
+def paint_on(document: Document, layer: tuple[str, ...], cells: Collection[Cell]) -> list[dict[str, Any]]:
+    """The patches that give these cells their paint in one layer."""
+    return [
+        {**paint, "cells": own}
+        for patch in (entries_of(document, "terrain") if cells else ())
+        if (paint := {key: patch[key] for key in layer if key in patch})
+        and (own := [cell for cell in patch.get("cells", ()) if tuple(cell) in cells])
+    ]
+
+
+def with_patches(document: Document, patches: list[dict[str, Any]]) -> Document:
+    """Put down what `paint_on` gave, in place of the paint that those cells had in the same layer."""
+    for layer in (GROUND_KEYS, HEIGHT_KEYS):
+        if cells := [tuple(cell) for each in patches if set(layer) & set(each) for cell in each["cells"]]:
+            document = paint_cells(document, layer, {}, cells)
+    for patch in patches:
+        document = paint_cells(document, (), without_keys(patch, "cells"), [*map(tuple, patch["cells"])])
+    return document
+
+
+def connected_groups(grid: Grid, cells: set[Cell], touching: Iterable[Cell]) -> Iterator[set[Cell]]:
+    """The groups of neighbours among `cells` that hold any of `touching`."""
+    seeds = cells.intersection(touching)
+    while seeds:
+        group, frontier = set[Cell](), {seeds.pop()}
+        while frontier:
+            group |= frontier
+            frontier = {each for cell in frontier for each in grid.neighbours(cell) if each in cells} - group
+        seeds -= group
+        yield group
 
 
 def is_hole(patch: dict[str, Any]) -> bool:

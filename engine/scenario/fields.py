@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
+from engine.saved import saved
 from engine.space.units import GROUND
 
 _T = TypeVar("_T")
@@ -83,3 +84,16 @@ _Extent = Annotated[Length, Field(gt=0)]
 SizeField = Annotated[tuple[_Extent, _Extent], BeforeValidator(_require_pair)]
 FileName = Annotated[str, Field(min_length=1, max_length=1000)]
 """A path from the scenario's folder, or within its bundle."""
+
+
+@saved("editor_marks")
+class EditorMarks(Model):
+    group: Annotated[Count, Field(ge=1)] | None = None
+    """Parts with the same number are selected together."""
+    locked: bool = False
+
+
+class MapPart(Model):
+    """Something on the map that the editor can select."""
+
+    editor: EditorMarks | None = Field(default=None, description="Its group and lock. Play ignores them.")

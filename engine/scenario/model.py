@@ -13,6 +13,7 @@ from engine.scenario.fields import (
     FileName,
     Keyword,
     Length,
+    MapPart,
     Model,
     Name,
     Number,
@@ -79,7 +80,7 @@ class GridSpec(Model):
 
 
 @saved("wall_spec")
-class WallSpec(Model):
+class WallSpec(MapPart):
     id: Name | None = None
     kind: Keyword[WallKind] = "wall"
     look: Keyword[WallLook] | None = Field(
@@ -134,7 +135,7 @@ class TerrainSpec(Model):
 
 
 @saved("floor_spec")
-class FloorSpec(Model):
+class FloorSpec(MapPart):
     """A patch of ground that only changes how the map looks."""
 
     look: Keyword[Material]
@@ -155,14 +156,14 @@ class PictureSpec(Model):
 
 
 @saved("label_spec")
-class LabelSpec(Model):
+class LabelSpec(MapPart):
     text: Name
     point: PointField
     size: Annotated[Length, Field(ge=0.1, le=100)] = 0.5
 
 
 @saved("note_spec")
-class NoteSpec(Model):
+class NoteSpec(MapPart):
     """A note on the map that only the GM sees."""
 
     title: Name = "Note"
@@ -183,7 +184,7 @@ class LampSpec(Model):
 
 
 @saved("light_spec")
-class LightSpec(LampSpec):
+class LightSpec(LampSpec, MapPart):
     id: Name | None = Field(default=None, description="A trigger can switch a light that has one.")
     on: bool = True
     point: PointField
@@ -196,7 +197,7 @@ class CarriedLightSpec(LampSpec):
 
 
 @saved("prop_spec")
-class PropSpec(Model):
+class PropSpec(MapPart):
     """A `kind` from the catalogue, a `picture`, or else an `icon`. What is left out is as its kind has it."""
 
     kind: Keyword[Name] | None = None
@@ -214,7 +215,7 @@ class PropSpec(Model):
 
 
 @saved("token_spec")
-class TokenSpec(Model):
+class TokenSpec(MapPart):
     id: Name
     name: Name | None = None
     alias: Name | None = None
@@ -257,7 +258,7 @@ class Hardware(Model):
 
 
 @saved("device_spec")
-class DeviceSpec(Hardware):
+class DeviceSpec(Hardware, MapPart):
     id: Name
     cell: CellField | None = None
     carrier: Name | None = None
@@ -269,7 +270,7 @@ class DeviceSpec(Hardware):
 
 
 @saved("jamming_spec")
-class JammingSpec(Model):
+class JammingSpec(MapPart):
     cells: tuple[CellField, ...] = ()
     cell: CellField | None = None
     radius: Length = 0
@@ -337,7 +338,7 @@ MAP_KEYS = tuple(key for key in LevelSpec.model_fields if key not in ("id", "nam
 
 
 @saved("stairs_spec")
-class StairsSpec(Model):
+class StairsSpec(MapPart):
     model_config = ConfigDict(serialize_by_alias=True)
 
     start: CellField = Field(alias="from")

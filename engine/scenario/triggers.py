@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from engine.saved import saved
-from engine.scenario.fields import CellField, Keyword, Length, Model, Name, Whole
+from engine.scenario.fields import CellField, Keyword, Length, MapPart, Model, Name, Whole
 from engine.scenario.wording import listed, quoted, unknown
 
 SELF, OTHER, ALLY = STAND_INS = "self", "other", "ally"
@@ -186,7 +186,7 @@ class WhenSpec(Model):
 
 
 @saved("trigger_spec")
-class TriggerSpec(Model):
+class TriggerSpec(MapPart):
     model_config = ConfigDict(serialize_by_alias=True)
 
     name: Name | None = None
@@ -198,7 +198,7 @@ class TriggerSpec(Model):
 
 
 @saved("fixture_spec")
-class FixtureSpec(Model):
+class FixtureSpec(MapPart):
     """Something on the map that can be used, such as a lever, an altar or a console."""
 
     id: Name

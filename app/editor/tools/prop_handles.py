@@ -13,6 +13,7 @@ from app.editor.draft import Draft
 from app.editor.tools.base import SNAP, EditorTool, paint_handle, paint_outline
 from app.ui.theme import GOLD, INK, TEXT, faded
 from engine.editing import props
+from engine.editing.arranging.selection import is_locked
 from engine.editing.parts import entry_of
 from engine.editing.props import Entry
 from engine.scenario.model import PropSpec
@@ -65,7 +66,8 @@ class PropHandles:
     def _entry(self) -> Entry | None:
         selection = self._draft.selection
         is_one_prop = len(selection) == 1 and selection[0].key == "props"
-        return entry_of(self._draft.document, selection[0]) if is_one_prop else None
+        is_free = is_one_prop and not is_locked(self._draft.document, selection[0])
+        return entry_of(self._draft.document, selection[0]) if is_free else None
 
     def _grips(self) -> list[tuple[Grip, Point]]:
         if (entry := self._entry) is None:

@@ -37,7 +37,7 @@ class StoryCellsTool(EditorTool):
         is_clearing = grid.cell_at(start) in marked
         marked = [each for each in marked if each not in cells] if is_clearing else [*marked, *cells]
         if cells:
-            self.draft.edit("Mark cells", mark.with_cells(document, marked))
+            self.draft.edit("Mark cells", mark.with_cells(document, marked), self.draft.selection)
             self.form_changed.emit()
 
     def paint(self, painter: QPainter, pixel: float) -> None:

@@ -24,7 +24,7 @@ from app.ui.theme import GOLD
 from engine.editing import parts, rooms, terrain, walls
 from engine.scenario.model import Material
 from engine.scenario.wording import sentence
-from engine.space.layout import WallKind, WallLook
+from engine.space.layout import OPENINGS, WallKind, WallLook
 from engine.space.units import Point
 
 _KIND = choice("kind", "Kind", get_args(WallKind))
@@ -42,6 +42,7 @@ _OPENINGS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "portcullis": ("Portcullis", "door", {"see_through": True}),
     "window": ("Window", "window", {}),
     "curtain": ("Curtain", "curtain", {}),
+    "gap": ("Open doorway", "", {}),
 }
 
 
@@ -65,7 +66,7 @@ class _Drawing(EditorTool):
             document, _ = parts.add_entry(
                 document, "floors", {"look": floor, **self.drawn, "points": points[:-1]}
             )
-        if kind not in walls.OPENINGS and document.get("cells") is not None:
+        if kind not in OPENINGS and document.get("cells") is not None:
             enclosure = rooms.enclosure_of([{"points": points}])
             document = terrain.with_floor(document, rooms.cells_in(self.draft.situation.grid, enclosure))
         self.draft.edit(f"Draw a {self.label.lower()}", document, [part])
@@ -228,7 +229,10 @@ class DoorTool(_Drawing):
 
     def click(self, point: Point) -> None:
         _, kind, fields = _OPENINGS[self.arguments["opening"]]
-        if self.sketch:
-            self.commit(self.sketch, kind, **fields)
+        if (sketch := self.sketch) and not kind:
+            self.reset()
+            self.draft.edit("Cut a doorway", walls.with_gap(self.draft.document, sketch))
+        elif sketch:
+            self.commit(sketch, kind, **fields)
         else:
             self.draft.refuse("Click on a wall, or drag to draw one where there is none")

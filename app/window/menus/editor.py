@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
-from app.editor import clipboard, commands, level_commands
+from app.editor import arrange_commands, clipboard, commands, level_commands
 from app.editor.screen import EditorScreen
 from app.editor.tools import TOOLS
 from app.ui.background_work import Cancelled
@@ -81,23 +81,39 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         (Item("select-all", "Select &all", "select-all", (_STANDARD.SelectAll,)), commands.select_all),
         (Item("cancel", "Ca&ncel", "close", ("Esc",)), lambda screen: screen.view.tool.cancel()),
     ),
-    "&Props": (
+    "&Arrange": (
         (
             Item("turn-right", "Turn &right", "rotate-right", ("E",)),
-            partial(commands.turn_props, direction=1),
-        ),
-        (Item("turn-left", "Turn &left", "rotate-left", ("Q",)), partial(commands.turn_props, direction=-1)),
-        (
-            Item("nudge-right", "Turn right by 15°", "rotate-right", ("Shift+E",)),
-            partial(commands.turn_props, direction=1, degrees=15),
+            partial(arrange_commands.turn, direction=1),
         ),
         (
-            Item("nudge-left", "Turn left by 15°", "rotate-left", ("Shift+Q",)),
-            partial(commands.turn_props, direction=-1, degrees=15),
+            Item("turn-left", "Turn &left", "rotate-left", ("Q",)),
+            partial(arrange_commands.turn, direction=-1),
         ),
-        (Item("flip", "&Flip", "flip-horizontal", ("X",)), commands.flip_props),
-        (Item("larger", "Lar&ger", "arrow-expand", (".",)), partial(commands.scale_props, direction=1)),
-        (Item("smaller", "&Smaller", "arrow-collapse", (",",)), partial(commands.scale_props, direction=-1)),
+        (Item("flip", "&Flip left to right", "flip-horizontal", ("X",)), arrange_commands.flip),
+        (
+            Item("flip-over", "Flip &top to bottom", "flip-vertical", ("Shift+X",)),
+            partial(arrange_commands.flip, degrees=180),
+        ),
+        (Item("group", "&Group", "group", ("Ctrl+G",)), arrange_commands.group),
+        (Item("ungroup", "&Ungroup", "ungroup", ("Ctrl+Shift+G",)), arrange_commands.ungroup),
+        (Item("lock", "Loc&k or unlock", "lock-outline", ("Ctrl+L",)), arrange_commands.toggle_lock),
+        (
+            Item("nudge-right", "Turn props right by 15°", "rotate-right", ("Shift+E",)),
+            partial(arrange_commands.nudge_props, direction=1),
+        ),
+        (
+            Item("nudge-left", "Turn props left by 15°", "rotate-left", ("Shift+Q",)),
+            partial(arrange_commands.nudge_props, direction=-1),
+        ),
+        (
+            Item("larger", "Make props l&arger", "arrow-expand", (".",)),
+            partial(arrange_commands.scale_props, direction=1),
+        ),
+        (
+            Item("smaller", "Make props &smaller", "arrow-collapse", (",",)),
+            partial(arrange_commands.scale_props, direction=-1),
+        ),
     ),
     "&Map": (
         (

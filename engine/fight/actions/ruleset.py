@@ -20,7 +20,7 @@ from engine.fight.state.state import Budget, MapObject, Seat, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
 from engine.fight.state.words import say
 from engine.scenario.checks import why_no_place
-from engine.scenario.fields import CellField, Model, Name
+from engine.scenario.fields import CellField, MapPart, Model, Name
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import listed
 from engine.space.grids import Diagonals, Shape
@@ -28,7 +28,7 @@ from engine.space.grids import Diagonals, Shape
 _MORE_THAN_ANY_HEALTH = 1_000_000
 
 
-class Placement(Model):
+class Placement(MapPart):
     """An item or trap that a scenario puts on the map."""
 
     id: Name | None = None

@@ -314,7 +314,7 @@ class Device:
 
     @classmethod
     def of(cls, spec: DeviceSpec) -> Self:
-        fields = spec.model_dump(exclude={"name", "icon", "on", "networks", "hp", "armour"})
+        fields = spec.model_dump(exclude={"name", "icon", "on", "networks", "hp", "armour", "editor"})
         fields["toughness"] = Toughness(spec.hp, spec.armour)
         icon = spec.icon or (
             "lock" if spec.door else "wifi-off" if spec.jams else "wifi" if spec.range else "chip"

@@ -1,0 +1,1 @@
+"""Selecting things on a map, and moving, turning, deleting and pasting them."""
