@@ -17,9 +17,10 @@ from app.library.sentences.cards import CardList
 from app.library.sentences.trigger_dialog import TriggerDialog
 from app.library.sheet_form import sheet_form
 from app.ui.dialogs import games_box
+from app.ui.form_fields import OpenRecords
 from app.ui.forms import Presets, RecordForm
 from app.ui.layouts import vbox
-from app.ui.widgets import ElidedLabel, button, label, replace_page, scroll_area
+from app.ui.widgets import ElidedLabel, button, label, lay_out_now, replace_page, scroll_area
 from engine.editing import documents, links, parts, props
 from engine.editing.library import nested_model
 from engine.editing.parts import Part
@@ -48,6 +49,7 @@ class Inspector(QWidget):
         self._draft = draft
         self._forms: list[tuple[RecordForm, Callable[[RecordForm, Document], Document]]] = []
         self._is_writing = False
+        self._shown: tuple[tuple[Part, ...], QWidget] | None = None
         self._title, self._problem = ElidedLabel(role="title"), label(role="error", wrap=True)
         self._scroll = scroll_area()
         vbox(self._title, self._problem, self._scroll, on=self, margins=0)
@@ -85,8 +87,9 @@ class Inspector(QWidget):
         self._page = vbox(on=page, margins=(0, 0, 6, 0))
         self._problem.hide()
         keys = {part.key for part in selection}
-        self._title.setText(_title_of(self._draft.document, selection))
-        if not selection:
+        is_ground = bool(self._draft.picked) and not selection
+        self._title.setText("Painted cells" if is_ground else _title_of(self._draft.document, selection))
+        if not self._draft.picked:
             self._show_map()
         elif len(keys) == 1 and not keys & {"cables", "triggers"}:
             self._show_parts(selection)
@@ -97,7 +100,19 @@ class Inspector(QWidget):
         ):
             self._show_triggers(selection[0])
         self._page.addStretch()
+        self._show_page(page)
+
+    def _show_page(self, page: QWidget) -> None:
+        """The forms of the same selection stay as they were: opened and scrolled."""
+        selection, bar = self._draft.selection, self._scroll.verticalScrollBar()
+        scrolled = bar.value() if self._shown and self._shown[0] == selection else 0
+        if self._shown and self._shown[0] == selection:
+            OpenRecords(self._shown[1]).restore(page)
         replace_page(self._scroll, page)
+        self._shown = selection, page
+        if scrolled:
+            lay_out_now()
+            bar.setValue(scrolled)
 
     def _add(self, heading: str, form: RecordForm, write: Callable[[RecordForm, Document], Document]) -> None:
         if heading and form.widget.value():

@@ -109,6 +109,8 @@ class EditorScreen(QWidget):
         tool = self.tools[kind]
         if tool.is_available:
             self.view.tool.reset()
+            if any(each not in self.draft.shapes.by_part for each in self.view.tool.held):
+                self.draft.select(())
             self.view.use(tool)
             if tool is self.props:
                 self.show_balance(False)
@@ -125,7 +127,7 @@ class EditorScreen(QWidget):
     def show_level(self, level: str) -> None:
         self.inspector.commit()
         self.view.tool.reset()
-        self.draft.show_level(level)
+        self.draft.show_level(level, self.view.tool.held)
 
     def show_problem(self, problem: Problem) -> None:
         draft = self.draft

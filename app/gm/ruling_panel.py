@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from app.play.action_tool import ActionTool
 from app.play.proposals import Proposal, modifiers_in
 from app.ui.layouts import STRETCH, hbox, vbox
+from app.ui.typing_guard import mark_as_form
 from app.ui.widgets import ElidedLabel, button, clear, label, named, number_box, scroll_area, tooltip
 from engine.fight.actions.arguments import formula_from
 from engine.fight.dice.rolls import Modifier
@@ -44,6 +45,7 @@ class RulingPanel(QFrame):
         self.setObjectName("panel")
         self.setAccessibleName("Adjustments")
         self.setFixedWidth(width)
+        mark_as_form(self)
         self.hide()
         self._tool = tool
         self._offered: tuple[tuple[Token, Modifier], ...] = ()

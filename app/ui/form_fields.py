@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -21,12 +21,14 @@ from PySide6.QtWidgets import (
 
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import TEXT, icon
+from app.ui.typing_guard import mark_as_form
 from app.ui.widgets import (
     add_item,
     dialog_button,
     label,
     named,
     popup,
+    scroll_to,
     suggest,
     without_mnemonics,
 )
@@ -43,6 +45,7 @@ class Field(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.column = vbox(on=self, margins=0, spacing=4)
+        mark_as_form(self)
 
     def value(self) -> Any:
         raise NotImplementedError
@@ -60,6 +63,15 @@ class Field(QWidget):
         vbox(label(heading.upper(), "heading"), content, on=section, margins=(0, 8, 0, 0), spacing=4)
         self.column.addWidget(section)
         return section
+
+    def begin_filling(self) -> None:
+        """Give the keyboard to its first line of text, or else to whatever comes first, and show that."""
+        inputs = [each for each in self.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        if first := next((each for each in inputs if isinstance(each, QLineEdit)), next(iter(inputs), None)):
+            first.setFocus()
+            if isinstance(first, QLineEdit):
+                first.selectAll()
+            scroll_to(first)
 
     def focus_first_line(self) -> None:
         if line := self.findChild(QLineEdit):
@@ -242,6 +254,21 @@ class CollapsedRecord(Field):
         self._opener.setText(without_mnemonics(textwrap.shorten(title, _LONGEST_TITLE, placeholder="…")))
         self._opener.setAccessibleName(title)
 
+    @property
+    def is_open(self) -> bool:
+        return self._form is not None and not self._form.isHidden()
+
+    def open(self) -> None:
+        """One that is absent stays shut, as opening it would add it."""
+        if not self.is_open and self._data is not None:
+            self._toggle()
+
+    def begin_filling(self) -> None:
+        """A ready-made record needs no filling, so it stays shut."""
+        if not self._data:
+            self.open()
+        super().begin_filling()
+
     def _toggle(self) -> None:
         if self._form:
             self._form.setVisible(self._form.isHidden())
@@ -263,6 +290,29 @@ class CollapsedRecord(Field):
 
     def value(self) -> Any:
         return self._form.value() if self._form else self._data
+
+
+class OpenRecords:
+    """Which records of a page are open, to open them again on the page that is built in its place."""
+
+    def __init__(self, page: QWidget) -> None:
+        self._is_open = isinstance(page, CollapsedRecord) and page.is_open
+        self._inner = [*map(OpenRecords, _fields_in(page))]
+
+    def restore(self, page: QWidget) -> None:
+        if self._is_open and isinstance(page, CollapsedRecord):
+            page.open()
+        for state, field in zip(self._inner, _fields_in(page), strict=False):
+            state.restore(field)
+
+
+def _fields_in(widget: QWidget) -> Iterator[Field]:
+    """The outermost ones."""
+    for child in widget.children():
+        if isinstance(child, Field):
+            yield child
+        elif type(child) is QWidget:
+            yield from _fields_in(child)
 
 
 def small_button(text: str, icon_name: str, slot: Callable[[], object]) -> QPushButton:
@@ -306,6 +356,7 @@ class ListField(Field):
 
     def add_by_user(self, item: Any) -> None:
         self._add(item)
+        self.items[-1].begin_filling()
         self.report_edit()
 
     def _remove(self, field: Field, row: QWidget) -> None:

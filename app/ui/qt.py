@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.ui.system import WITHOUT_DISPLAY, advice_on, missing_libraries
 from app.ui.theme import apply_theme
+from app.ui.typing_guard import TypingGuard
 from engine.files.home import home_folder
 
 
@@ -32,6 +33,7 @@ def application(needs_screen: bool) -> QApplication:
         # The task bar would otherwise show Python's icon.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Enfilade")
     apply_theme(started)
+    TypingGuard(started)
     # A full collection goes through every wall of the map, and by default one falls in every few moves.
     gc.set_threshold(5000, 5, 30)
     return started

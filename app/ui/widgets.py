@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt, SignalInstance
+from PySide6.QtCore import QCoreApplication, QEvent, QRectF, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QAction, QFontMetricsF, QIcon, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -25,7 +25,9 @@ from PySide6.QtWidgets import (
 
 from app.ui.layouts import vbox
 from app.ui.theme import icon
+from app.ui.typing_guard import mark_as_form
 
+_DEEPEST_LAYOUT = 12
 _Widget = TypeVar("_Widget", bound=QWidget)
 Slot = Callable[[], object] | SignalInstance
 
@@ -124,6 +126,21 @@ def scroll_area() -> QScrollArea:
     return area
 
 
+def scroll_to(widget: QWidget) -> None:
+    """Bring a new widget into view, once it has been laid out."""
+    area = widget.parentWidget()
+    while area and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if isinstance(area, QScrollArea):
+        QTimer.singleShot(0, widget, lambda: (lay_out_now(), area.ensureWidgetVisible(widget)))
+
+
+def lay_out_now() -> None:
+    """A change of size reaches one more of the enclosing layouts with each round of requests."""
+    for _ in range(_DEEPEST_LAYOUT):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
 def panel_frame() -> QFrame:
     frame = QFrame()
     frame.setObjectName("panel")
@@ -186,6 +203,7 @@ def replace_page(scroll: QScrollArea, page: QWidget) -> None:
     # The page lies in a holder: taken out of the area itself, all its widgets would be styled again.
     if (holder := scroll.widget()) is None:
         scroll.setWidget(holder := QWidget())
+    mark_as_form(scroll)
     column = holder.layout() or vbox(on=holder, margins=0)
     clear(column)
     column.addWidget(page)

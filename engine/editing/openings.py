@@ -67,7 +67,8 @@ def pulled_apart(walls: Sequence[Wall], leaving: Collection[int]) -> tuple[list[
     joints, healed = _Joints(walls), dict(enumerate(walls))
     for number in (number for number, wall in enumerate(walls) if is_opening(wall)):
         goes = number in leaving
-        if goes or joints.is_shared(number, leaving):
+        has_twin = any((each in leaving) != goes for each in joints.twins_of(number))
+        if not has_twin and (goes or joints.is_shared(number, leaving)):
             near = {end.number for side in (0, -1) for end in joints.at(_End(number, side))}
             _heal(healed, walls[number], {each for each in near if (each in leaving) != goes}, joints)
     kept = [number for number in range(len(walls)) if number in healed]
@@ -116,6 +117,11 @@ class _Joints:
         while number in self.joined_to:
             number = self.joined_to[number]
         return number
+
+    def twins_of(self, opening: int) -> set[int]:
+        """The other openings in the same gap."""
+        first, last = ({end.number for end in self.at(_End(opening, side))} for side in (0, -1))
+        return {each for each in first & last if is_opening(self.walls[each])}
 
     def is_shared(self, opening: int, some: Collection[int]) -> bool:
         """Whether it is cut both in one of these walls and in another."""

@@ -10,6 +10,7 @@ from app.canvas.painting.drawing import pen, stroke
 from app.editor.draft import Draft
 from app.play.form_tool import FormTool
 from app.ui.theme import GOLD, INK, TEXT, faded
+from engine.editing.parts import Part
 from engine.editing.walls import snap_point
 from engine.fight.state.commands import Parameter
 from engine.fight.state.questions import Option
@@ -68,6 +69,11 @@ class EditorTool(FormTool):
     @property
     def is_under_way(self) -> bool:
         return self.start is not None
+
+    @property
+    def held(self) -> tuple[Part, ...]:
+        """What stays selected when the level changes, for a tool that joins it to something there."""
+        return ()
 
     def fill_in_options(self) -> None:
         """Choose the first option for each parameter that has no choice yet, or one no longer offered."""

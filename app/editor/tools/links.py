@@ -40,6 +40,11 @@ class LinkTool(EditorTool):
         return selection[0] if is_one else None
 
     @property
+    def held(self) -> tuple[Part, ...]:
+        """A door cannot be held, as each level numbers its own walls."""
+        return (self.source,) if self.source and self.source.key != "walls" else ()
+
+    @property
     def hint(self) -> str:
         return (
             "Click a door, a light, foes or a hidden thing. Click it again to unlink it"

@@ -141,7 +141,7 @@ class TrapTool(_Placement):
 
 
 class FixtureTool(Stamp):
-    label, icon, shortcut = "Fixture", "electric-switch", "X"
+    label, icon, shortcut = "Fixture", "electric-switch", "Z"
     help = "Click to place something that can be used. Then link it to what it works"
     adds_to = "fixtures"
     needs = (choice("preset", "Fixture", _FIXTURES),)

@@ -44,7 +44,7 @@ _SHARE_FOR_TIDYING = 0.35
 
 
 class TraceTool(EditorTool):
-    label, icon, shortcut, help = "Trace", "auto-fix", "T", "Find the walls in the picture"
+    label, icon, shortcut, help = "Trace", "auto-fix", "Shift+T", "Find the walls in the picture"
     defaults: ClassVar = {_WAY.key: "example"}
     needs = (_WAY,)
     confirm_label = "Accept"

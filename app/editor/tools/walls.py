@@ -105,7 +105,7 @@ class RoomTool(_Drawing):
 
 
 class CircleTool(_Drawing):
-    label, icon, shortcut, help = "Circle", "circle-outline", "O", "Drag from the middle to the edge"
+    label, icon, shortcut, help = "Circle", "circle-outline", "Shift+R", "Drag from the middle to the edge"
     needs = (_KIND, _LOOK, _FLOOR, SNAP, DRAWN)
 
     @property

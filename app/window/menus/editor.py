@@ -97,7 +97,7 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
         ),
         (Item("group", "&Group", "group", ("Ctrl+G",)), arrange_commands.group),
         (Item("ungroup", "&Ungroup", "ungroup", ("Ctrl+Shift+G",)), arrange_commands.ungroup),
-        (Item("lock", "Loc&k or unlock", "lock-outline", ("Ctrl+L",)), arrange_commands.toggle_lock),
+        (Item("lock", "Loc&k or unlock", "lock-outline", ("Ctrl+Shift+L",)), arrange_commands.toggle_lock),
         (
             Item("nudge-right", "Turn props right by 15°", "rotate-right", ("Shift+E",)),
             partial(arrange_commands.nudge_props, direction=1),

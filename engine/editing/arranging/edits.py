@@ -229,7 +229,16 @@ def _landed(document: Document, selection: Selection, paint: Document) -> tuple[
     if document.get("cells") is not None:
         document = terrain.with_floor(document, [*map(tuple, paint.get("cells", ()))])
     document = terrain.with_patches(document, entries_of(paint, "terrain"))
+    if _lies_across_walls(document, selection):
+        return document, selection
     return _with_walls(document, selection, openings.cut_where_they_land)
+
+
+def _lies_across_walls(document: Document, selection: Selection) -> bool:
+    """A room that does, such as a fresh duplicate, is not in its place yet. Cutting would spoil both."""
+    inside, own = selection.enclosure(document).buffer(-_WALL_GRIP), selection.numbers("walls")
+    others = (wall for number, wall in enumerate(entries_of(document, "walls")) if number not in own)
+    return not inside.is_empty and inside.intersects(shapely.MultiLineString([each["points"] for each in others]))
 
 
 def _with_walls(

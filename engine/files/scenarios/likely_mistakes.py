@@ -12,6 +12,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from engine.fight.state.situation import Situation
+from engine.fight.state.state import Token
 from engine.scenario.checks import maps_by_place
 from engine.scenario.model import PLAYERS, WallSpec
 from engine.scenario.problems import Problem
@@ -162,24 +163,34 @@ def _unreachable_levels(situation: Situation) -> Iterator[Problem]:
 
 
 def _unreachable_foes(situation: Situation) -> Iterator[Problem]:
-    """Foes that no player can reach, even by climbing. The search gives up on a large area."""
-    party = [token for token in situation.tokens if token.side == PLAYERS]
-    reached = {token.cell for token in party}
-    moves = _any_way(situation).backwards()
-
-    def neighbours(cell: Cell) -> Iterator[Cell]:
-        return (link.to for link in moves.open_links(cell))
-
-    for number, spec in enumerate(situation.scenario.tokens if party else ()):
-        token = situation.token(spec.id)
-        if token.seat or not situation.are_enemies(party[0], token) or not moves.open_links(token.cell):
-            continue
-        visited = {token.cell}
-        for _, cell in nx.generic_bfs_edges(nx.Graph(), token.cell, neighbours, _LARGEST_SEARCH):
-            visited.add(cell)
-            if cell in reached or len(visited) > _LARGEST_SEARCH:
-                reached |= visited
-                break
-        else:
+    """Foes that no player can reach, even by climbing. One that cannot move at all is reported elsewhere."""
+    moves = _any_way(situation)
+    cut_off = {each.id for each in cut_off_foes(situation, moves) if moves.backwards().open_links(each.cell)}
+    for number, spec in enumerate(situation.scenario.tokens):
+        if spec.id in cut_off:
             cause = f"no player can reach {quoted(spec.id)}, even with every door open"
             yield Problem(f"tokens[{number}].cell", cause, "warning")
+
+
+def cut_off_foes(situation: Situation, moves: Moves) -> Iterator[Token]:
+    """Those to whom no player can come by these moves. The search gives up on a large area."""
+    party = [token for token in situation.tokens if token.side == PLAYERS]
+    reached, unreached, backwards = {token.cell for token in party}, set[Cell](), moves.backwards()
+
+    def neighbours(cell: Cell) -> Iterator[Cell]:
+        return (link.to for link in backwards.open_links(cell))
+
+    def is_reached(start: Cell) -> bool:
+        visited = {start}
+        for _, cell in nx.generic_bfs_edges(nx.Graph(), start, neighbours, _LARGEST_SEARCH):
+            visited.add(cell)
+            if cell in reached or len(visited) > _LARGEST_SEARCH:
+                reached.update(visited)
+                return True
+        unreached.update(visited)
+        return False
+
+    for token in situation.tokens if party else ():
+        is_foe = not token.seat and situation.are_enemies(party[0], token)
+        if is_foe and (token.cell in unreached or not is_reached(token.cell)):
+            yield token

@@ -15,6 +15,7 @@ from engine.scenario.wording import counted, listed, sentence
 from engine.space.units import Cell
 from engine.tactics.simulation.outcome import Outcome
 from engine.tactics.simulation.play_out import opposing_sides
+from engine.tactics.simulation.unreachable import unreachable_foes
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -116,10 +117,14 @@ class Report:
         for each in self.outcomes:
             if each.ending in ("stall", "fault"):
                 numbers.setdefault(each.fault or "the turns would not go on", []).append(each.number)
-        return [
+        lines = [
             f"{counted(len(these), 'fight')} stopped short, the first being number {these[0]}: {cause}"
             for cause, these in numbers.items()
         ]
+        if timed_out := sum(each.ending == "time" for each in self.outcomes):
+            causes = self.start.cached("unreachable foes", lambda: unreachable_foes(self.start))
+            lines += [f"{counted(timed_out, 'fight')} ran out of rounds: {each}" for each in causes]
+        return lines
 
     def falls(self, ids: Sequence[str] | None = None) -> Counter[Cell]:
         """How often each cell had one of these tokens, or any, go down on it."""

@@ -1,0 +1,85 @@
+"""A house of three storeys is built and revised with the mouse and the keys."""
+
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
+
+from app.editor.draft import Draft, FightDraft
+from app.editor.tools.select import SelectTool
+from engine.editing import walls
+from engine.editing.documents import new_document
+from engine.editing.parts import Part
+from engine.files.scenarios.loading import set_up
+from engine.files.scenarios.raw_scenario import RawScenario
+from tests.engine.editing.test_levels import barn
+from tests.support import drawn
+
+UP, DOWN, SHIFT = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.KeyboardModifier.ShiftModifier
+
+
+def test_a_house_is_built_on_three_levels_and_moves_as_one(edit):
+    hand = edit(new_document("House", "freeform", "square", 16, 10))
+    hand.key("r")
+    hand.drag((1.0, 1.0), (6.0, 5.0))
+    for key, stairs in ((UP, (1, 1)), (DOWN, (5, 4))):
+        hand.key(key, SHIFT)
+        hand.key("r")
+        hand.drag((1.0, 1.0), (6.0, 5.0))
+        hand.key("u")
+        hand.click(stairs)
+        hand.key("k")
+        hand.click((3, 3))
+        hand.key(DOWN if key == UP else UP)
+    assert hand.draft.level == "ground" and not hand.situation.tokens
+    hand.key("s")
+    hand.drag((0.4, 0.4), (6.6, 5.6))
+    hand.drag((3.5, 2.5), (9.5, 4.5))
+    hand.key("x")
+    situation = set_up(hand.draft.whole).situation
+    assert [each.cell for each in situation.tokens] == [(9, 5, "upper"), (9, 5, "cellar")]
+    assert [(each.start, each.end) for each in situation.layout.stairs] == [
+        ((11, 3, "upper"), (11, 3)),
+        ((7, 6, "cellar"), (7, 6)),
+    ]
+    assert {min(each.cells) for each in situation.layout.levels} == {(7, 3)}
+    assert hand.draft.problems() == []
+
+    for _ in range(3):
+        hand.control("z")
+    assert hand.draft.level == "cellar" and not hand.situation.tokens
+
+
+def test_a_problem_leads_to_its_level_and_no_key_means_two_things(edit):
+    hand = edit(barn(cells=[[0, 1]]) | {"start_cells": []})
+    hand.screen.show_problem(hand.draft.problems()[0])
+    assert (hand.draft.level, hand.draft.selection) == ("loft", (Part("stairs", 0),))
+    enabled = (each for each in hand.window.findChildren(QAction) if each.isEnabled())
+    keys = Counter(key.toString() for action in enabled for key in action.shortcuts())
+    assert [key for key, count in keys.items() if count > 1] == []
+
+
+def test_a_form_keeps_the_keyboard_and_stays_open_while_cells_are_marked(edit):
+    hand = edit(drawn("A... ...b", goals=[{"kind": "reach", "cells": [[1, 1]]}]))
+    hand.find("Reach").click()
+    hand.find("Add to alliances").click()
+    assert QApplication.focusWidget().accessibleName() == "Add to alliances"
+    QApplication.focusWidget().click()
+    assert isinstance(QApplication.focusWidget(), QLineEdit)
+    hand._showing(QCheckBox, "Dark").setFocus()
+    hand.key("r")
+    assert isinstance(hand.screen.view.tool, SelectTool)
+    hand.press("Story")
+    hand.click((2, 0))
+    assert hand.entries("start_cells") == [[2, 0]] and hand._showing(QCheckBox, "Optional")
+
+
+@pytest.mark.usefixtures("qapp")
+def test_a_level_of_a_fight_s_map_can_be_edited():
+    draft = FightDraft(Draft(RawScenario(barn())).whole_situation, None)
+    draft.show_level("loft")
+    draft.edit("Draw", walls.with_wall(draft.document, "low", [(0, 1), (1, 1)])[0])
+    assert list(draft.changes(draft.whole)) == ["levels"] and not draft.problems()
+    assert [wall.kind for wall in draft.situation.layout.walls] == ["door", "low"]
