@@ -8,7 +8,7 @@ from engine.editing import props
 from engine.editing.arranging.edits import LOCKED
 from engine.editing.arranging.motion import Motion
 from engine.editing.arranging.selection import group_of, is_locked, with_attached, with_parts_marked
-from engine.editing.parts import Part, unused_group
+from engine.editing.parts import Part, entry_of, replace_entry, unused_group
 from engine.fight.state.questions import Refusal
 from engine.scenario.wording import counted
 
@@ -46,6 +46,15 @@ def scale_props(screen: EditorScreen, direction: int) -> None:
     _change_props(screen, "Scale", lambda each: props.scaled(each, _SCALE_STEP**direction))
 
 
+def reverse_walls(screen: EditorScreen) -> None:
+    """A one-way wall then lets things through from its other side."""
+    draft, document = screen.draft, screen.draft.document
+    for part in (each for each in draft.selection if each.key == "walls"):
+        wall = entry_of(document, part)
+        document = replace_entry(document, part, wall | {"points": wall["points"][::-1]})
+    draft.edit("Swap a wall's sides", document, draft.selection)
+
+
 def group(screen: EditorScreen) -> None:
     draft, parts = screen.draft, _selected(screen)
     if len(parts) < 2:
@@ -53,7 +62,9 @@ def group(screen: EditorScreen) -> None:
     draft.edit(
         "Group", with_parts_marked(draft.document, parts, group=unused_group(draft.document)), draft.selection
     )
-    screen.toast.say(f"Grouped {counted(len(parts), 'thing')}. Click twice to pick one of them", is_good=True)
+    screen.toast.say(
+        f"Grouped {counted(len(parts), 'thing')}. A second click picks one of them", is_good=True
+    )
 
 
 def ungroup(screen: EditorScreen) -> None:

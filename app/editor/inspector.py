@@ -266,6 +266,8 @@ class Inspector(QWidget):
         presets = presets_for(draft) if key == "items" else None
         if model:
             self._add("", RecordForm(model, entry, without, presets, suggestions), partial(write, None))
+        if key == "walls":
+            self._add_buttons({"reverse": "Swap its one-way side"})
         if key == "tokens":
             sheet = sheet_form(draft, entry.get("sheet", {}), _NOT_IN_FORMS)
             self._add("Sheet", sheet, partial(write, "sheet"))

@@ -19,9 +19,16 @@ def ghost_layer(draft: Draft) -> Layer | None:
     level = next_level(draft.whole, draft.level, -1) or next_level(draft.whole, draft.level, 1)
     if level is None:
         return None
-    walls = draft.whole_situation.layout.all_levels[level].walls
+    levels = draft.whole_situation.layout.all_levels
+    walls, own = (
+        levels[level].walls,
+        shapely.MultiLineString([wall.points for wall in levels[draft.level].walls]),
+    )
     solid, others = (
-        path_of(shapely.MultiLineString([wall.points for wall in walls if (wall.kind == "wall") == is_solid]))
+        path_of(
+            shapely.MultiLineString([wall.points for wall in walls if (wall.kind == "wall") == is_solid])
+            - own
+        )
         for is_solid in (True, False)
     )
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from engine.editing.parts import PART_KEYS, Part, without_keys
 from engine.editing.places import is_pair, places_in, with_places
 from engine.files.scenarios.raw_scenario import Document
+from engine.scenario.levels import INHERITED_KEYS
 from engine.scenario.model import MAP_KEYS
 from engine.space.units import GROUND, Cell, Point, level_of, on_level
 
 OWN_KEYS = (*MAP_KEYS, "cells")
-_INHERITED = ("ground", "dark")
 
 
 class Location(NamedTuple):
@@ -30,7 +30,7 @@ def seen_from(whole: Document, level: str) -> Document:
     if level == GROUND:
         return whole
     ground, own = _own(whole), _own(level_entry(whole, level))
-    inherited = {key: ground[key] for key in _INHERITED if key in ground}
+    inherited = {key: ground[key] for key in INHERITED_KEYS if key in ground}
     levels = [{"id": GROUND, **ground} if each["id"] == level else each for each in whole["levels"]]
     return _renamed(whole, level, GROUND) | inherited | own | {"levels": levels}
 
@@ -40,7 +40,7 @@ def whole_from(view: Document, level: str, before: Document) -> Document:
     if level == GROUND:
         return view
     old, ground = level_entry(before, level), _own(level_entry(view, GROUND))
-    inherited = (key for key in _INHERITED if old.get(key) is None and view.get(key) == ground.get(key))
+    inherited = (key for key in INHERITED_KEYS if old.get(key) is None and view.get(key) == ground.get(key))
     own = without_keys(old, *OWN_KEYS) | without_keys(_own(view), *inherited)
     levels = [own if each["id"] == GROUND else each for each in view["levels"]]
     whole = _renamed(view, GROUND, level) | ground | {"levels": levels}

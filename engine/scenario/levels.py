@@ -18,7 +18,7 @@ _PLACED = ("tokens", "items", "traps", "devices", "jamming", "fixtures")
 """Lists whose entries are each on one level."""
 _CELL_LISTS = {"goals": "cells", "reinforcements": "enters"}
 """Lists whose entries may name places on any levels, and the key under which they do."""
-_INHERITED = ("ground", "wall_look", "dark")
+INHERITED_KEYS = ("ground", "wall_look", "dark")
 
 
 def scenario_on(scenario: Scenario, level: str) -> Scenario:
@@ -36,7 +36,7 @@ def document_on(document: Document, level: str) -> Document:
     flat = {key: value for key, value in document.items() if key not in ("levels", "stairs")}
     if level != GROUND:
         own = next(each for each in document["levels"] if each["id"] == level)
-        flat = {key: value for key, value in flat.items() if key not in MAP_KEYS or key in _INHERITED}
+        flat = {key: value for key, value in flat.items() if key not in MAP_KEYS or key in INHERITED_KEYS}
         flat |= {key: own[key] for key in MAP_KEYS if own.get(key) is not None}
         if own.get("cells") is not None and (holes := _other_cells(document, own["cells"])):
             flat["terrain"] = [{"kind": "hole", "cells": holes}, *flat.get("terrain", ())]

@@ -158,6 +158,7 @@ _MENUS: dict[str, tuple[tuple[Item, Run], ...]] = {
 _INSPECTOR_COMMANDS: dict[str, Run] = {
     "portrait": commands.pick_portrait,
     "no-portrait": commands.set_portrait,
+    "reverse": arrange_commands.reverse_walls,
     "keep": commands.keep_in_library,
 }
 

@@ -238,7 +238,9 @@ def _lies_across_walls(document: Document, selection: Selection) -> bool:
     """A room that does, such as a fresh duplicate, is not in its place yet. Cutting would spoil both."""
     inside, own = selection.enclosure(document).buffer(-_WALL_GRIP), selection.numbers("walls")
     others = (wall for number, wall in enumerate(entries_of(document, "walls")) if number not in own)
-    return not inside.is_empty and inside.intersects(shapely.MultiLineString([each["points"] for each in others]))
+    return not inside.is_empty and inside.intersects(
+        shapely.MultiLineString([each["points"] for each in others])
+    )
 
 
 def _with_walls(

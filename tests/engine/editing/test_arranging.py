@@ -109,7 +109,9 @@ def test_a_room_drawn_against_a_door_is_cut_by_it_and_closes_when_dragged_away()
 def test_a_duplicate_that_is_dragged_away_leaves_both_whole(offset):
     lines = [RING, ("door", [[3, 2], [4, 2]]), ("window", [[4, 6], [6, 6]])]
     document = built(*lines)
-    document, copy = edits.pasted(document, edits.copied(document, Selection((Part("walls", 0),))), (offset, 0))
+    document, copy = edits.pasted(
+        document, edits.copied(document, Selection((Part("walls", 0),))), (offset, 0)
+    )
     document, _ = moved(document, copy, 10 - offset, 0)
     copies = [
         (each.get("kind", "wall"), [[x + 10, y] for x, y in each["points"]])

@@ -172,3 +172,18 @@ def test_random_play_is_legal_and_follows_its_seed():
         return [each.command for each in fight.records]
 
     assert commands(1) == commands(1) != commands(2)
+
+
+@pytest.mark.parametrize(
+    ("barrier", "cause"),
+    [
+        (wall("wall", (2, 0), (2, 1)), "on foot, even with every door open"),
+        (wall("door", (2, 0), (2, 1)) | {"state": "locked"}, "without passing a locked or secret door"),
+        (wall("door", (2, 0), (2, 1)), None),
+    ],
+)
+def test_fights_that_run_out_of_rounds_name_the_foe_that_cannot_be_reached(barrier, cause):
+    fight = fight_on("A..b", player := Repeater(), barrier)
+    report = Report(start := fight.situation, [outcome_of(1, fight, play_out(fight, player, rounds=1))])
+    line = f"1 fight ran out of rounds: no player can reach {start.token('b').name} {cause}"
+    assert report.troubles == ([line] if cause else [])
