@@ -131,8 +131,13 @@ def scroll_to(widget: QWidget) -> None:
     area = widget.parentWidget()
     while area and not isinstance(area, QScrollArea):
         area = area.parentWidget()
-    if isinstance(area, QScrollArea):
-        QTimer.singleShot(0, widget, lambda: (lay_out_now(), area.ensureWidgetVisible(widget)))
+
+    def scroll() -> None:
+        if isinstance(area, QScrollArea):
+            lay_out_now()
+            area.ensureWidgetVisible(widget)
+
+    QTimer.singleShot(0, widget, scroll)
 
 
 def lay_out_now() -> None:

@@ -48,7 +48,8 @@ def whole_from(view: Document, level: str, before: Document) -> Document:
 
 
 def level_entry(document: Document, level: str) -> Document:
-    return next(each for each in document["levels"] if each["id"] == level)
+    levels: list[Document] = document["levels"]
+    return next(each for each in levels if each["id"] == level)
 
 
 def location_of(whole: Document, place: str) -> Location:

@@ -60,8 +60,8 @@ def with_level_copied(document: Document, level: str) -> tuple[Document, str]:
     """Copy a level's map to a new one above it, or below a cellar. Of the ground, only the buildings go."""
     source, grid = seen_from(document, level), grid_of(document)
     own = {key: source[key] for key in (*MAP_KEYS, "cells") if key in source}
-    if level == GROUND and not (buildings := enclosure_of(entries_of(source, "walls"))).is_empty:
-        floor, near = set(cells_in(grid, buildings)), buildings.buffer(_BESIDE_A_WALL)
+    if level == GROUND and not shapely.is_empty(buildings := enclosure_of(entries_of(source, "walls"))):
+        floor, near = set(cells_in(grid, buildings)), shapely.buffer(buildings, _BESIDE_A_WALL)
         for key in filter(own.__contains__, parts.PART_KEYS):
             own[key] = [each for each in own[key] if near.covers(shapely.MultiPoint([*points_in(each)]))]
         patches = with_places(entries_of(own, "terrain"), lambda cell: cell if cell in floor else None)

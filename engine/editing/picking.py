@@ -57,7 +57,7 @@ class PartShapes:
         """Those that stand on a point of the region, though they may reach out of it."""
         near = (self._parts[number] for number in sorted(self._tree.query(region)))
         standing = (part for part in near if part.key not in (*_PICKED_BY_LINE, "stairs"))
-        return [part for part in standing if region.covers(shapely.centroid(self.by_part[part]))]
+        return [part for part in standing if shapely.covers(region, shapely.centroid(self.by_part[part]))]
 
     def _shape_of(self, key: str, entry: Any) -> shapely.Geometry | None:
         situation, grid = self._situation, self._situation.grid
@@ -81,11 +81,10 @@ class PartShapes:
             cells = situation.cells(token) if token.size <= grid.largest_token else (token.cell,)
             return shapely.Point(situation.middle(token)).buffer(0.44 * len(cells) ** 0.5, 4)
         if key == "triggers":
-            cells = [*filter(is_pair, entry["when"].get("enters", ()))]
-            return shapely.boundary(region_of(grid, map(tuple, cells))) if cells else None
+            area = [*places_in(entry["when"])]
+            return shapely.boundary(region_of(grid, area)) if area else None
         if key == "stairs":
-            ends = shapely.MultiPoint([grid.centre(end) for end in places_in(entry)])
-            return ends.buffer(_STAIRS_RADIUS, 4)
+            return shapely.MultiPoint([*map(grid.centre, places_in(entry))]).buffer(_STAIRS_RADIUS, 4)
         if key == "jamming":
             listed = entry.get("cells") or [entry.get("cell") or (0, 0)]
             zone = region_of(grid, map(tuple, listed))

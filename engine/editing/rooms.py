@@ -26,9 +26,9 @@ def enclosure_of(walls: Iterable[Any]) -> shapely.Geometry:
 
 def cells_in(grid: Grid, region: shapely.Geometry) -> list[PlanCell]:
     """The cells whose centres are in a region."""
-    if region.is_empty:
+    if shapely.is_empty(region):
         return []
-    near = grid.cells_near(region.bounds)
+    near = grid.cells_near(tuple(shapely.bounds(region).tolist()))
     return [
         (column, row) for column, row in near[shapely.intersects_xy(region, *grid.centres(near).T)].tolist()
     ]

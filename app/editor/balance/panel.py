@@ -30,7 +30,7 @@ from engine.files.scenarios.loading import set_up
 from engine.files.scenarios.raw_scenario import RawScenario
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
-from engine.space.units import level_of, plan_of
+from engine.space.units import Cell, level_of, plan_of
 from engine.tactics.simulation.report import verdict_of
 from engine.tactics.simulation.series import Series
 
@@ -164,8 +164,10 @@ class BalancePanel(QWidget):
         report, layer = self.run.report if self.run else None, None
         if report and self.isVisible():
             falls = report.falls(self.results.picked_ids or None)
-            falls = {plan_of(cell): falls[cell] for cell in falls if level_of(cell) == self._draft.level}
-            layer = heat_map(self._draft.situation, falls, _STALE_OPACITY if self.is_stale else 1)
+            here: dict[Cell, int] = {
+                plan_of(cell): falls[cell] for cell in falls if level_of(cell) == self._draft.level
+            }
+            layer = heat_map(self._draft.situation, here, _STALE_OPACITY if self.is_stale else 1)
         self._view.show_layer("falls", layer)
 
     def _open_fight(self) -> None:

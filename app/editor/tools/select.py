@@ -223,7 +223,9 @@ class SelectTool(EditorTool):
         part = draft.shapes.part_at(point, self.grip)
         if part and not is_locked(draft.document, part):
             return part
-        is_inside = bool(picked.parts[1:]) and picked.enclosure(draft.document).covers(shapely.Point(point))
+        is_inside = bool(picked.parts[1:]) and shapely.covers(
+            picked.enclosure(draft.document), shapely.Point(point)
+        )
         return picked if is_inside or draft.situation.grid.cell_at(point) in picked.all_cells else None
 
     @property

@@ -118,7 +118,9 @@ def deleted(document: Document, selection: Selection, keeps_story: bool = False)
     document = remove_parts(document, selection.parts)
     if keeps_story or not selection.on(STORY):
         return document
-    story = {key: document[key] for key in ("start_cells", "goals", "reinforcements") if key in document}
+    story: Document = {
+        key: document[key] for key in ("start_cells", "goals", "reinforcements") if key in document
+    }
     document = document | _with_story_changed(story, selection, lambda cell: None)
     return with_entries(document, "start_cells", entries_of(document, "start_cells"))
 
@@ -236,7 +238,7 @@ def _landed(document: Document, selection: Selection, paint: Document) -> tuple[
 
 def _lies_across_walls(document: Document, selection: Selection) -> bool:
     """A room that does, such as a fresh duplicate, is not in its place yet. Cutting would spoil both."""
-    inside, own = selection.enclosure(document).buffer(-_WALL_GRIP), selection.numbers("walls")
+    inside, own = shapely.buffer(selection.enclosure(document), -_WALL_GRIP), selection.numbers("walls")
     others = (wall for number, wall in enumerate(entries_of(document, "walls")) if number not in own)
     return not inside.is_empty and inside.intersects(
         shapely.MultiLineString([each["points"] for each in others])

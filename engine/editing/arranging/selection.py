@@ -93,7 +93,11 @@ def storeys_of(
         not each <= selection.on(FLOOR)
         for each in connected_groups(grid_of(document), {*map(tuple, document["cells"])}, selection.on(FLOOR))
     )
-    if plan.is_empty or is_floor_left or (rest and shapely.dwithin(own, rest, openings.TOUCHING).any()):
+    if (
+        shapely.is_empty(plan)
+        or is_floor_left
+        or (rest and shapely.dwithin(own, rest, openings.TOUCHING).any())
+    ):
         return {}
     found = {}
     for level, load in levels.items():
