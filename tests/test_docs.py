@@ -43,6 +43,14 @@ def test_the_gms_example_script_plays_with_the_example_abilities():
     assert [reply["tokens"]["guard"]["hp"] for reply in replies[-3:]] == [7, 13, 4]
 
 
+def test_the_example_abilities_and_triggers_load():
+    abilities, story = map(json.loads, re.findall(r"```json\n(.*?)```", page("abilities.md"), re.DOTALL))
+    scenario = json.loads(example("scenarios.md", "json")) | story
+    scenario["tokens"][0]["sheet"]["abilities"] = abilities
+    scenario["tokens"][1]["group"] = "bandits"
+    assert len(set_up(scenario).loaded.scenario.triggers) == 2
+
+
 def test_the_example_sheet_loads():
     assert D20.sheet_model.model_validate_json(example("rules/d20-sheets.md", "json")).hp == 20
 

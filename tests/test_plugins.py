@@ -147,6 +147,37 @@ def test_the_examples_argument_choice_and_condition(play, site, tmp_path):
     assert (worse["chance"], recovered["chance"]) == pytest.approx((3 / 6, 4 / 6))
 
 
+def test_the_example_has_abilities_and_fixtures(play, site, tmp_path):
+    sneak = {
+        "name": "sly",
+        "passive": True,
+        "if": [{"weapon": "ranged"}],
+        "modifiers": [{"to": "damage", "bonus": 2}],
+    }
+    lucky = {"name": "lucky", "when": "misses", "optional": True, "do": [{"do": "reroll"}]}
+    slush = {"name": "slush", "cost": "free", "range": 5, "damage": 3, "uses": 1}
+    coat = {"name": "coat", "when": "would-be-damaged", "do": [{"do": "reduce-damage", "amount": 1}]}
+    thaw = {"when": {"used": "stove"}, "do": [{"do": "restore", "targets": ["foes"], "amount": 1}]}
+    yard = drawn(
+        "A.b",
+        rules="snowballs",
+        A={"abilities": [sneak, lucky, slush]},
+        b={"warmth": 9, "abilities": [coat]},
+        fixtures=[{"id": "stove", "cell": [1, 0]}],
+        triggers=[thaw],
+    )
+    fight, use = tmp_path / "yard.fight", {"do": "ability", "actor": "A", "targets": ["b"]}
+    lines = [
+        {**THROW, "dice": {"A": [1, 6]}, "react": {"A": ["lucky"]}},
+        use,
+        {"do": "interact", "actor": "A"},
+    ]
+    preview, *replies = play([site], fight, {**use, "preview": True}, *lines, start=yard)
+    assert preview["ok"]
+    assert [each["tokens"]["b"]["warmth"] for each in replies] == [7, 3, 4]
+    assert play([site], fight, use)[0]["reason"] == "A has no use of slush left"
+
+
 def test_a_tagged_class_can_be_renamed(play, site, tmp_path):
     fight = tmp_path / "yard.fight"
     play([site], fight, {**THROW, "dice": {"A": [6]}}, start=drawn("A.b", rules="snowballs"))

@@ -25,6 +25,7 @@ from engine.fight.gm import (
     scenery,
     secrets,
     sides,
+    story,
     table_settings,
     turn_order,
 )
@@ -89,6 +90,7 @@ class ContextMenus(QObject):
             for kind in scenery.addable_models(situation):
                 adding = Command(scenery.AddThing.id, None, {"kind": kind, "to": cell})
                 self._offer(menu, adding, f"Add {with_article(kind)} here")
+            self._fill_with_flags_and_lights(menu)
         for map_object in situation.state.map_objects.values():
             if cell in (map_object.cell, *map_object.danger):
                 self._fill_for_map_object(menu, map_object)
@@ -252,6 +254,18 @@ class ContextMenus(QObject):
         is_damaged = piece.is_broken or piece.toughness.damage
         for each in (*[scenery.Break] * (not piece.is_broken), *[scenery.Repair] * bool(is_damaged)):
             self._offer(menu, Command(each.id, None, {"thing": key}), f"{each.label} the {piece.name}")
+
+    def _fill_with_flags_and_lights(self, menu: QMenu) -> None:
+        situation = self._session.situation
+        for title, command, key, switches in (
+            ("Flags", story.SetFlag, "flag", story.flags_of(situation)),
+            ("Lights", story.SetLight, "light", story.switched_lights(situation)),
+        ):
+            if switches:
+                submenu = menu.addMenu(title)
+                for name, is_on in switches.items():
+                    flip = Command(command.id, None, {key: name, "on": not is_on})
+                    self._switch(submenu, without_mnemonics(name), is_on, flip)
 
     def _fill_for_template(self, menu: QMenu, template: Template) -> None:
         if caught := tuple(each.id for each in self._session.situation.tokens_on(template.cells)):

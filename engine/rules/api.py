@@ -3,7 +3,6 @@
 from engine.fight.actions.action import Action, Aim, Forecast, Plan, Range, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import Placement, RuleSet
-from engine.fight.actions.watches import Watch
 from engine.fight.automation.attacks import damage_to_take, is_rerolled, report_attack, report_damage
 from engine.fight.automation.fixtures import Interact
 from engine.fight.automation.odds import after_reductions, reroll_factor
@@ -131,7 +130,6 @@ __all__ = [
     "TurnStarted",
     "UseAbility",
     "Used",
-    "Watch",
     "after_reductions",
     "damage_to_take",
     "flight_actions",

@@ -12,10 +12,16 @@ _D6 = api.parse_formula("1d6")
 _NEEDED = {"none": 3, "half": 5, "three-quarters": 6}
 
 
+@api.saved("snowballs.ability")
+class Ability(api.Ability):
+    pass
+
+
 @api.saved("snowballs.sheet")
 class Sheet(api.Model):
     warmth: int = Field(3, ge=1)
     speed: int = Field(4, ge=0)
+    abilities: tuple[Ability, ...] = ()
 
 
 @api.saved("snowballs.status")
@@ -55,6 +61,8 @@ class Throw(api.Action[ThrowPlan]):
         cover = situation.cover(actor, target)
         if not cover.sees:
             raise api.Refusal(f"{target.name} is out of sight")
+        cause = api.Cause(actor.id, target.id, "snowball")
+        actor, target = (api.in_attack(situation, each, cause) for each in (actor, target))
         penalty = (api.Modifier("Dazzled", -1),) if actor.has("dazzled") else ()
         test = api.FormulaTest.of(actor, "a throw", _D6, "attack", against=target, modifiers=penalty)
         needed = _NEEDED[cover.level] + at_face
@@ -63,22 +71,38 @@ class Throw(api.Action[ThrowPlan]):
             rows=(*test.rows, ("Needs", str(needed))),
             chance=test.chance_of(needed),
             aims=(api.Aim(target.id, cover),),
+            cause=cause,
             test=test,
             needed=needed,
             at_face=at_face,
         )
 
     def perform(self, context: api.Context, actor: Child, plan: ThrowPlan) -> None:
+        id = plan.aims[0].target
+        assert plan.cause
+        context.announce(api.Attacking(actor.id, id))
+        is_hit = self._roll(context, actor, plan)
+        if not is_hit and api.is_rerolled(context, plan.cause):
+            is_hit = self._roll(context, actor, plan)
+        if is_hit:
+            extra = sum(each.value for each in api.roll_extra_damage(context, actor.id))
+            context.rules.hurt(context, id, max(1 + extra, 0))
+            if plan.at_face and not context.rules.is_down(context.token(id)):
+                _dazzle(context, context.token(id))
+        api.report_attack(context, plan.cause, is_hit)
+
+    def _roll(self, context: api.Context, actor: Child, plan: ThrowPlan) -> bool:
         target, result = context.token(plan.aims[0].target), context.attempt(plan.test)
         is_hit = result.total >= plan.needed
         outcome: api.Result = "hit" if is_hit else "miss"
         text = api.say("{} hits {}" if is_hit else "{} misses {}", actor, target)
         details = plan.test.explain(result)
         context.log(api.Entry(text, details, result.dice, (actor.id, target.id), outcome=outcome))
-        if is_hit:
-            context.rules.hurt(context, target.id, 1)
-            if plan.at_face and not context.rules.is_down(context.token(target.id)):
-                _dazzle(context, context.token(target.id))
+        return is_hit
+
+
+class UseAbility(api.UseAbility):
+    slot = "throw"
 
 
 def _dazzle(context: api.Context, child: Child) -> None:
@@ -93,12 +117,20 @@ def _dazzle(context: api.Context, child: Child) -> None:
 class Snowballs(api.RuleSet):
     id, name, sheet_model = "snowballs", "Snowballs", Sheet
     slots = (api.Slot("move", "Move"), api.Slot("throw", "Throw", {"throw": 1}))
-    actions = (Run(), Throw(), api.OpenDoor("move"), api.CloseDoor("move"), api.EndTurn())
+    actions = (
+        Run(),
+        Throw(),
+        api.OpenDoor("move"),
+        api.CloseDoor("move"),
+        api.Interact("move"),
+        UseAbility(),
+        api.EndTurn(),
+    )
     conditions = (api.ConditionInfo("dazzled", "eye-off", "−1 to throw, until its next turn ends."),)
     choices: ClassVar = {"wipe": "When hit in the face, lose 1 more warmth in place of being dazzled."}
 
     def muster(self, token: Child) -> Child:
-        return replace(token, status=Status(token.sheet.warmth))
+        return api.with_passive_abilities(self, replace(token, status=Status(token.sheet.warmth)))
 
     def full_budget(self, token: Child) -> api.Budget:
         return {"throw": 1}
@@ -107,11 +139,13 @@ class Snowballs(api.RuleSet):
         return context.roll(token.id, "initiative", (6,))[0]
 
     def hurt(self, context: api.Context, id: str, amount: int, kind: str | None = None) -> None:
+        amount = api.damage_to_take(context, id, amount)
         child: Child = context.token(id)
         context.put(child.with_status(warmth=min(max(child.status.warmth - amount, 0), child.sheet.warmth)))
         context.log(
             api.Entry(api.say("{} gets {}", child, "colder" if amount > 0 else "warmer"), about=(id,))
         )
+        api.report_damage(context, id, amount)
 
     def mend(self, context: api.Context, id: str, amount: int, kind: str | None = None) -> None:
         self.hurt(context, id, -amount)

@@ -14,6 +14,18 @@ from engine.scenario.wording import quoted
 _ON = Parameter("on", "flag", "On", optional=True, if_absent="true")
 
 
+def flags_of(situation: Situation) -> dict[str, bool]:
+    """Whether each is set: the flags that are, and those that a trigger waits for or tests."""
+    triggers, flags = situation.scenario.triggers, situation.state.flags
+    tested = (part.flag for each in triggers for whole in each.conditions for part in whole.walk())
+    return {name: name in flags for name in (*(each.when.flag for each in triggers), *tested, *flags) if name}
+
+
+def switched_lights(situation: Situation) -> dict[str, bool]:
+    """Whether each light that has an id is on."""
+    return {each.id: each.on for own in situation.scenario.maps.values() for each in own.lights if each.id}
+
+
 class Say(GmCommand):
     id, label, icon = "say", "Say", "message-text"
     help = "Tell everyone something, in the log."
@@ -33,10 +45,7 @@ class SetFlag(GmCommand):
     help = "Set or clear a flag, which triggers and abilities can wait for or test."
 
     def needs(self, situation: Situation) -> tuple[Parameter, ...]:
-        triggers = situation.scenario.triggers
-        tested = (part.flag for each in triggers for whole in each.conditions for part in whole.walk())
-        named = dict.fromkeys((*situation.state.flags, *(each.when.flag for each in triggers), *tested))
-        return Parameter("flag", "text", "Flag", options=options(filter(None, named))), _ON
+        return Parameter("flag", "text", "Flag", options=options(flags_of(situation))), _ON
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         if not 0 < len(arguments["flag"]) <= LONGEST_NAME:
@@ -54,8 +63,7 @@ class SetLight(GmCommand):
     help = "Turn on or off one of the map's lights that has an id."
 
     def needs(self, situation: Situation) -> tuple[Parameter, ...]:
-        ids = dict.fromkeys(each.id for own in situation.scenario.maps.values() for each in own.lights)
-        return Parameter("light", "option", "Light", options=options(filter(None, ids))), _ON
+        return Parameter("light", "option", "Light", options=options(switched_lights(situation))), _ON
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         id, is_on, scenario = arguments["light"], arguments.get("on", True), context.scenario

@@ -40,7 +40,8 @@ class Estimator:
 
     def innate_conditions(self, token: Token) -> Collection[str]:
         """The ids of the conditions that its sheet gives it, which are as secret as the sheet."""
-        return ()
+        abilities = getattr(token.sheet, "abilities", ())
+        return [each.name.lower() for each in abilities if getattr(each, "passive", False)]
 
     def with_evident_status(self, stand_in: Token, token: Token) -> Token:
         """Copy to a stand-in the running values that those who watch the token can count."""

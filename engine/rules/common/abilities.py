@@ -391,7 +391,11 @@ class UseAbility(AbilityAction[AbilityPlan]):
 
     def forecast_damage(self, situation: Situation, victim: Token, harm: Odds[int]) -> Forecast:
         """Forecast this damage, as dealt by the game's `hurt`."""
-        return forecast_hit_points(situation, victim, after_reductions(situation, victim, harm, None))
+        harm = after_reductions(situation, victim, harm, None)
+        if hasattr(victim.status, "hp") and hasattr(victim.sheet, "hp"):
+            return forecast_hit_points(situation, victim, harm)
+        # A game from another package measures health in its own way.
+        return Forecast(victim.id, 1, damage=harm.mean(float))
 
     def _active(self, situation: Situation, actor: Token) -> dict[str, Ability]:
         usable = self.usable(situation, actor).items()

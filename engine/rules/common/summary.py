@@ -1,6 +1,6 @@
 """The parts of a sheet that is laid out for reading, and what other sides can tell of it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -62,6 +62,3 @@ class CommonEstimator(Estimator):
 
     def content_as_seen(self, content: Any) -> Any:
         return replace(content, contents=()) if isinstance(content, Container) else content
-
-    def innate_conditions(self, token: Token) -> Collection[str]:
-        return [ability.name.lower() for ability in token.sheet.abilities if ability.passive]

@@ -281,3 +281,19 @@ def test_a_prompt_has_the_chance_to_drop_unless_that_would_give_away_a_foes_heal
 def test_loading_the_rules_does_not_load_icepool():
     code = "import sys, engine.rules.d20, engine.rules.sr5; sys.exit('icepool' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+_SLY = {"passive": True, "if": [{"who": "other", "within": 20}], "modifiers": [{"to": "damage", "bonus": 1}]}
+PERKS = {"abilities": [{"name": "sly", **_SLY}, {"when": "misses", "do": [{"do": "reroll"}]}]}
+HIDE = {"abilities": [{"when": "would-be-damaged", "do": [{"do": "reduce-damage", "amount": 1}]}]}
+
+
+def test_a_reroll_a_passive_bonus_and_reduced_damage():
+    hold(armed("Ab", {**SWORD, "damage": "1d2"}, A=PERKS, b={"hp": 4, **HIDE}), "attack", AT_B)
+    gun = {"agility": 1, "skills": {"firearms": 1}, "weapons": [{**PISTOL, "damage": "9P"}]}
+    hold(Street("A.b", A={**gun, **PERKS}, b={**FRAIL, "armour": 0, **HIDE}), "attack", AT_B)
+    field = Field(
+        "A..b", A={"weapons": [{**GUN, "damage": 7}], **PERKS}, b={"max_wounds": 3, "vigour": 0, **HIDE}
+    )
+    hold(field, "attack", AT_B)
+    hold(Arena("Ab", A={"weapons": [AXE], **PERKS}, b={"hp": 9, "ap": 0, **HIDE}), "attack", AT_B)
