@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+import networkx as nx
 import shapely
 from shapely.ops import substring
 
@@ -65,12 +66,23 @@ def pulled_apart(walls: Sequence[Wall], leaving: Collection[int]) -> tuple[list[
     A wall closes over an opening that leaves it. One that leaves closes over an opening that it shared.
     """
     joints, healed = _Joints(walls), dict(enumerate(walls))
-    for number in (number for number, wall in enumerate(walls) if is_opening(wall)):
-        goes = number in leaving
-        has_twin = any((each in leaving) != goes for each in joints.twins_of(number))
-        if not has_twin and (goes or joints.is_shared(number, leaving)):
-            near = {end.number for side in (0, -1) for end in joints.at(_End(number, side))}
-            _heal(healed, walls[number], {each for each in near if (each in leaving) != goes}, joints)
+
+    def leaves_a_gap(opening: int) -> bool:
+        goes = opening in leaving
+        has_twin = any((each in leaving) != goes for each in joints.twins_of(opening))
+        return not has_twin and (goes or joints.is_shared(opening, leaving))
+
+    gaps = {number for number, wall in enumerate(walls) if is_opening(wall) and leaves_a_gap(number)}
+    rows = nx.Graph((each, other) for each in gaps for other in (each, *joints.beside(each)) if other in gaps)
+    for row in map(sorted, nx.connected_components(rows)):
+        near = {other for each in row for other in joints.beside(each)}
+        # In a row of openings, one may have no wall to grow from until its neighbour has healed.
+        while closed := [
+            each
+            for each in row
+            if _heal(healed, walls[each], {n for n in near if (n in leaving) != (each in leaving)}, joints)
+        ]:
+            row = [each for each in row if each not in closed]
     kept = [number for number in range(len(walls)) if number in healed]
     walls = [healed[number] for number in kept] + [
         healed[number] for number in healed if number >= len(walls)
@@ -117,6 +129,9 @@ class _Joints:
         while number in self.joined_to:
             number = self.joined_to[number]
         return number
+
+    def beside(self, number: int) -> set[int]:
+        return {end.number for side in (0, -1) for end in self.at(_End(number, side))}
 
     def twins_of(self, opening: int) -> set[int]:
         """The other openings in the same gap."""
@@ -176,8 +191,8 @@ def _fields(wall: Wall) -> Wall:
     return without_keys(wall, "id", "points", "editor")
 
 
-def _heal(walls: dict[int, Wall], opening: Wall, near: set[int], joints: _Joints) -> None:
-    """Close the `near` walls over an opening, in place."""
+def _heal(walls: dict[int, Wall], opening: Wall, near: set[int], joints: _Joints) -> bool:
+    """Close the `near` walls over an opening, in place. Returns whether the gap is closed."""
     lookup = ChainMap({-1: opening}, walls)
     sides = (_End(-1, 0), _End(-1, -1))
 
@@ -210,13 +225,17 @@ def _heal(walls: dict[int, Wall], opening: Wall, near: set[int], joints: _Joints
     while pair := next_pair():
         join(pair[0], sides[0], pair[1])
         is_healed = True
-    in_line = [(end, side) for side in sides for end in ends_at(side) if _is_in_line(lookup, end, side)]
-    if in_line and not is_healed:
+    if is_healed:
+        return True
+    if in_line := [(end, side) for side in sides for end in ends_at(side) if _is_in_line(lookup, end, side)]:
         join(*in_line[0], None)
-    elif not is_healed:
-        is_in_a_row = any(_is_in_line(lookup, end, side) for side in sides for end in ends_at(side, True))
-        if is_in_a_row and all(ends_at(side) or ends_at(side, True) for side in sides):
-            walls[max(len(joints.walls), max(walls) + 1)] = {"points": opening["points"]}
+        return True
+    is_in_a_row = any(_is_in_line(lookup, end, side) for side in sides for end in ends_at(side, True))
+    if is_in_a_row and all(ends_at(side) or ends_at(side, True) for side in sides):
+        like = next((_fields(walls[end.number]) for side in sides for end in ends_at(side)), {})
+        walls[max(len(joints.walls), max(walls) + 1)] = {**like, "points": opening["points"]}
+        return True
+    return False
 
 
 def _straightened(points: list[Any], seams: Collection[Point]) -> list[Any]:

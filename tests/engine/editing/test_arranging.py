@@ -88,6 +88,12 @@ def test_a_wall_closes_over_a_deleted_door(lines):
     assert_same_walls(edits.deleted(document, Selection((part_of(document, "door"),))), built(*lines))
 
 
+def test_a_wall_closes_over_a_row_of_openings_that_starts_at_its_corner():
+    document = built(RING, *(("window", [[7, y], [7, y + 1]]) for y in (2, 3, 4)))
+    row = Selection(tuple(Part("walls", number) for number in (1, 2, 3)))
+    assert_same_walls(edits.deleted(document, row), built(RING))
+
+
 def test_a_healed_room_has_its_four_corners_again_and_a_corridor_stays_open():
     document = built(RING, ("door", [[3, 2], [4, 2]]))
     [ring] = lines_of(edits.deleted(document, Selection((part_of(document, "door"),))))
