@@ -242,6 +242,7 @@ class Inspector(QWidget):
             "group": _groups(situation),
             "test": rule_set_of(situation).tests,
             "networks": sorted({name for each in situation.state.devices.values() for name in each.networks}),
+            "save": situation.rules.saves,
             "calls": [*_groups(situation), *situation.state.tokens],
             **{each: list(situation.state.tokens) for each in ("rides", "carrier")},
         }

@@ -9,7 +9,7 @@ from app.library.entries import presets_for
 from app.play.gm_session import GmSession
 from app.ui.forms import RecordForm, show_forms
 from app.ui.widgets import named
-from engine.editing.devices import DEVICE_PRESETS
+from engine.editing.devices import device_presets
 from engine.editing.library import placement_presets
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.scenery import AddThing, addable_models
@@ -29,7 +29,9 @@ class AddThingDialog(CommandDialog):
         self._kind, self._cell, rules = kind, cell, rule_set_of(session.situation)
         presets = placement_presets(type(rules), f"{kind}s") if f"{kind}s" in rules.placements else {}
         if kind == "device":
-            presets = {name: {"name": name, **each} for name, each in DEVICE_PRESETS.items()}
+            presets = {
+                name: {"name": name, **each} for name, each in device_presets(rules.has_networks).items()
+            }
         self._presets = presets or {kind: {"name": kind}}
         self._choice = named(QComboBox(), "Start from")
         for name in self._presets:
@@ -61,6 +63,7 @@ class AddThingDialog(CommandDialog):
             "door": list(situation.state.doors),
             "container": list(situation.state.map_objects),
             "test": rule_set_of(situation).tests,
+            "save": situation.rules.saves,
             "side": list(situation.sides),
             "calls": [*filter(None, groups), *situation.state.tokens],
         }

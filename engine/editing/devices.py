@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.editing.parts import Part, add_entry, entries_of, entry_of, replace_entry
+from engine.editing.parts import Part, add_entry, entries_of, entry_of, replace_entry, without_keys
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
+from engine.scenario.model import NETWORK_KEYS
 from engine.scenario.wording import unused_name
 
 LOCK, TURRET = "lock", "turret"
@@ -19,6 +20,13 @@ DEVICE_PRESETS: Mapping[str, Mapping[str, Any]] = {
     "server": {"icon": "server", "ds": 6},
     "bug": {"icon": "bug", "range": 4, "ds": 2, "hidden": True},
 }
+
+
+def device_presets(has_networks: bool) -> Mapping[str, Mapping[str, Any]]:
+    """Without networks, only a camera and a lock do anything."""
+    if has_networks:
+        return DEVICE_PRESETS
+    return {name: without_keys(dict(DEVICE_PRESETS[name]), *NETWORK_KEYS) for name in ("camera", LOCK)}
 
 
 def with_cable(document: Document, situation: Situation, ends: tuple[str, str]) -> tuple[Document, Part]:

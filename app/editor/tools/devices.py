@@ -11,7 +11,7 @@ from app.editor.tools.stamps import Stamp
 from app.play.proposals import door_at
 from engine.editing import parts
 from engine.editing.crowds import Crowd, with_crowd
-from engine.editing.devices import DEVICE_PRESETS, LOCK, TURRET, with_cable
+from engine.editing.devices import DEVICE_PRESETS, LOCK, TURRET, device_presets, with_cable
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.base import options
 from engine.fight.state.commands import Parameter
@@ -37,7 +37,7 @@ class DeviceTool(Stamp):
     @property
     def needs(self) -> list[Parameter]:
         if not self.draft.situation.rules.has_networks:
-            return [choice("preset", "Device", ("camera", LOCK))]
+            return [choice("preset", "Device", device_presets(has_networks=False))]
         networks = dict.fromkeys(
             name for each in self.draft.situation.state.devices.values() for name in each.networks
         )

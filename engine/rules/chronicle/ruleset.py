@@ -47,6 +47,7 @@ from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.scenery.locks import BarDoor, ForceDoor, PickLock
+from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement
 from engine.scenario.model import DeviceSpec
 from engine.scenario.wording import counted, unknown
 
@@ -62,7 +63,7 @@ class _Release(Release):
 class Chronicle(CommonRuleSet):
     id, name = "chronicle", "Chronicle"
     sheet_model, settings_model = Sheet, Settings
-    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of)}
+    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of), "traps": TrapPlacement}
     has_networks = True
     health_key = "max_wounds"
     unit, units_per_cell = "spaces", 1
@@ -89,7 +90,7 @@ class Chronicle(CommonRuleSet):
         *(grappling.Takedown(), grappling.Pin(), Toss(), Exploit(), Scan(), attack.Suppress()),
         *(inventory.PickUp(), inventory.SwitchWeapon(), Hold(), UseAbility()),
         *(OpenDoor("free"), CloseDoor("free"), Interact("free"), _Release(), inventory.Equip(), Speak()),
-        *(*scenery_actions(SCENERY, "brief"), OpenContainer("free")),
+        *(DisarmTrap(SCENERY), *scenery_actions(SCENERY, "brief"), OpenContainer("free")),
         *(SwitchDevice(), inventory.HandOver(), inventory.Drop(), EndTurn()),
     )
 

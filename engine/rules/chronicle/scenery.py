@@ -15,7 +15,7 @@ from engine.rules.chronicle.checks import Check, or_piloting
 from engine.rules.chronicle.damage import Damage
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import working_weapons
-from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery, Task
+from engine.rules.common.scenery.rules import PURPOSES, Attempt, Blow, CommonScenery, Task
 
 
 class ChronicleScenery(CommonScenery):
@@ -46,10 +46,7 @@ class ChronicleScenery(CommonScenery):
         self, situation: Situation, actor: Trooper, task: Task, dc: int, owner: str | None
     ) -> Attempt:
         own = Check.of(situation, actor, or_piloting(actor, "athletics") if task == "force" else "subterfuge")
-        check, purpose = (
-            own.meeting(dc, owner=owner),
-            "to force a door" if task == "force" else "to pick a lock",
-        )
+        check, purpose = own.meeting(dc, owner=owner), f"to {PURPOSES[task]}"
         return Attempt(own.rows, check.chance, lambda context: check.succeeds(context, purpose))
 
     def blast_of(self, situation: Situation, actor: Trooper, plan: Plan) -> Blast | None:

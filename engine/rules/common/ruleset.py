@@ -1,14 +1,17 @@
 """What the rule sets of the built-in games have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.fight.actions.ruleset import RuleSet
+from engine.fight.actions.watches import Watch
 from engine.fight.automation.passives import with_passive_abilities
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge
 from engine.rules.common.library import library_of, look_up
+from engine.rules.common.scenery.traps import PlainTrapWatch, plain_traps
 from engine.rules.common.summary import hit_point_gauge
 
 
@@ -54,6 +57,9 @@ class CommonRuleSet(RuleSet):
 
     def hovers(self, token: Token) -> bool:
         return bool(token.sheet.hovers)
+
+    def watches(self, situation: Situation) -> Iterable[Watch]:
+        return [PlainTrapWatch(("trap", each.id), each) for each in plain_traps(situation)]
 
     def is_down(self, token: Token) -> bool:
         return token.has("unconscious", "dead")

@@ -11,6 +11,7 @@ from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver
 from engine.rules.common.scenery.containers import OpenContainer
+from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement
 from engine.rules.common.simple_actions import put_and_call_out
 from engine.rules.freeform import improvised
 from engine.rules.freeform.actions.abilities import UseAbility
@@ -31,7 +32,7 @@ _DEFAULT_SPEED, _DEFAULT_REACH = 6, 1
 class Freeform(CommonRuleSet):
     id, name = GAME, "Freeform"
     sheet_model, settings_model = Sheet, Settings
-    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of)}
+    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of), "traps": TrapPlacement}
     takes_any_condition = True
     improvised_fields, improvised_sheet = improvised.FIELDS, staticmethod(improvised.sheet_with)
     estimator = FreeformEstimator()
@@ -41,6 +42,7 @@ class Freeform(CommonRuleSet):
     actions = (
         *(Move(), Attack(), *api.flight_actions(Move), RollDice(), UseAbility(), Climb(), JumpDown()),
         *(api.OpenDoor("free", once_a_turn=False), api.CloseDoor("free", once_a_turn=False)),
+        DisarmTrap(SCENERY),
         *scenery_actions(SCENERY, "free"),
         *(OpenContainer("free", once_a_turn=False), PickUp()),
         *(

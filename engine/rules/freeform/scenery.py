@@ -1,7 +1,7 @@
 """How doors, objects and devices are broken, forced and picked."""
 
 from engine.rules import api
-from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery, Task
+from engine.rules.common.scenery.rules import PURPOSES, Attempt, Blow, CommonScenery, Task
 from engine.rules.freeform.actions.inventory import BELONGINGS
 from engine.rules.freeform.attack_plan import weapons_of
 from engine.rules.freeform.status import Figure
@@ -20,7 +20,7 @@ class FreeformScenery(CommonScenery):
     def attempt(
         self, situation: api.Situation, actor: Figure, task: Task, dc: int, owner: str | None
     ) -> Attempt:
-        purpose = "force a door" if task == "force" else "pick a lock"
+        purpose = PURPOSES[task]
         test = api.FormulaTest.of(actor, f"the test to {purpose}", actor.sheet.save)
 
         def succeeds(context: api.Context) -> bool:

@@ -20,6 +20,7 @@ from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver
 from engine.rules.common.scenery.containers import OpenContainer
+from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement
 from engine.rules.common.speech import Speak
 from engine.rules.sr5 import action_costs, checks, conditions, improvised
 from engine.rules.sr5.actions import abilities, attack, devices, guns, inventory, movement, skills
@@ -69,7 +70,7 @@ def _save_pool(runner: Runner, save: str) -> DicePool:
 class SR5(CommonRuleSet):
     id, name = "sr5", "SR5"
     sheet_model, settings_model = Sheet, Settings
-    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of)}
+    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of), "traps": TrapPlacement}
     unit, units_per_cell = "m", 1
     diagonals = "alternating"
     rolls_initiative_each_round = True
@@ -94,7 +95,11 @@ class SR5(CommonRuleSet):
         *(devices.OpenDoor("simple", once_a_turn=False), devices.CloseDoor("simple", once_a_turn=False)),
         devices.Interact("simple", once_a_turn=False),
         *(skills.Observe(), devices.UseDevice(), inventory.PutDown()),
-        *(*scenery_actions(SCENERY, "simple"), OpenContainer("simple", once_a_turn=False)),
+        *(
+            DisarmTrap(SCENERY),
+            *scenery_actions(SCENERY, "simple"),
+            OpenContainer("simple", once_a_turn=False),
+        ),
         HandOver("simple", SCENERY.belongings),
         *(movement.Run(), attack.CallShot(), attack.SplitAttack(), movement.DropProne()),
         *(inventory.Drop(), Speak()),

@@ -12,7 +12,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.toughness import Toughness
 from engine.fight.state.words import if_known
 from engine.rules.common.inventory import UNARMED
-from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery, Task
+from engine.rules.common.scenery.rules import PURPOSES, Attempt, Blow, CommonScenery, Task
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.sr5 import checks
 from engine.rules.sr5.actions.grenades import GrenadePlan, grenade_blast
@@ -66,14 +66,14 @@ class SR5Scenery(CommonScenery):
 
     def attempt(self, situation: Situation, actor: Runner, task: Task, dc: int, owner: str | None) -> Attempt:
         running = checks.running_modifier(situation, actor)
-        if task == "pick":
-            test = checks.skill_pool(actor, checks.LOCKSMITH, *running)
+        if task != "force":
+            test = checks.skill_pool(actor, checks.LOCKSMITH if task == "pick" else "hardware", *running)
         else:
             dice = (checks.attribute(actor, "strength"), checks.attribute(actor, "body"))
             test = checks.make_pool(actor, "forcing a door", (*dice, *checks.wound_modifier(actor), *running))
 
         def succeeds(context: Context) -> bool:
-            phrase = "works at a lock" if task == "pick" else "charges a door"
+            phrase = f"tries to {PURPOSES[task]}"
             is_enough = checks.roll_test(context, test, phrase).successes >= dc
             threshold = if_known(actor if owner is None else owner, f"it takes {counted(dc, 'hit')}")
             runner = checks.after_test(context.token(actor.id))

@@ -24,6 +24,7 @@ from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver
 from engine.rules.common.scenery.containers import OpenContainer
+from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement
 from engine.rules.common.speech import Speak
 from engine.rules.uesrpg import improvised
 from engine.rules.uesrpg.action_costs import AP, SLOTS, ap_of, with_ap
@@ -64,7 +65,7 @@ _UNTIL_ITS_FIRST_TURN: dict[str, TurnEdge] = {
 class UESRPG(CommonRuleSet):
     id, name = GAME, "UESRPG 3e"
     sheet_model, settings_model = Sheet, Settings
-    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of)}
+    placements: ClassVar = {"items": item_placement(Weapon, Gear, item_of), "traps": TrapPlacement}
     diagonals = "alternating"
     unit, units_per_cell = "m", 1
     slots = SLOTS
@@ -88,6 +89,7 @@ class UESRPG(CommonRuleSet):
         *(inventory.PickUp(), UseAbility(), Trip(), attack.TakeAim(), inventory.ReadyItem()),
         *(inventory.UseItem(), skills.Hide(), inventory.Drop()),
         *(
+            DisarmTrap(SCENERY),
             *scenery_actions(SCENERY, "secondary"),
             OpenContainer("free"),
             HandOver("secondary", SCENERY.belongings),

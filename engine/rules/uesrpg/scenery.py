@@ -10,7 +10,7 @@ from engine.fight.state.log import Entry, Result
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import if_known, say
 from engine.rules.common.inventory import UNARMED, with_item
-from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery, Task
+from engine.rules.common.scenery.rules import PURPOSES, Attempt, Blow, CommonScenery, Task
 from engine.rules.uesrpg import action_costs
 from engine.rules.uesrpg.actions.spells import SpellPlan, spell_blast
 from engine.rules.uesrpg.checks import plain_check, skill_of
@@ -52,9 +52,9 @@ class UesrpgScenery(CommonScenery):
     def attempt(
         self, situation: Situation, actor: Fighter, task: Task, dc: int, owner: str | None
     ) -> Attempt:
-        purpose = "force a door" if task == "force" else "pick a lock"
+        purpose = PURPOSES[task]
         skill = skill_of(actor, "athletics" if task == "force" else "subterfuge")
-        check = plain_check(actor, f"the test to {purpose}", skill, Modifier("Door", dc))
+        check = plain_check(actor, f"the test to {purpose}", skill, Modifier("Difficulty", dc))
 
         def succeeds(context: Context) -> bool:
             outcome = context.attempt(check)

@@ -45,7 +45,7 @@ def test_the_gm_smashes_repairs_bars_and_adds(play):
         dialog._perform()
         assert not dialog.problem.text()
     assert len(names(driver)) == 3
-    for text in ("Switch the terminal off", "Break the terminal"):
+    for text in ("Switch the camera off", "Break the camera"):
         pick(driver, (0.5, 0.5), text)
     (device,) = driver.situation.state.devices.values()
     assert device.is_broken and not device.is_on

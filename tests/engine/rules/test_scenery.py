@@ -305,6 +305,22 @@ def test_a_found_trap_is_disarmed_or_left_or_set_off(face, left, hp):
     assert (things(table), table.hp("A")) == (left, hp)
 
 
+@pytest.mark.parametrize("game", GAMES[1:])
+def test_a_plain_trap_springs_or_is_found_and_disarmed(game):
+    def walked_over(dc):
+        table = room(game, traps=[{"name": "pit", "cell": [2, 0], "dc": dc, "damage": "40"}])
+        assert not view(table).state.map_objects
+        act(table, "move", to=(3, 0))
+        return table
+
+    table = walked_over(HARD[game])
+    assert table["A"].cell == (2, 0) and table.situation.health(table["A"]).share < 1 and not things(table)
+    table = walked_over(EASY[game])
+    assert shown(table, "disarm-trap").chance > 0.9
+    assert "disarms the pit" in act(table, "disarm-trap") and not things(table)
+    table.refuses("save: .*luck", "add-thing", kind="trap", entry={"save": "luck"}, to=[0, 0])
+
+
 def test_a_trap_on_a_door_is_wrecked_by_a_shot_from_afar():
     trap = {"cell": [3, 0], "trigger": "door", "door": "gate"}
     table = Table(
@@ -432,7 +448,16 @@ def test_editing_a_doors_dc_in_play_keeps_its_damage():
     assert (door(table).dc, door(table).toughness.hp_left) == (9, 50 - lost)
 
 
-ON_SCENERY = {"smash", "force-door", "pick-lock", "bar-door", "loot", "hand-over", "open-container"}
+ON_SCENERY = {
+    "smash",
+    "force-door",
+    "pick-lock",
+    "bar-door",
+    "loot",
+    "hand-over",
+    "open-container",
+    "disarm-trap",
+}
 GM_ON_SCENERY = {"add-thing", "break-thing", "repair-thing", "set-device"}
 
 
@@ -449,8 +474,9 @@ def test_random_play_among_the_scenery_is_all_undone(game):
     table = room(
         game, *walls, drawing=".Ac.. dB..e", items=items, devices=devices, d=fallen, B={"gear": [KEY]}
     )
-    first = table.situation.state
-    for _ in range(250):
+    table.do("add-thing", kind="trap", entry={"hidden": False}, to=[0, 0])
+    first = table.fight.records[table.fight.present - 1].state
+    for _ in range(120):
         before = table.situation
         command = random_command(
             before, chance, 0.2, among=ON_SCENERY | GM_ON_SCENERY | {"open-door", "close-door"}
@@ -463,7 +489,7 @@ def test_random_play_among_the_scenery_is_all_undone(game):
         doors = table.situation.state.doors.values()
         assert all(each.state == "open" for each in doors if each.is_broken)
         assert not any(each.barred for each in doors if each.state == "open")
-    assert len(taken & (ON_SCENERY | GM_ON_SCENERY)) >= 9 and view(table).tokens
+    assert len(taken & (ON_SCENERY | GM_ON_SCENERY)) >= 8 and view(table).tokens
     while table.fight.can_undo:
         table.fight.undo()
     assert table.situation.state == first

@@ -66,12 +66,13 @@ class _OnLock(Action[_LockPlan]):
         if not self.fits(door):
             raise Refusal("Try that door first" if situation.viewer else f"That door is not {self.fastened}")
         dc = rules.usual_dc(situation) if door.dc is None else door.dc
-        bar = rules.bar_dc * bool(door.barred and self.task == "force")
+        is_barred = door.barred is not None and not is_on_side(situation, actor, id, door.barred)
+        bar = rules.bar_dc * (is_barred and self.task == "force")
         is_told = actor.side == PLAYERS and situation.state.table_settings.odds != "none"
         attempt = rules.attempt(situation, actor, self.task, dc + bar, None if is_told else NOBODY)
         is_known, label = is_exact(situation, door.dc), situation.rules.difficulty.label
         rows = [*attempt.rows, (label, str(dc) if is_known else "unknown until you try")]
-        rows += [("Barred", signed(bar))] * bool(bar)
+        rows += [("Barred", f"{signed(bar)} to the {label}")] * bool(bar)
         if not is_known and attempt.chance is not None:
             rows.append(("If it is a usual door", percent(attempt.chance)))
         chance = attempt.chance if is_known else None

@@ -17,7 +17,8 @@ from engine.rules.common.abilities import AbilityPlan
 from engine.rules.common.scenery.belongings import Belongings
 from engine.rules.common.scenery.containers import Container, spill
 
-Task = Literal["force", "pick"]
+Task = Literal["force", "pick", "disarm"]
+PURPOSES: dict[Task, str] = {"force": "force a door", "pick": "pick a lock", "disarm": "disarm a trap"}
 
 
 @dataclass(frozen=True)

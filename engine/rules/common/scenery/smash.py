@@ -27,7 +27,7 @@ from engine.rules.common.inventory import UNARMED
 from engine.rules.common.scenery.rules import Blow, CommonScenery
 from engine.rules.common.simple_actions import option_parameter
 from engine.rules.common.targets import check_line_of_throw, check_range, distance_beyond
-from engine.scenario.wording import percent, sentence
+from engine.scenario.wording import sentence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,8 +70,8 @@ class Smash(Action[SmashPlan]):
         _check_reach(situation, actor, piece, blow)
         rows, chance = self._odds(situation, actor, piece, blow)
         return SmashPlan(
-            title=f"{sentence(blow.weapon)} → {piece.name}",
-            rows=(("Damage", " + ".join(map(str, blow.harms))), *rows),
+            title=f"Break the {piece.name}",
+            rows=((sentence(blow.weapon), " + ".join(map(str, blow.harms))), *rows),
             chance=chance,
             cells=(piece.cell,) if piece.cell else (),
             piece=piece,
@@ -125,7 +125,7 @@ class Smash(Action[SmashPlan]):
             chance = losses.chance(lambda lost: lost >= toughness.hp_left)
             mean = f"{losses.mean(lambda lost: lost):.1f}"
             if is_known:
-                return [*rows, ("Average harm", mean), ("Breaks it", percent(chance))], chance
+                return [*rows, ("Average harm", mean)], chance
             rows.append(("If it is a usual one", f"{mean} of {toughness.hp} a blow"))
         return rows, None
 

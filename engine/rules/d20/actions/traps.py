@@ -15,6 +15,7 @@ from engine.fight.state.summary import Row
 from engine.fight.state.words import Words, gm_only, if_own, say
 from engine.rules.common.inventory import object_parameter
 from engine.rules.common.scenery.containers import ContainerOpened, containers
+from engine.rules.common.scenery.traps import found_within_reach
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
 from engine.rules.d20.actions.bursts_and_explosives import apply_blast_damage
 from engine.rules.d20.checks import (
@@ -240,5 +241,4 @@ class DisarmTrap(SimpleAction):
         return tool_check(actor, "disarming", "intelligence", dc(trap.content.trap.dc))
 
     def _within_reach(self, situation: Situation, actor: Fighter) -> list[MapObject]:
-        found = (each for each in placed_traps(situation) if each.is_known_to(actor.side))
-        return [each for each in found if situation.reaches(actor, (each.cell, *each.danger), 1)]
+        return found_within_reach(situation, actor, placed_traps(situation))
