@@ -115,7 +115,11 @@ class UserLibrary:
             raise bad_file(path, f"cannot be written: {error.strerror}") from None
 
 
-_PLAIN_OBJECTS: dict[str, dict[str, Any]] = {"chest": {"holds": {}}, "crate": {"blocks": True}}
+_PLAIN_OBJECTS: dict[str, dict[str, Any]] = {
+    "chest": {"holds": {}},
+    "crate": {"blocks": True},
+    "pit": {"name": "pit"},
+}
 
 
 def nested_model(model: type[BaseModel], key: str) -> type[BaseModel] | None:

@@ -4,6 +4,7 @@ import pytest
 import qtawesome
 
 from engine.rules.sr5 import SR5
+from tests.app.play.test_scenery import ON_SCENERY
 from tests.support import drawn, wall
 
 FOE, OTHER_FOE, FREE, DOOR = (5, 2), (5, 3), (2, 3), (2.5, 2.0)
@@ -47,7 +48,9 @@ def take(play, action):
     hand.take(action, *CLICKS.get(action, ()))
 
 
-@pytest.mark.parametrize("action", [action.id for action in SR5.actions if action.intent != "pass"])
+@pytest.mark.parametrize(
+    "action", [action.id for action in SR5.actions if action.intent != "pass" and action.id not in ON_SCENERY]
+)
 def test_it_can_be_taken(play_without_widgets, action):
     take(play_without_widgets, action)
 

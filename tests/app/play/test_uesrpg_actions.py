@@ -5,6 +5,7 @@ import qtawesome
 from PySide6.QtCore import Qt
 
 from engine.rules.uesrpg import UESRPG
+from tests.app.play.test_scenery import ON_SCENERY
 from tests.engine.rules.uesrpg.table import BOW, KNIFE, being, with_sheets
 from tests.support import drawn, wall
 
@@ -58,7 +59,10 @@ def take(play, action):
     hand.take(action, *([CLICKS[action]] if action in CLICKS else []))
 
 
-@pytest.mark.parametrize("action", [action.id for action in UESRPG.actions if action.intent != "pass"])
+@pytest.mark.parametrize(
+    "action",
+    [action.id for action in UESRPG.actions if action.intent != "pass" and action.id not in ON_SCENERY],
+)
 def test_it_can_be_taken(play_without_widgets, action):
     take(play_without_widgets, action)
 

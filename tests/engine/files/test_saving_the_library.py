@@ -56,10 +56,10 @@ def test_every_item_that_the_editor_offers_is_saved(tmp_path, game):
 def test_every_trap_that_the_editor_offers_is_saved(tmp_path, game):
     traps = placed(placement_presets(rule_set(game), "traps").values())
     for trap in traps:
-        trigger = rule_set(game).placements["traps"].model_validate(trap).trigger
+        trigger = getattr(rule_set(game).placements["traps"].model_validate(trap), "trigger", None)
         if trigger in ("door", "container"):
             trap[trigger] = trigger
-    chest = {"id": "container", "base": "chest", "cell": [1, 0]}
+    chest = {"id": "container", "holds": {}, "cell": [1, 0]}
     door = wall("door", (1, 0), (1, 1), id="door")
     state = saved_state(tmp_path, game, traps=traps, items=[chest], walls=[door])
     assert len(state.map_objects) == len(traps) + 1 > 1
