@@ -64,10 +64,10 @@ class MoveObject(Move):
             return f"No heavy object is within {actor.name}'s reach"
         return super().obstacle(situation, actor)
 
-    def mover(self, situation: Situation, actor: Fighter) -> Mover:
+    def mover(self, situation: Situation, actor: Fighter, altitude: float | None = None) -> Mover:
         # Until an object is chosen, the map shows the reach with the first object.
         load = actor.status.hauling or objects_in_reach(situation, actor, HeavyObject)[0].id
-        return super().mover(situation, actor.with_status(hauling=load))
+        return super().mover(situation, actor.with_status(hauling=load), altitude)
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> HaulPlan:
         load = situation.state.map_objects[arguments["item"]]
