@@ -6,7 +6,7 @@ from typing import Any
 from engine.space.units import Cell, Point
 
 POINT_KEYS = ("point", "points", "corner")
-PLACE_KEYS = ("cell", "cells", "enters", "start_cells", "from", "to")
+PLACE_KEYS = ("cell", "cells", "enters", "start_cells", "from", "to", "via")
 UNPLACED_KEYS = ("sheet", "settings")
 
 

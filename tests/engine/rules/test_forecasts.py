@@ -296,4 +296,4 @@ def test_a_reroll_a_passive_bonus_and_reduced_damage():
         "A..b", A={"weapons": [{**GUN, "damage": 7}], **PERKS}, b={"max_wounds": 3, "vigour": 0, **HIDE}
     )
     hold(field, "attack", AT_B)
-    hold(Arena("Ab", A={"weapons": [AXE], **PERKS}, b={"hp": 9, "ap": 0, **HIDE}), "attack", AT_B)
+    hold(Arena("Ab", A={"weapons": [AXE], **PERKS}, b={"hp": 4, "ap": 0, **HIDE}), "attack", AT_B)
