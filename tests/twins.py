@@ -1,7 +1,7 @@
 """Twin fights, which look alike to the players and differ at random in all that they cannot know.
 
 The party stands in a yard. East of a wall lies a room that it has never seen, rock closes the yard to the
-south, and the GM has painted fog over two of its cells.
+south, and the GM has painted fog over two of its cells. Overhead is the ledge of a loft, and stairs go down.
 
 To cover a new kind of secret, add a function marked `@secret` that writes it into the draft, using
 `draft.chance`. To cover a new way of learning, add its script line to `STAGES`.
@@ -49,6 +49,8 @@ STAGES = (
 
 _FOGGED = ((1, 4), (1, 5))
 _GAP = (4, 7)
+_LEDGE = [[6, 2], [6, 3]]
+_CELLAR_STAIRS = (0, 2)
 _LOOT = {"d20": "cudgel", "sr5": "rattler", "chronicle": "coil pistol", "uesrpg": "seax"}
 _WALL_AT = 7
 _PORTRAITS = {f"{n}.ppm": b"P6 2 2 255 " + bytes([n, 255 - n, 0] * 4) for n in range(0, 255, 5)}
@@ -72,6 +74,8 @@ class Draft:
     """Unused cells that nobody has seen."""
     on_state: list = field(default_factory=list)
     """Functions that change a Context, for what a scenario cannot say."""
+    commands: list = field(default_factory=list)
+    """What the GM does before play begins."""
 
     def add(self, key, *entries):
         self.document.setdefault(key, []).extend(entries)
@@ -141,6 +145,8 @@ def _twin(rules, shape, is_dark, chance, has_extras):
     setup = set_up(draft.document, 0)
     fight = Fight(replace(setup.loaded, pictures=_PORTRAITS), setup.state)
     fight.perform(Command("paint-fog", None, {"cells": _FOGGED}))
+    for command in draft.commands:
+        fight.perform(command)
     for change in draft.on_state:
         fight.change(change)
     start = replace(fight.records[0], state=fight.record.state)
@@ -251,6 +257,36 @@ def _the_unexplored_room(draft):
     for kind in chance.sample(["crate", "pillar", "bush", "wardrobe", "rubble"], 2):
         draft.add("props", {"kind": kind, "point": draft.centre(room.pop()), "name": f"Secret {kind}"})
     draft.add("notes", {"point": [chance.uniform(1, 6), 2], "text": f"Secret {chance.random()}"})
+
+
+@secret
+def _other_levels(draft):
+    """Both have a ledge in sight, with stairs down from the yard. Behind its wall, and below, they differ."""
+    chance, (x, _) = draft.chance, draft.centre((_WALL_AT + 1, 0))
+    behind = [[column, row] for column in range(_WALL_AT + 3, 13) for row in range(9)]
+    loft = {"id": "loft", "elevation": 3, "cells": [*_LEDGE, *chance.sample(behind, 12)]}
+    loft["walls"] = [
+        wall("wall", (_WALL_AT, -1), (_WALL_AT, 11)),
+        wall("low", (x + 3, 1), (x + 3, chance.uniform(2, 6))),
+    ]
+    loft["lights"] = [{"point": [x + 3, chance.uniform(1, 6)], "bright": 5}]
+    id = f"secret-{chance.randint(0, 999)}"
+    cellar = {"id": id, "name": f"Secret {chance.random()}", "elevation": -chance.randint(2, 4)}
+    cellar |= {"dark": draft.has_extras, "lights": [{"point": [3.5, 3.5], "bright": chance.randint(1, 9)}]}
+    cellar["walls"] = [wall("door", (3, 2), (4, 2), id=f"secret-hatch-{id}")]
+    cellar["terrain"] = [{"kind": "solid", "cells": [[chance.randint(0, 12), 8]]}]
+    draft.add("levels", loft, cellar)
+    draft.add("stairs", {"from": list(_CELLAR_STAIRS), "to": [chance.randint(0, 6), 6, id]})
+    draft.add_stranger("secret-below", [chance.randint(2, 5), 3, id], light={"bright": 6})
+    draft.add_stranger("secret-above", [*loft["cells"][-1], "loft"])
+    if draft.has_extras:
+        draft.add("levels", {"id": "secret-crypt", "elevation": -8})
+        draft.add("stairs", {"from": [4, 4, id], "to": [4, 4, "secret-crypt"], "kind": "ladder"})
+    sketch = {"points": ((2, 2), (chance.uniform(3, 6), 5)), "level": id}
+    fire = {"shape": "burst", "from": (3, 1, id), "length": 1, "effect": "fire"}
+    fog = {"cells": ((chance.randint(2, 5), 5, id),)}
+    draft.commands += [Command("sketch", None, sketch), Command("place-template", None, fire)]
+    draft.commands.append(Command("paint-fog", None, fog))
 
 
 @secret

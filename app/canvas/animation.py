@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from PySide6.QtCore import QElapsedTimer, QLineF, QObject, QPointF, QTimer, Signal
 from PySide6.QtGui import QPainter, QPainterPath
 
+from app.canvas.level_stack import stack_of
 from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import cells_path, pen
 from app.ui.theme import GOLD, INK, TEXT, TONES, faded, font
@@ -101,8 +103,14 @@ def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[
     tokens = {**after.state.tokens, **before.state.tokens}
     cells = {id: token.cell for id, token in tokens.items()}
 
+    stack = stack_of(after)
+
     def middle(id: str) -> Point:
-        return before.grid.middle(cells[id], tokens[id].size)
+        marker = stack.markers.get(id)
+        return marker.point if marker else before.grid.middle(cells[id], tokens[id].size)
+
+    def is_drawn(id: str) -> bool:
+        return id in stack.markers or stack.shows(cells[id])
 
     timeline, now, slides_start = [], 0.0, 0.0
     arrivals: dict[str, float] = {}
@@ -112,20 +120,29 @@ def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[
                 # After a question, part of the route has been shown already.
                 is_under_way = cells[id] in route and id in before.state.tokens
                 ahead = route[route.index(cells[id]) :] if is_under_way else route
-                points = tuple(before.grid.middle(cell, tokens[id].size) for cell in ahead)
+                runs = [tuple(run) for is_shown, run in groupby(ahead, stack.shows) if is_shown]
+                if id not in stack.markers and not runs:
+                    cells[id] = route[-1]
+                    continue
+                shown = ahead if id in stack.markers else runs[-1]
+                points = tuple(before.grid.middle(cell, tokens[id].size) for cell in shown)
                 length = min(_SECONDS_A_STEP * len(points), _LONGEST_SLIDE)
                 # Consecutive slides start together.
                 start = max(slides_start, arrivals.get(id, 0.0))
                 timeline.append(_Timed(cue, start, length, points))
                 cells[id], now = route[-1], max(now, start + length)
                 arrivals[id] = start + length
-            case Strike(attacker, target) if attacker in tokens and target in tokens:
+            case Strike(attacker, target) if (
+                attacker in tokens and target in tokens and (is_drawn(attacker) or is_drawn(target))
+            ):
                 timeline.append(_Timed(cue, now, _STRIKE * 1.5, (middle(attacker), middle(target))))
                 now += _STRIKE * 0.6
             case Flash(lit):
-                timeline.append(_Timed(cue, now, _FLASH, shape=cells_path(before.grid, lit)))
+                timeline.append(
+                    _Timed(cue, now, _FLASH, shape=cells_path(before.grid, filter(stack.shows, lit)))
+                )
                 now += _FLASH / 3
-            case Callout(id) if id in tokens:
+            case Callout(id) if id in tokens and is_drawn(id):
                 earlier = [t.start for t in timeline if isinstance(t.cue, Callout) and t.cue.token == id]
                 start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])
                 lane = sum(other + _CALLOUT > start for other in earlier)

@@ -93,7 +93,8 @@ def renderer_for(
         if (
             any(token.side == PLAYERS for token in situation.tokens)
             or knowledge.explored.ground
-            or knowledge.fog
+            or knowledge.explored_levels
+            or knowledge.has_fog
         ):
             return MapRenderer(situation, for_players=True, saves_ink=options.saves_ink), ()
         cause = "the players have no token, so all of the map is drawn, without tokens or secrets"

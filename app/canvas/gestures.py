@@ -33,7 +33,7 @@ class Gestures(QObject):
         self._pressed_at: QPointF | None = None
         self._last = QPointF()
         self._is_dragging = self._is_tool_drag = False
-        self._pointer: Point | None = None
+        self.pointer: Point | None = None
         self._tapped: Point | None = None
         self.adds_waypoints = False
         """Stands in for the modifier key."""
@@ -41,7 +41,7 @@ class Gestures(QObject):
         """For a touch screen that passes for a mouse."""
         self._mouse = QPointF()
         self._swiping = QTimer(self, singleShot=True, interval=_SWIPE_PAUSE_MILLISECONDS)
-        self._swiping.timeout.connect(self._point_again)
+        self._swiping.timeout.connect(self._point_at_mouse)
         self._pinch = Pinch(view)
         self._pinch.begun.connect(self._drop_press)
         view.setMouseTracking(True)
@@ -52,8 +52,13 @@ class Gestures(QObject):
         """Forget the first tap, whose preview is out of date, so that the next tap does not commit."""
         self._tapped = None
 
+    def point_again(self) -> None:
+        """Refresh the preview after another level has come under the pointer."""
+        self.forget_tap()
+        self.point_at(self.pointer)
+
     def point_at(self, point: Point | None) -> None:
-        self._pointer = point
+        self.pointer = point
         self._view.tool.hover(point)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -103,9 +108,9 @@ class Gestures(QObject):
         self._swiping.start()
         self._view.pan(by)
 
-    def _point_again(self) -> None:
+    def _point_at_mouse(self) -> None:
         """Refresh the preview after the map has moved under the mouse."""
-        if self._pointer is not None and self._tapped is None:
+        if self.pointer is not None and self._tapped is None:
             self.point_at(self._view.camera.to_map(self._mouse))
 
     def _drop_press(self) -> None:
@@ -172,14 +177,14 @@ class Gestures(QObject):
         if key in _ARROWS:
             grid, active = situation.grid, situation.active
             column, row = plan_of(
-                grid.cell_at(self._pointer) if self._pointer else active.cell if active else (0, 0)
+                grid.cell_at(self.pointer) if self.pointer else active.cell if active else (0, 0)
             )
             across, down = _ARROWS[key]
             cell = (min(max(column + across, 0), grid.columns - 1), min(max(row + down, 0), grid.rows - 1))
             self.point_at(grid.centre(cell))
             self._view.bring_into_view(grid.centre(cell))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._pointer:
-            self._commit(self._pointer, event.modifiers())
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.pointer:
+            self._commit(self.pointer, event.modifiers())
         else:
             return False
         return True

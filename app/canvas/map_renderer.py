@@ -36,7 +36,7 @@ _DARKER_GRID = QColor(0, 0, 0, 110)
 
 
 class MapRenderer:
-    """Renders pictures of the map as one viewer sees it."""
+    """Renders pictures of the map as one viewer sees it, at the situation's `shown_level`."""
 
     def __init__(
         self,
@@ -47,7 +47,7 @@ class MapRenderer:
     ) -> None:
         if for_players:
             state = replace(situation.state, knowledge={PLAYERS: updated_knowledge(situation, PLAYERS)})
-            situation = View(Situation(situation.loaded, state), PLAYERS)
+            situation = View(Situation(situation.loaded, state), PLAYERS).showing(situation.shown_level)
         self.situation, self._saves_ink = situation, saves_ink
         self._scenery, self._tokens = Scenery(situation), TokenLayer(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
@@ -63,7 +63,7 @@ class MapRenderer:
         with QPainter(image) as painter:
             painter.setRenderHints(SMOOTH)
             painter.setTransform(camera.transform)
-            self._tokens.paint(painter, camera.box_of(QRectF(image.rect())), situation.tokens, {})
+            self._tokens.paint(painter, camera.box_of(QRectF(image.rect())), self._tokens.drawn, {})
             paint_objects(painter, situation)
             self._networks.paint_devices(painter)
         return image

@@ -9,12 +9,15 @@ from PySide6.QtGui import QColor, QPainter
 from app.canvas.layers.doors import paint_doors
 from app.canvas.layers.fog import FogLayer
 from app.canvas.layers.ground import GroundLayer
+from app.canvas.layers.heights import heights_of
 from app.canvas.layers.lighting import Darkness, paint_darkness_sources, paint_lights
 from app.canvas.layers.map_objects import paint_dangers
-from app.canvas.layers.marks import paint_marks
+from app.canvas.layers.marks import paint_marks, paint_sketches
 from app.canvas.layers.networks import NetworkLayer
+from app.canvas.layers.other_levels import OtherLevels
 from app.canvas.layers.props_and_labels import PropsInFog, paint_notes
 from app.canvas.layers.reach import paint_bands, paint_shade
+from app.canvas.layers.stairs import paint_stairs
 from app.canvas.layers.templates import paint_templates
 from app.canvas.layers.walls import WallLayer, hidden_doors
 from app.canvas.painting.camera import Camera
@@ -24,6 +27,7 @@ from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.recording import recorded
 from app.canvas.painting.strip_cache import StripCache
 from app.ui.theme import INK, MUTED, faded
+from engine.fight.state.one_level import situation_on, whole_of
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.visibility.side_sight import vision_of
 from engine.fight.visibility.view import View, view_of
@@ -34,6 +38,7 @@ Layer = Callable[[QPainter], None]
 """Paints in cells, over the scenery and under the tokens."""
 
 _UNSEEN = QColor(8, 10, 20, 112)
+_UNKNOWN_LEVEL = QColor(0, 0, 0, 140)
 _UNSEEN_IN_THE_DARK = QColor(8, 10, 20, 64)
 _GROUND_KEYS = ("ground", "picture", "floors", "terrain", "props", "labels")
 
@@ -50,8 +55,21 @@ class SceneryLayer:
         shows_sight: bool = False,
         layers: Iterable[Layer] = (),
         shows_guides: bool = False,
+        level: str | None = None,
     ) -> None:
-        """The guides mark the walls and terrain that a picture shows by itself. Only the GM gets them."""
+        """The guides mark the walls and terrain that a picture shows by itself. Only the GM gets them.
+
+        With a `level` it is that level alone. Otherwise it is the level on show, with what shows below it.
+        """
+        self._whole = whole = whole_of(situation)
+        self._level = level or whole.shown_level
+        self.others = OtherLevels(whole, bands) if whole.layout.levels and not level else None
+        self.below = {
+            each.level: SceneryLayer(whole, scale, None, bands, shows_sight, (), shows_guides, each.level)
+            for each, _ in (self.others.below if self.others else ())
+        }
+        situation = _flat(whole, self._level)
+        self._heights = heights_of(situation) if _shows_heights(situation, shows_guides) else None
         self.shows_guides = shows_guides and not isinstance(situation, View)
         self.situation, self.scale, self.bands = situation, scale, bands
         self._layers = tuple(layers)
@@ -59,14 +77,16 @@ class SceneryLayer:
         self._unknown: tuple[FogLayer, float] | None = None
         if isinstance(situation, View):
             self._unknown = FogLayer(situation, scale), 1.0
-        elif bands.shows_unexplored:
-            self._unknown = FogLayer(view_of(situation, PLAYERS), scale), 0.55
+        elif bands.shows_unexplored and self._level in (view := view_of(whole, PLAYERS)).map.levels:
+            self._unknown = FogLayer(view.on_level(self._level), scale), 0.55
         self._darkness = Darkness(situation) if not situation.viewer and situation.has_darkness else None
         with recorded() as (painter, self._shades):
             if isinstance(situation, View) and self._unknown:
                 self._unknown[0].paint_lights(painter)
             else:
                 _paint_gms_shades(painter, situation, shows_sight and not bands.shows_unexplored)
+            if bands.shows_unexplored and not self._unknown:
+                painter.fillRect(QRectF(0, 0, *situation.grid.extent), _UNKNOWN_LEVEL)
         with recorded() as (painter, self._marks):
             paint_marks(painter, situation)
         with recorded() as (painter, self._zones):
@@ -74,7 +94,7 @@ class SceneryLayer:
             if networks:
                 networks.paint_zones(painter)
         with recorded() as (painter, self._reach):
-            paint_bands(painter, situation.layout, bands, scale)
+            paint_bands(painter, situation.layout, bands.on(self._level), scale)
         with recorded() as (painter, self._signs):
             paint_notes(painter, situation.scenario.notes)
             if networks:
@@ -82,6 +102,8 @@ class SceneryLayer:
 
     def paint_under_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
         box = camera.box_of(QRectF(QPointF(), size))
+        if self._heights:
+            self._heights.paint(painter, box, self.scale)
         if self._darkness:
             self._darkness.paint(painter, box, self.scale)
         self._shades.paint(painter)
@@ -104,6 +126,9 @@ class SceneryLayer:
     def paint_over_walls(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
         box = camera.box_of(QRectF(QPointF(), size))
         paint_doors(painter, self.situation, box, self.scale, self.shows_guides)
+        if self.others:
+            self.others.paint_overhead(painter)
+        paint_stairs(painter, self._whole, self._level, box, self.scale)
         self._signs.paint(painter)
         for layer in self._layers:
             with saved(painter):
@@ -119,16 +144,21 @@ class Scenery:
         self._walls_cache = StripCache(QColor(0, 0, 0, 0))
         self._whole_cache = StripCache()
         self._scenery_layer: SceneryLayer | None = None
+        self._below: dict[str, Scenery] = {}
 
     def paint(self, painter: QPainter, scenery_layer: SceneryLayer, camera: Camera, size: QSizeF) -> None:
         """`painter` works in the view's pixels."""
+        self._cover(scenery_layer, camera, size, painter.device().devicePixelRatioF())
+        self._whole_cache.paint(painter, camera, size)
+
+    def _cover(self, scenery_layer: SceneryLayer, camera: Camera, size: QSizeF, ratio: float) -> None:
         if scenery_layer is not self._scenery_layer:
             self._switch_to(scenery_layer)
-        ratio = painter.device().devicePixelRatioF()
+        for level, lower in scenery_layer.below.items():
+            self._below[level]._cover(lower, camera, size, ratio)
         self._ground_cache.cover(camera, size, ratio, partial(_paint_layer, self._ground))
         self._walls_cache.cover(camera, size, ratio, partial(_paint_layer, self._walls))
         self._whole_cache.cover(camera, size, ratio, partial(self._compose, scenery_layer))
-        self._whole_cache.paint(painter, camera, size)
 
     def paint_roughly(self, painter: QPainter, camera: Camera, size: QSizeF) -> None:
         """Paint a stretched copy of the last frame, which is very fast."""
@@ -143,19 +173,47 @@ class Scenery:
             self._ground_cache.forget()
         hidden = hidden_doors(new.situation)
         if not (old and before and _has_same_walls(before, loaded) and hidden == hidden_doors(old.situation)):
-            self._walls = WallLayer(loaded, new.shows_guides, hidden)
+            self._walls = WallLayer(loaded, new.shows_guides, hidden, shows_marks=not new.situation.viewer)
             self._walls_cache.forget()
         self._whole_cache.forget()
         self._scenery_layer = new
+        self._below = {level: self._below.get(level) or Scenery(new.situation) for level in new.below}
 
     def _compose(self, scenery_layer: SceneryLayer, painter: QPainter, camera: Camera, size: QSizeF) -> None:
         self._ground_cache.paint(painter, camera, size)
         with saved(painter):
             painter.setTransform(camera.transform)
             scenery_layer.paint_under_walls(painter, camera, size)
+        if scenery_layer.others:
+            self._paint_below(painter, scenery_layer.situation, scenery_layer.others, camera, size)
         self._walls_cache.paint(painter, camera, size)
         painter.setTransform(camera.transform)
         scenery_layer.paint_over_walls(painter, camera, size)
+
+    def _paint_below(
+        self, painter: QPainter, situation: Situation, others: OtherLevels, camera: Camera, size: QSizeF
+    ) -> None:
+        """Paint the lower levels over the places where this one has no floor."""
+        painter.fillPath(camera.transform.map(others.void), self._background)
+        for each, region in others.below:
+            with saved(painter):
+                painter.setClipPath(camera.transform.map(region))
+                self._below[each.level]._whole_cache.paint(painter, camera, size)
+        with saved(painter):
+            painter.setTransform(camera.transform)
+            others.paint_depth(painter)
+            painter.setClipPath(others.void + others.opening)
+            paint_sketches(painter, situation.state.sketches)
+
+
+def _flat(whole: Situation, level: str) -> Situation:
+    return whole.on_level(level) if isinstance(whole, View) else situation_on(whole, level)
+
+
+def _shows_heights(situation: Situation, shows_guides: bool) -> bool:
+    """An export leaves a picture to show its own hills."""
+    is_drawn = any(patch.drawn and patch.elevation for patch in situation.scenario.terrain)
+    return shows_guides or is_drawn or bool(situation.viewer) or not picture_of(situation.loaded)
 
 
 def _ground_of(situation: Situation, shows_guides: bool) -> GroundLayer:

@@ -12,6 +12,7 @@ from app.canvas.layers.map_objects import paint_objects
 from app.canvas.layers.networks import NetworkLayer
 from app.canvas.layers.pointers import Pings, paint_frame
 from app.canvas.layers.token_layer import TokenLayer
+from app.canvas.level_stack import stack_of
 from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import is_within, saved
 from app.canvas.painting.recording import Recording, recorded
@@ -79,10 +80,13 @@ class MapView(QWidget):
 
     def show_situation(self, situation: Situation, cues: Iterable[Cue] = ()) -> None:
         self.animation.play(self.situation, situation, cues)
-        gone = (token for token in self.situation.tokens if token.id not in situation.state.tokens)
-        self._departed = [token for token in gone if not token.seat]
+        if situation.shown_level != self.situation.shown_level:
+            self.pings.stop()
+        everyone = {**self.situation.state.tokens, **situation.state.tokens}
         self.situation = situation
         self._tokens = TokenLayer(situation)
+        drawn = {token.id for token in self._tokens.drawn}
+        self._departed = [token for id, token in everyone.items() if id not in drawn and not token.seat]
         self._networks = NetworkLayer(situation, situation.state.devices.values())
         self._repaint_all()
 
@@ -162,12 +166,12 @@ class MapView(QWidget):
 
     def point_out(self, id: str) -> None:
         if self.animation.is_enabled:
-            self.pings.ping(self.situation.middle(self.situation.token(id)))
+            self.pings.ping(stack_of(self.situation).middle(self.situation.token(id)))
 
     def shown_tokens(self) -> list[Token]:
         """The tokens to draw, including any that is still walking out of sight."""
-        leaving = [token for token in self._departed if token.id in self.animation.places()]
-        return self.situation.tokens + leaving
+        moving = self.animation.places()
+        return self._tokens.drawn + [token for token in self._departed if token.id in moving]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_opening = self._is_opening or self.camera == self._first_camera
@@ -220,7 +224,7 @@ class MapView(QWidget):
         )
         around = (point[0] - across, point[1] - down, point[0] + across, point[1] + down)
         around = around if is_within(self.box, point) else self.box
-        places = map(self._tokens.place_of, self.situation.tokens)
+        places = map(self._tokens.place_of, self._tokens.drawn)
         avoid = [place for place in places if is_within(around, place)] * 2
         for plan in overlay.plans:
             avoid += [grid.centre(cell) for cell in (plan.route.cells if plan.route else plan.cells[:200])]

@@ -1,15 +1,13 @@
-"""What the editor shows of the other levels: a ghost of the next one, and where the stairs lead."""
+"""The ghost of the next level, which the editor shows to line walls up by."""
 
 import shapely
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
-from app.canvas.painting.drawing import draw_badge, draw_tag, path_of, pen, polyline, stroke
+from app.canvas.painting.drawing import path_of, pen
 from app.canvas.scenery import Layer
 from app.editor.draft import Draft
-from app.ui.theme import INK, TEXT, faded
+from app.ui.theme import faded
 from engine.editing.levels import next_level
-from engine.space.units import level_of
 
 _GHOST = QColor("#8fd3ff")
 
@@ -37,20 +35,3 @@ def ghost_layer(draft: Draft) -> Layer | None:
         painter.strokePath(others, pen(faded(_GHOST, 0.5), 0.06, (1, 2)))
 
     return paint
-
-
-def paint_stairs(painter: QPainter, draft: Draft) -> None:
-    situation = draft.whole_situation
-    grid, surface = situation.grid, situation.layout.surface
-    for stairs in situation.scenario.stairs:
-        for here, there in ((stairs.start, stairs.end), (stairs.end, stairs.start)):
-            if level_of(here) != draft.level:
-                continue
-            line, centre = polyline(map(grid.centre, (here, there))), QPointF(*grid.centre(here))
-            stroke(painter, line, pen(faded(INK, 0.6), 0.1), pen(TEXT, 0.045, (1, 2.5)))
-            is_up = surface(there) > surface(here)
-            icon = "ladder" if stairs.kind == "ladder" else "stairs-up" if is_up else "stairs-down"
-            draw_badge(painter, icon, 0.5, centre, 0.36, faded(INK, 0.85), pen(TEXT, 0.04))
-            if level_of(there) != draft.level:
-                name = situation.scenario.level_name(level_of(there))
-                draw_tag(painter, f"{'↑' if is_up else '↓'} {name}", centre + QPointF(0, 0.55), TEXT)

@@ -12,7 +12,7 @@ from app.canvas.painting.drawing import cells_path, draw_badge, draw_disc, path_
 from app.canvas.painting.strip_cache import SMOOTH
 from app.canvas.view import MapView
 from app.editor.draft import Draft
-from app.editor.level_layers import ghost_layer, paint_stairs
+from app.editor.level_layers import ghost_layer
 from app.editor.link_layer import paint_links
 from app.editor.tools.base import EditorTool, paint_outline
 from app.ui.theme import ACCENT, ACCENT_LIGHT, BAD, GOLD, INK, LINE, TEXT, faded
@@ -69,7 +69,6 @@ class EditorView(MapView):
             paint_links(painter, draft, pixel)
             for token in self._off_the_map:
                 _paint_as_absent(painter, situation, token)
-            paint_stairs(painter, draft)
             ids = (entry_of(draft.document, part)["id"] for part in draft.selection if part.key == "tokens")
             if viewers := [situation.token(id) for id in ids if self.shows_token_sight]:
                 paint_shade(painter, situation.grid, vision_of(situation, viewers), _UNSEEN)

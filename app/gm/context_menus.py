@@ -7,6 +7,7 @@ from typing import Any, get_args
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.canvas.level_stack import cell_at
 from app.gm.add_thing_dialog import with_article
 from app.play.action_bar import fill_with_free_actions
 from app.play.action_tool import ActionTool
@@ -80,7 +81,7 @@ class ContextMenus(QObject):
 
     def at(self, point: Point) -> QMenu:
         situation = self._session.situation
-        menu, cell = popup(self._parent), situation.grid.cell_at(point)
+        menu, cell = popup(self._parent), cell_at(situation, point)
         if door := door_at(situation, point):
             self._fill_for_door(menu, door)
         elif token := token_at(situation, point):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QListView, QWidget
 
+from app.canvas.level_stack import stack_of
 from app.canvas.view import MapView
 from app.gm.add_thing_dialog import AddThingDialog
 from app.gm.context_menus import ContextMenus
@@ -236,11 +237,12 @@ class GmScreen(FightScreen):
         if not foes:
             self.toast.say(f"{actor.name} has no foe left standing")
             return
-        cells = [foe.cell for foe in foes]
-        pointer = self.tool.overlay.pointer
-        point = situation.grid.centre(
-            cells[(cells.index(pointer) + 1) % len(cells) if pointer in cells else 0]
-        )
+        pointer = self.gestures.pointer
+        pointed = token_at(situation, pointer) if pointer else None
+        foe = foes[(foes.index(pointed) + 1) % len(foes) if pointed in foes else 0]
+        self.show_level_of(foe)
+        marker = stack_of(self.session.situation).markers.get(foe.id)
+        point = marker.point if marker else situation.grid.centre(foe.cell)
         self.view.bring_into_view(point)
         self.view.setFocus()
         self.gestures.point_at(point)
@@ -267,6 +269,7 @@ class GmScreen(FightScreen):
 
     def _pick_token(self, id: str) -> None:
         self.session.pick_lead(id)
+        self.show_level_of(self.session.situation.token(id))
         self._show_token(id)
 
     def _show_token(self, id: str) -> None:

@@ -11,13 +11,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from app.canvas.layers.networks import NetworkLayer
+from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Bands, Overlay
 from app.play import proposals
 from app.play.far_moves import why_too_far_to_search
 from app.play.form_tool import FormTool, pick_hint
 from app.play.hover_card import card_for
 from app.play.offers import Offer
-from app.play.pointing import propose_default, value_at
+from app.play.pointing import propose_default, stairs_at, value_at
 from app.play.proposals import Proposal, propose
 from app.play.session import Remedy, Session
 from engine.fight.actions.action import Action, Aim, Plan
@@ -26,6 +27,7 @@ from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.questions import Choice, Option
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.state import Device, Token
+from engine.fight.visibility.known_levels import StairEnd
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point
 
@@ -207,9 +209,7 @@ class ActionTool(FormTool):
 
     def grabs(self, point: Point) -> bool:
         situation, actor = self._session.situation, self.actor
-        return actor is not None and situation.grid.cell_at(point) in situation.cells(
-            situation.steered_by(actor)
-        )
+        return actor is not None and cell_at(situation, point) in situation.cells(situation.steered_by(actor))
 
     def start_drag(self, point: Point) -> None:
         self._is_dragging = True
@@ -233,7 +233,7 @@ class ActionTool(FormTool):
         situation, wanted = self._session.situation, self.wanted
         proposal, token = self._proposal_at(point), proposals.token_at(situation, point)
         self._is_dragging = False
-        if answer := self._options_on_map.get(situation.grid.cell_at(point)):
+        if answer := self._options_on_map.get(cell_at(situation, point)):
             self._session.answer(answer.id)
         elif wanted and (value := self._value_at(wanted, point)) is not None:
             if self._takes_several(wanted):
@@ -246,7 +246,19 @@ class ActionTool(FormTool):
             if token and not proposal.commands:
                 self._session.pick_lead(token.id)
                 self.token_picked.emit(token.id)
+            actor, stairs = self.actor, stairs_at(situation, point)
             self.submit(proposal)
+            if actor and stairs and not stairs.to and proposal.commands:
+                self._take_stairs_just_reached(actor.id, stairs, point)
+
+    def _take_stairs_just_reached(self, id: str, stairs: StairEnd, point: Point) -> None:
+        """Where they lead is seen only from them. The move goes on if that spends no further action."""
+        situation, actor = self._session.situation, self.actor
+        if actor and actor.id == id and situation.steered_by(actor).cell == stairs.cell:
+            onward = self._proposal_at(point)
+            route = onward.plans[0].route if len(onward.plans) == 1 else None
+            if route and (situation.is_exploring or route.cost <= actor.pace.left):
+                self.submit(onward)
 
     def _reset_after_step(self) -> None:
         # A preview of the next command would hide the result of this one.
@@ -328,8 +340,9 @@ class ActionTool(FormTool):
         return layer.device_at(point, is_exact) if layer else None
 
     def _proposal_at(self, point: Point) -> Proposal:
-        if self._previewed.state is not self._session.situation.state:
-            self._previewed = self._session.situation
+        now = self._session.situation
+        if self._previewed.state is not now.state or self._previewed.shown_level != now.shown_level:
+            self._previewed = now
         situation, actor, wanted = self._previewed, self.actor, self.wanted
         if actor is None:
             return Proposal()
@@ -381,7 +394,7 @@ class ActionTool(FormTool):
         if isinstance(question, Choice):
             is_between_two = question.about not in (None, question.token)
             aims = (Aim(question.about, Cover()),) if question.about and is_between_two else ()
-            cell = situation.grid.cell_at(point) if point and picked else None
+            cell = cell_at(situation, point) if point and picked else None
             plans = (Plan(title="", aims=aims), *(replace(each, aims=()) for each in self.pending_plans()))
             overlay = Overlay(question.token, plans, None, cell, tuple(picked))
         elif question:
@@ -394,7 +407,7 @@ class ActionTool(FormTool):
                 else None
             )
             door = next((command.arguments.get("door") for command in proposal.commands), door)
-            cell = None if door else situation.grid.cell_at(point)
+            cell = None if door else cell_at(situation, point)
             device = self._device_at(point, is_exact=not self.bands.needs_networks)
             card = card_for(
                 situation,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
 
+from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Overlay
 from app.canvas.tool import Tool
 from app.play.hover_card import card_for
@@ -109,7 +110,7 @@ class FormTool(Tool):
     def preview(self, proposal: Proposal, point: Point) -> None:
         situation = self._session.situation
         card = card_for(situation, proposal, point)
-        self.show(Overlay(plans=proposal.plans, card=card, pointer=situation.grid.cell_at(point)))
+        self.show(Overlay(plans=proposal.plans, card=card, pointer=cell_at(situation, point)))
 
     def submit(self, proposal: Proposal) -> bool:
         """Perform a proposal and close, or show its refusal. Returns False if it was empty."""

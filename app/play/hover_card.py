@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from app.canvas.layers.stairs import destination_of
+from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Card
 from app.play.proposals import Proposal, door_at, token_at
 from engine.fight.actions.ruleset import rule_set_of
@@ -21,10 +23,11 @@ from engine.fight.state.scenery import piece_key, pieces_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
 from engine.fight.state.summary import Row
+from engine.fight.visibility.known_levels import StairEnd
 from engine.fight.visibility.side_sight import maybe_in_line
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import listed, sentence
-from engine.space.units import Cell, Point
+from engine.space.units import Cell, Point, level_of
 
 _FOES_CONSIDERED = 8
 _MOST_ROWS = 14
@@ -38,15 +41,19 @@ def card_for(
     is_on_a_cell: bool = True,
     device: Device | None = None,
 ) -> Card | None:
-    cell = situation.grid.cell_at(point)
+    cell = cell_at(situation, point)
     anchor = situation.grid.centre(cell) if is_on_a_cell else point
     about_device = device_rows(situation, device) if device else ()
     here = (("Here", device.name), *about_device) if device else ()
     door = None if is_on_a_cell else door_at(situation, point)
     about_door = _door_rows(situation, door) if door else ()
     if proposal.refusal:
+        cover = (("Cover", proposal.cover.describe()),) if proposal.cover else ()
         return Card(
-            anchor, proposal.refusal, _object_rows(situation, cell) + here + about_door, is_refusal=True
+            anchor,
+            proposal.refusal,
+            cover + _object_rows(situation, cell) + here + about_door,
+            is_refusal=True,
         )
     if device and not proposal.plans:
         return Card(anchor, sentence(device_title(situation, device)), about_device)
@@ -96,7 +103,14 @@ def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
     )
     learned = ", ".join(name for name, _ in situation.found_out(PLAYERS, token))
     waiting += [("The players know", learned)] * bool(learned and not situation.viewer)
-    return ((health.label, health.text), *waiting, *_object_rows(situation, token.cell))
+    flying = [("Flying at", situation.rules.length(token.altitude))] * bool(token.altitude)
+    return (
+        (health.label, health.text),
+        *level_rows(situation, token.cell),
+        *flying,
+        *waiting,
+        *_object_rows(situation, token.cell),
+    )
 
 
 def device_state(situation: Situation, device: Device) -> str:
@@ -151,12 +165,27 @@ def _door_rows(situation: Situation, id: str) -> tuple[Row, ...]:
     return tuple((name, str(value)) for name, value in rows if value is not None and not door.is_broken)
 
 
+def level_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
+    """A cell's level, unless that is the one on show."""
+    level = level_of(cell)
+    return (("Level", situation.scenario.level_name(level)),) if level != situation.shown_level else ()
+
+
 def _object_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
-    return tuple(
+    stairs = tuple(
+        ("Ladder" if end.is_ladder else "Stairs", _way_of(situation, end))
+        for end in stack_of(situation).stair_ends.get(cell, ())
+    )
+    return stairs + tuple(
         ("Here", each.name + ("" if each.is_known_to(PLAYERS) else ", unknown to the players"))
         for each in situation.state.map_objects.values()
         if cell == each.cell or cell in each.danger
     )
+
+
+def _way_of(situation: Situation, end: StairEnd) -> str:
+    way, name = "up" if end.goes_up else "down", destination_of(situation, end)
+    return f"{way} to {name}" if name else way
 
 
 def cover_rows(situation: Situation, actor: Token, cell: Cell) -> tuple[Row, ...]:
@@ -176,6 +205,7 @@ def ground_rows(situation: Situation, cell: Cell) -> tuple[Row, ...]:
     """A cell's prop, height, light and smoke, where they are unusual."""
     ground, brightness = situation.space.layout.ground(cell), situation.brightness((cell,))
     rows = (
+        *level_rows(situation, cell),
         ("Prop", ground.prop),
         ("Height", situation.rules.length(ground.elevation) if ground.elevation else ""),
         ("Light", brightness if situation.scenario.dark or brightness != "bright" else ""),

@@ -1,19 +1,23 @@
 """What a point on the map means, as an argument or as a click with no action chosen."""
 
+import math
 from typing import Any
 
+from app.canvas.level_stack import cell_at, stack_of
 from app.play import proposals
 from app.play.proposals import Proposal
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token
+from engine.fight.visibility.known_levels import StairEnd
 from engine.space.units import Cell, Point, degrees_towards
 
 _WIDE_DOOR_MARGIN = 0.6
+_STAIRS_RADIUS = 0.42
 
 
 def value_at(situation: Situation, actor: Token, parameter: Parameter, point: Point) -> Any:
-    cell: Cell = situation.grid.cell_at(point)
+    cell = cell_at(situation, point)
     match parameter.kind:
         case "tokens":
             token = proposals.token_at(situation, point)
@@ -26,8 +30,18 @@ def value_at(situation: Situation, actor: Token, parameter: Parameter, point: Po
         case "direction":
             return degrees_towards(situation.middle(actor), proposals.aim_point(situation, point))
         case "route":
-            cell = proposals.destination(situation, actor, point)
+            stairs = stairs_at(situation, point)
+            cell = stairs.to if stairs and stairs.to else proposals.destination(situation, actor, point)
     return None if cell not in situation.grid else (cell,) if parameter.kind == "cells" else cell
+
+
+def stairs_at(situation: Situation, point: Point) -> StairEnd | None:
+    """The rim of their cell is left for standing on. Where several meet, the top of the cell leads up."""
+    cell = cell_at(situation, point)
+    ends, centre = stack_of(situation).stair_ends.get(cell), situation.grid.centre(cell)
+    if not ends or math.dist(centre, point) >= _STAIRS_RADIUS:
+        return None
+    return ends[int((point[1] - centre[1] + _STAIRS_RADIUS) / (2 * _STAIRS_RADIUS) * len(ends))]
 
 
 def propose_default(
@@ -38,7 +52,7 @@ def propose_default(
     device: Device | None,
     is_dragging: bool,
 ) -> Proposal:
-    """Propose to move, attack, use a door or pick something up. `device` is the one under the point."""
+    """Propose to move, attack, use a door or stairs, or pick something up. `device` is under the point."""
     token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
     if not is_dragging and (door := proposals.door_at(situation, point)):
         return proposals.propose_door(situation, actor, door, point)
@@ -52,6 +66,12 @@ def propose_default(
     is_on_itself = is_own and not is_dragging
     if not is_dragging and (interaction := proposals.propose_interaction(situation, actor, point)):
         return interaction
+    stairs = stairs_at(situation, point)
+    if stairs and stairs.to != traveller.cell and not (is_dragging and is_own):
+        taking = proposals.propose_travel(situation, actor, stairs.to, via) if stairs.to else Proposal()
+        if taking.commands or is_own:
+            return taking
+        goal = stairs.cell
     if goal not in situation.grid or ((goal == traveller.cell or is_on_itself) and not via):
         return Proposal()
     return proposals.propose_travel(situation, actor, goal, via)

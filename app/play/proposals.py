@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from app.canvas.layers.tokens import place_of, radius_of
+from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Bands
 from app.play.far_moves import why_too_far_to_search
 from engine.fight.actions.action import Plan
@@ -30,7 +31,7 @@ from engine.fight.visibility.view import View
 from engine.rules.common.inventory import Item
 from engine.space.segments import SegmentKind, shapes_of
 from engine.space.sight.cover import Cover
-from engine.space.units import Cell, Point
+from engine.space.units import Cell, Point, level_of, on_level
 
 _DOOR_MARGIN = 0.2
 _CENTRE_SNAP = 0.25
@@ -75,13 +76,17 @@ def propose(situation: Situation, command: Command) -> Proposal:
 
 
 def token_at(situation: Situation, point: Point) -> Token | None:
-    """A passenger inside a vehicle is drawn small, and is picked only where it is drawn."""
-    cell = situation.grid.cell_at(point)
+    """A marker, or a passenger inside a vehicle, is small and is picked only where it is drawn."""
+    cell, stack = cell_at(situation, point), stack_of(situation)
+    for id, marker in stack.markers.items():
+        if math.dist(marker.point, point) <= marker.radius:
+            return situation.token(id)
     here = [
         token
         for token in situation.tokens
         if (
             math.dist(place_of(situation, token), point) <= radius_of(situation, token)
+            and stack.shows_token(token)
             if token.seat and token.seat.is_inside
             else cell in situation.cells(token)
         )
@@ -92,7 +97,9 @@ def token_at(situation: Situation, point: Point) -> Token | None:
 def door_at(situation: Situation, point: Point, margin: float = _DOOR_MARGIN) -> str | None:
     segments = situation.loaded.geometry.segments
     near = segments.near((point[0] - margin, point[1] - margin, point[0] + margin, point[1] + margin))
-    near = near[segments.kinds[near] == SegmentKind.DOOR]
+    numbers = situation.layout.level_numbers
+    shown = numbers[situation.shown_level], numbers[level_of(cell_at(situation, point))]
+    near = near[(segments.kinds[near] == SegmentKind.DOOR) & np.isin(segments.levels[near], shown)]
     if not len(near):
         return None
     distances = shapely.distance(shapely.Point(point), shapes_of(segments.ends[near]))
@@ -103,7 +110,7 @@ def door_at(situation: Situation, point: Point, margin: float = _DOOR_MARGIN) ->
 
 def piece_at(situation: Situation, point: Point, door_margin: float = _DOOR_MARGIN) -> Piece | None:
     """A door right under a point, or else the scenery on its cell, or else a door nearby."""
-    pieces, cell = pieces_of(situation), situation.grid.cell_at(point)
+    pieces, cell = pieces_of(situation), cell_at(situation, point)
     here = [each for each in pieces.values() if each.cell == cell]
     if door := door_at(situation, point, _DOOR_MARGIN if here else door_margin):
         return pieces[piece_key("door", door)]
@@ -118,7 +125,8 @@ def destination(situation: Situation, actor: Token, point: Point) -> Cell:
     """The cell that puts the middle of a token, however large, under a point."""
     actor = situation.steered_by(actor)
     (x, y), (middle_x, middle_y) = situation.grid.centre(actor.cell), situation.middle(actor)
-    return situation.grid.cell_at((point[0] + x - middle_x, point[1] + y - middle_y))
+    anchor = situation.grid.cell_at((point[0] + x - middle_x, point[1] + y - middle_y))
+    return on_level(anchor, level_of(cell_at(situation, point)))
 
 
 def aim_point(situation: Situation, point: Point) -> Point:
@@ -243,7 +251,7 @@ def propose_door(situation: Situation, actor: Token, door: str, point: Point) ->
     command = Command(wanted, actor.id, {"door": door})
     direct = propose(situation, command)
     if direct.refusal and door not in doors_at_hand(situation, actor):
-        cells = (situation.grid.cell_at(point),)
+        cells = (cell_at(situation, point),)
         return _after_walking_up(situation, actor, partial(propose, command=command), cells) or direct
     return direct
 
@@ -253,7 +261,7 @@ def propose_interaction(situation: Situation, actor: Token, point: Point) -> Pro
 
     Between combats, a fallen foe is looted.
     """
-    cell = situation.grid.cell_at(point)
+    cell = cell_at(situation, point)
     things = [each for each in pieces_of(situation).values() if each.cell == cell and each.kind == "thing"]
     is_filled = any(situation.state.map_objects[each.id].blocks for each in things)
     if math.dist(situation.grid.centre(cell), point) > _CENTRE_SNAP and not is_filled:

@@ -6,6 +6,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.canvas.gestures import Gestures
+from app.canvas.level_stack import levels_upward, stack_of
+from app.canvas.level_switcher import LevelSwitcher
 from app.canvas.view import MapView
 from app.play.action_bar import ActionBar
 from app.play.action_tool import ActionTool
@@ -20,6 +22,8 @@ from app.play.text_page import TextPage
 from app.play.toast import Toast
 from app.play.turn_order import TurnOrder
 from engine.fight.state.log import Entry
+from engine.fight.state.state import Token
+from engine.space.units import level_of
 
 
 class FightScreen(QWidget):
@@ -38,6 +42,7 @@ class FightScreen(QWidget):
         self.turn_order = TurnOrder(session.situation, view.scale)
         self.sheet, self.log, self.goals = SheetPanel(view.scale), LogView(view.scale), GoalsPanel(view.scale)
         self.prompt, self.toast, self.text_page = Prompt(view, session), Toast(view), TextPage(view)
+        self.levels = LevelSwitcher(view)
         self.strip = ArgumentsStrip(self, self.action_bar)
         self._followed: str | None = None
         """The token that was last acting or being asked a question."""
@@ -50,8 +55,24 @@ class FightScreen(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.reposition()
 
+    def step_level(self, step: int) -> None:
+        """Show the next level up, or with -1 the next one down."""
+        situation = self.session.situation
+        ids = levels_upward(situation)
+        if 0 <= (number := ids.index(situation.shown_level) + step) < len(ids):
+            self.session.show_level(ids[number])
+        else:
+            self.toast.say(f"There is no level {'above' if step > 0 else 'below'} this one")
+
+    def show_level_of(self, token: Token) -> None:
+        """Change level, unless the token is drawn already."""
+        if not stack_of(self.session.situation).draws(token):
+            self.session.show_level(level_of(token.cell))
+
     def _start(self, shows_briefing: bool) -> None:
         self.session.changed.connect(self._refresh)
+        self.session.level_changed.connect(self._show_level)
+        self.levels.picked.connect(self.session.show_level)
         self.session.refused.connect(self.toast.say)
         self.turn_order.token_picked.connect(self._pick_token)
         self.turn_order.token_picked.connect(self.view.point_out)
@@ -64,6 +85,7 @@ class FightScreen(QWidget):
     def _refresh(self, entries: Sequence[Entry]) -> None:
         situation = self.session.situation
         self.view.show_situation(situation, (cue for entry in entries for cue in entry.cues))
+        self.levels.show_situation(situation)
         self.turn_order.show_situation(situation)
         self.goals.show_situation(situation)
         self.text_page.hide()
@@ -71,6 +93,12 @@ class FightScreen(QWidget):
         self.gestures.forget_tap()
         self._refresh_panels()
         self.prompt.refresh()
+
+    def _show_level(self) -> None:
+        self.view.show_situation(self.session.situation)
+        self.levels.show_situation(self.session.situation)
+        self.toast.hide()
+        self.gestures.point_again()
 
     def _refresh_panels(self) -> None:
         """Update the log, the sheet and the subclass's own widgets."""

@@ -10,6 +10,7 @@ from engine.fight.state.questions import Answer, Question
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Lead, State, Token
 from engine.scenario.model import PLAYERS
+from engine.space.units import GROUND, Cell, level_of
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,41 @@ class Session(QObject):
     """Carries the new log entries, which are none after an undo or a redo."""
     refused = Signal(str, object)
     """Carries the reason, and a Remedy or None."""
+    level_changed = Signal()
+    """Another level has been asked for. The level also follows whoever acts, with `changed`."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._lead = Lead("", is_followed=True)
         self._cached: tuple[State, Lead, Situation] | None = None
+        self._shown: Situation | None = None
+        self._followed: tuple[str, Cell] | None = None
+        self._shown_level = GROUND
 
     @property
     def situation(self) -> Situation:
+        """It shows the level of whoever acts, until another is asked for."""
+        situation, shown = self._led_situation, self._shown
+        if not situation.layout.levels:
+            return situation
+        if not (shown and shown.state is situation.state and shown.loaded is situation.loaded):
+            self._follow(situation)
+            shown = self._shown = situation.showing(self._shown_level)
+        return shown
+
+    def show_level(self, level: str) -> None:
+        if level != self.situation.shown_level and level in self.situation.layout.all_levels:
+            self._shown_level, self._shown = level, self.situation.showing(level)
+            self.level_changed.emit()
+
+    def _follow(self, situation: Situation) -> None:
+        own = (token for token in situation.tokens if token.side == situation.viewer)
+        token = situation.token(self.question.token) if self.question else situation.active or next(own, None)
+        if token and (token.id, token.cell) != self._followed:
+            self._followed, self._shown_level = (token.id, token.cell), level_of(token.cell)
+
+    @property
+    def _led_situation(self) -> Situation:
         """Outside a combat, the token that was picked on this screen is the active token."""
         situation = self.base_situation
         if not situation.is_exploring or situation.state.lead:

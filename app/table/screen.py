@@ -203,6 +203,7 @@ class TableScreen(FightScreen):
 
     def _pick_token(self, id: str) -> None:
         self.session.pick_lead(id)
+        self.show_level_of(self.session.situation.token(id))
         self._sheet_switch.setChecked(True)
         self._show_panel(self._sheet_switch)
         self._show_sheet(id)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPointF, QSettings, QSizeF, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
+from app.canvas.level_stack import cell_at, levels_upward, stack_of
 from app.canvas.painting.camera import Camera
 from app.gm.screen import GmScreen
 from app.gm.tools.ping import PingTool
@@ -17,7 +18,7 @@ from app.table.stay_awake import StayAwake
 from app.table.window import TableWindow
 from engine.fight.visibility.side_sight import SideSight
 from engine.scenario.model import PLAYERS
-from engine.space.units import Box, Point
+from engine.space.units import Box, Point, level_of
 
 Framing = Literal["fit", "follow", "mirror", "still"]
 
@@ -146,9 +147,17 @@ class TableDisplay(QObject):
         self._apply()
 
     def ping(self, point: Point) -> None:
-        if self._on_screen:
-            self._on_screen.view.pings.ping(point)
+        """The display turns to the level that is pinged, unless the players have not seen it."""
+        if (gm := self._on_screen) is None:
+            return
+        gm.view.pings.ping(point)
         if table := self.window.play:
+            view, cell = table.session.situation, cell_at(gm.session.situation, point)
+            if level_of(cell) not in levels_upward(view):
+                self.noticed.emit("The players have not seen that level, so the ping is not shown")
+                return
+            if not stack_of(view).shows(cell):
+                table.session.show_level(level_of(cell))
             if not self.options.is_true_scale:
                 table.view.bring_into_view(point)
             table.view.pings.ping(point)
@@ -232,7 +241,7 @@ class TableDisplay(QObject):
             return
         situation, followed = gm.session.situation, gm.view.followed
         if followed is None or any(
-            map(SideSight(situation, PLAYERS).sees, situation.tokens_on((situation.grid.cell_at(followed),)))
+            map(SideSight(situation, PLAYERS).sees, situation.tokens_on((cell_at(situation, followed),)))
         ):
             self._mirrored = gm.view.box
             self._mirror()

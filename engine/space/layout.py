@@ -155,6 +155,8 @@ class Layout:
     terrain: Mapping[PlanCell, Ground] = field(default_factory=dict)
     levels: tuple[Level, ...] = ()
     stairs: tuple[Stairs, ...] = ()
+    wall_tops: tuple[float, ...] = ()
+    """More heights at which walls end. A side's known map has them in place of the levels that it lacks."""
 
     def __contains__(self, cell: Cell) -> bool:
         """Whether a place is on the grid and names a level. It may have no floor."""
@@ -202,7 +204,8 @@ class Layout:
     @cached_property
     def is_flat(self) -> bool:
         """Whether a line is blocked or clear whatever its height, so that the plan settles it."""
-        return not self.has_heights and all(wall.top is None and wall.bottom is None for wall in self.walls)
+        are_endless = all(wall.top is None and wall.bottom is None for wall in self.walls)
+        return are_endless and not (self.has_heights or self.wall_tops)
 
     @cached_property
     def has_chasms(self) -> bool:
@@ -242,8 +245,8 @@ class Layout:
     def top_of(self, level: str) -> float:
         """Where a level's walls end: at the elevation of the next level up, if there is one."""
         elevation = self.all_levels[level].elevation
-        above = (each.elevation for each in self.all_levels.values() if each.elevation > elevation)
-        return min(above, default=math.inf)
+        heights = (*(each.elevation for each in self.all_levels.values()), *self.wall_tops)
+        return min((height for height in heights if height > elevation), default=math.inf)
 
     def ground(self, cell: Cell) -> Ground:
         if len(cell) == 2:

@@ -5,6 +5,7 @@ from collections import Counter
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
+from app.canvas.level_stack import stack_of
 from app.canvas.painting.drawing import SHADOW, draw_glyph, paint_cells, pen
 from app.ui.theme import ACCENT_LIGHT, BAD, GOLD, INK, TEXT, faded
 from engine.fight.state.situation import Situation
@@ -24,7 +25,8 @@ def paint_objects(painter: QPainter, situation: Situation) -> None:
     corners = situation.grid.corner_offsets * 0.55
     occupied = {cell for token in situation.tokens for cell in situation.cells(token)}
     counts: Counter[Cell] = Counter()
-    for map_object in situation.state.map_objects.values():
+    shows = stack_of(situation).shows
+    for map_object in (each for each in situation.state.map_objects.values() if shows(each.cell)):
         place, half = QPointF(*situation.grid.centre(map_object.cell)), 0.4 if map_object.blocks else 0.25
         if not map_object.blocks and map_object.cell in occupied:
             # In a heap at one side, clear of the token's face and health.

@@ -8,11 +8,12 @@ from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.painting.drawing import draw_glyph, path_of, pen, polyline
 from app.ui.theme import GOLD, INK, faded
+from engine.fight.state.one_level import cells_on
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Sketch
 from engine.space.grids import Grid
 from engine.space.segments import region_of
-from engine.space.units import Cell
+from engine.space.units import GROUND, Cell
 
 CRAYONS = {"white": "#f4f1e8", "black": "#14161c", "red": "#e8684a", "blue": "#56b4e9", "green": "#2fbf8f"}
 
@@ -20,7 +21,7 @@ CRAYONS = {"white": "#f4f1e8", "black": "#14161c", "red": "#e8684a", "blue": "#5
 def paint_marks(painter: QPainter, situation: Situation) -> None:
     for number, goal in enumerate(situation.scenario.goals):
         if goal.cells and number not in situation.state.goals_met:
-            paint_zone(painter, situation.grid, goal.cells, GOLD, "flag-variant")
+            paint_zone(painter, situation.grid, cells_on(goal.cells, GROUND), GOLD, "flag-variant")
     paint_sketches(painter, situation.state.sketches)
 
 

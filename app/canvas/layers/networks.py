@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.layers.tokens import place_of, radius_of
+from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.drawing import (
     draw_disc,
     draw_glyph,
@@ -43,11 +44,17 @@ class NetworkLayer:
         names = {name for each in self._devices.values() for name in each.networks + each.guest_of}
         self._names = sorted(names)
         self.places = _places(situation, self._devices.values())
+        self._shows = stack_of(situation).shows
+        self._shown = {
+            id: each
+            for id, each in self._devices.items()
+            if any(map(self._shows, device_cells(situation, each)))
+        }
 
     def device_at(self, point: Point, is_exact: bool = False) -> Device | None:
         """The device at a point. Unless `is_exact`, a near miss or a click on its carrier counts too."""
-        cell = self._situation.grid.cell_at(point)
-        for device in sorted(self._devices.values(), key=lambda each: math.dist(self.places[each.id], point)):
+        cell = cell_at(self._situation, point)
+        for device in sorted(self._shown.values(), key=lambda each: math.dist(self.places[each.id], point)):
             distance = math.dist(self.places[device.id], point)
             is_close = distance <= _GRIP or cell in device_cells(self._situation, device)
             if distance <= _radius(device) or (is_close and not is_exact):
@@ -56,14 +63,16 @@ class NetworkLayer:
 
     def paint_zones(self, painter: QPainter) -> None:
         situation = self._situation
-        jammed = [cell for zone in situation.scenario.jamming for cell in zone.cells]
+        jammed = [cell for zone in situation.scenario.jamming for cell in zone.cells if self._shows(cell)]
         for zone in situation.scenario.jamming:
-            jammed += self._cells_within((zone.cell,), zone.radius) if zone.cell else []
+            jammed += (
+                self._cells_within((zone.cell,), zone.radius) if zone.cell and self._shows(zone.cell) else []
+            )
         _paint_jamming(painter, situation, jammed)
 
     def paint_coverage(self, painter: QPainter) -> None:
         """Paint each network's coverage, the jamming and the links."""
-        situation, working = self._situation, [each for each in self._devices.values() if each.works]
+        situation, working = self._situation, [each for each in self._shown.values() if each.works]
         for name in self._names:
             cells = [cell for each in working if name in each.networks for cell in self._coverage(each)]
             colour = self._colour(name)
@@ -73,7 +82,7 @@ class NetworkLayer:
         zones = (self._cells_within(device_cells(situation, each), each.jams) for each in jammers)
         _paint_jamming(painter, situation, [cell for zone in zones for cell in zone])
         for network in self._mesh.networks:
-            for ends in network.backbone:
+            for ends in (each for each in network.backbone if not self._shown.keys().isdisjoint(each)):
                 guest = next((id for id in ends if network.name in self._devices[id].guest_of), None)
                 carrier = self._devices[guest].carrier if guest else None
                 colour = self._side_colour(carrier) if guest else self._colour(network.name)
@@ -82,7 +91,7 @@ class NetworkLayer:
                 painter.strokePath(line, pen(colour, 0.07) if is_cable else pen(colour, 0.045, (2, 2.6)))
 
     def paint_devices(self, painter: QPainter) -> None:
-        for device in self._devices.values():
+        for device in self._shown.values():
             self._paint_device(painter, device)
         self._paint_weakest_links(painter)
 
@@ -120,7 +129,10 @@ class NetworkLayer:
     def _paint_weakest_links(self, painter: QPainter) -> None:
         # A side that has not found every device may not have found the weakest.
         word = "weakest known" if self._situation.viewer else "weakest"
-        for id, name in {network.weakest.id: network.name for network in self._mesh.networks}.items():
+        weakest = {
+            each.weakest.id: each.name for each in self._mesh.networks if each.weakest.id in self._shown
+        }
+        for id, name in weakest.items():
             x, y = self.places[id]
             if carrier := self._devices[id].carrier:
                 y = min(self.places[each.id][1] for each in self._devices.values() if each.carrier == carrier)

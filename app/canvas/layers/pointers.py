@@ -33,6 +33,10 @@ class Pings(QObject):
         self.point = point
         self._ripple.start()
 
+    def stop(self) -> None:
+        self._ripple.stop()
+        self._end()
+
     def paint(self, painter: QPainter, camera: Camera, scale: float) -> None:
         if self.point is None:
             return

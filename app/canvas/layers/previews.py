@@ -1,10 +1,14 @@
 """What a click would do: the route, who it provokes, and the lines of an attack."""
 
+from collections.abc import Sequence
+from itertools import compress, groupby
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.layers.tokens import paint_ring, paint_token_face, radius_of
+from app.canvas.level_stack import stack_of
 from app.canvas.painting.drawing import (
     draw_badge,
     draw_disc,
@@ -21,7 +25,7 @@ from app.ui.theme import ACCENT_LIGHT, BAD, GOLD, GOOD, INK, TEXT, faded
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.state.situation import Situation
 from engine.space.sight.cover import Cover
-from engine.space.units import Point
+from engine.space.units import Cell, Point, plan_array
 
 _SHIELDS = {"half": "shield-half-full", "three-quarters": "security", "full": "shield"}
 _FARTHEST_WITHOUT_A_LINE = 2.0
@@ -30,13 +34,13 @@ _OUTLINE = QColor(0, 0, 0, 170)
 
 def paint_under_tokens(painter: QPainter, situation: Situation, overlay: Overlay) -> None:
     grid = situation.grid
-    paint_cells(painter, grid, overlay.picked, faded(GOLD, 0.3), pen(GOLD, 0.04))
+    _paint_places(painter, situation, overlay.picked, GOLD, 0.04)
     if overlay.pointer is not None and overlay.pointer in grid:
         is_refused = overlay.card is not None and overlay.card.is_refusal
         painter.setPen(pen(faded(BAD if is_refused else TEXT, 0.85), 0.035))
         painter.setBrush(faded(TEXT, 0.08))
-        painter.drawPolygon(polygon_of(grid.outlines(np.array([overlay.pointer]))[0].tolist()))
-    for wall in situation.space.layout.walls if overlay.door else ():
+        painter.drawPolygon(polygon_of(grid.outlines(plan_array([overlay.pointer]))[0].tolist()))
+    for wall in situation.space.layout.doors if overlay.door else ():
         if wall.id == overlay.door:
             painter.strokePath(polyline(wall.points), pen(faded(TEXT, 0.45), 0.4))
     origin = None
@@ -46,7 +50,7 @@ def paint_under_tokens(painter: QPainter, situation: Situation, overlay: Overlay
     if overlay.cover:
         paint_cover(painter, overlay.cover)
     for plan in overlay.plans:
-        paint_cells(painter, grid, plan.cells, faded(BAD, 0.3), pen(BAD, 0.045))
+        _paint_places(painter, situation, plan.cells, BAD, 0.045)
         end = _paint_route(painter, situation, plan)
         origin = end if end and plan.traveller == overlay.actor else origin
         for aim in plan.aims:
@@ -60,20 +64,18 @@ def paint_over_tokens(painter: QPainter, situation: Situation, overlay: Overlay)
         draw_disc(painter, QPointF(*point), 0.1, TEXT, pen(INK, 0.035))
     for plan in overlay.plans:
         for aim in plan.aims:
-            target = situation.token(aim.target)
-            centre = QPointF(*situation.middle(target))
-            paint_ring(painter, centre, radius_of(situation, target) + 0.12, GOLD)
+            centre, radius = _disc_of(situation, aim.target)
+            paint_ring(painter, centre, radius + 0.12, GOLD)
             if aim.cover.level != "none":
-                badge = centre + QPointF(-0.75, -0.75) * (radius_of(situation, target) + 0.1)
+                badge = centre + QPointF(-0.75, -0.75) * (radius + 0.1)
                 draw_glyph(painter, "shield", badge, 0.5, INK)
                 draw_glyph(painter, _SHIELDS[aim.cover.level], badge, 0.4, GOLD)
         for cell in plan.alerts:
             place = QPointF(*situation.grid.centre(cell)) + QPointF(0.3, -0.3)
             draw_badge(painter, "link-variant-off", 0.32, place, 0.22, BAD, pen(INK, 0.03))
         for provocation in plan.provocations:
-            reactor = situation.token(provocation.reactor)
-            centre = QPointF(*situation.middle(reactor))
-            paint_ring(painter, centre, radius_of(situation, reactor) + 0.12, BAD)
+            centre, radius = _disc_of(situation, provocation.reactor)
+            paint_ring(painter, centre, radius + 0.12, BAD)
             size = situation.token(plan.traveller).size if plan.traveller else 1
             spot = QPointF(*situation.grid.middle(provocation.cell, size))
             line = QLineF(spot, centre)
@@ -82,6 +84,22 @@ def paint_over_tokens(painter: QPainter, situation: Situation, overlay: Overlay)
                 painter.drawLine(line)
             between = line.pointAt(min(0.5, 0.6 / max(line.length(), 0.01)))
             draw_badge(painter, "exclamation-thick", 0.3, between, 0.18, BAD, pen(INK, 0.03))
+
+
+def _disc_of(situation: Situation, id: str) -> tuple[QPointF, float]:
+    """The middle and the radius of a token as it is drawn."""
+    token, stack = situation.token(id), stack_of(situation)
+    marker = stack.markers.get(id)
+    return QPointF(*stack.middle(token)), marker.radius if marker else radius_of(situation, token)
+
+
+def _paint_places(
+    painter: QPainter, situation: Situation, cells: Sequence[Cell], colour: QColor, width: float
+) -> None:
+    """Those on floors that are not drawn get only a dotted outline."""
+    shown, grid = set(filter(stack_of(situation).shows, cells)), situation.grid
+    paint_cells(painter, grid, shown, faded(colour, 0.3), pen(colour, width))
+    paint_cells(painter, grid, set(cells) - shown, faded(colour, 0), pen(colour, width, (0.1, 2.5)))
 
 
 def paint_cover(painter: QPainter, cover: Cover) -> None:
@@ -108,11 +126,18 @@ def _paint_route(painter: QPainter, situation: Situation, plan: Plan) -> Point |
         return None
     traveller = situation.token(plan.traveller)
     points = [situation.grid.middle(cell, traveller.size) for cell in plan.route.cells]
-    stroke(painter, polyline(points), pen(_OUTLINE, 0.15), pen(TEXT, 0.075))
-    for point in points[1:-1]:
+    are_shown = [*map(stack_of(situation).shows, plan.route.cells)]
+    for is_shown, run in groupby(range(1, len(points)), lambda n: are_shown[n - 1] and are_shown[n]):
+        numbers = list(run)
+        line = polyline(points[numbers[0] - 1 : numbers[-1] + 1])
+        if is_shown:
+            stroke(painter, line, pen(_OUTLINE, 0.15), pen(TEXT, 0.075))
+        else:
+            stroke(painter, line, pen(faded(INK, 0.4), 0.13), pen(TEXT, 0.065, (0.1, 2.2)))
+    for point in compress(points[1:-1], are_shown[1:]):
         draw_disc(painter, QPointF(*point), 0.07, TEXT)
     with saved(painter):
-        painter.setOpacity(0.8)
+        painter.setOpacity(0.8 if are_shown[-1] else 0.5)
         paint_token_face(painter, situation, traveller, QPointF(*points[-1]), radius_of(situation, traveller))
     return points[-1]
 
@@ -125,5 +150,5 @@ def _paint_aim(
         paint_cover(painter, aim.cover)
     elif origin and is_direct:
         start = aim.cover.lines[0].start if aim.cover.lines else origin
-        line = polyline((start, situation.middle(target)))
+        line = polyline((start, stack_of(situation).middle(target)))
         stroke(painter, line, pen(faded(INK, 0.4), 0.08), pen(GOLD, 0.045, (3, 2.5)))

@@ -1,11 +1,13 @@
 """The tokens of one situation, with their places and looks worked out once."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from app.canvas.layers.tokens import TokenLook, place_of
+from app.canvas.level_stack import stack_of
 from app.canvas.painting.drawing import grown, is_within
 from app.canvas.painting.sprites import stamp_all
 from engine.fight.state.situation import Situation
@@ -19,6 +21,11 @@ class TokenLayer:
         self._looks: dict[str, TokenLook] = {}
         self._places: dict[str, Point] = {}
 
+    @cached_property
+    def drawn(self) -> list[Token]:
+        """Those on the floors that show, and those that have a marker."""
+        return list(filter(stack_of(self._situation).draws, self._situation.tokens))
+
     def place_of(self, token: Token) -> Point:
         if token.id not in self._places:
             self._places[token.id] = place_of(self._situation, token)
@@ -31,8 +38,15 @@ class TokenLayer:
         rules, active = self._situation.rules, self._situation.active
         places = {token.id: self._animated_place(token, moving) for token in tokens}
         in_view = (token for token in tokens if is_within(grown(box, token.size), places[token.id]))
+        markers = stack_of(self._situation).markers
         lowest_first = sorted(
-            in_view, key=lambda token: (not rules.is_down(token), bool(token.seat), token is active)
+            in_view,
+            key=lambda token: (
+                token.id in markers,
+                not rules.is_down(token),
+                bool(token.seat),
+                token is active,
+            ),
         )
         stamp_all(painter, [(self._token_look(token), QPointF(*places[token.id])) for token in lowest_first])
 

@@ -10,10 +10,12 @@ import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
+from app.canvas.level_stack import stack_of
 from app.canvas.painting.drawing import (
     draw_badge,
     draw_disc,
     draw_glyph,
+    draw_tag,
     path_of,
     pen,
     polyline,
@@ -22,7 +24,7 @@ from app.canvas.painting.drawing import (
 )
 from app.canvas.painting.picture_cache import portrait_of
 from app.canvas.painting.sprites import stamp
-from app.ui.theme import BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
+from app.ui.theme import ACCENT_LIGHT, BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
@@ -33,6 +35,7 @@ from engine.space.units import Point
 RADIUS = 0.4
 _INSIDE_RADIUS = 0.24
 _MOST_BADGES = 3
+_FARTHEST_SHADOW = 0.45
 
 
 @cache
@@ -109,11 +112,20 @@ class TokenLook:
     """The cells of a large one, about its middle."""
     number: str
     """The number that ends its name, which tells copies apart."""
+    altitude: float = 0.0
+    altitude_text: str = ""
+    is_dimmed: bool = False
+    """Whether it is seen on a level below."""
+    arrow: str = ""
+    """The icon of a marker, which points to its token's level."""
 
     @classmethod
     def of(cls, situation: Situation, token: Token) -> "TokenLook":
         is_gone = situation.rules.is_gone(token)
-        radius = radius_of(situation, token) * (0.8 if is_gone else 1)
+        stack = stack_of(situation)
+        marker = stack.markers.get(token.id)
+        radius = (marker.radius if marker else radius_of(situation, token)) * (0.8 if is_gone else 1)
+        altitude = 0 if token.seat else token.altitude
         return cls(
             TokenFace.of(situation, token),
             radius,
@@ -121,14 +133,18 @@ class TokenLook:
             token is situation.active,
             None if is_gone else situation.health(token).share,
             () if is_gone or radius <= _INSIDE_RADIUS else _badges(situation, token),
-            _footprint(situation.grid, token.size) if token.size > 1 else None,
+            _footprint(situation.grid, token.size) if token.size > 1 and not marker else None,
             "" if is_gone else "".join(re.findall(r"(?<= )\d{1,3}$", token.name)),
+            altitude,
+            situation.rules.length(altitude) if altitude else "",
+            not marker and stack.is_below(token),
+            ("arrow-up-bold" if marker.is_above else "arrow-down-bold") if marker else "",
         )
 
     @property
     def extent(self) -> float:
         corners = float(abs(shapely.bounds(self.footprint)).max()) if self.footprint else 0.0
-        return max(self.radius * TokenFace.extent, corners) + 0.2
+        return max(self.radius * TokenFace.extent, corners) + (0.65 if self.altitude else 0.2)
 
     def paint(self, painter: QPainter) -> None:
         radius = self.radius
@@ -138,11 +154,18 @@ class TokenLook:
                 colour, cells = QColor(self.face.colour), path_of(self.footprint)
                 painter.fillPath(cells, faded(colour, 0.22))
                 painter.strokePath(cells, pen(faded(colour, 0.7), 0.03))
-            draw_disc(painter, QPointF(0.04, 0.07), radius * 1.13, QColor(0, 0, 0, 80))
+            if self.altitude:
+                offset = QPointF(0.7, 1) * min(0.2 + 0.05 * self.altitude, _FARTHEST_SHADOW)
+                for share in (1.1, 0.98, 0.86):
+                    draw_disc(painter, offset, radius * share, QColor(0, 0, 0, 60))
+            else:
+                draw_disc(painter, QPointF(0.04, 0.07), radius * 1.13, QColor(0, 0, 0, 80))
             if self.is_active:
                 paint_ring(painter, QPointF(), radius + 0.105, TEXT)
             painter.scale(radius, radius)
             self.face.paint(painter)
+            if self.is_dimmed:
+                painter.fillPath(_outline(self.face.sides), faded(INK, 0.35))
         if self.health is not None:
             bar = QRectF(-radius * 0.85, radius - 0.02, radius * 1.7, 0.085)
             paint_bar(painter, bar, self.health, health_colour(self.health), 0.025)
@@ -154,6 +177,10 @@ class TokenLook:
             angle = math.radians((-96 if self.number else -52) + 44 * number)
             place = QPointF(math.cos(angle), math.sin(angle)) * (radius + 0.02)
             draw_badge(painter, icon, 0.21, place, 0.14, GOLD, pen(INK, 0.025))
+        if self.arrow:
+            draw_badge(painter, self.arrow, 0.24, QPointF(-0.8, -0.8) * radius, 0.15, TEXT, pen(INK, 0.025))
+        if self.altitude:
+            draw_tag(painter, self.altitude_text, QPointF(0, -radius - 0.16), ACCENT_LIGHT)
 
 
 @cache
@@ -176,8 +203,9 @@ def radius_of(situation: Situation, token: Token) -> float:
 
 def place_of(situation: Situation, token: Token) -> Point:
     """Where a token is drawn. Those inside a vehicle stand along its left rim."""
-    if token.seat is None or not token.seat.is_inside:
-        return situation.middle(token)
+    stack = stack_of(situation)
+    if token.seat is None or not token.seat.is_inside or token.id in stack.markers:
+        return stack.middle(token)
     carrier = situation.token(token.seat.carrier)
     (x, y), radius = situation.middle(carrier), radius_of(situation, carrier) * 0.85
     angle = math.radians(172) - token.seat.number * 2.1 * _INSIDE_RADIUS / radius

@@ -60,7 +60,11 @@ class WallLayer:
     """
 
     def __init__(
-        self, loaded: LoadedScenario, shows_guides: bool = False, hidden: Collection[str] = ()
+        self,
+        loaded: LoadedScenario,
+        shows_guides: bool = False,
+        hidden: Collection[str] = (),
+        shows_marks: bool = True,
     ) -> None:
         self._picture, self._shows_guides = picture_of(loaded), shows_guides
         layout = loaded.geometry.layout
@@ -71,7 +75,9 @@ class WallLayer:
         ]
         self._kinds = np.array([wall.kind for wall in self._walls], np.str_)
         self._is_drawn = np.array([wall.drawn or not self._picture for wall in self._walls], np.bool_)
-        self._is_marked = np.array([bool(wall.one_way or wall.terrain) for wall in self._walls], np.bool_)
+        self._is_marked = np.array(
+            [shows_marks and bool(wall.one_way or wall.terrain) for wall in self._walls], np.bool_
+        )
         self._tree = shapely.STRtree([shapely.LineString(wall.points) for wall in self._walls])
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:

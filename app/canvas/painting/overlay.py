@@ -1,9 +1,10 @@
 """What a tool asks the view to show. Plain data, so that it can be tested without painting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Plan
 from engine.fight.session.previews import Chance
+from engine.fight.state.one_level import cells_on
 from engine.fight.state.summary import Row
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point
@@ -18,6 +19,11 @@ class Bands:
     needs_networks: bool = False
     """Whether a device is to be picked, so that they must be shown."""
     shows_unexplored: bool = False
+
+    def on(self, level: str) -> "Bands":
+        """The part on one level, as cells of its flat map."""
+        cells = tuple(frozenset(cells_on(band, level)) for band in self.cells)
+        return replace(self, cells=cells, threatened=frozenset(cells_on(self.threatened, level)))
 
 
 @dataclass(frozen=True)

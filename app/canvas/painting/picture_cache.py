@@ -16,6 +16,8 @@ from engine.scenario.problems import BadFile
 from engine.space.units import Box, Floats
 
 MOST_PIXELS = 8192**2
+_PICTURES_KEPT = 4
+"""Several levels may show at once."""
 _PORTRAIT = 256
 _BAND = 64
 _SAMPLED_CELL = 50
@@ -49,7 +51,7 @@ def _copied(image: Image.Image) -> QImage:
     return copy
 
 
-@lru_cache(2)
+@lru_cache(_PICTURES_KEPT)
 def pyramid_of(data: bytes) -> list[QImage]:
     """The picture, then each halving of it, so that a far view need not read all of its pixels."""
     levels = [image] if (image := decoded(data)) else []
@@ -117,6 +119,6 @@ def picture_of(loaded: LoadedScenario) -> MapPicture | None:
     return _picture(spec, data) if spec and (data := loaded.pictures.get(spec.file)) else None
 
 
-@lru_cache(2)
+@lru_cache(_PICTURES_KEPT)
 def _picture(spec: PictureSpec, data: bytes) -> MapPicture | None:
     return MapPicture(spec, data) if pyramid_of(data) else None

@@ -32,5 +32,9 @@ class GmActionTool(ActionTool):
         situation = self._session.situation
         if point is None or self.chosen_action or self._is_dragging or self._session.is_waiting:
             return None
-        notes = (each for each in situation.scenario.notes if math.dist(each.point, point) <= NOTE_RADIUS)
+        notes = (
+            each
+            for each in situation.scenario.maps[situation.shown_level].notes
+            if math.dist(each.point, point) <= NOTE_RADIUS
+        )
         return next((each for each in notes if not token_at(situation, point)), None)

@@ -7,11 +7,11 @@ from app.play.session import Session
 from engine.fight.gm.secrets import ClearFog, PaintFog
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.questions import Option
-from engine.space.units import Cell, Point
+from engine.space.units import Cell, Point, on_level
 
 _BRUSH_RADIUS = 1.05
 _HOW = Parameter("how", "option", "Fog", options=(Option(PaintFog.id, "Paint"), Option(ClearFog.id, "Clear")))
-_SHAPES = (Option("box", "Box"), Option("brush", "Brush"), Option("all", "Whole map"))
+_SHAPES = (Option("box", "Box"), Option("brush", "Brush"))
 
 
 class FogTool(FormTool):
@@ -26,7 +26,8 @@ class FogTool(FormTool):
 
     @property
     def needs(self) -> list[Parameter]:
-        return [_HOW, Parameter("shape", "option", "By", options=_SHAPES)]
+        whole = Option("all", "Whole level" if self._session.situation.layout.levels else "Whole map")
+        return [_HOW, Parameter("shape", "option", "By", options=(*_SHAPES, whole))]
 
     @property
     def can_confirm(self) -> bool:
@@ -34,7 +35,9 @@ class FogTool(FormTool):
 
     def confirm(self) -> None:
         if self.can_confirm:
-            self._session.perform(Command(self.arguments["how"]))
+            situation = self._session.situation
+            arguments = {"level": situation.shown_level} if situation.layout.levels else {}
+            self._session.perform(Command(self.arguments["how"], None, arguments))
 
     def reset(self) -> None:
         self._stroke = []
@@ -60,6 +63,7 @@ class FogTool(FormTool):
     def _cells(self, stroke: list[Point]) -> tuple[Cell, ...]:
         if self.can_confirm:
             return ()
-        grid = self._session.situation.grid
+        grid, level = self._session.situation.grid, self._session.situation.shown_level
         is_brush = self.arguments["shape"] == "brush"
-        return cells_brushed(grid, stroke, _BRUSH_RADIUS) if is_brush else cells_boxed(grid, stroke)
+        cells = cells_brushed(grid, stroke, _BRUSH_RADIUS) if is_brush else cells_boxed(grid, stroke)
+        return tuple(on_level(cell, level) for cell in cells)

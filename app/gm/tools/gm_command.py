@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Overlay
 from app.play.form_tool import FormTool, pick_hint
 from app.play.hover_card import card_for
@@ -75,9 +76,7 @@ class GmCommandTool(FormTool):
             return
         proposal = self._proposal(pointed) if pointed and "targets" not in pointed else Proposal()
         card = card_for(situation, proposal, point)
-        self.show(
-            Overlay(plans=proposal.plans, card=card, pointer=situation.grid.cell_at(point), picked=picked)
-        )
+        self.show(Overlay(plans=proposal.plans, card=card, pointer=cell_at(situation, point), picked=picked))
 
     def click(self, point: Point) -> None:
         pointed = self._pointed(point)
@@ -107,7 +106,7 @@ class GmCommandTool(FormTool):
         situation, parameter = self._session.situation, self._wanted or self._targets_parameter
         token = token_at(situation, point)
         if parameter and parameter.kind == "cell":
-            return {parameter.key: situation.grid.cell_at(point)}
+            return {parameter.key: cell_at(situation, point)}
         if parameter is None or token is None:
             return {}
         others = tuple(id for id in self._targets if id != token.id) if parameter.most > 1 else ()

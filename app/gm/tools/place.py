@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from app.canvas.level_stack import cell_at
 from app.play.form_tool import FormTool
 from app.play.proposals import Proposal, destination, propose, token_at
 from app.play.session import Session
@@ -15,27 +16,26 @@ class PlaceTool(FormTool):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lifted_at: Point | None = None
+        self._lifted: Command | None = None
+        """The command that will put it down, which lacks its place. The level may change meanwhile."""
 
     @property
     def hint(self) -> str:
-        return (
-            "Click where it goes" if self._lifted_at else "Click or drag a token, an item, a trap or a device"
-        )
+        return "Click where it goes" if self._lifted else "Click or drag a token, an item, a trap or a device"
 
     @property
     def is_under_way(self) -> bool:
-        return self._lifted_at is not None
+        return self._lifted is not None
 
     def reset(self) -> None:
-        self._lifted_at = None
+        self._lifted = None
         super().reset()
 
     def grabs(self, point: Point) -> bool:
-        return self._command(point, point) is not None
+        return self._lifting(point) is not None
 
     def start_drag(self, point: Point) -> None:
-        self._lifted_at = point if self.grabs(point) else None
+        self._lifted = self._lifting(point)
         self.form_changed.emit()
 
     def hover(self, point: Point | None) -> None:
@@ -53,13 +53,22 @@ class PlaceTool(FormTool):
             self.start_drag(point)
 
     def _proposal(self, point: Point) -> Proposal:
-        command = self._command(self._lifted_at, point) if self._lifted_at else None
-        return propose(self._session.situation, command) if command else Proposal()
+        situation, command = self._session.situation, self._lifted
+        if command is None:
+            return Proposal()
+        token = (
+            situation.state.tokens.get(command.arguments["targets"][0])
+            if command.action == Place.id
+            else None
+        )
+        goal = (
+            destination(situation, replace(token, seat=None), point) if token else cell_at(situation, point)
+        )
+        return propose(situation, replace(command, arguments={**command.arguments, "to": goal}))
 
-    def _command(self, start: Point, end: Point) -> Command | None:
+    def _lifting(self, point: Point) -> Command | None:
         situation = self._session.situation
-        if token := token_at(situation, start):
-            goal = destination(situation, replace(token, seat=None), end)
-            return Command(Place.id, None, {"targets": (token.id,), "to": goal})
-        id = next((id for id, _, cell in movables(situation) if cell == situation.grid.cell_at(start)), None)
-        return Command(PlaceObject.id, None, {"thing": id, "to": situation.grid.cell_at(end)}) if id else None
+        if token := token_at(situation, point):
+            return Command(Place.id, None, {"targets": (token.id,)})
+        id = next((id for id, _, cell in movables(situation) if cell == cell_at(situation, point)), None)
+        return Command(PlaceObject.id, None, {"thing": id}) if id else None

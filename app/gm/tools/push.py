@@ -6,7 +6,7 @@ from app.play.session import Session
 from engine.fight.gm.forced_movement import Compel, Push
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.questions import Option
-from engine.space.units import Point, degrees_towards
+from engine.space.units import Point, degrees_towards, plan_of
 
 _HOW = Parameter(
     "how", "option", "Movement", options=(Option(Push.id, "Forced"), Option(Compel.id, "Compelled"))
@@ -56,7 +56,7 @@ class PushTool(FormTool):
     def _proposal(self, point: Point) -> Proposal:
         situation = self._session.situation
         token = situation.state.tokens.get(self._token) if self._token else None
-        if token is None or (goal := destination(situation, token, point)) == token.cell:
+        if token is None or plan_of(goal := destination(situation, token, point)) == plan_of(token.cell):
             return Proposal()
         if self.arguments["how"] == Compel.id:
             return propose(situation, Command(Compel.id, None, {"targets": (token.id,), "to": goal}))

@@ -3,13 +3,15 @@
 import math
 from itertools import pairwise
 
+from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Card, Overlay
 from app.play.form_tool import FormTool
 from app.play.hover_card import ground_rows
 from app.play.proposals import token_at
 from app.play.session import Session
+from engine.fight.state.state import Token
 from engine.space.sight.cover import Cover
-from engine.space.units import Cell, Point
+from engine.space.units import Cell, Point, level_of, on_level
 
 _LONGEST_WALK = 60
 
@@ -40,11 +42,10 @@ class RulerTool(FormTool):
         self.add_waypoint(point)
 
     def add_waypoint(self, point: Point) -> None:
-        grid = self._session.situation.grid
         if self._is_fixed:
             self._stops, self._is_fixed = [], False
-        if grid.cell_at(point) in grid:
-            self._stops.append(grid.cell_at(point))
+        if cell := self._cell_at(point):
+            self._stops.append(cell)
         self.hover(point)
 
     def click(self, point: Point) -> None:
@@ -53,33 +54,60 @@ class RulerTool(FormTool):
         self._is_fixed = ends
 
     def hover(self, point: Point | None) -> None:
-        grid = self._session.situation.grid
-        if self._is_fixed or point is None or grid.cell_at(point) not in grid:
+        if self._is_fixed or point is None or not (cell := self._cell_at(point)):
             return
-        cell = grid.cell_at(point)
         stops = self._stops if self._stops[-1:] == [cell] else [*self._stops, cell]
         self.show(
             self._measured(stops) if len(stops) > 1 else Overlay(pointer=cell, picked=tuple(self._stops))
         )
 
+    def _cell_at(self, point: Point) -> Cell | None:
+        situation = self._session.situation
+        token, cell = token_at(situation, point), cell_at(situation, point)
+        cell = on_level(cell, level_of(token.cell)) if token and cell not in situation.cells(token) else cell
+        return cell if cell in situation.grid else None
+
     def _measured(self, stops: list[Cell]) -> Overlay:
         situation = self._session.situation
-        grid, length = situation.grid, situation.rules.length
-        points = tuple(map(grid.centre, stops))
+        grid, layout, length = situation.grid, situation.layout, situation.rules.length
+        points, heights = tuple(map(grid.centre, stops)), [*map(self._height_on, stops)]
+        rises = [after - before for before, after in pairwise(heights)]
         distance, cover = grid.distance_through(stops), self._cover(stops[0], stops[-1])
-        rows = [("In a straight line", length(sum(math.dist(*pair) for pair in pairwise(points))))]
+        if any(rises):
+            distance = sum(
+                grid.with_rise(grid.distance(*ends), abs(rise))
+                for ends, rise in zip(pairwise(stops), rises, strict=True)
+            )
+        spots = [(*point, height) for point, height in zip(points, heights, strict=True)]
+        rows = [("In a straight line", length(sum(math.dist(*pair) for pair in pairwise(spots))))]
+        if rise := heights[-1] - heights[0]:
+            rows.append(("Up" if rise > 0 else "Down", length(abs(rise))))
         if distance <= _LONGEST_WALK:
-            route = situation.space.route(stops[0], tuple(stops[1:]))
+            route = (
+                situation.space.route(stops[0], tuple(stops[1:]))
+                if all(map(layout.has_floor, stops))
+                else None
+            )
             rows.append(("On foot", length(route.cost) if route else "no way"))
         rows += [("Cover", cover.describe()), *ground_rows(situation, stops[-1])]
         card = Card(points[-1], length(distance), tuple(rows))
         return Overlay(card=card, pointer=stops[-1], cover=cover if len(stops) == 2 else None, ruler=points)
 
-    def _cover(self, start: Cell, end: Cell) -> Cover:
-        """A token at either end counts with its size and posture."""
+    def _token_on(self, cell: Cell) -> Token | None:
         situation = self._session.situation
-        attacker, target = (token_at(situation, situation.grid.centre(cell)) for cell in (start, end))
-        cells = situation.cells(target) if target else (end,)
+        here = situation.tokens_on((cell,))
+        return min(here, key=lambda token: (situation.rules.is_down(token), not token.seat), default=None)
+
+    def _height_on(self, cell: Cell) -> float:
+        token = self._token_on(cell)
+        return self._session.situation.layout.surface(cell) + (token.altitude if token else 0)
+
+    def _cover(self, start: Cell, end: Cell) -> Cover:
+        """A token at either end counts with its size, altitude and posture."""
+        situation, attacker, target = self._session.situation, self._token_on(start), self._token_on(end)
+        options = situation.cover_options(situation.cells(target) if target else (end,), target)
         return situation.space.cover(
-            situation.cells(attacker) if attacker else (start,), cells, situation.cover_options(cells, target)
+            situation.body(attacker) if attacker else (start,),
+            situation.body(target) if target else (end,),
+            options,
         )

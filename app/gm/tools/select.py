@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from app.canvas.dragged_cells import cells_boxed
+from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Overlay
 from app.play.form_tool import Button, FormTool
 from app.play.hover_card import card_for
@@ -16,7 +17,7 @@ from engine.fight.gm import GM_COMMANDS, combats, health, place_and_remove, secr
 from engine.fight.state.commands import Command
 from engine.fight.state.state import Token
 from engine.scenario.wording import counted
-from engine.space.units import Point
+from engine.space.units import Cell, Point
 
 _BUTTON_LABELS = {
     health.Damage.id: "Damage",
@@ -41,6 +42,8 @@ class SelectTool(FormTool):
         super().__init__(session)
         self._ids: tuple[str, ...] = ()
         self._start: Point | None = None
+        self._grabbed: str | None = None
+        """The token under the start of the drag. The level may change before its end."""
         session.changed.connect(lambda: self.select(self._ids))
 
     @property
@@ -91,7 +94,8 @@ class SelectTool(FormTool):
         return True
 
     def start_drag(self, point: Point) -> None:
-        self._start = point
+        token = token_at(self._session.situation, point)
+        self._start, self._grabbed = point, token and token.id
 
     def hover(self, point: Point | None) -> None:
         situation = self._session.situation
@@ -100,7 +104,7 @@ class SelectTool(FormTool):
             proposal = self._move_to(point)
             self.show(Overlay(plans=proposal.plans, card=card_for(situation, proposal, point), picked=picked))
         else:
-            box = cells_boxed(situation.grid, [self._start, point]) if self._start and point else ()
+            box = self._boxed(self._start, point) if self._start and point else ()
             self.show(Overlay(picked=picked + box))
 
     def click(self, point: Point) -> None:
@@ -113,22 +117,23 @@ class SelectTool(FormTool):
             else:
                 self._session.perform(*proposal.commands)
         elif self._start:
-            self.select(
-                each.id for each in situation.tokens_on(cells_boxed(situation.grid, [self._start, point]))
-            )
+            self.select(each.id for each in situation.tokens_on(self._boxed(self._start, point)))
         elif token:
             self.select(id for id in (*self._ids, token.id) if (id in self._ids) != (id == token.id))
         else:
-            cell = situation.grid.cell_at(point)
+            cell = cell_at(situation, point)
             areas = (area for area in situation.state.templates.values() if cell in area.cells)
-            cells = tuple(each for area in areas for each in area.cells)
-            self.select(each.id for each in situation.tokens_on(cells))
+            self.select(each.id for area in areas for each in situation.tokens_on(area.cells))
 
     @property
     def _held(self) -> Token | None:
         """The token by which the selection is being dragged."""
-        token = token_at(self._session.situation, self._start) if self._start else None
-        return token if token and token.id in self._ids else None
+        is_held = self._start and self._grabbed in self._ids
+        return self._session.situation.token(self._grabbed) if is_held and self._grabbed else None
+
+    def _boxed(self, start: Point, end: Point) -> tuple[Cell, ...]:
+        situation = self._session.situation
+        return tuple(map(stack_of(situation).place_at, cells_boxed(situation.grid, [start, end])))
 
     def _move_to(self, point: Point) -> Proposal:
         assert self._held

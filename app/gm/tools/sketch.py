@@ -32,11 +32,16 @@ class SketchTool(FormTool):
 
     @property
     def needs(self) -> list[Parameter]:
-        return [_HOW, *Draw().needs(self._session.situation)[1:]]
+        return [_HOW, *Draw().needs(self._session.situation)[1:3]]
 
     @property
     def buttons(self) -> list[Button]:
-        return [Button("Erase all", Erase.icon, lambda: self._session.perform(Command(Erase.id)))]
+        return [Button("Erase all", Erase.icon, lambda: self._perform(Erase.id))]
+
+    def _perform(self, id: str, **arguments: object) -> None:
+        situation = self._session.situation
+        level = {"level": situation.shown_level} if situation.layout.levels else {}
+        self._session.perform(Command(id, None, arguments | level))
 
     def reset(self) -> None:
         self._stroke = []
@@ -62,7 +67,7 @@ class SketchTool(FormTool):
         how = self.arguments["how"]
         pen = {key: self.arguments.get(key) for key in ("colour", "secret") if how == Draw.id}
         self.reset()
-        self._session.perform(Command(how, None, {"points": points, **pen}))
+        self._perform(how, points=points, **pen)
 
     def _on_map(self, point: Point) -> Point:
         width, height = self._session.situation.grid.extent

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Overlay
 from app.play.form_tool import FormTool
 from app.play.hover_card import card_for
@@ -14,7 +15,7 @@ from app.play.session import Session
 from engine.fight.gm.templates import PlaceTemplate
 from engine.fight.state.commands import Command, Parameter
 from engine.space.areas import Area, AreaShape
-from engine.space.units import Point, degrees_towards
+from engine.space.units import GROUND, Point, degrees_towards, level_of, on_level
 
 _CORNER_SNAP = 0.22
 _LARGEST_BY_POINTER = 100
@@ -27,6 +28,7 @@ class TemplateTool(FormTool):
         super().__init__(session)
         self._shape = shape
         self._origin: Point | None = None
+        self._level = GROUND
         cell = session.situation.rules.units_per_cell
         self.arguments = {"effect": "marker", "length": None, "angle": Area.angle, "width": cell}
 
@@ -67,7 +69,7 @@ class TemplateTool(FormTool):
 
     def start_drag(self, point: Point) -> None:
         if not self._follows_pointer:
-            self._origin = self._snapped(point)
+            self._start_at(point)
 
     def hover(self, point: Point | None) -> None:
         if point is None:
@@ -78,9 +80,12 @@ class TemplateTool(FormTool):
 
     def click(self, point: Point) -> None:
         if not self.submit(self._proposal(point)):
-            self._origin = self._snapped(point)
+            self._start_at(point)
             self.form_changed.emit()
             self.hover(point)
+
+    def _start_at(self, point: Point) -> None:
+        self._origin, self._level = self._snapped(point), level_of(cell_at(self._session.situation, point))
 
     @property
     def _follows_pointer(self) -> bool:
@@ -100,7 +105,8 @@ class TemplateTool(FormTool):
         origin = self._snapped(point) if self._follows_pointer else self._origin
         if origin is None:
             return Proposal()
-        cell, pointed = grid.cell_at(origin), grid.cell_at(point)
+        level = level_of(cell_at(situation, point)) if self._follows_pointer else self._level
+        cell, pointed = on_level(grid.cell_at(origin), level), grid.cell_at(point)
         span = max(math.ceil(float(grid.area_distances(origin, np.array([pointed]))[0]) - 1e-6), 1)
         arguments: dict[str, Any] = {
             **self.arguments,

@@ -118,6 +118,8 @@ MENUS: dict[str, tuple[Item, ...]] = {
         replace(ZOOM_IN, in_fight=lambda screen: screen.view.zoom(ZOOM_STEP)),
         replace(ZOOM_OUT, in_fight=lambda screen: screen.view.zoom(1 / ZOOM_STEP)),
         replace(FIT, in_fight=lambda screen: screen.view.fit()),
+        Item("level-above", "Level &up", "arrow-up", ("PgUp",), lambda screen: screen.step_level(1)),
+        Item("level-below", "Level &down", "arrow-down", ("PgDown",), lambda screen: screen.step_level(-1)),
         Item(
             "sight",
             "Shade what is out of &sight",

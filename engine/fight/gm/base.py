@@ -12,7 +12,8 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.scenario.wording import sentence
+from engine.scenario.wording import sentence, unknown
+from engine.space.units import GROUND
 
 SCORES = (-1000, 1000)
 """The bounds of an initiative score."""
@@ -28,6 +29,14 @@ def any_targets(situation: Situation, optional: bool = False) -> Parameter:
 
 def optional_tokens(situation: Situation, key: str, label: str) -> Parameter:
     return Parameter(key, "tokens", label, optional=True, least=0, most=len(situation.tokens))
+
+
+def level_from(situation: Situation, arguments: Arguments) -> str:
+    """The "level" argument, which is the ground if it is left out."""
+    level: str = arguments.get("level", GROUND)
+    if level not in situation.layout.all_levels:
+        raise Refusal(sentence(unknown("level", level, situation.layout.all_levels)))
+    return level
 
 
 def log_for_gm(context: Context, text: str, *details: str) -> None:

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import get_args
 
-import numpy as np
 import shapely
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
-from engine.fight.gm.base import OnTokens, log_for_gm, options
+from engine.fight.gm.base import OnTokens, level_from, log_for_gm, options
 from engine.fight.mechanics.doors import check_doorway_is_clear
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.devices import devices_of
 from engine.fight.state.events import Revealed, Swept
 from engine.fight.state.learned import Learned
+from engine.fight.state.one_level import cells_on
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.scenery import door_sides
 from engine.fight.state.situation import Situation
@@ -23,6 +23,7 @@ from engine.scenario.model import COMPASS, PLAYERS, DoorState
 from engine.scenario.wording import counted, listed, quoted
 from engine.space import masks
 from engine.space.segments import region_of
+from engine.space.units import Cell, level_of, plan_array
 
 _DEFAULT_ALIAS = "Stranger"
 _LONGEST_ALIAS = 200
@@ -176,16 +177,28 @@ class RevealObject(GmCommand):
 
 
 class _OnFog(GmCommand):
-    parameters = (Parameter("cells", "cells", "The cells, or none for the whole map", optional=True),)
+    parameters = (
+        Parameter("cells", "cells", "The cells, or none for the whole map", optional=True),
+        Parameter("level", "text", "The level to take whole, in place of cells", optional=True),
+    )
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         cells = tuple(dict.fromkeys(arguments.get("cells", ())))
         extent = counted(len(cells), "cell") if cells else "the whole map"
+        if "level" in arguments:
+            if cells:
+                raise Refusal('Give either "cells" or a "level"')
+            extent = f"all of {situation.scenario.level_name(level_from(situation, arguments))}"
         return Plan(title=f"{self.label}: {extent}", cells=cells)
 
-    def mask(self, situation: Situation, plan: Plan) -> masks.Mask:
-        grid = situation.grid
-        return masks.mask_of(np.array(plan.cells) if plan.cells else grid.cells_near((0, 0, *grid.extent)))
+    def masks_by_level(self, situation: Situation, arguments: Arguments, plan: Plan) -> dict[str, masks.Mask]:
+        if plan.cells:
+            levels = dict.fromkeys(map(level_of, plan.cells))
+            return {level: masks.mask_of(plan_array(cells_on(plan.cells, level))) for level in levels}
+        whole = masks.mask_of(situation.grid.cells_near((0, 0, *situation.grid.extent)))
+        return dict.fromkeys(
+            [arguments["level"]] if "level" in arguments else situation.layout.level_ids, whole
+        )
 
     def update(self, context: Context, knowledge: Knowledge, plan: Plan) -> None:
         context.change(knowledge={**context.state.knowledge, PLAYERS: knowledge})
@@ -199,7 +212,7 @@ class PaintFog(_OnFog):
     )
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        fog = masks.union(context.state.knowledge[PLAYERS].fog, self.mask(context, plan))
+        fog = self.masks_by_level(context, arguments, plan)
         self.update(context, with_fog(context, PLAYERS, fog), plan)
 
 
@@ -208,12 +221,16 @@ class ClearFog(_OnFog):
     help = "Show the ground and walls of cells, as if the players had been there."
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        grid, cleared = context.grid, set(plan.cells)
-        region = region_of(grid, plan.cells) if plan.cells else shapely.box(0, 0, *grid.extent)
-        known = with_sightings(
-            context,
-            PLAYERS,
-            [context.loaded.geometry.explored_in(region)],
-            lambda cells: tuple(cell for cell in cells if cell in cleared or not cleared),
-        )
-        self.update(context, replace(known, fog=masks.difference(known.fog, self.mask(context, plan))), plan)
+        grid, cleared, looks = context.grid, set(plan.cells), []
+        by_level = self.masks_by_level(context, arguments, plan)
+        for level in by_level:
+            region = region_of(grid, cells_on(cleared, level)) if cleared else shapely.box(0, 0, *grid.extent)
+            looks.append((level, context.loaded.geometry.explored_in(region, level)))
+
+        def is_shown(cell: Cell) -> bool:
+            return cell in cleared if cleared else level_of(cell) in by_level
+
+        known = with_sightings(context, PLAYERS, looks, lambda cells: tuple(filter(is_shown, cells)))
+        for level, mask in by_level.items():
+            known = known.with_fog_on(level, masks.difference(known.fog_on(level), mask))
+        self.update(context, known, plan)

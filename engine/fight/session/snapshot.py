@@ -52,7 +52,8 @@ class Snapshot:
         devices = [
             (view.knows_networks_of(each), view.knows_ds_of(each)) for each in view.state.devices.values()
         ]
-        seen = (view.state, view.map, view.sight, view.brightly_lit, sheets, devices)
+        sights = [(each.region, each.brightly_lit) for each in view.sights.values()]
+        seen = (view.state, view.map, sights, sheets, devices)
         return *seen, self.question, self.is_waiting, self.lines
 
 

@@ -25,6 +25,7 @@ from engine.space.light import Brightness, Light, brightness_of_each, brightness
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.space import Geometry, Space
 from engine.space.units import (
+    GROUND,
     HEAD,
     TOUCH,
     AirCell,
@@ -117,6 +118,8 @@ class LoadedScenario:
 class Situation:
     viewer: str | None = None
     """The side whose knowledge it is limited to."""
+    shown_level: str = GROUND
+    """The level that a window draws and points at. No rule reads it."""
 
     def __init__(self, loaded: LoadedScenario, state: State) -> None:
         self._loaded = loaded
@@ -240,6 +243,11 @@ class Situation:
         led = copy(self)
         led.state = replace(self.state, lead=lead)
         return led
+
+    def showing(self, level: str) -> Self:
+        shown = copy(self)
+        shown.shown_level = level if level in self.layout.all_levels else GROUND
+        return shown
 
     def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
         """A token's places. They carry its altitude, so whatever is measured to them counts that."""

@@ -16,7 +16,7 @@ from engine.scenario.model import PLAYERS, Compass, DeviceSpec, DoorState, WallS
 from engine.space.areas import Area
 from engine.space.explored_map import ExploredMap
 from engine.space.masks import Mask
-from engine.space.units import AirCell, Cell, Point, altitude_of
+from engine.space.units import GROUND, AirCell, Cell, Point, altitude_of
 
 SheetT = TypeVar("SheetT", default=Any)
 StatusT = TypeVar("StatusT", default=Any)
@@ -359,6 +359,7 @@ class Sketch:
     points: tuple[Point, ...]
     colour: str
     is_secret: bool = False
+    level: str = GROUND
 
 
 @saved("combat")
@@ -423,6 +424,33 @@ class Knowledge:
     discoveries: int = 0
     """Goes up whenever it learns anything."""
     devices: Mapping[str, KnownDevice] = field(default_factory=dict)
+    explored_levels: Mapping[str, ExploredMap] = field(default_factory=dict)
+    fogged_levels: Mapping[str, Mask] = field(default_factory=dict)
+    """`explored` and `fog` are the ground's. These two hold the same for the other levels, by id."""
+
+    @property
+    def has_fog(self) -> bool:
+        return bool(self.fog or self.fogged_levels)
+
+    def explored_on(self, level: str) -> ExploredMap:
+        return self.explored if level == GROUND else self.explored_levels.get(level, ExploredMap())
+
+    def fog_on(self, level: str) -> Mask:
+        return self.fog if level == GROUND else self.fogged_levels.get(level, {})
+
+    def exploring(self, level: str, seen: ExploredMap) -> Self:
+        before = self.explored_on(level)
+        if (after := before.plus(seen)) is before:
+            return self
+        if level == GROUND:
+            return replace(self, explored=after)
+        return replace(self, explored_levels={**self.explored_levels, level: after})
+
+    def with_fog_on(self, level: str, fog: Mask) -> Self:
+        if level == GROUND:
+            return replace(self, fog=fog)
+        fogged = {**self.fogged_levels, level: fog}
+        return replace(self, fogged_levels={id: each for id, each in fogged.items() if each})
 
 
 @saved("table_settings")

@@ -13,10 +13,10 @@ from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Knowledge
 from engine.scenario.model import PLAYERS, Scenario
 from engine.space import masks
-from engine.space.layout import Ground, Layout, Wall
+from engine.space.layout import Ground, Layout, Level, Wall
 from engine.space.segments import SegmentKind
 from engine.space.space import Geometry
-from engine.space.units import Flags, PlanCell, Point
+from engine.space.units import Flags, PlanCell, Point, on_level
 
 _BESIDE = 0.15
 """How far from a door its neighbouring cells and walls are sought."""
@@ -39,39 +39,64 @@ def as_it_appears(situation: Situation, side: str) -> Situation:
     if side != PLAYERS:
         return situation
     state, loaded = situation.state, situation.loaded
-    fog = state.knowledge[side].fog if side in state.knowledge else {}
+    known = state.knowledge.get(side) or Knowledge()
     shut = (id for id in unfound_doors_in_rock(situation, side) if state.doors[id].state != "open")
     doors = frozenset(id for id in shut if state.doors[id].secret)
-    if not doors and not fog:
+    if not doors and not known.has_fog:
         return situation
 
     def build() -> LoadedScenario:
-        scenario, layout = with_rock_for(loaded, doors)
-        terrain = {**layout.terrain, **dict.fromkeys(_rim_of(fog, layout), Ground(solid=True))}
-        return LoadedScenario(scenario, loaded.rules, Geometry(replace(layout, terrain=terrain)))
+        layout = loaded.geometry.layout
+        ground, *others = (
+            _apparent_level(loaded, level, doors, known.fog_on(id)) for id, level in layout.all_levels.items()
+        )
+        apparent = replace(layout, walls=ground.walls, terrain=ground.terrain, levels=tuple(others))
+        return LoadedScenario(loaded.scenario, loaded.rules, Geometry(apparent))
 
-    return Situation(
-        loaded.cached(("apparent map", side), (doors, fog), build), replace(state, map_changes={})
-    )
+    inputs = (doors, known.fog, known.fogged_levels)
+    return Situation(loaded.cached(("apparent map", side), inputs, build), replace(state, map_changes={}))
+
+
+def _apparent_level(loaded: LoadedScenario, level: Level, doors: frozenset[str], fog: masks.Mask) -> Level:
+    layout = loaded.geometry.layout
+    if own := {id for id in doors if layout.door_levels[id] == level.id}:
+        _, filled = with_rock_for(loaded.on_level(level.id), own)
+        level = replace(level, walls=filled.walls, terrain=filled.terrain)
+    if not fog:
+        return level
+    # With levels, a line can come down on the fog from above, so its rim is not enough.
+    cells = _fogged_floor(fog, level) if layout.levels else _rim_of(fog, layout)
+    return replace(level, terrain={**level.terrain, **dict.fromkeys(cells, Ground(solid=True))})
+
+
+def _fogged_floor(fog: masks.Mask, level: Level) -> list[PlanCell]:
+    cells = ((column, row) for column, row in masks.points_of(fog).tolist())
+    return [cell for cell in cells if level.cells is None or cell in level.cells]
 
 
 def unfound_doors_in_rock(situation: Situation, side: str) -> frozenset[str]:
     """The doors in rock that are or were secret, and that the side has not seen to be doors."""
-    state = situation.state
+    state, loaded = situation.state, situation.loaded
     seen = state.knowledge.get(side, Knowledge()).doors
     return frozenset(
         id
-        for id, doorway in doors_in_rock(situation.loaded).items()
+        for level in set(situation.layout.door_levels.values())
+        for id, doorway in doors_in_rock(loaded.on_level(level)).items()
         if (doorway.began_secret or state.doors[id].secret)
         and (id not in seen or seen[id].secret)
-        and not any(token.side == side for token in situation.tokens_on(doorway.gap))
+        and not any(
+            token.side == side
+            for token in situation.tokens_on(tuple(on_level(cell, level) for cell in doorway.gap))
+        )
     )
 
 
 def doors_in_rock(loaded: LoadedScenario) -> Mapping[str, _Doorway]:
+    """Those of the ground."""
+
     def find() -> dict[str, _Doorway]:
         first = loaded.first_doors
-        doors = ((wall.id, wall) for wall in loaded.geometry.layout.doors if wall.id)
+        doors = ((wall.id, wall) for wall in loaded.geometry.layout.walls if wall.kind == "door" and wall.id)
         found = ((id, _doorway(loaded.geometry, wall, first[id].secret)) for id, wall in doors)
         return {id: doorway for id, doorway in found if doorway}
 

@@ -1,24 +1,27 @@
 """Updating what a side knows from what it sees."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import pairwise
 
 import shapely
 
+from engine.fight.state.one_level import cells_on
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge, MapObject, Template, Token
 from engine.fight.visibility.known_state import door_as_seen
-from engine.fight.visibility.side_sight import SideSight, vision_of
+from engine.fight.visibility.side_sight import SideSight, may_be_dark, vision_on
+from engine.space import masks
 from engine.space.explored_map import ExploredMap, ground_mask
 from engine.space.masks import Mask
-from engine.space.units import GROUND, Cell, level_of, plan_array
+from engine.space.units import Cell, level_of, plan_array
 
 _WITHIN_TOUCH = 1.45
 """In the dark, a token feels the ground and the walls around it."""
 
 CellFilter = Callable[[Sequence[Cell]], tuple[Cell, ...]]
+Look = tuple[str, ExploredMap]
+"""A level's id, and what is seen of it."""
 
 
 def updated_knowledge(situation: Situation, side: str, stepper: Token | None = None) -> Knowledge:
@@ -32,15 +35,15 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
     ]
     watched = situation.tokens if eyes or stepper is None else [stepper]
     seen = side_sight.seen_among(watched)
-    underfoot = plan_array(
-        cell for token in seen for cell in situation.cells(token) if level_of(cell) == GROUND
-    )
-    looks = [*map(situation.loaded.geometry.explored_in, _regions_seen(situation, eyes))]
-    looks.append(
-        ExploredMap(ground_mask(situation.grid, underfoot[~before.explored.knows(situation.grid, underfoot)]))
-    )
-    for eye in eyes if situation.layout.has_heights else ():
-        looks += filter(None, [situation.space.explored_by_touch(eye.cell, eye.size).get(GROUND)])
+    explored_in, grid = situation.loaded.geometry.explored_in, situation.grid
+    looks = [(level, explored_in(region, level)) for level, region in _regions_seen(situation, eyes)]
+    occupied = [cell for token in seen for cell in situation.cells(token)]
+    for level in dict.fromkeys(map(level_of, occupied)):
+        underfoot = plan_array(cells_on(occupied, level))
+        is_new = ~before.explored_on(level).knows(grid, underfoot)
+        looks.append((level, ExploredMap(ground_mask(grid, underfoot[is_new]))))
+    for eye in eyes if situation.layout.has_heights or situation.layout.stairs else ():
+        looks += situation.space.explored_by_touch(eye.cell, eye.size).items()
     knowledge = (
         with_sightings(situation, side, looks, side_sight.visible_cells)
         if eyes
@@ -57,29 +60,37 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
     )
 
 
-def with_fog(situation: Situation, side: str, fog: Mask) -> Knowledge:
-    """The side's knowledge under more fog.
+def with_fog(situation: Situation, side: str, fog: Mapping[str, Mask]) -> Knowledge:
+    """The side's knowledge under more fog, given by level.
 
     A fight begins with a look, before the GM can paint. So a side that has seen no more than it sees now
     starts afresh, or the shape of what it remembers would tell what the fog hides.
     """
     known = situation.state.knowledge[side]
-    blank = replace(situation.state, knowledge={side: Knowledge(fog=known.fog)})
-    if updated_knowledge(Situation(situation.loaded, blank), side).explored.ground != known.explored.ground:
-        return replace(known, fog=fog)
-    scanned = {id: each for id, each in known.devices.items() if each.knows_ds}
-    return Knowledge(fog=fog, discoveries=known.discoveries, devices=scanned)
+    unexplored = Knowledge(fog=known.fog, fogged_levels=known.fogged_levels)
+    blank = replace(situation.state, knowledge={side: unexplored})
+    now, levels = updated_knowledge(Situation(situation.loaded, blank), side), situation.layout.level_ids
+    if all(now.explored_on(level).ground == known.explored_on(level).ground for level in levels):
+        scanned = {id: each for id, each in known.devices.items() if each.knows_ds}
+        known = replace(unexplored, discoveries=known.discoveries, devices=scanned)
+    for level, mask in fog.items():
+        known = known.with_fog_on(level, masks.union(known.fog_on(level), mask))
+    return known
 
 
-def with_sightings(
-    situation: Situation, side: str, looks: Sequence[ExploredMap], shown: CellFilter
-) -> Knowledge:
+def with_sightings(situation: Situation, side: str, looks: Sequence[Look], shown: CellFilter) -> Knowledge:
     """Add the ground in `looks` and its doors, and update the objects and templates on `shown` cells."""
-    knowledge = situation.state.knowledge[side]
+    knowledge, levels = situation.state.knowledge[side], situation.layout.door_levels
     doors = {
         wall.id: door_as_seen(situation.state.doors[wall.id])
         for wall in situation.space.layout.doors
-        if wall.id and any(edge in look.walls for edge in pairwise(wall.points) for look in looks)
+        if wall.id
+        and any(
+            edge in look.walls
+            for level, look in looks
+            if level == levels[wall.id]
+            for edge in pairwise(wall.points)
+        )
     }
     return replace(
         _with_explored(knowledge, looks),
@@ -89,17 +100,23 @@ def with_sightings(
     )
 
 
-def _with_explored(knowledge: Knowledge, looks: Sequence[ExploredMap]) -> Knowledge:
-    return replace(knowledge, explored=reduce(ExploredMap.plus, looks, knowledge.explored))
+def _with_explored(knowledge: Knowledge, looks: Sequence[Look]) -> Knowledge:
+    for level, look in looks:
+        knowledge = knowledge.exploring(level, look)
+    return knowledge
 
 
-def _regions_seen(situation: Situation, eyes: list[Token]) -> list[shapely.Geometry]:
-    """The regions that the eyes see. They are not joined, because each one's explored map is cached."""
+def _regions_seen(situation: Situation, eyes: list[Token]) -> Iterator[tuple[str, shapely.Geometry]]:
+    """What the eyes see of each level. The regions are not joined, as each one's explored map is cached."""
+    space = situation.space
     points = [point for eye in eyes for point in situation.layout.eyes(situation.body(eye))]
-    if not situation.has_darkness:
-        return [situation.space.vision(point) for point in points]
-    felt = [situation.space.lit_by(point, _WITHIN_TOUCH) for point in points]
-    return [*felt, *(vision_of(situation, [eye]) for eye in eyes)]
+    for level in dict.fromkeys(level for point in points for level in space.view(point)):
+        if may_be_dark(situation, level):
+            regions = [space.lit_by(point, _WITHIN_TOUCH, level) for point in points]
+            regions += [vision_on(situation, [eye], level) for eye in eyes]
+        else:
+            regions = [space.vision(point, level) for point in points]
+        yield from ((level, region) for region in regions)
 
 
 def _remembered_objects(situation: Situation, side: str, shown: CellFilter) -> Mapping[str, MapObject]:

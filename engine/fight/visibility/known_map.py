@@ -1,22 +1,24 @@
-"""The map as one side knows it, as a loaded scenario of its own."""
+"""One level as a side knows it, as a flat scenario of its own. `known_levels` puts them together."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import shapely
 
+from engine.fight.state.one_level import cells_on
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Knowledge
-from engine.fight.visibility.apparent_map import beside, unfound_doors_in_rock, with_rock_for
+from engine.fight.visibility.apparent_map import beside, with_rock_for
 from engine.scenario.model import JammingSpec, PropSpec
 from engine.scenario.props import cells_under
 from engine.space import masks
 from engine.space.explored_map import SAMPLES, ExploredMap, ground_mask
 from engine.space.grids import Grid
 from engine.space.layout import Ground, Layout, Wall
-from engine.space.segments import region_of
+from engine.space.segments import region_of, region_of_array
 from engine.space.space import Geometry
-from engine.space.units import GROUND, TOUCH, Cell, Flags, PlanCell, Point, level_of
+from engine.space.units import GROUND, TOUCH, Cell, Flags, PlanCell, Point, level_of, places_on, plan_array
 
 _MARGIN = 1e-3
 
@@ -30,6 +32,22 @@ class KnownMap:
     """Whether each cell is known, by column and row."""
     fog: shapely.Geometry
 
+    @cached_property
+    def floor(self) -> Flags:
+        """The known cells that are not holes."""
+        floor, terrain = self.cells.copy(), self.loaded.geometry.layout.terrain
+        floor[*plan_array(cell for cell, ground in terrain.items() if ground.is_hole).T] = False
+        return floor
+
+    @cached_property
+    def region(self) -> shapely.Geometry:
+        """The known cells, as one shape."""
+        return region_of_array(self.loaded.geometry.layout.grid, np.argwhere(self.cells))
+
+    @cached_property
+    def hole_region(self) -> shapely.Geometry:
+        return region_of_array(self.loaded.geometry.layout.grid, np.argwhere(self.cells & ~self.floor))
+
     def knows(self, cell: Cell) -> bool:
         return (
             cell in self.loaded.geometry.layout.grid
@@ -38,12 +56,18 @@ class KnownMap:
         )
 
 
-def known_map(real: Situation, side: str) -> KnownMap:
-    loaded, knowledge, in_rock = real.loaded, real.state.knowledge[side], unfound_doors_in_rock(real, side)
-    secrets = {id for id, door in knowledge.doors.items() if door.secret}
-    inputs = (knowledge.explored, knowledge.fog, secrets, set(knowledge.doors), in_rock, knowledge.sides)
-    return loaded.cached(
-        ("known map", side), inputs, lambda: _build_known_map(loaded, side, knowledge, in_rock)
+def known_map(real: Situation, side: str, level: str, in_rock: frozenset[str]) -> KnownMap:
+    """`in_rock` are the doors that pass for rock, on any level."""
+    whole, door_levels = real.state.knowledge[side], real.layout.door_levels
+    doors = {id: door for id, door in whole.doors.items() if door_levels.get(id) == level}
+    knowledge = Knowledge(whole.explored_on(level), doors, fog=whole.fog_on(level), sides=whole.sides)
+    in_rock = frozenset(id for id in in_rock if door_levels[id] == level)
+    secrets = {id for id, door in doors.items() if door.secret}
+    inputs = (knowledge.explored, knowledge.fog, secrets, set(doors), in_rock, knowledge.sides)
+    return real.loaded.cached(
+        ("known map", side, level),
+        inputs,
+        lambda: _build_known_map(real.loaded, level, side, knowledge, in_rock),
     )
 
 
@@ -52,8 +76,9 @@ def goals_known_to(loaded: LoadedScenario, side: str) -> list[int]:
 
 
 def _build_known_map(
-    loaded: LoadedScenario, side: str, knowledge: Knowledge, in_rock: frozenset[str]
+    whole: LoadedScenario, level: str, side: str, knowledge: Knowledge, in_rock: frozenset[str]
 ) -> KnownMap:
+    loaded = whole.on_level(level)
     scenario, layout = with_rock_for(loaded, in_rock)
     grid, fogged = layout.grid, masks.points_of(knowledge.fog)
     ground = masks.difference(knowledge.explored.ground, ground_mask(grid, fogged))
@@ -74,7 +99,9 @@ def _build_known_map(
     known = scenario.model_copy(
         update={
             **dict.fromkeys(("walls", "tokens", "items", "traps", "devices", "lights", "notes"), ()),
-            **dict.fromkeys(("start_cells", "reinforcements", "triggers", "fixtures", "cables"), ()),
+            **dict.fromkeys(
+                ("start_cells", "stairs", "reinforcements", "triggers", "fixtures", "cables"), ()
+            ),
             "alliances": tuple(group for group in alliances if len(group) > 1),
             "description": "",
             "goals": tuple(scenario.goals[number] for number in goals_known_to(loaded, side)),
@@ -86,7 +113,7 @@ def _build_known_map(
                 for floor in scenario.floors
                 if shapely.intersects_xy(shapely.make_valid(shapely.Polygon(floor.points)), *centres.T).any()
             ),
-            "jamming": (JammingSpec(cells=_jammed(loaded, cells)),) if scenario.jamming else (),
+            "jamming": (JammingSpec(cells=jammed),) if (jammed := _jammed(whole, level, cells)) else (),
         }
     )
     walls = _walls(loaded.geometry, knowledge, fog, in_rock)
@@ -121,16 +148,15 @@ def _known_among(known: Flags, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
     return tuple(sorted(cell for cell in cells if level_of(cell) == GROUND and known[cell[:2]]))
 
 
-def _jammed(loaded: LoadedScenario, known: Flags) -> tuple[Cell, ...]:
-    grid, cells = loaded.geometry.layout.grid, np.argwhere(known)
-    jammed = {cell for zone in loaded.scenario.jamming for cell in _known_among(known, zone.cells)}
-    for zone in loaded.scenario.jamming:
-        near = (
-            cells[grid.area_distances(grid.centre(zone.cell), cells) <= zone.radius + TOUCH]
-            if zone.cell
-            else cells[:0]
-        )
-        jammed.update(map(tuple, near.tolist()))
+def _jammed(whole: LoadedScenario, level: str, known: Flags) -> tuple[Cell, ...]:
+    layout, jammed = whole.geometry.layout, set[Cell]()
+    for zone in whole.scenario.jamming:
+        jammed.update(_known_among(known, cells_on(zone.cells, level)))
+        if zone.cell:
+            cells = np.argwhere(known)
+            rises = np.array([*map(layout.surface, places_on(cells, level))]) - layout.surface(zone.cell)
+            distances = layout.grid.area_distances(layout.grid.centre(zone.cell), cells, rises)
+            jammed.update(map(tuple, cells[distances <= zone.radius + TOUCH].tolist()))
     return tuple(sorted(jammed))
 
 
@@ -148,15 +174,37 @@ def _walls(
         if door and not door.secret:
             doors += [wall] * (not shapely.covers(deep_fog, shapely.LineString(wall.points)))
         elif number in may_be_seen and not (wall.kind == "door" and wall.id in in_rock):
-            seen = knowledge.explored.seen_parts(wall.points)
-            if seen:
-                lines.setdefault(geometry.layout.appearance(wall), []).extend(map(shapely.LineString, seen))
-    walls = []
-    for appearance in sorted(lines, key=repr):
-        noded = shapely.union_all(lines[appearance])
-        joined = shapely.line_merge(noded if deep_fog.is_empty else shapely.difference(noded, deep_fog))
-        parts = shapely.get_parts(shapely.normalize(shapely.simplify(joined, TOUCH)))
-        walls += [
-            replace(appearance, points=tuple(part.coords)) for part in parts if part.length > 2 * _MARGIN
-        ]
+            if not (seen := knowledge.explored.seen_parts(wall.points)):
+                continue
+            appearance = replace(geometry.layout.appearance(wall), terrain=wall.terrain)
+            for line in map(shapely.LineString, seen):
+                is_passed = (
+                    wall.one_way and wall.kind != "door" and _has_seen_left_of(knowledge.explored, line)
+                )
+                known = replace(appearance, one_way=wall.one_way) if is_passed else appearance
+                lines.setdefault(known, []).append(line)
+    walls = [
+        replace(appearance, points=points)
+        for appearance in sorted(lines, key=repr)
+        for points in _joined(lines[appearance], deep_fog, keeps_direction=bool(appearance.one_way))
+    ]
     return (*walls, *sorted(doors, key=lambda door: door.points))
+
+
+def _has_seen_left_of(explored: ExploredMap, line: shapely.LineString) -> bool:
+    """From its other side, a one-way wall is like any other."""
+    left = shapely.offset_curve(line, -1 / SAMPLES)
+    spots = shapely.get_coordinates(shapely.line_interpolate_point(left, (0.25, 0.5, 0.75), normalized=True))
+    return bool(masks.contains(explored.ground, np.floor(spots * SAMPLES).astype(np.intp)).any())
+
+
+def _joined(
+    lines: list[shapely.LineString], fog: shapely.Geometry, keeps_direction: bool
+) -> list[tuple[Point, ...]]:
+    whole = shapely.MultiLineString(lines) if keeps_direction else shapely.union_all(lines)
+    joined = shapely.line_merge(
+        whole if fog.is_empty else shapely.difference(whole, fog), directed=keeps_direction
+    )
+    simple = shapely.simplify(joined, TOUCH)
+    parts = shapely.get_parts(simple if keeps_direction else shapely.normalize(simple))
+    return sorted(tuple(part.coords) for part in parts if part.length > 2 * _MARGIN)

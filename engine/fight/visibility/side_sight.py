@@ -1,6 +1,6 @@
 """Which tokens, cells, doors and map objects a side can see right now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from engine.fight.state.devices import camera_eyes
+from engine.fight.state.one_level import cells_on, whole_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Knowledge, MapObject, Token
 from engine.fight.visibility.apparent_map import as_it_appears
@@ -15,72 +16,89 @@ from engine.fight.visibility.known_state import door_as_seen
 from engine.space import masks
 from engine.space.layout import Wall
 from engine.space.sight.batch import BatchSight
-from engine.space.units import GROUND, Cell, level_of, plan_array
+from engine.space.units import GROUND, Cell, level_of, on_level, places_on, plan_array
 
 _UNDERFOOT = 0.55
 _SLIVER = 1e-6
 
 
+def may_be_dark(situation: Situation, level: str) -> bool:
+    return situation.scenario.is_dark(level) or bool(situation.loaded.darkness_sources)
+
+
 def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
-    """The ground that daylight, lights and fires light."""
-    return shapely.union_all(_lit_areas(situation, bright_only))
+    """The part of the shown level that daylight, lights and fires light."""
+    whole = whole_of(situation)
+    return shapely.union_all(_lit_areas(whole, whole.shown_level, bright_only))
 
 
 def lit_part_of(
-    region: shapely.Geometry, situation: Situation, bright_only: bool = False
+    region: shapely.Geometry, situation: Situation, level: str, bright_only: bool = False
 ) -> shapely.Geometry:
     """The lit part of a region. Slivers are dropped, so that a light behind a wall does not show."""
-    areas = np.array(_lit_areas(situation, bright_only), dtype=object)
+    areas = np.array(_lit_areas(situation, level, bright_only), dtype=object)
     shapely.prepare(region)
     parts = shapely.get_parts(shapely.intersection(areas[shapely.intersects(region, areas)], region))
     return shapely.union_all(parts[shapely.area(parts) > _SLIVER])
 
 
 def darkened_region(situation: Situation) -> shapely.Geometry:
-    """The ground that sources of darkness reach."""
+    """The part of the shown level that sources of darkness reach."""
+    whole = whole_of(situation)
+    return _darkened_on(whole, whole.shown_level)
+
+
+def _darkened_on(situation: Situation, level: str) -> shapely.Geometry:
     sources = situation.loaded.darkness_sources
     return shapely.union_all(
-        [situation.space.lit_by(each.eye(situation.layout), each.radius) for each in sources]
+        [situation.space.lit_by(each.eye(situation.layout), each.radius, level) for each in sources]
     )
 
 
-def _lit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
+def _lit_areas(situation: Situation, level: str, bright_only: bool) -> list[shapely.Geometry]:
     daylight: shapely.Geometry = shapely.box(0, 0, *situation.grid.extent)
-    areas = _lamplit_areas(situation, bright_only) if situation.scenario.dark else [daylight]
+    areas = _lamplit_areas(situation, level, bright_only) if situation.scenario.is_dark(level) else [daylight]
     if not situation.loaded.darkness_sources:
         return areas
-    darkened = darkened_region(situation)
+    darkened = _darkened_on(situation, level)
     return [shapely.difference(area, darkened) for area in areas]
 
 
-def _lamplit_areas(situation: Situation, bright_only: bool) -> list[shapely.Geometry]:
+def _lamplit_areas(situation: Situation, level: str, bright_only: bool) -> list[shapely.Geometry]:
     radii = [
         (light.eye(situation.layout), light.bright if bright_only else light.radius)
         for light in situation.lights
     ]
-    burning = plan_array(cell for cell in sorted(situation.cells_under("fire")) if level_of(cell) == GROUND)
+    burning = plan_array(sorted(cells_on(situation.cells_under("fire"), level)))
     flames = map(shapely.Polygon, situation.grid.outlines(burning).round(9))
-    return [*(situation.space.lit_by(point, radius) for point, radius in radii if radius), *flames]
+    return [*(situation.space.lit_by(eye, radius, level) for eye, radius in radii if radius), *flames]
 
 
 def vision_of(situation: Situation, tokens: Sequence[Token]) -> shapely.Geometry:
-    """The ground that any of these tokens sees. In the dark, each knows at least its own cells."""
+    """The part of the shown level that any of these tokens sees, from whatever level."""
+    whole = whole_of(situation)
+    own = tokens if whole is situation else [whole.token(token.id) for token in tokens]
+    return vision_on(whole, own, whole.shown_level)
+
+
+def vision_on(situation: Situation, tokens: Sequence[Token], level: str) -> shapely.Geometry:
+    """The part of a level that any of these tokens sees. In the dark, each knows at least its own cells."""
     space = situation.space
     eyes = [
         (eye, token.darkvision) for token in tokens for eye in situation.layout.eyes(situation.body(token))
     ]
-    in_sight = shapely.union_all([space.vision(eye) for eye, _ in eyes])
-    if not situation.has_darkness:
+    in_sight = shapely.union_all([space.vision(eye, level) for eye, _ in eyes])
+    if in_sight.is_empty or not may_be_dark(situation, level):
         return in_sight
-    by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT)) for eye, darkvision in eyes]
-    return shapely.union_all([lit_part_of(in_sight, situation), *by_darkvision])
+    by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT), level) for eye, darkvision in eyes]
+    return shapely.union_all([lit_part_of(in_sight, situation, level), *by_darkvision])
 
 
 def maybe_in_line(situation: Situation, token: Token, others: Sequence[Token]) -> list[Token]:
     """Drop the tokens that a quick test finds out of sight, which spares working out their cover."""
-    sight = situation.space.sight_from(situation.cells(token))
-    sight.precompute(map(situation.cells, others))
-    return [other for other in others if sight.may_see(situation.cells(other))]
+    sight = situation.space.sight_from(situation.body(token))
+    sight.precompute(map(situation.body, others))
+    return [other for other in others if sight.may_see(situation.body(other))]
 
 
 class SideSight:
@@ -94,12 +112,16 @@ class SideSight:
         ]
         self.eyes += camera_eyes(situation, side.__eq__)
 
+    def region_on(self, level: str) -> shapely.Geometry:
+        """The part of a level that is in sight."""
+        if level not in self._regions:
+            self._regions[level] = vision_on(self.situation, self.eyes, level)
+            shapely.prepare(self._regions[level])
+        return self._regions[level]
+
     @cached_property
-    def region(self) -> shapely.Geometry:
-        """The ground in sight."""
-        region = vision_of(self.situation, self.eyes)
-        shapely.prepare(region)
-        return region
+    def _regions(self) -> dict[str, shapely.Geometry]:
+        return {}
 
     def is_own(self, token: Token) -> bool:
         return token.side == self.side and not token.hidden
@@ -116,22 +138,31 @@ class SideSight:
         if self.is_revealed(token):
             return True
         is_inside = token.seat is not None and token.seat.is_inside
-        cells = situation.cells(token)
-        return not is_inside and any(
-            sight.may_see(cells) and situation.can_make_out(eye, token) and sight.sees(cells)
+        return not is_inside and any(True for _ in self.eyes_on(token))
+
+    def eyes_on(self, token: Token) -> Iterator[Token]:
+        """The eyes that have a line to a token, and light enough."""
+        situation, body = self.situation, self.situation.body(token)
+        return (
+            eye
             for eye, sight in self._sights
+            if sight.may_see(body) and situation.can_make_out(eye, token) and sight.sees(body)
         )
 
     def is_fogged(self, cells: tuple[Cell, ...]) -> bool:
-        fog = self._knowledge.fog
-        return bool(fog) and bool(masks.contains(fog, plan_array(cells)).all())
+        known = self._knowledge
+        return known.has_fog and all(
+            masks.contains(known.fog_on(level), plan_array(cells_on(cells, level))).all()
+            for level in set(map(level_of, cells))
+        )
 
     def has_explored(self, cell: Cell) -> bool:
-        return bool(self._knowledge.explored.knows(self.situation.grid, np.array([cell]))[0])
+        explored = self._knowledge.explored_on(level_of(cell))
+        return bool(explored.knows(self.situation.grid, plan_array([cell]))[0])
 
     def seen_among(self, tokens: Sequence[Token]) -> list[Token]:
         """The tokens that the side sees. For a crowd, it is far quicker than calling `sees` on each."""
-        others = [self.situation.cells(token) for token in tokens if not self.is_own(token)]
+        others = [self.situation.body(token) for token in tokens if not self.is_own(token)]
         for _, sight in self._sights:
             sight.precompute(others)
         return [token for token in tokens if self.sees(token)]
@@ -139,16 +170,18 @@ class SideSight:
     @cached_property
     def _sights(self) -> list[tuple[Token, BatchSight]]:
         situation = self.situation
-        return [(eye, situation.space.sight_from(situation.cells(eye))) for eye in self.eyes]
+        return [(eye, situation.space.sight_from(situation.body(eye))) for eye in self.eyes]
 
     def visible_cells(self, cells: Sequence[Cell]) -> tuple[Cell, ...]:
         """The cells whose centres the side sees."""
-        table = plan_array(cells)
-        centres = self.situation.grid.centres(table)
-        seen = shapely.intersects_xy(self.region, *centres.T) & ~masks.contains(self._knowledge.fog, table)
-        return tuple(
-            cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen and level_of(cell) == GROUND
-        )
+        seen: set[Cell] = set()
+        for level in set(map(level_of, cells)):
+            table = plan_array(cells_on(cells, level))
+            is_seen = shapely.intersects_xy(self.region_on(level), *self.situation.grid.centres(table).T)
+            seen.update(
+                places_on(table[is_seen & ~masks.contains(self._knowledge.fog_on(level), table)], level)
+            )
+        return tuple(filter(seen.__contains__, cells))
 
 
 class AlliedSight(SideSight):
@@ -180,8 +213,9 @@ class AlliedSight(SideSight):
         (x, y), (to_x, to_y) = wall.points[0], wall.points[-1]
         middle, across = ((x + to_x) / 2, (y + to_y) / 2), (to_y - y, x - to_x)
         share = 0.3 / max(float(np.hypot(*across)), 0.3)
+        level = situation.layout.door_levels.get(wall.id or "", GROUND)
         beside = tuple(
-            grid.cell_at((middle[0] + way * across[0], middle[1] + way * across[1]))
+            on_level(grid.cell_at((middle[0] + way * across[0], middle[1] + way * across[1])), level)
             for way in (share, -share)
         )
         near = (cells for cells in map(situation.cells, self.eyes) if grid.gap(cells, beside) <= 2)

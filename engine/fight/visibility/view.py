@@ -1,31 +1,40 @@
 """The fight as one side knows it. Everything that the side is shown comes from here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
-import numpy as np
 import shapely
 
 from engine.fight.state.devices import reachable_devices
 from engine.fight.state.learned import NOTHING, Findings
+from engine.fight.state.one_level import state_on
 from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Device, Door, KnownDevice, MapObject, State, TableSettings, Token
+from engine.fight.state.state import (
+    Device,
+    Door,
+    KnownDevice,
+    MapObject,
+    State,
+    TableSettings,
+    Template,
+    Token,
+)
 from engine.fight.state.summary import Gauge, Row, Summary
 from engine.fight.visibility.known_devices import known_devices
-from engine.fight.visibility.known_map import goals_known_to, known_map
+from engine.fight.visibility.known_levels import KnownLevels, known_levels
+from engine.fight.visibility.known_map import goals_known_to
 from engine.fight.visibility.known_scenery import door_as_known, toughness_as_known
 from engine.fight.visibility.known_state import UNSEEN, UnseenTokens, known_state, without_unseen_turns
-from engine.fight.visibility.side_sight import SideSight, lit_part_of
+from engine.fight.visibility.level_sight import LevelSight
+from engine.fight.visibility.side_sight import SideSight
 from engine.fight.visibility.stand_ins import Guess, health_band, stand_in, stranger, with_open_sheet
 from engine.scenario.model import NEUTRAL
 from engine.scenario.triggers import FixtureSpec
 from engine.space.light import Brightness, Light
-from engine.space.segments import region_of
-from engine.space.units import BodyLike, Cell, as_body
+from engine.space.units import GROUND, BodyLike, Cell, as_body, level_of, plan_of
 
-_MARGIN = 1e-6
 _GUESSED_DS: dict[Guess, int] = {"easiest": 2, "hardest": 4}
 
 
@@ -59,7 +68,7 @@ class View(Situation):
         sight = SideSight(real, side)
         seen = {token.id: token for token in sight.seen_among(real.tokens)}
         others = {id: token for id, token in seen.items() if token.side != side}
-        self.viewer, self.map, self._sides = side, known_map(real, side), knowledge.sides
+        self.viewer, self._sides = side, knowledge.sides
         self._findings = {id: real.findings(side, token) for id, token in others.items()}
         self._found_out = {id: real.found_out(side, token) for id, token in others.items()}
         self._health = {
@@ -68,6 +77,9 @@ class View(Situation):
         }
         self._exact_health = frozenset(id for id, token in others.items() if real.knows_health(side, token))
         self._devices, traced = _devices_shown(real, sight, seen)
+        occupied = [cell for token in seen.values() for cell in real.cells(token)]
+        located = [*(each.cell for each in traced), *(each.device.cell for each in self._devices.values())]
+        self.map = known_levels(real, side, {level_of(cell) for cell in (*occupied, *located) if cell})
         shown = without_unseen_turns(real, seen)
         tokens = {
             id: _naming_only(seen, self._token_as_known(real, shown.tokens[id], "easiest")) for id in seen
@@ -89,7 +101,7 @@ class View(Situation):
                 if self.map.knows(each.cell)
             },
             templates={
-                id: replace(each, cells=cells, duration=each.duration and replace(each.duration, token=None))
+                id: _template_as_known(each, cells)
                 for id, each in knowledge.templates.items()
                 if (cells := tuple(filter(self.map.knows, each.cells)))
             },
@@ -97,7 +109,9 @@ class View(Situation):
                 n for n, each in enumerate(goals_known_to(real.loaded, side)) if each in real.state.goals_met
             ),
             flags=_flags_known(real, side),
-            sketches=tuple(each for each in real.state.sketches if not each.is_secret),
+            sketches=tuple(
+                each for each in real.state.sketches if not each.is_secret and each.level in self.map.levels
+            ),
             lead=real.state.lead if real.state.lead and real.state.lead.token in seen else None,
             table_settings=TableSettings().with_odds(real.state.table_settings.odds),
         )
@@ -107,48 +121,61 @@ class View(Situation):
             for id, token in others.items()
             if not self.knows_numbers_of(token)
         }
-        self._region, self._brightness = sight.region, dict[Cell, Brightness]()
-        self._bright_region: shapely.Geometry | None = None
-        self._fixed_lights = [
-            each for each in real.fixed_lights if shapely.intersects_xy(self.sight, *each.point)
-        ]
-        if real.has_darkness:
-            self._note_light(sight)
+        lights = real.fixed_lights
+        self.sights = {
+            level: LevelSight(sight, level, known, occupied, lights)
+            for level, known in self.map.levels.items()
+        }
+        self._in_line = frozenset(_lines_between_levels(sight, seen.values()) if self.layout.levels else ())
 
-    @cached_property
+    def on_level(self, level: str) -> "View":
+        """One known level as a flat view, to draw. Rules must ask the whole."""
+        if not self.layout.levels:
+            return self
+
+        def build() -> View:
+            known, flat = self.map.levels[level], copy(self)
+            Situation.__init__(flat, known.loaded, state_on(self.state, self.layout, level))
+            flat.map, flat.sights = (
+                KnownLevels(known.loaded, {GROUND: known}, ()),
+                {GROUND: self.sights[level]},
+            )
+            return flat.showing(GROUND)
+
+        return self.cached(("level", level), build)
+
+    def is_in_line_with(self, token: Token, level: str) -> bool:
+        """Whether the side sees a token from another level, or through that token sees someone there."""
+        return (token.id, level) in self._in_line
+
+    @property
     def sight(self) -> shapely.Geometry:
-        """The region in sight, with the rock that bounds it and the cells of any partly seen token."""
-        region, grid = self._region, self.grid
-        cells = [cell for token in self.tokens for cell in self.cells(token)]
-        glimpsed = [cell for cell in cells if not shapely.intersects_xy(region, *grid.centre(cell))]
-        rock = np.array(
-            [cell for cell, ground in self.space.layout.terrain.items() if ground.solid], np.intp
-        ).reshape(-1, 2)
-        faces = rock[shapely.dwithin(region, shapely.polygons(grid.outlines(rock)), _MARGIN)]
-        extra = shapely.buffer(
-            region_of(grid, [*glimpsed, *map(tuple, faces.tolist())]), _MARGIN, quad_segs=1
-        )
-        return shapely.difference(shapely.union(region, extra), self.map.fog)
+        """The region of the ground that is in sight."""
+        return self.sights[GROUND].region
 
     @property
     def brightly_lit(self) -> shapely.Geometry:
         """The brightly lit part of `sight`."""
-        return self.sight if self._bright_region is None else self._bright_region
+        return self.sights[GROUND].brightly_lit
 
     @property
     def fixed_lights(self) -> list[Light]:
-        return self._fixed_lights
+        return [replace(light, level=id) for id, each in self.sights.items() for light in each.fixed_lights]
 
     def brightness(self, body: BodyLike) -> Brightness:
-        cells = as_body(body).cells
-        levels = {self._brightness.get(cell, "dark" if self.scenario.dark else "bright") for cell in cells}
+        levels = set(map(self._brightness_on, as_body(body).cells))
         return "bright" if "bright" in levels else "dim" if "dim" in levels else "dark"
+
+    def _brightness_on(self, cell: Cell) -> Brightness:
+        level = level_of(cell)
+        seen = self.sights[level].brightness.get(plan_of(cell)) if level in self.sights else None
+        return seen or ("dark" if self.scenario.is_dark(level) else "bright")
 
     @property
     def has_darkness(self) -> bool:
         """The side knows of no source of darkness, but it can tell that a token stands in the dark."""
         levels = (self.brightness(self.cells(token)) for token in self.tokens)
-        return self.scenario.dark or self.cached("has darkness", lambda: "dark" in levels)
+        return super().has_darkness or self.cached("has darkness", lambda: "dark" in levels)
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -235,17 +262,20 @@ class View(Situation):
             loaded = replace(loaded, scenario=loaded.scenario.model_copy(update={"cables": cables}))
         return replace(loaded, pictures={**loaded.pictures, **portraits}) if portraits else loaded
 
-    def _note_light(self, sight: SideSight) -> None:
-        """Keep how the ground in sight is lit, and not the lights, some of which are out of sight."""
-        lit = sight.situation
-        self._bright_region = lit_part_of(self.sight, lit, bright_only=True)
-        is_blind = shapely.is_empty(self._region)
-        ground = [] if is_blind else self.grid.cells_near(tuple(shapely.bounds(self._region))).tolist()
-        cells = {
-            *sight.visible_cells([*map(tuple, ground)]),
-            *(c for each in self.tokens for c in self.cells(each)),
-        }
-        self._brightness = lit.brightness_by_cell(tuple(cells))
+
+def _lines_between_levels(sight: SideSight, seen: Iterable[Token]) -> Iterator[tuple[str, str]]:
+    """For each line of sight between two levels, the token at either end and the level at the other."""
+    for token in seen:
+        watchers = sight.eyes if sight.is_revealed(token) else sight.eyes_on(token)
+        for eye in (each for each in watchers if level_of(each.cell) != level_of(token.cell)):
+            yield token.id, level_of(eye.cell)
+            yield eye.id, level_of(token.cell)
+
+
+def _template_as_known(template: Template, cells: tuple[Cell, ...]) -> Template:
+    duration = template.duration and replace(template.duration, token=None)
+    area = replace(template.area, level=level_of(cells[0]))
+    return replace(template, area=area, cells=cells, duration=duration)
 
 
 def _with_id(token: Token, id: str) -> Token:

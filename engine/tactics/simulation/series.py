@@ -47,7 +47,7 @@ class Series:
 
     def outcome(self, number: int) -> Outcome:
         # Tracking the players' sight takes a third of the time, and only fog makes it affect the result.
-        has_fog = any(each.fog for each in self.state.knowledge.values())
+        has_fog = any(each.has_fog for each in self.state.knowledge.values())
         state = self.state if has_fog else replace(self.state, knowledge={})
         return outcome_of(number, *self._play(number, self._loaded, state, lambda: None))
 

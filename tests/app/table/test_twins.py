@@ -21,6 +21,9 @@ MEASURES = (
     {"ask": "reach", "from": [3, 3], "budget": 9},
     {"ask": "vision", "from": [5, 5]},
     {"ask": "light", "at": [0, 5]},
+    {"ask": "visible", "from": [3, 3]},
+    {"ask": "reach", "from": [6, 2, "loft"], "budget": 9},
+    {"ask": "path", "from": [3, 3], "to": [3, 3, "cellar"]},
     {"ask": "cover", "from": [3, 3], "to": [0, 5]},
     {"ask": "area", "shape": "burst", "from": [4, 5], "length": 5},
 )
@@ -80,6 +83,8 @@ def test_twins_give_the_same_pixels_with_and_without_the_pointer_on_each_foe(sho
             if foes:
                 finger.screen.turn_order.token_picked.emit("ceg"[len(looks) % 3])
                 look(*foes)
+        look()
+        finger.press("Loft")
         look()
         finger.screen.session.changed.connect(refreshes.append)
         for command in secret_commands(fight, random.Random(number), 3):
