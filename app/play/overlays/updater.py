@@ -1,9 +1,11 @@
 """Keeps one map's overlay up to date. The work is done in slices, so the pointer never waits for it."""
 
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer
 
+from app.canvas.level_stack import stack_of
 from app.canvas.view import MapView
 from app.play.action_tool import ActionTool
 from app.play.overlays.kinds import OverlayKind
@@ -31,6 +33,7 @@ class OverlayUpdater(QObject):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._work_a_slice)
         session.changed.connect(self._start)
+        session.level_changed.connect(self._start)
         tool.changed.connect(self._follow_pointer)
 
     def show(self, kind: OverlayKind | None) -> None:
@@ -85,7 +88,10 @@ class OverlayUpdater(QObject):
 
     def _paint(self, survey: OverlayMarks) -> None:
         if self.kind and survey.marks:
-            self._view.show_layer(_LAYER, OverlayMarksLayer(self._view.situation.grid, self.kind, survey))
+            situation = self._session.situation
+            shows = stack_of(situation).shows
+            shown = replace(survey, marks={cell: mark for cell, mark in survey.marks.items() if shows(cell)})
+            self._view.show_layer(_LAYER, OverlayMarksLayer(situation.grid, self.kind, shown))
 
     def _follow_pointer(self) -> None:
         cell, situation = self._tool.overlay.pointer, self._session.situation
