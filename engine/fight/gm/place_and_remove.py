@@ -15,7 +15,7 @@ from engine.fight.state.state import Device, MapObject, Token
 from engine.scenario.wording import quoted
 from engine.space.grids import Grid
 from engine.space.routes import Route
-from engine.space.units import Cell
+from engine.space.units import Cell, level_of, on_level
 
 _PLACE = Parameter("to", "cell", "Where it goes")
 
@@ -67,7 +67,7 @@ def _placed_tokens(situation: Situation, arguments: Arguments) -> list[Token]:
 
 def _shifted_cell(grid: Grid, cell: Cell, origin: Cell, goal: Cell) -> Cell:
     (x, y), (from_x, from_y), (to_x, to_y) = map(grid.centre, (cell, origin, goal))
-    return grid.cell_at((x + to_x - from_x, y + to_y - from_y))
+    return on_level(grid.cell_at((x + to_x - from_x, y + to_y - from_y)), level_of(goal))
 
 
 def movables(situation: Situation) -> list[tuple[str, str, Cell]]:
