@@ -89,7 +89,7 @@ def test_lengths_suit_a_scenarios_own_unit():
     repel, ward = table["A"].sheet.abilities
     assert (
         Wording(table.situation.rules).sentence(repel)
-        == "When I am hit, if they are within 2 m, push them 2 m."
+        == "When I am hit, if they are within 2 m, I may push them 2 m."
     )
     assert ward.range == 12
 
