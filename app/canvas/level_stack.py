@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
@@ -24,7 +25,7 @@ class Below(NamedTuple):
     """The part of a lower level that shows."""
 
     level: str
-    region: shapely.Geometry
+    region: BaseGeometry
     depth: float
 
 
@@ -131,7 +132,7 @@ class LevelStack:
         return ends
 
     @cached_property
-    def opening(self) -> shapely.Geometry:
+    def opening(self) -> BaseGeometry:
         """Where the level on show has no floor to draw."""
         situation = self._situation
         if not self._layout.levels:
@@ -141,7 +142,7 @@ class LevelStack:
         # What is in sight below also shows where this level is unknown, as the air over a dark room is.
         known = situation.map.levels[self.level]
         in_sight = shapely.union_all([situation.sights[level].region for level in self._lower])
-        return _areas(known.hole_region.union(_areas(in_sight).difference(known.region)))
+        return _areas(shapely.union(known.hole_region, _areas(in_sight).difference(known.region)))
 
     @cached_property
     def below(self) -> tuple[Below, ...]:
@@ -162,21 +163,23 @@ class LevelStack:
         return tuple(found)
 
     @cached_property
-    def edge_overhead(self) -> shapely.Geometry:
+    def edge_overhead(self) -> BaseGeometry:
         """The lines where the floor of the next level up ends."""
         situation, levels = self._situation, self._layout.all_levels
         above = next((id for id in levels_upward(situation) if levels[id].elevation > self.elevation), None)
         return self.edge_of(above) if above else _NOTHING
 
-    def edge_of(self, level: str) -> shapely.Geometry:
+    def edge_of(self, level: str) -> BaseGeometry:
         """The lines where a level's floor is known to end, other than at the map's rim."""
         situation = self._situation
         floor = floor_region(situation.loaded.geometry, level)
         if floor.is_empty:
             return _NOTHING
-        is_view = isinstance(situation, View)
-        holes = situation.map.levels[level].hole_region if isinstance(situation, View) else self._whole_map
-        return floor.boundary.intersection(holes.buffer(_SLIVER if is_view else -_SLIVER, quad_segs=1))
+        if isinstance(situation, View):
+            beyond = shapely.buffer(situation.map.levels[level].hole_region, _SLIVER, quad_segs=1)
+        else:
+            beyond = self._whole_map.buffer(-_SLIVER, quad_segs=1)
+        return floor.boundary.intersection(beyond)
 
     @cached_property
     def _lower(self) -> list[str]:
@@ -185,20 +188,20 @@ class LevelStack:
         return sorted(ids, key=lambda id: -levels[id].elevation)
 
     @property
-    def _whole_map(self) -> shapely.Geometry:
+    def _whole_map(self) -> BaseGeometry:
         return shapely.box(0, 0, *self._layout.grid.extent)
 
 
 @lru_cache(32)
-def floor_region(geometry: Geometry, level: str) -> shapely.Geometry:
+def floor_region(geometry: Geometry, level: str) -> BaseGeometry:
     grid, own = geometry.layout.grid, geometry.layout.all_levels[level]
     holes = {cell for cell, ground in own.terrain.items() if ground.is_hole}
     if own.cells is None:
         return _areas(shapely.box(0, 0, *grid.extent).difference(region_of(grid, holes)))
-    return region_of(grid, own.cells - holes)
+    return _areas(region_of(grid, own.cells - holes))
 
 
-def _areas(region: shapely.Geometry) -> shapely.Geometry:
+def _areas(region: shapely.Geometry) -> BaseGeometry:
     """Without the lines and slivers that are left where two edges coincide."""
     parts = shapely.get_parts(shapely.get_parts(region))
     return shapely.MultiPolygon(list(parts[shapely.area(parts) > _SLIVER]))

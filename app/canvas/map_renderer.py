@@ -79,10 +79,10 @@ class MapRenderer:
         camera, grid, picture = (
             camera.panned(QPointF(margin, margin)),
             self.situation.grid,
-            picture_of(self.situation.loaded),
+            picture_of(self.situation.loaded.on_level(self.situation.shown_level)),
         )
         wider = self._background(size.grownBy(QMargins() + margin), camera)
-        if not (picture and has_grid(picture, grid)):
+        if not (picture and has_grid(picture, self.situation.scenario.grid.shape)):
             # The usual grid is too faint to come through.
             with QPainter(wider) as painter:
                 painter.setRenderHints(SMOOTH)

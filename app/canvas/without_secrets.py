@@ -1,17 +1,21 @@
 """The map with all of the GM's secrets taken off."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import shapely
 
+from engine.fight.state.one_level import situation_on
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, State
 from engine.fight.visibility.apparent_map import doors_in_rock, with_rock_for
 from engine.scenario.layout import layout_of
-from engine.scenario.model import CarriedLightSpec, DoorState, WallSpec
+from engine.scenario.model import CarriedLightSpec, DoorState, LevelSpec, Scenario, WallSpec
 from engine.space.layout import Wall
 from engine.space.space import Geometry
-from engine.space.units import TOUCH, Point
+from engine.space.units import GROUND, TOUCH, Point
+
+MapT = TypeVar("MapT", Scenario, LevelSpec)
 
 _SECRET_KEYS = (
     "tokens",
@@ -28,6 +32,22 @@ _SECRET_KEYS = (
 
 def without_secrets(situation: Situation) -> Situation:
     """The whole map with no tokens, objects, devices, goals or notes, and with secret doors walled up."""
+    loaded, layout = situation.loaded, situation.layout
+    if not layout.levels:
+        return _flat_without_secrets(situation)
+    bare = {id: _flat_without_secrets(situation_on(situation, id)).scenario for id in layout.level_ids}
+    levels = tuple(
+        each.model_copy(update={"walls": bare[each.id].walls, "terrain": bare[each.id].terrain, "notes": ()})
+        for each in loaded.scenario.levels
+    )
+    scenario = bare[GROUND].model_copy(update={"levels": levels, "stairs": loaded.scenario.stairs})
+    loaded = replace(
+        loaded, scenario=scenario, geometry=Geometry(layout_of(scenario, loaded.rules.diagonals))
+    )
+    return Situation(loaded, State({}, loaded.first_doors, 0)).showing(situation.shown_level)
+
+
+def _flat_without_secrets(situation: Situation) -> Situation:
     loaded, doors = situation.loaded, situation.state.doors
     in_rock = [id for id in doors_in_rock(loaded) if doors[id].secret and doors[id].state != "open"]
     scenario, layout = with_rock_for(loaded, in_rock)
@@ -58,12 +78,18 @@ def without_secrets(situation: Situation) -> Situation:
 
 def in_daylight(situation: Situation) -> Situation:
     """The situation with no darkness, lights or GM's fog to shade its map."""
-    unlit = {"light": CarriedLightSpec(lit=False)}
-    props = tuple(prop.model_copy(update=unlit) for prop in situation.scenario.props)
-    scenario = situation.scenario.model_copy(update={"dark": False, "lights": (), "props": props})
-    knowledge = {side: replace(each, fog={}) for side, each in situation.state.knowledge.items()}
+    levels = tuple(map(_unlit, situation.scenario.levels))
+    scenario = _unlit(situation.scenario).model_copy(update={"levels": levels})
+    knowledge = {
+        side: replace(each, fog={}, fogged_levels={}) for side, each in situation.state.knowledge.items()
+    }
     state = replace(situation.state, map_changes={}, knowledge=knowledge)
-    return Situation(replace(situation.loaded, scenario=scenario), state)
+    return Situation(replace(situation.loaded, scenario=scenario), state).showing(situation.shown_level)
+
+
+def _unlit(map: MapT) -> MapT:
+    props = tuple(prop.model_copy(update={"light": CarriedLightSpec(lit=False)}) for prop in map.props)
+    return map.model_copy(update={"dark": False, "lights": (), "props": props})
 
 
 def _spec_of(wall: Wall, points: tuple[Point, ...], state: DoorState = "closed") -> WallSpec:

@@ -58,7 +58,7 @@ class OtherLevels:
         terrain = self._situation.layout.all_levels[below.level].terrain
         least = max(below.depth - DEEPEST_STEP_DOWN / 2, DEEPEST_STEP_DOWN / 2)
         high = [cell for cell, ground in terrain.items() if ground.elevation >= least]
-        return below.region.difference(region_of(self._situation.grid, high))
+        return shapely.difference(below.region, region_of(self._situation.grid, high))
 
 
 def _haze(depth: float) -> QColor:

@@ -95,7 +95,7 @@ class SelectTool(FormTool):
 
     def start_drag(self, point: Point) -> None:
         token = token_at(self._session.situation, point)
-        self._start, self._grabbed = point, token and token.id
+        self._start, self._grabbed = point, token.id if token else None
 
     def hover(self, point: Point | None) -> None:
         situation = self._session.situation

@@ -46,7 +46,7 @@ def refresh_grid_switch(action: QAction, situation: Situation | None) -> None:
     action.setCheckable(True)
     action.setIconVisibleInMenu(False)
     action.setEnabled(picture is not None)
-    action.setChecked(bool(situation and picture and not has_grid(picture, situation.grid)))
+    action.setChecked(bool(situation and picture and not has_grid(picture, situation.scenario.grid.shape)))
 
 
 def grid_switched(situation: Situation) -> dict[str, object]:
@@ -54,7 +54,7 @@ def grid_switched(situation: Situation) -> dict[str, object]:
     if not (picture := picture_of(situation.loaded)):
         return {}
     fields = picture.spec.model_dump(mode="json", exclude_unset=True)
-    return {"picture": {**fields, "has_grid": not has_grid(picture, situation.grid)}}
+    return {"picture": {**fields, "has_grid": not has_grid(picture, situation.scenario.grid.shape)}}
 
 
 def action_for(window: QMainWindow, item: Item) -> QAction:

@@ -203,7 +203,7 @@ def _joined(
 ) -> list[tuple[Point, ...]]:
     whole = shapely.MultiLineString(lines) if keeps_direction else shapely.union_all(lines)
     joined = shapely.line_merge(
-        whole if fog.is_empty else shapely.difference(whole, fog), directed=keeps_direction
+        whole if shapely.is_empty(fog) else shapely.difference(whole, fog), directed=keeps_direction
     )
     simple = shapely.simplify(joined, TOUCH)
     parts = shapely.get_parts(simple if keeps_direction else shapely.normalize(simple))

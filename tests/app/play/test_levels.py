@@ -3,9 +3,11 @@
 import pytest
 from PySide6.QtCore import QSize, Qt
 
+from app.canvas.animation import Animation
 from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.map_renderer import MapRenderer
 from app.canvas.painting.camera import Camera
+from app.canvas.without_secrets import in_daylight, without_secrets
 from app.gm.tools.fog import FogTool
 from app.gm.tools.place import PlaceTool
 from app.gm.tools.ruler import RulerTool
@@ -15,11 +17,12 @@ from app.gm.tools.template import TemplateTool
 from app.play.action_tool import ActionTool
 from app.play.proposals import door_at, token_at
 from app.table.session import TableSession
+from engine.fight.state.log import Slide
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.loading import set_up
 from tests.app.table.conftest import both  # noqa: F401
-from tests.inn import LADDER, LADDER_FOOT, LANDING, STAIRS, inn
-from tests.support import drawn
+from tests.inn import LADDER, LADDER_FOOT, LANDING, STAIRS, cells, inn
+from tests.support import drawn, wall
 
 SHAPES = pytest.mark.parametrize("shape", ["square", "hex-pointy"])
 
@@ -96,6 +99,29 @@ def test_what_is_below_shows_dimmed_through_an_opening_and_not_through_a_floor(q
     (_, room), (balcony, below), (same, other) = pixels("ground"), pixels("upper"), pixels("upper", floors=[])
     assert below.lightness() < room.lightness() * 0.8
     assert balcony == same and below != other
+
+
+def test_a_clean_mat_shows_no_secret_of_the_level_below(qapp):
+    def mat(**secrets):
+        document = inn()
+        document["terrain"].append({"kind": "hole", "cells": cells(range(3, 7), range(3, 5))})
+        document["levels"][1] |= secrets
+        setup = set_up(document, 1)
+        clean = in_daylight(without_secrets(Situation(setup.loaded, setup.state)))
+        return MapRenderer(clean).picture(QSize(160, 160), Camera(16))
+
+    line = (4, 3), (4, 5)
+    plain = mat(walls=[wall("wall", *line)])
+    assert plain == mat(walls=[wall("door", *line, secret=True)], notes=[{"point": [5.5, 3.5]}])
+    assert plain != mat(walls=[])
+
+
+def test_a_move_on_a_floor_that_is_not_drawn_is_not_animated(play_without_widgets):
+    situation, animation = play_without_widgets(inn(A=(7, 4), b=(4, 4, "cellar"))).situation, Animation(None)
+    cue = Slide("b", ((4, 4, "cellar"), (4, 3, "cellar")))
+    for level, moving in (("cellar", ["b"]), ("ground", [])):
+        animation.play(situation, situation.showing(level), [cue])
+        assert [*animation.places()] == moving
 
 
 def test_the_gm_changes_level_by_a_key_and_the_display_keeps_to_what_the_players_know(both, window):  # noqa: F811
