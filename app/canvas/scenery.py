@@ -211,9 +211,9 @@ def _flat(whole: Situation, level: str) -> Situation:
 
 
 def _shows_heights(situation: Situation, shows_guides: bool) -> bool:
-    """An export leaves a picture to show its own hills."""
+    """A picture shows its own hills."""
     is_drawn = any(patch.drawn and patch.elevation for patch in situation.scenario.terrain)
-    return shows_guides or is_drawn or bool(situation.viewer) or not picture_of(situation.loaded)
+    return shows_guides or is_drawn or not picture_of(situation.loaded)
 
 
 def _ground_of(situation: Situation, shows_guides: bool) -> GroundLayer:

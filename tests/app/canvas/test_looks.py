@@ -85,7 +85,13 @@ def test_only_the_gm_sees_the_marks_of_special_walls(mark):
     plain, marked = (Table(FIELD, WHOLE | each).situation for each in ({}, mark))
     assert (shown(plain) != shown(marked)).any()
     assert (shown(without_secrets(plain)) == shown(without_secrets(marked))).all()
-    assert not any(each.one_way or each.terrain for each in View(marked, "players").layout.walls)
+
+
+def test_the_players_get_no_marks_on_a_one_way_wall_that_they_know():
+    facing = wall("wall", (4, 6), (4, 0))
+    plain, marked = (Table(FIELD, facing | each).situation for each in ({}, {"one_way": "movement"}))
+    assert [each.one_way for each in View(marked, "players").layout.walls] == ["movement"]
+    assert (shown(plain, for_players=True) == shown(marked, for_players=True)).all()
 
 
 @pytest.mark.parametrize("scale", [10, 32, 48])
