@@ -10,6 +10,7 @@ import numpy as np
 from engine.editing import props
 from engine.editing.parts import to_json_value
 from engine.editing.places import as_place, is_pair, with_places, with_points
+from engine.scenario.model import COMPASS, Compass, WallSpec
 from engine.space.grids import Grid
 from engine.space.units import Cell, Point
 
@@ -69,4 +70,14 @@ class Motion:
         elif key == "walls" and self.is_flipped:
             # A one-way wall must keep its open side.
             moved["points"].reverse()
+        if key == "walls" and entry.get("barred"):
+            moved["barred"] = self._side_of_bar(WallSpec.model_validate(entry))
         return moved
+
+    def _side_of_bar(self, door: WallSpec) -> Compass:
+        """A bar stays on the same face of its door."""
+        assert door.barred
+        normal = (complex(*door.points[-1]) - complex(*door.points[0])) * 1j
+        facing = np.sign(np.dot((normal.real, normal.imag), COMPASS[door.barred]))
+        turned = facing * np.subtract(self.point((normal.real, normal.imag)), self.point((0, 0)))
+        return max((door.barred, *COMPASS), key=lambda side: round(float(np.dot(COMPASS[side], turned)), 6))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby, islice
 
+import shapely
+
 from engine.fight.session.fight import Fight
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Question
@@ -52,9 +54,14 @@ class Snapshot:
         devices = [
             (view.knows_networks_of(each), view.knows_ds_of(each)) for each in view.state.devices.values()
         ]
-        sights = [(each.region, each.brightly_lit) for each in view.sights.values()]
+        sights = [(each.region, _roughly(each.brightly_lit)) for each in view.sights.values()]
         seen = (view.state, view.map, sights, sheets, devices)
         return *seen, self.question, self.is_waiting, self.lines
+
+
+def _roughly(lit: shapely.Geometry | None) -> object:
+    """An unseen lamp that moves can change a lit region by a rounding error."""
+    return lit and (round(shapely.area(lit), 6), shapely.to_wkt(shapely.centroid(lit), 6))
 
 
 def last_shown(fight: Fight) -> int:

@@ -220,3 +220,11 @@ def test_what_is_locked_stays_and_a_copy_is_free_and_in_a_group_of_its_own():
     document, copies = edits.pasted(document, edits.copied(document, Selection((table, token))), (8, 0))
     assert [parts.marks_of(parts.entry_of(document, each)) for each in copies.parts] == [{"group": 2}] * 2
     assert set_up(document).loaded.scenario.props[0].editor.locked
+
+
+@pytest.mark.parametrize(
+    ("how", "side"), [({}, "east"), ({"degrees": 90}, "south"), ({"is_flipped": True}, "west")]
+)
+def test_a_bar_turns_with_its_door(how, side):
+    door = {"kind": "door", "points": [[2, 1], [2, 2]], "barred": "east"}
+    assert Motion(grid_of(house("square")), **how).about((3, 3)).entry("walls", door)["barred"] == side
