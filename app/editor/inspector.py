@@ -87,8 +87,7 @@ class Inspector(QWidget):
         self._page = vbox(on=page, margins=(0, 0, 6, 0))
         self._problem.hide()
         keys = {part.key for part in selection}
-        is_ground = bool(self._draft.picked) and not selection
-        self._title.setText("Painted cells" if is_ground else _title_of(self._draft.document, selection))
+        self._title.setText(_title_of(self._draft))
         if not self._draft.picked:
             self._show_map()
         elif len(keys) == 1 and not keys & {"cables", "triggers"}:
@@ -274,9 +273,12 @@ class Inspector(QWidget):
             self._add("Sheet", sheet, partial(write, "sheet"))
 
 
-def _title_of(document: Document, selection: tuple[Part, ...]) -> str:
+def _title_of(draft: Draft) -> str:
+    document, selection, scenario = draft.document, draft.selection, draft.whole_situation.scenario
+    if not draft.picked:
+        return f"Map: {scenario.level_name(draft.level)}" if scenario.levels else "Map"
     if not selection:
-        return "Map"
+        return "Painted cells"
     first, *others = selection
     noun = first.key.removesuffix("s").replace("jamming", "jamming zone").replace("trigger", "area")
     if others:

@@ -88,7 +88,7 @@ class EditorView(MapView):
             else:
                 paint_outline(painter, path_of(shapes[part]), pixel, ACCENT_LIGHT)
         for part in [part for part in shown if is_locked(draft.document, part)][:_MOST_PADLOCKS]:
-            x, y = shapely.get_coordinates(shapes[part])[0].tolist()
+            x, y = min(shapely.get_coordinates(shapes[part]).tolist())
             draw_badge(painter, "lock", 13 * pixel, QPointF(x, y), 9 * pixel, GOLD, pen(INK, pixel))
 
 

@@ -23,6 +23,7 @@ from app.ui.layouts import hbox, vbox
 from app.ui.theme import TEXT, icon
 from app.ui.typing_guard import mark_as_form
 from app.ui.widgets import (
+    ElidedLabel,
     add_item,
     dialog_button,
     label,
@@ -157,17 +158,18 @@ class TextField(Field):
 
 
 class NumbersField(Field):
-    """A cell, a point or a size."""
+    """A cell, a point or a size. A cell keeps its level, which is shown beside it."""
 
     def __init__(self, name: str, value: Any, count: int) -> None:
         super().__init__()
-        parts = value if isinstance(value, list) and len(value) == count else [None] * count
-        self._lines = [LineField(f"{name} {n}", part, False, True) for n, part in enumerate(parts, 1)]
-        self.column.addLayout(hbox(*self._lines))
+        given = value if isinstance(value, list) and len(value) >= count else [None] * count
+        self._lines = [LineField(f"{name} {n}", part, False, True) for n, part in enumerate(given[:count], 1)]
+        self._level = given[count:]
+        self.column.addLayout(hbox(*self._lines, *(ElidedLabel(str(each), "muted") for each in self._level)))
 
     def value(self) -> Any:
         parts = [line.value() for line in self._lines]
-        return None if all(part is None for part in parts) else parts
+        return None if all(part is None for part in parts) else [*parts, *self._level]
 
 
 class SwitchField(Field):

@@ -7,15 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
-from app.editor.draft import Draft, FightDraft
+from app.editor.draft import FightDraft
 from app.editor.tools.select import SelectTool
 from engine.editing import walls
 from engine.editing.documents import new_document
 from engine.editing.parts import Part
 from engine.files.scenarios.loading import set_up
-from engine.files.scenarios.raw_scenario import RawScenario
 from tests.engine.editing.test_levels import barn
-from tests.support import drawn
+from tests.support import Table
 
 UP, DOWN, SHIFT = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.KeyboardModifier.ShiftModifier
 
@@ -62,8 +61,11 @@ def test_a_problem_leads_to_its_level_and_no_key_means_two_things(edit):
 
 
 def test_a_form_keeps_the_keyboard_and_stays_open_while_cells_are_marked(edit):
-    hand = edit(drawn("A... ...b", goals=[{"kind": "reach", "cells": [[1, 1]]}]))
+    hand = edit(barn() | {"goals": [{"kind": "reach", "cells": [[1, 1, "loft"]]}], "start_cells": []})
     hand.find("Reach").click()
+    hand.settle()
+    hand.fill_in("Id", "climb")
+    assert hand.entries("goals")[0]["cells"] == [[1, 1, "loft"]]
     hand.find("Add to alliances").click()
     assert QApplication.focusWidget().accessibleName() == "Add to alliances"
     QApplication.focusWidget().click()
@@ -78,8 +80,10 @@ def test_a_form_keeps_the_keyboard_and_stays_open_while_cells_are_marked(edit):
 
 @pytest.mark.usefixtures("qapp")
 def test_a_level_of_a_fight_s_map_can_be_edited():
-    draft = FightDraft(Draft(RawScenario(barn())).whole_situation, None)
+    table = Table("A... ...b", levels=[{"id": "loft", "elevation": 2}])
+    draft = FightDraft(table.situation, None)
     draft.show_level("loft")
     draft.edit("Draw", walls.with_wall(draft.document, "low", [(0, 1), (1, 1)])[0])
-    assert list(draft.changes(draft.whole)) == ["levels"] and not draft.problems()
-    assert [wall.kind for wall in draft.situation.layout.walls] == ["door", "low"]
+    table.do("edit-map", map=draft.changes(draft.whole))
+    assert [wall.kind for wall in table.situation.layout.all_levels["loft"].walls] == ["low"]
+    assert not table.situation.layout.walls
