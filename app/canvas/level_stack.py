@@ -92,19 +92,19 @@ class LevelStack:
 
     @cached_property
     def markers(self) -> dict[str, Marker]:
-        """By token id. One moves to a corner of its cell if another token is drawn there."""
+        """By token id. One moves to a corner of its cell if anyone else is drawn there."""
         situation, markers = self._situation, {}
         if not (others := self._in_sight_elsewhere()):
             return {}
         shown = filter(self.shows_token, situation.tokens)
         taken = {plan_of(cell) for token in shown for cell in situation.cells(token)}
-        counts = Counter(plan_of(token.cell) for token in others)
+        counts, placed = Counter(plan_of(token.cell) for token in others), Counter[PlanCell]()
         for token in others:
             (x, y), cell, radius = situation.middle(token), plan_of(token.cell), _ALONE
             if counts[cell] > 1 or situation.grid.cell_at((x, y)) in taken:
-                across, down = _CORNERS[(counts[cell] - 1) % len(_CORNERS)]
+                across, down = _CORNERS[placed[cell] % len(_CORNERS)]
                 x, y, radius = x + across, y + down, _ASIDE
-            counts[cell] -= 1
+            placed[cell] += 1
             is_above = self._layout.all_levels[level_of(token.cell)].elevation > self.elevation
             markers[token.id] = Marker((x, y), radius, is_above)
         return markers

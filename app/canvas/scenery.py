@@ -69,8 +69,8 @@ class SceneryLayer:
             for each, _ in (self.others.below if self.others else ())
         }
         situation = _flat(whole, self._level)
-        self._heights = heights_of(situation) if _shows_heights(situation, shows_guides) else None
         self.shows_guides = shows_guides and not isinstance(situation, View)
+        self._heights = heights_of(situation) if _shows_heights(situation, self.shows_guides) else None
         self.situation, self.scale, self.bands = situation, scale, bands
         self._layers = tuple(layers)
         self._props_in_fog = PropsInFog(situation) if isinstance(situation, View) else None
