@@ -61,7 +61,9 @@ def guessed(needs: Iterable[Parameter], situation: Situation, actor: Token, chan
 
 def _guess(parameter: Parameter, situation: Situation, actor: Token, chance: Random) -> Any:
     def around(cell: Cell, spread: int) -> Cell:
-        return cell[0] + chance.randint(-spread, spread), cell[1] + chance.randint(-spread, spread)
+        plan = cell[0] + chance.randint(-spread, spread), cell[1] + chance.randint(-spread, spread)
+        floors = situation.layout.floors_at(plan) if situation.layout.levels else ()
+        return chance.choice(floors).cell if floors else plan
 
     def near() -> Cell:
         return around(actor.cell, chance.choice([1, 1, 5]))

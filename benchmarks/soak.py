@@ -13,12 +13,13 @@ from benchmarks.random_play import RandomPlayer
 from benchmarks.results import Result
 from benchmarks.soak_arenas import arena, with_a_grip
 from engine.fight.actions.ruleset import rule_set_of
+from engine.fight.mechanics.free_cells import altitude_with_room
 from engine.fight.session.fight import Fight
 from engine.fight.state.situation import Situation
+from engine.fight.state.state import Token
 from engine.files.scenarios.loading import set_up
 from engine.rules import rule_set
 from engine.space.grids import Shape
-from engine.space.moves import Mover
 from engine.tactics.simulation.outcome import actions_in
 from engine.tactics.simulation.play_out import play_out, start_fight
 from engine.tactics.simulation.pool import Batch, default_jobs
@@ -70,10 +71,18 @@ def flaws_in(situation: Situation) -> Iterator[Flaw]:
     cells = [cell for token in afoot if not situation.rules.is_down(token) for cell in situation.cells(token)]
     if any(min([token.pace.left, *token.budget.values()]) < 0 for token in situation.tokens):
         yield "a negative budget"
-    if not all(situation.space.moves(Mover(token.size)).can_stand(token.cell) for token in afoot):
+    if not all(is_where_it_can_be(situation, token) for token in afoot):
         yield "a token in a wall"
     if len(cells) != len(set(cells)):
         yield "a token on another"
+
+
+def is_where_it_can_be(situation: Situation, token: Token) -> bool:
+    """On a floor, or flying with room to. The dead may lie in a chasm."""
+    if token.has("dead") and situation.is_in_chasm(token):
+        return True
+    has_room = altitude_with_room(situation, token, token.cell) == token.altitude
+    return has_room and (not token.altitude or situation.stays_aloft(token))
 
 
 def uses_in(fights: Sequence[Soaked]) -> dict[str, int]:

@@ -32,6 +32,7 @@ from engine.fight.gm import (
 )
 from engine.fight.gm.templates import RemoveTemplate
 from engine.fight.gm.turn_order import FireTrigger
+from engine.fight.mechanics.templates import tokens_in
 from engine.fight.state.commands import Command
 from engine.fight.state.devices import devices_of
 from engine.fight.state.scenery import door_sides, piece_key, pieces_of
@@ -44,6 +45,7 @@ _TOKEN_COMMANDS = (
     (health.Damage, health.Heal, health.SetCondition, edit_sheet.EditSheet),
     (
         edit_sheet.SetCounter,
+        place_and_remove.SetAltitude,
         combats.Wake,
         combats.JoinCombat,
         FireTrigger,
@@ -269,7 +271,9 @@ class ContextMenus(QObject):
                     self._switch(submenu, without_mnemonics(name), is_on, flip)
 
     def _fill_for_template(self, menu: QMenu, template: Template) -> None:
-        if caught := tuple(each.id for each in self._session.situation.tokens_on(template.cells)):
+        if caught := tuple(
+            each.id for each in tokens_in(self._session.situation, template.area, template.cells)
+        ):
             damage = Command(health.DamageWithSaves.id, None, {"targets": caught})
             self._offer(menu, damage, f"Damage all that the {template.effect} catches")
             self._offer_selection(menu, "Select them", caught)

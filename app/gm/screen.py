@@ -210,6 +210,10 @@ class GmScreen(FightScreen):
         if not self.strip.isVisible():
             self.action_bar.press(number)
 
+    def take_action(self, id: str) -> None:
+        self.use_tool("action")
+        self.action_bar.take(id)
+
     def end_turn(self) -> None:
         self.use_tool("action")
         self.action_bar.end_turn()

@@ -71,6 +71,12 @@ class ActionBar(QFrame):
             next(action for action in rule_set_of(self._session.situation).actions if action.intent == "pass")
         )
 
+    def take(self, id: str) -> None:
+        """Choose an action by its id, if the game has it."""
+        for action in rule_set_of(self._session.situation).actions:
+            if action.id == id:
+                self._tool.choose(action)
+
     def press(self, number: int) -> None:
         """Press a button, counting from 1."""
         if number <= len(self._shown):

@@ -92,7 +92,8 @@ def _map_of(situation: Situation) -> Reply:
 
 
 def _token(situation: Situation, token: Token) -> Reply:
-    return {"cell": token.cell, "side": token.side, "conditions": situation.rules.conditions_of(token)}
+    place: Reply = {"cell": token.cell} | ({"altitude": round(token.altitude, 9)} if token.altitude else {})
+    return place | {"side": token.side, "conditions": situation.rules.conditions_of(token)}
 
 
 def state_of(fight: Fight, log: Iterable[Entry] | None = None) -> Reply:

@@ -69,6 +69,21 @@ MENUS: dict[str, tuple[Item, ...]] = {
     ),
     "&Play": (
         Item("end-turn", "&End turn", "skip-next", ("E",), GmScreen.end_turn),
+        Item(
+            "fly-up",
+            "Fly &up",
+            "arrow-up-bold-box-outline",
+            ("Shift+Up",),
+            lambda screen: screen.take_action("fly-up"),
+        ),
+        Item(
+            "fly-down",
+            "Fly &down",
+            "arrow-down-bold-box-outline",
+            ("Shift+Down",),
+            lambda screen: screen.take_action("fly-down"),
+        ),
+        Item("land", "&Land", "airplane-landing", ("Shift+L",), lambda screen: screen.take_action("land")),
         Item("next-foe", "Point at the next &foe", "target", ("F",), GmScreen.point_at_next_foe),
         Item("escape", "&Cancel or decline", "close", ("Esc",), GmScreen.escape),
     ),

@@ -41,6 +41,7 @@ GM_COMMANDS: dict[str, GmCommand] = {
         secrets.RevealSheet(),
         secrets.ConcealSheet(),
         place_and_remove.Place(),
+        place_and_remove.SetAltitude(),
         place_and_remove.Remove(),
         turn_order.Reorder(),
         add_tokens.Add(),

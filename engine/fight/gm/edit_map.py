@@ -7,6 +7,8 @@ from pydantic import ValidationError
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import log_for_gm
+from engine.fight.mechanics.falls import has_lost_its_floor
+from engine.fight.mechanics.free_cells import altitude_with_room
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -15,7 +17,6 @@ from engine.scenario.checks import stairs_problems, structural_problems
 from engine.scenario.model import FORMAT, VERSION, LevelSpec, Scenario
 from engine.scenario.problems import Problem, validation_problems
 from engine.scenario.wording import listed, sentence, unknown
-from engine.space.moves import Mover
 from engine.space.units import GROUND
 
 EDITABLE_KEYS = (
@@ -93,11 +94,12 @@ def _picture_file(map: Scenario | LevelSpec) -> str | None:
 
 
 def map_problems(situation: Situation) -> list[Problem]:
-    """The problems of an edited map, such as a token inside a wall."""
+    """The problems of an edited map, such as a token inside a wall. One whose floor is gone will fall."""
     walled_in = (
         f"{token.name} would stand in a wall, or on ground that cannot be entered"
         for token in situation.tokens
-        if not token.seat and not situation.space.moves(Mover(token.size)).can_stand(token.cell)
+        if not (token.seat or has_lost_its_floor(situation, token) or situation.rules.is_gone(token))
+        and altitude_with_room(situation, token, token.cell) is None
     )
     locks = (
         f"the {device.name} runs a door that would be gone"

@@ -6,8 +6,10 @@ from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import OnTokens, any_targets, log_for_gm
 from engine.fight.mechanics import turns
-from engine.fight.mechanics.free_cells import check_room, free_cell_near, why_no_room
+from engine.fight.mechanics.falls import fall, fall_rows
+from engine.fight.mechanics.free_cells import altitude_with_room, check_room, free_cell_near, why_no_room
 from engine.fight.mechanics.movement import move_to_free_cell
+from engine.fight.mechanics.travel import ALTITUDE
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
@@ -70,6 +72,63 @@ def _shifted_cell(grid: Grid, cell: Cell, origin: Cell, goal: Cell) -> Cell:
     return on_level(grid.cell_at((x + to_x - from_x, y + to_y - from_y)), level_of(goal))
 
 
+def level_options(situation: Situation) -> tuple[Option, ...]:
+    return tuple(Option(id, situation.scenario.level_name(id)) for id in situation.layout.level_ids)
+
+
+class SetAltitude(OnTokens):
+    id, label, icon = "set-altitude", "Set altitude or level", "arrow-up-down"
+    help = (
+        "Put tokens higher, lower or on another level. One that cannot fly levitates, unless you let it fall."
+    )
+
+    def settings(self, situation: Situation) -> tuple[Parameter, ...]:
+        levels = (Option("", "The same"), *level_options(situation))
+        level = Parameter("level", "option", "Level", optional=True, options=levels)
+        falls = Parameter("falls", "flag", "Let it fall", optional=True)
+        return ALTITUDE, *[level] * bool(situation.layout.levels), falls
+
+    def obstacle(self, situation: Situation, token: Token) -> str | None:
+        return (
+            f"{token.name} goes where {situation.token(token.seat.carrier).name} does" if token.seat else None
+        )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if not ("altitude" in arguments or arguments.get("level") or arguments.get("falls")):
+            raise Refusal("Give an altitude or a level, or let it fall")
+        lifted = [self._lifted(situation, situation.token(id), arguments) for id in arguments["targets"]]
+        rows = (row for token in lifted if arguments.get("falls") for row in fall_rows(situation, token))
+        return Plan(title=self.label, rows=tuple(rows))
+
+    def apply(self, context: Context, token: Token, arguments: Arguments) -> None:
+        lifted = self._lifted(context, token, arguments)
+        context.put(lifted)
+        height = (
+            f"at an altitude of {context.rules.length(lifted.altitude)}"
+            if lifted.altitude
+            else "on the floor"
+        )
+        level = [context.scenario.level_name(level_of(lifted.cell))] * bool(context.layout.levels)
+        log_for_gm(context, f"The GM puts {token.name} {height}", *level)
+        if arguments.get("falls") and lifted.altitude:
+            fall(context, lifted)
+
+    def _lifted(self, situation: Situation, token: Token, arguments: Arguments) -> Token:
+        cell = on_level(token.cell, arguments.get("level") or level_of(token.cell))
+        token = replace(token, altitude=arguments.get("altitude", token.altitude))
+        if not situation.layout.has_floor(cell):
+            raise Refusal(
+                f"{situation.scenario.level_name(level_of(cell))} has no floor where {token.name} is"
+            )
+        check_room(situation, token, cell)
+        token = replace(token, cell=cell, altitude=altitude_with_room(situation, token, cell) or 0.0)
+        if token.altitude and situation.rules.is_defeated(token) and not arguments.get("falls"):
+            raise Refusal(f"{token.name} is down, and would fall")
+        return replace(
+            token, levitates=token.altitude > 0 and (token.levitates or not situation.stays_aloft(token))
+        )
+
+
 def movables(situation: Situation) -> list[tuple[str, str, Cell]]:
     """The id, name and cell of each map object and each fixed device."""
     state = situation.state
@@ -96,7 +155,7 @@ class PlaceObject(GmCommand):
         id, cell, grid = arguments["thing"], arguments["to"], context.grid
         if map_object := context.state.map_objects.get(id):
             shifted = (_shifted_cell(grid, each, map_object.cell, cell) for each in map_object.danger)
-            danger = tuple(each for each in shifted if each in grid)
+            danger = tuple(each for each in shifted if each in context.layout)
             context.put_object(replace(map_object, cell=cell, danger=danger))
         else:
             context.put_device(replace(context.state.devices[id], cell=cell))

@@ -1,16 +1,20 @@
 """Laying templates on the map, and taking them off."""
 
+from dataclasses import replace
 from typing import get_args
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import options
+from engine.fight.gm.place_and_remove import level_options
 from engine.fight.mechanics.templates import area_plan, lay_template, lift_template
+from engine.fight.mechanics.travel import ALTITUDE
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Effect
 from engine.space.areas import Area, AreaShape
+from engine.space.units import level_of
 
 _LONGEST = 100_000
 
@@ -30,6 +34,12 @@ class PlaceTemplate(GmCommand):
         Parameter("rounds", "whole", "Rounds", optional=True, bounds=(0, 999), if_absent="no end"),
     )
 
+    def needs(self, situation: Situation) -> tuple[Parameter, ...]:
+        level = Parameter(
+            "level", "option", "The corner's level", optional=True, options=level_options(situation)
+        )
+        return *self.parameters, level, replace(ALTITUDE, if_absent="0")
+
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         if ("from" in arguments) == ("corner" in arguments):
             raise Refusal('A template starts either "from" a cell or at a "corner"')
@@ -38,8 +48,10 @@ class PlaceTemplate(GmCommand):
         grid, start = situation.grid, arguments.get("from")
         origin = grid.centre(start) if start else grid.corner_near(arguments["corner"])
         aim = {key: arguments[key] for key in ("direction", "angle", "width") if key in arguments}
-        plan = area_plan(situation, Area(arguments["shape"], origin, arguments["length"], **aim))
-        if not plan.cells:
+        level, altitude = level_of(start) if start else arguments["level"], arguments.get("altitude", 0.0)
+        area = Area(arguments["shape"], origin, arguments["length"], **aim, level=level, altitude=altitude)
+        plan = area_plan(situation, area)
+        if not (plan.cells or altitude):
             raise Refusal("It would cover no cell")
         return plan
 

@@ -41,8 +41,8 @@ def has_lost_its_floor(situation: Situation, token: Token) -> bool:
 
 
 def fall_rows(situation: Situation, token: Token) -> tuple[Row, ...]:
-    """For a preview: what follows if the token is left where it is."""
-    if not token.altitude or situation.stays_aloft(token):
+    """For a preview: what follows if the token falls from where it is."""
+    if not token.altitude:
         return ()
     to, height = situation.layout.fall(situation.cells(token))
     if to is None or situation.is_in_chasm(token, air_cell(to, 0.0)):

@@ -60,8 +60,10 @@ def watch_radius(trigger: Trigger, reach: float) -> float | None:
 
 def situation_at(situation: Situation, event: Event) -> Situation:
     """The situation with the mover where the event has it. Route previews test steps not yet taken."""
-    if isinstance(event, Entered) and situation.token(event.token).cell != event.to:
-        return situation.supposing(replace(situation.token(event.token), cell=event.to))
+    if isinstance(event, Entered):
+        mover = situation.token(event.token)
+        if situation.cells(mover) != situation.cells(mover, event.to):
+            return situation.supposing(mover.moved_to(event.to))
     return situation
 
 
@@ -87,7 +89,7 @@ def who_triggers(situation: Situation, holder: Token, event: Event, reach: float
     if not _is_watched(situation, holder, trigger, agent):
         return None
     if isinstance(event, Entered):
-        was, now = (replace(agent, cell=cell) for cell in (event.origin, event.to))
+        was, now = (agent.moved_to(cell) for cell in (event.origin, event.to))
         has_come = _is_trigger_met(situation, holder, trigger, now, reach) and not _is_trigger_met(
             situation, holder, trigger, was, reach
         )

@@ -35,7 +35,7 @@ def device_name(device: Device) -> Words:
 
 def is_jammed(situation: Situation, cells: tuple[Cell, ...], devices: Iterable[Device] | None = None) -> bool:
     """Whether these cells lie in a jamming zone, or in the field of one of the devices."""
-    gap = situation.grid.gap
+    gap = situation.gap_with_height
     jammers = situation.state.devices.values() if devices is None else devices
     return any(
         not set(cells).isdisjoint(zone.cells)
@@ -57,9 +57,7 @@ def mesh_of(situation: Situation, among: Iterable[Device] | None = None) -> Mesh
     for device in devices.values():
         cells = device_cells(situation, device)
         reach = 0 if is_jammed(situation, cells, jammers) else device.range
-        height = situation.layout.base(
-            cells if device.cell else situation.body(situation.token(device.carrier or ""))
-        )
+        height = situation.layout.base(cells)
         stations.append(
             NetworkNode(device.id, cells, reach, device.ds, device.networks, device.guest_of, height)
         )
@@ -85,9 +83,10 @@ def is_overstretched(situation: Situation, cable: Cable) -> bool:
     first, second = situation.state.devices[cable[0]], situation.state.devices[cable[1]]
     if not ((first.carrier or second.carrier) and first.began_at and second.began_at):
         return False
-    length = situation.grid.gap(first.began_at, second.began_at) + _CABLE_SLACK
+    length = situation.gap_with_height(first.began_at, second.began_at) + _CABLE_SLACK
     return (
-        situation.grid.gap(device_cells(situation, first), device_cells(situation, second)) > length + TOUCH
+        situation.gap_with_height(device_cells(situation, first), device_cells(situation, second))
+        > length + TOUCH
     )
 
 
@@ -95,7 +94,7 @@ def with_cables_laid(situation: Situation) -> dict[str, Device]:
     """The devices, with the positions that fix the length of each cable."""
     ends = {id for cable in situation.scenario.cables for id in cable}
     return {
-        id: replace(device, began_at=device_cells(situation, device)) if id in ends else device
+        id: replace(device, began_at=tuple(device_cells(situation, device))) if id in ends else device
         for id, device in situation.state.devices.items()
     }
 

@@ -205,6 +205,8 @@ def _member_entry(situation: Situation, token: Token, members: dict[str, Token])
     )
     rides = token.seat.carrier if token.seat and token.seat.carrier in members else None
     fields = {key: value for key, value in token_as_json(token).items() if key != "cell"} | {"rides": rides}
+    # One that only levitates here does not take that to the next map.
+    fields["altitude"] = token.altitude if situation.rules.flying_speed(token) and not rides else 0
     return {
         **{key: value for key, value in fields.items() if value != TokenSpec.model_fields[key].default},
         "sheet": {

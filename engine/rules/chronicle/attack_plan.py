@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, Modifiers, modifier
-from engine.fight.mechanics.templates import area_plan
+from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.events import Cause
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -20,7 +20,6 @@ from engine.rules.chronicle.targeting import against_defense, check_melee, line_
 from engine.rules.common.inventory import Item
 from engine.rules.common.targets import check_line_of_throw, check_range
 from engine.scenario.wording import listed, sentence
-from engine.space.areas import Area
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, degrees_towards
 
@@ -134,22 +133,25 @@ def _aim_at_targets(situation: Situation, attacker: Trooper, declared: DeclaredA
 
 def _aim_at_area(situation: Situation, attacker: Trooper, declared: DeclaredAttack) -> Plan:
     weapon, grid = declared.weapon.spec, situation.grid
-    cell = _aimed_cell(situation, attacker, declared)
+    own, aimed_at = situation.cells(attacker), _aimed_at(situation, attacker, declared)
+    (cell,) = aimed_at
     if "line" in weapon.traits or "beam" in weapon.traits:
-        centres = map(grid.centre, situation.cells(attacker))
+        centres = map(grid.centre, own)
         muzzle = min(centres, key=lambda at: math.dist(at, grid.centre(cell)))
-        if cell in situation.cells(attacker):
+        if grid.centre(cell) == muzzle:
             raise Refusal(f"{attacker.name} must aim the {weapon.name} away from itself")
-        area = Area("line", muzzle, weapon.range, degrees_towards(muzzle, grid.centre(cell)))
+        area = area_on(
+            situation, "line", own, weapon.range, muzzle, direction=degrees_towards(muzzle, grid.centre(cell))
+        )
     else:
-        area = Area("burst", grid.centre(cell), weapon.radius)
+        area = area_on(situation, "burst", aimed_at, weapon.radius)
     caught = area_plan(situation, area)
     hull = situation.token(attacker.seat.carrier) if attacker.seat else attacker
-    own = [each.id for each in (hull, *situation.riders_of(hull))] if area.shape == "line" else []
+    crew = [each.id for each in (hull, *situation.riders_of(hull))] if area.shape == "line" else []
     aims = []
     for aim in caught.aims:
         token = situation.token(aim.target)
-        if token.id in own or is_inside(token):
+        if token.id in crew or is_inside(token):
             continue
         if weapon.is_evadable:
             aims.append(aim)
@@ -161,7 +163,7 @@ def _aim_at_area(situation: Situation, attacker: Trooper, declared: DeclaredAtta
     return replace(caught, aims=tuple(aims))
 
 
-def _aimed_cell(situation: Situation, attacker: Trooper, declared: DeclaredAttack) -> Cell:
+def _aimed_at(situation: Situation, attacker: Trooper, declared: DeclaredAttack) -> tuple[Cell, ...]:
     weapon, own = declared.weapon.spec, situation.cells(attacker)
     if len(declared.targets) > 1:
         raise Refusal(f"The {weapon.name} hits an area, and cannot be aimed at several targets")
@@ -170,8 +172,8 @@ def _aimed_cell(situation: Situation, attacker: Trooper, declared: DeclaredAttac
             raise Refusal(f'The {weapon.name} needs "targets", or a cell to aim "to"')
         target = situation.token(declared.targets[0])
         line_of_fire(situation, attacker, target, weapon.range)
-        return min(situation.cells(target), key=lambda cell: situation.grid.gap(own, (cell,)))
-    check_range(situation, attacker, situation.grid.gap(own, (declared.to,)), weapon.range, "That")
+        return situation.nearest_part(situation.cells(target), own)
+    check_range(situation, attacker, situation.gap_with_height(own, (declared.to,)), weapon.range, "That")
     if "line" not in weapon.traits and "beam" not in weapon.traits:
         check_line_of_throw(situation, attacker, declared.to)
-    return declared.to
+    return (declared.to,)

@@ -80,7 +80,7 @@ def link_to(situation: Situation, actor: Trooper, device: Device) -> tuple[str, 
 def check_direct_link(situation: Situation, actor: Trooper, cells: tuple[Cell, ...], title: str) -> None:
     """Raise Refusal unless the actor can hack something on these cells without a shared network."""
     own, length = situation.cells(actor), situation.rules.length
-    distance, limit = situation.grid.gap(own, cells), pervade_range(situation, actor)
+    distance, limit = situation.gap_with_height(own, cells), pervade_range(situation, actor)
     if distance > limit + TOUCH:
         beyond = f"{length(distance)} away, beyond a range of {length(limit)}"
         actor.ruling.refuse_unless_waived(f"{sentence(title)} is {beyond}, and on no shared network")

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from contextlib import suppress
-from dataclasses import replace
 from typing import cast
 
 from engine.fight.actions.action import Forecasts
@@ -90,7 +89,7 @@ class Trip(_MeleeReflex):
         if not isinstance(event, Entered) or (mover := situation.token(event.token)).has("prone"):
             return None
         is_in_reach = self.threatens(situation, reactor, situation.cells(mover, event.to))
-        return replace(mover, cell=event.to) if is_in_reach else None
+        return mover.moved_to(event.to) if is_in_reach else None
 
     def prompt(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
         return say("{} is passing within reach.", situation.token(event.token))
@@ -122,7 +121,7 @@ class Riposte(_MeleeReflex):
         if not self.threatens(situation, reactor, situation.cells(mover, event.origin)):
             return None
         stays = self.threatens(situation, reactor, situation.cells(mover, event.to))
-        return None if stays else replace(mover, cell=event.origin)
+        return None if stays else mover.moved_to(event.origin)
 
     def prompt(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
         doing = f"{event.doing} within reach" if isinstance(event, ProvokingRiposte) else "is leaving reach"
@@ -141,9 +140,9 @@ class Overwatch(_AttackReflex):
         if not isinstance(event, Stepping) or not (mover := situation.token(event.token)).has("marked"):
             return None
         if isinstance(event, Entered):
-            return replace(mover, cell=event.to)
-        is_last_chance = self._plan_against(situation, reactor, replace(mover, cell=event.to)) is None
-        return replace(mover, cell=event.origin) if is_last_chance else None
+            return mover.moved_to(event.to)
+        is_last_chance = self._plan_against(situation, reactor, mover.moved_to(event.to)) is None
+        return mover.moved_to(event.origin) if is_last_chance else None
 
     def prompt(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
         doing = "moving in sight" if isinstance(event, Entered) else "about to leave sight or range"

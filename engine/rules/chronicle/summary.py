@@ -15,6 +15,7 @@ from engine.rules.common.inventory import Item
 from engine.rules.common.summary import (
     CommonEstimator,
     ability_rows,
+    flight_figure,
     gauge,
     joined,
     make_summary,
@@ -35,6 +36,7 @@ def summary_of(rules: Rules, token: Trooper) -> Summary:
         "Res": sheet.resilience,
         "IDef": sheet.idef,
         "Speed": speed_of(token),
+        **flight_figure(token),
         "Grit": sheet.grit,
         "Tech": sheet.technique,
     }

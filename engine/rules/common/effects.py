@@ -9,7 +9,7 @@ from engine.fight.actions.action import Aim, Plan
 from engine.fight.actions.context import Context
 from engine.fight.dice.formulas import Formula
 from engine.fight.mechanics.conditions import describe_effects, is_in_audience, log_condition
-from engine.fight.mechanics.templates import area_plan
+from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost
@@ -20,7 +20,7 @@ from engine.rules.common.targets import check_range
 from engine.saved import saved
 from engine.scenario.fields import Count, Keyword, Length, Model, Name
 from engine.scenario.wording import sentence
-from engine.space.areas import Area, AreaShape
+from engine.space.areas import AreaShape
 
 
 @saved("modifier_spec")
@@ -106,16 +106,19 @@ def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: A
     per_cell = situation.rules.units_per_cell
     target = situation.token(arguments.get("targets", (actor.id,))[0])
     own = situation.cells(actor)
-    aimed_at = (arguments["to"],) if "to" in arguments else situation.cells(target)
+    aimed_at = situation.aimed_at(actor, arguments["to"]) if "to" in arguments else situation.cells(target)
     options = situation.cover_options(aimed_at, None if "to" in arguments else target)
     cover = situation.space.cover(own, aimed_at, options)
-    check_range(situation, actor, situation.grid.gap(own, aimed_at), effect.range / per_cell, "That")
+    check_range(situation, actor, situation.gap_with_height(own, aimed_at), effect.range / per_cell, "That")
     if not cover.sees:
         actor.ruling.refuse_unless_waived(f"A {cover.cause} is in the way")
     plan = Plan(title=effect.name, aims=(Aim(target.id, cover),) * affects_tokens)
     if spec := effect.area:
+        start, direction = aimed_at if "to" in arguments else own, arguments.get("direction", 0)
         origin = situation.grid.centre(arguments.get("to", actor.cell))
-        area = Area(spec.shape, origin, spec.size / per_cell, arguments.get("direction", 0), spec.angle)
+        area = area_on(
+            situation, spec.shape, start, spec.size / per_cell, origin, direction=direction, angle=spec.angle
+        )
         caught = area_plan(situation, area)
         victims = (
             aim

@@ -15,6 +15,7 @@ from engine.fight.state.summary import Row
 from engine.fight.state.words import say
 from engine.rules.common.simple_actions import SimpleAction
 from engine.space.routes import Step
+from engine.space.units import air_cell, plan_of
 
 GRAPPLED = "grappled"
 PINNED = "pinned"
@@ -73,19 +74,30 @@ def drag_along(context: Context, entered: Entered) -> None:
         links = [
             link
             for link in moves.open_links(victim.cell)
-            if moves.can_stop(link.to) and _are_adjacent(context, holder, replace(victim, cell=link.to))
+            if moves.can_stop(link.to)
+            and _are_adjacent(context, holder, victim.moved_to(air_cell(link.to, link.altitude)))
         ]
         if links:
-            link = min(links, key=lambda link: math.dist(context.grid.middle(link.to, victim.size), behind))
-            context.put(replace(victim, cell=link.to))
+            link = min(
+                links,
+                key=lambda link: (
+                    math.dist(context.grid.middle(link.to, victim.size), behind),
+                    abs(link.lift),
+                ),
+            )
+            context.put(replace(victim, cell=link.to, altitude=link.altitude))
             step = Step(link, 0.0, odd_after=False, climbed=True)
             finish_step(context, victim.id, victim.cell, step, forced=True)
 
 
 def _are_adjacent(situation: Situation, holder: Token, victim: Token) -> bool:
     own, cells = situation.cells(holder), situation.cells(victim)
-    neighbours = {other for cell in own for other in (cell, *situation.grid.neighbours(cell))}
-    return not neighbours.isdisjoint(cells) and situation.space.can_touch(own, cells)
+    neighbours = {plan_of(other) for cell in own for other in (cell, *situation.grid.neighbours(cell))}
+    rise = situation.layout.base(cells) - situation.layout.base(own)
+    is_level = -victim.size - 1 < rise < holder.size + 1
+    return (
+        is_level and not neighbours.isdisjoint(map(plan_of, cells)) and situation.space.can_touch(own, cells)
+    )
 
 
 class Release(SimpleAction):

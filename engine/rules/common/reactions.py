@@ -47,5 +47,5 @@ class MeleeReaction(AttackReaction[EventT]):
 
 def ground_gained(situation: Situation, foe: Token, mover: Token, step: Stepping) -> float:
     """How much nearer to the foe a step brings the mover."""
-    own, gap = situation.cells(foe), situation.grid.gap
+    own, gap = situation.cells(foe), situation.gap_with_height
     return gap(own, situation.cells(mover, step.origin)) - gap(own, situation.cells(mover, step.to))

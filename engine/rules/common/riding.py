@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.mechanics.falls import fall_rows
 from engine.fight.mechanics.movement import mover_of
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Entered
@@ -19,7 +20,7 @@ from engine.space.units import Cell
 def take_seat(context: Context, rider: Token, seat: Seat, verb: str = "mounts") -> None:
     seated = replace(rider, seat=seat)
     context.put(replace(seated, cell=context.seat_cell(seated)))
-    slide = Slide(rider.id, (rider.cell, context.seat_cell(seated)))
+    slide = Slide(rider.id, (rider.cell, context.token(rider.id).cell))
     text = say("{} {} {}", rider, verb, context.token(seat.carrier))
     context.log(Entry(text, about=(rider.id, seat.carrier), cues=(slide,)))
 
@@ -38,7 +39,7 @@ def dismount_cells(situation: Situation, rider: Token) -> list[Cell]:
     )
     return sorted(
         (cell for cell in beside if moves.can_stop(cell) and cell not in under),
-        key=lambda cell: situation.grid.distance(rider.cell, cell),
+        key=lambda cell: situation.gap_with_height((rider.cell,), (cell,)),
     )
 
 
@@ -78,9 +79,12 @@ class Dismounting(SimpleAction):
         return super().obstacle(situation, actor)
 
     def preview_rows(self, situation: Situation, actor: Token, arguments: Arguments) -> tuple[Row, ...]:
-        if actor.seat and "to" in arguments and arguments["to"] not in dismount_cells(situation, actor):
+        if not actor.seat:
+            return ()
+        if "to" in arguments and arguments["to"] not in dismount_cells(situation, actor):
             raise Refusal(f"That is not a free cell beside {situation.token(actor.seat.carrier).name}")
-        return ()
+        afoot = replace(actor, seat=None, cell=arguments.get("to", actor.cell))
+        return () if situation.stays_aloft(afoot) else fall_rows(situation, afoot)
 
     def do(self, context: Context, actor: Token, arguments: Arguments) -> None:
         cell = arguments.get("to") or dismount_cells(context, actor)[0]

@@ -24,6 +24,15 @@ def make_summary(
     return Summary(tuple(gauges), tuple((name, str(value)) for name, value in figures.items()), shown)
 
 
+def flight_figure(token: Token) -> dict[str, str]:
+    """The flying speed for a sheet's figures, if it has one."""
+    return (
+        {"Hover" if token.sheet.hovers else "Fly": f"{token.sheet.fly_speed:g}"}
+        if token.sheet.fly_speed
+        else {}
+    )
+
+
 def gauge(label: str, left: int, most: int) -> Gauge:
     """The gauge of something other than health."""
     return Gauge(label, left / max(most, 1), f"{left} of {most}", "other")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, modifier
-from engine.fight.mechanics.templates import area_plan
+from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.events import Cause
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -16,7 +16,6 @@ from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding
 from engine.scenario.wording import sentence
-from engine.space.areas import Area
 from engine.space.sight.cover import Cover
 from engine.space.units import TOUCH
 
@@ -112,11 +111,10 @@ def advantage_reasons(
 
 
 def _with_splash(situation: Situation, attack: AttackPlan) -> AttackPlan:
-    attacker, grid = attack.wielding.fighter, situation.grid
-    target = situation.token(attack.target)
-    struck = min(situation.cells(target), key=lambda cell: grid.distance(attacker.cell, cell))
+    attacker, target = attack.wielding.fighter, situation.token(attack.target)
+    struck = situation.nearest_part(situation.cells(target), (attacker.cell,))
     radius = attack.wielding.spec.radius / FEET_PER_CELL
-    blast = area_plan(situation, Area("burst", grid.centre(struck), radius))
+    blast = area_plan(situation, area_on(situation, "burst", struck, radius))
     others = tuple(aim.target for aim in blast.aims if aim.target != attack.target)
     rows = tuple((situation.token(id).name, "half damage") for id in others)
     return replace(attack, rows=attack.rows + rows, cells=blast.cells, splash=blast.area, splashed=others)

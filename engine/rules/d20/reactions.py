@@ -37,7 +37,7 @@ class OpportunityAttack(MeleeReaction[Stepping]):
 
     def threatens(self, situation: Situation, reactor: Fighter, cells: tuple[Cell, ...]) -> bool:
         # This is asked of every foe at every step, and most are too far off for their weapon to matter.
-        gap = situation.grid.gap(situation.cells(reactor), cells)
+        gap = situation.gap_with_height(situation.cells(reactor), cells)
         if all(weapon.spec.reach / FEET_PER_CELL + TOUCH < gap for weapon in weapons_of(reactor)):
             return False
         return super().threatens(situation, reactor, cells)

@@ -10,6 +10,7 @@ from engine.rules.common.inventory import Item
 from engine.rules.common.summary import (
     CommonEstimator,
     ability_rows,
+    flight_figure,
     hit_point_gauge,
     joined,
     make_summary,
@@ -30,6 +31,7 @@ def summary_of(rules: Rules, token: Fighter) -> Summary:
     figures = {
         "AC": sheet.armour_class,
         "Speed": f"{sheet.speed:g}",
+        **flight_figure(token),
         "Phy": signed(sheet.physique),
         "Agi": signed(sheet.agility),
         "Per": signed(sheet.perception),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from engine.rules import api
-from engine.rules.common.summary import CommonEstimator, ability_rows
+from engine.rules.common.summary import CommonEstimator, ability_rows, flight_figure
 from engine.rules.freeform.sheet import Sheet
 from engine.rules.freeform.status import Figure
 
@@ -14,6 +14,7 @@ def summarise(rules: api.RuleSet, token: Figure) -> api.Summary:
     figures = (
         *[("Defence", str(sheet.defence))] * (sheet.defence is not None),
         ("Speed", rules.length(token.status.speed)),
+        *flight_figure(token).items(),
         ("Reach", rules.length(token.status.reach)),
     )
     sections = (

@@ -7,7 +7,14 @@ from engine.fight.state.estimator import Rounding
 from engine.fight.state.learned import Facts
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.summary import Gauge, Row, Summary
-from engine.rules.common.summary import CommonEstimator, ability_rows, joined, make_summary, weapon_rows
+from engine.rules.common.summary import (
+    CommonEstimator,
+    ability_rows,
+    flight_figure,
+    joined,
+    make_summary,
+    weapon_rows,
+)
 from engine.rules.sr5.action_costs import EMPTY_BANK, POINTS, points_of
 from engine.rules.sr5.actions.movement import metres_left
 from engine.rules.sr5.checks import LINKED_ATTRIBUTES, PERCEPTION
@@ -46,6 +53,7 @@ def summary_of(rules: Rules, token: Runner) -> Summary:
     figures = {
         "Points": points_of(token),
         "Move": f"{round(metres_left(token), 1):g} m",
+        **flight_figure(token),
         "Armour": armour_of(token),
         "Limit": sheet.physical_limit,
         "Wounds": signed(-wound_penalty(token)) if wound_penalty(token) else "0",

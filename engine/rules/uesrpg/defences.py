@@ -23,8 +23,9 @@ from engine.rules.uesrpg.checks import Check, Rank, contest_odds, defensive_chec
 from engine.rules.uesrpg.conditions import STANCE, is_restrained
 from engine.rules.uesrpg.forecasts import forecast_attack
 from engine.rules.uesrpg.status import Fighter, melee_weapon, shield_of
+from engine.space.layout import HIGHEST_STEP_UP
 from engine.space.routes import Step
-from engine.space.steps import Link
+from engine.space.steps import NO_DIRECTION, Link
 from engine.space.units import Cell
 
 STEP = "step"
@@ -243,6 +244,7 @@ def sidesteps(situation: Situation, fighter: Fighter, area: tuple[Cell, ...]) ->
         link
         for link in moves.open_links(fighter.cell)
         if moves.climb_factor(link) and moves.can_stop(link.to)
+        if link.direction != NO_DIRECTION and abs(link.lift) <= HIGHEST_STEP_UP
         if set(area).isdisjoint(situation.cells(fighter, link.to))
     )
     return sorted(links, key=lambda link: situation.is_in_fire(fighter, link.to))
@@ -250,14 +252,14 @@ def sidesteps(situation: Situation, fighter: Fighter, area: tuple[Cell, ...]) ->
 
 def offer_sidestep(context: Context, fighter: Fighter, area: tuple[Cell, ...], must_leave: bool) -> bool:
     """Returns whether the token stepped."""
-    links = {f"{STEP}:{link.to[0]},{link.to[1]}": link for link in sidesteps(context, fighter, area)}
+    links = {f"{STEP}:{','.join(map(str, link.to))}": link for link in sidesteps(context, fighter, area)}
     options = tuple(Option(id, "Step here", cell=link.to) for id, link in links.items())
     prompt = "Pick a cell outside the area to step to." if must_leave else "Pick a cell to step to, for free."
     chosen = context.choose(Choice(fighter.id, prompt, options, optional=not must_leave)) if links else None
     if chosen is None:
         return False
     link = links[chosen]
-    context.put(replace(fighter, cell=link.to))
+    context.put(replace(fighter, cell=link.to, altitude=link.altitude))
     slide = Slide(fighter.id, (fighter.cell, link.to))
     context.log(Entry(say("{} steps aside", fighter), about=(fighter.id,), cues=(slide,)))
     step = Step(link, 0.0, odd_after=False, climbed=False)

@@ -138,7 +138,7 @@ class OpportunityAttack(MeleeReaction[Acting | Leaving]):
     def _plan_attack(self, situation: Situation, reactor: Fighter, event: Acting | Leaving) -> AttackPlan:
         foe = situation.token(event.token)
         # Stepping aside from an earlier opportunity attack on the same step does not escape this attack.
-        foe = replace(foe, cell=event.origin) if isinstance(event, Leaving) else foe
+        foe = foe.moved_to(event.origin) if isinstance(event, Leaving) else foe
         return plan_attack(situation, reactor, foe, DeclaredAttack(reactor.status.inventory.in_hand))
 
 

@@ -10,6 +10,7 @@ from engine.rules.common.inventory import Item
 from engine.rules.common.summary import (
     CommonEstimator,
     ability_rows,
+    flight_figure,
     gauge,
     hit_point_gauge,
     joined,
@@ -36,6 +37,7 @@ def summary_of(rules: Rules, token: Fighter) -> Summary:
         "Agi": sheet.agility,
         "Wil": sheet.willpower,
         "Spd": f"{speed_of(token):g}",
+        **flight_figure(token),
         "Sta": status.stamina,
     }
     magicka = [gauge("Magicka", status.magicka, sheet.magicka)] if sheet.spells else []

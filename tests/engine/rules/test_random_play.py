@@ -5,20 +5,19 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.soak import GAMES, KINDS, flaws_in, soak
+from benchmarks.soak import GAMES, KINDS, flaws_in, is_where_it_can_be, soak
 from engine.fight.session.fight import Fight
 from engine.fight.state.questions import Refusal
 from engine.fight.visibility.view import View
 from engine.files.fights.fight_file import FightFile, read_fight
 from engine.files.scenarios.bundled import bundled_scenarios
-from engine.files.scenarios.loading import load
-from engine.space.moves import Mover
+from engine.files.scenarios.loading import load, set_up
 from tests.support import Table
 from tests.whims import Whim, random_command
 
 
-def play(path, seed, commands, meddling):
-    setup, chance, taken = load(path, seed), random.Random(seed), set()
+def play(setup, seed, commands, meddling):
+    chance, taken = random.Random(seed), set()
     fight = Fight(setup.loaded, setup.state)
     for number in range(commands):
         before, command = fight.situation, random_command(fight.situation, chance, meddling)
@@ -35,8 +34,15 @@ def play(path, seed, commands, meddling):
         for token in situation.tokens:
             assert min([token.pace.left, *token.budget.values()]) >= 0, command
             assert not token.ruling
+            assert token.seat or is_where_it_can_be(situation, token), (token.id, command)
+            assert type(token.cell) is tuple
+            if token.seat:
+                heights = (
+                    situation.layout.base(situation.cells(each))
+                    for each in (token, situation.token(token.seat.carrier))
+                )
+                assert not token.altitude or next(heights) == pytest.approx(next(heights)), command
         for token in afoot:
-            assert situation.space.moves(Mover(token.size)).can_stand(token.cell), command
             assert situation.rules.summary(token).gauges
         if number % 20 == 0:
             view = View(situation, "players")
@@ -46,10 +52,87 @@ def play(path, seed, commands, meddling):
 
 @pytest.mark.parametrize("name", bundled_scenarios())
 def test_nothing_breaks_and_a_refusal_changes_nothing(name, tmp_path):
-    fight, taken = play(bundled_scenarios()[name], seed=1, commands=500, meddling=0.15)
+    fight, taken = play(load(bundled_scenarios()[name], 1), seed=1, commands=500, meddling=0.15)
     assert len(taken) > 15
     FightFile.create(tmp_path / "a.fight", fight).close()
     assert read_fight(tmp_path / "a.fight").records == fight.records
+
+
+CREATURES = {
+    "freeform": ("archer", "griffon", "hound"),
+    "d20": ("blaster", "dray horse", "crag vulture"),
+    "chronicle": ("rocketeer", "dune skiff", "wasp drone"),
+    "sr5": ("breacher", "blade dancer", "rotor drone"),
+    "uesrpg": ("hedge witch", "fair wrestler", "barrow bat"),
+}
+
+
+def tower(game, shape):
+    """A cellar, a hilly ground and a gallery, with holes and stairs, and fliers on both sides."""
+    walker, large, small = ({"base": name} for name in CREATURES[game])
+    wings = {"fly_speed": 20 if game in ("freeform", "d20") else 4}
+    rides = {"rides": "large"} if game in ("d20", "chronicle") else {}
+    tokens = [
+        {"id": "large", "side": "players", "cell": [5, 5], "altitude": 1, "sheet": large | wings},
+        {"id": "rider", "side": "players", "cell": [3, 6], "sheet": walker, **rides},
+        {"id": "high", "side": "players", "cell": [2, 1, "gallery"], "sheet": walker},
+        {"id": "small", "side": "players", "cell": [4, 2], "altitude": 3, "sheet": small | wings},
+        {"id": "rival", "cell": [4, 3], "altitude": 2, "sheet": small | wings},
+        {"id": "guard", "cell": [2, 2, "gallery"], "sheet": walker},
+        {"id": "below", "cell": [3, 3, "cellar"], "sheet": walker},
+        {"id": "ghost", "cell": [3, 2], "altitude": 1.5, "sheet": walker},
+    ]
+    gallery = [[column, row] for column in range(3) for row in range(6)]
+    return {
+        "format": "enfilade-scenario",
+        "version": 1,
+        "rules": game,
+        "tokens": tokens,
+        "grid": {"shape": shape, "columns": 8, "rows": 8},
+        "walls": [{"points": [[4, 0], [4, 2]], "top": 2}, {"points": [[0, 4], [2, 4]], "kind": "barricade"}],
+        "terrain": [
+            {"cells": [[6, 1], [6, 2], [7, 1]], "elevation": 2},
+            {"cells": [[5, 1], [5, 2]], "elevation": 0.5},
+            {"cells": [[3, 3], [3, 4], [7, 4]], "kind": "hole"},
+            {"cells": [[5, 3]], "kind": "impassable", "look": "water"},
+            {"cells": [[1, 6]], "kind": "solid"},
+        ],
+        "levels": [
+            {
+                "id": "gallery",
+                "elevation": 3,
+                "cells": gallery,
+                "terrain": [{"cells": [[1, 2]], "kind": "hole"}],
+            },
+            {"id": "cellar", "elevation": -3, "cells": [[c, r] for c in range(1, 6) for r in range(1, 6)]},
+        ],
+        "stairs": [
+            {"from": [3, 1], "to": [1, 1, "gallery"]},
+            {"from": [2, 3], "to": [2, 3, "cellar"], "kind": "ladder"},
+        ],
+    }
+
+
+def play_in_tower(game, shape, seed, commands, folder):
+    setup = set_up(tower(game, shape), seed)
+    fight, taken = play(setup, seed, commands, meddling=0.25)
+    FightFile.create(folder / "a.fight", fight).close()
+    assert read_fight(folder / "a.fight").records == fight.records
+    last, first = fight.situation.state, Fight(setup.loaded, setup.state).situation.state
+    while fight.can_undo:
+        fight.undo()
+    assert fight.situation.state == first
+    while fight.can_redo:
+        fight.redo()
+    assert fight.situation.state == last
+    return fight, taken
+
+
+@pytest.mark.parametrize("shape", ["square", "hex-flat"])
+@pytest.mark.parametrize("game", CREATURES)
+def test_nothing_breaks_among_levels_holes_and_fliers(game, shape, tmp_path):
+    _, taken = play_in_tower(game, shape, 1, 35, tmp_path)
+    assert len(taken) > 6
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -120,7 +120,7 @@ class BreakIn(Action[_BreakInPlan]):
             without = device_title(situation, deck if entry.range else entry)
             raise Refusal(f"{sentence(without)} has no wireless, so {actor.name} must stand beside {title}")
         own, cells = situation.cells(actor), device_cells(situation, entry)
-        check_range(situation, actor, situation.grid.gap(own, cells), entry.range, sentence(title))
+        check_range(situation, actor, situation.gap_with_height(own, cells), entry.range, sentence(title))
         if is_jammed(situation, own) or is_jammed(situation, cells):
             raise Refusal(f"The signal is jammed, so {actor.name} must stand beside {title}")
         return joined

@@ -68,7 +68,8 @@ class _Charge(Action[_ChargePlan]):
             length = situation.rules.length
             raise Refusal(f"Too far: it takes {length(run.route.cost)} of {length(self.allowance(actor))}")
         steps = len(run.route.steps) if run.route else 0
-        there = replace(actor, cell=goal).with_pace(steps=actor.pace.steps + steps)
+        end = run.route.places(actor.altitude)[-1] if run.route else goal
+        there = actor.moved_to(end).with_pace(steps=actor.pace.steps + steps)
         impact = self.impact(situation.supposing(there), there, target)
         return _ChargePlan(
             title=f"{self.label} → {target.name}",
@@ -108,7 +109,7 @@ class _Charge(Action[_ChargePlan]):
         mover = mover_of(situation, actor)
         reach = situation.space.reach(actor.cell, allowance, mover, actor.pace.odd_diagonals)
         for cell in reach.costs:
-            is_near = situation.grid.gap(situation.cells(actor, cell), cells) <= 1 + TOUCH
+            is_near = situation.gap_with_height(situation.cells(actor, cell), cells) <= 1 + TOUCH
             if is_near and situation.reaches(replace(actor, cell=cell), cells, 1):
                 return cell
         length = situation.rules.length(allowance)

@@ -10,7 +10,7 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier, owned_by, total
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_roll
-from engine.fight.mechanics.templates import area_plan, lay_template
+from engine.fight.mechanics.templates import area_on, area_plan, lay_template
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.situation import Situation
@@ -147,7 +147,15 @@ class BurstFire(_BlastAction):
         centres = map(situation.grid.centre, situation.cells(actor))
         muzzle = max(centres, key=lambda point: point[0] * math.cos(heading) + point[1] * math.sin(heading))
         angle = situation.grid.usual_cone if angle is None else angle
-        cone = Area("cone", muzzle, wielding.range, arguments["direction"], angle)
+        cone = area_on(
+            situation,
+            "cone",
+            situation.cells(actor),
+            wielding.range,
+            muzzle,
+            direction=arguments["direction"],
+            angle=angle,
+        )
         main, *extras = wielding.damages_of(
             spec.burst.formula if spec.burst else spec.damage.formula.resized(lambda count: 3 * count)
         )
@@ -200,14 +208,14 @@ class ThrowExplosive(_BlastAction):
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> BlastPlan:
         wielding, cell = Wielding(actor, weapon_named(actor, arguments["weapon"]), "throw"), arguments["to"]
-        distance = situation.grid.gap(situation.cells(actor), (cell,))
+        distance = situation.gap_with_height(situation.cells(actor), (cell,))
         limit = _throw_range(actor, wielding.weapon)
         check_range(situation, actor, distance, limit, "That")
         check_line_of_throw(situation, actor, cell)
         spec, length = wielding.spec, situation.rules.length
         blast = BlastPlan(
             title=f"{sentence(spec.name)} · {length(distance)} of {length(limit)}",
-            area=Area("burst", situation.grid.centre(cell), spec.radius / FEET_PER_CELL),
+            area=area_on(situation, "burst", (cell,), spec.radius / FEET_PER_CELL),
             weapon_name=spec.name,
             damages=tuple(damage for damage in wielding.damages if damage.dice),
             dc=owned_by(

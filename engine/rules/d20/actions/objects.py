@@ -42,7 +42,9 @@ def drag_hauled_object(context: Context, step: Entered) -> None:
     # A blast on the way may have broken it.
     if load := context.state.map_objects.get(hauler.status.hauling or ""):
         vacated = [cell for cell in context.cells(hauler, step.origin) if not context.tokens_on((cell,))]
-        nearest = min(vacated, key=lambda cell: context.grid.distance(cell, load.cell), default=load.cell)
+        nearest = min(
+            vacated, key=lambda cell: context.gap_with_height((cell,), (load.cell,)), default=load.cell
+        )
         context.put_object(replace(load, cell=nearest))
 
 

@@ -87,7 +87,8 @@ class Hide(Hiding, SimpleAction):
 
 def _can_search(situation: Situation, actor: Fighter, cell: Cell) -> bool:
     own, distance = situation.cells(actor), math.dist(situation.middle(actor), situation.grid.centre(cell))
-    is_near = situation.grid.gap(own, (cell,)) <= _SEARCH_RADIUS + TOUCH
+    distance = math.hypot(distance, situation.layout.base(own) - situation.layout.surface(cell))
+    is_near = situation.gap_with_height(own, (cell,)) <= _SEARCH_RADIUS + TOUCH
     is_lit = situation.brightness((cell,)) != "dark" or distance <= max(actor.darkvision, 1.5)
     return is_near and is_lit and situation.space.cover(own, (cell,)).sees
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.watches import Watch
+from engine.fight.mechanics.templates import area_on
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import DoorOpened, Entered, Event
 from engine.fight.state.log import Callout, Entry, Flash
@@ -41,7 +42,6 @@ from engine.rules.d20.status import Fighter
 from engine.saved import saved
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent
-from engine.space.areas import Area
 from engine.space.units import Cell
 
 _BOTCH = 5
@@ -71,7 +71,7 @@ def trap_object(
 ) -> MapObject:
     trap = placed.trap
     if trap.trigger == "sensor":
-        sensed = Area("burst", situation.grid.centre(cells[0]), trap.senses / FEET_PER_CELL)
+        sensed = area_on(situation, "burst", cells, trap.senses / FEET_PER_CELL)
         cells = (cells[0], *situation.space.cells_in(sensed))
     danger = () if placed.fixed_to else tuple(dict.fromkeys(cells))
     known_to = (placed.side,) if placed.side else ()
@@ -145,7 +145,7 @@ def _roll_to_avoid(context: Context, map_object: MapObject, fighter: Fighter) ->
 
 def _spring(context: Context, map_object: MapObject, victim: Fighter) -> None:
     trap = map_object.content.trap
-    blast = Area("burst", context.grid.centre(map_object.cell), trap.radius / FEET_PER_CELL)
+    blast = area_on(context, "burst", (map_object.cell,), trap.radius / FEET_PER_CELL)
     context.remove_object(map_object.id)
     context.halt(victim.id)
     flash = Flash(context.space.cells_in(blast))

@@ -8,6 +8,7 @@ from itertools import count
 
 from engine.fight.actions.action import Action, Forecasts
 from engine.fight.actions.context import Context
+from engine.fight.mechanics.free_cells import altitude_with_room
 from engine.fight.mechanics.movement import mover_of, walk
 from engine.fight.mechanics.threats import Threats, hazard_rows
 from engine.fight.state.commands import Arguments, Parameter
@@ -145,7 +146,9 @@ def _plan_in_melee(
     route, attacks = Route(actor.cell), []
     for leg in legs:
         route = Route(actor.cell, route.steps + leg.route.steps)
-        there = replace(actor, cell=route.end).with_pace(steps=actor.pace.steps + len(route.steps))
+        there = actor.moved_to(route.places(actor.altitude)[-1]).with_pace(
+            steps=actor.pace.steps + len(route.steps)
+        )
         attacks += plan_attacks(situation, there, declared, leg.targets)
     in_place = plan_attack_action(situation, prepared, declared, attacks, _cost(len(targets)))
     plan = _MeleeCarnivalPlan(**vars(in_place), legs=legs)
@@ -209,7 +212,8 @@ def _stops(
     def can_strike(cell: Cell, id: str) -> bool:
         if gap(cell, id) > reach + TOUCH or not (cell == walker.cell or moves.can_stop(cell)):
             return False
-        return situation.reaches(replace(walker, cell=cell), footprints[id], reach)
+        altitude = altitude_with_room(situation, walker, cell) if walker.altitude else 0.0
+        return altitude == walker.altitude and situation.reaches(walker.moved_to(cell), footprints[id], reach)
 
     def at_least(cell: Cell, left: tuple[str, ...]) -> float:
         # Alternating diagonals can make a whole route one cell longer than its two parts.
@@ -218,11 +222,12 @@ def _stops(
 
     order, settled = count(), set[tuple[Node, tuple[str, ...]]]()
     waiting: list[tuple[float, int, int, Node, tuple[str, ...], tuple[_Stop, ...]]] = [
-        (0, next(order), 0, (walker.cell, walker.pace.odd_diagonals), tuple(footprints), ())
+        (0, next(order), 0, moves.start_at(walker.cell, walker.pace.odd_diagonals), tuple(footprints), ())
     ]
     while waiting:
         _, _, cost, node, left, stops = heapq.heappop(waiting)
-        if reached := tuple(id for id in left if can_strike(node[0], id)):
+        reached = tuple(id for id in left if can_strike(node[0], id))
+        if reached and node in moves.ends_at(node[0]):
             left, stops = tuple(id for id in left if id not in reached), (*stops, (node[0], reached))
         if not left:
             return stops

@@ -10,7 +10,7 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import Odds, certain, one_of
 from engine.fight.dice.rolls import Die, Modifier, modifier, total
 from engine.fight.mechanics.breakage import blast_scenery
-from engine.fight.mechanics.templates import area_plan
+from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry, Flash
@@ -32,12 +32,11 @@ from engine.rules.sr5.equipment import Weapon
 from engine.rules.sr5.forecasts import boxes_after_soak, forecast_boxes
 from engine.rules.sr5.status import Runner, WeaponState, after_using_ammunition, weapon_named, weapons_of
 from engine.scenario.wording import counted, sentence, signed
-from engine.space.areas import Area, bursts_catching
-from engine.space.grids import Grid
+from engine.space.areas import bursts_catching
 from engine.space.moves import Mover
 from engine.space.pushes import straight_route
 from engine.space.space import Space
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH, Cell, altitude_of
 
 ON_TARGET_HITS = 3
 SCATTER_DIE = 6
@@ -153,7 +152,9 @@ def _grenades(runner: Runner) -> list[WeaponState]:
 
 
 def _blast(situation: Situation, grenade: Weapon, cell: Cell) -> Plan:
-    burst = area_plan(situation, burst_of(situation.grid, cell, grenade.damage.value, grenade.falloff))
+    burst = area_plan(
+        situation, area_on(situation, "burst", (cell,), blast_radius(grenade.damage.value, grenade.falloff))
+    )
     # A burst is measured straight and the fading in steps, so the damage can run out inside it.
     harmed = (
         aim for aim in burst.aims if total(_damage(situation, grenade, cell, situation.token(aim.target))) > 0
@@ -168,7 +169,7 @@ def grenade_blast(situation: Situation, grenade: Weapon, cell: Cell) -> Blast:
 
 
 def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -> tuple[Modifier, ...]:
-    metres = situation.grid.gap((cell,), situation.cells(victim))
+    metres = situation.gap_with_height((cell,), situation.cells(victim))
     fading = modifier(f"{situation.rules.length(metres)} away", -falloff_at(metres, grenade.falloff))
     return Modifier("Blast", grenade.damage.value), *fading
 
@@ -182,14 +183,14 @@ def _scatter(context: Context, thrower: str, aimed_at: Cell, hits: int) -> Cell:
         cell = scattered(context.space, aimed_at, hour, metres)
         dice.append(Die(CLOCK_HOURS, hour))
         details.append(f"towards {hour} o'clock")
-    length = context.rules.length(context.grid.distance(aimed_at, cell))
+    length = context.rules.length(context.gap_with_height((aimed_at,), (cell,)))
     text = say("It lands on target all the same") if cell == aimed_at else say("It scatters {}", length)
     context.log(Entry(text, tuple(details), tuple(dice), (thrower,)))
     return cell
 
 
-def burst_of(grid: Grid, cell: Cell, damage: int, falloff: int) -> Area:
-    return Area("burst", grid.centre(cell), max(damage - 1, 0) // falloff)
+def blast_radius(damage: int, falloff: int) -> int:
+    return max(damage - 1, 0) // falloff
 
 
 def falloff_at(metres: float, falloff: int) -> int:
@@ -217,13 +218,12 @@ def blast_odds(
     space: Space, landings: Odds[Cell], damage: int, falloff: int, victim: tuple[Cell, ...]
 ) -> Odds[int]:
     """The odds of the damage that a token on the `victim` cells must soak."""
-    grid = space.grid
-    left = {cell: damage - falloff_at(grid.gap((cell,), victim), falloff) for cell in landings.chances}
-    near, radius = (
-        [cell for cell in left if left[cell] > 0],
-        burst_of(grid, victim[0], damage, falloff).length,
-    )
-    caught = {*victim, *bursts_catching(space.obstacles, near, radius, victim)}
+    left = {
+        cell: damage - falloff_at(space.layout.gap((cell,), victim), falloff) for cell in landings.chances
+    }
+    near, radius = [cell for cell in left if left[cell] > 0], blast_radius(damage, falloff)
+    underfoot = () if altitude_of(victim) else victim
+    caught = {*underfoot, *bursts_catching(space.obstacles, near, radius, victim)}
     return landings.map(lambda cell: left[cell] if cell in caught else 0)
 
 

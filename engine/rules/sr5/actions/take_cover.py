@@ -1,5 +1,6 @@
 """Take Cover, and what counts as cover to take."""
 
+import numpy as np
 import shapely
 
 from engine.fight.actions.context import Context
@@ -12,7 +13,7 @@ from engine.rules.sr5.defences import COVER_DICE
 from engine.rules.sr5.status import Runner
 from engine.scenario.wording import signed
 from engine.space.segments import SegmentKind, shapes_of
-from engine.space.units import TOUCH
+from engine.space.units import KNEE, TOUCH
 
 _FAR_SIDE_OF_A_NEIGHBOUR = 1.5
 _WITHIN_ONE_CELL = {
@@ -22,16 +23,22 @@ _WITHIN_ONE_CELL = {
     ),
     # A solid cell lies beyond its outline, so the outline must be the neighbour's near side.
     SegmentKind.SOLID: 1.0,
+    SegmentKind.RISER: 1.0,
 }
 
 
 def _is_by_cover(situation: Situation, runner: Runner) -> bool:
     obstacles, margin = situation.space.obstacles, _FAR_SIDE_OF_A_NEIGHBOUR + TOUCH
-    for x, y in map(situation.grid.centre, situation.cells(runner)):
-        near = obstacles.segments.near((x - margin, y - margin, x + margin, y + margin))
+    segments, cells = obstacles.segments, situation.cells(runner)
+    knee = situation.layout.base(cells) + KNEE
+    for x, y in map(situation.grid.centre, cells):
+        near = segments.near((x - margin, y - margin, x + margin, y + margin))
+        near = near[(segments.bottoms[near] <= knee) & (knee <= segments.tops[near])]
+        if runner.altitude >= 1:
+            near = near[~np.isin(segments.kinds[near], (SegmentKind.LOW, SegmentKind.BARRICADE))]
         if not len(near):
             continue
-        distances = shapely.distance(shapely.Point(x, y), shapes_of(obstacles.segments.ends[near]))
+        distances = shapely.distance(shapely.Point(x, y), shapes_of(segments.ends[near]))
         for kind, distance in zip(obstacles.kinds[near], distances, strict=True):
             if distance <= _WITHIN_ONE_CELL.get(SegmentKind(kind), -1) + TOUCH:
                 return True

@@ -39,7 +39,7 @@ from engine.rules.uesrpg.sheet import bonus
 from engine.rules.uesrpg.status import Fighter, sound_arms
 from engine.space.moves import Mover
 from engine.space.routes import Route, Step
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH, Cell, level_of, on_level
 
 VICTIM = replace(TARGET, label="The victim, or just confirm", optional=True)
 _LONGEST_DETOUR = 12
@@ -157,9 +157,11 @@ class GrappleMove(Action[DragPlan]):
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> DragPlan:
         victim, length = only_victim(situation, actor, arguments), situation.rules.length
+        if victim.altitude:
+            raise Refusal(f"{victim.name} is in the air")
         pair, most = _GrapplePair(situation, actor, victim), bonus(actor.sheet.strength)
         too_far = Refusal(f"Too far: {actor.name}'s Strength bonus allows {length(most)}")
-        if situation.grid.distance(actor.cell, arguments["to"]) > most + TOUCH:
+        if situation.gap_with_height((actor.cell,), (arguments["to"],)) > most + TOUCH:
             raise too_far
         if not pair.victim_fits(arguments["to"]):
             raise Refusal(f"There is no room there for {victim.name}")
@@ -220,7 +222,10 @@ class _GrapplePair:
     def mover(self, radius: int) -> Mover:
         """The holder as a mover, barred from the nearby cells that leave the victim no room."""
         (column, row), span = self._holder.cell[:2], range(-radius, radius + 1)
-        near = [(column + across, row + down) for across in span for down in span] * (self._holder.size == 1)
+        level = level_of(self._holder.cell)
+        near = [on_level((column + across, row + down), level) for across in span for down in span] * (
+            self._holder.size == 1
+        )
         too_tight = (cell for cell in near if not self.victim_fits(cell))
         return Mover(self._holder.size, self._taken.union(too_tight))
 
@@ -237,4 +242,10 @@ class _GrapplePair:
     def _beside(self, holder_at: Cell) -> Cell:
         grid = self._situation.grid
         start, end, victim = map(grid.centre, (self._holder.cell, holder_at, self._victim.cell))
-        return grid.cell_at((victim[0] + end[0] - start[0], victim[1] + end[1] - start[1]))
+        plan = grid.cell_at((victim[0] + end[0] - start[0], victim[1] + end[1] - start[1]))
+        layout = self._situation.layout
+        height = (
+            layout.surface(self._victim.cell) + layout.surface(holder_at) - layout.surface(self._holder.cell)
+        )
+        floors = sorted(layout.floors_at(plan), key=lambda floor: abs(floor.surface - height))
+        return floors[0].cell if floors else plan

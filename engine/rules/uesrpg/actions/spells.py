@@ -7,7 +7,7 @@ from engine.fight.actions.context import Context
 from engine.fight.actions.scenery_rules import Blast, Harm
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_condition
-from engine.fight.mechanics.templates import area_plan
+from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import Acting, Attacking
 from engine.fight.state.log import Entry, Flash
@@ -167,15 +167,17 @@ def _plan_at_one(situation: Situation, caster: Fighter, spell: Spell, arguments:
 
 
 def _area_of(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Area:
-    own, grid = situation.cells(caster), situation.grid
+    own = situation.cells(caster)
     if spell.form == "cone":
-        return Area("cone", situation.middle(caster), _CONE_LENGTH, arguments["direction"])
-    centre = (arguments["to"],)
-    if grid.gap(own, centre) > _RANGE + TOUCH:
+        return area_on(
+            situation, "cone", own, _CONE_LENGTH, situation.middle(caster), direction=arguments["direction"]
+        )
+    centre = situation.aimed_at(caster, arguments["to"])
+    if situation.gap_with_height(own, centre) > _RANGE + TOUCH:
         raise Refusal(f"That is beyond a range of {situation.rules.length(_RANGE)}")
     if not situation.space.cover(own, centre).sees or situation.space.layout.ground(centre[0]).solid:
         raise Refusal(f"{caster.name} has no clear line to there")
-    return Area("burst", grid.centre(centre[0]), _BALL_RADIUS)
+    return area_on(situation, "burst", centre, _BALL_RADIUS)
 
 
 def _over_area(
