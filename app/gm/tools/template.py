@@ -110,7 +110,7 @@ class TemplateTool(FormTool):
         span = max(math.ceil(float(grid.area_distances(origin, np.array([pointed]))[0]) - 1e-6), 1)
         arguments: dict[str, Any] = {
             **self.arguments,
-            **({"from": cell} if grid.centre(cell) == origin else {"corner": origin}),
+            **({"from": cell} if grid.centre(cell) == origin else {"corner": origin, "level": level}),
             "shape": self._shape,
             "length": (self.arguments["length"] or 0) / per_cell or min(span, _LARGEST_BY_POINTER),
             "width": (self.arguments["width"] or per_cell) / per_cell,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from engine.space.areas import Area
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, modifier

@@ -85,6 +85,7 @@ TESTED_ELSEWHERE = (
     "wake",
     "fire-trigger",
     "push",
+    "set-altitude",
     "compel",
     "place-template",
     "remove-template",

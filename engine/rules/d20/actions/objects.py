@@ -57,6 +57,7 @@ class MoveObject(Move):
     id, label, icon, verb = "move-object", "Haul", "dolly", "hauls"
     help = "Drag a heavy object behind you, at half speed or less by its weight."
     is_common = is_plain = has_band = False
+    needs_footing = True
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Parameter, ...]:
         return ROUTE, object_parameter("item", "Object", objects_in_reach(situation, actor, HeavyObject))
