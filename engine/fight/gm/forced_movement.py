@@ -70,7 +70,12 @@ class Compel(GmCommand):
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
         token = replace(situation.token(arguments["targets"][0]), pace=Pace())
-        move = plan_move(situation, token, mover_of(situation, token), arguments)
+        mover = mover_of(situation, token, flies=situation.prefers_flight(token))
+        try:
+            move = plan_move(situation, token, mover, arguments)
+        except Refusal:
+            # With no safe way there, it walks off the edge.
+            move = plan_move(situation, token, replace(mover, jumps=True), arguments)
         return replace(move, title=f"Compel {token.name} to walk {move.title}")
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:

@@ -21,7 +21,7 @@ from engine.fight.state.toughness import Toughness
 from engine.fight.state.words import Words, capitalised, gm_only, if_found, say
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent, sentence
-from engine.space.units import TOUCH, plan_of
+from engine.space.units import TOUCH, on_level, raised
 
 RolledHarm = tuple[Harm, int]
 
@@ -133,9 +133,10 @@ def _caught_by(situation: Situation, blast: Blast) -> dict[str, int]:
         and (piece.kind != "device" or piece.id not in needed)
     ]
     cells, caught = set(situation.space.cells_in(blast.area) if exposed and blast.harms else ()), {}
+    centre = raised((on_level(grid.cell_at(blast.area.origin), blast.area.level),), blast.area.altitude)
     for piece in exposed if cells else ():
         if hit := [cell for cell in piece_cells(situation, piece) if cell in cells]:
-            distance = min(grid.distance(grid.cell_at(blast.area.origin), plan_of(cell)) for cell in hit)
+            distance = min(situation.gap_with_height(centre, (cell,)) for cell in hit)
             caught[piece.key] = int(distance * blast.falloff + TOUCH)
     return caught
 

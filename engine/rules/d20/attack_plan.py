@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from engine.space.areas import Area
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, modifier
@@ -17,6 +16,7 @@ from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.status import Fighter
 from engine.rules.d20.wielding import Wielding
 from engine.scenario.wording import sentence
+from engine.space.areas import Area
 from engine.space.sight.cover import Cover
 from engine.space.units import TOUCH
 

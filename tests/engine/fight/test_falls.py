@@ -55,6 +55,13 @@ def test_one_who_is_pushed_off_an_edge_lands_on_whoever_is_below():
     assert table["A"].cell in ((1, 0), (3, 0))
 
 
+def test_a_token_can_jump_down_or_be_made_to_walk_off_an_edge():
+    for command in ({"action": "jump-down", "actor": "A"}, {"action": "compel", "targets": ["A"]}):
+        table = Table("A..b", A=on_balcony(1), levels=BALCONY)
+        table.do(command.pop("action"), command.pop("actor", None), to=(2, 0), dice={"A": [1, 2]}, **command)
+        assert (table["A"].cell, table.hp("A")) == ((2, 0), 27)
+
+
 def test_a_flier_that_is_pushed_off_an_edge_takes_wing():
     table = Table("A..b", A={"fly_speed": 30, **on_balcony(1)}, levels=BALCONY)
     table.do("push", targets=["A"], direction=0, steps=1)

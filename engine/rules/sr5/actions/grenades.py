@@ -165,7 +165,8 @@ def _blast(situation: Situation, grenade: Weapon, cell: Cell) -> Plan:
 def grenade_blast(situation: Situation, grenade: Weapon, cell: Cell) -> Blast:
     damage = grenade.damage
     harm = Harm(Formula(bonus=damage.value), "stun" if damage.is_stun else "physical", -grenade.ap)
-    return Blast(burst_of(situation.grid, cell, damage.value, grenade.falloff), (harm,), grenade.falloff)
+    burst = area_on(situation, "burst", (cell,), blast_radius(damage.value, grenade.falloff))
+    return Blast(burst, (harm,), grenade.falloff)
 
 
 def _damage(situation: Situation, grenade: Weapon, cell: Cell, victim: Runner) -> tuple[Modifier, ...]:
