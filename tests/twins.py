@@ -115,7 +115,7 @@ def secret_commands(fight, chance, count):
     """What an unseen token whose turn it is, and the GM, might do without reaching into the yard."""
     for _ in range(count if fight.situation.active.id == "secret-u" else 0):
         command = random_command(fight.situation, chance, meddling=0)
-        if command.action != "open-door" and _keeps_to_itself(fight, command):
+        if _keeps_to_itself(fight, command):
             yield command
     spy = {"to": (chance.randint(4, 5), 0), "hidden": True, "name": f"Secret {chance.random()}"}
     yield Command("add-token", None, spy)
@@ -130,6 +130,8 @@ def _keeps_to_itself(fight, command):
     try:
         test.perform(command, Whim(random.Random(0)))
     except Refusal:
+        return False
+    if test.situation.token("secret-u").cell[0] < _WALL_AT or {"door", "thing"} & set(command.arguments):
         return False
     aimed = (*command.arguments.get("targets", ()), command.arguments.get("device") or "secret")
     return test.situation.active.id == "secret-u" and all(id.startswith("secret") for id in aimed)
