@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
@@ -17,6 +18,7 @@ from app.canvas.painting.drawing import (
     pen,
     polyline,
     saved,
+    segments_in,
 )
 from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.sprites import stamp_all
@@ -83,8 +85,7 @@ def _paint_handle(painter: QPainter, door: Door, middle: QPointF) -> None:
 
 
 def _paint_door(painter: QPainter, wall: Wall, door: Door, scale: float) -> None:
-    corners = np.array(wall.points, np.float64)
-    ends = np.stack([corners[:-1], corners[1:]], axis=1)[np.diff(corners, axis=0).any(axis=1)]
+    ends = segments_in(np.array([line := shapely.LineString(wall.points)]), line.bounds)
     if door.is_broken:
         _paint_broken_door(painter, wall)
     elif door.state == "open":
@@ -93,7 +94,7 @@ def _paint_door(painter: QPainter, wall: Wall, door: Door, scale: float) -> None
         painter.strokePath(polyline(wall.points), pen(SHADOW, 0.22, flat=True))
         paint_strips(painter, GRILLE, ends, scale)
     else:
-        for leaf in (leaf for line in lines_of(ends) for leaf in _leaves_of(line, wall.look)):
+        for leaf in (leaf for each in lines_of(ends) for leaf in _leaves_of(each, wall.look)):
             _paint_leaf(painter, leaf, wall.look)
     post = Post(style_of("door", wall.look))
     stamp_all(painter, [(post, QPointF(*wall.points[end])) for end in (0, -1)])

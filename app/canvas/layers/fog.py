@@ -11,7 +11,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from app.canvas.layers.lighting import SHADES, SOFTNESS, Falloff, paint_lights
-from app.canvas.painting.drawing import Shapes, grown, overlap, path_of, pieces_of, rect_of, saved
+from app.canvas.painting.drawing import (
+    Shapes,
+    grown,
+    overlap,
+    path_of,
+    rect_of,
+    saved,
+    segments_in,
+)
 from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.picture_features import wall_art_of
 from app.canvas.painting.raster import BLACKS, Raster, blurred, spread
@@ -113,8 +121,7 @@ class FogLayer:
             return None
         raster = Raster(shown, self._fineness)
         near = self._walls.geometries[self._walls.query(shapely.box(*grown(shown, 1)))]
-        walls = pieces_of(path_of(shapely.clip_by_rect(near, *grown(shown, 1))), 8)
-        is_wall = raster.stroked([(each, 1.2 / raster.fineness, 255) for each in walls]) > 25
+        is_wall = raster.stroked([(segments_in(near, grown(shown, 1)), 1.2 / raster.fineness)]) > 25
         is_open = raster.inside_box(self._whole) & ~is_wall
         in_sight = raster.inside(self._sight) & is_open
         is_explored = _explored(self._view.map.ground, raster)

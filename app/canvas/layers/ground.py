@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import shapely
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from app.canvas.layers.props_and_labels import PropLayer, paint_label
@@ -96,7 +96,7 @@ class GroundLayer:
                     if picture:
                         picture.clip_out(painter, box)
                     self._terrain.paint_flat(painter, box, scale)
-                    painter.fillRect(whole, mottling())
+                    _paint_mottling(painter, whole)
                     self._terrain.paint_heights(painter, box)
                     paint_grid(painter, self._grid, box, scale)
                     self._terrain.paint_upright(painter, box, scale)
@@ -125,6 +125,13 @@ class GroundLayer:
                     painter.setClipPath(self._drawn.flat_area(box), Qt.ClipOperation.IntersectClip)
                 paint_grid(painter, self._grid, box, scale)
             self._drawn.paint_upright(painter, box, scale)
+
+
+def _paint_mottling(painter: QPainter, whole: QRectF) -> None:
+    """It is too faint to need smoothing, which is slow."""
+    with saved(painter):
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        painter.fillRect(whole, mottling())
 
 
 def paint_grid(painter: QPainter, grid: Grid, box: Box, scale: float, colour: QColor = _GRID) -> None:
@@ -237,7 +244,8 @@ class _Terrain:
 
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:
-    return path_of(shapely.clip_by_rect(region, *grown(box, 1)))
+    part = shapely.clip_by_rect(region, *grown(box, 1))
+    return QPainterPath() if part.is_empty else path_of(part)
 
 
 def _region_to_the_edge(grid: Grid, cells: Sequence[Cell]) -> shapely.Geometry:

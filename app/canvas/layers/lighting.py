@@ -79,16 +79,23 @@ class Darkness:
 
     def __init__(self, situation: Situation) -> None:
         self._falloff = Falloff(situation, lit_region(situation, bright_only=True))
-        self._lit, self._whole = path_of(lit_region(situation)), (0, 0, *situation.grid.extent)
+        self._lit, self._whole = path_of(lit := lit_region(situation)), (0, 0, *situation.grid.extent)
+        self._bounds = None if lit.is_empty else overlap(grown(lit.bounds, 1), self._whole)
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
-        if not (shown := overlap(grown(box, 1), self._whole)):
-            return
-        raster = Raster(shown, 8 if scale >= 24 else 4 if scale >= 8 else 1)
-        levels = np.where(raster.inside(self._lit), self._falloff.levels(raster), np.uint8(_GMS_DARKNESS))
+        unlit = QPainterPath()
+        unlit.addRect(rect_of(self._whole))
         with saved(painter):
             painter.setClipRect(rect_of(self._whole), Qt.ClipOperation.IntersectClip)
-            raster.paint(painter, blurred(levels, raster.steps(SOFTNESS)), SHADES)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            if self._bounds and (shown := overlap(grown(box, 2), self._bounds)):
+                raster = Raster(shown, 8 if scale >= 24 else 4 if scale >= 8 else 1)
+                levels = np.where(
+                    raster.inside(self._lit), self._falloff.levels(raster), np.uint8(_GMS_DARKNESS)
+                )
+                raster.paint(painter, blurred(levels, raster.steps(SOFTNESS)), SHADES)
+                unlit.addRect(raster.rect)
+            painter.fillPath(unlit, QColor(*_NIGHT, _GMS_DARKNESS))
 
 
 def paint_darkness_sources(painter: QPainter, situation: Situation) -> None:

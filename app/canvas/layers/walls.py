@@ -1,7 +1,7 @@
 """Walls of every kind but doors, and the guides to those that a picture shows."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -11,7 +11,7 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from app.canvas.painting.drawing import grown, path_of, pen, pieces_of, polyline, saved, stroke
+from app.canvas.painting.drawing import grown, path_of, pen, pieces_of, polyline, saved, segments_in, stroke
 from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.raster import BLACKS, Raster, blurred
 from app.canvas.painting.sprites import stamp_all
@@ -28,7 +28,7 @@ _SMALLEST_CELL_WITH_DETAIL = 14
 _WALLS_AT_ONCE = 2
 _REACH = 0.8
 """How far from its line a wall, its shadow or its arrows may show."""
-_SHADOW_OFFSET = QPointF(0.07, 0.1)
+_SHADOW_OFFSET = (0.07, 0.1)
 _SHADOW_FINENESS = 8
 _SHADOW_LEVEL = 135
 _ARCH_OPACITY = 0.4
@@ -111,7 +111,7 @@ class WallLayer:
             return
         styles, places = self._styles
         groups = [
-            (*styles[place], _segments_in(self._tree.geometries[numbers[places[numbers] == place]], box))
+            (*styles[place], segments_in(self._tree.geometries[numbers[places[numbers] == place]], box))
             for place in np.unique(places[numbers]).tolist()
         ]
         if scale >= _SMALLEST_CELL_WITH_DETAIL:
@@ -127,15 +127,6 @@ class WallLayer:
                     _paint_posts(painter, style, ends)
 
 
-def _segments_in(lines: Sequence[shapely.Geometry], box: Box) -> Floats:
-    """The ends of each segment that may cross the box."""
-    points, numbers = shapely.get_coordinates(lines, return_index=True)
-    ends = np.stack([points[:-1], points[1:]], axis=1)[numbers[:-1] == numbers[1:]]
-    is_near = (ends.max(axis=1) >= box[:2]) & (ends.min(axis=1) <= box[2:])
-    near: Floats = ends[is_near.all(axis=1) & (ends[:, 0] != ends[:, 1]).any(axis=1)]
-    return near
-
-
 def _paint_shadows(painter: QPainter, groups: list[tuple[Style, Floats]], box: Box) -> None:
     """All in one picture, so that shadows do not darken where they meet."""
     points = np.concatenate([np.empty((0, 2)), *(ends.reshape(-1, 2) for _, ends in groups)])
@@ -147,11 +138,10 @@ def _paint_shadows(painter: QPainter, groups: list[tuple[Style, Floats]], box: B
     )
     raster = Raster((*low, *high), _SHADOW_FINENESS)
     strokes = [
-        (piece.translated(_SHADOW_OFFSET * style.shadow), style.width + 0.1 * style.shadow, _SHADOW_LEVEL)
+        (ends + np.multiply(_SHADOW_OFFSET, style.shadow), style.width + 0.1 * style.shadow)
         for style, ends in groups
-        for piece in pieces_of(path_of(shapely.linestrings(ends)), 8)
     ]
-    raster.paint(painter, blurred(raster.stroked(strokes), 1), BLACKS)
+    raster.paint(painter, blurred(raster.stroked(strokes, _SHADOW_LEVEL), 1), BLACKS)
 
 
 def paint_strips(painter: QPainter, style: Style, ends: Floats, scale: float) -> None:
@@ -159,7 +149,7 @@ def paint_strips(painter: QPainter, style: Style, ends: Floats, scale: float) ->
     along = ends[:, 1] - ends[:, 0]
     along /= np.hypot(*along.T)[:, None]
     # Turned so that the strip's lit side faces the light.
-    along[along @ (_SHADOW_OFFSET.y(), -_SHADOW_OFFSET.x()) < 0] *= -1
+    along[along @ (_SHADOW_OFFSET[1], -_SHADOW_OFFSET[0]) < 0] *= -1
     starts, stops = np.sort(np.einsum("nek,nk->ne", ends, along)).T
     offsets = ends[:, 0, 1] * along[:, 0] - ends[:, 0, 0] * along[:, 1]
     brush, to_view = strip_brush(style, scale), painter.transform()

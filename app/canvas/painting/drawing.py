@@ -57,6 +57,16 @@ def lines_of(segments: Floats) -> list[QLineF]:
     return [QLineF(*row) for row in segments.reshape(-1, 4).tolist()]
 
 
+def segments_in(lines: Shapes, box: Box) -> Floats:
+    """The ends of each segment that may cross the box."""
+    points, numbers = shapely.get_coordinates(lines, return_index=True)
+    starts, stops = points[:-1], points[1:]
+    is_near = (np.maximum(starts, stops) >= box[:2]) & (np.minimum(starts, stops) <= box[2:])
+    is_long = starts != stops
+    kept = is_near[:, 0] & is_near[:, 1] & (is_long[:, 0] | is_long[:, 1]) & (numbers[:-1] == numbers[1:])
+    return np.stack([starts[kept], stops[kept]], axis=1)
+
+
 def path_of(geometry: shapely.Geometry | Shapes) -> QPainterPath:
     """Build a path through Qt's binary form, which is faster than a Python object for each point."""
     parts = shapely.get_parts(shapely.get_parts(geometry))

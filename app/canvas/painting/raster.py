@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
-from app.canvas.painting.drawing import pen
-from engine.space.units import Box, Flags
+from app.canvas.painting.drawing import lines_of
+from engine.space.units import Box, Flags, Floats
 
 Levels = NDArray[np.uint8]
 
@@ -51,15 +51,13 @@ class Raster:
         across, down = np.arange(self.width) + self.left, np.arange(self.height)[:, None] + self.top
         return ((down >= top) & (down + 1 <= bottom)) & ((across >= left) & (across + 1 <= right))
 
-    def stroked(self, strokes: list[tuple[QPainterPath, float, int]]) -> Levels:
-        """Each stroke is a path, a width in cells and a level. Later ones cover earlier ones."""
+    def stroked(self, strokes: list[tuple[Floats, float]], level: int = 255) -> Levels:
+        """Each stroke is the ends of some segments, and a width in cells."""
         image = self._blank()
         with self._painter(image) as painter:
-            for path, width, level in strokes:
-                line = pen(QColor(level, level, level), width)
-                line.setCapStyle(Qt.PenCapStyle.SquareCap)
-                line.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-                painter.strokePath(path, line)
+            for ends, width in strokes:
+                painter.setPen(QPen(QColor(level, level, level), width))
+                painter.drawLines(lines_of(ends))
         return _levels_of(image)
 
     def paint(self, painter: QPainter, levels: Levels, colours: NDArray[np.uint32]) -> None:

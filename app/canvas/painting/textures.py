@@ -202,6 +202,8 @@ def mottling() -> QBrush:
 def _texture_image(generate: Callable[[_Noise], Field], size: int, period: int) -> QBrush:
     pixels = np.clip(generate(_Noise(size)), 0, 255).astype(np.uint8)
     image = QImage(pixels.tobytes(), size, size, QImage.Format.Format_RGBA8888)
-    brush = QBrush(image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+    is_opaque = pixels[..., 3].min() == 255
+    kind = QImage.Format.Format_RGB32 if is_opaque else QImage.Format.Format_ARGB32_Premultiplied
+    brush = QBrush(image.convertToFormat(kind))
     brush.setTransform(QTransform.fromScale(period / size, period / size))
     return brush
