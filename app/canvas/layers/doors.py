@@ -32,6 +32,7 @@ from engine.space.units import Box
 
 _OAK = QColor("#c98c42")
 _LEAVES: dict[WallLook, QColor] = {
+    "timber": QColor("#b8483a"),
     "brick": QColor("#4f8f7b"),
     "metal": STEEL.lighter(130),
     "rail": STEEL.lighter(130),
@@ -147,7 +148,7 @@ def _leaves_of(line: QLineF, look: WallLook) -> list[QLineF]:
 
 
 def _paint_leaf(painter: QPainter, line: QLineF, look: WallLook, thickness: float = 1.0) -> None:
-    length, half = line.length(), (0.06 if look in _GATES else 0.085) * thickness
+    length, half = line.length(), (0.06 if look in _GATES else 0.095) * thickness
     painter.setPen(pen(SHADOW, 2 * half + 0.06, flat=True))
     painter.drawLine(line.translated(0.04, 0.06))
     with saved(painter):

@@ -59,7 +59,7 @@ _DIFFICULT_MARK = ((0.15, 0.32), (0.24, 0.16), (0.33, 0.32), (0.15, 0.32))
 """A small triangle, from the centre of its cell."""
 _SMALLEST_CELL_WITH_MARKS = 20
 _SMALLEST_CELL_WITH_LINES = 9
-_GRID = QColor(8, 10, 14, 80)
+_GRID = QColor(8, 10, 14, 100)
 _GUIDE_OPACITY = 0.3
 
 
@@ -257,11 +257,11 @@ def _region_to_the_edge(grid: Grid, cells: Sequence[Cell]) -> shapely.Geometry:
 
 
 def _outline(grid: Grid, look: str, region: shapely.Geometry, is_floor: bool = False) -> shapely.Geometry:
-    """A floor keeps its corners, which may be those of a room."""
+    """A floor's corners are barely rounded, as they may be those of a room."""
     if look not in _EDGES:
         return region
     rounding, roughness = _EDGES[look]
-    return weathered(region, 0 if is_floor else rounding, roughness, grid.extent)
+    return weathered(region, min(rounding, 0.15) if is_floor else rounding, roughness, grid.extent)
 
 
 def _paint_patch(painter: QPainter, look: str, path: QPainterPath, scale: float) -> None:

@@ -10,7 +10,7 @@ from app.canvas.painting.drawing import cells_path, grown, path_of, pen
 from app.canvas.painting.overlay import Bands
 from app.ui.theme import ACCENT, BAD, GOLD, INK, faded
 from engine.space.grids import Grid
-from engine.space.layout import OPEN_GROUND, Layout
+from engine.space.layout import Layout
 from engine.space.segments import region_of
 from engine.space.units import GROUND, Cell, places_on
 
@@ -21,7 +21,7 @@ _HATCH_PIXELS = 16
 
 
 def paint_bands(painter: QPainter, layout: Layout, bands: Bands, scale: float) -> None:
-    """A band has no outline against a crate, a tree or rock, which is plainly in the way."""
+    """A band has no outline against a crate, a cart or rock, which is plainly in the way."""
     grid, filled = layout.grid, QPainterPath()
     inner: frozenset[Cell] = frozenset()
     outlines: list[tuple[QPainterPath, QColor, tuple[float, ...]]] = []
@@ -47,8 +47,13 @@ def paint_bands(painter: QPainter, layout: Layout, bands: Bands, scale: float) -
 def _open_edge(layout: Layout, region: shapely.Geometry) -> shapely.Geometry:
     if region.is_empty or not layout.terrain:
         return region
-    near = places_on(layout.grid.cells_near(grown(region.bounds, 1)), GROUND)
-    solid = region_of(layout.grid, (cell for cell in near if layout.terrain.get(cell[:2], OPEN_GROUND).solid))
+    near = (
+        (cell, layout.ground(cell))
+        for cell in places_on(layout.grid.cells_near(grown(region.bounds, 1)), GROUND)
+    )
+    solid = region_of(
+        layout.grid, (cell for cell, ground in near if ground.solid or (ground.prop and ground.impassable))
+    )
     return shapely.line_merge(shapely.difference(region.boundary, shapely.buffer(solid, 1e-3, quad_segs=1)))
 
 

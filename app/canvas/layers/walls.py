@@ -101,7 +101,9 @@ class WallLayer:
     def _styles(self) -> tuple[list[tuple[Style, bool]], Ints]:
         """Each style and whether it is an arch, lowest first, and then each wall's place in that list."""
         keys = [(wall.kind, wall.look, (wall.bottom or 0) >= HEADROOM) for wall in self._walls]
-        ordered = sorted(set(keys), key=lambda key: (key[2], style_of(*key[:2]).shadow, key))
+        ordered = sorted(
+            set(keys), key=lambda key: (key[2], (style := style_of(*key[:2])).shadow, style.width, key)
+        )
         places = {key: place for place, key in enumerate(ordered)}
         styles = [(style_of(kind, look), is_arch) for kind, look, is_arch in ordered]
         return styles, np.array([places[key] for key in keys], np.intp)

@@ -223,3 +223,21 @@ def test_a_creature_of_ones_own_goes_into_a_bundle_with_its_portrait(edit, answe
     setup = load(tmp_path / "out.enfilade")
     assert (setup.warnings, list(setup.loaded.pictures)) == ((), [setup.state.tokens["grub"].portrait])
     assert "base" not in json.dumps(hand.entries("tokens"))
+
+
+def test_walls_take_the_look_that_is_chosen_and_doors_match(edit):
+    hand = edit(drawn(EMPTY))
+    hand.select("Wall look", "Brick")
+    hand.press("Room")
+    hand.drag((1, 1), (4, 4))
+    hand.select("Look", "Timber")
+    hand.drag((6, 1), (10, 4))
+    hand.press("Door")
+    hand.select("Kind", "Portcullis")
+    hand.click((6.1, 2.4))
+    assert [each.look for each in hand.situation.layout.walls[:2]] == ["brick", "timber"]
+    assert [(each.look, each.see_through) for each in hand.situation.layout.doors] == [("timber", True)]
+    hand.press("Select")
+    hand.click((2.4, 1.0))
+    hand.select("Look", "Hedge")
+    assert hand.entries("walls")[0]["look"] == "hedge"
