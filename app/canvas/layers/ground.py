@@ -203,11 +203,13 @@ class _Terrain:
                 # All water is one body, with no bank between the deep and the shallow.
                 flat.setdefault((look, 0 if look == "water" else number), []).extend(cells)
                 deep += cells if look == "water" and patch.kind == "impassable" else ()
-        for (look, _), cells in flat.items():
+        for (look, _), members in flat.items():
             depths = (
                 _outline(grid, look, _region_to_the_edge(grid, deep)) if look == "water" and deep else None
             )
-            self._patches.append(_Patch(look, _outline(grid, look, _region_to_the_edge(grid, cells)), depths))
+            self._patches.append(
+                _Patch(look, _outline(grid, look, _region_to_the_edge(grid, members)), depths)
+            )
         self._difficult = grid.centres(plan_array(dict.fromkeys(difficult)))
         self._blocks = [
             (look, _outline(grid, look, _region_to_the_edge(grid, cells))) for look, cells in solid.items()
@@ -245,7 +247,7 @@ class _Terrain:
 
 def _visible(region: shapely.Geometry, box: Box) -> QPainterPath:
     part = shapely.clip_by_rect(region, *grown(box, 1))
-    return QPainterPath() if part.is_empty else path_of(part)
+    return QPainterPath() if shapely.is_empty(part) else path_of(part)
 
 
 def _region_to_the_edge(grid: Grid, cells: Sequence[Cell]) -> shapely.Geometry:

@@ -80,7 +80,9 @@ class Darkness:
     def __init__(self, situation: Situation) -> None:
         self._falloff = Falloff(situation, lit_region(situation, bright_only=True))
         self._lit, self._whole = path_of(lit := lit_region(situation)), (0, 0, *situation.grid.extent)
-        self._bounds = None if lit.is_empty else overlap(grown(lit.bounds, 1), self._whole)
+        self._bounds = (
+            None if shapely.is_empty(lit) else overlap(grown(tuple(shapely.bounds(lit)), 1), self._whole)
+        )
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
         unlit = QPainterPath()

@@ -45,16 +45,18 @@ def paint_bands(painter: QPainter, layout: Layout, bands: Bands, scale: float) -
 
 
 def _open_edge(layout: Layout, region: shapely.Geometry) -> shapely.Geometry:
-    if region.is_empty or not layout.terrain:
+    if shapely.is_empty(region) or not layout.terrain:
         return region
     near = (
         (cell, layout.ground(cell))
-        for cell in places_on(layout.grid.cells_near(grown(region.bounds, 1)), GROUND)
+        for cell in places_on(layout.grid.cells_near(grown(tuple(shapely.bounds(region)), 1)), GROUND)
     )
     solid = region_of(
         layout.grid, (cell for cell, ground in near if ground.solid or (ground.prop and ground.impassable))
     )
-    return shapely.line_merge(shapely.difference(region.boundary, shapely.buffer(solid, 1e-3, quad_segs=1)))
+    return shapely.line_merge(
+        shapely.difference(shapely.boundary(region), shapely.buffer(solid, 1e-3, quad_segs=1))
+    )
 
 
 @cache

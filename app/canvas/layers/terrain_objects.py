@@ -32,6 +32,7 @@ def _prop_for(look: str, centre: Point) -> PropSpec:
     """It fills its cell, so that it reads as something to hide behind."""
     chance = Random(str(centre))
     if look == "crates":
-        turn = 90 * chance.randrange(4) + chance.uniform(0, 6)
-        return PropSpec(kind="crate", point=centre, rotation=turn, scale=1.1)
-    return PropSpec(kind="oak", point=centre, rotation=chance.uniform(0, 50), scale=chance.uniform(0.4, 0.46))
+        kind, turn, scale = "crate", 90 * chance.randrange(4) + chance.uniform(0, 6), 1.1
+    else:
+        kind, turn, scale = "oak", chance.uniform(0, 50), chance.uniform(0.4, 0.46)
+    return PropSpec.model_validate({"kind": kind, "point": centre, "rotation": turn, "scale": scale})

@@ -10,7 +10,7 @@ from engine.files.importers.drawn_grid.search import shows_grid
 from engine.space.grids import Shape
 from engine.space.units import Floats, Point
 
-DEEPEST_WALL_ART = 0.3
+_DEEPEST_WALL_ART = 0.3
 """How far from a wall's line its art may reach, in cells."""
 
 _STEP = 0.015
@@ -62,7 +62,7 @@ class WallArt:
         numbers = ends.searchsorted(distances)
         shares = ((ends[numbers] - distances) / lengths[numbers])[:, None]
         spots = edges[numbers, 0] * shares + edges[numbers, 1] * (1 - shares)
-        depths = np.arange(0, DEEPEST_WALL_ART + _STEP, _STEP)
+        depths = np.arange(0, _DEEPEST_WALL_ART + _STEP, _STEP)
         outward = normals[numbers][:, None] * depths[:, None]
         colours = self._picture.colours_at(spots[:, None] + np.stack([outward, -outward]))
         changes = np.abs(colours[:, :, 2:] - colours[:, :, :-2]).max(axis=3).mean(axis=1)

@@ -227,7 +227,7 @@ def test_a_creature_of_ones_own_goes_into_a_bundle_with_its_portrait(edit, answe
 
 def test_walls_take_the_look_that_is_chosen_and_doors_match(edit):
     hand = edit(drawn(EMPTY))
-    hand.select("Wall look", "Brick")
+    hand.select("Wall look", "brick")
     hand.press("Room")
     hand.drag((1, 1), (4, 4))
     hand.select("Look", "Timber")
@@ -239,5 +239,5 @@ def test_walls_take_the_look_that_is_chosen_and_doors_match(edit):
     assert [(each.look, each.see_through) for each in hand.situation.layout.doors] == [("timber", True)]
     hand.press("Select")
     hand.click((2.4, 1.0))
-    hand.select("Look", "Hedge")
+    hand.select("Look", "hedge")
     assert hand.entries("walls")[0]["look"] == "hedge"
