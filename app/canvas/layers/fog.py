@@ -60,12 +60,12 @@ class FogLayer:
         self._sight = path_of(view.sight)
         self._fog = path_of(shapely.intersection(view.map.fog, shapely.box(*self._whole)))
         self._falloff = None if view.brightly_lit is view.sight else Falloff(view, view.brightly_lit)
-        doors = view.state.doors
+        opened = {id for id, door in view.state.doors.items() if door.state == "open"}
         self._walls = shapely.STRtree(
             [
                 shapely.LineString(wall.points)
                 for wall in view.layout.walls
-                if wall.kind in _OPAQUE_KINDS and not (wall.id in doors and doors[wall.id].state == "open")
+                if wall.kind in _OPAQUE_KINDS and wall.id not in opened
             ]
         )
         self._bounds = _bounds_of(view)

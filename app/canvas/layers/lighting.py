@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QRadialGradient
 
@@ -31,11 +32,11 @@ _TINT_BY_DAY = ((0, 0.25), (0.5, 0.1), (1, 0))
 """The strength of each, by the share of a light's radius."""
 
 
-def _shades() -> np.ndarray[tuple[int], np.dtype[np.uint32]]:
+def _shades() -> NDArray[np.uint32]:
     opacity = np.minimum(np.arange(256) * np.interp(np.arange(256), (170, 220), (1, 255 / 220)), 255)
     blueness = opacity / 255 * np.interp(opacity, (150, 255), (1, 0))
-    channels = np.stack([*(part * blueness for part in _NIGHT[::-1]), opacity], axis=1)
-    return (channels.astype(np.uint32) << np.arange(0, 32, 8, np.uint32)).sum(axis=1, dtype=np.uint32)
+    channels = np.stack([opacity, *(part * blueness for part in _NIGHT)], axis=1)
+    return channels.astype(np.uint8).view(">u4").ravel().astype(np.uint32)
 
 
 SHADES = _shades()

@@ -112,7 +112,7 @@ class WallLayer:
         if not len(numbers):
             return
         styles, places = self._styles
-        groups = [
+        groups: list[tuple[Style, bool, Floats]] = [
             (*styles[place], segments_in(self._tree.geometries[numbers[places[numbers] == place]], box))
             for place in np.unique(places[numbers]).tolist()
         ]

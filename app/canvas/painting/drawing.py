@@ -122,8 +122,8 @@ def is_within(box: Box, point: Point) -> bool:
 
 
 def are_within(points: Floats, box: Box) -> Flags:
-    flags: Flags = ((points >= box[:2]) & (points <= box[2:])).all(axis=1)
-    return flags
+    is_inside = (points >= box[:2]) & (points <= box[2:])
+    return is_inside[:, 0] & is_inside[:, 1]
 
 
 def stroke(painter: QPainter, path: QPainterPath, *pens: QPen) -> None:

@@ -35,7 +35,7 @@ def weathered(
         for across, down, height in _WAVES
     )
     rings = shapely.linearrings(points + shifts * roughness, indices=numbers)
-    shape = shapely.simplify(
+    shape: shapely.Geometry = shapely.simplify(
         shapely.multipolygons(shapely.polygons(rings, indices=owners)), 0.01, preserve_topology=False
     )
-    return shape if shape.is_valid else shapely.buffer(shape, 0)
+    return shape if shapely.is_valid(shape) else shapely.buffer(shape, 0)

@@ -79,7 +79,7 @@ class Raster:
         return painter
 
 
-BLACKS = np.arange(256, dtype=np.uint32) << 24
+BLACKS = (np.arange(256) * 2**24).astype(np.uint32)
 """For `Raster.paint`: black, as opaque as the level."""
 
 
