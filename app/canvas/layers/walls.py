@@ -112,10 +112,12 @@ class WallLayer:
         if not len(numbers):
             return
         styles, places = self._styles
-        groups: list[tuple[Style, bool, Floats]] = [
-            (*styles[place], segments_in(self._tree.geometries[numbers[places[numbers] == place]], box))
-            for place in np.unique(places[numbers]).tolist()
-        ]
+        groups = []
+        for place in np.unique(places[numbers]).tolist():
+            style, is_arch = styles[int(place)]
+            groups.append(
+                (style, is_arch, segments_in(self._tree.geometries[numbers[places[numbers] == place]], box))
+            )
         if scale >= _SMALLEST_CELL_WITH_DETAIL:
             _paint_shadows(painter, [(style, ends) for style, is_arch, ends in groups if not is_arch], box)
         for style, is_arch, ends in groups:
