@@ -14,6 +14,7 @@ from app.play.hover_card import card_for
 from app.play.proposals import Proposal, destination, propose, token_at
 from app.play.session import Session
 from engine.fight.gm import GM_COMMANDS, combats, health, place_and_remove, secrets, sides
+from engine.fight.mechanics.templates import tokens_in
 from engine.fight.state.commands import Command
 from engine.fight.state.state import Token
 from engine.scenario.wording import counted
@@ -123,7 +124,7 @@ class SelectTool(FormTool):
         else:
             cell = cell_at(situation, point)
             areas = (area for area in situation.state.templates.values() if cell in area.cells)
-            self.select(each.id for area in areas for each in situation.tokens_on(area.cells))
+            self.select(each.id for area in areas for each in tokens_in(situation, area.area, area.cells))
 
     @property
     def _held(self) -> Token | None:

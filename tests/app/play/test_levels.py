@@ -86,6 +86,7 @@ def test_the_gms_tools_work_on_the_level_that_is_shown(play_without_widgets):
         tool.click((3.0, 3.0))
     state = hand.situation.state
     assert [*state.knowledge["players"].fogged_levels] == [state.sketches[0].level] == ["cellar"]
+    assert {cell[2] for each in state.templates.values() for cell in each.cells} == {"cellar"}
 
 
 def test_what_is_below_shows_dimmed_through_an_opening_and_not_through_a_floor(qapp):
