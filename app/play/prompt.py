@@ -1,5 +1,6 @@
 """The panel on the map that asks a waiting question."""
 
+import textwrap
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
@@ -18,6 +19,7 @@ _TEXT_WIDTH = 230
 _MOST_LARGE_BUTTONS = 4
 _WEIGHT_OF_A_FOE = 40
 _MOST_CELLS = 200
+_NOTE_COLUMNS, _MOST_NOTE_LINES = 42, 3
 _SAME = "The same for all the rest"
 
 
@@ -84,7 +86,8 @@ class Prompt(Floating):
                 self.fontMetrics().elidedText(
                     line, Qt.TextElideMode.ElideRight, round((_TEXT_WIDTH + 30) * scale)
                 )
-                for line in text.splitlines()
+                for whole in text.splitlines()
+                for line in textwrap.wrap(whole, _NOTE_COLUMNS, max_lines=_MOST_NOTE_LINES, placeholder="…")
             )
             choice = button("\n".join(lines), "primary" if id else "")
             choice.setMinimumHeight(round((36 if is_crowded else 52 if id else 44) * scale))

@@ -26,9 +26,11 @@ _UNWATCHED = events.Leaving | events.Harming | events.Missing | events.AttackRes
 class Listener:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._sheets_seen = -1
-        self._has_abilities = False
-        self._down = {each.id for each in context.tokens if context.rules.is_down(each)}
+        self._tokens_seen = len(context.state.tokens)
+        self._has_abilities = self._finds_abilities()
+        self._has_watches = self._finds_watches()
+        tokens = context.tokens if self._has_abilities or self._has_watches else ()
+        self._down = {each.id for each in tokens if context.rules.is_down(each)}
         self._were_down = frozenset(self._down)
         self._falls: list[tuple[str, Cause | None]] = []
         self._limited: dict[str, list[tuple[str, SheetAbility]]] = {}
@@ -37,23 +39,37 @@ class Listener:
             trigger.arm(context)
 
     def __call__(self, event: Event) -> Event:
-        if self._any_ability_listens(event):
+        # Most maps have nothing that listens, so they are searched again only when that may have changed.
+        context = self._context
+        if len(context.state.tokens) != self._tokens_seen or isinstance(event, events.CommandResolved):
+            self._tokens_seen, had_any = len(context.state.tokens), self._has_abilities or self._has_watches
+            self._has_abilities, self._has_watches = self._finds_abilities(), self._finds_watches()
+            if self._has_abilities and not had_any:
+                self._down = {each.id for each in context.tokens if context.rules.is_down(each)}
+        if self._has_abilities:
             event = self._pass_to_abilities(event)
-        if not isinstance(event, _UNWATCHED):
+        if (self._has_watches or self._has_abilities) and not isinstance(event, _UNWATCHED):
             self._pass_to_watches(event)
         return event
 
-    def _any_ability_listens(self, event: Event) -> bool:
-        """Sheets are searched again only when they may have changed, since most maps have no such ability."""
-        context = self._context
-        if len(context.state.tokens) != self._sheets_seen or isinstance(event, events.CommandResolved):
-            self._sheets_seen = len(context.state.tokens)
-            self._has_abilities = any(
-                any(each.when or each.uses or each.conditions for each in abilities_of(context, token))
-                or any(each.is_conditional for each in token.conditions)
-                for token in context.state.tokens.values()
-            )
-        return self._has_abilities
+    def _finds_abilities(self) -> bool:
+        for token in self._context.state.tokens.values():
+            if token.conditions and any(each.is_conditional for each in token.conditions):
+                return True
+            abilities = abilities_of(self._context, token)
+            if abilities and any(each.when or each.uses or each.conditions or each.do for each in abilities):
+                return True
+        return False
+
+    def _finds_watches(self) -> bool:
+        scenario, state = self._context.scenario, self._context.state
+        return bool(
+            scenario.triggers
+            or scenario.goals
+            or scenario.reinforcements
+            or state.map_objects
+            or state.devices
+        )
 
     def _pass_to_watches(self, event: Event) -> None:
         """All that are due are found first, so that none counts as set off by another's effects."""

@@ -103,7 +103,7 @@ def _ask(
 def _option(situation: Situation, bearer: Token, ability: SheetAbility, occasion: Occasion) -> Option:
     left = uses_left(bearer, ability)
     text = ability.text or Wording(situation.rules).sentence(cast(BaseModel, ability))
-    note = f"{text} · {counted(left, 'use')} left" if left else text
+    note = f"{counted(left, 'use')} left · {text}" if left else text
     merit = -1 if _is_a_waste(situation, bearer, ability, occasion) else None
     return Option(ability.name, sentence(ability.name), if_own(bearer, note), "star-four-points", merit=merit)
 

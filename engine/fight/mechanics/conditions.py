@@ -137,6 +137,8 @@ def spread_auras(context: Context) -> None:
         if condition.aura and not context.rules.is_down(token)
     ]
     for token in context.tokens:
+        if not (sources or token.conditions):
+            continue
         own = tuple(each for each in token.conditions if not each.is_from_aura)
         borne = {
             each.id: replace(

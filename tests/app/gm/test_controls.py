@@ -281,3 +281,12 @@ def test_taking_up_real_dice_asks_for_the_opening_initiative_until_somebody_acts
     hand.screen.session.perform(Command("end-turn", hand.screen.session.situation.active.id))
     from_the_gm_menu(hand, "Sides", "Foes", "Rolls real dice")
     assert not hand.screen.session.question
+
+
+def test_the_gm_sets_a_flag_from_the_menu_of_an_empty_cell(play):
+    trigger = {"when": {"flag": "alarm"}, "do": [{"do": "say", "text": "Bells ring"}]}
+    hand = play(drawn("A..b", triggers=[trigger]))
+    menu = hand.screen.context_menus.at((1.5, 0.5))
+    (switch,) = next(each for each in menu.findChildren(QMenu) if each.title() == "Flags").actions()
+    switch.trigger()
+    assert hand.screen.session.fight.log[-1].text == "Bells ring"

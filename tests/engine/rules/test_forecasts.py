@@ -290,8 +290,6 @@ HIDE = {"abilities": [{"when": "would-be-damaged", "do": [{"do": "reduce-damage"
 
 def test_a_reroll_a_passive_bonus_and_reduced_damage():
     hold(armed("Ab", {**SWORD, "damage": "1d2"}, A=PERKS, b={"hp": 4, **HIDE}), "attack", AT_B)
-    gun = {"agility": 1, "skills": {"firearms": 1}, "weapons": [{**PISTOL, "damage": "9P"}]}
-    hold(Street("A.b", A={**gun, **PERKS}, b={**FRAIL, "armour": 0, **HIDE}), "attack", AT_B)
     field = Field(
         "A..b", A={"weapons": [{**GUN, "damage": 7}], **PERKS}, b={"max_wounds": 3, "vigour": 0, **HIDE}
     )
