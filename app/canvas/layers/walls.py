@@ -11,7 +11,17 @@ import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
-from app.canvas.painting.drawing import grown, path_of, pen, pieces_of, polyline, saved, segments_in, stroke
+from app.canvas.painting.drawing import (
+    are_within,
+    grown,
+    path_of,
+    pen,
+    pieces_of,
+    polyline,
+    saved,
+    segments_in,
+    stroke,
+)
 from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.raster import BLACKS, Raster, blurred
 from app.canvas.painting.sprites import stamp_all
@@ -26,7 +36,7 @@ PICTURE_MARGIN = 0.5
 
 _SMALLEST_CELL_WITH_DETAIL = 14
 _WALLS_AT_ONCE = 2
-_REACH = 0.8
+_REACH = 0.7
 """How far from its line a wall, its shadow or its arrows may show."""
 _SHADOW_OFFSET = (0.07, 0.1)
 _SHADOW_FINENESS = 8
@@ -128,7 +138,7 @@ class WallLayer:
                     painter.strokePath(path_of(shapely.linestrings(ends)), line)
                 else:
                     paint_strips(painter, style, ends, scale)
-                    _paint_posts(painter, style, ends)
+                    _paint_posts(painter, style, ends, grown(box, Post.extent - _REACH))
 
 
 def _paint_shadows(painter: QPainter, groups: list[tuple[Style, Floats]], box: Box) -> None:
@@ -164,7 +174,7 @@ def paint_strips(painter: QPainter, style: Style, ends: Floats, scale: float) ->
             painter.fillRect(QRectF(start, -STRIP_WIDTH / 2, stop - start, STRIP_WIDTH), brush)
 
 
-def _paint_posts(painter: QPainter, style: Style, ends: Floats) -> None:
+def _paint_posts(painter: QPainter, style: Style, ends: Floats, box: Box) -> None:
     """One wherever the wall does not simply run on: at its ends, corners and junctions."""
     if not style.post or not len(ends):
         return
@@ -181,7 +191,7 @@ def _paint_posts(painter: QPainter, style: Style, ends: Floats) -> None:
             posts[int(spot.real * 7 + spot.imag * 13) % len(posts) * style.is_rough],
             QPointF(spot.real, spot.imag),
         )
-        for spot in spots[(counts != 2) | is_bent].tolist()
+        for spot in spots[((counts != 2) | is_bent) & are_within(np.c_[spots.real, spots.imag], box)].tolist()
     )
     stamp_all(painter, figures)
 

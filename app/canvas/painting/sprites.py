@@ -34,6 +34,8 @@ def stamp(painter: QPainter, figure: Sprite, centre: QPointF, size: float = 1.0)
 
 
 def stamp_all(painter: QPainter, figures: Iterable[tuple[Sprite, QPointF]], size: float = 1.0) -> None:
+    if not (figures := list(figures)):
+        return
     to_pixels, own, hints = painter.deviceTransform(), painter.transform(), painter.renderHints()
     scale, is_raster = to_pixels.m11() * size, painter.paintEngine().type() == QPaintEngine.Type.Raster
     with saved(painter):
