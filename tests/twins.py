@@ -134,7 +134,10 @@ def _keeps_to_itself(fight, command):
     if test.situation.token("secret-u").cell[0] < _WALL_AT or {"door", "thing"} & set(command.arguments):
         return False
     aimed = (*command.arguments.get("targets", ()), command.arguments.get("device") or "secret")
-    return test.situation.active.id == "secret-u" and all(id.startswith("secret") for id in aimed)
+    stays_in = test.situation.token("secret-u").cell[0] >= _WALL_AT
+    return (
+        stays_in and test.situation.active.id == "secret-u" and all(id.startswith("secret") for id in aimed)
+    )
 
 
 def _twin(rules, shape, is_dark, chance, has_extras):
