@@ -78,9 +78,7 @@ def level_options(situation: Situation) -> tuple[Option, ...]:
 
 class SetAltitude(OnTokens):
     id, label, icon = "set-altitude", "Set altitude or level", "arrow-up-down"
-    help = (
-        "Put tokens higher, lower or on another level. One that cannot fly levitates, unless you let it fall."
-    )
+    help = "Lift or lower tokens, or change their level. One that cannot fly levitates."
 
     def settings(self, situation: Situation) -> tuple[Parameter, ...]:
         levels = (Option("", "The same"), *level_options(situation))

@@ -30,7 +30,7 @@ ALTITUDE = Parameter(
     "Altitude in cells",
     optional=True,
     bounds=(0, HIGHEST_ALTITUDE),
-    if_absent="the same",
+    if_absent="same",
 )
 
 
