@@ -57,7 +57,7 @@ class Travel(Action[MovePlan]):
     """Whether a click on a cell may use it without its being chosen."""
     has_band: ClassVar[bool] = False
     """Whether its reach is lit without being asked for."""
-    parameters = (ROUTE,)
+    parameters: ClassVar[tuple[Parameter, ...]] = (ROUTE,)
 
     @abstractmethod
     def allowance(self, situation: Situation, actor: Token) -> float:

@@ -40,7 +40,9 @@ class Freeform(CommonRuleSet):
     saves = ("roll",)
     slots = (api.Slot("any", "Actions"), api.Slot("free", "Other"), api.Slot("reaction", "Reaction"))
     actions = (
-        *(Move(), Attack(), *api.flight_actions(Move), RollDice(), UseAbility(), Climb(), JumpDown()),
+        *(Move(), Attack()),
+        *api.flight_actions(Move),
+        *(RollDice(), UseAbility(), Climb(), JumpDown()),
         *(api.OpenDoor("free", once_a_turn=False), api.CloseDoor("free", once_a_turn=False)),
         DisarmTrap(SCENERY),
         *scenery_actions(SCENERY, "free"),
