@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBo
 
 from app.play.offers import offers_for
 
+FLIGHT = ("fly-up", "fly-down", "fly", "land")
+"""Only fliers are offered these."""
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 

@@ -39,4 +39,10 @@ def test_every_action_has_a_button_or_is_in_a_menu(play, room):
         menu = QApplication.activePopupWidget()
         offered |= {item.text().partition("\t")[0] for item in menu.actions()}
         menu.close()
-    assert {action.label for action in hand.situation.rules.actions} - offered == {"Ability"}
+    assert {action.label for action in hand.situation.rules.actions} - offered == {
+        "Ability",
+        "Fly",
+        "Fly up",
+        "Fly down",
+        "Land",
+    }

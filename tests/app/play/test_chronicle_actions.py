@@ -4,6 +4,7 @@ import pytest
 import qtawesome
 
 from engine.rules.chronicle import Chronicle
+from tests.app.driver import FLIGHT
 from tests.app.play.test_scenery import ON_SCENERY
 from tests.engine.rules.chronicle.field import BLADE, GUN, being, device, vehicle, with_sheets
 from tests.support import drawn, wall
@@ -91,7 +92,11 @@ def take(play, action):
 
 @pytest.mark.parametrize(
     "action",
-    [action.id for action in Chronicle.actions if action.intent != "pass" and action.id not in ON_SCENERY],
+    [
+        action.id
+        for action in Chronicle.actions
+        if action.intent != "pass" and action.id not in (*ON_SCENERY, *FLIGHT)
+    ],
 )
 def test_it_can_be_taken(play_without_widgets, action):
     take(play_without_widgets, action)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.rules.d20 import D20
+from tests.app.driver import FLIGHT
 from tests.app.play.test_scenery import ON_SCENERY
 from tests.support import RIFLE, SWORD, drawn, wall
 
@@ -80,7 +81,12 @@ def take(play, action):
 
 
 @pytest.mark.parametrize(
-    "action", [action.id for action in D20.actions if action.intent != "pass" and action.id not in ON_SCENERY]
+    "action",
+    [
+        action.id
+        for action in D20.actions
+        if action.intent != "pass" and action.id not in (*ON_SCENERY, *FLIGHT)
+    ],
 )
 def test_it_can_be_taken(play_without_widgets, action):
     take(play_without_widgets, action)

@@ -4,6 +4,7 @@ import pytest
 import qtawesome
 
 from engine.rules.sr5 import SR5
+from tests.app.driver import FLIGHT
 from tests.app.play.test_scenery import ON_SCENERY
 from tests.support import drawn, wall
 
@@ -49,7 +50,12 @@ def take(play, action):
 
 
 @pytest.mark.parametrize(
-    "action", [action.id for action in SR5.actions if action.intent != "pass" and action.id not in ON_SCENERY]
+    "action",
+    [
+        action.id
+        for action in SR5.actions
+        if action.intent != "pass" and action.id not in (*ON_SCENERY, *FLIGHT)
+    ],
 )
 def test_it_can_be_taken(play_without_widgets, action):
     take(play_without_widgets, action)

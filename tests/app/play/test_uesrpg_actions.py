@@ -5,6 +5,7 @@ import qtawesome
 from PySide6.QtCore import Qt
 
 from engine.rules.uesrpg import UESRPG
+from tests.app.driver import FLIGHT
 from tests.app.play.test_scenery import ON_SCENERY
 from tests.engine.rules.uesrpg.table import BOW, KNIFE, being, with_sheets
 from tests.support import drawn, wall
@@ -61,7 +62,11 @@ def take(play, action):
 
 @pytest.mark.parametrize(
     "action",
-    [action.id for action in UESRPG.actions if action.intent != "pass" and action.id not in ON_SCENERY],
+    [
+        action.id
+        for action in UESRPG.actions
+        if action.intent != "pass" and action.id not in (*ON_SCENERY, *FLIGHT)
+    ],
 )
 def test_it_can_be_taken(play_without_widgets, action):
     take(play_without_widgets, action)
