@@ -18,6 +18,8 @@ class ExportOptions:
     """None is the usual paper of the user's country."""
     crop: Crop | None = None
     saves_ink: bool = False
+    level: str | None = None
+    """Its id or name. None is every level in a PDF, and otherwise the ground."""
 
 
 def default_view(suffix: str) -> ExportView:

@@ -2,25 +2,28 @@
 
 import textwrap
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import shapely
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPageLayout, QPainter
 
 from app.canvas.map_renderer import MapRenderer, in_patches
 from app.canvas.painting.drawing import draw_disc, is_within, pen, text_path
 from app.canvas.painting.strip_cache import SMOOTH
-from app.canvas.printing import DOTS, MARGIN, inches_of, pdf_pages
+from app.canvas.printing import DOTS, MARGIN, inches_of, part_of, pdf_pages, title_of
 from app.canvas.without_secrets import in_daylight
 from app.ui.theme import font
 from app.ui.widgets import draw_elided
+from engine.fight.state.one_level import situation_on
 from engine.fight.state.situation import Situation
+from engine.fight.visibility.known_levels import stair_ends_of
 from engine.files.scenarios.raw_scenario import Progress, no_progress
 from engine.scenario.model import PLAYERS
 from engine.scenario.problems import Problem
 from engine.scenario.wording import sentence
-from engine.space.units import Box, Point
+from engine.space.units import Box, Point, level_of
 
 _BLACK, _WHITE = QColor("black"), QColor("white")
 _TITLE_HEIGHT = 56
@@ -96,37 +99,34 @@ class _Layout:
 
 
 class GmKey:
+    """The page for the level on show."""
+
     def __init__(self, situation: Situation, box: Box, paper: str, saves_ink: bool) -> None:
         at_rest = Situation(situation.loaded, replace(situation.state, combat=None, lead=None))
-        self._renderer = MapRenderer(in_daylight(at_rest), saves_ink=saves_ink)
-        self._box, self._paper, self._name = box, paper, " ".join(situation.scenario.name.split())
+        self._renderer = MapRenderer(in_daylight(at_rest.showing(situation.shown_level)), saves_ink=saves_ink)
+        self._box, self._name = box, title_of(situation)
         upright, entries = inches_of(paper) * DOTS, key_entries(situation, box)
         self._layout = min(
             (_Layout(size, box, entries) for size in (upright, upright.transposed())),
             key=lambda layout: (layout.left_out, layout.cut_short, -layout.scale),
         )
         self.size = self._layout.size
+        self.is_upright = self.size.width() < self.size.height()
         counts = {
             "entries of the key were cut short, to fit one page": self._layout.cut_short,
             "entries were left out of the key, to fit one page": self._layout.left_out,
         }
         self.warnings = tuple(Problem("", f"{cause} ({n:,})", "warning") for cause, n in counts.items() if n)
 
-    def pdf(self, progress: Progress) -> bytes:
-        buffer, is_upright = QBuffer(), self.size.width() < self.size.height()
-        with pdf_pages(buffer, self._name, self._paper, is_upright) as (_, painter):
-            self._paint(painter, 1.5, progress)
-        return bytes(buffer.data().data())
-
     def picture(self, zoom: float = 1.0, progress: Progress = no_progress) -> QImage:
         image = QImage((self.size * zoom).toSize(), QImage.Format.Format_RGB32)
         image.fill(_WHITE)
         with QPainter(image) as painter:
             painter.scale(zoom, zoom)
-            self._paint(painter, zoom, progress)
+            self.paint(painter, zoom, progress)
         return image
 
-    def _paint(self, painter: QPainter, detail: float, progress: Progress) -> None:
+    def paint(self, painter: QPainter, detail: float, progress: Progress) -> None:
         """`detail` is the pixels of map to a dot."""
         area, frame, scale = self._layout.area, self._layout.frame, self._layout.scale
         painter.setRenderHints(SMOOTH)
@@ -152,15 +152,34 @@ class GmKey:
             place.translate(0, self._layout.text_height(text, place.width(), is_bold))
 
 
+def pdf_of_keys(keys: Sequence[GmKey], title: str, paper: str, progress: Progress) -> bytes:
+    buffer = QBuffer()
+    with pdf_pages(buffer, title, paper, keys[0].is_upright) as (writer, painter):
+        for number, key in enumerate(keys):
+            if number:
+                turns = QPageLayout.Orientation
+                writer.setPageOrientation(turns.Portrait if key.is_upright else turns.Landscape)
+                writer.newPage()
+            key.paint(painter, 1.5, part_of(progress, number, len(keys)))
+    return bytes(buffer.data().data())
+
+
 def _paint_pin(painter: QPainter, number: int, centre: QPointF) -> None:
     draw_disc(painter, centre, _PIN, _WHITE, pen(_BLACK, 1.5))
     painter.fillPath(text_path(str(number), _PIN * (1.25 if number < 100 else 0.9), centre), _BLACK)
 
 
-def key_entries(situation: Situation, box: Box) -> list[KeyEntry]:
-    """Notes, secret and locked doors, objects, devices and creatures. Those that are alike share an entry."""
+def key_entries(whole: Situation, box: Box) -> list[KeyEntry]:
+    """Notes, stairs, doors, objects, devices and creatures on the level on show. Like ones share an entry."""
+    situation = situation_on(whole, whole.shown_level)
     state, centre = situation.state, situation.grid.centre
     things = [(note.title, note.text, note.point) for note in situation.scenario.notes]
+    for end in stair_ends_of(whole.layout):
+        if end.to and level_of(end.cell) == whole.shown_level:
+            way = f"{'Ladder' if end.is_ladder else 'Stairs'} {'up' if end.goes_up else 'down'}"
+            is_within_level = level_of(end.to) == whole.shown_level
+            to = "" if is_within_level else f" to {whole.scenario.level_name(level_of(end.to))}"
+            things.append((way + to, "", centre(end.cell)))
     for wall in situation.space.layout.doors:
         door = state.doors[wall.id or ""]
         if (

@@ -46,8 +46,7 @@ class MapRenderer:
         saves_ink: bool = False,
     ) -> None:
         if for_players:
-            state = replace(situation.state, knowledge={PLAYERS: updated_knowledge(situation, PLAYERS)})
-            situation = View(Situation(situation.loaded, state), PLAYERS).showing(situation.shown_level)
+            situation = players_view(situation)
         self.situation, self._saves_ink = situation, saves_ink
         self._scenery, self._tokens = Scenery(situation), TokenLayer(situation)
         self._networks = NetworkLayer(situation, situation.state.devices.values())
@@ -89,6 +88,12 @@ class MapRenderer:
                 painter.setTransform(camera.transform)
                 paint_grid(painter, grid, camera.box_of(QRectF(wider.rect())), camera.scale, _DARKER_GRID)
         return line_art(wider, camera.scale).copy(QRect(QPoint(margin, margin), size))
+
+
+def players_view(situation: Situation) -> View:
+    """With what they see now, which a fight that has not started has yet to record."""
+    state = replace(situation.state, knowledge={PLAYERS: updated_knowledge(situation, PLAYERS)})
+    return View(Situation(situation.loaded, state), PLAYERS).showing(situation.shown_level)
 
 
 def export_scale(box: Box) -> int:

@@ -1,17 +1,20 @@
 """A map on paper, at one inch a cell."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+import shapely
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 
+from app.canvas.level_stack import floor_region
 from app.canvas.map_renderer import MapRenderer, in_patches
-from app.canvas.painting.drawing import pen
+from app.canvas.painting.drawing import grown, pen
 from app.ui.theme import font
+from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Progress
-from engine.space.units import TOUCH, Box
+from engine.space.units import GROUND, TOUCH, Box
 
 MOST_PAGES = 500
 DOTS = 150
@@ -19,6 +22,7 @@ DOTS = 150
 MARGIN = 0.5
 """In inches. Printers cannot reach the edge of the paper."""
 
+_SLIVER = 0.01
 _INK = QColor("black")
 
 
@@ -61,35 +65,50 @@ def pdf_pages(
         yield writer, painter
 
 
-def printed(renderer: MapRenderer, box: Box, paper: str, progress: Progress) -> bytes:
+def title_of(situation: Situation) -> str:
+    """The map's name, with that of the level on show if there are several."""
+    scenario = situation.scenario
+    level = f", {scenario.level_name(situation.shown_level)}" if scenario.levels else ""
+    return " ".join(f"{scenario.name}{level}".split())
+
+
+def is_printed(situation: Situation, page: Box) -> bool:
+    """Whether the level on show needs the page. Only the ground needs those on which it has no floor."""
+    if situation.shown_level == GROUND:
+        return True
+    floor = floor_region(situation.loaded.geometry, situation.shown_level)
+    return floor.intersects(shapely.box(*grown(page, -_SLIVER)))
+
+
+def printed(renderers: Sequence[MapRenderer], box: Box, paper: str, progress: Progress) -> bytes:
     """Each page holds a picture and no shapes of the map, so nothing hidden can be lifted out of it."""
-    name, rows, buffer = renderer.situation.scenario.name, pages_for(box, paper), QBuffer()
-    (left, top, right, bottom), across, count = rows[0][0], len(rows[0]), len(rows) * len(rows[0])
+    rows, buffer = pages_for(box, paper), QBuffer()
+    (left, top, right, bottom), across = rows[0][0], len(rows[0])
+    places = [
+        (each, row, column) for each in renderers for row in range(len(rows)) for column in range(across)
+    ]
+    pages = [
+        (each, row, column) for each, row, column in places if is_printed(each.situation, rows[row][column])
+    ]
+    count = len(pages := pages or places[:1])
     is_upright, is_first = right - left <= inches_of(paper).width() - 2 * MARGIN + TOUCH, True
-    with pdf_pages(buffer, name, paper, is_upright) as (writer, painter):
+    with pdf_pages(buffer, renderers[0].situation.scenario.name, paper, is_upright) as (writer, painter):
         corner = QPointF(writer.width() - (right - left) * DOTS, writer.height() - (bottom - top) * DOTS) / 2
-        for number in range(count):
-            doing = f"Drawing page {number + 1} of {count}"
-            row, column = divmod(number, across)
-            image = in_patches(
-                rows[row][column],
-                DOTS,
-                renderer.picture,
-                _part_of(progress, number / count, 1 / count, doing),
-            )
+        for number, (renderer, row, column) in enumerate(pages):
+            part = part_of(progress, number, count)
+            image = in_patches(rows[row][column], DOTS, renderer.picture, part)
             if renderer.situation.viewer and _is_blank(image) and not (is_first and number == count - 1):
                 continue
             if not is_first:
                 writer.newPage()
             is_first = False
-            _paint_page(
-                painter, image, corner, name, f"row {row + 1} of {len(rows)}, column {column + 1} of {across}"
-            )
+            place = f"row {row + 1} of {len(rows)}, column {column + 1} of {across}"
+            _paint_page(painter, image, corner, title_of(renderer.situation), place)
     return bytes(buffer.data().data())
 
 
-def _part_of(progress: Progress, start: float, span: float, doing: str) -> Progress:
-    return lambda share, _: progress(start + share * span, doing)
+def part_of(progress: Progress, page: int, pages: int) -> Progress:
+    return lambda share, _: progress((page + share) / pages, f"Drawing page {page + 1} of {pages}")
 
 
 def _page_size(paper: str) -> QPageSize:
@@ -113,6 +132,6 @@ def _paint_page(painter: QPainter, image: QImage, corner: QPointF, name: str, pl
             if upward == 1:
                 painter.drawLine(QPointF(x, y + 6), QPointF(x, y + 26))
     painter.setFont(font(18))
-    title = painter.fontMetrics().elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, 350)
+    title = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 350)
     label = f"{title}: {place}. Print at 100%: a cell is one inch."
     painter.drawText(QPointF((MARGIN + 0.2) * DOTS, rect.top() - 12), label)

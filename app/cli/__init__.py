@@ -100,6 +100,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     render.add_argument("file", metavar="FILE", help=_SCENARIO_HELP)
     render.add_argument("-o", "--output", required=True, metavar="OUT", help="a .png or .pdf file to write")
     render.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to draw")
+    render.add_argument("--level", metavar="LEVEL", help="its id or name; by default the ground")
 
     importing = commands.add_parser("import", help="convert another tool's map, or a picture, to a scenario")
     importing.add_argument(
@@ -138,6 +139,11 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         "--crop", type=_crop, metavar="C,R,C,R", help="the first column and row to keep, and the last"
     )
     export.add_argument("--save-ink", action="store_true", help="draw the map as lines on white")
+    export.add_argument(
+        "--level",
+        metavar="LEVEL",
+        help="its id or name; by default every level in a PDF, and otherwise the ground",
+    )
 
     _add_spreadsheet(commands.add_parser("spreadsheet", help="import or export creatures or a party as CSV"))
 

@@ -20,7 +20,11 @@ _SUFFIXES = (*UVTT_SUFFIXES, BUNDLE_SUFFIX, ".png", ".pdf")
 def run(options: Namespace) -> int:
     path, output = find_scenario(options.file), Path(options.output)
     choices = ExportOptions(
-        options.view or default_view(output.suffix), options.paper, options.crop, options.save_ink
+        options.view or default_view(output.suffix),
+        options.paper,
+        options.crop,
+        options.save_ink,
+        options.level,
     )
     if output.suffix.lower() not in _SUFFIXES:
         raise bad_file(output, f"the name should end in {listed(_SUFFIXES, 'or')}")

@@ -11,8 +11,9 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QFileDialog, QRadioButton, QWidget
 
 from app.canvas.export_options import PAPERS, UVTT_SUFFIXES, Crop, ExportOptions, ExportView, default_view
-from app.canvas.exporting import box_of, export, key_for, renderer_for, why_refused
-from app.canvas.printing import pages_for, usual_paper
+from app.canvas.exporting import box_of, export, key_for, levels_in, page_count, renderer_for, why_refused
+from app.canvas.level_stack import levels_upward
+from app.canvas.printing import is_printed, pages_for, title_of, usual_paper
 from app.editor.saving import show_notes
 from app.ui.background_work import Cancelled, run_in_background
 from app.ui.dialogs import Dialog
@@ -45,11 +46,16 @@ class ExportDialog(Dialog):
         super().__init__(parent, "Export or print the map")
         self._situation, self._settings, grid = situation, settings, situation.grid
         self._whole: Crop = 0, 0, grid.columns - 1, grid.rows - 1
-        self._renderer_for = lru_cache(1)(partial(renderer_for, situation))
+        self._renderer_for = lru_cache(1)(
+            lambda level, suffix, options: renderer_for(situation.showing(level), suffix, options)
+        )
         self.preview, self.summary = ExportPreview(grid), label(wrap=True)
         self.format, self.paper = named(QComboBox(), "Format"), named(QComboBox(), "Paper")
         for suffix, words in _FORMATS.items():
             self.format.addItem(words, suffix)
+        self.level = named(QComboBox(), "Level")
+        self.level.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._list_levels(None)
         self.paper.addItems(PAPERS)
         self.paper.setCurrentText(str(settings.value("export/paper", usual_paper())))
         self.views = {view: QRadioButton(words) for view, (words, _) in _VIEWS.items()}
@@ -72,7 +78,12 @@ class ExportDialog(Dialog):
             group.addButton(each)
         self.format.currentIndexChanged.connect(self._change_format)
         self.preview.cropped.connect(self.set_crop)
-        changes = (group.buttonClicked, self.paper.currentIndexChanged, self.saves_ink.toggled)
+        changes = (
+            group.buttonClicked,
+            self.level.activated,
+            self.paper.currentIndexChanged,
+            self.saves_ink.toggled,
+        )
         for signal in (*changes, *(box.valueChanged for box in self._crop)):
             signal.connect(self._refresh)
         self._refresh()
@@ -84,11 +95,12 @@ class ExportDialog(Dialog):
     @property
     def options(self) -> ExportOptions:
         view = next(view for view, button in self.views.items() if button.isChecked())
+        level = self.level.currentData()
         if self.suffix in UVTT_SUFFIXES:
-            return ExportOptions(view)
+            return ExportOptions(view, level=level)
         left, top, right, bottom = (box.value() for box in self._crop)
         crop = None if (left, top, right, bottom) == self._whole else (left, top, right, bottom)
-        return ExportOptions(view, self.paper.currentText(), crop, self.saves_ink.isChecked())
+        return ExportOptions(view, self.paper.currentText(), crop, self.saves_ink.isChecked(), level)
 
     def set_crop(self, crop: Crop) -> None:
         for box, value in zip(self._crop, crop, strict=True):
@@ -107,6 +119,7 @@ class ExportDialog(Dialog):
         )
         vbox(
             vbox(label("FORMAT", "heading"), self.format, 6),
+            *([vbox(label("LEVEL", "heading"), self.level, 6)] if self._situation.layout.levels else []),
             vbox(label("SHOW", "heading"), *views, 6),
             vbox(label("PAPER", "heading"), self.paper, self.saves_ink, 6),
             hbox(label("CROP", "heading"), STRETCH, self._uncrop),
@@ -119,7 +132,20 @@ class ExportDialog(Dialog):
         )
         return side
 
+    def _list_levels(self, chosen: str | None) -> None:
+        situation = self._situation
+        self.level.clear()
+        if not situation.layout.levels:
+            return
+        if self.suffix == ".pdf":
+            self.level.addItem("Every level", None)
+        for id in reversed(levels_upward(situation)):
+            self.level.addItem(situation.scenario.level_name(id), id)
+        if chosen or self.suffix != ".pdf":
+            self.level.setCurrentIndex(self.level.findData(chosen or situation.shown_level))
+
     def _change_format(self) -> None:
+        self._list_levels(self.level.currentData())
         is_uvtt = self.suffix in UVTT_SUFFIXES
         if is_uvtt and self.options.view in ("players", "key"):
             self.views["mat" if self.options.view == "players" else "gm"].setChecked(True)
@@ -131,25 +157,35 @@ class ExportDialog(Dialog):
         suffix, options, grid = self.suffix, self.options, self._situation.grid
         self.paper.setEnabled(suffix == ".pdf" or options.view == "key")
         self._uncrop.setEnabled(options.crop is not None)
-        refusal = why_refused(grid, suffix, options)
+        refusal = why_refused(self._situation, suffix, options)
         self.confirm.setEnabled(refusal is None)
         # A crop that is half typed may be back to front.
         shown = replace(options, crop=None) if refusal else options
         box, paper = box_of(grid, shown.crop), self.paper.currentText()
+        levels = [each.shown_level for each in levels_in(self._situation, suffix, shown)]
+        level = self._situation.shown_level if self._situation.shown_level in levels else levels[0]
         if options.view == "key":
-            key = key_for(self._situation, shown)
+            key = key_for(self._situation.showing(level), shown)
             self.preview.show_source(key, box, [], can_crop=False)
-            lead, notes = f"One page of {paper}", key.warnings
+            lead, notes = f"One page of {paper}{' for each level' * (len(levels) > 1)}", key.warnings
         else:
             view: ExportView = "mat" if suffix in UVTT_SUFFIXES else options.view
-            renderer, notes = self._renderer_for(suffix, ExportOptions(view, saves_ink=options.saves_ink))
+            renderer, notes = self._renderer_for(
+                level, suffix, ExportOptions(view, saves_ink=options.saves_ink)
+            )
             pages = (
-                [page for row in pages_for(box, paper) for page in row]
+                [
+                    page
+                    for row in pages_for(box, paper)
+                    for page in row
+                    if is_printed(renderer.situation, page)
+                ]
                 if suffix == ".pdf" and not refusal
                 else []
             )
             self.preview.show_source(renderer, box, pages, can_crop=suffix not in UVTT_SUFFIXES)
-            lead = self._description(shown, len(pages), skips_pages=renderer.situation.viewer is not None)
+            count = page_count(self._situation, shown) if suffix == ".pdf" and not refusal else 0
+            lead = self._description(shown, count, skips_pages=renderer.situation.viewer is not None)
         causes = [refusal] if refusal else [lead, *(note.cause for note in notes)]
         self.summary.setText(" ".join(f"{sentence(cause)}." for cause in causes))
 
@@ -181,7 +217,9 @@ class ExportDialog(Dialog):
 
     def _ask_for_path(self) -> Path | None:
         suffixes = UVTT_SUFFIXES if self.suffix in UVTT_SUFFIXES else (self.suffix,)
-        suggestion = user_documents_path() / (file_name(self._situation.scenario.name) + self.suffix)
+        level, situation = self.options.level, self._situation
+        title = title_of(situation.showing(level)) if level else situation.scenario.name
+        suggestion = user_documents_path() / (file_name(title) + self.suffix)
         kinds = f"{self.format.currentText()} ({' '.join(f'*{each}' for each in suffixes)})"
         name, _ = QFileDialog.getSaveFileName(self, "Export the map", os.fspath(suggestion), kinds)
         if not name or name.lower().endswith(suffixes):

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import shapely
 
+from engine.fight.state.one_level import whole_of
 from engine.fight.state.situation import Situation
 from engine.files.importers.uvtt import ENFILADE_FIELDS, ENFILADE_KEY, LAMPLIGHT, fingerprint_of
 from engine.files.scenarios.raw_scenario import Document
@@ -16,7 +17,7 @@ from engine.scenario.model import Scenario, WallSpec
 from engine.scenario.problems import Problem
 from engine.scenario.props import as_terrain_and_lights
 from engine.space.segments import region_of
-from engine.space.units import TOUCH, Point
+from engine.space.units import TOUCH, Point, level_of
 
 _PORTALS = {"door": True, "curtain": True, "window": False}
 """The `closed` flag for each kind. Other tools read a portal that is not closed as a window."""
@@ -83,7 +84,7 @@ def uvtt_of(situation: Situation, picture: bytes, pixels_per_cell: int, has_grid
 def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
     """What other tools will not see as it is here, and what the file does not hold at all."""
     scenario, state = _exported(situation), situation.state
-    walls, props = scenario.walls, situation.scenario.props
+    walls, props, whole = scenario.walls, situation.scenario.props, whole_of(situation)
     kinds = Counter(wall.kind for wall in walls)
     grounds = situation.loaded.geometry.layout.terrain.values()
     darkness = sum(light.darkness for light in scenario.lights)
@@ -91,6 +92,16 @@ def losses_in_uvtt(situation: Situation) -> tuple[Problem, ...]:
         ("walls", "other tools will see secret doors as plain ones"): sum(each.secret for each in walls),
         ("walls", "other tools will see open and locked doors as closed"): sum(
             each.state != "closed" for each in walls
+        ),
+        (
+            "walls",
+            "other tools will see one-way and terrain walls, and see-through doors, as plain ones",
+        ): sum(bool(each.one_way or each.terrain or each.see_through) for each in walls),
+        ("walls", "other tools will not see the heights of walls"): sum(
+            (each.bottom, each.top) != (None, None) for each in walls
+        ),
+        ("stairs", "stairs were left out"): sum(
+            whole.shown_level in (level_of(each.start), level_of(each.end)) for each in whole.layout.stairs
         ),
         ("walls", "other tools will see curtains as doors"): kinds["curtain"],
         ("walls", "some tools will see windows as open doors"): kinds["window"],

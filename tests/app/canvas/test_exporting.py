@@ -8,8 +8,9 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from app.canvas.export_options import ExportOptions
-from app.canvas.exporting import export
+from app.canvas.exporting import export, page_count
 from app.canvas.gm_key import key_entries
+from app.canvas.without_secrets import without_secrets
 from app.cli import main
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.loading import load, set_up
@@ -52,6 +53,71 @@ def test_the_players_version_is_the_same_whatever_is_hidden(tmp_path, suffix, pl
     )
     assert exported(tmp_path, plain, suffix, "players") == exported(tmp_path, secretive, suffix, "players")
     assert exported(tmp_path, plain, suffix) != exported(tmp_path, secretive, suffix)
+
+
+def inn(player=".", cellar=(), **fields):
+    """The cellar shows through a hole in the ground, and the loft covers one corner."""
+    levels = [
+        {"id": "loft", "name": "Hay loft", "elevation": 2, "cells": [[0, 0], [1, 0]]},
+        {"id": "cellar", "elevation": -2, "walls": WHOLE, **dict(cellar)},
+    ]
+    stairs = [
+        {"from": [0, 1], "to": [0, 0, "loft"]},
+        {"from": [0, 2], "to": [0, 2, "cellar"], "kind": "ladder"},
+    ]
+    hole = [{"kind": "hole", "cells": [[column, 1] for column in (1, 2, 3)]}]
+    document = drawn(f"{player}.... ..... .....") | {"levels": levels, "stairs": stairs, "terrain": hole}
+    return set_up(document | fields).situation
+
+
+def mud(kind):
+    return [{"kind": kind, "cost": 3, "look": "mud", "cells": [[4, 2]]}]
+
+
+SECRETS = {
+    "cellar": {
+        "walls": WITH_A_SECRET,
+        "notes": NOTES,
+        "terrain": mud("quicksand"),
+        "lights": [{"id": "alarm", "on": False, "point": [1, 1]}],
+    },
+    "briefing": "Rats",
+    "fixtures": [{"id": "lever", "cell": [4, 1, "cellar"], "hidden": True}],
+    "start_cells": [[4, 0]],
+}
+
+
+@pytest.mark.parametrize(("suffix", "level"), [(".png", "ground"), (".pdf", None), (".uvtt", "cellar")])
+def test_a_clean_mat_keeps_the_secrets_of_every_level(tmp_path, suffix, level):
+    plain, secretive = inn(cellar={"terrain": mud("open")}), inn(**SECRETS)
+    first, second = (exported(tmp_path, each, suffix, "mat", level=level) for each in (plain, secretive))
+    assert first == second
+    assert without_secrets(plain).scenario == without_secrets(secretive).scenario
+
+
+def test_a_pdf_holds_every_level_but_no_page_without_floor_and_none_unknown_to_the_players(tmp_path):
+    wide = inn(grid={"shape": "square", "columns": 12, "rows": 3})
+    assert page_count(wide, ExportOptions("mat", "A4")) == 5
+    assert len(exported(tmp_path, inn(), ".pdf", "key")) == 3
+    blind = inn("A", terrain=[], stairs=[])
+    assert len(exported(tmp_path, blind, ".pdf", "players")) == 1
+    for level, words in (("cellar", "seen nothing"), ("celar", 'nearest known one is "cellar"')):
+        with pytest.raises(BadFile, match=words):
+            exported(tmp_path, blind, ".png", "players", level=level)
+
+
+def test_a_level_is_chosen_by_its_name_and_its_key_lists_its_own_stairs(tmp_path):
+    situation = inn(**SECRETS)
+    exported(tmp_path, situation, ".uvtt", level="hay LOFT")
+    assert len(Imported(tmp_path / "out.uvtt").cells("hole")) == 13
+    titles = {
+        level: [each.title for each in key_entries(situation.showing(level), (0, 0, 5, 3))]
+        for level in ("ground", "cellar")
+    }
+    assert titles == {
+        "ground": ["Stairs up to Hay loft", "Ladder down to Cellar"],
+        "cellar": ["Note", "Ladder up to Ground", "Secret door", "Lever"],
+    }
 
 
 def test_a_map_without_players_is_not_printed_black(tmp_path):
