@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.travel import Travel
 from engine.fight.mechanics.turns import EndTurn
@@ -22,6 +20,7 @@ from engine.tactics.computer.lookahead import available_actions, try_plan
 from engine.tactics.computer.memory import Memory
 from engine.tactics.computer.move_modes import MoveMode, move_modes_of, walk_graph_for
 from engine.tactics.computer.player import Player, TurnSoFar, is_allowed
+from engine.tactics.computer.positions import Positions
 from engine.tactics.computer.scoring import Appraisal, Suggestion
 
 
@@ -92,16 +91,16 @@ def _attack_command(appraisal: Appraisal, variant: Variant, foes: list[Token]) -
 def _walk_command(appraisal: Appraisal, mode: MoveMode, limit: float) -> Command | None:
     """Move to the first cell within `limit` and in sight of the nearest foe, or else towards the foe."""
     situation, actor, foe = appraisal.known, appraisal.actor, appraisal.foes[0]
-    body, gap = situation.steered_by(actor), situation.grid.gap
-    cells = list(mode.travel.reach(mode.situation, mode.situation.token(actor.id)).costs)
-    _, covers, _ = situation.space.cover_field(foe.cell).over(np.array(cells))
+    body = situation.steered_by(actor)
+    cells = list(mode.costs(actor.id))
+    distances, covers, _ = Positions(situation, body, cells).seen_from(foe)
     near = (
         cell
-        for cell, cover in zip(cells, covers, strict=True)
-        if cover != OUT_OF_SIGHT and gap(situation.cells(body, cell), situation.cells(foe)) <= limit
+        for cell, distance, cover in zip(cells, distances, covers, strict=True)
+        if cover != OUT_OF_SIGHT and distance <= limit
     )
     to = next(near, None) or min(cells, key=walk_graph_for(situation, actor).towards((foe.cell,)).at)
-    return None if to == body.cell else mode.first or Command(mode.travel.id, actor.id, {"to": to})
+    return None if to == body.cell else mode.first or mode.command(actor.id, to)
 
 
 def _command_of(suggestion: Suggestion | None) -> Command | None:

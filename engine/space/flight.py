@@ -14,7 +14,7 @@ import numpy as np
 from engine.space.layout import HEADROOM
 from engine.space.moves import Mover, Moves, Node
 from engine.space.steps import CLEAR, COST_UNIT, NO_DIRECTION, Crossing, Link, StepTable, joined
-from engine.space.units import TOUCH, Cell, Footprint, level_of
+from engine.space.units import TOUCH, Cell, Footprint, air_cell, level_of
 
 _CACHED_NODES = 50_000
 _OVER_LOW_THINGS = 1 - TOUCH
@@ -183,6 +183,9 @@ class FlightMoves(Moves):
     def ends_at(self, cell: Cell) -> list[Node]:
         altitude = self.end_altitude(cell)
         return [] if altitude is None else [(cell, False, altitude), (cell, True, altitude)]
+
+    def ending_at(self, cell: Cell) -> Cell:
+        return air_cell(cell, self.end_altitude(cell) or 0.0)
 
     def ends_among(self, costs: Mapping[Node, int]) -> Mapping[Node, int]:
         altitudes = {cell: self.end_altitude(cell) for cell in {node[0] for node in costs}}

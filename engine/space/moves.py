@@ -58,6 +58,10 @@ class Moves:
         """The nodes at which a route to a place may end."""
         return [(cell, False), (cell, True)]
 
+    def ending_at(self, cell: Cell) -> Cell:
+        """The place, which for a flier has the altitude that a move to it ends at."""
+        return cell
+
     def ends_among(self, costs: Mapping[Node, int]) -> Mapping[Node, int]:
         return costs
 

@@ -166,8 +166,8 @@ class Space:
     def cover(self, attacker: BodyLike, target: BodyLike, options: CoverOptions = _DEFAULT_OPTIONS) -> Cover:
         return self._cover(self.obstacles, attacker, target, options)
 
-    def cover_field(self, origin: Cell, altitude: float = 0.0) -> CoverField:
-        return cached_cover_field(self.obstacles, origin, altitude)
+    def cover_field(self, origin: Cell, altitude: float = 0.0, over: float = 0.0) -> CoverField:
+        return cached_cover_field(self.obstacles, origin, altitude, over)
 
     def visible_cells(self, viewer: BodyLike) -> Generator[None, None, set[Cell]]:
         """The places in which any part of a token would be seen. It yields as it works, and returns them."""

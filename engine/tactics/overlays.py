@@ -1,9 +1,10 @@
 """Tactical overlays: what each cell would mean to one token. Given a View, they use only what it knows."""
 
 import math
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Container, Generator, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import compress
 from typing import Literal, TypeVar
 
 from engine.fight.actions.action import Plan, Range
@@ -17,9 +18,10 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Pace, Token
 from engine.fight.visibility.view import View
 from engine.scenario.wording import counted
+from engine.space.sight.batch import sees_each
 from engine.space.sight.cover import CoverLevel
 from engine.space.sight.visible_cells import HORIZON
-from engine.space.units import GROUND, TOUCH, Cell, places_on
+from engine.space.units import GROUND, TOUCH, Cell, Footprint, Point, altitude_of, places_on, raised
 from engine.tactics.computer.action_variants import plain_travels
 
 T = TypeVar("T")
@@ -33,6 +35,7 @@ Mark = Literal["now", "after-moving", "out-of-reach"] | CoverLevel
 
 MOST_FOES = 12
 _LEVELS: tuple[CoverLevel, ...] = ("none", "half", "three-quarters", "full")
+_CELLS_AT_ONCE = 25
 _NO_FOE = "No foe is known"
 
 
@@ -51,19 +54,20 @@ def known_foes(situation: Situation, token: Token) -> list[Token]:
 
 def foes_sight(situation: Situation, token: Token) -> Work[OverlayMarks]:
     """Where the token would be seen, if it were not hiding."""
-    grid, walker = situation.grid, replace(token.losing("hidden"), size=1)
+    grid, base, walker = situation.grid, situation.layout.base, replace(token.losing("hidden"), size=1)
 
     def watched_by(foe: Token, origins: Iterable[Cell], marked: Mapping[Cell, Mark]) -> Work[set[Cell]]:
         def makes_out(eyes: tuple[Cell, ...], cell: Cell) -> bool:
             nearest = min(math.dist(grid.centre(eye), grid.centre(cell)) for eye in eyes)
-            return nearest <= foe.darkvision + TOUCH or is_lit(cell)
+            rise = base(eyes) - base(situation.cells(walker, cell))
+            return math.hypot(nearest, rise) <= foe.darkvision + TOUCH or is_lit(cell)
 
-        return _cells_in_line(situation, foe, origins, marked, makes_out)
+        return _cells_in_line(situation, foe, token.altitude, origins, marked, makes_out)
 
     @cache
     def is_lit(cell: Cell) -> bool:
         carries_light = walker.lamp and walker.lamp.is_lit and situation.outside_darkness((cell,))
-        return bool(carries_light) or situation.brightness((cell,)) != "dark"
+        return bool(carries_light) or situation.brightness(situation.cells(walker, cell)) != "dark"
 
     return _threatened_cells(situation, token, watched_by, needs_weapons=False)
 
@@ -73,9 +77,9 @@ def foes_fire(situation: Situation, token: Token) -> Work[OverlayMarks]:
         limit = _longest_range(situation, foe, is_melee=False)
 
         def is_in_range(eyes: tuple[Cell, ...], cell: Cell) -> bool:
-            return situation.grid.gap(eyes, (cell,)) <= limit + TOUCH
+            return situation.gap_with_height(eyes, raised((cell,), token.altitude)) <= limit + TOUCH
 
-        return _cells_in_line(situation, foe, origins if limit else (), marked, is_in_range)
+        return _cells_in_line(situation, foe, token.altitude, origins if limit else (), marked, is_in_range)
 
     return _threatened_cells(situation, token, shot_by)
 
@@ -84,13 +88,10 @@ def foes_reach(situation: Situation, token: Token) -> Work[OverlayMarks]:
     def reached_by(foe: Token, origins: Iterable[Cell], marked: Mapping[Cell, Mark]) -> Work[set[Cell]]:
         reach, found = min(_longest_range(situation, foe, is_melee=True), HORIZON), set[Cell]()
         for origin in origins if reach else ():
-            there, own = replace(foe, cell=origin), situation.cells(foe, origin)
-            (x, y), extent = situation.middle(there), reach + foe.size
-            box = (x - extent, y - extent, x + extent, y + extent)
-            for column, row in situation.grid.cells_near(box).tolist():
-                cell = column, row
+            there = foe.moved_to(origin)
+            for cell in _places_near(situation, situation.middle(there), reach + foe.size):
                 if cell not in found and cell not in marked:
-                    if cell in own or situation.reaches(there, (cell,), reach):
+                    if situation.reaches(there, raised((cell,), token.altitude), reach):
                         found.add(cell)
                     yield None
         return found
@@ -105,15 +106,17 @@ def cover_within_reach(situation: Situation, token: Token) -> Work[OverlayMarks]
         return OverlayMarks(note=_NO_FOE)
     watchers = []
     for foe in foes[:MOST_FOES]:
-        seen = yield from situation.space.visible_cells(situation.cells(foe))
+        seen = yield from _cells_seen(situation, situation.cells(foe), token.altitude)
         watchers.append((foe, seen))
     mover = _about_to_move(situation, token)
     travels = [each for each in plain_travels(rule_set_of(situation)) if each.has_band]
     for cell in _reachable_cells(situation, mover, travels):
-        there, least = replace(token, cell=cell), len(_LEVELS) - 1
+        there, least = token.moved_to(cell), len(_LEVELS) - 1
         for foe, in_sight in watchers:
             is_far = situation.distance(foe, there) >= HORIZON - token.size
-            if least and (is_far or not in_sight.isdisjoint(situation.cells(there))):
+            if least and (
+                is_far or there.altitude != token.altitude or not in_sight.isdisjoint(situation.cells(there))
+            ):
                 least = min(least, _LEVELS.index(situation.cover(foe, there).level))
                 yield None
         marks[cell] = _LEVELS[least]
@@ -132,7 +135,12 @@ def firing_positions(situation: Situation, token: Token, target: Token | None) -
     within_reach = set(_reachable_cells(situation, mover, plain_travels(rule_set_of(situation))[:1]))
     moves, ranges = situation.space.moves(mover_of(situation, token)), attack.ranges(situation, ready)
     farthest = max((each.cells for each in ranges), default=math.inf)
-    in_sight = yield from situation.space.visible_cells(situation.cells(target))
+    if _is_sight_mutual(situation):
+        in_sight = yield from _cells_seen(situation, situation.cells(target), token.altitude)
+    else:
+        in_sight = set(
+            _places_near(situation, situation.middle(target), min(farthest + target.size, HORIZON))
+        )
     anchors = in_sight if token.size == 1 else _widened(situation, in_sight, token.size)
 
     def plan_from(known: Situation, there: Token) -> Plan:
@@ -150,7 +158,7 @@ def firing_positions(situation: Situation, token: Token, target: Token | None) -
 
     marks, chances, refusal = dict[Cell, Mark](), dict[Cell, Chance](), ""
     for cell in sorted(anchors, key=lambda cell: -situation.grid.distance(cell, target.cell)):
-        there = replace(ready, cell=cell)
+        there = ready.moved_to(cell if cell == token.cell else moves.ending_at(cell))
         yield None
         if situation.distance(there, target) > farthest + TOUCH:
             continue
@@ -186,7 +194,7 @@ def _threatened_cells(
         marks |= dict.fromkeys((yield from find(foe, [foe.cell], marks)), "now")
     yield OverlayMarks(_on_known_ground(situation, marks))
     for foe in moving:
-        origins = _reachable_cells(situation, foe, plain_travels(rule_set_of(situation))[:1])
+        origins = _origins_of(situation, foe, token)
         yield None
         marks |= dict.fromkeys((yield from find(foe, origins, marks)), "after-moving")
     note = _legend_note(token, foes)
@@ -206,15 +214,16 @@ def _is_known(situation: Situation, foe: Token, field: str) -> bool:
 def _cells_in_line(
     situation: Situation,
     foe: Token,
+    altitude: float,
     origins: Iterable[Cell],
     marked: Mapping[Cell, Mark],
     qualifies: Callable[[tuple[Cell, ...], Cell], bool],
 ) -> Work[set[Cell]]:
-    """Sight is mutual, so look from the origins or from the unmarked cells, whichever are fewer."""
+    """On a plain map, look from the origins or from the unmarked cells, whichever are fewer."""
     places = [situation.cells(foe, origin) for origin in origins]
     found, (x, y), extent = set[Cell](), situation.middle(foe), 2 * HORIZON
     around = situation.grid.cells_near((x - extent, y - extent, x + extent, y + extent))
-    if len(around) - len(marked) < len(places):
+    if situation.space.obstacles.is_plain and len(around) - len(marked) < len(places):
         for cell in [cell for cell in places_on(around, GROUND) if cell not in marked]:
             seen = yield from situation.space.visible_cells((cell,))
             if any(not seen.isdisjoint(eyes) and qualifies(eyes, cell) for eyes in places):
@@ -222,13 +231,41 @@ def _cells_in_line(
             yield None
         return found
     for eyes in places:
-        seen = yield from situation.space.visible_cells(eyes)
+        seen = yield from _cells_seen(situation, eyes, altitude, found.union(marked) if altitude else ())
         for cell in seen.difference(found, marked):
             if qualifies(eyes, cell):
                 found.add(cell)
             yield None
         yield None
     return found
+
+
+def _cells_seen(
+    situation: Situation, eyes: Footprint, altitude: float, ignored: Container[Cell] = ()
+) -> Work[set[Cell]]:
+    """The places over which a token at this altitude would be seen. Those `ignored` may be left out."""
+    if not altitude or situation.layout.is_flat:
+        return (yield from situation.space.visible_cells(eyes))
+    centre, seen = situation.grid.centre(eyes[0]), set[Cell]()
+    places = [cell for cell in _places_near(situation, centre, HORIZON) if cell not in ignored]
+    for start in range(0, len(places), _CELLS_AT_ONCE):
+        batch = places[start : start + _CELLS_AT_ONCE]
+        bodies = [raised((cell,), altitude) for cell in batch]
+        seen.update(compress(batch, sees_each(situation.space.obstacles, eyes, bodies)))
+        yield None
+    return seen
+
+
+def _is_sight_mutual(situation: Situation) -> bool:
+    return not any(wall.one_way in ("sight", "both") for wall in situation.layout.all_walls)
+
+
+def _places_near(situation: Situation, centre: Point, extent: float) -> list[Cell]:
+    """The floors of every level in a square."""
+    (x, y), obstacles = centre, situation.space.obstacles
+    cells = situation.grid.cells_near((x - extent, y - extent, x + extent, y + extent))
+    levels = situation.layout.all_levels
+    return [cell for level in levels for cell in places_on(obstacles.with_floors(cells, level), level)]
 
 
 def _longest_range(situation: Situation, token: Token, is_melee: bool) -> float:
@@ -248,15 +285,32 @@ def _about_to_move(situation: Situation, token: Token) -> Token:
     return token if combat and combat.turn == token.id else _at_turn_start(situation, token)
 
 
-def _reachable_cells(situation: Situation, token: Token, travels: Iterable[Travel]) -> list[Cell]:
-    cells = {token.cell: 0.0}
+def _origins_of(situation: Situation, foe: Token, token: Token) -> list[Cell]:
+    """Where a foe could move to. A flier may keep its altitude, clear the ground, or match the token's."""
+    travels, body = plain_travels(rule_set_of(situation))[:1], situation.steered_by(foe)
+    can_fly = body.altitude or not situation.flight_obstacle(body)
+    others = sorted({token.altitude, 1.0} - {body.altitude}) if can_fly else []
+    return [cell for each in (None, *others) for cell in _reachable_cells(situation, foe, travels, each)]
+
+
+def _reachable_cells(
+    situation: Situation, token: Token, travels: Iterable[Travel], altitude: float | None = None
+) -> list[Cell]:
+    """A flier's have the altitude that it would end at."""
+    cells = [token.cell]
     for travel in travels:
         is_paid = situation.can_afford(token, rule_set_of(situation).cost_of(situation, token, travel))
-        if is_paid and not travel.obstacle(situation, token):
-            allowance = min(travel.allowance(situation, token), HORIZON)
-            start, mover = situation.steered_by(token).cell, travel.mover(situation, token)
-            cells |= situation.space.reach(start, allowance, mover, token.pace.odd_diagonals).costs
-    return list(cells)
+        if (
+            is_paid
+            and not travel.obstacle(situation, token)
+            and not (travel.needs_footing and token.altitude)
+        ):
+            allowance = min(travel.distance_left(situation, token, altitude), HORIZON)
+            start, mover = situation.steered_by(token).cell, travel.mover(situation, token, altitude)
+            costs = situation.space.reach(start, allowance, mover, token.pace.odd_diagonals).costs
+            moves = situation.space.moves(mover)
+            cells += [moves.ending_at(cell) for cell in costs]
+    return list({(cell, altitude_of(cell, token.altitude)): cell for cell in cells}.values())
 
 
 def _widened(situation: Situation, cells: set[Cell], steps: int) -> set[Cell]:

@@ -1,5 +1,6 @@
 """The editor's Balance panel: the computer fights the scenario many times."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -31,7 +32,7 @@ from engine.files.scenarios.raw_scenario import RawScenario
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
 from engine.space.units import Cell, level_of, plan_of
-from engine.tactics.simulation.report import verdict_of
+from engine.tactics.simulation.report import Report, verdict_of
 from engine.tactics.simulation.series import Series
 
 _DEFAULT_FIGHTS, _MOST_FIGHTS = 100, 10_000
@@ -153,6 +154,8 @@ class BalancePanel(QWidget):
             status = f"Stopped after {played} of {counted(run.batch.count, 'fight')}."
         else:
             status = f"{counted(played, 'fight')}. The map shows how often a token fell on each cell."
+        if report and report.start.layout.levels:
+            status += f" Falls by level: {_falls_by_level(report)}."
         self.status.setText(status)
         troubles = [*([run.trouble] if run and run.trouble else ()), *(report.troubles[:3] if report else ())]
         notes = [*[_STALE] * (self.is_stale and bool(report or is_running)), *map(sentence, troubles)]
@@ -179,6 +182,12 @@ class BalancePanel(QWidget):
         with suppress(Cancelled):
             fight = run_in_background(self, doing, lambda progress: replay(lambda: progress(0, doing)))
             self.replay_wanted.emit(fight)
+
+
+def _falls_by_level(report: Report) -> str:
+    results = (result for each in report.outcomes for result in each.token_results.values())
+    falls, start = Counter(level_of(cell) for each in results for cell in each.fell_at), report.start
+    return ", ".join(f"{start.scenario.level_name(id)} {falls[id]}" for id in start.layout.level_ids)
 
 
 def _drop_down(name: str) -> QComboBox:

@@ -13,6 +13,8 @@ from app.play.overlays.layer import Legend, OverlayMarksLayer
 from app.play.session import Session
 from engine.fight.state.state import Token
 from engine.scenario.model import PLAYERS
+from engine.scenario.wording import listed
+from engine.space.units import level_of
 from engine.tactics.overlays import OverlayMarks, Work, known_foes
 
 _LAYER = "tactical overlay"
@@ -83,8 +85,15 @@ class OverlayUpdater(QObject):
         assert self.kind
         self.survey = survey
         hint = " · or point at another foe" * (self.kind.has_target and bool(survey.marks))
-        self.legend.say(survey.note + hint)
+        self.legend.say(survey.note + self._other_levels(survey) + hint)
         self._paint(survey)
+
+    def _other_levels(self, survey: OverlayMarks) -> str:
+        """Names the levels that have marks but are not on show."""
+        situation = self._session.situation
+        marked = set(map(level_of, survey.marks)) - {situation.shown_level}
+        names = [situation.scenario.level_name(id) for id in situation.layout.level_ids if id in marked]
+        return f" · also on {listed(names)}" if names else ""
 
     def _paint(self, survey: OverlayMarks) -> None:
         if self.kind and survey.marks:

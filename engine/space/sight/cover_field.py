@@ -31,9 +31,13 @@ _DISTANCE, _CELL_COVER, _ORIGIN_COVER, _IS_KNOWN = range(4)
 
 
 class CoverField:
-    """A cell that is in sight here is in sight by the rules. One that is not may still be partly seen."""
+    """A cell that is in sight here is in sight by the rules. One that is not may still be partly seen.
 
-    def __init__(self, obstacles: Obstacles, origin: Cell, altitude: float = 0.0) -> None:
+    `altitude` is that of the token at the origin, and `over` that of the tokens on the other cells.
+    """
+
+    def __init__(self, obstacles: Obstacles, origin: Cell, altitude: float = 0.0, over: float = 0.0) -> None:
+        self._over = over
         self._obstacles, self._origin, self._grid = obstacles, origin, obstacles.layout.grid
         self._altitude, self._base = altitude, obstacles.layout.surface(origin) + altitude
         self._numbers = obstacles.layout.level_numbers
@@ -57,17 +61,17 @@ class CoverField:
 
     def _fill(self, cells: Ints, level: str) -> None:
         obstacles, grid, rows = self._obstacles, self._grid, np.ones((len(cells), 4))
-        rises = obstacles.surfaces(cells, level) - self._base
+        rises = obstacles.surfaces(cells, level) + self._over - self._base
         rows[:, _DISTANCE] = [
             grid.gap((self._origin,), (cell,), rise)
             for cell, rise in zip(places_on(cells, level), rises.tolist(), strict=True)
         ]
         outward, inward = [], []
         for aim in (HEAD,) if obstacles.layout.is_flat else (HEAD, KNEE):
-            lines = lines_between(self._origin_at(HEAD), obstacles.heads(cells, level, aim))
+            lines = lines_between(self._origin_at(HEAD), obstacles.heads(cells, level, aim + self._over))
             trace = obstacles.trace(lines, STOPS_SIGHT)
-            outward.append(self._scores(lines, trace, level, -rises >= 1 - TOUCH))
-            lines = lines_between(obstacles.heads(cells, level), self._origin_at(aim))
+            outward.append(self._scores(lines, trace, level, np.maximum(-rises, self._over) >= 1 - TOUCH))
+            lines = lines_between(obstacles.heads(cells, level, HEAD + self._over), self._origin_at(aim))
             trace = trace if obstacles.is_plain else obstacles.hits(lines, STOPS_SIGHT)
             is_above = np.maximum(rises, self._altitude) >= 1 - TOUCH
             inward.append(self._scores(lines, trace, level_of(self._origin), is_above))

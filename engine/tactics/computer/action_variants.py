@@ -12,7 +12,7 @@ from engine.fight.mechanics.travel import Travel
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.space.units import Point, degrees_towards
+from engine.space.units import Point, degrees_towards, level_of, on_level
 
 _AIMS = ("tokens", "cell", "direction", "device", "door", "route")
 _MOST_OPTIONS = 12
@@ -48,12 +48,12 @@ class Variant:
 
     def against(self, situation: Situation, actor: Token, target: Token) -> Command:
         if self.is_area:
-            return self.at(situation, actor, situation.middle(target))
+            return self.at(situation, actor, situation.middle(target), level_of(target.cell))
         return self.command(actor, tokens=(target.id,))
 
-    def at(self, situation: Situation, actor: Token, point: Point) -> Command:
+    def at(self, situation: Situation, actor: Token, point: Point, level: str) -> Command:
         if self.parameter("cell"):
-            return self.command(actor, cell=situation.grid.cell_at(point))
+            return self.command(actor, cell=on_level(situation.grid.cell_at(point), level))
         degrees = degrees_towards(situation.middle(actor), point)
         return self.command(actor, direction=math.floor(degrees + 0.5))
 

@@ -12,7 +12,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.space.sight.cover_field import OUT_OF_SIGHT
-from engine.space.units import Point
+from engine.space.units import Point, level_of
 from engine.tactics.computer.action_variants import Variant, variants_of
 from engine.tactics.computer.capabilities import BANDS, SELF_DAMAGE_WEIGHT, band_of
 from engine.tactics.computer.lookahead import available_actions, certain_outcome, try_plan
@@ -96,7 +96,7 @@ def _covers(appraisal: Appraisal, situation: Situation, actor: Token) -> dict[st
     """The cover level of each of the nearest foes in line of sight."""
     covers = {}
     for foe in appraisal.foes:
-        rough = situation.space.cover_field(foe.cell).origin_cover(actor.cell)
+        rough = situation.space.cover_field(foe.cell, foe.altitude, actor.altitude).origin_cover(actor.cell)
         cover = _COVER_LEVELS.get(situation.cover(actor, foe).level) if rough == OUT_OF_SIGHT else rough
         if cover is not None:
             covers[foe.id] = cover
@@ -195,7 +195,9 @@ def _multi_target_attacks(
                 else 0
             )
             if estimate > (single.score if single else 0):
-                command = variant.at(situation, actor, _midpoint(situation, first, second))
+                command = variant.at(
+                    situation, actor, _midpoint(situation, first, second), level_of(first.cell)
+                )
                 yield _scored_attack(appraisal, situation, variant, command, first, band)
     if single and len(foes) > 1 and not single.variant.is_area and not appraisal.preparation(single.variant):
         yield from _split_attacks(appraisal, situation, actor, single, foes)

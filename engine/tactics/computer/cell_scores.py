@@ -1,6 +1,6 @@
 """A rough score for standing on each of many cells."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +9,10 @@ import numpy as np
 from engine.fight.state.state import Token
 from engine.space.distance_fields import DistanceField
 from engine.space.sight.cover_field import OUT_OF_SIGHT
-from engine.space.units import GROUND, TOUCH, Cell, Floats, Ints, places_on
-from engine.tactics.computer.capabilities import BANDS
+from engine.space.units import TOUCH, Cell, Floats, Ints, altitude_of
+from engine.tactics.computer.capabilities import BANDS, band_of
 from engine.tactics.computer.move_modes import walk_graph_for
+from engine.tactics.computer.positions import Positions
 from engine.tactics.computer.scoring import Appraisal
 
 _MOST_FOES = 5
@@ -26,7 +27,13 @@ _SHARED = 0.7
 _ABOUT_AS_NEAR = 2.5
 _LAST_STRETCH = 0.15
 """How much it still pays to come nearer, once the next turn's move would be enough."""
+_HIGH_GROUND, _ALOFT, _BETWEEN_SWOOPS = 0.4, 1.2, 0.2
+"""What it is worth to look down on every foe, in turns of attacks."""
+_CLIMB = 0.5
+"""How much of the height to a flier's goal is added to the way across."""
 HAZARD = 0.4
+MELEE = 3
+"""A token whose best range is no more than this fights hand to hand."""
 _BAND_EDGES = np.array(BANDS[:-1]) + 1e-4
 
 
@@ -48,6 +55,7 @@ class CellScorer:
         self._body = self._known.steered_by(self._actor)
         self.foes = appraisal.foes[:_MOST_FOES]
         self._paths = walk_graph_for(self._known, self._actor)
+        self.can_fly = self._known.can_fly(self._body)
         self._speed = max(appraisal.capabilities_of(self._body).speed, 1.0)
         self.is_holding_out = any(
             goal.kind == "survive" and (not goal.targets or self._actor.answers_to(*goal.targets))
@@ -55,34 +63,45 @@ class CellScorer:
         )
         self.caution = 3.0 if self.is_holding_out else max(1 - appraisal.memory.quiet_rounds / _PATIENCE, 0.0)
 
-    def scores(self, cells: Ints, may_attack: bool) -> tuple[Floats, Floats]:
-        """For each cell: the score of ending the turn there, and the rough score of attacking from it."""
+    def scores(self, positions: Positions, may_attack: bool) -> tuple[Floats, Floats]:
+        """For each position: the score of ending the turn there, and the rough score of attacking from it."""
         appraisal = self._appraisal
-        offence, exposure = np.zeros(len(cells)), np.zeros(len(cells))
+        offence, exposure = np.zeros(len(positions)), np.zeros(len(positions))
         for foe in self.foes:
-            distances, own, theirs = self.seen_from(foe, cells)
+            distances, _, theirs = positions.seen_from(foe)
             if may_attack:
                 offence = np.maximum(offence, _by_band(distances, theirs, appraisal.best_estimate, foe))
             if self.caution and not foe.asleep:
-                exposure += self._exposure(foe, distances, own) / self._targets_sharing(foe, distances)
+                exposure += self._exposure(foe, positions) / self._targets_sharing(foe, distances)
         danger = _EXPOSURE_WEIGHT * self.caution * exposure / max(appraisal.health(self._actor), 0.5)
-        score = _NEXT_TURN * offence * (not self.is_holding_out) - danger
-        places = places_on(cells, GROUND)
+        score = _NEXT_TURN * offence * (not self.is_holding_out) - danger + self._high_ground(positions)
         if self.hazards:
-            score -= HAZARD * np.array([self.crosses_hazard((cell,)) for cell in places])
+            score -= HAZARD * np.array([self.crosses_hazard((cell,)) for cell in positions.places])
         if objective := self._objective:
-            remaining = np.maximum(self._walks(objective.cells, places) - objective.within, 0)
-            score -= objective.score * remaining / self._speed
+            walks = self._walks(objective.cells, positions) + self._climbs(positions)
+            score -= objective.score * np.maximum(walks - objective.within, 0) / self._speed
         elif self.main_target and not self.is_holding_out:
             foe, best_estimate, band = self.main_target
-            distances, _, theirs = self.seen_from(foe, cells)
-            walks = self._walks((foe.cell,), places)
+            distances, _, theirs = positions.seen_from(foe)
+            walks = self._walks((foe.cell,), positions) + self._climbs(positions)
             is_in_range = (theirs != OUT_OF_SIGHT) & (distances <= band + TOUCH)
             remaining = np.where(is_in_range, 0, np.maximum(walks - band, 0) + np.minimum(walks, band) / 4)
             turns = remaining / self._speed
             urgency = 1 - (1 - _LAST_STRETCH) * self.caution
             score -= best_estimate * (urgency * np.minimum(turns, 1) + np.maximum(turns - 1, 0))
         return score, offence
+
+    @property
+    def wants_height(self) -> bool:
+        """Whether it could shoot or swoop from higher up."""
+        return self.can_fly or (self._known.layout.has_heights and self._appraisal.good_range > MELEE)
+
+    @cached_property
+    def goal_height(self) -> float | None:
+        """The height of the objective, or else of the main target."""
+        if self._objective:
+            return self._known.layout.surface(self._objective.cells[0])
+        return self.main_target and self._known.layout.base(self._known.cells(self.main_target[0]))
 
     def distance_fields(self) -> Iterator[DistanceField]:
         """The distances to the objective, or else to the main target."""
@@ -91,8 +110,9 @@ class CellScorer:
         elif self.main_target:
             yield self._paths.towards((self.main_target[0].cell,))
 
-    def crosses_hazard(self, cells: tuple[Cell, ...]) -> bool:
-        return any(not self.hazards.isdisjoint(self._known.cells(self._body, cell)) for cell in cells)
+    def crosses_hazard(self, places: Sequence[Cell]) -> bool:
+        low = (place for place in places if altitude_of(place) < 1)
+        return any(not self.hazards.isdisjoint(self._known.cells(self._body, place)) for place in low)
 
     @cached_property
     def hazards(self) -> frozenset[Cell]:
@@ -103,39 +123,62 @@ class CellScorer:
     @cached_property
     def main_target(self) -> tuple[Token, float, int] | None:
         """The foe to head for, the score of a turn's attacks on it, and the band to attack from."""
-        estimates, band = [], self._appraisal.good_range
+        estimates = []
         for foe in self.foes:
+            band = max(self._appraisal.good_range, 1 if self.can_fly else band_of(foe.altitude))
             best = self._appraisal.best_estimate(foe, band, 0)
             walk = min(self._paths.towards((foe.cell,)).at(self._body.cell), 1000)
             estimates.append((best / (1 + max(walk - band, 0) / self._speed), (foe, max(best, 0.05), band)))
         return max(estimates, key=lambda each: each[0])[1] if estimates else None
 
-    def seen_from(self, foe: Token, cells: Ints) -> tuple[Floats, Ints, Ints]:
-        """For each cell: the distance to the foe, the actor's cover there, and the foe's cover."""
-        known, size = self._known, self._body.size
-        distances, own, theirs = known.space.cover_field(foe.cell).over(cells)
-        if foe.size > 1 or size > 1:
-            parts = np.array([known.grid.footprint((c, r), size) for c, r in cells.tolist()]).reshape(-1, 2)
-            spans = [known.space.cover_field(cell).over(parts)[0] for cell in known.cells(foe)]
-            distances = np.min(spans, axis=0).reshape(len(cells), -1).min(axis=1)
-        return distances, own, theirs
-
-    def _walks(self, goals: tuple[Cell, ...], places: list[Cell]) -> Floats:
-        """The walking distance from each place to the goals, or the straight one if there is no route."""
+    def _walks(self, goals: tuple[Cell, ...], positions: Positions) -> Floats:
+        """The walking distance from each position to the goals, or the straight one if there is no route."""
         field = self._paths.towards(goals)
         if field.at(self._body.cell) == np.inf:
-            return np.array([self._known.grid.distance(goals[0], cell) for cell in places])
-        return np.minimum(field.over(places), field.at(self._body.cell) + 100)
+            return np.array([self._known.layout.distance(goals[0], cell) for cell in positions.places])
+        return np.minimum(field.over(positions.places), field.at(self._body.cell) + 100)
 
-    def _exposure(self, foe: Token, distances: Floats, covers: Ints) -> Floats:
-        threat, speed = self._appraisal.threat, self._appraisal.capabilities_of(foe).speed
-        nearer = np.maximum(distances - speed, 1)
+    def _climbs(self, positions: Positions) -> Floats | float:
+        """A flier's walks count only the way across."""
+        if not self.can_fly or self.goal_height is None:
+            return 0.0
+        return _CLIMB * np.abs(positions.heights - self.goal_height)
+
+    def _high_ground(self, positions: Positions) -> Floats | float:
+        if not (self.wants_height and self.main_target):
+            return 0.0
+        known, shoots = self._known, self._appraisal.good_range > MELEE
+        worth = self.main_target[1] * (
+            _HIGH_GROUND if not self.can_fly else _ALOFT if shoots else _BETWEEN_SWOOPS
+        )
+        shares = np.zeros(len(positions))
+        for foe in (foe for foe in self.foes if not foe.altitude):
+            rises = positions.heights - known.layout.base(known.cells(foe))
+            is_in_sight = positions.seen_from(foe).their_cover != OUT_OF_SIGHT
+            enough = self._appraisal.height_beyond_reach(foe) if self.can_fly else 1
+            shares += np.clip(rises / enough, 0, 1) * is_in_sight
+        return worth * min(self.caution, 1) * shares / len(self.foes)
+
+    def _exposure(self, foe: Token, positions: Positions) -> Floats:
+        threat, (distances, covers, _) = self._appraisal.threat, positions.seen_from(foe)
+        nearer = self._distances_after_its_move(foe, positions)
         is_unseen = covers == OUT_OF_SIGHT
         kept = np.where(is_unseen | (nearer <= 1), 0, covers)
         discount = np.where(is_unseen, _FROM_OUT_OF_SIGHT, _AFTER_A_MOVE)
         after_a_move = _by_band(nearer, kept, threat, foe) * discount
         from_there = _by_band(distances, covers, threat, foe)
         return np.maximum(from_there, _FROM_THERE * from_there + (1 - _FROM_THERE / 2) * after_a_move)
+
+    def _distances_after_its_move(self, foe: Token, positions: Positions) -> Floats:
+        """A foe on foot does not get up to a flier, or to a ledge that it has no time to climb."""
+        known, speed = self._known, self._appraisal.capabilities_of(foe).speed
+        nearer: Floats = np.maximum(positions.seen_from(foe).distances - speed, 1)
+        if known.can_fly(foe) or not (self.can_fly or known.layout.has_heights):
+            return nearer
+        rises = np.floor(np.abs(positions.heights - known.layout.base(known.cells(foe))) + TOUCH)
+        if not self.can_fly:
+            rises *= self._walks((foe.cell,), positions) > speed + 1
+        return np.maximum(nearer, rises)
 
     def _targets_sharing(self, foe: Token, distances: Floats) -> Floats:
         """How many ways the foe's turn is split, among those who are about as near to it."""

@@ -17,7 +17,7 @@ from engine.fight.visibility.known_state import UnseenTokens, door_as_seen, know
 from engine.fight.visibility.side_sight import AlliedSight
 from engine.fight.visibility.stand_ins import stand_in, stranger
 from engine.space.sight.cover_field import OUT_OF_SIGHT
-from engine.space.units import Cell, Flags
+from engine.space.units import GROUND, Cell, Flags, level_of, plan_of
 
 _SEARCH_RADIUS = 20
 _TOUCH_RADIUS = 2
@@ -33,6 +33,9 @@ def _unpacked(saved: Any) -> Flags:
     return flags.reshape(columns, rows).astype(np.bool_)
 
 
+_SavedFlags = Annotated[Flags, PlainValidator(_unpacked), PlainSerializer(_packed)]
+
+
 @dataclass
 class Memory:
     """Saved with the fight as JSON: a field cannot be renamed, and a new field needs a default."""
@@ -44,7 +47,10 @@ class Memory:
     doors: dict[str, Door] = field(default_factory=dict)
     map_objects: set[str] = field(default_factory=set)
     devices: set[str] = field(default_factory=set)
-    searched: Annotated[Flags, PlainValidator(_unpacked), PlainSerializer(_packed)] | None = None
+    searched: _SavedFlags | None = None
+    """The cells of the ground that were seen to be empty."""
+    searched_levels: dict[str, _SavedFlags] = field(default_factory=dict)
+    """Those of the other levels."""
     suspects_hiding: bool = False
     winded: set[str] = field(default_factory=set)
     """The side's tokens for whom regaining an action would cost too much."""
@@ -82,20 +88,35 @@ class Memory:
 
     def mark_searched(self, known: Situation, token: Token) -> None:
         """Record the ground that a token can see is empty."""
-        grid, (x, y) = known.grid, known.middle(token)
+        grid, (x, y), level = known.grid, known.middle(token), level_of(token.cell)
         radius = max(token.darkvision, token.lamp.dim if token.lamp and token.lamp.is_lit else 0)
-        radius = max(radius, _TOUCH_RADIUS) if known.loaded.scenario.dark else _SEARCH_RADIUS
+        radius = max(radius, _TOUCH_RADIUS) if known.scenario.is_dark(level) else _SEARCH_RADIUS
         radius = min(radius, _TOUCH_RADIUS + 2) if self.suspects_hiding else radius
         cells = grid.cells_near((x - radius, y - radius, x + radius, y + radius))
-        distances, cover, _ = known.space.cover_field(token.cell).over(cells)
-        if self.searched is None or self.searched.shape != (grid.columns, grid.rows):
-            self.searched = np.zeros((grid.columns, grid.rows), np.bool_)
-        seen = cells[(cover != OUT_OF_SIGHT) & (distances <= radius)]
-        self.searched[seen[:, 0], seen[:, 1]] = True
+        distances, cover, _ = known.space.cover_field(token.cell, token.altitude).over(cells, level)
+        seen = cells[(cover != OUT_OF_SIGHT) & (distances <= radius + token.altitude)]
+        self.searched_on(known, level)[seen[:, 0], seen[:, 1]] = True
         for id, cell in list(self.last_seen.items()):
             is_near = grid.gap(known.cells(token), (cell,)) <= 1 + token.size
-            if id not in known.state.tokens and is_near and (cell not in grid or self.searched[cell[:2]]):
+            if id not in known.state.tokens and (
+                cell not in known.layout
+                or (is_near and level_of(cell) == level and self.searched_on(known, level)[plan_of(cell)])
+            ):
                 del self.last_seen[id]
+
+    def searched_on(self, known: Situation, level: str) -> Flags:
+        """Whether each column and row of a level has been searched. Changes to it are kept."""
+        flags = self.searched if level == GROUND else self.searched_levels.get(level)
+        if flags is None or flags.shape != (known.grid.columns, known.grid.rows):
+            flags = np.zeros((known.grid.columns, known.grid.rows), np.bool_)
+            if level == GROUND:
+                self.searched = flags
+            else:
+                self.searched_levels[level] = flags
+        return flags
+
+    def search_afresh(self, suspects_hiding: bool) -> None:
+        self.searched, self.searched_levels, self.suspects_hiding = None, {}, suspects_hiding
 
     def _remember_tokens(self, real: Situation, seen: list[Token]) -> None:
         for token in seen:
@@ -107,7 +128,7 @@ class Memory:
                 self.last_seen.pop(token.id, None)
             elif real.loaded.scenario.are_hostile(self.side, token.side):
                 self.last_seen[token.id] = token.cell
-                self.searched, self.suspects_hiding = None, False
+                self.search_afresh(suspects_hiding=False)
 
     def _doors(self, real: Situation, sight: AlliedSight) -> dict[str, Door]:
         """A door that has never been seen is taken to be closed, and a lock is known once it is tried.

@@ -70,7 +70,7 @@ def dismount(appraisal: Appraisal, objective: Objective | None) -> Suggestion | 
         return None
     carrier = known.token(actor.seat.carrier)
     goals = objective.cells if objective and objective.within else [foe.cell for foe in appraisal.foes]
-    is_near = bool(goals) and known.grid.distance(actor.cell, goals[0]) <= 2 * appraisal.capabilities.speed
+    is_near = bool(goals) and known.layout.distance(actor.cell, goals[0]) <= 2 * appraisal.capabilities.speed
     is_idle = appraisal.memory.quiet_rounds > 3 and all(goal.kind != "reach" for goal in appraisal.goals)
     if not (is_near or is_idle or known.rules.is_down(carrier)):
         return None
@@ -171,7 +171,11 @@ def heal(appraisal: Appraisal, may_walk: bool) -> tuple[Suggestion | None, Objec
         is_at_hand = known.reaches(actor, known.cells(patient), 1)
         if not is_at_hand and not (may_walk and _is_a_move_away(known, actor, patient)):
             continue
-        nearby = known if is_at_hand else known.supposing(replace(actor, cell=patient.cell))
+        nearby = (
+            known
+            if is_at_hand
+            else known.supposing(replace(actor, cell=patient.cell, altitude=patient.altitude))
+        )
         for variant in appraisal.capabilities.cures:
             command = variant.command(actor, tokens=(patient.id,))
             gain = health_gained(nearby, command, patient.id) if variant.aims or patient is actor else 0

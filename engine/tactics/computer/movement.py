@@ -1,5 +1,6 @@
 """Where to go: each cell in reach is scored roughly, and the best few by the rules themselves."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,15 +10,15 @@ from engine.fight.actions.action import Provocation, Reaction
 from engine.fight.state.commands import Command
 from engine.fight.state.events import Entered
 from engine.fight.state.state import Token
-from engine.space.units import TOUCH, Cell, Floats, Ints
+from engine.space.units import TOUCH, Cell, Floats, air_cell, altitude_of
 from engine.tactics.computer.attacks import Attack, best_attack, ready_attacks, risk_of
-from engine.tactics.computer.cell_scores import HAZARD, CellScorer, Objective
+from engine.tactics.computer.cell_scores import HAZARD, MELEE, CellScorer, Objective
 from engine.tactics.computer.lookahead import try_plan
 from engine.tactics.computer.move_modes import MoveMode, move_modes_of
+from engine.tactics.computer.positions import Positions
 from engine.tactics.computer.scoring import Appraisal, Suggestion
 
 _SHORTLIST = 3
-_MELEE = 3
 _ARMS_LENGTH = 4
 _STEP_COST = 0.0005
 _LEAST_GAIN = 0.003
@@ -31,6 +32,7 @@ class Move(Suggestion):
     """Its score is the gain over staying."""
 
     to: Cell
+    cost: float
     attack: Attack | None
     """The attack to be made from there."""
     foes: int
@@ -45,6 +47,8 @@ class MovePlanner:
         self._known, self._actor = appraisal.known, appraisal.actor
         self._body = self._known.steered_by(self._actor)
         self.scorer = CellScorer(appraisal, objective)
+        self.farthest = math.inf
+        """Only moves that cost less are tried."""
 
     def best_move(self, here: Attack | None, may_attack: bool) -> Move | None:
         """None if it is best to stay and make the attack `here`."""
@@ -62,36 +66,68 @@ class MovePlanner:
             best = self._best_move_by(mode, may_attack, (here.score if here else 0) + price, least) or best
         return best
 
+    def _at_each_altitude(self, mode: MoveMode) -> list[MoveMode]:
+        """A flier may keep its altitude, match its goal's, clear the ground, or rise out of reach."""
+        known, body, scorer = self._known, self._body, self.scorer
+        if (
+            not scorer.can_fly
+            or mode.travel.needs_footing
+            or (not body.altitude and known.flight_obstacle(body))
+        ):
+            return [mode]
+        most = math.floor(replace(mode, altitude=body.altitude).allowance(self._actor.id) + TOUCH)
+        target = None if self._objective else scorer.main_target
+        wanted = [target[0].altitude if target else 0.0, 1.0]
+        wanted += [self._appraisal.height_beyond_reach(foe) for foe in scorer.foes[:1] if not foe.altitude]
+        if (rise := (scorer.goal_height or 0) - known.layout.base(known.cells(body))) > most / 2:
+            wanted.append(body.altitude + math.ceil(rise))
+        altitudes = {float(np.clip(each, body.altitude - most, body.altitude + most)) for each in wanted}
+        return [mode, *(replace(mode, altitude=each) for each in sorted(altitudes - {body.altitude}))]
+
     @property
     def _is_at_close_quarters(self) -> bool:
         """Whether a foe is so near that it would only follow, or attack as the actor left."""
         nearest = (self._known.distance(self._body, foe) for foe in self.scorer.foes[:1])
-        return any(each <= self._appraisal.good_range <= _MELEE for each in nearest)
+        return not self.scorer.can_fly and any(
+            each <= self._appraisal.good_range <= MELEE for each in nearest
+        )
 
     def _best_move_by(self, mode: MoveMode, may_attack: bool, forgone: float, least: float) -> Move | None:
         paid = mode.paid(self._actor.id)
-        costs = mode.travel.reach(mode.situation, mode.situation.token(paid.id)).costs
-        places, cells = list(costs), np.array(list(costs))
-        standing, offence = self.scorer.scores(cells, may_attack)
+        start = air_cell(self._body.cell, self._body.altitude) if self._body.altitude else self._body.cell
+        ends = [(mode, start, 0.0)] + [
+            (each, cell, cost)
+            for each in self._at_each_altitude(mode)
+            for cell, cost in each.costs(paid.id).items()
+            if 0 < cost < self.farthest
+        ]
+        positions = Positions(self._known, self._body, [cell for _, cell, _ in ends])
+        standing, offence = self.scorer.scores(positions, may_attack)
         offence *= may_attack and bool(ready_attacks(self._appraisal, mode.situation.supposing(paid)))
-        here = places.index(self._body.cell)
-        gains = standing - standing[here] - forgone - _STEP_COST * np.array(list(costs.values()))
-        rough = gains + offence - self._risk_of_leaving(cells)
-        rough[here], best = -np.inf, None
+        gains = standing - standing[0] - forgone - _STEP_COST * np.array([cost for _, _, cost in ends])
+        rough = gains + offence - self._risk_of_leaving(positions)
+        rough[0], best = -np.inf, None
         for number in np.argsort(-rough, kind="stable")[:_SHORTLIST].tolist():
             if rough[number] <= least:
                 break
-            cell = places[number]
-            command, risk = self._move_command(mode, cell, costs[cell])
+            mode, cell, cost = ends[number]
+            command, risk = self._move_command(mode, cell, cost)
             if command is None or gains[number] + offence[number] - risk <= least:
                 continue
-            attack = self._attack_from(mode, cell, costs[cell]) if offence[number] else None
+            attack = self._attack_from(mode, cell, cost) if offence[number] else None
             score = float(gains[number]) - risk + (attack.score if attack else 0)
             if score > least:
                 reason = f"Move for {attack.reason}" if attack else self._reason(cell)
                 then, foes = command if mode.first else None, len(self._appraisal.foes)
                 best = Move(
-                    mode.first or command, reason, score, to=cell, attack=attack, foes=foes, then=then
+                    mode.first or command,
+                    reason,
+                    score,
+                    to=cell,
+                    cost=cost,
+                    attack=attack,
+                    foes=foes,
+                    then=then,
                 )
                 least = score + _TOO_CLOSE_TO_CALL * float(offence[number]) * bool(attack)
         return best
@@ -102,25 +138,31 @@ class MovePlanner:
         assert self.scorer.main_target
         foe, (field,) = self.scorer.main_target[0], self.scorer.distance_fields()
         is_nearer = field.at(cell) < field.at(self._body.cell) - 1
-        return f"Close in on {foe.name}" if is_nearer else "Take a safer place"
+        known, body = self._known, self._body
+        rise = known.layout.base(known.cells(body, cell)) - known.layout.base(known.cells(body))
+        if is_nearer or altitude_of(cell) < body.altitude:
+            return f"Close in on {foe.name}"
+        if altitude_of(cell) > body.altitude:
+            return f"Fly up to {foe.name}" if foe.altitude else f"Fly out of {foe.name}'s reach"
+        return "Take the high ground" if rise > 0 else "Take a safer place"
 
     def _attack_from(self, mode: MoveMode, cell: Cell, cost: float) -> Attack | None:
         paid = mode.paid(self._actor.id)
         paid = paid.with_pace(steps=paid.pace.steps + round(cost), spent=paid.pace.spent + cost)
-        there = mode.situation.supposing(replace(paid, cell=cell))
+        there = mode.situation.supposing(paid.moved_to(cell))
         if self._body.id != paid.id:
-            there = there.supposing(replace(self._body, cell=cell))
+            there = there.supposing(self._body.moved_to(cell))
         return best_attack(self._appraisal, there)
 
     def _move_command(self, mode: MoveMode, cell: Cell, cost: float) -> tuple[Command | None, float]:
         """The command to move there, round hazards if possible, and the risk of its route."""
         situation, actor = mode.situation, mode.situation.token(self._actor.id)
-        command = Command(mode.travel.id, actor.id, {"to": cell})
+        command = mode.command(actor.id, cell)
         if not self.scorer.hazards and not self._may_provoke(cell, cost):
             return command, 0.0
         plan = try_plan(situation, command)
-        if plan and plan.route and self.scorer.crosses_hazard(plan.route.cells[1:]):
-            mover = mode.travel.mover(situation, actor)
+        mover = mode.mover(actor.id)
+        if plan and plan.route and not mover.flies and self.scorer.crosses_hazard(plan.route.cells[1:]):
             wary = replace(mover, blocked=mover.blocked | self.scorer.hazards)
             reach = situation.space.reach(
                 self._body.cell, mode.allowance(actor.id), wary, actor.pace.odd_diagonals
@@ -134,7 +176,7 @@ class MovePlanner:
         risk = sum(risk_of(self._appraisal, reactor) for reactor in reactors)
         if risk and self._is_unavoidable(plan.provocations, cell):
             risk *= 0.2
-        risk += HAZARD * self.scorer.crosses_hazard(plan.route.cells[1:])
+        risk += HAZARD * self.scorer.crosses_hazard(plan.route.places(self._body.altitude)[1:])
         return command, risk * min(self.scorer.caution + 0.02, 1)
 
     def _may_provoke(self, cell: Cell, cost: float) -> bool:
@@ -151,10 +193,10 @@ class MovePlanner:
 
     def _is_unavoidable(self, provocations: tuple[Provocation, ...], cell: Cell) -> bool:
         """Whether the only reaction is to closing with that foe, which any melee attack needs."""
-        gap, here = self._known.grid.distance, self._body.cell
+        distance, there = self._known.distance, self._body.moved_to(cell)
         foe = self._known.token(provocations[0].reactor)
         is_only_foe = all(each.reactor == foe.id for each in provocations)
-        return is_only_foe and gap(cell, foe.cell) <= foe.size + 0.5 < gap(here, foe.cell)
+        return is_only_foe and distance(there, foe) <= 1.5 < distance(self._body, foe)
 
     @cached_property
     def _watchers(self) -> list[tuple[Token, Reaction, float]]:
@@ -178,9 +220,9 @@ class MovePlanner:
         )
         return list({foe.id: (foe, radius) for foe, radius in zones}.values())
 
-    def _risk_of_leaving(self, cells: Ints) -> Floats:
-        risks = np.zeros(len(cells))
+    def _risk_of_leaving(self, positions: Positions) -> Floats:
+        risks = np.zeros(len(positions))
         for foe, radius in self._engaged_with:
-            distances = self.scorer.seen_from(foe, cells)[0]
+            distances = positions.seen_from(foe).distances
             risks += (distances > radius + TOUCH) * risk_of(self._appraisal, foe.id)
         return risks * min(self.scorer.caution + 0.02, 1)

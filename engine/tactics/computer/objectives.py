@@ -2,6 +2,7 @@
 
 import math
 
+from engine.space.units import Cell, level_of, plan_of
 from engine.tactics.computer.cell_scores import Objective
 from engine.tactics.computer.move_modes import walk_graph_for
 from engine.tactics.computer.scoring import Appraisal
@@ -61,12 +62,29 @@ def search_objective(appraisal: Appraisal) -> Objective | None:
     if walk < math.inf:
         return Objective((cell,), _SEARCH, "Go to where a foe was last seen")
     for _ in range(2):
-        searched = memory.searched
-        assert searched is not None
-        if fresh := next(
-            (cell for cell in paths.towards((here,)).nearest_first() if not searched[cell[:2]]), None
-        ):
-            return Objective((fresh,), _SEARCH, "Search for foes")
-        memory.searched, memory.suspects_hiding = None, True
+        if fresh := _nearest_unsearched(appraisal):
+            is_elsewhere = level_of(fresh) != level_of(here)
+            place = f" on {known.scenario.level_name(level_of(fresh))}" if is_elsewhere else ""
+            return Objective((fresh,), _SEARCH, f"Search for foes{place}")
+        memory.search_afresh(suspects_hiding=True)
         memory.mark_searched(known, actor)
+    return None
+
+
+def _nearest_unsearched(appraisal: Appraisal) -> Cell | None:
+    known, actor = appraisal.known, appraisal.actor
+    paths, here = walk_graph_for(known, actor), known.steered_by(actor).cell
+    searched = {level: appraisal.memory.searched_on(known, level) for level in known.layout.all_levels}
+    cut_off = set[Cell]()
+    for cell in paths.towards((here,)).nearest_first():
+        if (
+            searched[level_of(cell)][plan_of(cell)]
+            or cell in cut_off
+            or not known.layout.ground(cell).can_be_entered
+        ):
+            continue
+        if (field := paths.towards((cell,))).at(here) < math.inf:
+            return cell
+        # A one-way wall lets it out of there, but not in.
+        cut_off.update(field.nearest_first())
     return None

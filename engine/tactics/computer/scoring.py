@@ -1,9 +1,11 @@
 """One scale for scoring every option: 1 is all the remaining health of an average foe."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 from engine.fight.actions.action import Forecast
+from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.goals import open_goals
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
@@ -134,6 +136,16 @@ class Appraisal:
         return sum(
             min(capabilities.damage(variant, self.capabilities, band, cover), 1.0) for variant in variants
         )
+
+    def height_beyond_reach(self, foe: Token) -> int:
+        """The least whole height above a foe at which it is not thought able to strike."""
+        known = self.known
+
+        def work_out() -> int:
+            ranges = (each for action in rule_set_of(known).actions for each in action.ranges(known, foe))
+            return math.floor(max((each.cells for each in ranges if each.is_melee), default=1)) + 1
+
+        return known.cached(("beyond reach", foe.id), work_out)
 
     def _readiness(self, variant: Variant) -> float:
         return _DISCOUNT_PER_STEP ** len(self.preparation(variant) or ())

@@ -19,6 +19,7 @@ from engine.tactics.computer.scoring import Appraisal, Suggestion
 
 _MOST_MOVES = 4
 _MOST_BOONS = 2
+_SHORTER_TRIES = (1.0, 0.5, 0.5)
 _AS_GOOD = 0.9
 _GOOD_ENOUGH = 0.75
 
@@ -98,6 +99,8 @@ class Turn:
         if objective or self._moves:
             return not objective
         appraisal = self._appraisal
+        if appraisal.known.can_fly(appraisal.actor) and not appraisal.actor.altitude:
+            return False
         bands = {1, appraisal.good_range}
         estimates = (appraisal.best_estimate(foe, band, 0) for foe in appraisal.foes[:4] for band in bands)
         return best.is_direct and best.score >= _GOOD_ENOUGH * max(estimates)
@@ -138,7 +141,8 @@ class Turn:
             yield from (
                 minor_actions.open_door(appraisal, field) for field in planner.scorer.distance_fields()
             )
-        has_settled = isinstance(self._last, Move) and 0 < self._last.foes == len(appraisal.foes)
+        last = self._last
+        has_settled = isinstance(last, Move) and not last.then and 0 < last.foes == len(appraisal.foes)
         if has_settled or self._moves >= _MOST_MOVES:
             return
         if self._last and not objective and self._stands_over_its_weapon:
@@ -151,3 +155,8 @@ class Turn:
         if move and attack and not objective and attack.is_direct and attack.score >= to_beat:
             yield attack
         yield move
+        # It was refused, so something unseen stands at its end or on its way.
+        for share in _SHORTER_TRIES:
+            if move:
+                planner.farthest = share * move.cost
+                yield (move := planner.best_move(attack, may_attack))

@@ -135,7 +135,7 @@ class Report:
             for id, result in each.token_results.items()
             if id in sizes
             for place in result.fell_at
-            for cell in self.start.grid.footprint(place, sizes[id])
+            for cell in self.start.layout.footprint(place, sizes[id])
         )
 
 
