@@ -135,7 +135,9 @@ class MainWindow(QMainWindow):
     @property
     def _situation(self) -> Situation | None:
         editor = self.editing.current
-        return editor.draft.whole_situation if editor else self.play.session.situation if self.play else None
+        if editor:
+            return editor.draft.whole_situation.showing(editor.draft.level)
+        return self.play.session.situation if self.play else None
 
     def open(self, path: Path, to_edit: bool = False) -> str | None:
         """Returns the error that the user was shown, if any."""

@@ -14,12 +14,10 @@ from engine.editing.rooms import cells_in, enclosure_of
 from engine.editing.terrain import with_floor
 from engine.fight.state.questions import Refusal
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import MAP_KEYS, MOST_LEVELS
+from engine.scenario.model import MAP_KEYS, MOST_LEVELS, STOREY
 from engine.scenario.wording import unused_name
 from engine.space.units import GROUND, PlanCell, level_of, on_level
 
-STOREY = 2
-"""The height of a new level above its neighbour, in cells."""
 _BESIDE_A_WALL = 0.3
 
 

@@ -38,6 +38,8 @@ MOST_CELLS_A_SIDE = 1000
 MOST_SEGMENTS = 250_000
 MOST_LEVELS = 20
 """Besides the ground."""
+STOREY = 2
+"""The usual height of one level above another, in cells."""
 MOST_CELLS = 5_000_000
 """On all levels together."""
 MOST_TOKENS = 2000
@@ -188,6 +190,7 @@ class LightSpec(LampSpec, MapPart):
     id: Name | None = Field(default=None, description="A trigger can switch a light that has one.")
     on: bool = True
     point: PointField
+    altitude: Annotated[Length, Field(le=HIGHEST_ALTITUDE)] = Field(0, title="Altitude (cells)")
     darkness: bool = Field(False, description="It sheds darkness instead, out to its larger radius.")
 
 

@@ -72,7 +72,7 @@ class LoadedScenario:
     @cached_property
     def darkness_sources(self) -> list[Light]:
         return [
-            Light(each.point, *each.radii, level=level)
+            Light(each.point, *each.radii, level=level, altitude=each.altitude)
             for level, map in self.scenario.maps.items()
             for each in map.lights
             if each.darkness
@@ -354,7 +354,7 @@ class Situation:
     @property
     def fixed_lights(self) -> list[Light]:
         return [
-            Light(light.point, *light.radii, light.colour, level)
+            Light(light.point, *light.radii, light.colour, level, light.altitude)
             for level, map in self.scenario.maps.items()
             for light in map.lights
             if light.on and not light.darkness

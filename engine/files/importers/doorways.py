@@ -8,7 +8,7 @@ import networkx
 import numpy as np
 import shapely
 
-from engine.files.importers.walls import ImportedWall, cut_gaps
+from engine.files.importers.walls import PLAIN, ImportedWall, cut_gaps
 from engine.space.units import Point
 
 _SAME_DOORWAY = 0.25
@@ -112,4 +112,6 @@ def _merge(walls: Sequence[ImportedWall], plain_walls: shapely.STRtree) -> Impor
         return len(plain_walls.query(shapely.Point(point), "dwithin", _TOUCHING)) > 0
 
     state = max((wall.state for wall in walls), key=_STATES.index)
-    return ImportedWall((end(-1), end(1)), walls[0].kind, state, any(wall.secret for wall in walls))
+    options = walls[0].options if len({wall.options for wall in walls}) == 1 else PLAIN
+    secret = any(wall.secret for wall in walls)
+    return ImportedWall((end(-1), end(1)), walls[0].kind, state, secret, options=options)

@@ -1,14 +1,18 @@
 """Universal VTT: .dd2vtt, .df2vtt and .uvtt."""
 
 import base64
+import math
 import zlib
+from dataclasses import replace
 from typing import Any
 
+import shapely
 from pydantic import Field
 
 from engine.files.importers.builder import MOST_ENTRIES, ScenarioBuilder, colour_in
 from engine.files.importers.grid_mapping import GridMapping, square_grid_over
 from engine.files.importers.source import XY, ExternalModel, Positive, Real, SourceFile, list_length
+from engine.files.importers.walls import WallOptions
 from engine.files.scenarios.raw_scenario import Document, RawScenario
 from engine.rules import installed_ids
 from engine.scenario.checks import structural_problems
@@ -24,6 +28,9 @@ LAMPLIGHT = "ffffd9a0"
 _WALL_KEYS = ("line_of_sight", "objects_line_of_sight")
 _LONGEST_PATH = 1000
 _DARK_THRESHOLD = 0.5
+_JOINT = 0.05
+_LARGEST_OBJECT = 25
+"""In cells of area."""
 
 
 class _Size(ExternalModel):
@@ -112,12 +119,12 @@ def convert(source: SourceFile) -> RawScenario:
         )
     _add_picture(builder, map, box)
     builder.look_for_grid_lines()
-    for line in (*map.line_of_sight, *map.objects_line_of_sight):
+    for line in map.line_of_sight:
         builder.add_wall([vertex.point for vertex in line])
-    builder.warn_count("walls", "outlines of objects became walls", len(map.objects_line_of_sight))
+    _add_objects(builder, map)
     _add_portals(builder, map)
     _add_lights(builder, map)
-    return builder.build()
+    return replace(builder.build(), origin=(left, top))
 
 
 def _read_enfilade_key(source: SourceFile, saved: Any, map: _Map) -> Document | None:
@@ -152,9 +159,28 @@ def _read_picture(builder: ScenarioBuilder, image: str, box: Box) -> None:
         builder.warn("picture", "it was left out: its base64 text is damaged")
 
 
+def _is_from_arkenforge(map: _Map) -> bool:
+    return "arkenforge" in str(map.software).lower()
+
+
+def _add_objects(builder: ScenarioBuilder, map: _Map) -> None:
+    """A terrain wall shows the pillar or the tree that it outlines. Round a room, it would show the room.
+
+    Arkenforge puts its rooms here too.
+    """
+    for line in map.objects_line_of_sight:
+        points = [vertex.point for vertex in line]
+        is_ring = len(points) > 3 and math.dist(points[0], points[-1]) < _JOINT
+        is_object = (
+            is_ring and not _is_from_arkenforge(map) and shapely.Polygon(points).area <= _LARGEST_OBJECT
+        )
+        builder.add_wall(points, options=WallOptions(terrain=is_object))
+        builder.warn_count("walls", "outlines that may be of rooms became plain walls", not is_object)
+
+
 def _add_portals(builder: ScenarioBuilder, map: _Map) -> None:
     """A portal that is not closed is an open door in Arkenforge, and usually a window in other tools."""
-    unclosed = "door" if "arkenforge" in str(map.software).lower() else "window"
+    unclosed = "door" if _is_from_arkenforge(map) else "window"
     for portal in map.portals:
         kind, state = ("door", "closed") if portal.closed else (unclosed, "open")
         builder.add_wall([vertex.point for vertex in portal.bounds], kind, state)

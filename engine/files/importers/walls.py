@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import shapely
 
 from engine.files.scenarios.raw_scenario import Document
+from engine.space.layout import OneWay
 from engine.space.units import Point
 
 _GAP_TOLERANCE = 0.06
@@ -18,6 +20,23 @@ _OVERHANG = 0.01
 _Edge = tuple[Point, Point]
 
 
+class WallOptions(NamedTuple):
+    """Each is a key of a wall in a scenario."""
+
+    bottom: float | None = None
+    top: float | None = None
+    one_way: OneWay | None = None
+    terrain: bool = False
+    see_through: bool = False
+
+    def shares_heights_with(self, other: "WallOptions") -> bool:
+        top = min(math.inf if each.top is None else each.top for each in (self, other))
+        return max(self.bottom or 0, other.bottom or 0) < top
+
+
+PLAIN = WallOptions()
+
+
 @dataclass(frozen=True)
 class ImportedWall:
     points: tuple[Point, ...]
@@ -25,12 +44,15 @@ class ImportedWall:
     state: str = "closed"
     secret: bool = False
     drawn: bool = False
+    options: WallOptions = PLAIN
 
     @property
     def entry(self) -> Document:
         entry: Document = {"kind": self.kind} | ({"drawn": True} if self.drawn else {})
         if self.kind == "door":
             entry |= {"state": self.state} | ({"secret": True} if self.secret else {})
+        if self.options != PLAIN:
+            entry |= {key: value for key, value in self.options._asdict().items() if value}
         return entry | {"points": [list(point) for point in self.points]}
 
 
@@ -66,7 +88,7 @@ def join_segments(walls: Sequence[ImportedWall]) -> list[ImportedWall]:
     runs: list[tuple[ImportedWall, list[Point]]] = []
     for wall in walls:
         is_alike = runs and wall.kind == runs[-1][0].kind != "door" and wall.drawn == runs[-1][0].drawn
-        if is_alike and runs[-1][1][-1] == wall.points[0]:
+        if is_alike and wall.options == runs[-1][0].options and runs[-1][1][-1] == wall.points[0]:
             runs[-1][1].extend(wall.points[1:])
         else:
             runs.append((wall, list(wall.points)))
@@ -81,6 +103,7 @@ def cut_gaps(
     Returns all the walls, and how many were cut.
     """
     openings = [edge for wall in walls if wall.kind in cutters for edge in pairwise(wall.points)]
+    options = [wall.options for wall in walls if wall.kind in cutters for _ in wall.points[1:]]
     edges = [
         (number, edge)
         for number, wall in enumerate(walls)
@@ -94,7 +117,8 @@ def cut_gaps(
     pairs = tree.query(shapely.linestrings([edge for _, edge in edges]), "dwithin", tolerance)
     for index, opening in pairs.T.tolist():
         number, edge = edges[index]
-        near[number][edge].append(openings[opening])
+        if walls[number].options.shares_heights_with(options[opening]):
+            near[number][edge].append(openings[opening])
     remains = [
         _cut_wall(wall, near[number], tolerance) if number in near else [wall]
         for number, wall in enumerate(walls)

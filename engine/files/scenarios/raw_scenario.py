@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.scenario.problems import Problem
+from engine.space.units import Point
 
 Document = dict[str, Any]
 Progress = Callable[[float, str], None]
@@ -23,6 +24,8 @@ class RawScenario:
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     notes: tuple[Problem, ...] = ()
     """Warnings from reading it: pictures that are missing, and what an import dropped or approximated."""
+    origin: Point | None = None
+    """If an imported map was cut from a larger one, where its corner was in that, in cells."""
 
 
 def declared_format(document: Any) -> str:

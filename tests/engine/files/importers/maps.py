@@ -4,7 +4,7 @@ import base64
 import json
 from io import BytesIO
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from engine.files.importers import import_scenario
 from engine.files.scenarios.loading import set_up
@@ -13,6 +13,14 @@ from engine.files.scenarios.loading import set_up
 def picture(width=40, height=30, colour="green", format="PNG", **options):
     buffer = BytesIO()
     Image.new("RGB", (width, height), colour).save(buffer, format, **options)
+    return buffer.getvalue()
+
+
+def building_picture(cells, box, outside=(0, 0, 0, 0), inside="tan"):
+    """A floor over a box of cells, with a dark wall round it, at 20 pixels a cell."""
+    image, buffer = Image.new("RGBA", [20 * side for side in cells], outside), BytesIO()
+    ImageDraw.Draw(image).rectangle([20 * each for each in box], inside, "#403020", 4)
+    image.save(buffer, "PNG")
     return buffer.getvalue()
 
 

@@ -62,9 +62,8 @@ def test_a_shift_of_part_of_a_cell_moves_the_picture_and_not_the_grid(imported, 
     [
         ({"move": 0}, ("curtain", "closed", False), ""),
         ({"sight": 30}, ("window", "closed", False), "close by"),
-        ({"sight": 10}, ("wall", "closed", False), "terrain walls"),
-        ({"sense": 2, "move": 1}, ("wall", "closed", False), "terrain walls"),
-        ({"dir": 1, "ds": 2}, ("wall", "closed", False), "one-way"),
+        ({"ds": 2}, ("wall", "closed", False), ""),
+        ({"door": 2, "sight": 0}, ("door", "closed", True), "now stop sight"),
         ({"door": 1, "ds": 1}, ("door", "open", False), ""),
         ({"door": 2, "ds": 2}, ("door", "locked", True), ""),
         ({"move": 0, "sight": 0}, None, "neither"),
@@ -101,11 +100,11 @@ def test_hex_padding_gains_half_a_hex_when_its_rows_are_odd(imported, tmp_path):
 def test_what_is_dropped_is_reported_and_hidden_text_stays_with_the_gm(imported):
     drawings = [{"x": 100, "y": 100, "text": "Bar"}, {"x": 200, "y": 100, "text": "Trap", "hidden": True}]
     lights = [LIGHT | {"hidden": True}, LIGHT | {"levels": ["b"]}]
-    levels = [{"_id": "a"}, {"_id": "b"}]
-    map = imported(scene(tokens=[{}, {}], drawings=drawings, lights=lights, levels=levels, grid={"type": 0}))
+    levels = [{"_id": "a"}]
+    map = imported(scene(sounds=[{}, {}], drawings=drawings, lights=lights, levels=levels, grid={"type": 0}))
     assert ([each.text for each in map.scenario.labels], map.scenario.notes[0].title) == (["Bar"], "Trap")
     assert not map.lights
-    for words in ("tokens were dropped (2)", "switched off", "lights of other levels", "given squares"):
+    for words in ("sounds were dropped (2)", "switched off", "on no level", "given squares"):
         assert words in map.report
 
 

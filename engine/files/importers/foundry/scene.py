@@ -1,21 +1,48 @@
 """The model of a Foundry VTT scene. Versions store things under different keys, and it reads them all."""
 
 import math
+from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import AliasChoices, AliasPath, Field, model_validator
+from pydantic import AliasChoices, AliasPath, BeforeValidator, Field, model_validator
 
 from engine.files.importers.grid_mapping import ROW_PITCH, GridMapping, hex_grid_over, square_grid_over
-from engine.files.importers.source import LARGEST_COORDINATE, XY, ExternalModel, Positive, Real
+from engine.files.importers.source import XY, ExternalModel, Positive, Real
 from engine.space.units import Box, Point
 
 GRIDLESS, SQUARE, ODD_ROWS, EVEN_ROWS, ODD_COLUMNS, EVEN_COLUMNS = range(6)
 _DEFAULT_DISTANCE = 5
+_HIGHEST = 9000
+"""People type 9999 for no limit."""
 
 
 def _field_at(*places: str, default: Any) -> Any:
     """Declare a field that is read from the first of these dotted paths that exists."""
     return Field(default, validation_alias=AliasChoices(*(AliasPath(*place.split(".")) for place in places)))
+
+
+def number_in(value: Any) -> float | None:
+    """A module's flag may hold a number, its text, "Infinity" or anything else."""
+    with suppress(TypeError, ValueError, OverflowError):
+        if abs(number := float(value)) < _HIGHEST:
+            return number
+    return None
+
+
+Height = Annotated[float | None, BeforeValidator(number_in)]
+"""In the scene's own unit. None is no limit."""
+
+
+class Placeable(XY):
+    elevation: Height = None
+    range_bottom: Height = _field_at("flags.levels.rangeBottom", default=None)
+    """Its elevation by the Levels module, before version 12 had one."""
+    range_top: Height = _field_at("flags.levels.rangeTop", default=None)
+    levels: tuple[str, ...] = ()
+
+    def height_or(self, default: float) -> float:
+        heights = (self.elevation or None, self.range_bottom, self.elevation)
+        return next((each for each in heights if each is not None), default)
 
 
 class Wall(ExternalModel):
@@ -26,10 +53,12 @@ class Wall(ExternalModel):
     door: int = 0
     ds: int = 0
     dir: int = 0
+    bottom: Height = _field_at("flags.wall-height.bottom", "flags.wallHeight.wallHeightBottom", default=None)
+    top: Height = _field_at("flags.wall-height.top", "flags.wallHeight.wallHeightTop", default=None)
     levels: tuple[str, ...] = ()
 
 
-class Light(XY):
+class Light(Placeable):
     bright: Real | None = _field_at("config.bright", "bright", default=0)
     dim: Real | None = _field_at("config.dim", "dim", default=0)
     angle: Real | None = _field_at("config.angle", "angle", default=360)
@@ -43,10 +72,9 @@ class Light(XY):
     animation: Any = _field_at("config.animation.type", "lightAnimation.type", default=None)
     hidden: bool = False
     walls: bool = True
-    levels: tuple[str, ...] = ()
 
 
-class Tile(XY):
+class Tile(Placeable):
     picture: str | None = _field_at("texture.src", "img", default=None)
     width: Real = 0
     height: Real = 0
@@ -60,14 +88,10 @@ class Tile(XY):
     alpha: Real = 1
     hidden: bool = False
     sort: Real = _field_at("sort", "z", default=0)
-    elevation: Real | None = None
-    storey: Any = _field_at("flags.levels.rangeBottom", default=None)
-    """Its elevation by the Levels module, before version 12 had one. It need not be a number."""
     overhead: bool = False
     is_roof: bool = _field_at("roof", "restrictions.light", default=False)
     fades: Any = _field_at("occlusion.modes", "occlusion.mode", default=0)
     """Whether it turns clear when a token is under it."""
-    levels: tuple[str, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -77,29 +101,74 @@ class Tile(XY):
         return data
 
 
-class Note(XY):
+class Note(Placeable):
     text: str = ""
 
 
-class Drawing(XY):
+class Drawing(Placeable):
     text: str = ""
     hidden: bool = False
     width: Real | None = _field_at("shape.width", "width", default=0)
     height: Real | None = _field_at("shape.height", "height", default=0)
     font_size: Real = _field_at("fontSize", default=48)
     text_opacity: Real = _field_at("textAlpha", default=1)
+    rotation: Real = 0
+    points: Any = _field_at("shape.points", "points", default=None)
+    mode: Height = _field_at("flags.levels.drawingMode", default=None)
+    """What the Levels module uses it for."""
+    is_locked: Any = _field_at("flags.levels.stairLocked", default=False)
+    lift_stops: str | None = _field_at("flags.levels.elevatorFloors", default=None)
+
+
+class Token(Placeable):
+    x: Real = 0
+    y: Real = 0
+    name: str = ""
+    width: Real = 1
+    height: Real = 1
+    hidden: bool = False
+    disposition: int = -1
+    has_own_sheet: bool = _field_at("actorLink", default=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_its_one_level(cls, data: Any) -> Any:
+        return data | {"levels": [data["level"]]} if isinstance(data, dict) and data.get("level") else data
+
+
+class Shape(ExternalModel):
+    type: str = ""
+    x: Real = 0
+    y: Real = 0
+    width: Real = 0
+    height: Real = 0
+    radius_x: Real = _field_at("radiusX", "radius", default=0)
+    radius_y: Real = _field_at("radiusY", "radius", default=0)
+    rotation: Real = 0
+    points: Any = None
+    hole: bool = False
+
+
+class Behaviour(ExternalModel):
+    type: str = ""
+    script: str | None = _field_at("system.source", default=None)
+    disabled: bool = False
+
+
+class Region(ExternalModel):
+    shapes: tuple[Shape, ...] = ()
+    behaviors: tuple[Behaviour, ...] = ()
+    bottom: Height = _field_at("elevation.bottom", default=None)
+    top: Height = _field_at("elevation.top", default=None)
     levels: tuple[str, ...] = ()
 
 
 class Level(ExternalModel):
     id: str = _field_at("_id", default="")
+    name: str = ""
     picture: str | None = _field_at("background.src", default=None)
-    base: Real | None = _field_at("elevation.bottom", default=0)
-    top: Real | None = _field_at("elevation.top", default=None)
-
-    @property
-    def bottom(self) -> float:
-        return self.base or 0
+    bottom: Height = _field_at("elevation.bottom", default=None)
+    top: Height = _field_at("elevation.top", default=None)
 
 
 class Scene(ExternalModel):
@@ -132,29 +201,29 @@ class Scene(ExternalModel):
     tiles: tuple[Tile, ...] = ()
     notes: tuple[Note, ...] = ()
     drawings: tuple[Drawing, ...] = ()
+    tokens: tuple[Token, ...] = ()
+    regions: tuple[Region, ...] = ()
+    module_levels: Any = _field_at("flags.levels.sceneLevels", default=None)
+    background_height: Height = _field_at("flags.levels.backgroundElevation", default=None)
 
     @property
-    def level(self) -> Level:
-        chosen = (each for each in self.levels if each.id == self.first_level)
-        return next(chosen, self.levels[0] if self.levels else Level())
+    def ground_height(self) -> float:
+        return self.background_height or 0
 
     @property
     def cell_length(self) -> float:
         """In the scene's own unit, which radii and elevations are in."""
-        return self.distance or _DEFAULT_DISTANCE
-
-    @property
-    def headroom(self) -> float | None:
-        """The height above the ground at which tiles are overhead, if the scene says."""
-        return self.foreground_elevation if self.level.top is None else self.level.top - self.level.bottom
+        return max(abs(self.distance or _DEFAULT_DISTANCE), 0.001)
 
     def elevation_of(self, tile: Tile) -> float:
+        """An overhead tile that is on no floor is infinitely high."""
         if tile.elevation is not None:
             return tile.elevation
         if not tile.overhead:
-            return self.level.bottom
-        is_floor = isinstance(tile.storey, int | float) and abs(tile.storey) < LARGEST_COORDINATE
-        return float(tile.storey) if is_floor and not tile.is_roof else math.inf
+            own = (each.bottom or 0 for each in self.levels if each.id in tile.levels)
+            return min(own, default=self.ground_height)
+        is_roof = tile.is_roof and (tile.range_bottom or 0) <= self.ground_height
+        return math.inf if tile.range_bottom is None or is_roof else tile.range_bottom
 
     @property
     def box(self) -> Box:

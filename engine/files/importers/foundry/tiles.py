@@ -1,4 +1,4 @@
-"""Making one picture of a Foundry scene's background and the tiles that lie on its ground."""
+"""Making one picture of the background and the floor tiles of one storey of a Foundry scene."""
 
 import math
 from collections.abc import Sequence
@@ -14,17 +14,17 @@ from PIL import Image, ImageFilter, ImageOps
 
 from engine.files.disk import read_bytes
 from engine.files.importers.builder import ScenarioBuilder, colour_in
-from engine.files.importers.foundry_scene import Scene, Tile
+from engine.files.importers.foundry.scene import Scene, Tile
+from engine.files.importers.foundry.storeys import Storey, Storeys
 from engine.files.importers.stamps import make_stamp, paste, rotation, scaling, transform_points, translation
 from engine.files.pictures import LARGEST_PICTURE, LONGEST_SIDE, in_8_bits, open_picture, upright_size
+from engine.scenario.model import STOREY
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import quoted
 from engine.space.units import Floats, Point
 
 _VIDEO_SUFFIXES = (".webm", ".mp4", ".m4v", ".ogv", ".ogg")
 _STILL_SUFFIXES = (".webp", ".png", ".jpg", ".jpeg")
-_STOREY = 2
-"""In cells. A tile this far above the ground is a roof or another floor."""
 _MOST_PIXELS = 8192**2
 _MOST_PIXELS_PAINTED = 2 * 10**9
 _MOST_PIXELS_AS_PNG = 2048**2
@@ -51,32 +51,44 @@ class _Layer:
 
 
 class ScenePainter:
-    def __init__(self, builder: ScenarioBuilder, scene: Scene) -> None:
+    def __init__(self, builder: ScenarioBuilder, scene: Scene, storeys: Storeys, storey: Storey) -> None:
+        self._storey, self._is_ground, self._is_alone = storey, storey is storeys.ground, not storeys.all[1:]
+        self.placed_area: shapely.Geometry = shapely.Polygon()
+        """Where its pictures lie, even those that are missing."""
+        self.lacks_a_picture = False
+        self.pixels_painted = 0.0
         self._builder, self._scene, self._area = builder, scene, shapely.box(*scene.box)
         self._find = cache(self._find_file)
         self._size_of = cache(self._read_size)
         self._decoded = lru_cache(8)(self._decode)
         self._coverage: Image.Image | None = None
 
-    def set_picture(self, tiles: Sequence[Tile]) -> None:
+    def set_picture(self, tiles: Sequence[Tile], painted_before: float) -> None:
         """A background that no tile lies on is kept just as it is."""
+        self.pixels_painted = painted_before
         builder, scene = self._builder, self._scene
-        name = _path_in(scene.level.picture or scene.picture)
-        file = (self._find(name) if name else None) or builder.source.find_picture("")
+        name = _path_in(self._storey.picture or (scene.picture if self._is_ground else None))
+        file = self._find(name) if name else None
+        file = file or (builder.source.find_picture("") if self._is_ground else None)
         tiles = self._on_the_ground(self._shown(tiles), has_background=bool(name or file))
         layers = [(tile, layer) for tile in tiles if (layer := self._layer_of(tile))]
+        self.lacks_a_picture = len(layers) < len(tiles) or bool(name and not file)
+        outlines = [self._placed(tile, Path(), (1, 1), "fill").outline for tile in tiles]
+        self.placed_area = self._area if name else shapely.union_all(shapely.make_valid(outlines))
+        if name and not file and not self._is_ground:
+            missing = quoted(PurePosixPath(name).name)
+            builder.warn("picture", f"{missing} is missing; put it beside the scene, and import again")
+        elif (name and not file) or (not layers and (file or (self._is_ground and not tiles))):
+            builder.load_picture(name, scene.box, file)
         if not layers:
-            if name or file or not tiles:
-                builder.load_picture(name, scene.box, file)
             return
-        if name and not file:
-            builder.load_picture(name, scene.box)
-        under = [layer for tile, layer in layers if scene.elevation_of(tile) < scene.level.bottom]
+        under = [layer for tile, layer in layers if scene.elevation_of(tile) < self._storey.bottom]
         background = []
         if file and (size := self._size_of(file)):
             stretch = scaling(scene.width / size[0], scene.height / size[1])
             background.append(_Layer(file, size, translation(*scene.box[:2]) @ stretch))
         self._compose([*under, *background, *(layer for _, layer in layers[len(under) :])])
+        self._decoded.cache_clear()
 
     def is_blank_along(self, start: Point, end: Point) -> bool:
         """Whether the tiles leave a gap there, so that the picture cannot be showing a wall."""
@@ -100,11 +112,13 @@ class ScenePainter:
     def _on_the_ground(self, tiles: list[Tile], has_background: bool) -> list[Tile]:
         """The tiles that tokens stand on, lowest first. With nothing else to show, the lowest floor's."""
         scene, elevation_of = self._scene, self._scene.elevation_of
-        ground = scene.level.bottom
+        ground = self._storey.bottom
         if not has_background and all(elevation_of(tile) > ground for tile in tiles):
             floors = (elevation_of(tile) for tile in tiles if not tile.is_roof)
-            ground = min(filter(math.isfinite, floors), default=ground)
-        headroom = min(scene.headroom or math.inf, _STOREY * scene.cell_length)
+            highest = math.inf if self._is_alone else ground + scene.cell_length
+            ground = min((each for each in floors if each < highest), default=ground)
+        headroom = self._storey.top - self._storey.bottom if scene.levels else scene.foreground_elevation
+        headroom = min(headroom or math.inf, STOREY * scene.cell_length)
         kept = [
             tile
             for tile in tiles
@@ -181,7 +195,8 @@ class ScenePainter:
         work = sum(areas) * scale**2 + sum(
             math.prod(size) for _, size in {(each.file, each.size) for each in layers}
         )
-        source.check_limit(work, _MOST_PIXELS_PAINTED, "pixels in its tiles")
+        self.pixels_painted += work
+        source.check_limit(self.pixels_painted, _MOST_PIXELS_PAINTED, "pixels in its tiles")
         canvas = Image.new("RGBA", (max(round(scene.width * scale), 1), max(round(scene.height * scale), 1)))
         zoom = scaling(canvas.width / scene.width, canvas.height / scene.height)
         to_canvas = zoom @ translation(-scene.box[0], -scene.box[1])
