@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _SCENARIO_HELP = "a scenario or .fight file, or the name of a bundled scenario"
 _PARTY_HELP = "a party file or a fight, whose players take the place of the scenario's own"
+_FARTHEST = 1000
 _MODULES = {"import": "import_map"}
 
 
@@ -102,15 +103,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     render.add_argument("--view", choices=("gm", "players"), default="gm", help="whose map to draw")
     render.add_argument("--level", metavar="LEVEL", help="its id or name; by default the ground")
 
-    importing = commands.add_parser("import", help="convert another tool's map, or a picture, to a scenario")
-    importing.add_argument(
-        "source",
-        metavar="SOURCE",
-        help="a Universal VTT, Foundry, Tiled or One Page Dungeon map, or a picture",
-    )
-    importing.add_argument("-o", "--output", required=True, metavar="OUT", help="a .json or .enfilade file")
-    importing.add_argument("--scene", metavar="NAME", help="which of several maps; by default the first")
-    importing.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    _add_import(commands.add_parser("import", help="convert another tool's map, or a picture, to a scenario"))
 
     trace = commands.add_parser("trace", help="find more walls in the picture, like those that it has")
     trace.add_argument("file", metavar="FILE", help="a scenario with a picture, and two or three walls on it")
@@ -168,6 +161,37 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 def _add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, metavar="N", help="the same seed rolls the same dice")
+
+
+def _add_import(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source",
+        metavar="SOURCE",
+        nargs="+",
+        help="a Universal VTT, Foundry, Tiled or One Page Dungeon map, or a picture; several make a building",
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="a .json or .enfilade file")
+    parser.add_argument(
+        "--scene",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="which of several maps; by default the first",
+    )
+    parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    floors = parser.add_argument_group("floors", "Each takes one value for each floor, in the order given.")
+    floors.add_argument("--name", nargs="+", action="extend", help="by default from the file's name")
+    floors.add_argument(
+        "--elevation", nargs="+", action="extend", type=_elevation, metavar="CELLS", help="the ground's is 0"
+    )
+    floors.add_argument(
+        "--offset",
+        nargs="+",
+        action="extend",
+        type=_offset,
+        metavar="C,R",
+        help="the column and row of its corner; write one below 0 as --offset=-2,3",
+    )
 
 
 def _add_spreadsheet(parser: argparse.ArgumentParser) -> None:
@@ -236,6 +260,23 @@ def _crop(text: str) -> Crop:
         left, top, right, bottom = map(int, text.split(","))
         return left, top, right, bottom
     raise argparse.ArgumentTypeError(f"should be four whole numbers, such as 0,0,13,9, not {text!r}")
+
+
+def _offset(text: str) -> tuple[int, int]:
+    with suppress(ValueError):
+        column, row = map(int, text.split(","))
+        if max(abs(column), abs(row)) <= _FARTHEST:
+            return column, row
+    raise argparse.ArgumentTypeError(
+        f"should be two whole numbers within {_FARTHEST} of 0, such as 4,2, not {text!r}"
+    )
+
+
+def _elevation(text: str) -> float:
+    with suppress(ValueError):
+        if abs(float(text)) <= _FARTHEST:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"should be a number within {_FARTHEST} of 0, not {text!r}")
 
 
 def _whole_number_up_to(most: int) -> Callable[[str], int]:

@@ -53,6 +53,7 @@ _TOOLS_A_ROW = 3
 class EditorScreen(QWidget):
     finished = Signal()
     """Play-test it or, for a fight's map, apply it."""
+    level_file_wanted = Signal()
     fight_wanted = Signal()
 
     def __init__(

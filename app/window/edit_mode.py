@@ -37,6 +37,7 @@ class EditMode(QObject):
     """Carries the RawScenario to start a real fight from."""
     replay_wanted = Signal(object)
     """Carries a Fight at its first step, with every later step ready to redo."""
+    level_file_wanted = Signal()
     fight_edited = Signal()
     changed = Signal()
 
@@ -66,7 +67,7 @@ class EditMode(QObject):
         if recovery.is_copy(path):
             self.open_draft(recovery.recovered(path), path.parent)
             return
-        is_import, scene, digest = needs_import(path), self._scene_in(path), digest_of(path)
+        is_import, scene, digest = needs_import(path), self.scene_in(path), digest_of(path)
 
         def read(progress: Progress) -> RawScenario:
             raw = import_scenario(path, scene, progress)
@@ -77,21 +78,29 @@ class EditMode(QObject):
             return raw
 
         raw = run_in_background(self._window, f"Reading {path.name}", read)
-        if is_import and (game := self.default_rules()):
-            raw = replace(raw, document=with_rules(raw.document, game))
-        is_own = not is_import and path not in bundled_scenarios().values()
-        draft = Draft(raw, path if is_own else None, is_saved=not is_import)
-        draft.digest = digest
-        if self.open_draft(draft) and is_import:
+        if not is_import:
+            draft = Draft(raw, None if path in bundled_scenarios().values() else path)
+            draft.digest = digest
+            self.open_draft(draft)
+        elif self.open_import(raw):
             saving.show_notes(self._window, f"{path.name} is imported.", raw.notes)
-            if self.scenario and needs_fitting(raw):
-                self.scenario.use_tool(FitGridTool)
+
+    def open_import(self, raw: RawScenario, takes_default_rules: bool = True) -> bool:
+        """Raises BadFile."""
+        if takes_default_rules and (game := self.default_rules()):
+            raw = replace(raw, document=with_rules(raw.document, game))
+        if not self.open_draft(Draft(raw, is_saved=False)):
+            return False
+        if self.scenario and needs_fitting(raw):
+            self.scenario.use_tool(FitGridTool)
+        return True
 
     def open_draft(self, draft: Draft, copies: Path | None = None) -> bool:
         if not self.close_all():
             return False
         self.scenario, self._keeper = self._screen_for(draft), recovery.DraftBackup(draft, copies)
         self.scenario.finished.connect(self._play)
+        self.scenario.level_file_wanted.connect(self.level_file_wanted)
         self.scenario.fight_wanted.connect(lambda: self._play(is_real_fight=True))
         if self.scenario.balance:
             self.scenario.balance.replay_wanted.connect(self.replay_wanted)
@@ -173,7 +182,7 @@ class EditMode(QObject):
         self._pages.addWidget(screen)
         return screen
 
-    def _scene_in(self, path: Path) -> str | None:
+    def scene_in(self, path: Path) -> str | None:
         names = run_in_background(self._window, f"Reading {path.name}", lambda progress: scene_names(path))
         if len(names) < 2:
             return None

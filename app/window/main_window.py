@@ -19,6 +19,7 @@ from app.window.edit_mode import EditMode
 from app.window.export_dialog import ExportDialog
 from app.window.fight_mode import FightMode
 from app.window.file_opener import FileOpener
+from app.window.floor_import import FloorImport
 from app.window.help.tutorial import Tutorial
 from app.window.journeys import Journeys
 from app.window.menus.computer import ComputerMenu
@@ -30,6 +31,8 @@ from app.window.parties import Parties
 from app.window.start.screen import StartScreen
 from app.window.table_display import TableDisplay
 from engine.fight.state.situation import Situation
+from engine.files.importers import needs_import
+from engine.files.importers.detection import detect_format
 from engine.files.scenarios.bundled import FIRST_FIGHT
 from engine.files.scenarios.loading import ScenarioSetup, load, set_up
 from engine.files.scenarios.raw_scenario import RawScenario
@@ -66,6 +69,8 @@ class MainWindow(QMainWindow):
         self.fights = FightMode(self._pages, self.menus.toolbar, self.editing.close_all, seed)
         self.journeys = Journeys(self, settings, self.start.party, lambda: self.fights.session)
         self.parties = Parties(self, settings, self.start.party, self.journeys)
+        self.floors = FloorImport(self, self.editing)
+        self.editing.level_file_wanted.connect(self.floors.browse_for_levels)
         self._opener = FileOpener(self, self._recent, self.fights, self.editing, self.journeys, self.parties)
         self._wire_menus()
         self._wire_screens()
@@ -82,6 +87,7 @@ class MainWindow(QMainWindow):
             "save-party": lambda: self.parties.save(self.play),
             "next-map": lambda: self.journeys.next_map(self._shown_session),
             "open": self._opener.browse,
+            "import-floors": self.floors.browse,
             "edit-file": lambda: self._opener.browse(to_edit=True),
             "edit": self._edit,
             "save": lambda: self._save(asks=False),
@@ -164,9 +170,21 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = Path(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # After the drop has ended, as the program that it came from waits for that.
-        QTimer.singleShot(0, self, lambda: self._opener.open_dropped(path))
+        QTimer.singleShot(0, self, lambda: self._open_dropped(paths))
+
+    def _open_dropped(self, paths: list[Path]) -> None:
+        """Several maps are floors. A picture with a map's own name is only that map's picture."""
+        by_stem = {
+            path.with_suffix(""): path
+            for path in sorted(paths, key=lambda each: detect_format(each) != "picture")
+        }
+        maps = [path for path in paths if path in by_stem.values()]
+        if maps[1:] and all(map(needs_import, maps)):
+            self.floors.open(maps)
+        else:
+            self._opener.open_dropped(maps[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.fights.may_close() or not self.editing.close_all():

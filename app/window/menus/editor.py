@@ -46,6 +46,10 @@ _LEVEL_EDITS: tuple[tuple[Item, Run], ...] = (
         Item("add-below", "Add a level &below", "layers-plus", ("Shift+PgDown",)),
         partial(level_commands.add, direction=-1),
     ),
+    (
+        Item("add-file", "Add a level from a &file…", "file-import-outline"),
+        lambda screen: screen.level_file_wanted.emit(),
+    ),
     (Item("copy-level", "&Copy this level", "content-duplicate"), level_commands.copy),
     (Item("change-level", "&Name and height…", "rename-outline", ("F2",)), level_commands.change),
     (Item("raise-level", "Move it &higher", "arrow-collapse-up"), partial(level_commands.move, direction=1)),

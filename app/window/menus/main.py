@@ -53,6 +53,7 @@ MENUS: dict[str, tuple[Item, ...]] = {
         Item("quick", "Quic&k fight…", "flash", ("Ctrl+K",)),
         Item("new-party", "New &party…", "account-group"),
         Item("open", "&Open…", "folder-open-outline", (_STANDARD.Open,)),
+        Item("import-floors", "&Import floors…", "layers-triple-outline"),
         Item("home", "&Fights and scenarios", "view-grid-outline", ("Ctrl+Shift+H",)),
         Item("restart", "Fight a&gain", "restart"),
         Item("edit", "&Edit the map", "pencil-ruler", ("Ctrl+E",)),

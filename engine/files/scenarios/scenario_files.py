@@ -63,7 +63,7 @@ def write_raw_scenario(path: Path, raw: RawScenario) -> RawScenario:
                 else _write_picture_beside(path, name, data, added)
             )
         saved = RawScenario(
-            _with_picture_names(raw.document, names), {names[name]: data for name, data in used.items()}
+            with_picture_names(raw.document, names), {names[name]: data for name, data in used.items()}
         )
         write_atomically(path, _bundle_bytes(saved) if is_one_file else _json_bytes(saved.document))
     except OSError as error:
@@ -194,7 +194,7 @@ def _write_picture_beside(path: Path, name: str, data: bytes, added: list[Path])
     return file.name
 
 
-def _with_picture_names(document: Document, names: dict[str, str]) -> Document:
+def with_picture_names(document: Document, names: dict[str, str]) -> Document:
     def with_name(holder: Any, key: str) -> Any:
         name = holder.get(key) if isinstance(holder, dict) else None
         return {**holder, key: names[name]} if isinstance(name, str) and name in names else holder
@@ -202,7 +202,7 @@ def _with_picture_names(document: Document, names: dict[str, str]) -> Document:
     changes = {"picture": with_name(document.get("picture"), "file")}
     if isinstance(levels := document.get("levels"), list | tuple):
         changes["levels"] = [
-            _with_picture_names(each, names) if isinstance(each, dict) else each for each in levels
+            with_picture_names(each, names) if isinstance(each, dict) else each for each in levels
         ]
     for key, field in PICTURE_FIELDS.items():
         if isinstance(entries := document.get(key), list | tuple):

@@ -1,0 +1,1 @@
+"""Making one building of several maps, a floor from each."""
