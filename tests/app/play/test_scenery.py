@@ -9,7 +9,7 @@ from tests.support import drawn, wall
 GATE = wall("door", (2, 0), (2, 1), id="gate", hp=1, armour=0)
 ON_SCENERY = {
     **{id: [(2.0, 0.5)] for id in ("smash", "force-door", "pick-lock", "bar-door")},
-    **{id: [] for id in ("loot", "open-container", "disarm-trap")},
+    **{id: [] for id in ("loot", "open-container", "disarm-trap", "interact")},
     "hand-over": [(0, 0)],
 }
 """Each action, with the places to click for it."""
@@ -18,6 +18,7 @@ ON_SCENERY = {
 @pytest.mark.parametrize("game", installed_ids())
 def test_each_action_on_the_scenery_can_be_taken(play_without_widgets, game):
     fields = {"items": [{"holds": {}, "cell": [0, 1]}], "traps": [{"cell": [0, 1], "hidden": False}]}
+    fields["fixtures"] = [{"id": "lever", "cell": [1, 0]}]
     sheets = {"A": {"gear": [{"name": "cup"}]}, "c": {"token": {"conditions": ["dead"]}}}
     driver = play_without_widgets(
         drawn("BA.d .c..", {**GATE, "state": "locked"}, rules=game, **fields, **sheets)
