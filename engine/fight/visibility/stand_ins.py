@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from engine.fight.dice.formulas import Formula
-from engine.fight.state.learned import NOTHING, Facts, Findings
+from engine.fight.state.learned import NOTHING, Facts, Findings, Learned
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Pace, Token
@@ -59,6 +59,18 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
     shown = {*rules.conditions_of(copy), *innate}
     implied = tuple(Condition(id) for id in rules.conditions_of(token) if id not in shown)
     return estimator.with_evident_status(replace(copy, conditions=copy.conditions + implied), token)
+
+
+def as_believed(real: Situation, side: str, token: Token) -> Token:
+    """An ally as it is, and any other token as the likeliest creature that fits what the side has learned."""
+    if real.scenario.are_allied(side, token.side):
+        return token
+    learned = real.state.learned.get(side, Learned())
+    return real.loaded.cached(
+        ("believed", side, token.id),
+        (token, learned),
+        lambda: stand_in(real, side, token, learned.about(token.id, token.kind), "likeliest"),
+    )
 
 
 def with_open_sheet(rules: Rules, token: Token, shows_health: bool) -> Token:

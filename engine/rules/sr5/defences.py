@@ -26,6 +26,7 @@ from engine.space.units import TOUCH
 
 COVER_DICE = {"half": 2, "three-quarters": 4}
 _POINT_BLANK_METRES = 5
+_USUAL_ATTACK = Modifier("A usual attack", 9)
 
 
 def cover_dice(situation: Situation, defender: Runner, attacker: Runner) -> Modifiers:
@@ -80,6 +81,13 @@ class Defending(Event):
         return self.attack.chance_against(self.defence, by=1)
 
 
+def _as_expected(situation: Situation, defender: Runner, event: Defending) -> Defending:
+    """The attack as the defender would judge it: a usual one, unless the attacker's sheet is known."""
+    if situation.knows_sheet(defender.side, situation.token(event.token)):
+        return event
+    return replace(event, attack=DicePool(event.token, "attack", (_USUAL_ATTACK,), worth=event.attack.worth))
+
+
 class Interrupt(Reaction[Defending]):
     slot = "banked"
 
@@ -103,7 +111,9 @@ class Interrupt(Reaction[Defending]):
         price, dice = counted(self.cost(situation, reactor)[POINTS], "point"), self.dice(reactor, event)
         chance = self.amended(reactor, event).chance
         note = note_of(price, f"defence {signed(dice)}", odds_note(event.token, chance, "to hit"))
-        return Option(self.id, self.label, note, self.icon, merit=event.chance - chance)
+        expected = _as_expected(situation, reactor, event)
+        merit = expected.chance - self.amended(reactor, expected).chance
+        return Option(self.id, self.label, note, self.icon, merit=merit)
 
     def perform(self, context: Context, reactor: Runner, event: Defending) -> Event:
         return self.amended(reactor, event)

@@ -7,6 +7,7 @@ from engine.fight.mechanics.conditions import end_condition
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.words import if_known, say
+from engine.fight.visibility.stand_ins import as_believed
 from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.bash_disarm_trip import BASH_DISARM_TRIP
@@ -61,11 +62,12 @@ def choose_advantage(context: Context, winner_id: str, loser_id: str, rolled: Lo
 def _choose_location(context: Context, winner: Fighter, loser: Fighter) -> Location:
     places = {f"location:{place}": place for place in LOCATIONS}
     armour = {place: loser.sheet.armour.at(place) for place in LOCATIONS}
+    believed = as_believed(context, winner.side, loser).sheet.armour
     options = tuple(
         Option(
             id,
             note_of(sentence(in_words(place)), if_known(loser, f"armour {armour[place]}")),
-            merit=1 / (1 + armour[place]),
+            merit=1 / (1 + believed.at(place)),
         )
         for id, place in places.items()
     )

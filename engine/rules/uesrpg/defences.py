@@ -6,6 +6,7 @@ from typing import ClassVar, cast
 from engine.fight.actions.action import Forecast, Forecasts, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.automation.passives import in_attack
+from engine.fight.dice.rolls import Modifier
 from engine.fight.mechanics.movement import finish_step, mover_of
 from engine.fight.state.commands import Arguments
 from engine.fight.state.events import Event
@@ -29,6 +30,7 @@ from engine.space.steps import NO_DIRECTION, Link
 from engine.space.units import Cell
 
 STEP = "step"
+_USUAL_ATTACK = Modifier("A usual attack", 60)
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,7 @@ class Defence(Reaction[IncomingAttack]):
 
     def option(self, situation: Situation, reactor: Fighter, event: IncomingAttack) -> Option:
         attack = event.attack
-        hit, back = (self.chance_of(result, situation, attack) for result in ("hit", "countered"))
+        hit = self.chance_of("hit", situation, attack)
         drop = drop_chance_note(situation, reactor, attack.attacker, self.against(situation, attack))
         own_chance = f"{self._plan(situation, attack).check.chance:.0%} to pass"
         note = note_of(
@@ -108,7 +110,15 @@ class Defence(Reaction[IncomingAttack]):
             self._extra_note(situation, reactor, attack),
             drop,
         )
-        return Option(self.id, self.label, note, self.icon, merit=attack.check.chance - hit + back)
+        return Option(self.id, self.label, note, self.icon, merit=self._merit(situation, reactor, attack))
+
+    def _merit(self, situation: Situation, defender: Fighter, attack: AttackPlan) -> float:
+        """Against a usual attack, unless the attacker's sheet is known."""
+        is_rolled = bool(attack.check.dice)
+        if is_rolled and not situation.knows_sheet(defender.side, situation.token(attack.attacker)):
+            attack = replace(attack, check=Check(attack.attacker, attack.check.purpose, (_USUAL_ATTACK,)))
+        hit, back = (self.chance_of(result, situation, attack) for result in ("hit", "countered"))
+        return attack.check.chance - hit + back
 
     def perform(self, context: Context, reactor: Fighter, event: IncomingAttack) -> Event:
         defence = self._plan(context, event.attack)

@@ -4,8 +4,8 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.session.resolution import actions_of
 from engine.fight.state.questions import Choice, Option
 from engine.fight.state.situation import Situation
+from engine.fight.visibility.stand_ins import as_believed
 from engine.tactics.computer.capabilities import CapabilityCache, band_of
-from engine.tactics.computer.memory import as_believed
 from engine.tactics.computer.scoring import health_left
 
 _DEFAULT_MERIT = 0.01

@@ -1,5 +1,6 @@
 """What the computer remembers for a side: where foes were, what it has searched, and who was hurt."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated, Any
@@ -8,19 +9,20 @@ import numpy as np
 from pydantic import PlainSerializer, PlainValidator
 
 from engine.fight.mechanics.goals import open_goals
-from engine.fight.state.devices import found_devices
+from engine.fight.state.devices import found_devices, reachable_devices
 from engine.fight.state.learned import Learned
 from engine.fight.state.scenery import is_on_side
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Door, MapObject, Token
 from engine.fight.visibility.known_state import UnseenTokens, door_as_seen, known_state
 from engine.fight.visibility.side_sight import AlliedSight
-from engine.fight.visibility.stand_ins import stand_in, stranger
+from engine.fight.visibility.stand_ins import as_believed, stranger
 from engine.space.sight.cover_field import OUT_OF_SIGHT
 from engine.space.units import GROUND, Cell, Flags, level_of, plan_of
 
 _SEARCH_RADIUS = 20
 _TOUCH_RADIUS = 2
+_USUAL_DS = 3
 
 
 def _packed(flags: Flags) -> tuple[int, int, str]:
@@ -47,6 +49,8 @@ class Memory:
     doors: dict[str, Door] = field(default_factory=dict)
     map_objects: set[str] = field(default_factory=set)
     devices: set[str] = field(default_factory=set)
+    scanned: set[str] = field(default_factory=set)
+    """The devices whose DS it knows."""
     searched: _SavedFlags | None = None
     """The cells of the ground that were seen to be empty."""
     searched_levels: dict[str, _SavedFlags] = field(default_factory=dict)
@@ -167,23 +171,21 @@ class Memory:
             if goal.kind == "compromise" and goal.side == self.side
             for id in goal.targets
         )
+        self.scanned.update(self._devices_laid_open(real))
         return {
-            id: device
+            id: device if id in self.scanned else replace(device, ds=_USUAL_DS)
             for id, device in real.state.devices.items()
             if id in self.devices and (device.cell or device.carrier in tokens)
         }
 
-
-def as_believed(real: Situation, side: str, token: Token) -> Token:
-    """An ally as it is, and any other token as the likeliest creature that fits what the side has learned."""
-    if real.scenario.are_allied(side, token.side):
-        return token
-    learned = real.state.learned.get(side, Learned())
-    return real.loaded.cached(
-        ("believed", side, token.id),
-        (token, learned),
-        lambda: stand_in(real, side, token, learned.about(token.id, token.kind), "likeliest"),
-    )
+    def _devices_laid_open(self, real: Situation) -> Iterator[str]:
+        """As for the players: those that the side is linked to, has compromised, or has swept."""
+        yield from (each.id for each in reachable_devices(real, self.side))
+        for id, device in real.state.devices.items():
+            if device.compromised_by and real.token(device.compromised_by).side == self.side:
+                yield id
+        if known := real.state.knowledge.get(self.side):
+            yield from (id for id, each in known.devices.items() if each.knows_ds)
 
 
 def _placeholder(real: Situation, id: str) -> Token:

@@ -315,6 +315,39 @@ def test_it_uses_no_foes_exact_health_or_unlearned_sheet(game):
     assert thoughts[0] == thoughts[1] and thoughts[0][-1].command.action != "end-turn"
 
 
+@pytest.mark.parametrize(
+    ("game", "skills"), [("sr5", ({"melee": 1}, {"melee": 9})), ("uesrpg", ({"combat": 20}, {"combat": 95}))]
+)
+def test_it_weighs_a_defence_by_the_attackers_skill_only_if_it_knows_that(game, skills):
+    def merits(skill, is_known):
+        asked = []
+
+        class Listening(Computer):
+            def answer(self, situation, choice):
+                asked.append([option.merit for option in choice.options])
+
+        table = Table("Ab", rules=game, A=FIGHTER[game], b={**FIGHTER[game], "skills": skill})
+        if is_known:
+            table.do("reveal-sheet", targets=["b"])
+        table.fight.perform(Command("end-turn", "A"), Computer())
+        table.fight.perform(Command("attack", "b", {"targets": ["A"]}), Listening())
+        return asked[0]
+
+    assert merits(skills[0], False) == merits(skills[1], False)
+    assert merits(skills[0], True) != merits(skills[1], True)
+
+
+def test_it_knows_a_devices_ds_only_once_it_is_linked_to_it():
+    def believed(ds, networks):
+        devices = [{"id": "lock", "cell": [0, 0], "ds": ds, "range": 3, "networks": ["base"]}]
+        own = {"base": "net warden", "networks": networks}
+        table = Table(".A.b", rules="chronicle", devices=devices, A=own, b=FIGHTER["chronicle"])
+        return Memory("players").known_situation(table.situation).state.devices["lock"].ds
+
+    assert believed(1, []) == believed(6, [])
+    assert (believed(1, ["base"]), believed(6, ["base"])) == (1, 6)
+
+
 def test_it_does_not_hack_a_device_that_it_has_not_found():
     def first_command(**more):
         door = wall("door", (1, 0), (1, 1), id="d", state="locked")

@@ -31,7 +31,7 @@ def loft(columns, rows, kind="stairs", elevation=3):
 
 
 def unopposed(table):
-    """A reaction might knock a flier out of the air."""
+    """A reaction might hurt the computer's token, or knock it out of the air."""
     for reaction in table.situation.rules.reactions:
         table.do("set-reaction", side="foes", reaction=reaction.id, habit="never")
     return table
@@ -63,7 +63,7 @@ def test_it_searches_a_floor_that_it_cannot_see_by_the_ladder(game):
 def test_it_comes_down_without_falling(game):
     own = on(FIGHTER[game], cell=[3, 1, "loft"])
     table = Table("......  b..A..", rules=game, A=own, b=FIGHTER[game], **loft((3, 4, 5), 2, elevation=4))
-    assert has_struck(turns(table, 5))
+    assert has_struck(turns(unopposed(table), 5))
     assert table.situation.health(table["A"]).share == 1 and not any(
         "A falls" in each.text for each in table.fight.log
     )

@@ -14,6 +14,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_own, say
+from engine.fight.visibility.stand_ins import as_believed
 from engine.rules.common.forecasts import note_of, odds_note
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees, check_valid_target
@@ -137,9 +138,10 @@ def _further_bullets(situation: Situation, shooter: Runner, declared: DeclaredAt
 
 def _option(context: Context, shooter: Runner, declared: DeclaredAttack, total: int) -> Option:
     target = context.token(declared.targets[0])
-    alone = plan_attack(context, shooter, declared, target)
-    attack = plan_attack(context, shooter, replace(declared, planned_bullets=total), target)
-    merit = attack.contest.chance * total / declared.rounds - alone.contest.chance
+    planned, believed = replace(declared, planned_bullets=total), as_believed(context, shooter.side, target)
+    alone, spread = (plan_attack(context, shooter, each, believed).contest for each in (declared, planned))
+    merit = spread.chance * total / declared.rounds - alone.chance
+    attack = plan_attack(context, shooter, planned, target)
     recoil = total - compensation(shooter, weapon_named(shooter, declared.weapon))
     note = note_of(f"recoil −{recoil}", odds_note(target, attack.contest.chance, "to hit"))
     return Option(f"{PLANNED_BULLETS}:{total}", f"{total} bullets in all", note, "ammunition", merit=merit)
