@@ -44,9 +44,8 @@ def run(options: Namespace) -> int:
     )
     for each in sorted(floors, key=lambda each: -each.elevation):
         name = "Ground" if each is ground_among(floors) else each.name
-        print(
-            f"  {name}: {each.path.name}, elevation {each.elevation:g}, offset {each.offset[0]},{each.offset[1]}"
-        )
+        column, row = each.offset
+        print(f"  {name}: {each.path.name}, elevation {each.elevation:g}, offset {column},{row}")
     return 0
 
 

@@ -12,7 +12,7 @@ from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import pen, rect_of, stroke
 from app.ui.theme import GOLD, INK, TEXT, faded
 from engine.space.grids import Grid
-from engine.space.units import Box, Cell
+from engine.space.units import Box, PlanCell
 
 _MARGIN = 10
 _LEAST_DRAG = 5
@@ -89,6 +89,6 @@ class ExportPreview(QWidget):
             (left, right), (top, bottom) = map(sorted, zip(*ends, strict=True))
             self.cropped.emit((left, top, right, bottom))
 
-    def _cell_at(self, position: QPointF) -> Cell:
+    def _cell_at(self, position: QPointF) -> PlanCell:
         column, row = self._grid.cell_at(self.camera.to_map(position))
         return min(max(column, 0), self._grid.columns - 1), min(max(row, 0), self._grid.rows - 1)

@@ -190,7 +190,7 @@ class LightSpec(LampSpec, MapPart):
     id: Name | None = Field(default=None, description="A trigger can switch a light that has one.")
     on: bool = True
     point: PointField
-    altitude: Annotated[Length, Field(le=HIGHEST_ALTITUDE)] = Field(0, title="Altitude (cells)")
+    altitude: Annotated[Length, Field(le=HIGHEST_ALTITUDE)] = Field(default=0, title="Altitude (cells)")
     darkness: bool = Field(False, description="It sheds darkness instead, out to its larger radius.")
 
 

@@ -78,7 +78,7 @@ def arranged(files: Sequence[FloorFile], ground: FloorFile | None = None) -> lis
     if ground:
         floors.insert(number, ground)
     number = min(number, len(floors) - 1)
-    floors = [each if each is ground else _with_grid_of_its_like(each, floors) for each in floors]
+    floors = [_with_grid_of_its_like(each, floors) for each in floors]
     return [replace(each, offset=_offset(each.raw, floors[number].raw)) for each in stacked(floors, number)]
 
 

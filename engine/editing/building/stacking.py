@@ -10,7 +10,7 @@ from engine.editing.levels import elevations_of
 from engine.editing.parts import entries_of, to_json_value, with_entries, without_keys
 from engine.editing.places import with_places
 from engine.files.importers.builder import clean_text, id_for_level
-from engine.files.importers.floor_cells import floor_in_picture, floor_within_walls
+from engine.files.importers.floor_cells import floor_of
 from engine.files.scenarios.raw_scenario import Document, RawScenario, pictures_named
 from engine.files.scenarios.scenario_files import with_picture_names
 from engine.scenario.fields import LONGEST_NAME
@@ -98,21 +98,10 @@ def _size_and_corner(floors: Sequence[FloorFile]) -> tuple[PlanCell, PlanCell]:
 
 
 def _floor_of(floor: FloorFile, is_above: bool) -> tuple[set[PlanCell], list[Problem]]:
-    """Some tools paint the ground far below round an upper floor, and then only its walls tell."""
-    document, grid = floor.raw.document, grid_of(floor.raw.document)
-    walled = floor_within_walls(grid, entries_of(document, "walls"))
-    cells = {(column, row) for column in range(grid.columns) for row in range(grid.rows)}
-    picture = document.get("picture")
-    if picture and (data := floor.raw.pictures.get(picture["file"])):
-        painted, has_outside = floor_in_picture(grid, picture, data)
-        if has_outside and painted:
-            return painted, []
-        cells = painted or cells
-    if not is_above:
-        return cells, []
-    where = "only within its walls" if walled else "all over"
-    cause = f"nothing shows where its floor ends, so it has one {where}; change that with the Floor tool"
-    return walled or cells, [Problem("cells", cause, "warning")]
+    document, picture = floor.raw.document, floor.raw.document.get("picture")
+    data = floor.raw.pictures.get(picture["file"]) if picture else None
+    cells, doubt = floor_of(grid_of(document), picture, data, entries_of(document, "walls"), is_above)
+    return cells, [Problem("cells", doubt, "warning")] if doubt else []
 
 
 def _with_pictures_in(pictures: dict[str, bytes], raw: RawScenario) -> Document:
@@ -132,7 +121,8 @@ def _with_level(document: Document, own: Document, name: str, elevation: float) 
     defaults = {key: Scenario.model_fields[key].default for key in INHERITED_KEYS}
     looks = {key: own.get(key, default) for key, default in defaults.items()}
     looks = {key: value for key, value in looks.items() if value != document.get(key, defaults[key])}
-    for map in (own | {"id": GROUND, "name": name, "elevation": 0}, *entries_of(own, "levels")):
+    own_ground: Document = own | {"id": GROUND, "name": name, "elevation": 0}
+    for map in (own_ground, *entries_of(own, "levels")):
         title = clean_text((map.get("name") or map["id"]).strip() or "Floor", LONGEST_NAME)
         title = unused_name(title, {"Ground", *(each.get("name") for each in levels)})
         ids[map["id"]] = id = id_for_level(title, {each["id"] for each in levels})

@@ -1,6 +1,8 @@
 """Finding where an upper or lower level has a floor, from its picture or its walls."""
 
 import math
+from itertools import product
+from typing import Literal
 
 import numpy as np
 import shapely
@@ -21,17 +23,41 @@ _LEAST_OUTSIDE = 0.01
 _SPOTS = np.array([(0, 0), (-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25), (0.25, 0.25)])
 _HALF_GAP = 0.3
 _LEAST_WALL_INSIDE = 0.8
+_LEAST_WALLED = 1 / 3
+"""Of what is painted. More than the rest is no balcony."""
+
+_Outside = Literal["transparent", "blank"] | None
 
 
-def floor_in_picture(grid: Grid, picture: Document, data: bytes) -> tuple[set[PlanCell], bool]:
-    """The cells that the picture paints, and whether any of it was left out as transparent or blank."""
+def floor_of(
+    grid: Grid, picture: Document | None, data: bytes | None, walls: list[Document], is_above: bool
+) -> tuple[set[PlanCell], str]:
+    """The cells with a floor, and a warning if they are a guess.
+
+    Transparency is trusted. But some tools paint the garden far below round an upper floor, and then only
+    its walls tell where it ends.
+    """
+    cells, outside = _painted(grid, picture, data) if picture and data else (set(), None)
+    if not cells:
+        cells, outside = set(product(range(grid.columns), range(grid.rows))), None
+    if outside == "transparent" or not is_above:
+        return cells, ""
+    walled = floor_within_walls(grid, walls)
+    if outside and not 0 < len(walled) < _LEAST_WALLED * len(cells):
+        return cells, ""
+    where = "only within its walls" if walled else "all over"
+    return walled or cells, f"an upper floor's edge is unclear, so it has floor {where}; see the Floor tool"
+
+
+def _painted(grid: Grid, picture: Document, data: bytes) -> tuple[set[PlanCell], _Outside]:
+    """The cells that the picture paints, and what the rest of it is."""
     origin, size = np.array(picture.get("origin", (0, 0))), np.array(picture["size"])
-    outside = _outside(data, size * min(_SAMPLES, _MOST_SAMPLES / size.max()))
+    outside, kind = _outside(data, size * min(_SAMPLES, _MOST_SAMPLES / size.max()))
     cells, shape = grid.cells_near((0, 0, *grid.extent)), outside.shape[::-1]
     spots = (grid.centres(cells)[:, None] + _SPOTS - origin) / size
     x, y = (spots * shape).astype(int).clip(0, np.subtract(shape, 1)).transpose(2, 0, 1)
     is_painted = ~outside[y, x] & ((spots >= 0) & (spots < 1)).all(axis=2)
-    return _as_set(cells[is_painted.mean(axis=1) > 0.5]), bool(outside.any())
+    return _as_set(cells[is_painted.mean(axis=1) > 0.5]), kind
 
 
 def floor_within_walls(grid: Grid, walls: list[Document]) -> set[PlanCell]:
@@ -57,18 +83,19 @@ def _as_set(cells: Ints) -> set[PlanCell]:
     return {(column, row) for column, row in cells.tolist()}
 
 
-def _outside(data: bytes, size: np.ndarray) -> Flags:
+def _outside(data: bytes, size: np.ndarray) -> tuple[Flags, _Outside]:
     """The transparent part of a picture, or else the part in one flat colour that lies round the rest."""
     width, height = (max(math.ceil(side), 1) for side in size)
     try:
         image = in_8_bits(ImageOps.exif_transpose(open_picture(data, "")))
         image = image.resize((width, height), Image.Resampling.NEAREST).convert("RGBA")
     except (BadFile, OSError, ValueError, SyntaxError):
-        return np.zeros((1, 1), np.bool_)
+        return np.zeros((1, 1), np.bool_), None
     outside: Flags = np.asarray(image.getchannel("A")) < 128
-    if outside.mean() < _LEAST_OUTSIDE:
-        outside = _blank(np.asarray(image.convert("RGB").filter(ImageFilter.MedianFilter(3)), np.int16))
-    return outside if _LEAST_OUTSIDE <= outside.mean() < 1 else np.zeros_like(outside)
+    if outside.mean() >= _LEAST_OUTSIDE:
+        return outside, "transparent"
+    outside = _blank(np.asarray(image.convert("RGB").filter(ImageFilter.MedianFilter(3)), np.int16))
+    return (outside, "blank") if _LEAST_OUTSIDE <= outside.mean() < 1 else (np.zeros_like(outside), None)
 
 
 def _blank(pixels: np.ndarray) -> Flags:

@@ -61,6 +61,15 @@ def test_the_outside_of_an_upper_floor_is_no_floor(tmp_path, outside, inside, wa
     assert set(built(arranged([blank("ground"), read_floor(upper)])).levels[0].cells) == HOUSE
 
 
+def test_a_garden_painted_round_an_upper_floor_is_no_floor(tmp_path):
+    data = base64.b64encode(building_picture((12, 12), (1, 1, 11, 11), "black", "green")).decode()
+    upper = written(tmp_path, uvtt(size=(12, 12), image=data, line_of_sight=ring(2, 2, 5, 4)), "upper.uvtt")
+    assert (
+        set(built(arranged([blank("ground", columns=12, rows=12), read_floor(upper)])).levels[0].cells)
+        == HOUSE
+    )
+
+
 def test_floors_of_other_sizes_line_up_by_their_crop_or_their_walls(tmp_path):
     maps = {
         "0.uvtt": uvtt((10, 10), line_of_sight=ring(12, 12, 15, 14)),

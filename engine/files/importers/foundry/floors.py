@@ -8,12 +8,12 @@ import numpy as np
 import shapely
 
 from engine.files.importers.builder import ScenarioBuilder
-from engine.files.importers.floor_cells import cells_under, floor_in_picture, floor_within_walls
+from engine.files.importers.floor_cells import cells_under, floor_of, floor_within_walls
 from engine.files.importers.foundry.scene import Scene
 from engine.files.importers.foundry.stairways import HOLE, outline_of, stairways_of
 from engine.files.importers.foundry.storeys import Storey, Storeys
 from engine.files.importers.foundry.tiles import ScenePainter
-from engine.space.units import PlanCell, on_level
+from engine.space.units import Cell, PlanCell, on_level
 
 Builders = Mapping[Storey, ScenarioBuilder]
 
@@ -21,11 +21,14 @@ Builders = Mapping[Storey, ScenarioBuilder]
 def lay_floor(builder: ScenarioBuilder, painter: ScenePainter) -> None:
     """It is where the picture is painted. If that is missing, the walls or the tiles' places must do."""
     grid, floor = builder.grid, set[PlanCell]()
+    walls = [wall.entry for wall in builder.walls]
     if picture := builder.document.get("picture"):
-        floor, _ = floor_in_picture(grid, picture, builder.pictures[picture["file"]])
+        data, is_above = builder.pictures[picture["file"]], builder.document["elevation"] > 0
+        floor, doubt = floor_of(grid, picture, data, walls, is_above)
+        builder.warn_count("levels", doubt, bool(doubt))
     if painter.lacks_a_picture or not floor:
         placed = cells_under(grid, _on_the_map(builder, painter.placed_area))
-        walled = floor_within_walls(grid, [wall.entry for wall in builder.walls])
+        walled = floor_within_walls(grid, walls)
         floor |= (walled & placed or placed) if placed else walled
     builder.floor = floor
 
@@ -40,7 +43,7 @@ def cut_holes(scene: Scene, storeys: Storeys, builders: Builders) -> None:
 
 
 def add_stairs(scene: Scene, storeys: Storeys, builders: Builders) -> None:
-    ground, joined = builders[storeys.ground], {}
+    ground, joined = builders[storeys.ground], dict[tuple[Cell, Cell], None]()
     for stairway in stairways_of(scene):
         reached = set(map(storeys.at, stairway.heights)) or set(storeys.listed(stairway.levels))
         outline = _on_the_map(ground, stairway.outline)
@@ -66,7 +69,8 @@ def _landing(builder: ScenarioBuilder, cells: list[PlanCell]) -> PlanCell:
 def _cells_from_the_middle(builder: ScenarioBuilder, outline: shapely.Geometry) -> list[PlanCell]:
     if shapely.is_empty(outline):
         return []
-    grid, middle = builder.grid, shapely.centroid(outline).coords[0]
+    grid, centre = builder.grid, shapely.centroid(outline)
+    middle = centre.x, centre.y
     cells = cells_under(grid, outline) or {cell for cell in [grid.cell_at(middle)] if cell in grid}
     return sorted(cells, key=lambda cell: (round(math.dist(grid.centre(cell), middle), 6), cell))
 

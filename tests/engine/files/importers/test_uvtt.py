@@ -180,3 +180,12 @@ def test_doors_are_exported_as_they_now_stand(imported):
     table = Table("A..b", wall("door", (1, 0), (1, 1), id="gate"))
     table.do("open-door", "A", door="gate")
     assert imported(uvtt_of(table.situation, picture(), 8)).scenario.walls[0].state == "open"
+
+
+@pytest.mark.parametrize(
+    ("software", "expected"), [(None, [True, False, False]), ("Arkenforge", [False] * 3)]
+)
+def test_only_the_outline_of_a_small_object_is_seen_into(imported, software, expected):
+    pillar, room = (spots((a, a), (b, a), (b, b), (a, b), (a, a)) for a, b in ((2, 3), (0, 6)))
+    map = imported(uvtt(objects_line_of_sight=[pillar, room, spots((7, 0), (7, 5))], software=software))
+    assert [wall.terrain for wall in map.scenario.walls] == expected
