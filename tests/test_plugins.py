@@ -28,7 +28,7 @@ RELEASED = ROOT / "tests" / "released_plugin"
 """The example and the manual's page as the first release had them. They are never edited."""
 PAGE = (ROOT / "docs" / "plugins.md").read_text("utf-8")
 SNIPPETS = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-PLUGINS = ("snowballs", "rink")
+PLUGINS = ("snowballs", "rink", "siege")
 THROW = {"do": "throw", "actor": "A", "targets": ["b"]}
 
 
@@ -198,6 +198,20 @@ def test_the_manuals_trap_is_placed_saved_and_sprung(play, site, tmp_path):
         (each["tokens"]["A"]["cell"], each["tokens"]["A"]["warmth"]) for each in play(paths, fight, *moves)
     ]
     assert after == [([2, 0], 1), ([1, 0], 1), ([2, 0], 1)]
+
+
+def test_the_manuals_scenery_is_smashed_and_forced(play, site, tmp_path):
+    (tmp_path / "siege.py").write_text(next(each for each in SNIPPETS if "class Siege" in each))
+    register(tmp_path, "siege", "siege:Siege")
+    gate, props = (
+        wall("door", (2, 0), (2, 1), id="gate", state="locked"),
+        [{"kind": "crate", "point": [0.5, 0.5]}],
+    )
+    start = drawn(".A...b", gate, rules="siege", props=props, begins="exploration")
+    smash = {"do": "smash", "actor": "A", "thing": "crate@0,0", "dice": {"A": [6, 6]}}
+    force = {"do": "force-door", "actor": "A", "door": "gate", "dice": {"A": [4]}}
+    last = play([site, tmp_path], tmp_path / "siege.fight", smash, force, start=start)[-1]
+    assert last["scenery"] == {"door:gate": {"broken": True}, "prop:crate@0,0": {"broken": True}}
 
 
 def test_a_broken_rule_set_is_named_and_spoils_no_other(enfilade, site, tmp_path):

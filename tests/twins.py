@@ -143,7 +143,7 @@ def _keeps_to_itself(fight, command):
 def _twin(rules, shape, is_dark, chance, has_extras):
     # On hexes the wall cuts through the next column, which is so partly in sight.
     first = _WALL_AT if shape == "square" else _WALL_AT + 2
-    room = chance.sample([[column, row] for column in range(first, 13) for row in range(9)], 30)
+    room = chance.sample([[column, row] for column in range(first, 13) for row in range(9)], 32)
     draft = Draft(rules, shape, chance, has_extras, _what_is_seen(rules, shape, is_dark), room)
     for write in _SECRETS:
         write(draft)
@@ -262,6 +262,16 @@ def _the_unexplored_room(draft):
     for kind in chance.sample(["crate", "pillar", "bush", "wardrobe", "rubble"], 2):
         draft.add("props", {"kind": kind, "point": draft.centre(room.pop()), "name": f"Secret {kind}"})
     draft.add("notes", {"point": [chance.uniform(1, 6), 2], "text": f"Secret {chance.random()}"})
+
+
+@secret
+def _broken_furniture(draft):
+    """A barrel in sight is damaged in secret, and one out of sight is broken."""
+    column, row = cell = draft.room.pop()
+    draft.add("props", *({"kind": "barrel", "point": draft.centre(each)} for each in (cell, (0, 0))))
+    if draft.has_extras:
+        draft.commands.append(Command("break-thing", None, {"thing": f"barrel@{column},{row}"}))
+        draft.on_state.append(lambda context: context.change(prop_damage={"barrel@0,0": 1}))
 
 
 @secret

@@ -72,7 +72,7 @@ class Draft(Session):
         self.report = raw.notes
         self._situation: Situation | None = None
         self._load(raw.document)
-        self._history = UndoHistory(Version(editable_document(self.whole_situation.loaded)))
+        self._history = UndoHistory(Version(editable_document(self.whole_situation.loaded.intact)))
         self._saved = self.whole if is_saved else None
         self._focus = _AT_FIRST
 
@@ -253,8 +253,8 @@ class FightDraft(Draft):
     keys = tuple(key for key in PART_KEYS if key in EDITABLE_KEYS)
 
     def __init__(self, fight: Situation, fight_file: Path | None) -> None:
-        self._fight, self._loaded = fight, fight.loaded
-        super().__init__(RawScenario(editable_document(fight.loaded), fight.loaded.pictures), fight_file)
+        self._fight, self._loaded = fight, fight.loaded.intact
+        super().__init__(RawScenario(editable_document(self._loaded), fight.loaded.pictures), fight_file)
 
     @property
     def new_pictures(self) -> dict[str, bytes]:
@@ -264,7 +264,7 @@ class FightDraft(Draft):
 
     def changes(self, document: Document) -> Mapping[str, object]:
         defaults = {key: to_jsonable_python(Scenario.model_fields[key].default) for key in EDITABLE_KEYS}
-        before, after = defaults | editable_document(self._fight.loaded), defaults | document
+        before, after = defaults | editable_document(self._fight.loaded.intact), defaults | document
         return {key: after[key] for key in EDITABLE_KEYS if after[key] != before[key]}
 
     def problems(self) -> list[Problem]:

@@ -17,7 +17,7 @@ from app.library.sentences.cards import CardList
 from app.library.sentences.trigger_dialog import TriggerDialog
 from app.library.sheet_form import sheet_form
 from app.ui.dialogs import games_box
-from app.ui.form_fields import OpenRecords
+from app.ui.form_fields import MenuField, OpenRecords
 from app.ui.forms import Presets, RecordForm
 from app.ui.layouts import vbox
 from app.ui.widgets import ElidedLabel, button, label, lay_out_now, replace_page, scroll_area
@@ -29,7 +29,17 @@ from engine.fight.gm.edit_map import EDITABLE_KEYS
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import DOOR_KEYS, NETWORK_KEYS, NEUTRAL, PLAYERS, GridSpec, PictureSpec, Scenario
+from engine.scenario.model import (
+    DOOR_KEYS,
+    NETWORK_KEYS,
+    NEUTRAL,
+    PLAYERS,
+    GridSpec,
+    Meaning,
+    PictureSpec,
+    Scenario,
+)
+from engine.scenario.props import MEANING_LABELS
 from engine.scenario.wording import counted, sentence
 
 _NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "base", "editor")
@@ -265,7 +275,9 @@ class Inspector(QWidget):
             entry = props.with_defaults(entry)
         presets = presets_for(draft) if key == "items" else None
         if model:
-            self._add("", RecordForm(model, entry, without, presets, suggestions), partial(write, None))
+            own_fields = {"meaning": _meaning_field} if key == "props" else None
+            form = RecordForm(model, entry, without, presets, suggestions, own_fields=own_fields)
+            self._add("", form, partial(write, None))
         if key == "walls":
             self._add_buttons({"reverse": "Swap its one-way side"})
         if key == "tokens":
@@ -290,6 +302,10 @@ def _title_of(draft: Draft) -> str:
     elif first.key == "props":
         noun = parts.entry_of(document, first).get("kind", noun).replace("-", " ")
     return sentence(noun)
+
+
+def _meaning_field(meaning: Meaning | None) -> MenuField:
+    return MenuField("Meaning", list(MEANING_LABELS), meaning, MEANING_LABELS.__getitem__)
 
 
 def _groups(situation: Situation) -> list[str]:

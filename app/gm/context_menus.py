@@ -35,7 +35,7 @@ from engine.fight.gm.turn_order import FireTrigger
 from engine.fight.mechanics.templates import tokens_in
 from engine.fight.state.commands import Command
 from engine.fight.state.devices import devices_of
-from engine.fight.state.scenery import door_sides, piece_key, pieces_of
+from engine.fight.state.scenery import door_sides, piece_key, piece_named, props_on
 from engine.fight.state.state import Device, MapObject, ReactionPolicy, Template, Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
@@ -97,6 +97,9 @@ class ContextMenus(QObject):
         for map_object in situation.state.map_objects.values():
             if cell in (map_object.cell, *map_object.danger):
                 self._fill_for_map_object(menu, map_object)
+        for prop in props_on(situation, cell):
+            menu.addSeparator()
+            self._offer_breaking(menu, prop.key)
         for device in situation.state.devices.values():
             if device.cell == cell:
                 self._fill_for_device(menu, device)
@@ -253,7 +256,7 @@ class ContextMenus(QObject):
             offer(f"Reset the {device.name}'s alarm", "alarm-light-off", rearm=True)
 
     def _offer_breaking(self, menu: QMenu, key: str) -> None:
-        piece = pieces_of(self._session.situation)[key]
+        piece = piece_named(self._session.situation, key)
         is_damaged = piece.is_broken or piece.toughness.damage
         for each in (*[scenery.Break] * (not piece.is_broken), *[scenery.Repair] * bool(is_damaged)):
             self._offer(menu, Command(each.id, None, {"thing": key}), f"{each.label} the {piece.name}")

@@ -24,7 +24,7 @@ from engine.fight.session.resolution import plan_of, resolve, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer, Choice, Refusal, Scripted, Unanswered
 from engine.fight.state.rulings import Ruling
-from engine.fight.state.scenery import Piece, doors_at_hand, piece_key, pieces_of
+from engine.fight.state.scenery import Piece, doors_at_hand, piece_key, pieces_of, props_on
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.visibility.view import View
@@ -111,10 +111,10 @@ def door_at(situation: Situation, point: Point, margin: float = _DOOR_MARGIN) ->
 def piece_at(situation: Situation, point: Point, door_margin: float = _DOOR_MARGIN) -> Piece | None:
     """A door right under a point, or else the scenery on its cell, or else a door nearby."""
     pieces, cell = pieces_of(situation), cell_at(situation, point)
-    here = [each for each in pieces.values() if each.cell == cell]
+    here = [each for each in pieces.values() if each.cell == cell] + props_on(situation, cell)
     if door := door_at(situation, point, _DOOR_MARGIN if here else door_margin):
         return pieces[piece_key("door", door)]
-    return min(here, key=lambda each: _is_loose(situation, each), default=None)
+    return min(here, key=lambda each: (each.is_broken, _is_loose(situation, each)), default=None)
 
 
 def _is_loose(situation: Situation, piece: Piece) -> bool:

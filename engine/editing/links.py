@@ -33,7 +33,7 @@ def can_start_a_link(document: Document, part: Part) -> bool:
 
 
 def can_end_a_link(document: Document, part: Part) -> bool:
-    return part.key in _WORKED and _is_no_plain_wall(document, part)
+    return part.key in _WORKED and part.key != "props" and _is_no_plain_wall(document, part)
 
 
 def links_in(document: Document) -> list[Link]:

@@ -80,7 +80,9 @@ def with_props_changed(
 
 def with_defaults(entry: Entry) -> Entry:
     """The entry with what it takes from its kind written out, for a form to show."""
-    kind = kind_of(spec_of(entry)).model_dump(mode="json", include={"footprint", "meaning", "light"})
+    kind = kind_of(spec_of(entry)).model_dump(
+        mode="json", include={"footprint", "meaning", "made_of", "light"}
+    )
     return {key: value for key, value in kind.items() if value} | entry
 
 

@@ -28,7 +28,7 @@ _LISTS = {
     "light": "lights",
 }
 """By the key that holds a name, in a trigger's `when`, conditions or effects."""
-THINGS = ("fixtures", "items", "traps")
+THINGS = ("fixtures", "items", "traps", "props")
 """These lists share their ids, so a reference has the key `things` for any of them."""
 _OPTIONAL = ("surprised",)
 
@@ -68,8 +68,10 @@ def with_references(document: Document, rename: Rename) -> Document:
 
 def without_broken_links(before: Document, after: Document) -> Document:
     """Take out of the triggers whatever an edit has deleted."""
-    if not after.get("triggers") or not (gone := names_in(before) - names_in(after)):
+    if not after.get("triggers") or not (gone := names_in(before) - (left := names_in(after))):
         return after
+    # An effect that breaks a door or a device names it as a thing.
+    gone |= {Reference("things", each.name) for each in gone if each.key in ("walls", "devices")} - left
 
     def rename(each: Reference) -> str | None:
         carrier = Reference("tokens", each.name.rpartition("/")[0])

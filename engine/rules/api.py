@@ -3,6 +3,7 @@
 from engine.fight.actions.action import Action, Aim, Forecast, Plan, Range, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import Placement, RuleSet
+from engine.fight.actions.scenery_rules import Harm
 from engine.fight.automation.attacks import damage_to_take, is_rerolled, report_attack, report_damage
 from engine.fight.automation.fixtures import Interact
 from engine.fight.automation.odds import after_reductions, reroll_factor
@@ -40,11 +41,19 @@ from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration, MapObject, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Slot, Summary
+from engine.fight.state.toughness import Toughness
 from engine.fight.state.words import gm_only, if_health_known, if_known, if_own, if_seen, openly, say
 from engine.rules.common.abilities import Ability, UseAbility
 from engine.rules.common.checks import FormulaTest, roll_extra_damage
 from engine.rules.common.dice_fields import FormulaField
+from engine.rules.common.inventory import Item
 from engine.rules.common.movement import Climbing, JumpingDown, flight_actions
+from engine.rules.common.scenery.belongings import Belongings, HandOver, Loot
+from engine.rules.common.scenery.locks import BarDoor, ForceDoor, PickLock
+from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery
+from engine.rules.common.scenery.search import Search
+from engine.rules.common.scenery.smash import Smash
+from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement, trap_watches
 from engine.rules.common.simple_actions import SimpleAction, option_parameter
 from engine.rules.common.speech import Speak
 from engine.saved import saved
@@ -61,6 +70,10 @@ __all__ = [
     "Aim",
     "Arguments",
     "Attacking",
+    "Attempt",
+    "BarDoor",
+    "Belongings",
+    "Blow",
     "Budget",
     "Callout",
     "Cause",
@@ -69,6 +82,7 @@ __all__ = [
     "Climbing",
     "CloseDoor",
     "CommandResolved",
+    "CommonScenery",
     "Condition",
     "ConditionInfo",
     "Context",
@@ -78,6 +92,7 @@ __all__ = [
     "Cue",
     "Damaged",
     "Die",
+    "DisarmTrap",
     "DoorOpened",
     "Duration",
     "EndTurn",
@@ -87,15 +102,20 @@ __all__ = [
     "Estimator",
     "Event",
     "Fell",
+    "ForceDoor",
     "Forecast",
     "Formula",
     "FormulaField",
     "FormulaTest",
     "Gauge",
+    "HandOver",
+    "Harm",
     "Interact",
+    "Item",
     "JumpingDown",
     "Leaving",
     "Length",
+    "Loot",
     "MapObject",
     "Model",
     "Modifier",
@@ -106,6 +126,7 @@ __all__ = [
     "OpenDoor",
     "Option",
     "Parameter",
+    "PickLock",
     "Placement",
     "Plan",
     "Range",
@@ -116,15 +137,19 @@ __all__ = [
     "RoundStarted",
     "Rounding",
     "RuleSet",
+    "Search",
     "SimpleAction",
     "Situation",
     "Slot",
+    "Smash",
     "Speak",
     "Strike",
     "Summary",
     "Text",
     "Token",
     "TooManyOutcomes",
+    "Toughness",
+    "TrapPlacement",
     "Travel",
     "TurnEnding",
     "TurnStarted",
@@ -152,5 +177,6 @@ __all__ = [
     "saved",
     "say",
     "sentence_case",
+    "trap_watches",
     "with_passive_abilities",
 ]

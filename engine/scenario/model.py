@@ -53,6 +53,7 @@ SMALLEST_PROP_SCALE, LARGEST_PROP_SCALE = 0.1, 10
 Meaning = Literal[
     "none", "difficult", "obscures", "half-cover", "three-quarters-cover", "impassable", "blocks-sight"
 ]
+MadeOf = Literal["flimsy", "wood", "timber", "metal", "stone", "unbreakable"]
 _PropSide = Annotated[Length, Field(ge=0.1, le=LONGEST_PROP)]
 _Footprint = tuple[_PropSide, _PropSide]
 DoorState = Literal["open", "closed", "locked"]
@@ -203,17 +204,22 @@ class CarriedLightSpec(LampSpec):
 class PropSpec(MapPart):
     """A `kind` from the catalogue, a `picture`, or else an `icon`. What is left out is as its kind has it."""
 
+    id: Name | None = Field(default=None, description="A trigger can break a prop that has one.")
     kind: Keyword[Name] | None = None
     picture: FileName | None = None
     icon: Keyword[Name] = "barrel"
-    name: Name | None = Field(None, description="What the players are told gives them cover.")
+    name: Name | None = Field(default=None, description="What the players are told gives them cover.")
     point: PointField
     meaning: Keyword[Meaning] | None = None
-    rotation: Number = Field(0, description="In degrees, clockwise.")
+    made_of: Keyword[MadeOf] | None = Field(default=None, description="It sets how hard it is to break.")
+    broken: bool = False
+    rotation: Number = Field(default=0, description="In degrees, clockwise.")
     flipped: bool = False
     scale: Annotated[Length, Field(ge=SMALLEST_PROP_SCALE, le=LARGEST_PROP_SCALE)] = 1
-    size: Annotated[Length, Field(ge=0.1, le=100)] = Field(0.8, description="The icon's, in cells.")
-    footprint: _Footprint | None = Field(None, description="Its width and depth in cells, before scaling.")
+    size: Annotated[Length, Field(ge=0.1, le=100)] = Field(default=0.8, description="The icon's, in cells.")
+    footprint: _Footprint | None = Field(
+        default=None, description="Its width and depth in cells, before scaling."
+    )
     light: CarriedLightSpec | None = None
 
 

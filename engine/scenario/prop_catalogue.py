@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from engine.scenario.fields import Model, SizeField
-from engine.scenario.model import CarriedLightSpec, Meaning
+from engine.scenario.model import CarriedLightSpec, MadeOf, Meaning
 
 _FOLDER = Path(__file__).resolve().parents[2] / "assets" / "props"
 
@@ -15,6 +15,7 @@ class PropKind(Model):
     theme: str = ""
     footprint: SizeField = (1, 1)
     meaning: Meaning = "none"
+    made_of: MadeOf = "wood"
     light: CarriedLightSpec | None = None
     height: float = 0.5
     """In cells. It sets the length of the shadow, and a taller prop is drawn over a lower one."""

@@ -14,6 +14,7 @@ from engine.scenario.model import (
     MOST_PROPS,
     CarriedLightSpec,
     LightSpec,
+    MadeOf,
     Meaning,
     PropSpec,
     Scenario,
@@ -62,7 +63,7 @@ def is_icon(prop: PropSpec) -> bool:
 
 def has_footprint(prop: PropSpec) -> bool:
     """An icon with no meaning is only at a point, however large it is drawn."""
-    return not is_icon(prop) or meaning_of(prop) != "none"
+    return not is_icon(prop) or prop.meaning not in (None, "none")
 
 
 def kind_of(prop: PropSpec) -> PropKind:
@@ -74,13 +75,21 @@ def name_of(prop: PropSpec) -> str:
 
 
 def meaning_of(prop: PropSpec) -> Meaning:
-    return prop.meaning or kind_of(prop).meaning
+    """What gave cover or barred the way leaves difficult ground when it breaks."""
+    meaning = prop.meaning or kind_of(prop).meaning
+    if not prop.broken:
+        return meaning
+    return "difficult" if _STRENGTHS[meaning] >= _STRENGTHS["half-cover"] else "none"
+
+
+def made_of(prop: PropSpec) -> MadeOf:
+    return prop.made_of or kind_of(prop).made_of
 
 
 def lamp_of(prop: PropSpec) -> CarriedLightSpec | None:
     """The light that it gives, if it is lit."""
     lamp = prop.light or kind_of(prop).light
-    return lamp if lamp and lamp.lit else None
+    return lamp if lamp and lamp.lit and not prop.broken else None
 
 
 def describe(prop: PropSpec) -> str:
@@ -135,8 +144,9 @@ def with_props(
     result = dict(terrain)
     meaningful = (prop for prop in props if meaning_of(prop) != "none")
     for prop in sorted(meaningful, key=lambda prop: _STRENGTHS[meaning_of(prop)]):
+        name = "broken " * prop.broken + name_of(prop)
         for cell in cells_under(grid, prop):
-            result[cell] = _furnished(result.get(cell, OPEN_GROUND), meaning_of(prop), name_of(prop))
+            result[cell] = _furnished(result.get(cell, OPEN_GROUND), meaning_of(prop), name)
     return result
 
 

@@ -12,7 +12,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.devices import mesh_of
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Question, Roll
-from engine.fight.state.scenery import pieces_of
+from engine.fight.state.scenery import piece_key, piece_with_key, pieces_of, props_near
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.visibility.view import View
@@ -60,7 +60,10 @@ def _networks(situation: Situation) -> Reply:
 def _scenery(situation: Situation) -> Reply:
     """The pieces that are barred, damaged or broken, by key."""
     pieces = {}
-    for key, piece in pieces_of(situation).items():
+    damaged = (piece_with_key(situation, piece_key("prop", id)) for id in situation.state.prop_damage)
+    wrecks = (prop.point for map in situation.scenario.maps.values() for prop in map.props if prop.broken)
+    broken = (each for point in wrecks for each in props_near(situation, point, 0) if each.is_broken)
+    for piece in (*pieces_of(situation).values(), *filter(None, damaged), *broken):
         toughness = rule_set_of(situation).scenery.toughness_of(piece)
         facts = {
             "barred": piece.kind == "door" and situation.state.doors[piece.id].barred,
@@ -68,7 +71,7 @@ def _scenery(situation: Situation) -> Reply:
             "hp": toughness.damage and not piece.is_broken and toughness.hp_left,
         }
         if any(facts.values()):
-            pieces[key] = {name: fact for name, fact in facts.items() if fact}
+            pieces[piece.key] = {name: fact for name, fact in facts.items() if fact}
     return pieces
 
 

@@ -70,6 +70,14 @@ def catches(obstacles: Obstacles, area: Area, body: BodyLike) -> bool:
     return bool(_are_caught(obstacles, area, plan_array(cells), np.array(heights)).any())
 
 
+def faces_in(obstacles: Obstacles, area: Area, cells: Sequence[Cell]) -> list[Cell]:
+    """Those of the places that the area reaches. Unlike `cells_in`, it counts the side of a solid one."""
+    layout = obstacles.layout
+    heights = np.array([layout.surface(cell) for cell in cells])
+    within = list(compress(cells, _are_within(layout, area, plan_array(cells), heights)))
+    return list(compress(within, ~obstacles.are_faces_hidden(area.eye(layout), within, STOPS_AREAS)))
+
+
 def bursts_catching(
     obstacles: Obstacles, origins: Sequence[Cell], length: float, body: BodyLike
 ) -> set[Cell]:
@@ -98,14 +106,21 @@ def _are_caught(obstacles: Obstacles, area: Area, cells: Ints, heights: Floats) 
     """Whether someone would be caught with their feet at these heights, over these cells."""
     grid, eye = obstacles.layout.grid, area.eye(obstacles.layout)
     centres, rises = grid.centres(cells), heights - (eye.height - KNEE)
-    is_caught = grid.area_distances(area.origin, cells, rises) <= area.length + TOUCH
-    if area.shape != "burst":
-        is_caught &= _are_in_shape(area, centres - area.origin)
+    is_caught = _are_within(obstacles.layout, area, cells, heights)
     at_origin = (np.abs(centres - area.origin) <= TOUCH).all(axis=1) & (abs(rises) <= TOUCH)
     tried = is_caught & ~at_origin
     heads = obstacles.at_heights(centres[tried], heights[tried] + HEAD)
     is_caught[tried] = ~obstacles.are_blocked_from(obstacles.position(eye), heads, STOPS_AREAS)
     return is_caught
+
+
+def _are_within(layout: Layout, area: Area, cells: Ints, heights: Floats) -> Flags:
+    """As `_are_caught`, but with nothing in the way."""
+    grid, rises = layout.grid, heights - (area.eye(layout).height - KNEE)
+    is_near: Flags = grid.area_distances(area.origin, cells, rises) <= area.length + TOUCH
+    if area.shape == "burst":
+        return is_near
+    return is_near & _are_in_shape(area, grid.centres(cells) - area.origin)
 
 
 def _are_in_shape(area: Area, offsets: Floats) -> Flags:

@@ -1,14 +1,14 @@
 """The entry point for queries about a map: routes, cover, vision, light and areas, with their caches."""
 
 import math
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import shapely
 
-from engine.space.areas import Area, catches, cells_in
+from engine.space.areas import Area, catches, cells_in, faces_in
 from engine.space.doors import doors_within
 from engine.space.explored_map import ExploredMap, explored_in, ground_mask
 from engine.space.flight import Airspace, FlightMoves
@@ -16,7 +16,7 @@ from engine.space.layout import Ground, Layout
 from engine.space.moves import Mover, Moves
 from engine.space.pushes import straight_route
 from engine.space.routes import Provokes, Reach, Route, reach_from, route_through
-from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments, disc
+from engine.space.segments import STOPS_AREAS, STOPS_BODIES, STOPS_SIGHT, SegmentKind, Segments, disc
 from engine.space.sight.batch import BatchSight
 from engine.space.sight.cover import Cover, CoverOptions, cover_between, cover_from
 from engine.space.sight.cover_field import CoverField, cached_cover_field
@@ -196,6 +196,15 @@ class Space:
 
     def cells_in(self, area: Area) -> tuple[Cell, ...]:
         return cells_in(self.obstacles, area)
+
+    def faces_in(self, area: Area, cells: Sequence[Cell]) -> list[Cell]:
+        return faces_in(self.obstacles, area, cells) if cells else []
+
+    def can_hit_face(self, attacker: BodyLike, cell: Cell, windows_count: bool) -> bool:
+        """Whether an attack could get to the side of a solid cell."""
+        stoppers = STOPS_AREAS | STOPS_BODIES if windows_count else STOPS_AREAS
+        eyes = self.layout.eyes(attacker)
+        return not all(self.obstacles.are_faces_hidden(eye, [cell], stoppers)[0] for eye in eyes)
 
     def catches(self, area: Area, body: BodyLike) -> bool:
         """Unlike `cells_in`, it counts a body's altitude and height."""

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from app.canvas.painting.drawing import SHADOW, draw_badge, draw_glyph, path_of, pen, saved, text_path
 from app.canvas.painting.prop_art import Art, can_be_drawn, paint_art, paint_shadow
+from app.canvas.painting.wreckage import paint_wreckage
 from app.ui.theme import INK, TEXT, faded
 from engine.fight.visibility.view import View
 from engine.scenario.model import LabelSpec, NoteSpec, PropSpec
@@ -26,6 +27,7 @@ _SHADOW_OPACITY = 0.55
 _REACH = 0.56
 """Half of a prop, and the blur of its shadow."""
 _OPACITY_IN_FOG = 0.6
+_WRECK_HEIGHT = 0.15
 _SMALLEST_CELL_WITH_SHADOWS = 9
 
 
@@ -33,7 +35,7 @@ class PropLayer:
     """The lowest are painted first, so that a table stands on a rug and under a tree."""
 
     def __init__(self, props: Iterable[PropSpec], pictures: Mapping[str, bytes]) -> None:
-        self._props, self._pictures = sorted(props, key=lambda prop: kind_of(prop).height), pictures
+        self._props, self._pictures = sorted(props, key=_height_of), pictures
         self._points = np.array([prop.point for prop in self._props]).reshape(-1, 2)
         self._reaches = np.array([_reach_of(prop) for prop in self._props]).reshape(-1, 1)
 
@@ -45,7 +47,10 @@ class PropLayer:
         for prop in self.near(box):
             art = self._pictures.get(prop.picture) if prop.picture else prop.kind
             with saved(painter):
-                if is_icon(prop):
+                if prop.broken:
+                    painter.setTransform(_placing(prop), combine=True)
+                    paint_wreckage(painter, prop, art if art and can_be_drawn(art) else None, scale)
+                elif is_icon(prop):
                     _paint_icon(painter, prop)
                 elif art and can_be_drawn(art):
                     _paint_drawing(painter, prop, art, scale)
@@ -69,6 +74,10 @@ class PropsInFog:
                 painter.setClipPath(self._unseen, Qt.ClipOperation.IntersectClip)
                 painter.setOpacity(_OPACITY_IN_FOG)
                 self._props.paint(painter, box, scale)
+
+
+def _height_of(prop: PropSpec) -> float:
+    return min(kind_of(prop).height, _WRECK_HEIGHT) if prop.broken else kind_of(prop).height
 
 
 def _reach_of(prop: PropSpec) -> float:

@@ -1,6 +1,7 @@
 """The menus of events, conditions and effects, filled from the game and the map at hand."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
@@ -14,6 +15,7 @@ from engine.fight.automation.effects import EFFECTS, HALF, is_half
 from engine.fight.state.commands import Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import EDGES, Aspect
+from engine.fight.state.scenery import PieceKind, piece_key
 from engine.fight.state.sentences import EFFECT_TEMPLATES, FIELD_TEMPLATES, WHEN_TEMPLATES, Wording
 from engine.fight.state.situation import Situation
 from engine.scenario.model import PLAYERS
@@ -292,9 +294,7 @@ class Vocabulary:
             case "alarm":
                 return [id for id, each in state.devices.items() if each.alarm]
             case _ if kind == "scenery":
-                return [each.id for each in scenario.fixtures] + [
-                    each["id"] for each in scenario.items if "id" in each
-                ]
+                return _named_scenery(self.situation)
             case "compromised" | "device":
                 return list(state.devices)
             case "on":
@@ -323,6 +323,22 @@ class Vocabulary:
                 effects = (effect for each in self.situation.scenario.triggers for effect in each.do)
                 return sorted({str(each["flag"]) for each in effects if "flag" in each})
         return [each.id for each in parameter.options] if parameter else ()
+
+
+def _named_scenery(situation: Situation) -> list[str]:
+    """What the scenario has given an id that can be broken. A shared id gets its kind in front."""
+    scenario, maps = situation.scenario, situation.scenario.maps.values()
+    props = situation.loaded.breakable_props
+    ids: dict[PieceKind, list[str]] = {
+        "door": [each.id for own in maps for each in own.walls if each.id and each.kind == "door"],
+        "thing": [each.id for each in scenario.fixtures]
+        + [each["id"] for each in scenario.items if "id" in each],
+        "device": [each.id for each in scenario.devices if each.cell],
+        "prop": [each.id for own in maps for each in own.props if each.id and props.named(each.id)],
+    }
+    named = dict.fromkeys((kind, id) for kind, own in ids.items() for id in own)
+    counts = Counter(id for _, id in named)
+    return [piece_key(kind, id) if counts[id] > 1 else id for kind, id in named]
 
 
 class _Condition(Field):

@@ -1,5 +1,6 @@
 """`SceneryRules`: how a game's doors, objects and devices stand up to damage."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
@@ -12,7 +13,17 @@ from engine.fight.state.scenery import Piece, PieceKind
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject, Token
 from engine.fight.state.toughness import Toughness
+from engine.scenario.model import MadeOf
 from engine.space.areas import Area
+
+_TIMES_AN_OBJECT: Mapping[MadeOf, tuple[float, int]] = {
+    "flimsy": (0.5, 0),
+    "wood": (1, 1),
+    "timber": (3, 2),
+    "metal": (2, 3),
+    "stone": (3, 4),
+}
+"""A prop's hit points for each of its cells, and its armour, as multiples of a usual object's."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +67,10 @@ class SceneryRules:
 
     def toughness_of(self, piece: Piece) -> Toughness:
         """With the usual numbers for those that it lacks."""
-        own, usual = piece.toughness, self.usual[piece.kind]
+        own, usual = piece.toughness, self.usual["thing" if piece.made_of else piece.kind]
+        if piece.made_of:
+            hp, armour = _TIMES_AN_OBJECT[piece.made_of]
+            usual = Toughness(math.ceil(usual.hp_left * hp * len(piece.cells)), (usual.armour or 0) * armour)
         return Toughness(own.hp or usual.hp, usual.armour if own.armour is None else own.armour, own.damage)
 
     def after_armour(self, amount: int, harm: Harm, armour: int) -> int:

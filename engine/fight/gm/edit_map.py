@@ -51,7 +51,7 @@ class EditMap(GmCommand):
 
 def with_edited_map(situation: Situation, data: Arguments) -> State:
     """The state after an edit. A door keeps its state unless the edit changes that. Raises Refusal."""
-    before, state = situation.scenario, situation.state
+    before, state = situation.loaded.intact.scenario, situation.state
     for key in (key for key in data if key not in EDITABLE_KEYS):
         raise Refusal(sentence(unknown("part of the map", key, EDITABLE_KEYS)))
     try:

@@ -9,19 +9,20 @@ from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import Placement, rule_set_of
 from engine.fight.gm.base import log_for_gm, options
+from engine.fight.gm.edit_map import map_problems
 from engine.fight.mechanics.breakage import break_piece, repair_piece
 from engine.fight.mechanics.doors import release_lock
 from engine.fight.state.commands import SCENERY, Arguments, Parameter
 from engine.fight.state.devices import device_faults
 from engine.fight.state.questions import Refusal
-from engine.fight.state.scenery import fixture_object, pieces_of
+from engine.fight.state.scenery import Piece, fixture_object, piece_named
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, MapObject
 from engine.scenario.fields import Model
 from engine.scenario.model import DeviceSpec
 from engine.scenario.problems import validation_problems
 from engine.scenario.triggers import FixtureSpec
-from engine.scenario.wording import quoted, unknown, unused_name
+from engine.scenario.wording import quoted, sentence, unknown, unused_name
 
 
 def addable_models(situation: Situation) -> dict[str, type[Model]]:
@@ -127,31 +128,44 @@ def _device_after(situation: Situation, arguments: Arguments) -> Device:
 
 class Break(GmCommand):
     id, label, icon = "break-thing", "Break", "hammer"
-    help = "Break a door, an object or a fixed device. A container spills."
+    help = "Break a door, an object, a prop or a fixed device. A container spills."
     parameters = (SCENERY,)
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
-        piece = pieces_of(situation)[arguments["thing"]]
+        piece = piece_named(situation, arguments["thing"])
         if piece.is_broken:
             raise Refusal(f"The {piece.name} is already broken")
         return Plan(title=f"Break the {piece.name}")
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        break_piece(context, pieces_of(context)[arguments["thing"]], None)
+        break_piece(context, piece_named(context, arguments["thing"]), None)
 
 
 class Repair(GmCommand):
     id, label, icon = "repair-thing", "Repair", "wrench"
-    help = "Make a door, an object or a fixed device whole again."
+    help = "Make a door, an object, a prop or a fixed device whole again."
     parameters = (SCENERY,)
 
     def plan(self, situation: Situation, arguments: Arguments) -> Plan:
-        piece = pieces_of(situation)[arguments["thing"]]
+        piece = piece_named(situation, arguments["thing"])
         if not (piece.is_broken or piece.toughness.damage):
             raise Refusal(f"The {piece.name} is not damaged")
+        if piece.kind == "prop" and piece.is_broken:
+            _check_prop_can_stand(situation, piece)
         return Plan(title=f"Repair the {piece.name}")
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        piece = pieces_of(context)[arguments["thing"]]
+        piece = piece_named(context, arguments["thing"])
         repair_piece(context, piece)
         log_for_gm(context, f"The GM repairs the {piece.name}")
+
+
+def _check_prop_can_stand(situation: Situation, prop: Piece) -> None:
+    broken = situation.state.broken_props
+    if prop.id not in broken:
+        raise Refusal(f"The {prop.name} is broken in the scenario: edit the map to make it whole")
+    state = replace(situation.state, broken_props=tuple(id for id in broken if id != prop.id))
+    old = map_problems(situation)
+    for problem in map_problems(Situation(situation.loaded.intact, state)):
+        if problem not in old:
+            raise Refusal(sentence(problem.cause))

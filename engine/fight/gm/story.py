@@ -66,7 +66,7 @@ class SetLight(GmCommand):
         return Parameter("light", "option", "Light", options=options(switched_lights(situation))), _ON
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        id, is_on, scenario = arguments["light"], arguments.get("on", True), context.scenario
+        id, is_on, scenario = arguments["light"], arguments.get("on", True), context.loaded.intact.scenario
 
         def switched(lights: tuple[LightSpec, ...]) -> tuple[LightSpec, ...]:
             return tuple(each.model_copy(update={"on": is_on}) if each.id == id else each for each in lights)

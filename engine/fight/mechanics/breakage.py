@@ -1,9 +1,10 @@
 """Damaging, breaking and repairing the scenery."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
@@ -13,7 +14,14 @@ from engine.fight.dice.odds import Odds, TooManyOutcomes, added, certain
 from engine.fight.mechanics.doors import change_door, release_lock
 from engine.fight.state.events import DoorOpened
 from engine.fight.state.log import Entry, Flash, Tone
-from engine.fight.state.scenery import Piece, is_exact, piece_cells, pieces_of
+from engine.fight.state.scenery import (
+    Piece,
+    knows_toughness,
+    piece_cells,
+    piece_with_key,
+    pieces_of,
+    props_near,
+)
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge
 from engine.fight.state.summary import Row
@@ -21,7 +29,7 @@ from engine.fight.state.toughness import Toughness
 from engine.fight.state.words import Words, capitalised, gm_only, if_found, say
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent, sentence
-from engine.space.units import TOUCH, on_level, raised
+from engine.space.units import TOUCH, level_of, on_level, plan_array, raised
 
 RolledHarm = tuple[Harm, int]
 
@@ -32,15 +40,19 @@ def piece_name(situation: Situation, piece: Piece) -> str:
     if piece.kind == "device":
         return if_found(piece.id, name)
     known = state.knowledge.get(PLAYERS, Knowledge())
+    if piece.kind == "prop":
+        explored = known.explored_on(level_of(piece.cells[0]))
+        return name if explored.knows(situation.grid, plan_array(piece.cells)).any() else gm_only(name)
     if piece.kind == "door":
         return name if piece.id in known.doors and not state.doors[piece.id].secret else gm_only(name)
     return name if piece.id in known.map_objects else gm_only(name)
 
 
-def damage_odds(situation: Situation, piece: Piece, harms: Iterable[tuple[Harm, Odds[int]]]) -> Odds[int]:
+def damage_odds(
+    situation: Situation, toughness: Toughness, harms: Iterable[tuple[Harm, Odds[int]]]
+) -> Odds[int]:
     """The odds of the hit points that a piece loses, given the odds of each harm's roll."""
-    rules = rule_set_of(situation).scenery
-    armour = rules.toughness_of(piece).armour or 0
+    rules, armour = rule_set_of(situation).scenery, toughness.armour or 0
     losses = (odds.map(partial(rules.after_armour, harm=harm, armour=armour)) for harm, odds in harms)
     return reduce(added, losses, certain(0))
 
@@ -60,7 +72,10 @@ def damage_piece(context: Context, piece: Piece, amount: int, breaker: str | Non
 
 
 def break_piece(context: Context, piece: Piece, breaker: str | None) -> None:
-    """A door stays open, a device stops working, and an object is gone."""
+    """A door stays open, a device stops working, an object is gone, and a prop lies in pieces."""
+    if piece.kind == "prop":
+        _break_props(context, [piece])
+        return
     rules = rule_set_of(context).scenery
     was_shut = piece.kind == "door" and context.state.doors[piece.id].state != "open"
     if piece.kind == "door":
@@ -77,11 +92,25 @@ def break_piece(context: Context, piece: Piece, breaker: str | None) -> None:
         context.announce(DoorOpened(breaker, piece.id))
 
 
+def _break_props(context: Context, props: Sequence[Piece], details: Sequence[str] = ()) -> None:
+    """All at once, since the map is built anew. Each of the details is about one of them."""
+    state, ids = context.state, {each.id for each in props}
+    context.change(
+        broken_props=tuple(sorted({*state.broken_props, *ids})),
+        prop_damage={id: damage for id, damage in state.prop_damage.items() if id not in ids},
+    )
+    for number, prop in enumerate(props):
+        text = say("the {} breaks", prop.name)
+        _log_to_onlookers(context, prop, text, *details[number : number + 1], tone="bad")
+
+
 def repair_piece(context: Context, piece: Piece) -> None:
     """A door is left open."""
     _set_toughness(context, piece, replace(piece.toughness, damage=0))
     if piece.kind == "door":
         change_door(context, piece.id, is_broken=False)
+    elif piece.kind == "prop":
+        context.change(broken_props=tuple(id for id in context.state.broken_props if id != piece.id))
     elif piece.kind == "device":
         context.put_device(replace(context.state.devices[piece.id], is_disabled=False, outage=None))
 
@@ -91,15 +120,21 @@ def blast_scenery(context: Context, blast: Blast | None, breaker: str | None) ->
     if blast is None or not (caught := _caught_by(context, blast)):
         return
     amounts = [_roll_in_secret(context, harm) for harm in blast.harms]
-    for key, fading in caught.items():
+    rules, wrecked = rule_set_of(context).scenery, dict[Piece, str]()
+    for listed, fading in caught:
         # Breaking one piece may set off a trap that breaks another.
-        if (piece := pieces_of(context).get(key)) is None or piece.is_broken:
+        if (piece := piece_with_key(context, listed.key)) is None or piece.is_broken:
             continue
         rolled = [(harm, amount - fading) for harm, amount in zip(blast.harms, amounts, strict=True)]
-        if lost := damage_taken(context, piece, rolled):
+        lost = damage_taken(context, piece, rolled)
+        if piece.kind == "prop" and lost >= rules.toughness_of(piece).hp_left:
+            wrecked[piece] = gm_only(tally(context, piece, lost))
+        elif lost:
             text = say("{} is damaged", piece_name(context, piece))
             _log_to_onlookers(context, piece, text, gm_only(tally(context, piece, lost)))
             damage_piece(context, piece, lost, breaker)
+    if wrecked:
+        _break_props(context, list(wrecked), list(wrecked.values()))
 
 
 def tally(situation: Situation, piece: Piece, lost: int) -> str:
@@ -109,20 +144,26 @@ def tally(situation: Situation, piece: Piece, lost: int) -> str:
 
 def blast_rows(situation: Situation, blast: Blast) -> tuple[Row, ...]:
     """For a preview: each piece that is caught, with the chance that it breaks if the viewer can tell."""
-    rows = []
-    for key, fading in _caught_by(situation, blast).items():
-        piece, note = pieces_of(situation)[key], "caught"
-        left = rule_set_of(situation).scenery.toughness_of(piece).hp_left
+    rules = rule_set_of(situation).scenery
+
+    @cache
+    def note(toughness: Toughness | None, fading: int) -> str:
         with suppress(TooManyOutcomes):
-            if is_exact(situation, piece.toughness.hp):
+            if toughness:
                 harms = [(each, added(each.odds, certain(-fading))) for each in blast.harms]
-                note = f"{percent(damage_odds(situation, piece, harms).chance(left.__le__))} to break"
-        rows.append((sentence(piece.name), note))
-    return tuple(rows)
+                losses = damage_odds(situation, toughness, harms)
+                return f"{percent(losses.chance(toughness.hp_left.__le__))} to break"
+        return "caught"
+
+    rows = Counter(
+        (piece.name, note(rules.toughness_of(piece) if knows_toughness(situation, piece) else None, fading))
+        for piece, fading in _caught_by(situation, blast)
+    )
+    return tuple((sentence(name) + f" × {count}" * (count > 1), text) for (name, text), count in rows.items())
 
 
-def _caught_by(situation: Situation, blast: Blast) -> dict[str, int]:
-    """The damage that fades on the way to each piece, by key. No blast breaks a device that a goal needs."""
+def _caught_by(situation: Situation, blast: Blast) -> list[tuple[Piece, int]]:
+    """Each piece, with the damage that fades on the way. No blast breaks a device that a goal needs."""
     state, rules, grid = situation.state, rule_set_of(situation).scenery, situation.grid
     needed = {id for goal in situation.scenario.goals if goal.kind == "compromise" for id in goal.targets}
     exposed = [
@@ -132,12 +173,15 @@ def _caught_by(situation: Situation, blast: Blast) -> dict[str, int]:
         and (piece.kind != "thing" or rules.is_caught_by_blasts(state.map_objects[piece.id]))
         and (piece.kind != "device" or piece.id not in needed)
     ]
-    cells, caught = set(situation.space.cells_in(blast.area) if exposed and blast.harms else ()), {}
+    cells, caught = set(situation.space.cells_in(blast.area) if exposed and blast.harms else ()), []
+    near = props_near(situation, blast.area.origin, blast.area.length) if blast.harms else ()
+    props = {each.id: each for each in near if not each.is_broken}.values()
+    faces = set(situation.space.faces_in(blast.area, [cell for each in props for cell in each.cells]))
     centre = raised((on_level(grid.cell_at(blast.area.origin), blast.area.level),), blast.area.altitude)
-    for piece in exposed if cells else ():
-        if hit := [cell for cell in piece_cells(situation, piece) if cell in cells]:
+    for piece in (*exposed, *props):
+        if hit := (faces if piece.kind == "prop" else cells).intersection(piece_cells(situation, piece)):
             distance = min(situation.gap_with_height(centre, (cell,)) for cell in hit)
-            caught[piece.key] = int(distance * blast.falloff + TOUCH)
+            caught.append((piece, int(distance * blast.falloff + TOUCH)))
     return caught
 
 
@@ -149,6 +193,9 @@ def _roll_in_secret(context: Context, harm: Harm) -> int:
 def _set_toughness(context: Context, piece: Piece, toughness: Toughness) -> None:
     if piece.kind == "door":
         change_door(context, piece.id, toughness=toughness)
+    elif piece.kind == "prop":
+        damage = {**context.state.prop_damage, piece.id: toughness.damage}
+        context.change(prop_damage={id: each for id, each in damage.items() if each})
     elif piece.kind == "thing":
         context.put_object(replace(context.state.map_objects[piece.id], toughness=toughness))
     else:

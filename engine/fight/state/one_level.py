@@ -76,4 +76,6 @@ def state_on(state: State, layout: Layout, level: str) -> State:
             for side, each in state.knowledge.items()
         },
         map_changes={},
+        prop_damage={},
+        broken_props=(),
     )

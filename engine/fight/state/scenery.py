@@ -1,5 +1,6 @@
-"""Questions about the scenery: the doors, map objects and fixed devices that can be broken."""
+"""Questions about the scenery: the doors, map objects, fixed devices and props that can be broken."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -11,13 +12,15 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject, Token
 from engine.fight.state.toughness import Toughness
-from engine.scenario.model import COMPASS, Compass
+from engine.scenario.breakable_props import Breakable
+from engine.scenario.model import COMPASS, Compass, MadeOf
+from engine.scenario.props import made_of, name_of
 from engine.scenario.triggers import FixtureSpec
 from engine.scenario.wording import quoted, sentence, unknown
 from engine.space.layout import Wall
 from engine.space.units import Cell, Point, on_level
 
-PieceKind = Literal["door", "thing", "device"]
+PieceKind = Literal["door", "thing", "device", "prop"]
 DOOR_REACH = 1.0
 _BESIDE = 0.3
 
@@ -33,6 +36,9 @@ class Piece:
     cell: Cell | None = None
     """None for a door."""
     is_broken: bool = False
+    made_of: MadeOf | None = None
+    cells: tuple[Cell, ...] = ()
+    """These two are for a prop."""
 
     @property
     def key(self) -> str:
@@ -45,7 +51,7 @@ def piece_key(kind: PieceKind, id: str) -> str:
 
 
 def pieces_of(situation: Situation) -> Mapping[str, Piece]:
-    """By key."""
+    """By key, but for props. A map may have thousands of those, so they are sought by place."""
 
     def each_piece() -> Iterator[Piece]:
         for id, door in situation.state.doors.items():
@@ -59,25 +65,51 @@ def pieces_of(situation: Situation) -> Mapping[str, Piece]:
     return situation.cached("pieces", lambda: {each.key: each for each in each_piece()})
 
 
+def piece_with_key(situation: Situation, key: str) -> Piece | None:
+    if not key.startswith("prop:"):
+        return pieces_of(situation).get(key)
+    found = situation.loaded.breakable_props.get(key.removeprefix("prop:"))
+    return _as_piece(situation, found) if found else None
+
+
+def props_near(situation: Situation, point: Point, radius: float) -> Iterator[Piece]:
+    """On any level: the breakable props within this many cells of a point, and maybe a few more."""
+    return (_as_piece(situation, each) for each in situation.loaded.breakable_props.near(point, radius))
+
+
+def props_on(situation: Situation, cell: Cell) -> list[Piece]:
+    """The whole ones first."""
+    found = {each.id: _as_piece(situation, each) for each in situation.loaded.breakable_props.on(cell)}
+    return sorted(found.values(), key=lambda each: each.is_broken)
+
+
+def _as_piece(situation: Situation, breakable: Breakable) -> Piece:
+    id, prop, cells = breakable.id, breakable.prop, breakable.cells
+    toughness = Toughness(damage=situation.state.prop_damage.get(id, 0))
+    return Piece("prop", id, name_of(prop), toughness, cells[0], prop.broken, made_of(prop), cells)
+
+
 def piece_named(situation: Situation, name: object) -> Piece:
     """The piece with this key or id, which comes from a user. Raises Refusal."""
-    pieces = pieces_of(situation)
-    if isinstance(name, str) and name in pieces:
-        return pieces[name]
+    pieces, text = pieces_of(situation), name if isinstance(name, str) else ""
+    if text in pieces:
+        return pieces[text]
     found = [each for each in pieces.values() if each.id == name]
+    if prop := situation.loaded.breakable_props.named(text.removeprefix("prop:")):
+        found.append(_as_piece(situation, prop))
     if not found:
-        raise Refusal(
-            sentence(unknown("door, object or device", name, [each.id for each in pieces.values()]))
-        )
+        props = (each.id for each in situation.loaded.breakable_props.near((0, 0), math.inf))
+        known = [*(each.id for each in pieces.values()), *props]
+        raise Refusal(sentence(unknown("door, object or device", name, known)))
     if found[1:]:
         raise Refusal(f"{quoted(name)} is ambiguous: write {quoted(found[0].key)} or {quoted(found[1].key)}")
     return found[0]
 
 
 def piece_cells(situation: Situation, piece: Piece) -> tuple[Cell, ...]:
-    """Its cell or, for a door, the cells on both sides of it."""
+    """For a door, the cells on both sides of it."""
     if piece.cell:
-        return (piece.cell,)
+        return piece.cells or (piece.cell,)
     return situation.loaded.cached(
         ("door cells", piece.id), None, lambda: _cells_beside(situation, _wall_of(situation, piece.id))
     )
@@ -86,6 +118,13 @@ def piece_cells(situation: Situation, piece: Piece) -> tuple[Cell, ...]:
 def is_exact(situation: Situation, number: int | None) -> bool:
     """Whether the viewer knows this DC, or these hit points."""
     return number is not None or situation.viewer is None or situation.state.table_settings.odds == "all"
+
+
+def knows_toughness(situation: Situation, piece: Piece) -> bool:
+    """A prop's follows from what it is made of, which anyone can see."""
+    return is_exact(situation, piece.toughness.hp) or (
+        piece.kind == "prop" and situation.state.table_settings.odds != "none"
+    )
 
 
 def doors_at_hand(situation: Situation, token: Token) -> list[str]:

@@ -15,6 +15,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.state import Budget, Device, Door, Effect, Lead, MapChanges, Seat, State, Token
 from engine.fight.state.summary import Gauge, Row, Summary
+from engine.scenario.breakable_props import BreakableProps
 from engine.scenario.layout import layout_of
 from engine.scenario.levels import scenario_on
 from engine.scenario.model import PLAYERS, Scenario
@@ -41,6 +42,7 @@ from engine.space.units import (
 )
 
 KeptT = TypeVar("KeptT")
+_WRECKS_KEPT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,8 @@ class LoadedScenario:
     _kept: dict[Hashable, tuple[object, Any]] = field(default_factory=dict, init=False)
     _revisions: list[tuple[MapChanges, LoadedScenario]] = field(default_factory=list, init=False)
     _levels: dict[str, LoadedScenario] = field(default_factory=dict, init=False)
+    _wrecks: list[tuple[tuple[str, ...], LoadedScenario]] = field(default_factory=list, init=False)
+    _intact: LoadedScenario | None = field(default=None, init=False)
 
     def cached(self, key: Hashable, inputs: object, work_out: Callable[[], KeptT]) -> KeptT:
         """Keep one value for each key, for as long as its inputs stay the same."""
@@ -103,16 +107,47 @@ class LoadedScenario:
 
     def revised(self, changes: MapChanges) -> LoadedScenario:
         """The scenario with the GM's edits to the map during the fight."""
+        if self._intact:
+            return self._intact.revised(changes)
         for known, loaded in self._revisions:
             if known is changes:
                 return loaded
-        scenario = self.scenario.model_copy(update=dict(changes))
-        layout = layout_of(scenario, self.rules.diagonals)
-        geometry = self.geometry if layout == self.geometry.layout else Geometry(layout)
-        revised = LoadedScenario(scenario, self.rules, geometry, self.pictures)
+        revised = self._with_map_of(self.scenario.model_copy(update=dict(changes)))
         revised._revisions.append((changes, revised))
         self._revisions[:] = [*self._revisions[:1], *self._revisions[1:][-2:], (changes, revised)]
         return revised
+
+    @cached_property
+    def breakable_props(self) -> BreakableProps:
+        return BreakableProps(self.scenario, self.geometry.layout.grid)
+
+    @property
+    def intact(self) -> LoadedScenario:
+        """Without what the fight has broken. Edits to the map start from this."""
+        return self._intact or self
+
+    def with_broken(self, props: tuple[str, ...]) -> LoadedScenario:
+        """The scenario with just these of its props broken."""
+        intact = self.intact
+        if not props:
+            return intact
+        wrecks = intact._wrecks
+        for number, (known, loaded) in enumerate(wrecks):
+            if known is props or known == props:
+                if number:
+                    wrecks.insert(0, wrecks.pop(number))
+                return loaded
+        scenario, wrecked = intact.breakable_props.with_broken(frozenset(props)), intact
+        if scenario is not intact.scenario:
+            wrecked = intact._with_map_of(scenario)
+            object.__setattr__(wrecked, "_intact", intact)
+        wrecks[:] = [(props, wrecked), *wrecks[: _WRECKS_KEPT - 1]]
+        return wrecked
+
+    def _with_map_of(self, scenario: Scenario) -> LoadedScenario:
+        layout = layout_of(scenario, self.rules.diagonals)
+        geometry = self.geometry if layout == self.geometry.layout else Geometry(layout)
+        return LoadedScenario(scenario, self.rules, geometry, self.pictures)
 
 
 class Situation:
@@ -126,7 +161,7 @@ class Situation:
         self.rules = loaded.rules
         self.grid = loaded.geometry.layout.grid
         self.state = state
-        self._space: tuple[object, Space] | None = None
+        self._space: tuple[object, object, Space] | None = None
         self._kept: tuple[State, dict[Hashable, Any]] = (state, {})
 
     def cached(self, key: Hashable, work_out: Callable[[], KeptT]) -> KeptT:
@@ -139,8 +174,9 @@ class Situation:
 
     @property
     def loaded(self) -> LoadedScenario:
-        changes = self.state.map_changes
-        return self._loaded.revised(changes) if changes else self._loaded
+        changes, broken = self.state.map_changes, self.state.broken_props
+        loaded = self._loaded.revised(changes) if changes else self._loaded
+        return loaded.with_broken(broken) if broken else loaded
 
     @property
     def scenario(self) -> Scenario:
@@ -152,11 +188,11 @@ class Situation:
 
     @property
     def space(self) -> Space:
-        doors = self.state.doors
-        if self._space is None or self._space[0] is not doors:
+        doors, broken = self.state.doors, self.state.broken_props
+        if self._space is None or self._space[0] is not doors or self._space[1] is not broken:
             opened = frozenset(id for id, door in doors.items() if door.state == "open")
-            self._space = (doors, self.loaded.geometry.space(opened))
-        return self._space[1]
+            self._space = (doors, broken, self.loaded.geometry.space(opened))
+        return self._space[2]
 
     def token(self, id: str) -> Token:
         return self.state.tokens.get(id) or self.state.removed[id]

@@ -427,6 +427,7 @@ class Knowledge:
     explored_levels: Mapping[str, ExploredMap] = field(default_factory=dict)
     fogged_levels: Mapping[str, Mask] = field(default_factory=dict)
     """`explored` and `fog` are the ground's. These two hold the same for the other levels, by id."""
+    broken_props: tuple[str, ...] = ()
 
     @property
     def has_fog(self) -> bool:
@@ -524,6 +525,9 @@ class State:
     """By a trigger's key, the facts that it has already seen to hold."""
     learned: Mapping[str, Learned] = field(default_factory=dict)
     """By side. Unlike `knowledge` it is kept for every side, as the computer plays by it."""
+    prop_damage: Mapping[str, int] = field(default_factory=dict)
+    """By id, for the props that are damaged and still stand."""
+    broken_props: tuple[str, ...] = ()
 
     def with_token(self, token: Token) -> Self:
         if isinstance(token.cell, AirCell):

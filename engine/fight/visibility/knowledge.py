@@ -9,6 +9,7 @@ import shapely
 from engine.fight.state.one_level import cells_on
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge, MapObject, Template, Token
+from engine.fight.visibility.known_scenery import broken_props_known
 from engine.fight.visibility.known_state import door_as_seen
 from engine.fight.visibility.side_sight import SideSight, may_be_dark, vision_on
 from engine.space import masks
@@ -79,7 +80,7 @@ def with_fog(situation: Situation, side: str, fog: Mapping[str, Mask]) -> Knowle
 
 
 def with_sightings(situation: Situation, side: str, looks: Sequence[Look], shown: CellFilter) -> Knowledge:
-    """Add the ground in `looks` and its doors, and update the objects and templates on `shown` cells."""
+    """Add the ground, doors and props in `looks`, and update the objects and templates on `shown` cells."""
     knowledge, levels = situation.state.knowledge[side], situation.layout.door_levels
     doors = {
         wall.id: door_as_seen(situation.state.doors[wall.id])
@@ -95,6 +96,7 @@ def with_sightings(situation: Situation, side: str, looks: Sequence[Look], shown
     return replace(
         _with_explored(knowledge, looks),
         doors={**knowledge.doors, **doors},
+        broken_props=broken_props_known(situation, side, looks),
         map_objects=_remembered_objects(situation, side, shown),
         templates=_remembered_templates(situation, knowledge.templates, shown),
     )

@@ -72,7 +72,7 @@ def known_levels(real: Situation, side: str, named: Collection[str]) -> KnownLev
             known = known_map(real, side, level, in_rock)
             if is_told or known.floor.any():
                 maps[level] = known
-    return real.loaded.cached(("known levels", side), maps, lambda: _joined(real.loaded, side, maps))
+    return real.loaded.intact.cached(("known levels", side), maps, lambda: _joined(real.loaded, side, maps))
 
 
 def _knows(maps: Mapping[str, KnownMap], cell: Cell) -> bool:

@@ -9,7 +9,7 @@ import shapely
 from engine.fight.state.one_level import cells_on
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.state.state import Knowledge
-from engine.fight.visibility.apparent_map import beside, with_rock_for
+from engine.fight.visibility.apparent_map import beside, doors_in_rock, with_rock_for
 from engine.scenario.model import JammingSpec, PropSpec
 from engine.scenario.props import cells_under
 from engine.space import masks
@@ -64,10 +64,11 @@ def known_map(real: Situation, side: str, level: str, in_rock: frozenset[str]) -
     in_rock = frozenset(id for id in in_rock if door_levels[id] == level)
     secrets = {id for id, door in doors.items() if door.secret}
     inputs = (knowledge.explored, knowledge.fog, secrets, set(doors), in_rock, knowledge.sides)
-    return real.loaded.cached(
+    believed = real.loaded.with_broken(whole.broken_props)
+    return believed.cached(
         ("known map", side, level),
         inputs,
-        lambda: _build_known_map(real.loaded, level, side, knowledge, in_rock),
+        lambda: _build_known_map(believed, level, side, knowledge, in_rock),
     )
 
 
@@ -79,6 +80,7 @@ def _build_known_map(
     whole: LoadedScenario, level: str, side: str, knowledge: Knowledge, in_rock: frozenset[str]
 ) -> KnownMap:
     loaded = whole.on_level(level)
+    in_rock = in_rock.intersection(doors_in_rock(loaded))
     scenario, layout = with_rock_for(loaded, in_rock)
     grid, fogged = layout.grid, masks.points_of(knowledge.fog)
     ground = masks.difference(knowledge.explored.ground, ground_mask(grid, fogged))

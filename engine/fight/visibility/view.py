@@ -25,7 +25,7 @@ from engine.fight.state.summary import Gauge, Row, Summary
 from engine.fight.visibility.known_devices import known_devices
 from engine.fight.visibility.known_levels import KnownLevels, known_levels
 from engine.fight.visibility.known_map import goals_known_to
-from engine.fight.visibility.known_scenery import door_as_known, toughness_as_known
+from engine.fight.visibility.known_scenery import door_as_known, prop_damage_as_known, toughness_as_known
 from engine.fight.visibility.known_state import UNSEEN, UnseenTokens, known_state, without_unseen_turns
 from engine.fight.visibility.level_sight import LevelSight
 from engine.fight.visibility.side_sight import SideSight
@@ -109,6 +109,7 @@ class View(Situation):
                 n for n, each in enumerate(goals_known_to(real.loaded, side)) if each in real.state.goals_met
             ),
             flags=_flags_known(real, side),
+            prop_damage=prop_damage_as_known(real, side),
             sketches=tuple(
                 each for each in real.state.sketches if not each.is_secret and each.level in self.map.levels
             ),

@@ -90,7 +90,7 @@ class Chronicle(CommonRuleSet):
         *(grappling.Takedown(), grappling.Pin(), Toss(), Exploit(), Scan(), attack.Suppress()),
         *(inventory.PickUp(), inventory.SwitchWeapon(), Hold(), UseAbility()),
         *(OpenDoor("free"), CloseDoor("free"), Interact("free"), _Release(), inventory.Equip(), Speak()),
-        *(DisarmTrap(SCENERY), *scenery_actions(SCENERY, "brief"), OpenContainer("free")),
+        *(DisarmTrap(SCENERY), *scenery_actions(SCENERY, "brief"), skills.Search(), OpenContainer("free")),
         *(SwitchDevice(), inventory.HandOver(), inventory.Drop(), EndTurn()),
     )
 

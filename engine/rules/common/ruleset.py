@@ -11,7 +11,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge
 from engine.rules.common.library import library_of, look_up
-from engine.rules.common.scenery.traps import PlainTrapWatch, plain_traps
+from engine.rules.common.scenery.traps import trap_watches
 from engine.rules.common.summary import hit_point_gauge
 
 
@@ -59,7 +59,7 @@ class CommonRuleSet(RuleSet):
         return bool(token.sheet.hovers)
 
     def watches(self, situation: Situation) -> Iterable[Watch]:
-        return [PlainTrapWatch(("trap", each.id), each) for each in plain_traps(situation)]
+        return trap_watches(situation)
 
     def is_down(self, token: Token) -> bool:
         return token.has("unconscious", "dead")

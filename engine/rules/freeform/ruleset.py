@@ -18,7 +18,7 @@ from engine.rules.freeform.actions.abilities import UseAbility
 from engine.rules.freeform.actions.attack import Attack
 from engine.rules.freeform.actions.inventory import PickUp, item_of
 from engine.rules.freeform.actions.movement import Climb, JumpDown, Move
-from engine.rules.freeform.actions.roll import RollDice
+from engine.rules.freeform.actions.roll import RollDice, Search
 from engine.rules.freeform.attack_resolution import VERDICTS
 from engine.rules.freeform.reactions import OpportunityAttack, StopTheMove, remind_gm_of_reactions
 from engine.rules.freeform.scenery import SCENERY
@@ -46,6 +46,7 @@ class Freeform(CommonRuleSet):
         *(api.OpenDoor("free", once_a_turn=False), api.CloseDoor("free", once_a_turn=False)),
         DisarmTrap(SCENERY),
         *scenery_actions(SCENERY, "free"),
+        Search(),
         *(OpenContainer("free", once_a_turn=False), PickUp()),
         *(
             api.Interact("free", once_a_turn=False),

@@ -91,6 +91,7 @@ class UESRPG(CommonRuleSet):
         *(
             DisarmTrap(SCENERY),
             *scenery_actions(SCENERY, "secondary"),
+            skills.Search(),
             OpenContainer("free"),
             HandOver("secondary", SCENERY.belongings),
         ),

@@ -133,7 +133,8 @@ def cover_from(
     if not (blocked[: len(points)].any() or by_object or (line < len(points)).any()):
         start = _point(eyes[0])
         return Cover(tuple(SightLine(start, (point[0], point[1])) for point in points.tolist()))
-    scores, touch_scores = score_lines(obstacles, lines, trace, scores_by_kind, levels)
+    is_on_top = np.full(len(lines), all(obstacles.layout.ground(cell).cover for cell in cells))
+    scores, touch_scores = score_lines(obstacles, lines, trace, scores_by_kind, levels, is_on_top)
     for number in by_object:
         scores[number] = max(scores[number], scores_by_kind[SegmentKind.LOW])
     best_eye = int(scores.reshape(len(eyes), -1).sum(axis=1).argmin())
@@ -155,15 +156,24 @@ def cover_from(
 
 
 def score_lines(
-    obstacles: Obstacles, lines: Floats, trace: Trace, scores_by_kind: Floats, levels: Collection[str]
+    obstacles: Obstacles,
+    lines: Floats,
+    trace: Trace,
+    scores_by_kind: Floats,
+    levels: Collection[str],
+    is_on_top: Flags,
 ) -> tuple[Floats, Floats]:
-    """The cover score of each traced line, and of each of its touches, for a target on these levels."""
+    """The cover score of each traced line, and of each of its touches, for a target on these levels.
+
+    `is_on_top` says of each line whether its target stands on a prop, and so gets no low cover from props.
+    """
     blocked, line, segment = trace
     scores, touch_scores = blocked.astype(np.float64), scores_by_kind[obstacles.kinds[segment]]
     low = ((touch_scores > 0) & (touch_scores < 1) & ~blocked[line]).nonzero()[0]
     if len(low):
         is_own = np.array([level in levels for level in obstacles.layout.all_levels])
         touch_scores[low] *= is_own[obstacles.segments.levels[segment[low]]]
+        touch_scores[low] *= ~is_on_top[line[low]] | (obstacles.segments.wall_numbers[segment[low]] >= 0)
         touch_scores[low] *= _touch_near_end(lines[line[low], :, :2], obstacles.segments.ends[segment[low]])
         np.maximum.at(scores, line[low], touch_scores[low])
     return scores, touch_scores

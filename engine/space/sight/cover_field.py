@@ -62,19 +62,24 @@ class CoverField:
     def _fill(self, cells: Ints, level: str) -> None:
         obstacles, grid, rows = self._obstacles, self._grid, np.ones((len(cells), 4))
         rises = obstacles.surfaces(cells, level) + self._over - self._base
+        places, ground = list(places_on(cells, level)), obstacles.layout.ground
         rows[:, _DISTANCE] = [
             grid.gap((self._origin,), (cell,), rise)
-            for cell, rise in zip(places_on(cells, level), rises.tolist(), strict=True)
+            for cell, rise in zip(places, rises.tolist(), strict=True)
         ]
+        are_on_top = np.array([bool(ground(cell).cover) for cell in places])
+        is_on_top = np.full(len(cells), bool(ground(self._origin).cover))
         outward, inward = [], []
         for aim in (HEAD,) if obstacles.layout.is_flat else (HEAD, KNEE):
             lines = lines_between(self._origin_at(HEAD), obstacles.heads(cells, level, aim + self._over))
             trace = obstacles.trace(lines, STOPS_SIGHT)
-            outward.append(self._scores(lines, trace, level, np.maximum(-rises, self._over) >= 1 - TOUCH))
+            outward.append(
+                self._scores(lines, trace, level, np.maximum(-rises, self._over) >= 1 - TOUCH, are_on_top)
+            )
             lines = lines_between(obstacles.heads(cells, level, HEAD + self._over), self._origin_at(aim))
             trace = trace if obstacles.is_plain else obstacles.hits(lines, STOPS_SIGHT)
             is_above = np.maximum(rises, self._altitude) >= 1 - TOUCH
-            inward.append(self._scores(lines, trace, level_of(self._origin), is_above))
+            inward.append(self._scores(lines, trace, level_of(self._origin), is_above, is_on_top))
         for column, scores in ((_CELL_COVER, outward), (_ORIGIN_COVER, inward)):
             rows[:, column] = _SCORE_OF_GRADE.searchsorted(sum(scores) / len(scores))
         self._tables[self._numbers[level]][*cells.T] = rows
@@ -82,8 +87,8 @@ class CoverField:
     def _origin_at(self, height: float) -> Floats:
         return self._obstacles.at_heights(np.array([self._grid.centre(self._origin)]), self._base + height)
 
-    def _scores(self, lines: Floats, trace: Trace, level: str, is_above: Flags) -> Floats:
-        scores, _ = score_lines(self._obstacles, lines, trace, _SCORES_BY_KIND, (level,))
+    def _scores(self, lines: Floats, trace: Trace, level: str, is_above: Flags, is_on_top: Flags) -> Floats:
+        scores, _ = score_lines(self._obstacles, lines, trace, _SCORES_BY_KIND, (level,), is_on_top)
         return np.where(is_above, trace[0], scores)
 
 

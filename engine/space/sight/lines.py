@@ -13,11 +13,25 @@ import numpy as np
 from engine.space.layout import Layout
 from engine.space.segments import STOPS_SIGHT, SegmentKind, Segments, any_of
 from engine.space.touching import shares_touched, touching_by_angle
-from engine.space.units import HEAD, TOUCH, Body, BodyLike, Eye, Flags, Floats, Ints, as_body, plan_array
+from engine.space.units import (
+    HEAD,
+    TOUCH,
+    Body,
+    BodyLike,
+    Cell,
+    Eye,
+    Flags,
+    Floats,
+    Ints,
+    as_body,
+    plan_array,
+)
 
 _CORNER_INSET = 0.9
 _FIRST_REACH = 12.0
 _SAME_CROSSING = 1e-7
+_OWN_SIDE = 0.51
+"""Just over the distance from a cell's centre to the middle of its side."""
 _IS_LOW_COVER = any_of(SegmentKind.LOW, SegmentKind.BARRICADE)
 
 Trace = tuple[Flags, Ints, Ints]
@@ -183,6 +197,18 @@ class Obstacles:
 
     def are_blocked_from(self, origin: Sequence[float], ends: Floats, stoppers: Flags) -> Flags:
         return self.trace(lines_between(np.array([origin]), ends), stoppers)[0]
+
+    def are_faces_hidden(self, eye: Eye, cells: Sequence[Cell], stoppers: Flags) -> Flags:
+        """Whether the line to each place's centre is blocked by anything but that place's own solid side."""
+        if not cells:
+            return np.zeros(0, np.bool_)
+        centres = self.layout.grid.centres(plan_array(cells))
+        heights = np.array([self.layout.surface(cell) + HEAD for cell in cells])
+        lines = lines_between(np.array([self.position(eye)]), self.at_heights(centres, heights))
+        blocked, line, segment = self.hits(lines, stoppers & ~any_of(SegmentKind.SOLID))
+        is_other = np.hypot(*(self.segments.ends[segment].mean(axis=1) - centres[line]).T) > _OWN_SIDE
+        blocks = is_other & (self.kinds[segment] == SegmentKind.SOLID)
+        return blocked | self._judged(lines, line[blocks], segment[blocks], stoppers, is_strict=False)[0]
 
     def are_hidden_by(self, sheets: Ints, origin: Sequence[float], ends: Floats) -> Flags:
         """Whether one of just these sheets hides each end."""

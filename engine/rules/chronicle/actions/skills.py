@@ -21,6 +21,7 @@ from engine.rules.chronicle.sheet import SKILLS
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import can_touch, target_in_reach
 from engine.rules.common.hiding import Hiding, awake_foes
+from engine.rules.common.scenery import search
 from engine.rules.common.simple_actions import (
     SimpleAction,
     SimplePlan,
@@ -74,6 +75,19 @@ class UseSkill(SimpleAction):
         check = interfacing_check(situation, actor, is_networked=bool(chain))
         check = check.meeting(arguments["ds"]) if "ds" in arguments else against_device(check, device)
         return check, chain or (device.id,)
+
+
+class Search(search.Search):
+    slot = "tactical"
+    help = "Roll Detect to find the traps, hidden fixtures and secret doors in sight within 6 spaces."
+
+    def preview_rows(self, situation: Situation, actor: Trooper, arguments: Arguments) -> tuple[Row, ...]:
+        return Check.of(situation, actor, "detect").rows
+
+    def roll(self, context: Context, actor: Trooper, arguments: Arguments) -> search.MeetsDC:
+        check = Check.of(context, actor, "detect")
+        tally = roll_check(context, check, "to search")
+        return lambda ds: check.meeting(ds).passes(tally)
 
 
 class Assist(SimpleAction):

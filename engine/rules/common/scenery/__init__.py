@@ -1,1 +1,1 @@
-"""Acting on the scenery, in any of the built-in games: doors, containers, and breaking things."""
+"""Acting on the scenery, in any game: doors, containers, and breaking things."""

@@ -1,8 +1,10 @@
-"""Attacking a door, an object or a device. It cannot dodge, so only the damage is rolled."""
+"""Attacking a door, an object, a device or a prop. It cannot dodge, so only the damage is rolled."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
@@ -14,7 +16,14 @@ from engine.fight.state.commands import SCENERY, Arguments, Parameter
 from engine.fight.state.events import Gauged
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
-from engine.fight.state.scenery import Piece, is_exact, piece_cells, pieces_of
+from engine.fight.state.scenery import (
+    Piece,
+    knows_toughness,
+    piece_cells,
+    piece_with_key,
+    pieces_of,
+    props_near,
+)
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Token
 from engine.fight.state.summary import Row
@@ -28,6 +37,8 @@ from engine.rules.common.scenery.rules import Blow, CommonScenery
 from engine.rules.common.simple_actions import option_parameter
 from engine.rules.common.targets import check_line_of_throw, check_range, distance_beyond
 from engine.scenario.wording import sentence
+from engine.space.sight.cover import CoverOptions
+from engine.space.units import Cell
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +49,7 @@ class SmashPlan(Plan):
 
 class Smash(Action[SmashPlan]):
     id, label, icon, intent = "smash", "Smash", "hammer", "tamper"
-    help = "Attack a door, an object or a device. It always hits, and its armour comes off the damage."
+    help = "Attack a door, furniture, an object or a device. It always hits, and armour lessens the damage."
 
     def __init__(self, rules: CommonScenery) -> None:
         self.slot = rules.main_slot
@@ -59,7 +70,7 @@ class Smash(Action[SmashPlan]):
         return self._rules.attack_obstacle(situation, actor)
 
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> SmashPlan:
-        piece = pieces_of(situation).get(arguments["thing"])
+        piece = piece_with_key(situation, arguments["thing"])
         blow = next((b for b in self._rules.blows(situation, actor) if b.weapon == arguments["weapon"]), None)
         if piece is None or blow is None:
             raise Refusal(f"The {arguments['weapon']} cannot be used" if piece else "It is gone")
@@ -73,7 +84,7 @@ class Smash(Action[SmashPlan]):
             title=f"Break the {piece.name}",
             rows=((sentence(blow.weapon), " + ".join(map(str, blow.harms))), *rows),
             chance=chance,
-            cells=(piece.cell,) if piece.cell else (),
+            cells=piece_cells(situation, piece) if piece.cell else (),
             piece=piece,
             blow=blow,
         )
@@ -102,9 +113,12 @@ class Smash(Action[SmashPlan]):
 
     def _within(self, situation: Situation, actor: Token, reach: float) -> Iterator[Piece]:
         own, doors = situation.body(actor), None
-        for piece in pieces_of(situation).values():
+        radius = math.inf if actor.ruling.waives else reach + actor.size
+        for piece in chain(
+            pieces_of(situation).values(), props_near(situation, situation.middle(actor), radius)
+        ):
             if piece.cell:
-                is_near = not distance_beyond(situation.layout.gap(own, (piece.cell,)), reach)
+                is_near = not distance_beyond(situation.layout.gap(own, piece_cells(situation, piece)), reach)
             else:
                 doors = set(situation.space.doors_within(own, reach)) if doors is None else doors
                 is_near = piece.id in doors
@@ -115,13 +129,13 @@ class Smash(Action[SmashPlan]):
         self, situation: Situation, actor: Token, piece: Piece, blow: Blow
     ) -> tuple[list[Row], float | None]:
         """The rows about the piece, and the chance that this blow breaks it if the viewer can tell."""
-        toughness, is_known = self._rules.toughness_of(piece), is_exact(situation, piece.toughness.hp)
+        toughness, is_known = self._rules.toughness_of(piece), knows_toughness(situation, piece)
         rows = [("Armour", str(toughness.armour)), ("Hit points", f"{toughness.hp_left} of {toughness.hp}")]
         rows = rows if is_known else [("Hit points", "unknown until you strike it")]
         with suppress(TooManyOutcomes):
             first, *others = blow.harms
             harms = [(first, added(first.odds, extra_damage_odds(actor))), *((h, h.odds) for h in others)]
-            losses = damage_odds(situation, piece, harms)
+            losses = damage_odds(situation, toughness, harms)
             chance = losses.chance(lambda lost: lost >= toughness.hp_left)
             mean = f"{losses.mean(lambda lost: lost):.1f}"
             if is_known:
@@ -136,6 +150,10 @@ def _check_reach(situation: Situation, actor: Token, piece: Piece, blow: Blow) -
         raise Refusal(f"{actor.name} cannot reach out of the vehicle")
     if piece.cell is None:
         is_reached = piece.id in situation.space.doors_within(own, blow.reach)
+    elif piece.kind == "prop":
+        if not blow.is_melee:
+            check_range(situation, actor, situation.layout.gap(own, piece.cells), blow.reach, name)
+        is_reached = any(_reaches_prop_on(situation, actor, cell, blow) for cell in piece.cells)
     elif blow.is_melee:
         is_reached = situation.reaches(actor, (piece.cell,), blow.reach)
     else:
@@ -145,6 +163,15 @@ def _check_reach(situation: Situation, actor: Token, piece: Piece, blow: Blow) -
     if not is_reached:
         limit = "reach" if blow.is_melee else "line of fire"
         actor.ruling.refuse_unless_waived(f"{name} is out of {actor.name}'s {limit}")
+
+
+def _reaches_prop_on(situation: Situation, actor: Token, cell: Cell, blow: Blow) -> bool:
+    own, space = situation.body(actor), situation.space
+    if distance_beyond(situation.layout.gap(own, (cell,)), blow.reach):
+        return False
+    if situation.layout.ground(cell).solid:
+        return space.can_hit_face(own, cell, windows_count=blow.is_melee)
+    return space.cover(own, (cell,), CoverOptions(curtains_count=False, windows_count=blow.is_melee)).sees
 
 
 def _roll(context: Context, actor: Token, harm: Harm) -> tuple[int, tuple[Die, ...]]:

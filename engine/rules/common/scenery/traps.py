@@ -88,6 +88,10 @@ class PlainTrapWatch(Watch):
         _spring(context, self.trap.id, context.token(other or ""))
 
 
+def trap_watches(situation: Situation) -> list[Watch]:
+    return [PlainTrapWatch(("trap", each.id), each) for each in plain_traps(situation)]
+
+
 def _spring(context: Context, id: str, victim: Token) -> None:
     """One who makes the save does not set it off, and has found it."""
     rules, trap = rule_set_of(context), context.state.map_objects.get(id)

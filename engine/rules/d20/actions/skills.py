@@ -1,12 +1,9 @@
 """Using skills: any check, hiding, searching, and sizing up a foe."""
 
-import math
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.automation.fixtures import find_fixture, fixtures_of
 from engine.fight.dice.rolls import Modifier, owned_by, total
-from engine.fight.mechanics.doors import find_secret_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import Scanned
 from engine.fight.state.log import Entry
@@ -14,15 +11,14 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.words import NOBODY, say
 from engine.rules.common.hiding import Hiding, awake_foes
+from engine.rules.common.scenery import search
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees
-from engine.rules.d20.actions.traps import placed_traps, reveal_trap
 from engine.rules.d20.checks import SKILLS, dc, roll_check, skill_check, stat_modifier
 from engine.rules.d20.damage import reduction_of
 from engine.rules.d20.status import Fighter
-from engine.space.units import TOUCH, Cell
+from engine.space.units import TOUCH
 
-_SEARCH_RADIUS = 6
 _BASE_DC = 10
 
 
@@ -85,16 +81,8 @@ class Hide(Hiding, SimpleAction):
             put_and_log(context, actor.gaining(Condition("hidden", value=outcome.total)), "is hidden")
 
 
-def _can_search(situation: Situation, actor: Fighter, cell: Cell) -> bool:
-    own, distance = situation.cells(actor), math.dist(situation.middle(actor), situation.grid.centre(cell))
-    distance = math.hypot(distance, situation.layout.base(own) - situation.layout.surface(cell))
-    is_near = situation.gap_with_height(own, (cell,)) <= _SEARCH_RADIUS + TOUCH
-    is_lit = situation.brightness((cell,)) != "dark" or distance <= max(actor.darkvision, 1.5)
-    return is_near and is_lit and situation.space.cover(own, (cell,)).sees
-
-
-class Search(SimpleAction):
-    id, label, icon, slot, intent = "search", "Search", "magnify", "standard", "interact"
+class Search(search.Search):
+    slot = "standard"
     help = "Roll Perception or Investigate to find traps, secret doors and hiding foes within 30 ft."
 
     def needs(self, situation: Situation, actor: Fighter) -> tuple[Parameter, ...]:
@@ -103,23 +91,16 @@ class Search(SimpleAction):
         )
         return (option_parameter("skill", "Skill", skills),)
 
-    def do(self, context: Context, actor: Fighter, arguments: Arguments) -> None:
-        result, before = roll_check(context, skill_check(actor, arguments["skill"])).total, context.state
-        for trap in placed_traps(context):
-            if result >= trap.content.trap.dc and _can_search(context, actor, trap.cell):
-                reveal_trap(context, trap, actor)
-        for fixture in fixtures_of(context) if result >= context.rules.settings.secret_door_dc else ():
-            if _can_search(context, actor, fixture.cell):
-                find_fixture(context, actor, fixture)
-        for id in context.space.doors_within(context.cells(actor), _SEARCH_RADIUS):
-            door = context.state.doors[id]
-            if door.secret and result >= context.rules.settings.secret_door_dc:
-                find_secret_door(context, actor, id)
+    def roll(self, context: Context, actor: Fighter, arguments: Arguments) -> search.MeetsDC:
+        return roll_check(context, skill_check(actor, arguments["skill"])).total.__ge__
+
+    def secret_dc(self, situation: Situation) -> int:
+        return int(situation.rules.settings.secret_door_dc)
+
+    def find_more(self, context: Context, actor: Fighter, meets: search.MeetsDC) -> None:
         for foe in context.foes_of(actor):
             hiding, found = foe.condition("hidden"), foe.losing("hidden")
-            is_beaten = hiding and result >= (hiding.value or _BASE_DC + foe.sheet.agility)
-            is_near = context.distance(actor, foe) <= _SEARCH_RADIUS + TOUCH
+            is_beaten = hiding and meets(hiding.value or _BASE_DC + foe.sheet.agility)
+            is_near = context.distance(actor, foe) <= self.radius + TOUCH
             if is_beaten and is_near and context.sees(actor, found):
                 put_and_log(context, found, say("is found by {}", actor))
-        if context.state == before:
-            put_and_log(context, actor, "finds nothing")

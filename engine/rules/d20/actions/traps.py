@@ -8,14 +8,15 @@ from engine.fight.actions.watches import Watch
 from engine.fight.mechanics.templates import area_on
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import DoorOpened, Entered, Event
-from engine.fight.state.log import Callout, Entry, Flash
+from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject
 from engine.fight.state.summary import Row
-from engine.fight.state.words import Words, gm_only, if_own, say
+from engine.fight.state.words import Words, if_own, say
 from engine.rules.common.inventory import object_parameter
 from engine.rules.common.scenery.containers import ContainerOpened, containers
+from engine.rules.common.scenery.search import reveal_trap
 from engine.rules.common.scenery.traps import found_within_reach
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
 from engine.rules.d20.actions.bursts_and_explosives import apply_blast_damage
@@ -40,7 +41,6 @@ from engine.rules.d20.inventory import (
 )
 from engine.rules.d20.status import Fighter
 from engine.saved import saved
-from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent
 from engine.space.units import Cell
 
@@ -65,6 +65,10 @@ class PlacedTrap:
     """The side that set the trap. Its tokens walk past safely."""
     setter: str | None = None
 
+    @property
+    def dc(self) -> int:
+        return self.trap.dc
+
 
 def trap_object(
     situation: Situation, id: str, name: str, cells: tuple[Cell, ...], placed: PlacedTrap
@@ -82,14 +86,6 @@ def trap_object(
 
 def placed_traps(situation: Situation) -> list[MapObject]:
     return [each for each in situation.state.map_objects.values() if isinstance(each.content, PlacedTrap)]
-
-
-def reveal_trap(context: Context, map_object: MapObject, finder: Fighter) -> None:
-    if not map_object.is_known_to(finder.side):
-        found = replace(map_object, known_to=(*(map_object.known_to or ()), finder.side))
-        context.put_object(found)
-        cue = Callout(finder.id, "Trap!" if found.is_known_to(PLAYERS) else gm_only("Trap!"), "heading")
-        context.log(Entry(say("{} spots {}", finder, found), about=(finder.id,), cues=(cue,)))
 
 
 @dataclass(frozen=True)

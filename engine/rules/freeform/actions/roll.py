@@ -1,5 +1,6 @@
-"""Rolling any dice."""
+"""Rolling any dice, and rolling to search."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from engine.rules import api
@@ -25,3 +26,16 @@ class RollDice(api.SimpleAction):
         result = context.attempt(test)
         text = api.say("{} rolls{} for {}", actor, api.if_known(actor, f" {result.total}", ""), purpose)
         context.log(api.Entry(text, test.explain(result), result.dice, (actor.id,)))
+
+
+class Search(api.Search):
+    slot = "any"
+    help = (
+        "Roll the sheet's save to find the traps, hidden fixtures and secret doors in sight within 6 cells."
+    )
+
+    def roll(self, context: api.Context, actor: Figure, arguments: api.Arguments) -> Callable[[int], bool]:
+        test = api.FormulaTest.of(actor, "a search", actor.sheet.save)
+        result = context.attempt(test)
+        context.log(api.Entry(api.say("{} searches", actor), test.explain(result), result.dice, (actor.id,)))
+        return result.total.__ge__

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.doors import change_door, find_secret_door
+from engine.fight.mechanics.doors import change_door
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import DoorTried, Scanned
 from engine.fight.state.questions import Refusal
@@ -16,6 +16,7 @@ from engine.fight.state.words import NOBODY, if_known, if_own, if_seen, say
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.hiding import awake_foes, in_plain_view_of
 from engine.rules.common.inventory import UNARMED
+from engine.rules.common.scenery.search import find_hidden_scenery
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees, target_within_touch
 from engine.rules.sr5.checks import (
@@ -39,7 +40,7 @@ from engine.scenario.wording import counted, sentence
 _USUAL = "usual"
 _FIRST_AID_THRESHOLD = 2
 _DICE_FOR_A_BOUGHT_HIT = 4
-_DOOR_SEARCH_METRES = 5
+_SEARCH_METRES = 5
 _HITS_FOR_INVENTORY = 2
 _HITS_FOR_IMPLANTS = 3
 
@@ -171,21 +172,18 @@ def hide(context: Context, runner: Runner, hits: int) -> None:
 
 
 def search(context: Context, seeker: Runner, hits: int) -> None:
-    """Find the enemies that hide in sight, and the secret doors nearby."""
+    """Find the enemies that hide in sight, and the traps, hidden fixtures and secret doors nearby."""
     for foe in context.foes_of(seeker):
         hiding, found = foe.condition(HIDDEN), foe.losing(HIDDEN)
         if hiding and hits >= max(hiding.value, 1) and _is_in_view(context, seeker, found):
             put_and_log(context, found, say("is found by {}", seeker))
-    if hits < context.rules.settings.secret_door_threshold:
-        return
-    for id in context.space.doors_within(context.cells(seeker), _DOOR_SEARCH_METRES):
-        if context.state.doors[id].secret:
-            find_secret_door(context, seeker, id)
+    threshold = context.rules.settings.secret_door_threshold
+    find_hidden_scenery(context, seeker, hits.__ge__, _SEARCH_METRES, threshold)
 
 
 class Observe(SimpleAction):
     id, label, icon, slot, intent = "observe", "Observe", "eye", "simple", "interact"
-    help = "Test Perception to find hiding enemies and secret doors, and study those in sight."
+    help = "Test Perception to find hiding enemies, traps and secret doors, and study those in sight."
 
     def needs(self, situation: Situation, actor: Runner) -> tuple[Parameter, ...]:
         return (replace(TARGET, label="Whom to study, or confirm for all", optional=True),)

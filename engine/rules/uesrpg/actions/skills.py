@@ -1,18 +1,28 @@
-"""Hiding and first aid."""
+"""Hiding, searching and first aid."""
 
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
+from engine.fight.dice.rolls import Modifier
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
 from engine.fight.state.words import say
 from engine.rules.common.hiding import Hiding
+from engine.rules.common.scenery import search
 from engine.rules.common.simple_actions import SimpleAction, put_and_call_out
 from engine.rules.common.targets import can_touch_any, target_within_touch
 from engine.rules.uesrpg.action_costs import SecondaryAction
-from engine.rules.uesrpg.checks import ContestPlan, plain_check, plan_contest, skill_of, wins_contest
+from engine.rules.uesrpg.checks import (
+    Check,
+    ContestPlan,
+    log_test,
+    plain_check,
+    plan_contest,
+    skill_of,
+    wins_contest,
+)
 from engine.rules.uesrpg.conditions import is_dying, is_restrained
 from engine.rules.uesrpg.status import Fighter
 
@@ -31,6 +41,22 @@ class Hide(SecondaryAction, Hiding):
     def perform(self, context: Context, actor: Fighter, plan: ContestPlan) -> None:
         if wins_contest(context, plan, "hide"):
             context.put(actor.gaining("hidden"))
+
+
+class Search(search.Search):
+    slot = "secondary"
+    help = "Test Observe to find the traps, hidden fixtures and secret doors in sight within 6 m."
+
+    def preview_rows(self, situation: Situation, actor: Fighter, arguments: Arguments) -> tuple[Row, ...]:
+        return self._check(actor).rows
+
+    def roll(self, context: Context, actor: Fighter, arguments: Arguments) -> search.MeetsDC:
+        outcome = context.attempt(check := self._check(actor))
+        log_test(context, check, outcome, "searches")
+        return lambda dc: bool(self._check(actor, Modifier("Difficulty", dc)).score(outcome.faces).rank)
+
+    def _check(self, actor: Fighter, *others: Modifier) -> Check:
+        return plain_check(actor, "searching", skill_of(actor, "observe"), *others)
 
 
 def _treatments(patient: Fighter) -> list[str]:
