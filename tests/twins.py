@@ -143,7 +143,7 @@ def _keeps_to_itself(fight, command):
 def _twin(rules, shape, is_dark, chance, has_extras):
     # On hexes the wall cuts through the next column, which is so partly in sight.
     first = _WALL_AT if shape == "square" else _WALL_AT + 2
-    room = chance.sample([[column, row] for column in range(first, 13) for row in range(9)], 32)
+    room = chance.sample([[column, row] for column in range(first, 13) for row in range(9)], 30)
     draft = Draft(rules, shape, chance, has_extras, _what_is_seen(rules, shape, is_dark), room)
     for write in _SECRETS:
         write(draft)
@@ -265,16 +265,6 @@ def _the_unexplored_room(draft):
 
 
 @secret
-def _broken_furniture(draft):
-    """A barrel in sight is damaged in secret, and one out of sight is broken."""
-    column, row = cell = draft.room.pop()
-    draft.add("props", *({"kind": "barrel", "point": draft.centre(each)} for each in (cell, (0, 0))))
-    if draft.has_extras:
-        draft.commands.append(Command("break-thing", None, {"thing": f"barrel@{column},{row}"}))
-        draft.on_state.append(lambda context: context.change(prop_damage={"barrel@0,0": 1}))
-
-
-@secret
 def _other_levels(draft):
     """Both have a ledge in sight, with stairs down from the yard. Behind its wall, and below, they differ."""
     chance, (x, _) = draft.chance, draft.centre((_WALL_AT + 1, 0))
@@ -369,3 +359,13 @@ def _devices(draft):
         context.put_device(replace(context.state.devices["camera"], compromised_by="secret-v"))
 
     draft.on_state += [hack] * draft.has_extras
+
+
+@secret
+def _broken_furniture(draft):
+    """A barrel in sight is damaged in secret, and one out of sight is broken."""
+    column, row = cell = draft.room.pop()
+    draft.add("props", *({"kind": "barrel", "point": draft.centre(each)} for each in (cell, (0, 0))))
+    if draft.has_extras:
+        draft.commands.append(Command("break-thing", None, {"thing": f"barrel@{column},{row}"}))
+        draft.on_state.append(lambda context: context.change(prop_damage={"barrel@0,0": 1}))

@@ -145,7 +145,8 @@ def _doorway(geometry: Geometry, door: Wall, is_secret: bool) -> _Doorway | None
         around = [layout.ground(other).solid for other in flanks]
         return sum(around) / len(around) if around else 1.0
 
-    return _Doorway(max(sides, key=enclosure), rocks[0], is_secret)
+    gaps = (side for side in sides if enclosure(side) == max(map(enclosure, sides)))
+    return _Doorway(tuple(dict.fromkeys(cell for gap in gaps for cell in gap)), rocks[0], is_secret)
 
 
 def _rock_at(layout: Layout, point: Point) -> PlanCell | None:

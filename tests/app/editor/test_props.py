@@ -52,7 +52,7 @@ def test_a_prop_is_found_placed_turned_scaled_and_changed(edit):
     assert covered(hand) == {(7, 3), (7, 4), (7, 5)}
     hand.drag((8.0, 6.0), (8.3, 7.0))
     assert hand.entries("props")[0]["scale"] == 1.75
-    hand.select("Meaning", "blocks-sight")
+    hand.select("Meaning", "blocks sight")
     assert hand.situation.layout.ground((7, 6)).solid
     assert set(hand.entries("props")[0]) == {"kind", "point", "rotation", "scale", "meaning"}
 
