@@ -12,8 +12,8 @@ from engine.fight.state.questions import Choice
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.space.sight.cover_field import OUT_OF_SIGHT
-from engine.tactics.computer import minor_actions
 from engine.tactics.computer.action_variants import Variant
+from engine.tactics.computer.actions import minor_actions
 from engine.tactics.computer.capabilities import CapabilityCache
 from engine.tactics.computer.choices import best_option
 from engine.tactics.computer.lookahead import available_actions, try_plan

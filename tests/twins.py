@@ -185,6 +185,12 @@ def _unseen_tokens(draft):
 
 
 @secret
+def _temperaments(draft):
+    for id in "def":
+        draft.token(id)["temperament"] = draft.chance.choice([None, "guard", "hunt", "flee"])
+
+
+@secret
 def _unlearned_sheets(draft):
     """ "c" will be attacked, so it differs only within its brackets. "f" will be revealed."""
     chance, rules = draft.chance, rule_set(draft.rules)

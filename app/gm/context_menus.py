@@ -28,6 +28,7 @@ from engine.fight.gm import (
     sides,
     story,
     table_settings,
+    temperaments,
     turn_order,
 )
 from engine.fight.gm.templates import RemoveTemplate
@@ -63,6 +64,7 @@ _TOKEN_COMMANDS = (
         secrets.RevealSheet,
         secrets.ConcealSheet,
         sides.ChangeSide,
+        temperaments.SetTemperament,
         combats.Sleep,
         place_and_remove.Remove,
     ),

@@ -57,6 +57,7 @@ MadeOf = Literal["flimsy", "wood", "timber", "metal", "stone", "unbreakable"]
 _PropSide = Annotated[Length, Field(ge=0.1, le=LONGEST_PROP)]
 _Footprint = tuple[_PropSide, _PropSide]
 DoorState = Literal["open", "closed", "locked"]
+Temperament = Literal["guard", "hunt", "keep-distance", "flee"]
 Compass = Literal["north", "east", "south", "west"]
 COMPASS: dict[Compass, tuple[int, int]] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 """North is the top of the map."""
@@ -239,6 +240,8 @@ class TokenSpec(MapPart):
     conditions: tuple[Keyword[Name], ...] = ()
     hidden: bool = False
     asleep: bool = False
+    temperament: Keyword[Temperament] | None = None
+    """How the computer plays it. A guard's post is its `cell`."""
     group: Name | None = None
     shares_initiative: bool = False
     """Tokens of one group that set this act on the same initiative."""

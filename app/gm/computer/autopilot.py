@@ -13,6 +13,7 @@ from app.play.gm_session import GmSession
 from engine.fight.dice.rolls import Faces
 from engine.fight.gm.combats import StartCombat, Wake
 from engine.fight.mechanics.goals import winners
+from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer, Choice, Roll
 from engine.fight.state.situation import Situation
@@ -61,7 +62,7 @@ class Autopilot(QObject):
         self.halt = ""
         """Why the autopilot stopped by itself, or "" if it has not."""
         self.reason = ""
-        """The reason for its last command, until the turn passes to a person."""
+        """The reason for its last command, until a person takes a step."""
         self.suggestion: Suggestion | None = None
         self.computer = Computer()
         self._is_on_screen = False
@@ -179,7 +180,9 @@ class Autopilot(QObject):
             self.halt = ""
         if self.turn and not fight.question and not _is_under_way(self.turn, situation):
             self.turn = None
-        self._was_decided, self.reason = is_decided, self.reason * self._is_its_turn
+        last = fight.record.command
+        was_its_step = bool(last and last.actor and self.runs(situation.token(last.actor)))
+        self._was_decided, self.reason = is_decided, self.reason * (self._is_its_turn or was_its_step)
         self._schedule_step()
 
     def _halt(self, why: str) -> None:
@@ -242,7 +245,10 @@ class Autopilot(QObject):
 
     def _next_command(self) -> Command:
         suggestion = self.computer.suggest(self.situation)
-        self.reason = f"{self.situation.token(suggestion.command.actor or '').name}: {suggestion.reason}"
+        actor, last = self.situation.token(suggestion.command.actor or ""), self.session.fight.record.command
+        has_acted = last is not None and last.actor == actor.id and last.action != EndTurn.id
+        if suggestion.command.action != EndTurn.id or not (has_acted and self.reason):
+            self.reason = f"{actor.name}: {suggestion.reason}"
         self._store_in_fight(unplayed=None)
         return suggestion.command
 

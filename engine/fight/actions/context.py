@@ -11,7 +11,7 @@ from engine.fight.state.events import Attacking, Cause, DoorOpened, Entered, Eve
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Choice, Question, Roll
 from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Device, MapObject, ReactionPolicy, State, Token
+from engine.fight.state.state import Device, MapObject, ReactionPolicy, State, Token, changed
 from engine.fight.state.words import if_known, openly, say
 from engine.fight.visibility.knowledge import updated_knowledge
 from engine.fight.visibility.redaction import Redactor
@@ -81,7 +81,7 @@ class Context(Situation):
         self._declined: set[tuple[str, str]] = set()
 
     def change(self, **changes: Any) -> None:
-        self.state = replace(self.state, **changes)
+        self.state = changed(self.state, **changes)
 
     def put(self, token: Token) -> None:
         """Keep a changed token. Its riders go where it goes."""

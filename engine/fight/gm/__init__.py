@@ -15,6 +15,7 @@ from engine.fight.gm import (
     sketches,
     story,
     table_settings,
+    temperaments,
     templates,
     turn_order,
 )
@@ -68,6 +69,7 @@ GM_COMMANDS: dict[str, GmCommand] = {
         combats.Sleep(),
         combats.CallIn(),
         sides.ChangeSide(),
+        temperaments.SetTemperament(),
         sides.SetAlliance(),
         health.DamageWithSaves(),
         story.Say(),

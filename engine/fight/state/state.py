@@ -12,7 +12,7 @@ from engine.fight.state.learned import Learned
 from engine.fight.state.rulings import Aspect, Boost, Ruling
 from engine.fight.state.toughness import USUAL, Toughness
 from engine.saved import saved
-from engine.scenario.model import PLAYERS, Compass, DeviceSpec, DoorState, WallSpec
+from engine.scenario.model import PLAYERS, Compass, DeviceSpec, DoorState, Temperament, WallSpec
 from engine.space.areas import Area
 from engine.space.explored_map import ExploredMap
 from engine.space.masks import Mask
@@ -20,6 +20,7 @@ from engine.space.units import GROUND, AirCell, Cell, Point, altitude_of
 
 SheetT = TypeVar("SheetT", default=Any)
 StatusT = TypeVar("StatusT", default=Any)
+_ValueT = TypeVar("_ValueT", bound="Token | State")
 
 Budget = Mapping[str, int]
 """Amounts by slot id: what a token has left, or what an action costs."""
@@ -170,6 +171,10 @@ class Token(Generic[SheetT, StatusT]):
     """The uses that it has spent, by the ability's name."""
     levitates: bool = False
     """Whether it hovers and flies by the GM's or the scenario's word, until it next comes down."""
+    temperament: Temperament | None = None
+    """How the computer plays it."""
+    post: Cell | None = None
+    """The place that it guards."""
 
     @property
     def kind(self) -> str:
@@ -201,26 +206,26 @@ class Token(Generic[SheetT, StatusT]):
 
     def gaining(self, condition: Condition | str) -> Self:
         gained = Condition(condition) if isinstance(condition, str) else condition
-        return replace(self, conditions=(*self.losing(gained.id).conditions, gained))
+        return changed(self, conditions=(*self.losing(gained.id).conditions, gained))
 
     def losing(self, *conditions: str) -> Self:
-        return replace(self, conditions=tuple(kept for kept in self.conditions if kept.id not in conditions))
+        return changed(self, conditions=tuple(kept for kept in self.conditions if kept.id not in conditions))
 
     def paying(self, cost: Budget) -> Self:
-        return replace(
+        return changed(
             self, budget={slot: max(left - cost.get(slot, 0), 0) for slot, left in self.budget.items()}
         )
 
     def with_status(self, **changes: Any) -> Self:
         status: Any = self.status
-        return replace(self, status=replace(status, **changes))
+        return changed(self, status=replace(status, **changes))
 
     def moved_to(self, place: Cell) -> Self:
         """It keeps its altitude, unless the place is on a flier's route and has its own."""
-        return replace(self, cell=cast(Cell, tuple(place)), altitude=altitude_of(place, self.altitude))
+        return changed(self, cell=cast(Cell, tuple(place)), altitude=altitude_of(place, self.altitude))
 
     def with_pace(self, **changes: Any) -> Self:
-        return replace(self, pace=replace(self.pace, **changes))
+        return changed(self, pace=replace(self.pace, **changes))
 
 
 @saved("door")
@@ -533,5 +538,14 @@ class State:
         if isinstance(token.cell, AirCell):
             token = token.moved_to(token.cell)
         if token.id not in self.tokens:
-            return replace(self, removed={**self.removed, token.id: token})
-        return replace(self, tokens={**self.tokens, token.id: token})
+            return changed(self, removed={**self.removed, token.id: token})
+        return changed(self, tokens={**self.tokens, token.id: token})
+
+
+def changed(value: _ValueT, **changes: Any) -> _ValueT:
+    """As `dataclasses.replace`, but many times as quick for classes with so many fields."""
+    if not changes.keys() <= vars(value).keys():
+        raise TypeError(f"{type(value).__name__} has no field {min(changes.keys() - vars(value).keys())}")
+    copy = object.__new__(type(value))
+    vars(copy).update(vars(value), **changes)
+    return copy

@@ -8,7 +8,7 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.state.learned import NOTHING, Facts, Findings, Learned
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Pace, Token
+from engine.fight.state.state import Condition, Pace, Token, changed
 from engine.fight.state.summary import Gauge
 from engine.scenario.model import NEUTRAL
 
@@ -37,7 +37,9 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
     rules, estimator = situation.rules, situation.rules.estimator
     if findings.is_revealed:
         return with_open_sheet(rules, token, shows_health=True)
-    token = replace(token, held=None, used={}, pace=Pace(), levitates=token.altitude > 0)
+    token = changed(
+        token, held=None, used={}, pace=Pace(), levitates=token.altitude > 0, temperament=None, post=None
+    )
     if findings.knows_health or rules.shows_health(token, side):
         share = max(rules.health(token).share, 0)
     else:
@@ -47,7 +49,7 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
     spent = {slot: most - token.budget.get(slot, 0) for slot, most in rules.full_budget(token).items()}
     innate = estimator.innate_conditions(token)
     seen = (_as_seen(situation, side, each) for each in token.conditions if each.id not in innate)
-    copy = replace(
+    copy = changed(
         token,
         sheet=model.sheet,
         status=model.status,
@@ -58,7 +60,7 @@ def stand_in(situation: Situation, side: str, token: Token, findings: Findings, 
     # Some conditions, such as a jammed gun, follow from the status that has just been replaced.
     shown = {*rules.conditions_of(copy), *innate}
     implied = tuple(Condition(id) for id in rules.conditions_of(token) if id not in shown)
-    return estimator.with_evident_status(replace(copy, conditions=copy.conditions + implied), token)
+    return estimator.with_evident_status(changed(copy, conditions=copy.conditions + implied), token)
 
 
 def as_believed(real: Situation, side: str, token: Token) -> Token:
@@ -76,7 +78,13 @@ def as_believed(real: Situation, side: str, token: Token) -> Token:
 def with_open_sheet(rules: Rules, token: Token, shows_health: bool) -> Token:
     """The token with its own sheet. What it is waiting to do stays hidden."""
     token = replace(
-        token, held=None, used={}, pace=Pace(), sheet=rules.estimator.without_private(token.sheet)
+        token,
+        held=None,
+        used={},
+        pace=Pace(),
+        temperament=None,
+        post=None,
+        sheet=rules.estimator.without_private(token.sheet),
     )
     return token if shows_health else _with_health(rules, token, health_band(rules, token).share)
 

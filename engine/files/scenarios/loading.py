@@ -216,6 +216,8 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
         hidden=spec.hidden,
         alias=spec.alias,
         asleep=spec.asleep,
+        temperament=spec.temperament,
+        post=spec.cell if spec.temperament == "guard" else None,
         group=spec.group,
         shares_initiative=spec.shares_initiative,
         lamp=Lamp(*spec.light.radii, spec.light.lit, spec.light.colour) if spec.light else None,

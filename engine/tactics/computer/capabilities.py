@@ -1,9 +1,8 @@
 """What a kind of creature can do, as found by trying its actions in the test arena."""
 
 from bisect import bisect_left
-from collections import deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -41,8 +40,9 @@ _LONGEST_PREPARATION = 3
 _WIDEST_SEARCH = 3
 _LEAST_BONUS_GAIN = 1.08
 _CACHE_SIZE = 512
+_MOST_STATUSES = 4096
 
-_Preparer = Callable[[Variant], tuple[Variant, ...] | None]
+Preparer = Callable[[Variant], tuple[Variant, ...] | None]
 
 
 def band_of(distance: float) -> int:
@@ -59,14 +59,14 @@ class BonusStep:
 
 class Capabilities:
     def __init__(self, arena: Arena, token: Token) -> None:
-        self._arena = arena
+        self.arena = arena
         self.fresh = arena.fresh(token)
         self._rankings: dict[int, tuple[Variant, ...]] = {}
         self._damages: dict[tuple[Variant, Capabilities, int, int], float] = {}
         self._repeats: dict[Variant, int] = {}
         self._bonus_steps: dict[tuple[Variant, int], BonusStep | None] = {}
-        self._preparers: dict[object, _Preparer] = {}
-        self._recent: deque[tuple[object, tuple[MapObject, ...], _Preparer]] = deque(maxlen=4)
+        self._preparers: dict[object, Preparer] = {}
+        self._weaknesses: dict[object, bool] = {}
         self._readied: dict[Variant, Token] = {}
         self._ranges: dict[Variant, int] = {}
         self._good_ranges: dict[Variant, int] = {}
@@ -74,7 +74,7 @@ class Capabilities:
     @cached_property
     def speed(self) -> float:
         """The length of its shortest kind of move."""
-        alone = self._arena.alone(self.fresh)
+        alone = self.arena.alone(self.fresh)
         speeds = (travel.allowance(alone, self.fresh) for travel in plain_travels(rule_set_of(alone)))
         return min(speeds, default=0.0)
 
@@ -116,7 +116,7 @@ class Capabilities:
         is_feeble = (
             self.damage(variant, self, max(distance, 2)) < self.damage(main, self, self._ranges[main]) / 2
         )
-        return is_feeble or self._search(self._arena.rested(after.token(SUBJECT)), (), main) is None
+        return is_feeble or self._search(self.arena.rested(after.token(SUBJECT)), (), main) is None
 
     def ranking(self, band: int) -> tuple[Variant, ...]:
         """The attacks that can be made from this far, the best against its own kind first."""
@@ -135,7 +135,7 @@ class Capabilities:
         """The part of a target's full health that a turn of this attack takes."""
         key = (variant, target, band, cover)
         if key not in self._damages:
-            duel = self._arena.duel(self._readied[variant], target.fresh, band, cover)
+            duel = self.arena.duel(self._readied[variant], target.fresh, band, cover)
             self._damages[key] = self._attack_damage(duel, variant) * self.repeats(variant)
         return self._damages[key]
 
@@ -176,32 +176,32 @@ class Capabilities:
             self._bonus_steps[variant, band] = best if best and best.gain >= _LEAST_BONUS_GAIN else None
         return self._bonus_steps[variant, band]
 
-    def preparation(
-        self, token: Token, variant: Variant, map_objects: tuple[MapObject, ...]
-    ) -> tuple[Variant, ...] | None:
-        """The fewest steps, such as drawing and loading, that ready this attack. None if none do."""
-        return self._preparer(token, map_objects)(variant) if variant in self._attack_set else None
-
-    @cached_property
-    def _attack_set(self) -> frozenset[Variant]:
-        return frozenset(self.attacks)
-
-    def _preparer(self, token: Token, map_objects: tuple[MapObject, ...]) -> _Preparer:
-        if all(status is not token.status or near != map_objects for status, near, _ in self._recent):
-            copy = self._arena.copy_of(token)
-            key = (_ValueKey(copy.status), _ValueKey(map_objects))
-            if key not in self._preparers:
-                if len(self._preparers) > _CACHE_SIZE:
-                    self._preparers.clear()
-                self._preparers[key] = cache(partial(self._search, copy, map_objects))
-            self._recent.appendleft((token.status, map_objects, self._preparers[key]))
-        return next(
-            each for status, near, each in self._recent if status is token.status and near == map_objects
-        )
+    def preparer(self, token: Token, map_objects: tuple[MapObject, ...]) -> Preparer:
+        """Finds the fewest steps, such as drawing and loading, that ready an attack, or None if none do."""
+        objects = _ValueKey(map_objects)
+        key = (_ValueKey(token.status), objects)
+        if key not in self._preparers:
+            if len(self._preparers) > _MOST_STATUSES:
+                self._preparers.clear()
+            # Statuses that differ only in wounds and the like share their searches.
+            copy = self.arena.copy_of(token)
+            search = cache(partial(self._search, copy, map_objects))
+            self._preparers[key] = self._preparers.setdefault(
+                (_ValueKey(copy.status), objects, "rested"), search
+            )
+        return self._preparers[key]
 
     def is_weaker(self, token: Token, than: Token) -> bool:
         """Whether `token` would attack worse than `than` on its next turn. True if that is unknown."""
-        copies = [self._arena.copy_of(each) for each in (token, than)]
+        key = (_ValueKey(token.status), _ValueKey(than.status))
+        if key not in self._weaknesses:
+            if len(self._weaknesses) > _CACHE_SIZE:
+                self._weaknesses.clear()
+            self._weaknesses[key] = self._is_weaker(token, than)
+        return self._weaknesses[key]
+
+    def _is_weaker(self, token: Token, than: Token) -> bool:
+        copies = [self.arena.copy_of(each) for each in (token, than)]
         variant = next((variant for variant in self.attacks if self._can_attack(copies[1], variant)), None)
         if variant is None:
             return True
@@ -209,6 +209,14 @@ class Capabilities:
             self._attack_damage(self._duel(copy, self._ranges[variant]), variant) for copy in copies
         )
         return now < before
+
+    def melee_damage(self, target: Token, like: Token | None = None) -> float:
+        """As `damage`, for its best attack on a neighbour. It has the conditions of `like`, if any."""
+        for variant in self.ranking(1)[:1]:
+            subject = self._readied[variant]
+            subject = replace(subject, conditions=like.conditions) if like else subject
+            return self._attack_damage(self.arena.duel(subject, target, 1), variant) * self.repeats(variant)
+        return 0.0
 
     @cached_property
     def cures(self) -> tuple[Variant, ...]:
@@ -241,7 +249,7 @@ class Capabilities:
     @cached_property
     def search_action(self) -> Variant | None:
         """The first variant that can find a hidden foe."""
-        duel = self._arena.duel(self.fresh, self.fresh.gaining("hidden"), 2)
+        duel = self.arena.duel(self.fresh, self.fresh.gaining("hidden"), 2)
         for variant in available_variants(duel, self.fresh, "interact", "prepare"):
             outcomes = sample_outcomes(duel, variant.command(self.fresh), SAMPLES)
             if variant.needs_no_aim and any(not after.token(DUMMY).has("hidden") for after in outcomes):
@@ -249,7 +257,7 @@ class Capabilities:
         return None
 
     def _duel(self, subject: Token, distance: int, **terms: Any) -> Duel:
-        return self._arena.duel(subject, self.fresh, distance, **terms)
+        return self.arena.duel(subject, self.fresh, distance, **terms)
 
     def _is_possible(self, variant: Variant, subject: Token, distance: int) -> bool:
         command, plan = _try_attack(duel := self._duel(subject, distance), variant)
@@ -279,7 +287,7 @@ class Capabilities:
             return False
         try:
             return self._can_attack(
-                self._arena.rested(after_spending_attack(duel, command, plan).token(SUBJECT)), variant
+                self.arena.rested(after_spending_attack(duel, command, plan).token(SUBJECT)), variant
             )
         except Refusal:
             return False
@@ -318,7 +326,7 @@ class Capabilities:
                 continue
             after = certain_outcome(duel, step.command(subject))
             if after and after.token(SUBJECT).status != subject.status:
-                rested = self._arena.rested(after.token(SUBJECT))
+                rested = self.arena.rested(after.token(SUBJECT))
                 if rested.status != subject.status:
                     yield step, rested
 

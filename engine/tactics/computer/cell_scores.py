@@ -31,6 +31,8 @@ _HIGH_GROUND, _ALOFT, _BETWEEN_SWOOPS = 0.4, 1.2, 0.2
 """What it is worth to look down on every foe, in turns of attacks."""
 _CLIMB = 0.5
 """How much of the height to a flier's goal is added to the way across."""
+_OFF_ITS_POST = 0.006
+_KEEPING_AWAY = 5
 HAZARD = 0.4
 MELEE = 3
 """A token whose best range is no more than this fights hand to hand."""
@@ -57,11 +59,13 @@ class CellScorer:
         self._paths = walk_graph_for(self._known, self._actor)
         self.can_fly = self._known.can_fly(self._body)
         self._speed = max(appraisal.capabilities_of(self._body).speed, 1.0)
-        self.is_holding_out = any(
+        self.is_holding_out = appraisal.is_fleeing or any(
             goal.kind == "survive" and (not goal.targets or self._actor.answers_to(*goal.targets))
             for goal in appraisal.goals
         )
         self.caution = 3.0 if self.is_holding_out else max(1 - appraisal.memory.quiet_rounds / _PATIENCE, 0.0)
+        if self._actor.temperament == "hunt":
+            self.caution = 0.0
 
     def scores(self, positions: Positions, may_attack: bool) -> tuple[Floats, Floats]:
         """For each position: the score of ending the turn there, and the rough score of attacking from it."""
@@ -75,12 +79,13 @@ class CellScorer:
                 exposure += self._exposure(foe, positions) / self._targets_sharing(foe, distances)
         danger = _EXPOSURE_WEIGHT * self.caution * exposure / max(appraisal.health(self._actor), 0.5)
         score = _NEXT_TURN * offence * (not self.is_holding_out) - danger + self._high_ground(positions)
+        score += self._by_temperament(positions)
         if self.hazards:
             score -= HAZARD * np.array([self.crosses_hazard((cell,)) for cell in positions.places])
         if objective := self._objective:
             walks = self._walks(objective.cells, positions) + self._climbs(positions)
             score -= objective.score * np.maximum(walks - objective.within, 0) / self._speed
-        elif self.main_target and not self.is_holding_out:
+        elif self.main_target and not self.is_holding_out and self._may_chase(self.main_target):
             foe, best_estimate, band = self.main_target
             distances, _, theirs = positions.seen_from(foe)
             walks = self._walks((foe.cell,), positions) + self._climbs(positions)
@@ -91,10 +96,18 @@ class CellScorer:
             score -= best_estimate * (urgency * np.minimum(turns, 1) + np.maximum(turns - 1, 0))
         return score, offence
 
+    @cached_property
+    def _shoots(self) -> bool:
+        """Whether it fights from afar, now or once its first weapon is loaded."""
+        own = self._appraisal.capabilities
+        return self._appraisal.good_range > MELEE or any(
+            own.range_of(each) > MELEE for each in own.attacks[:1]
+        )
+
     @property
     def wants_height(self) -> bool:
         """Whether it could shoot or swoop from higher up."""
-        return self.can_fly or (self._known.layout.has_heights and self._appraisal.good_range > MELEE)
+        return self.can_fly or (self._known.layout.has_heights and self._shoots)
 
     @cached_property
     def goal_height(self) -> float | None:
@@ -138,6 +151,29 @@ class CellScorer:
             return np.array([self._known.layout.distance(goals[0], cell) for cell in positions.places])
         return np.minimum(field.over(positions.places), field.at(self._body.cell) + 100)
 
+    def _by_temperament(self, positions: Positions) -> Floats | float:
+        appraisal, post = self._appraisal, self._actor.post
+        if post:
+            walks = self._walks((post,), positions)
+            return -_OFF_ITS_POST * walks - np.maximum(walks - self._speed, 0)
+        if not self.main_target or not (appraisal.is_fleeing or self._actor.temperament == "keep-distance"):
+            return 0.0
+        distances = [positions.seen_from(foe).distances for foe in self.foes]
+        if appraisal.is_fleeing:
+            moves: Floats = np.min(distances, axis=0) / self._speed
+            return moves
+        margins = [
+            each / (appraisal.capabilities_of(foe).speed + 2)
+            for foe, each in zip(self.foes, distances, strict=True)
+        ]
+        crowding: Floats = np.maximum(1 - np.min(margins, axis=0), 0)
+        return -crowding * self.main_target[1] * (_KEEPING_AWAY if self._shoots else 1)
+
+    def _may_chase(self, target: tuple[Token, float, int]) -> bool:
+        """A guard goes only for a foe that it can attack from within a move of its post."""
+        (foe, _, band), post = target, self._actor.post
+        return not post or self._known.gap_with_height((post,), self._known.cells(foe)) <= self._speed + band
+
     def _climbs(self, positions: Positions) -> Floats | float:
         """A flier's walks count only the way across."""
         if not self.can_fly or self.goal_height is None:
@@ -147,9 +183,9 @@ class CellScorer:
     def _high_ground(self, positions: Positions) -> Floats | float:
         if not (self.wants_height and self.main_target):
             return 0.0
-        known, shoots = self._known, self._appraisal.good_range > MELEE
+        known = self._known
         worth = self.main_target[1] * (
-            _HIGH_GROUND if not self.can_fly else _ALOFT if shoots else _BETWEEN_SWOOPS
+            _HIGH_GROUND if not self.can_fly else _ALOFT if self._shoots else _BETWEEN_SWOOPS
         )
         shares = np.zeros(len(positions))
         for foe in (foe for foe in self.foes if not foe.altitude):

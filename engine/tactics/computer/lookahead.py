@@ -1,7 +1,6 @@
 """Trying a command on a copy of the state, with dice that are not the fight's."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from engine.fight.actions.action import Action, Plan
@@ -12,7 +11,7 @@ from engine.fight.session.resolution import actions_of, cost_of_plan, plan_actio
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal, Scripted
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.state import Token, changed
 from engine.tactics.computer.action_variants import Variant, variants_of
 
 SAMPLES = 6
@@ -45,7 +44,7 @@ def try_plan(situation: Situation, command: Command) -> Plan | None:
 
 def scratch_context(situation: Situation, seed: int = 0) -> Context:
     """A throwaway context, in which every choice is declined."""
-    return Context(situation.loaded, replace(situation.state, seed=seed, dice_rolled=0), _DECLINE_ALL)
+    return Context(situation.loaded, changed(situation.state, seed=seed, dice_rolled=0), _DECLINE_ALL)
 
 
 def try_perform(situation: Situation, command: Command, plan: Plan, seed: int = 0) -> Context:

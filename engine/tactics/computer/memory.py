@@ -58,6 +58,8 @@ class Memory:
     suspects_hiding: bool = False
     winded: set[str] = field(default_factory=set)
     """The side's tokens for whom regaining an action would cost too much."""
+    focus: str | None = None
+    """The foe that the side last attacked."""
     last_blood: int = 0
     """The last round in which anyone in sight lost health."""
     health: dict[str, float] = field(default_factory=dict)
@@ -149,7 +151,10 @@ class Memory:
             *learned.locked,
             *(id for id, bar in bars if not (actor and is_on_side(real, actor, id, bar))),
         }
-        return {id: Door("locked") if id in locked else self.doors[id] for id in real.state.doors}
+        return {
+            id: Door("locked", dc=learned.dcs.get(id)) if id in locked else self.doors[id]
+            for id in real.state.doors
+        }
 
     def _map_objects(self, real: Situation, sight: AlliedSight) -> dict[str, MapObject]:
         objects = real.state.map_objects

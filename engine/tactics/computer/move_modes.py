@@ -48,8 +48,8 @@ class MoveMode:
         return token.paying(rule_set_of(self.situation).cost_of(self.situation, token, self.travel))
 
 
-def walk_graph_for(known: Situation, actor: Token) -> WalkGraph:
-    doors = frozenset(
+def walk_graph_for(known: Situation, actor: Token, to_force: frozenset[str] = frozenset()) -> WalkGraph:
+    doors = to_force.union(
         id
         for id, door in known.state.doors.items()
         if door.state == "open" or (door.state == "closed" and not door.secret)

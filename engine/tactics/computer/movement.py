@@ -11,7 +11,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.events import Entered
 from engine.fight.state.state import Token
 from engine.space.units import TOUCH, Cell, Floats, air_cell, altitude_of
-from engine.tactics.computer.attacks import Attack, best_attack, ready_attacks, risk_of
+from engine.tactics.computer.actions.attacks import Attack, best_attack, ready_attacks, risk_of
 from engine.tactics.computer.cell_scores import HAZARD, MELEE, CellScorer, Objective
 from engine.tactics.computer.lookahead import try_plan
 from engine.tactics.computer.move_modes import MoveMode, move_modes_of
@@ -53,6 +53,7 @@ class MovePlanner:
     def best_move(self, here: Attack | None, may_attack: bool) -> Move | None:
         """None if it is best to stay and make the attack `here`."""
         is_free = may_attack or self._objective is not None or self.scorer.is_holding_out
+        is_free |= self._actor.temperament == "keep-distance"
         modes = move_modes_of(self._known, self._actor) if is_free or not self._is_at_close_quarters else []
         best: Move | None = None
         # A token that has made its attacks does not spend its other actions on running.
@@ -61,7 +62,13 @@ class MovePlanner:
                 not self._objective.may_run if self._objective else here or (best and best.attack)
             ):
                 break
-            least = best.score if best else _LEAST_GAIN if is_free else _LEAST_GAIN_TO_LEAVE
+            least = (
+                best.score
+                if best
+                else _LEAST_GAIN
+                if is_free or self.scorer.wants_height
+                else _LEAST_GAIN_TO_LEAVE
+            )
             price = _ACTION_COST * number * bool(self.scorer.foes)
             best = self._best_move_by(mode, may_attack, (here.score if here else 0) + price, least) or best
         return best
@@ -136,6 +143,8 @@ class MovePlanner:
         if self._objective:
             return self._objective.reason
         assert self.scorer.main_target
+        if self._appraisal.is_fleeing:
+            return f"Flee from {self.scorer.foes[0].name}, being badly hurt"
         foe, (field,) = self.scorer.main_target[0], self.scorer.distance_fields()
         is_nearer = field.at(cell) < field.at(self._body.cell) - 1
         known, body = self._known, self._body
@@ -144,6 +153,8 @@ class MovePlanner:
             return f"Close in on {foe.name}"
         if altitude_of(cell) > body.altitude:
             return f"Fly up to {foe.name}" if foe.altitude else f"Fly out of {foe.name}'s reach"
+        if self._actor.temperament == "keep-distance":
+            return f"Keep its distance from {self.scorer.foes[0].name}"
         return "Take the high ground" if rise > 0 else "Take a safer place"
 
     def _attack_from(self, mode: MoveMode, cell: Cell, cost: float) -> Attack | None:

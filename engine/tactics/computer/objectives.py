@@ -52,6 +52,8 @@ def search_objective(appraisal: Appraisal) -> Objective | None:
     """Go to where a foe was last seen, or else to the nearest ground not yet searched."""
     known, memory, actor = appraisal.known, appraisal.memory, appraisal.actor
     paths, here = walk_graph_for(known, actor), known.steered_by(actor).cell
+    if actor.post:
+        return None if here == actor.post else Objective((actor.post,), _SEARCH, "Return to its post")
     memory.mark_searched(known, actor)
     trails = [
         (paths.towards((cell,)).at(here), id, cell)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from engine.fight.actions.context import WatchingAnswerer
@@ -14,6 +14,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.questions import Choice, Refusal, Roll
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State
+from engine.tactics.computer.actions.attacks import Attack
 from engine.tactics.computer.capabilities import CapabilityCache
 from engine.tactics.computer.choices import best_answer
 from engine.tactics.computer.memory import Memory
@@ -125,8 +126,11 @@ class Computer(Player):
         if memory is None or memory.round > combat.round:
             memory = self._memories[actor.side] = Memory(actor.side)
         appraisal = Appraisal(memory.known_situation(real), memory, CapabilityCache.of(rule_set_of(real)))
-        wanted = filter(None, Turn(appraisal, so_far).suggestions())
-        return next((each for each in wanted if is_allowed(real, each.command)), rest)
+        turn = Turn(appraisal, so_far)
+        chosen = next((each for each in turn.suggestions() if each and is_allowed(real, each.command)), None)
+        if isinstance(chosen, Attack) and chosen.is_direct:
+            memory.focus = chosen.foe.id
+        return chosen or replace(rest, reason=turn.reason_to_end)
 
 
 def is_allowed(situation: Situation, command: Command) -> bool:

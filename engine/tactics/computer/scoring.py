@@ -12,7 +12,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject, Token
 from engine.scenario.model import GoalSpec
 from engine.tactics.computer.action_variants import Variant
-from engine.tactics.computer.capabilities import BANDS, NEAR_ITS_BEST, Capabilities, CapabilityCache
+from engine.tactics.computer.capabilities import BANDS, NEAR_ITS_BEST, Capabilities, CapabilityCache, Preparer
 from engine.tactics.computer.memory import Memory
 
 _VARIANTS_COMPARED = 2
@@ -21,6 +21,8 @@ _LEAST_HEALTH = 0.15
 _NEAR = (1, 4)
 _GOAL_TARGET_WEIGHT = 2.5
 _SLEEPER_WEIGHT = 0.5
+_FOCUS_WEIGHT = 1.3
+_FLEES_AT = 0.5
 _DROP_WEIGHT = 0.3
 _DISCOUNT_PER_STEP = 0.7
 
@@ -48,6 +50,9 @@ class Appraisal:
         self.capabilities: Capabilities = capability_cache.capabilities(self.actor)
         self.foes = sorted(known.foes_of(self.actor), key=lambda foe: known.distance(self.actor, foe))
         self.goals: list[GoalSpec] = [goal for _, goal in open_goals(known) if goal.side == self.actor.side]
+        if self.actor.temperament in ("guard", "hunt"):
+            self.goals = [goal for goal in self.goals if goal.kind not in ("reach", "survive")]
+        self.is_fleeing = self.actor.temperament == "flee" and known.health(self.actor).share <= _FLEES_AT
         self._preparations: dict[Variant, tuple[Variant, ...] | None] = {}
         self._usable: dict[int, list[Variant]] = {}
         self._weights: dict[str, float] = {}
@@ -60,7 +65,7 @@ class Appraisal:
         return self._healths[token.id]
 
     def weight(self, foe: Token) -> float:
-        """How much a foe matters: more if it is dangerous or a goal names it."""
+        """How much a foe matters: more if it is dangerous, a goal names it, or the side last attacked it."""
         if foe.id not in self._weights:
             mean = self._mean_danger
             is_goal_target = any(
@@ -70,6 +75,8 @@ class Appraisal:
             self._weights[foe.id] = (
                 weight
                 * (_GOAL_TARGET_WEIGHT if is_goal_target else 1)
+                * (_FOCUS_WEIGHT if foe.id == self.memory.focus else 1)
+                * (2 - self.health(foe) if self.actor.temperament == "hunt" else 1)
                 * (_SLEEPER_WEIGHT if foe.asleep else 1)
             )
         return self._weights[foe.id]
@@ -81,9 +88,8 @@ class Appraisal:
 
     def preparation(self, variant: Variant) -> tuple[Variant, ...] | None:
         if variant not in self._preparations:
-            self._preparations[variant] = self.capabilities.preparation(
-                self.actor, variant, self._objects_at_hand
-            )
+            is_its_own = variant in self.capabilities.attacks
+            self._preparations[variant] = self._preparer(variant) if is_its_own else None
         return self._preparations[variant]
 
     def usable(self, band: int) -> list[Variant]:
@@ -158,6 +164,10 @@ class Appraisal:
         return max(self.threat(foe, band) for band in _NEAR)
 
     @cached_property
+    def _preparer(self) -> Preparer:
+        return self.capabilities.preparer(self.actor, self._objects_at_hand)
+
+    @property
     def _objects_at_hand(self) -> tuple[MapObject, ...]:
         known = self.known
         map_objects = known.state.map_objects.values()

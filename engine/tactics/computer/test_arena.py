@@ -8,7 +8,7 @@ from dataclasses import replace
 from engine.fight.actions.ruleset import RuleSet
 from engine.fight.mechanics.turns import finish_turn
 from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Combat, MapObject, State, Token
+from engine.fight.state.state import Combat, MapObject, State, Token, changed
 from engine.scenario.layout import layout_of
 from engine.scenario.model import FORMAT, PLAYERS, VERSION, Scenario
 from engine.space.sight.cover import Cover, SightLine
@@ -59,7 +59,7 @@ class Arena:
         return self.rested(context.token(SUBJECT))
 
     def rested(self, subject: Token) -> Token:
-        spent = replace(subject, budget=dict.fromkeys(self.rules.full_budget(subject), 0), fixed_initiative=0)
+        spent = changed(subject, budget=dict.fromkeys(self.rules.full_budget(subject), 0), fixed_initiative=0)
         context = scratch_context(self.alone(spent))
         finish_turn(context)
         return context.token(SUBJECT)
@@ -79,7 +79,7 @@ class Arena:
     ) -> Duel:
         """It is the subject's turn, in a new round. The map objects lie at the subject's feet."""
         cell = (subject.cell[0] + subject.size - 1 + distance, subject.cell[1])
-        dummy = replace(dummy, id=DUMMY, cell=cell, side=PLAYERS if is_friendly else "foes")
+        dummy = changed(dummy, id=DUMMY, cell=cell, side=PLAYERS if is_friendly else "foes")
         state = State(
             {SUBJECT: subject, DUMMY: dummy},
             {},

@@ -7,12 +7,14 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.doors import OpenDoor
 from engine.fight.mechanics.travel import Travel
 from engine.fight.session.resolution import actions_of
-from engine.tactics.computer import minor_actions
-from engine.tactics.computer.attacks import Attack, best_attack, ready_attacks, with_bonus_step
-from engine.tactics.computer.boons import Boon, best_boon
+from engine.tactics.computer.actions import minor_actions, waiting
+from engine.tactics.computer.actions.attacks import Attack, best_attack, ready_attacks, with_bonus_step
+from engine.tactics.computer.actions.boons import Boon, best_boon
+from engine.tactics.computer.actions.doors import break_in
+from engine.tactics.computer.actions.grapples import best_grapple
+from engine.tactics.computer.actions.hacking import Hacking
 from engine.tactics.computer.capabilities import band_of
 from engine.tactics.computer.cell_scores import Objective
-from engine.tactics.computer.hacking import Hacking
 from engine.tactics.computer.movement import Move, MovePlanner
 from engine.tactics.computer.objectives import goal_objective, is_shut_out, search_objective
 from engine.tactics.computer.scoring import Appraisal, Suggestion
@@ -34,6 +36,7 @@ class Turn:
         self._boons_left = (_MOST_BOONS if appraisal.actor.budget else 1) - (len(so_far) - len(done))
         self._moves = sum(isinstance(action, Travel) for action in done)
         self._has_attacked = any(action.intent == "attack" for action in done)
+        self._is_waiting = any(isinstance(each, minor_actions.Stance) for each in so_far)
         self._is_attacking = isinstance(self._last, Attack)
         # If the rules have no action budget, allow one attack or one cure a turn.
         self._has_acted = not appraisal.actor.budget and any(
@@ -43,30 +46,76 @@ class Turn:
     def suggestions(self) -> Suggestions:
         """Yield commands, best first. Later ones are fallbacks if hidden information makes one illegal."""
         appraisal = self._appraisal
+        if appraisal.actor.held and self._is_waiting:
+            return
         if isinstance(self._last, Move) and self._last.then:
             yield replace(self._last, command=self._last.then, then=None)
         elif isinstance(self._last, Move) and self._has_arrived(self._last):
             yield self._last.attack and with_bonus_step(appraisal, self._last.attack)
         yield minor_actions.get_up(appraisal)
+        if appraisal.is_fleeing:
+            yield from self._flight()
+        elif not self._is_waiting:
+            yield from self._fight()
+        if any(appraisal.actor.budget.values()):
+            yield from self._with_spare_actions()
+
+    def _fight(self) -> Suggestions:
+        appraisal = self._appraisal
         if self._boons_left > 0 and not self._has_attacked and not self._moves:
             yield best_boon(appraisal, is_spare=False)
         best, objective = self._best_action_and_objective()
+        if not self._has_attacked and not self._has_acted and (grapple := best_grapple(appraisal)):
+            repeats = appraisal.capabilities.repeats(best.variant) if isinstance(best, Attack) else 1
+            yield grapple if grapple.score > (best.score / repeats if best else 0) else None
         if best and self._is_best_without_moving(best, objective):
             yield best
         if best is None:
             yield minor_actions.regain_action(appraisal)
             yield minor_actions.break_free(appraisal)
             yield minor_actions.dismount(appraisal, objective)
+            yield None if self._moves else waiting.board(appraisal, objective)
             yield minor_actions.ready_weapon(appraisal) if self._needs_to_ready_weapon else None
+        if best is None and not appraisal.actor.post and not (objective and objective.within):
+            forcing, to_the_door = break_in(appraisal)
+            yield None if self._has_acted else forcing
+            objective = to_the_door or (None if forcing else objective)
         if not appraisal.foes and not self._moves:
             yield minor_actions.search(appraisal)
         if objective or appraisal.foes:
             yield from self._moves_to_try(best if isinstance(best, Attack) else None, objective)
         yield best
-        if any(appraisal.actor.budget.values()):
-            yield minor_actions.ready_weapon(appraisal)
-            yield best_boon(appraisal, is_spare=True) if self._boons_left > 0 else None
-            yield minor_actions.defend(appraisal)
+
+    def _flight(self) -> Suggestions:
+        """It fights only if it cannot get farther away."""
+        appraisal = self._appraisal
+        yield minor_actions.break_free(appraisal)
+        if appraisal.foes and not self._is_waiting and self._moves < (2 if appraisal.actor.budget else 1):
+            yield MovePlanner(appraisal, None).best_move(None, may_attack=False)
+        if appraisal.foes and not self._moves and not self._has_acted:
+            yield best_attack(appraisal, appraisal.known)
+
+    def _with_spare_actions(self) -> Suggestions:
+        appraisal = self._appraisal
+        yield minor_actions.ready_weapon(appraisal)
+        yield best_boon(appraisal, is_spare=True) if self._boons_left > 0 else None
+        if not (self._has_attacked or self._is_waiting or appraisal.is_fleeing):
+            yield waiting.hold_attack(appraisal)
+        yield None if self._is_waiting else waiting.hide(appraisal)
+        yield minor_actions.defend(appraisal)
+
+    @property
+    def reason_to_end(self) -> str:
+        appraisal = self._appraisal
+        if self._last:
+            return "Nothing more is worth doing"
+        if appraisal.is_fleeing:
+            return "Keep out of the way, being badly hurt"
+        if appraisal.actor.post:
+            return "Stay at its post"
+        if appraisal.foes:
+            return "Wait, as it has no attack and no move gains anything"
+        return "Wait, as no foe is in sight and it has nowhere to look"
 
     def _has_arrived(self, move: Move) -> bool:
         """Whether the move ended as planned, so that its attack still stands."""
@@ -99,7 +148,8 @@ class Turn:
         if objective or self._moves:
             return not objective
         appraisal = self._appraisal
-        if appraisal.known.can_fly(appraisal.actor) and not appraisal.actor.altitude:
+        is_grounded = appraisal.known.can_fly(appraisal.actor) and not appraisal.actor.altitude
+        if is_grounded or appraisal.actor.temperament == "keep-distance":
             return False
         bands = {1, appraisal.good_range}
         estimates = (appraisal.best_estimate(foe, band, 0) for foe in appraisal.foes[:4] for band in bands)

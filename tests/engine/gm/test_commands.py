@@ -69,6 +69,7 @@ SESSION = [
     ("join-combat", {"targets": ["d"], "score": 3}, lambda t: order(t) == "Ad"),
     ("set-alliance", {"side": "foes", "with": "players"}, lambda t: not t.situation.foes_of(t["A"])),
     ("change-side", {**B, "side": "Wolves"}, lambda t: t.situation.foes_of(t["A"]) == [t["b"]]),
+    ("set-temperament", {**B, "temperament": "guard"}, lambda t: t["b"].post == t["b"].cell),
     ("sketch", {"points": [[0, 0], [2, 1]]}, lambda t: View(t.situation, "players").state.sketches),
     ("erase-sketch", {"points": [[0, 1], [2, 0]]}, lambda t: not t.situation.state.sketches),
 ]

@@ -5,7 +5,7 @@ import math
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.devices import device_cells, device_title, devices_of, mesh_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device
+from engine.fight.state.state import Device, Token
 from engine.scenario.model import DeviceSpec
 from engine.tactics.computer.cell_scores import Objective
 from engine.tactics.computer.lookahead import available_variants, try_perform, try_plan
@@ -26,7 +26,7 @@ class Hacking:
         self._appraisal, self._known, self._actor = appraisal, appraisal.known, appraisal.actor
         self._is_shut_out = is_shut_out
         self._wanted = {id for goal in appraisal.goals if goal.kind == "compromise" for id in goal.targets}
-        self._guarded = self._devices_to_guard()
+        self._guarded = devices_to_guard(self._known, self._actor)
         self._values = {
             id: value for id, device in self._known.state.devices.items() if (value := self._value_of(device))
         }
@@ -105,31 +105,8 @@ class Hacking:
     def _is_own(self, device: Device) -> bool:
         return device.id in self._guarded or self._is_friend(device.carrier)
 
-    def _devices_to_guard(self) -> set[str]:
-        """The fixed devices that enemies are after or allies own, and those on the side's networks.
-
-        The targets of the side's own goals, and their networks, are left out.
-        """
-        scenario, side = self._known.loaded.scenario, self._actor.side
-        hacks = [goal for goal in scenario.goals if goal.kind == "compromise"]
-        to_defend = {id for goal in hacks if scenario.are_hostile(goal.side, side) for id in goal.targets}
-        sought = {id for goal in hacks if scenario.are_allied(goal.side, side) for id in goal.targets}
-        devices = self._known.state.devices.values()
-        # A side knows what it must defend, even before it has seen the device.
-        listed: list[DeviceSpec | Device] = [*scenario.devices, *devices]
-        home = {name for each in devices if self._is_friend(each.carrier) for name in each.networks}
-        home |= {name for each in listed if each.id in to_defend and each.cell for name in each.networks}
-        home -= {name for each in listed if each.id in sought for name in each.networks}
-        fixed = (each for each in devices if each.cell and each.id not in sought)
-        return {
-            each.id
-            for each in fixed
-            if each.id in to_defend or self._is_friend(each.owner) or not home.isdisjoint(each.networks)
-        }
-
     def _is_friend(self, id: str | None) -> bool:
-        allied = self._known.loaded.scenario.are_allied
-        return id is not None and allied(self._known.token(id).side, self._actor.side)
+        return _is_friend(self._known, self._actor, id)
 
     def _value_of(self, device: Device) -> float:
         known = self._known
@@ -162,3 +139,30 @@ class Hacking:
             return _COMPROMISED
         own = [each.id for each in devices_of(situation, self._actor)]
         return _ON_ITS_NETWORK * bool(mesh_of(situation).chain(own, [device.id]))
+
+
+def devices_to_guard(known: Situation, actor: Token) -> set[str]:
+    """The fixed devices that enemies are after or allies own, and those on the side's networks.
+
+    The targets of the side's own goals, and their networks, are left out.
+    """
+    scenario, side = known.loaded.scenario, actor.side
+    hacks = [goal for goal in scenario.goals if goal.kind == "compromise"]
+    to_defend = {id for goal in hacks if scenario.are_hostile(goal.side, side) for id in goal.targets}
+    sought = {id for goal in hacks if scenario.are_allied(goal.side, side) for id in goal.targets}
+    devices = known.state.devices.values()
+    # A side knows what it must defend, even before it has seen the device.
+    listed: list[DeviceSpec | Device] = [*scenario.devices, *devices]
+    home = {name for each in devices if _is_friend(known, actor, each.carrier) for name in each.networks}
+    home |= {name for each in listed if each.id in to_defend and each.cell for name in each.networks}
+    home -= {name for each in listed if each.id in sought for name in each.networks}
+    fixed = (each for each in devices if each.cell and each.id not in sought)
+    return {
+        each.id
+        for each in fixed
+        if each.id in to_defend or _is_friend(known, actor, each.owner) or not home.isdisjoint(each.networks)
+    }
+
+
+def _is_friend(known: Situation, actor: Token, id: str | None) -> bool:
+    return id is not None and known.scenario.are_allied(known.token(id).side, actor.side)

@@ -11,7 +11,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Token
 from engine.scenario.wording import sentence
 from engine.tactics.computer.action_variants import Variant, variants_of
-from engine.tactics.computer.attacks import ready_attacks
+from engine.tactics.computer.actions.attacks import ready_attacks
 from engine.tactics.computer.lookahead import sample_outcomes
 from engine.tactics.computer.scoring import Appraisal, Suggestion
 

@@ -1,16 +1,16 @@
 """The lesser actions of a turn, each found by trying what is available and seeing what changes."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.session.resolution import actions_of
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.state import Token, changed
 from engine.space.distance_fields import DistanceField
-from engine.tactics.computer.attacks import ready_attacks
+from engine.tactics.computer.actions.attacks import ready_attacks
 from engine.tactics.computer.capabilities import band_of
 from engine.tactics.computer.cell_scores import Objective
 from engine.tactics.computer.lookahead import (
@@ -29,6 +29,14 @@ _HEALING = 0.4
 _SAFER = 0.03
 _SAMPLES = 8
 _AT_HAND = 3
+WALKING_DISTANCE = 2
+"""In moves. A passenger gets out when it is this near."""
+IDLE_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Stance(Suggestion):
+    """A way to wait for the next turn, which a move would spoil."""
 
 
 def _outcomes(known: Situation, actor: Token, *intents: str) -> Iterator[tuple[Command, Context]]:
@@ -70,8 +78,13 @@ def dismount(appraisal: Appraisal, objective: Objective | None) -> Suggestion | 
         return None
     carrier = known.token(actor.seat.carrier)
     goals = objective.cells if objective and objective.within else [foe.cell for foe in appraisal.foes]
-    is_near = bool(goals) and known.layout.distance(actor.cell, goals[0]) <= 2 * appraisal.capabilities.speed
-    is_idle = appraisal.memory.quiet_rounds > 3 and all(goal.kind != "reach" for goal in appraisal.goals)
+    is_near = (
+        bool(goals)
+        and known.layout.distance(actor.cell, goals[0]) <= WALKING_DISTANCE * appraisal.capabilities.speed
+    )
+    is_idle = appraisal.memory.quiet_rounds > IDLE_ROUNDS and all(
+        goal.kind != "reach" for goal in appraisal.goals
+    )
     if not (is_near or is_idle or known.rules.is_down(carrier)):
         return None
     for command, after in _outcomes(known, actor, "move", "prepare"):
@@ -205,7 +218,7 @@ def defend(appraisal: Appraisal) -> Suggestion | None:
             continue
         before = before or _chance_of_being_hit(appraisal, known, foes)
         if _chance_of_being_hit(appraisal, after, foes) < before - _SAFER:
-            return Suggestion(command, f"{actions_of(rules)[command.action].label}, to be harder to hit")
+            return Stance(command, f"{actions_of(rules)[command.action].label}, to be harder to hit")
     return None
 
 
@@ -214,9 +227,9 @@ def _chance_of_being_hit(appraisal: Appraisal, situation: Situation, foes: list[
     assert situation.state.combat
     for foe in foes:
         capabilities = appraisal.capabilities_of(foe)
-        rested = replace(foe, budget=capabilities.fresh.budget)
+        rested = changed(foe, budget=capabilities.fresh.budget)
         combat = replace(situation.state.combat, turn=foe.id)
-        its_turn = Situation(situation.loaded, replace(situation.state.with_token(rested), combat=combat))
+        its_turn = Situation(situation.loaded, changed(situation.state.with_token(rested), combat=combat))
         ranking = capabilities.ranking(band_of(situation.distance(foe, actor)))
         variants = [variant for variant in ranking if not variant.is_area][:3]
         plans = (try_plan(its_turn, variant.against(its_turn, rested, actor)) for variant in variants)

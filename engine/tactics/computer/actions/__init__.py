@@ -1,0 +1,1 @@
+"""Choosing each kind of action, other than a move."""
