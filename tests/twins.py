@@ -239,7 +239,8 @@ def _locks_and_secret_doors(draft):
         above, below = ((_WALL_AT, 3), (_WALL_AT, top)), ((_WALL_AT, 11), (_WALL_AT, top + 1))
         draft.add("walls", wall("wall", *above), panel, wall("wall", *below))
         x, y = draft.centre(_GAP)
-        y += chance.choice([-0.5, 0, 0.5]) * (draft.shape == "square")
+        # On the far side of its cell, the door would leave an alcove that anyone can see.
+        y += min(chance.choice([-0.5, 0, 0.5]), 0) * (draft.shape == "square")
         draft.add("walls", wall("door", (x - 0.5, y), (x + 0.5, y), id="secret-rock", secret=True))
         rock = [cell for cell in rock if cell not in ([4, 7], [4, 8])]
     else:
@@ -375,3 +376,13 @@ def _broken_furniture(draft):
     if draft.has_extras:
         draft.commands.append(Command("break-thing", None, {"thing": f"barrel@{column},{row}"}))
         draft.on_state.append(lambda context: context.change(prop_damage={"barrel@0,0": 1}))
+
+
+@secret
+def _notes_and_counters(draft):
+    """Even on a sheet that is revealed."""
+    for id in FOES_IN_SIGHT:
+        counters = {f"Secret count {id}": draft.chance.randint(1, 99)} if draft.has_extras else {}
+        draft.token(id)["sheet"] |= {"notes": f"Secret plan {draft.chance.random()}", "counters": counters}
+    count = {"targets": ("c", "f"), "counter": "Secret grudge", "by": draft.chance.randint(1, 99)}
+    draft.commands.append(Command("set-counter", None, count))

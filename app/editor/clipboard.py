@@ -9,7 +9,9 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from app.editor.draft import Draft
+from engine.editing import links
 from engine.editing.arranging import edits
+from engine.editing.level_view import whole_from
 from engine.files.scenarios.raw_scenario import PICTURE_FIELDS, pictures_named
 from engine.scenario.problems import BadFile
 from engine.space.units import Point
@@ -23,7 +25,8 @@ def clip_of(draft: Draft) -> dict[str, Any] | None:
     clip = edits.copied(draft.document, draft.picked)
     used = (name for name in pictures_named(clip) if name in draft.pictures)
     pictures = {name: base64.b64encode(draft.pictures[name]).decode() for name in used}
-    return {"parts": clip, "middle": middle, "pictures": pictures}
+    triggers = [draft.whole["triggers"][each] for each in links.triggers_working(draft.document, clip)]
+    return {"parts": clip, "middle": middle, "pictures": pictures, "links": {draft.key: triggers}}
 
 
 def copy(draft: Draft) -> None:
@@ -60,4 +63,7 @@ def paste_at(draft: Draft, clip: dict[str, Any], at: Point | None) -> None:
             if entry.get(field) in names:
                 entry[field] = names[entry[field]]
     offset = grid.snapped_offset((x, y), at or (x + 1, y))
-    draft.edit("Paste", *edits.pasted(draft.document, lists, offset))
+    document, selection = edits.pasted(draft.document, lists, offset)
+    whole = whole_from(document, draft.level, draft.whole)
+    whole = links.with_links_restored(draft.whole, whole, clip.get("links", {}).get(draft.key, []))
+    draft.edit_whole("Paste", whole, selection=selection)

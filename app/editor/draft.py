@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
+from uuid import uuid4
 
 import shapely
 from pydantic_core import to_jsonable_python
@@ -67,6 +68,8 @@ class Draft(Session):
         """Raises BadFile if the document gives no map at all."""
         super().__init__()
         self.path, self.pictures = path, dict(raw.pictures)
+        self.key = uuid4().hex
+        """Tells what was copied from this draft from what was copied from another."""
         self.digest: str | None = None
         """A hash of the file at `path`, from when the draft was read or last saved."""
         self.report = raw.notes

@@ -22,7 +22,7 @@ from app.ui.forms import Presets, RecordForm
 from app.ui.layouts import vbox
 from app.ui.widgets import ElidedLabel, button, label, lay_out_now, replace_page, scroll_area
 from engine.editing import documents, links, parts, props
-from engine.editing.library import nested_model
+from engine.editing.library import nested_model, with_token_defaults
 from engine.editing.parts import Part
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.edit_map import EDITABLE_KEYS
@@ -273,6 +273,8 @@ class Inspector(QWidget):
             self._add_buttons({"portrait": "Portrait…", "keep": "Keep in my library", **removal})
         if key == "props":
             entry = props.with_defaults(entry)
+        elif key == "tokens":
+            entry = with_token_defaults(rule_set_of(situation), entry)
         presets = presets_for(draft) if key == "items" else None
         if model:
             own_fields = {"meaning": _meaning_field} if key == "props" else None

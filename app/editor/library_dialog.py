@@ -120,6 +120,7 @@ class LibraryDialog(Dialog):
         self._entry, self._forms = dict(sections[self._section].get(self._name, {})), {}
         if self._section == "creatures":
             token, sheet = self._entry.get("token", {}), self._entry.get("sheet", {})
+            token = rules.token_defaults(sheet.get("base")) | token
             self._forms["token"] = RecordForm(TokenSpec, {**_PLACEHOLDER, **token}, only=CREATURE_FIELDS)
             self._forms["sheet"] = sheet_form(self._draft, sheet)
         elif model := nested_model(rules.sheet_model, "weapons"):

@@ -26,7 +26,9 @@ from app.editor.tools import TOOL_GROUPS, TOOLS
 from app.editor.tools.base import EditorTool
 from app.editor.tools.props import PropTool
 from app.editor.tools.select import SelectTool
+from app.editor.tools.stamps import TokenTool
 from app.editor.view import EditorView
+from app.library.creature_card import CreatureCard
 from app.play.arguments_strip import ArgumentsStrip
 from app.play.toast import Toast
 from app.ui.layouts import hbox, vbox
@@ -65,6 +67,7 @@ class EditorScreen(QWidget):
         self.select = next(tool for tool in self.tools.values() if isinstance(tool, SelectTool))
         self.props = next(tool for tool in self.tools.values() if isinstance(tool, PropTool))
         self.prop_picker = PropPicker(self.props)
+        self.creature_card = CreatureCard()
         self.view = EditorView(draft, self.select)
         self.gestures = Gestures(self.view)
         self.inspector, self.problems = Inspector(draft), ProblemList(draft)
@@ -193,6 +196,7 @@ class EditorScreen(QWidget):
         panel, forms, tabs = panel_frame(), QWidget(), hbox()
         panel.setFixedWidth(_SIDE_WIDTH)
         vbox(
+            self.creature_card,
             (self.inspector, 1),
             (self.prop_picker, 1),
             label("PROBLEMS", "heading"),
@@ -234,6 +238,8 @@ class EditorScreen(QWidget):
         self.strip.show_form(tool)
         self.inspector.setVisible(tool is not self.props)
         self.prop_picker.setVisible(tool is self.props)
+        creature, situation = tool.creature if isinstance(tool, TokenTool) else None, self.draft.situation
+        self.creature_card.show_creature(creature, situation.rules.id, situation.scenario.settings)
         if not (any(each.key == "text" for each in tool.needs) or self.prop_picker.is_browsed_by_keys):
             self.view.setFocus()
         for kind, each in self._buttons.items():

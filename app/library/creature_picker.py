@@ -25,7 +25,9 @@ class CreaturePicker(QWidget):
         self._settings: Mapping[str, Any] = {}
         self.card = CreatureCard()
         """The numbers of the creature under the pointer, or of the first that the search finds."""
-        self.search = named(QLineEdit(placeholderText="Search the library"), "Search the library")
+        self.search = named(
+            QLineEdit(placeholderText="Search by name or role, such as boss"), "Search the library"
+        )
         self.search.setClearButtonEnabled(True)
         self.entries = named(QListWidget(), "Creatures")
         self.entries.setIconSize(QSize(26, 26))
@@ -49,11 +51,16 @@ class CreaturePicker(QWidget):
         self._filter()
 
     def _filter(self) -> None:
+        """A creature whose name matches is picked before one whose role does."""
         words = self.search.text().casefold().split()
+        names = [each.label.casefold() for each in self._creatures]
         for row, creature in enumerate(self._creatures):
-            self.entries.setRowHidden(row, not all(word in creature.label.casefold() for word in words))
-        shown = (row for row in range(len(self._creatures)) if not self.entries.isRowHidden(row))
-        self.entries.setCurrentRow(next(shown, -1))
+            text = f"{names[row]} {creature.role.casefold()}"
+            self.entries.setRowHidden(row, not all(word in text for word in words))
+        shown = (row for row in range(len(names)) if not self.entries.isRowHidden(row))
+        self.entries.setCurrentRow(
+            min(shown, key=lambda row: sum(word not in names[row] for word in words), default=-1)
+        )
 
     def _show_card(self, row: int) -> None:
         self.card.show_creature(self._creatures[row] if row >= 0 else None, self._game, self._settings)

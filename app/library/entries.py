@@ -21,10 +21,16 @@ class Creature:
     icon: str = "account"
     is_own: bool = False
     portrait: bytes | None = None
+    notes: str = ""
 
     @property
     def label(self) -> str:
         return f"{self.name} (yours)" if self.is_own else self.name
+
+    @property
+    def role(self) -> str:
+        """The first sentence of its notes, such as "Elite brute"."""
+        return self.notes.partition(".")[0]
 
     @property
     def pictures(self) -> dict[str, bytes]:
@@ -54,9 +60,15 @@ def creatures_for(rules: type[RuleSet], complain: Callable[[str], object]) -> li
         fields = {**entry["token"], "sheet": entry["sheet"]}
         if (portrait := library.read_portrait(fields.get("portrait", ""))) is None:
             fields.pop("portrait", None)
-        creatures.append(Creature(sentence(name), fields, fields.get("icon") or "account", True, portrait))
+        icon, notes = fields.get("icon") or "account", entry["sheet"].get("notes") or ""
+        creatures.append(Creature(sentence(name), fields, icon, True, portrait, notes))
     return creatures + [
-        Creature(sentence(name), {"sheet": {"base": name}}, entry.get("token", {}).get("icon", "account"))
+        Creature(
+            sentence(name),
+            {"sheet": {"base": name}},
+            entry.get("token", {}).get("icon", "account"),
+            notes=entry.get("sheet", {}).get("notes", ""),
+        )
         for name, entry in rules.library().get("creatures", {}).items()
     ]
 

@@ -26,6 +26,7 @@ from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import icon
 from app.ui.widgets import ElidedLabel, dialog_button, label, named
 from engine.editing import parts
+from engine.editing.library import with_token_defaults
 from engine.editing.spreadsheets.importing import members_of
 from engine.fight.actions.ruleset import rule_set_of
 from engine.files.parties.party import member_at
@@ -120,7 +121,7 @@ class PartyDialog(Dialog):
             return
         self._forms = []
         if number >= 0:
-            entry = self.draft.members[number]
+            entry = with_token_defaults(rule_set_of(situation), self.draft.members[number])
             self._forms = [
                 RecordForm(TokenSpec, member_at(entry, (0, 0)), only=_MEMBER_FIELDS),
                 sheet_form(self.draft, entry.get("sheet", {})),

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from engine.editing.library import with_token_defaults
 from engine.editing.parts import Part, add_entry, entries_of
+from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.add_tokens import id_from
 from engine.fight.gm.edit_sheet import sheet_from
 from engine.fight.mechanics.free_cells import place_on_free_cells
@@ -44,7 +46,8 @@ def with_crowd(
     """
     entries, cells, parts = crowd.token_entries(document), [cell], []
     if crowd.count > 1 or find_free_cell:
-        sheet, size = sheet_from(situation, crowd.fields.get("sheet", {})), crowd.fields.get("size", 1)
+        sheet = sheet_from(situation, crowd.fields.get("sheet", {}))
+        size = with_token_defaults(rule_set_of(situation), crowd.fields).get("size", 1)
         prototype = situation.rules.muster(Token("", crowd.name, "", cell, sheet, None, size))
         copies = [replace(prototype, id=each["id"]) for each in entries]
         cells = [each.cell for each in place_on_free_cells(situation, copies)]

@@ -137,6 +137,11 @@ def with_all_fields(model: type[BaseModel], data: Any) -> dict[str, Any]:
         return dict(data) if isinstance(data, dict) else {}
 
 
+def with_token_defaults(rules: RuleSet | type[RuleSet], token: dict[str, Any]) -> dict[str, Any]:
+    """Return a token's entry with the icon, size and senses that it takes from its sheet's `base`."""
+    return rules.token_defaults(token.get("sheet", {}).get("base")) | token
+
+
 def placement_presets(rules: type[RuleSet], key: str) -> dict[str, dict[str, Any]]:
     """Return, by name, the rule set's library entries that can go in a scenario's `items` or `traps`."""
     found: dict[str, dict[str, Any]] = {}

@@ -14,7 +14,8 @@ from engine.editing.parts import (
     unused_id,
     with_entries,
 )
-from engine.editing.references import THINGS, Reference, reference_to, references_in
+from engine.editing.references import THINGS, Reference, names_in, reference_to, references_in, renamed
+from engine.fight.gm.secrets import TOGGLE
 from engine.files.scenarios.raw_scenario import Document
 
 _CAUSES = {"fixtures": "used", "walls": "door", "devices": "compromised", "tokens": "down"}
@@ -75,10 +76,11 @@ def with_triggers_replaced(document: Document, numbers: Sequence[int], new: list
     return with_entries(document, "triggers", to_json_value([*filter(None, triggers), *new[len(numbers) :]]))
 
 
-def with_link(document: Document, link: Link, door_state: str = "open") -> Document:
+def with_link(document: Document, link: Link, door_state: str = TOGGLE) -> Document:
     """Have the source work the target. Tokens go by the group, and lie hidden and asleep till then."""
     document = _with_id(document, link.target)
-    effects = list(_effects_on(link.target.key, entry_of(document, link.target), door_state))
+    is_repeated = link.source.key == "fixtures"
+    effects = list(_effects_on(link.target.key, entry_of(document, link.target), door_state, is_repeated))
     if link.target.key == "tokens":
         names = effects[-1]["targets"]
         tokens = [
@@ -109,6 +111,40 @@ def without_link(document: Document, link: Link) -> Document:
     return with_entries(document, "triggers", [*filter(None, triggers)])
 
 
+def triggers_working(document: Document, copied: Document) -> list[int]:
+    """The numbers of the triggers that work the copied parts, and were not copied with them."""
+    names = names_in(copied)
+    return [
+        number
+        for number, each in enumerate(entries_of(document, "triggers"))
+        if each not in entries_of(copied, "triggers") and _effects_naming(each, names)
+    ]
+
+
+def with_links_restored(before: Document, after: Document, triggers: list[dict[str, Any]]) -> Document:
+    """Put back what these triggers lost when parts were cut, now that a paste has brought the parts back."""
+    old_names, names, present = names_in(before), names_in(after), entries_of(after, "triggers")
+    back = names - old_names
+    sides = {Reference("tokens", each.get("side", "foes")) for each in entries_of(after, "tokens")}
+
+    def among(trigger: dict[str, Any], known: set[Reference]) -> dict[str, Any] | None:
+        return renamed(trigger, lambda each: each.name if each in known | sides or "/" in each.name else None)
+
+    for trigger in triggers:
+        whole, left = among(trigger, names), among(trigger, old_names)
+        if whole is None or not (effects := _effects_naming(whole, back)):
+            continue
+        if left in present:
+            present[present.index(left)] = whole
+        else:
+            present.append(whole | {"do": effects} if left else whole)
+    return with_entries(after, "triggers", present)
+
+
+def _effects_naming(trigger: dict[str, Any], names: set[Reference]) -> list[dict[str, Any]]:
+    return [each for each in trigger.get("do", ()) if not names.isdisjoint(references_in(each))]
+
+
 def _without(effect: dict[str, Any], names: set[Reference]) -> dict[str, Any] | None:
     if names.isdisjoint(references_in(effect)):
         return effect
@@ -116,9 +152,16 @@ def _without(effect: dict[str, Any], names: set[Reference]) -> dict[str, Any] | 
     return effect | {"targets": others} if 0 < len(others) < len(effect["targets"]) else None
 
 
-def _effects_on(key: str, entry: dict[str, Any], door_state: str) -> Iterator[dict[str, Any]]:
+def _effects_on(
+    key: str, entry: dict[str, Any], door_state: str, is_repeated: bool
+) -> Iterator[dict[str, Any]]:
+    """What fires only once does not toggle, lest it shut a door that the players have opened."""
     if key == "walls":
+        if door_state == TOGGLE and not is_repeated:
+            door_state = "closed" if entry.get("state") == "open" else "open"
         yield {"do": "set-door", "door": entry["id"], "state": door_state}
+    elif key == "lights" and is_repeated:
+        yield {"do": "toggle-light", "light": entry["id"]}
     elif key == "lights":
         yield {"do": "set-light", "light": entry["id"], "on": not entry.get("on", True)}
     elif key == "tokens":

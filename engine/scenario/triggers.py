@@ -17,7 +17,7 @@ _DEEPEST = 8
 AbilityEvent = Literal[
     "combat-starts", "turn-starts", "turn-ends", "is-attacked", "misses", "is-missed", "would-be-damaged",
     "hits", "criticals", "downs", "is-hit", "is-damaged", "is-downed", "ally-is-hit",
-    "enemy-enters-reach", "enemy-leaves-reach",
+    "enemy-enters-reach", "enemy-leaves-reach", "enemy-uses-ability",
 ]  # fmt: skip
 Period = Literal["turn", "round", "combat", "short-rest", "rest"]
 
@@ -38,6 +38,7 @@ EVENTS: Mapping[AbilityEvent, str] = {
     "ally-is-hit": "an ally is hit",
     "enemy-enters-reach": "an enemy enters my reach",
     "enemy-leaves-reach": "an enemy leaves my reach",
+    "enemy-uses-ability": "I see an enemy use an ability or a spell",
 }
 """An ability's `when`, with the words that follow "When"."""
 EVENTS_WITHOUT_OTHER = ("combat-starts", "turn-starts", "turn-ends")
@@ -70,6 +71,7 @@ CONDITIONS_WITH_WHO = ("has", "health_below", "within", "flanked")
 
 OWN_EFFECTS: Mapping[str, tuple[str, ...]] = {
     "reroll": (),
+    "cancel": (),
     "reduce-damage": ("amount",),
     "strike": ("targets", "weapon"),
     "say": ("text",),
@@ -81,6 +83,7 @@ OWN_EFFECTS: Mapping[str, tuple[str, ...]] = {
 EVENTS_OF_EFFECT: Mapping[str, tuple[AbilityEvent, ...]] = {
     "reroll": ("misses", "is-missed"),
     "reduce-damage": ("would-be-damaged",),
+    "cancel": ("enemy-uses-ability",),
 }
 """The effects that change an event, with the events that they can change."""
 REFUSED_EFFECTS = (

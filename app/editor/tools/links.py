@@ -1,7 +1,5 @@
 """The tools that make one thing on the map work another: a lever its door, or an area its ambush."""
 
-from typing import get_args
-
 from PySide6.QtGui import QPainter
 
 from app.canvas.dragged_cells import cells_boxed
@@ -14,12 +12,13 @@ from app.ui.theme import GOLD, TEXT
 from engine.editing import links, parts
 from engine.editing.links import Link
 from engine.editing.parts import Part
+from engine.fight.gm.secrets import TOGGLE
 from engine.fight.state.commands import Parameter
-from engine.scenario.model import PLAYERS, DoorState
+from engine.scenario.model import PLAYERS
 from engine.scenario.wording import unused_name
 from engine.space.units import Point
 
-_DOOR_VERBS = dict(zip(get_args(DoorState), ("Opens", "Closes", "Locks"), strict=True))
+_DOOR_VERBS = {TOGGLE: "Opens or shuts", "open": "Opens", "closed": "Closes", "locked": "Locks"}
 
 
 class LinkTool(EditorTool):

@@ -81,12 +81,16 @@ class TokenTool(Stamp):
         creatures = creatures_for(type(rule_set_of(self.draft.situation)), self.draft.refuse)
         return {**{each.label: each for each in creatures}, "Blank": Creature("Token", {})}
 
+    @property
+    def creature(self) -> Creature:
+        return self._creatures[self.arguments["creature"]]
+
     def click(self, point: Point) -> None:
         draft, cell = self.draft, self.draft.situation.grid.cell_at(point)
         if cell not in draft.situation.grid:
             draft.refuse("That is off the map")
             return
-        creature, count = self._creatures[self.arguments["creature"]], int(self.arguments.get("count") or 1)
+        creature, count = self.creature, int(self.arguments.get("count") or 1)
         fields = {"side": self.arguments["side"], **creature.fields}
         if creature.portrait:
             fields["portrait"] = draft.keep_picture(fields["portrait"], creature.portrait)

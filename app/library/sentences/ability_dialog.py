@@ -36,6 +36,12 @@ _DEEDS = {
     _PASSIVE: ("bonus", "edge", "damage_per_turn"),
 }
 _DEED_FIELDS = ("damage", "damage_per_turn", "heals", "modifiers", "roll", "do")
+_RECHARGES = {face: f"on a d6 of {face}+, as my turn starts" for face in range(6, 1, -1)}
+_OWN_WORDS: dict[str, dict[Any, str]] = {
+    "moment": _MOMENTS,
+    "on_save": {"half": "half", "none": "all"},
+    "recharge": {None: "no sooner", **_RECHARGES},
+}
 _MOST_POINTS = 3
 _SEARCHED = Qt.ItemDataRole.UserRole + 1
 
@@ -169,6 +175,7 @@ class _AbilityForm(Field):
             self._row("and costs {cost}" * bool(self._costs)),
         )
         uses.row.insertWidget(uses.row.count() - 1, self._cost)
+        self._recharge = self._row("A use comes back {recharge}")
         self._asking = self._row("{optional} Ask me first, even if it is free")
         self._if = vocabulary.conditions(ability["if"])
         deeds = [*own_deeds(ability), *ability["do"]]
@@ -209,6 +216,7 @@ class _AbilityForm(Field):
             "modifiers": [],
             "do": [],
         }
+        data["recharge"] = data["recharge"] if data["uses"] else None
         data["optional"] &= moment in EVENTS
         for deed in self._do.value():
             if "do" in deed or "to" in deed:
@@ -237,22 +245,18 @@ class _AbilityForm(Field):
             "moment": [*_MOMENTS],
             "cost": self._costs,
             "per": [*get_args(Period)],
+            "recharge": [None, *_RECHARGES],
             "shape": [None, *get_args(AreaShape)],
             "affects": [*get_args(Audience)],
             "save": [None, *rules.saves],
             "on_save": ["half", "none"],
             "type": [None] * (self._model.model_fields["type"].default is None) + [*rules.damage_types],
         }
-        own_words: dict[Any, str] = {"moment": _MOMENTS, "on_save": {"half": "half", "none": "all"}}.get(
-            key, {}
-        )
+        own_words = _OWN_WORDS.get(key, {})
 
         def words(choice: Any) -> str:
-            return (
-                "none"
-                if choice is None
-                else own_words.get(choice) or self._vocabulary.wording.value(key, choice)
-            )
+            usual = "none" if choice is None else self._vocabulary.wording.value(key, choice)
+            return own_words.get(choice, usual)
 
         field: Field
         if key == "optional":
@@ -297,6 +301,7 @@ class _AbilityForm(Field):
         is_harmful = bool(data.get("damage") or data.get("damage_per_turn"))
         for row, is_shown in (
             (self._cost, moment != _PASSIVE),
+            (self._recharge, "uses" in data),
             (self._asking, moment in EVENTS),
             (self._range, moment == _USED or data.get("range")),
             (self._extent, "area" in data),

@@ -281,6 +281,8 @@ class Vocabulary:
         match key:
             case _ if key == "targets" or kind == "tokens":
                 return [[name] for name in self._names()]
+            case _ if kind == "cell" and self._has_bearer:
+                return self._names()
             case "down" | "sight":
                 return self._names()[1:]
             case "door":

@@ -138,20 +138,9 @@ class CreatureFormat:
     def values_of(self, creature: dict[str, Any]) -> dict[str, dict[str, Any]]:
         """Every field of a creature's token and sheet, with what it takes from its `base`."""
         sheet = with_all_fields(self._rules.sheet_model, creature["sheet"])
-        usual = self._bases.get(sheet.get("base") or "", {}).get("token", {})
+        usual = self._rules.token_defaults(sheet.get("base"))
         token = with_all_fields(TokenSpec, {**_PLACEHOLDER, **usual, **creature["token"]})
         return {"token": {key: token.get(key) for key in CREATURE_FIELDS}, "sheet": sheet}
-
-    def standing_alone(self, creature: dict[str, Any]) -> dict[str, Any]:
-        """Write out the `base` of a creature whose token would otherwise take its size or senses from it."""
-        usual = self._bases.get(creature["sheet"].get("base"), {}).get("token", {})
-        given = (key for key in usual if key in creature["token"])
-        if all(creature["token"][key] != TokenSpec.model_fields[key].default for key in given):
-            return creature
-        return {
-            "token": usual | creature["token"],
-            "sheet": self.values_of(creature)["sheet"] | {"base": None},
-        }
 
     def write(self, path: Path, creatures: Creatures, decimal_comma: bool = False) -> None:
         """Raises BadFile."""

@@ -47,18 +47,18 @@ def plan_import(
     added, updated = {}, {}
     for row in spreadsheet.rows:
         if (name := names.get(name_key(row.name))) is None:
-            added[row.name] = format.standing_alone(row.fields)
+            added[row.name] = row.fields
             continue
         merged = {part: present[name][part] | fields for part, fields in row.fields.items()}
         if format.values_of(merged) == format.values_of(present[name]):
             continue
         if keeps_both:
             taken.add(name_key(name := unused_name(row.name, taken)))
-            added[name] = format.standing_alone(row.fields)
+            added[name] = row.fields
         elif problems := list(format.check(row, merged)):
             raise BadFile(spreadsheet.path, problems)
         else:
-            updated[name] = format.standing_alone(merged)
+            updated[name] = merged
     return Import(added, updated, len(spreadsheet.rows) - len(added) - len(updated))
 
 

@@ -94,6 +94,11 @@ class RuleSet(ABC):
     def muster(self, token: Token) -> Token:
         """Give a token that enters the map its status."""
 
+    @classmethod
+    def token_defaults(cls, base: object) -> dict[str, Any]:
+        """The icon, size and senses of a token that gives none, if its sheet has this `base`."""
+        return dict(cls.library().get("creatures", {}).get(str(base).strip().lower(), {}).get("token", {}))
+
     def built_in_devices(self, token: Token) -> tuple[DeviceSpec, ...]:
         """The devices that a token's sheet gives it."""
         return ()

@@ -1,12 +1,17 @@
 """What a game calls while it resolves an attack or deals damage, so that abilities can respond."""
 
 from engine.fight.actions.context import Context
-from engine.fight.state.events import AttackResolved, Cause, Damaged, Harming, Missing
+from engine.fight.state.events import AttackResolved, Cause, Damaged, Harming, Missing, UsingAbility
 
 
 def is_rerolled(context: Context, cause: Cause) -> bool:
     """Call it once, when an attack has missed. If it returns True, roll again, and that roll stands."""
     return context.notify(Missing(cause)).is_rerolled
+
+
+def is_interrupted(context: Context, id: str, name: str) -> bool:
+    """Call it once an ability or a spell is paid for. If it returns True, nothing more comes of that."""
+    return context.notify(UsingAbility(id, name)).is_cancelled or context.rules.is_down(context.token(id))
 
 
 def report_attack(context: Context, cause: Cause, is_hit: bool, is_critical: bool = False) -> None:

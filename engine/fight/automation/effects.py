@@ -14,12 +14,12 @@ from engine.fight.gm import GM_COMMANDS
 from engine.fight.gm.base import arguments_for, log_for_gm
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Event, Harming, Missing
+from engine.fight.state.events import Event, Harming, Missing, UsingAbility
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.fight.state.words import if_known, say
+from engine.fight.state.words import if_known, if_seen, say
 from engine.scenario.triggers import REFUSED_EFFECTS
 
 HALF = "half"
@@ -90,6 +90,24 @@ class Reroll(EffectRule):
     def apply(self, context: Context, prepared: Prepared, occasion: Occasion) -> Event:
         assert isinstance(occasion.event, Missing)
         return replace(occasion.event, is_rerolled=True)
+
+
+class Cancel(EffectRule):
+    id, label, icon = "cancel", "Cancel it", "cancel"
+    help = "The enemy's ability or spell does nothing. What it cost stays spent."
+
+    def prepare(self, situation: Situation, given: Arguments, occasion: Occasion) -> Prepared:
+        if not isinstance(occasion.event, UsingAbility) or occasion.event.is_cancelled:
+            raise Refusal("There is nothing to cancel")
+        return super().prepare(situation, given, occasion)
+
+    def apply(self, context: Context, prepared: Prepared, occasion: Occasion) -> Event:
+        event = occasion.event
+        assert isinstance(event, UsingAbility)
+        user = context.token(event.token)
+        text = say("{}'s {} is cancelled", user, if_seen(user, event.name, "ability"))
+        context.log(Entry(text, about=(user.id,)))
+        return replace(event, is_cancelled=True)
 
 
 class ReduceDamage(EffectRule):
@@ -163,6 +181,6 @@ EFFECTS: Mapping[str, EffectRule] = {
     each.id: each
     for each in (
         *(_Command(command) for command in GM_COMMANDS.values() if command.id not in REFUSED_EFFECTS),
-        *(Halt(), Reroll(), ReduceDamage(), Strike()),
+        *(Halt(), Reroll(), Cancel(), ReduceDamage(), Strike()),
     )
 }

@@ -14,13 +14,13 @@ from engine.fight.automation.triggers import triggers_of
 from engine.fight.mechanics.alarms import alarm_watches
 from engine.fight.mechanics.goals import goal_watches
 from engine.fight.mechanics.reinforcements import reinforcement_watches
-from engine.fight.mechanics.uses import with_use_spent, with_uses_back
+from engine.fight.mechanics.uses import recharge, with_use_spent, with_uses_back
 from engine.fight.state import events
 from engine.fight.state.events import Cause, Event
 from engine.fight.state.state import Token
 from engine.scenario.triggers import AbilityEvent, Period
 
-_UNWATCHED = events.Leaving | events.Harming | events.Missing | events.AttackResolved
+_UNWATCHED = events.Leaving | events.Harming | events.Missing | events.AttackResolved | events.UsingAbility
 
 
 class Listener:
@@ -101,6 +101,7 @@ class Listener:
                 self._give_uses_back("round")
             case events.TurnStarted(id):
                 self._give_uses_back("turn")
+                recharge(context, id)
                 self._respond("turn-starts", id)
             case events.TurnEnding(id):
                 self._respond("turn-ends", id)
@@ -108,6 +109,8 @@ class Listener:
                 self._before_attack(replace(event.cause or cause or Cause(id), token=id, target=target))
             case events.Missing():
                 return self._offer_rerolls(event)
+            case events.UsingAbility():
+                return self._offer_interrupts(event)
             case events.Harming(id) if id not in self._were_down:
                 occasion = Occasion(id, _doer(cause, id), cause, event)
                 return respond(context, "would-be-damaged", occasion) or event
@@ -156,6 +159,16 @@ class Listener:
                 result = respond(self._context, when, occasion, lambda each: has_effect(each, "reroll"))
                 amended = result if isinstance(result, events.Missing) else amended
         return amended
+
+    def _offer_interrupts(self, event: events.UsingAbility) -> Event:
+        context = self._context
+        for watcher in self._listening_for("enemy-uses-ability"):
+            user = context.token(event.token)
+            is_seen = context.knows_of(watcher, user) and context.sees(watcher, user)
+            if is_seen and context.are_enemies(watcher, user) and not event.is_cancelled:
+                result = respond(context, "enemy-uses-ability", Occasion(watcher.id, user.id, None, event))
+                event = result if isinstance(result, events.UsingAbility) else event
+        return event
 
     def _after_attack(self, event: events.AttackResolved) -> None:
         context, cause = self._context, event.cause

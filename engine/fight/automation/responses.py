@@ -22,13 +22,13 @@ from engine.fight.automation.occasions import Occasion
 from engine.fight.automation.running import reason_none_applies, run_effects
 from engine.fight.gm.base import log_for_gm
 from engine.fight.mechanics.uses import uses_left, with_use_spent
-from engine.fight.state.events import Event, Harming
+from engine.fight.state.events import Event, Harming, UsingAbility
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.fight.state.words import Words, if_known, if_own, say
+from engine.fight.state.words import Words, if_known, if_own, if_seen, say
 from engine.scenario.triggers import EVENTS_OF_EFFECT, SELF, AbilityEvent
 from engine.scenario.wording import counted, sentence
 
@@ -49,8 +49,9 @@ _PROMPTS: dict[AbilityEvent, Callable[[Token, object, object], Words]] = {
     "ally-is-hit": lambda _, other, ally: say("{} has hit {}.", other, ally),
     "enemy-enters-reach": lambda own, other, _: say("{} has come into {}'s reach.", other, own),
     "enemy-leaves-reach": lambda own, other, _: say("{} is leaving {}'s reach.", other, own),
+    "enemy-uses-ability": lambda _, other, name: say("{} is using {}.", other, name),
 }
-"""Each takes the bearer, the other party, and the ally or the amount."""
+"""Each takes the bearer, the other party, and the ally, the amount or the ability."""
 _SCRATCH = 2
 _HEALTHY = 0.6
 
@@ -73,7 +74,8 @@ def respond(
             break
         done.add(ability.name)
         occasion = replace(occasion, event=_use(context, ability, occasion))
-        if getattr(occasion.event, "is_rerolled", False) or getattr(occasion.event, "amount", None) == 0:
+        is_settled = any(getattr(occasion.event, key, False) for key in ("is_rerolled", "is_cancelled"))
+        if is_settled or getattr(occasion.event, "amount", None) == 0:
             break
     return occasion.event
 
@@ -94,7 +96,9 @@ def _ask(
     if not offered:
         return None
     other = context.token(occasion.other) if occasion.other else "someone"
-    third = context.token(occasion.ally) if occasion.ally else getattr(occasion.event, "amount", "")
+    third: object = context.token(occasion.ally) if occasion.ally else getattr(occasion.event, "amount", "")
+    if isinstance(occasion.event, UsingAbility):
+        third = if_seen(context.token(occasion.event.token), occasion.event.name, "an ability")
     options = tuple(_option(context, bearer, each, occasion) for each in offered.values())
     choice = Choice(bearer.id, _PROMPTS[when](bearer, other, third), options, about=occasion.other)
     return offered.get(context.choose(choice) or "")

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from engine.fight.actions.context import Chain, Context
+from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.automation.effects import EFFECTS, EffectRule, Prepared, halt_everyone
 from engine.fight.automation.occasions import Occasion
 from engine.fight.gm.base import log_for_gm
+from engine.fight.mechanics.free_cells import free_cell_near
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Cause, EffectApplied, Event
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.state import Token
+from engine.scenario.model import NEUTRAL
 from engine.scenario.triggers import EVENTS_OF_EFFECT, REFUSED_EFFECTS, STAND_INS, EffectSpec
 from engine.scenario.wording import quoted, sentence, unknown
+from engine.space.units import Cell
 
 NAMES_A_TOKEN = ("away_from", "toward")
 """The keys, besides those of the kind `tokens`, whose value is a token."""
@@ -25,6 +30,7 @@ _AFTER_THE_ACTION = (
 """These would pull the turn, the actor or its weapon from under an action, so they wait for its end."""
 _JOINING = ("wake", "call-in", "join-combat", "add-token")
 """These start a turn if nobody has one, so they wait while one is about to start."""
+_NEEDING_ROOM = ("add-token", "place")
 
 
 def why_no_effect(name: str) -> str | None:
@@ -134,7 +140,17 @@ def _prepare(situation: Situation, effect: EffectSpec, occasion: Occasion) -> tu
         for key, value in effect.items()
         if key != "do"
     }
+    if effect["do"] in _NEEDING_ROOM and effect.get("to") in STAND_INS:
+        given = {**given, "to": _room_beside(situation, given)}
     return rule, rule.prepare(situation, given, occasion)
+
+
+def _room_beside(situation: Situation, given: Arguments) -> Cell:
+    """The free cell nearest to `to`, for the token that is summoned or placed."""
+    size = given.get("size") or rule_set_of(situation).token_defaults(given.get("base")).get("size", 1)
+    newcomer = Token("", "it", NEUTRAL, given["to"], None, None, size if isinstance(size, int) else 1)
+    placed = (each for each in situation.tokens if each.id in _as_list(given.get("targets"))[:1])
+    return free_cell_near(situation, next(placed, newcomer), given["to"]) or cast(Cell, given["to"])
 
 
 def _resolved(situation: Situation, parameter: Parameter, value: Any, occasion: Occasion) -> Any:

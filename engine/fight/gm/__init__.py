@@ -75,6 +75,7 @@ GM_COMMANDS: dict[str, GmCommand] = {
         story.Say(),
         story.SetFlag(),
         story.SetLight(),
+        story.ToggleLight(),
         sketches.Draw(),
         sketches.Erase(),
         table_settings.SetReaction(),

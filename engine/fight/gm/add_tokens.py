@@ -115,7 +115,8 @@ def _newcomers(situation: Situation, arguments: Arguments) -> list[Token]:
         )
     )
     size = {"size": arguments["size"]} if "size" in arguments else {}
-    prototype = with_token_fields(situation, prototype, {**arguments.get("token", {}), **size})
+    usual = rules.token_defaults(getattr(prototype.sheet, "base", None))
+    prototype = with_token_fields(situation, prototype, {**usual, **arguments.get("token", {}), **size})
     check_room(situation, prototype, prototype.cell)
     tokens = []
     for each in numbered(name, count, {token.name for token in everyone}):

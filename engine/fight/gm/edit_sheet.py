@@ -64,7 +64,7 @@ def with_token_fields(situation: Situation, token: Token, fields: Mapping[str, A
     spec = _validated(TokenSpec, {**token_as_json(token), "id": "token", "name": None, **fields}, "token")
     if spec.portrait not in (None, token.portrait, *situation.loaded.pictures):
         raise Refusal(sentence(unknown("picture", spec.portrait, situation.loaded.pictures)))
-    token = replace(
+    return replace(
         token,
         icon=spec.icon or Token.icon,
         portrait=spec.portrait,
@@ -72,10 +72,6 @@ def with_token_fields(situation: Situation, token: Token, fields: Mapping[str, A
         lamp=Lamp(*spec.light.radii, spec.light.lit, spec.light.colour) if spec.light else None,
         darkvision=spec.darkvision,
     )
-    if token_as_json(situation.rules.muster(token)) != token_as_json(token) and hasattr(token.sheet, "base"):
-        # On its next map, it would take its library creature's size and senses again.
-        return replace(token, sheet=token.sheet.model_copy(update={"base": None}))
-    return token
 
 
 def sheet_as_json(sheet: Any) -> dict[str, Any]:

@@ -28,6 +28,9 @@ from engine.space.units import Cell, level_of, plan_array
 _DEFAULT_ALIAS = "Stranger"
 _LONGEST_ALIAS = 200
 
+TOGGLE = "toggle"
+"""Opens a door, or shuts an open one. One that began locked is locked again."""
+
 
 class Hide(OnTokens):
     id, label, icon = "hide-token", "Hide from the players", "eye-off"
@@ -120,7 +123,9 @@ class SetDoor(GmCommand):
     help = "Open, close, lock or bar any door, and reveal it or make it secret."
     parameters = (
         Parameter("door", "door", "The door"),
-        Parameter("state", "option", "State", optional=True, options=options(("same", *get_args(DoorState)))),
+        Parameter(
+            "state", "option", "State", optional=True, options=options(("same", *get_args(DoorState), TOGGLE))
+        ),
         Parameter("secret", "flag", "Secret", optional=True),
         Parameter(
             "barred", "option", "Barred from", optional=True, options=options(("same", "none", *COMPASS))
@@ -137,7 +142,7 @@ class SetDoor(GmCommand):
             raise Refusal("That door is so already")
         if door.barred and door.barred not in sides:
             raise Refusal(f"That door has no {door.barred} side")
-        if arguments["state"] in ("closed", "locked"):
+        if arguments["state"] != "same" and door.state != "open":
             check_doorway_is_clear(situation, arguments["door"])
         return Plan(title=self.label)
 
@@ -155,6 +160,9 @@ class SetDoor(GmCommand):
 def _door_after(situation: Situation, arguments: Arguments) -> Door:
     door = situation.state.doors[arguments["door"]]
     state = door.state if arguments["state"] == "same" else arguments["state"]
+    if state == TOGGLE:
+        first = situation.loaded.first_doors.get(arguments["door"], door)
+        state = "open" if door.state != "open" else "locked" if first.state == "locked" else "closed"
     barred = {"same": door.barred, "none": None}.get(arguments["barred"], arguments["barred"])
     if state == "open":
         return replace(door, state=state, secret=False, barred=None)

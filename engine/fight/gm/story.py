@@ -78,3 +78,14 @@ class SetLight(GmCommand):
         if changed := {key: value for key, value in changes.items() if value != getattr(scenario, key)}:
             context.change(map_changes={**context.state.map_changes, **changed})
         log_for_gm(context, f"The light {quoted(id)} is {'on' if is_on else 'off'}")
+
+
+class ToggleLight(SetLight):
+    id, label = "toggle-light", "Toggle a light"
+    help = "Turn a light off if it is on, and on if it is off."
+
+    def needs(self, situation: Situation) -> tuple[Parameter, ...]:
+        return super().needs(situation)[:1]
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        super().perform(context, {**arguments, "on": not switched_lights(context)[arguments["light"]]}, plan)

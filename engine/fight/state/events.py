@@ -112,6 +112,15 @@ class Attacking(Event):
 
 
 @dataclass(frozen=True)
+class UsingAbility(Event):
+    """A token has paid for an ability or a spell of its choosing, which has yet to take effect."""
+
+    token: str
+    name: str
+    is_cancelled: bool = False
+
+
+@dataclass(frozen=True)
 class Damaged(Event):
     token: str
     amount: int

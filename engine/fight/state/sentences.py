@@ -25,6 +25,7 @@ EFFECT_TEMPLATES = {
     "push": "push {targets} {steps}[ toward {toward}][ away from {away_from}][ at {direction}°]",
     "strike": "strike {targets}[ with {weapon}]",
     "reroll": "roll again",
+    "cancel": "cancel it",
     "reduce-damage": "reduce the damage by {amount}",
     "set-condition": "make {targets} {condition}[ for {rounds}]",
     "clear-condition": "stop {targets} being {condition}",
@@ -33,6 +34,7 @@ EFFECT_TEMPLATES = {
     "halt": "halt whoever is moving",
     "set-door": "set {door} to {state}",
     "set-light": "turn {light} {on}",
+    "toggle-light": "switch {light} off or on",
     "set-flag": "turn the flag {flag} {on}",
     "reveal-token": "reveal {targets}",
     "hide-token": "hide {targets}",
@@ -127,6 +129,7 @@ class Wording:
         parts = (
             "" if data.get("passive") or cost is None else self.value("cost", cost),
             f"{left}{uses} per {self.value('per', data.get('per', 'rest'))}" if uses else "",
+            f"recharge {data['recharge']}+" if data.get("recharge") else "",
         )
         return " · ".join(filter(None, parts))
 
@@ -163,6 +166,8 @@ class Wording:
             ]
             whom = f": {self.value('targets', effect['targets'])}" if effect.get("targets") else ""
             return id.replace("-", " ") + whom + f" ({', '.join(rest)})" * bool(rest)
+        if id == "set-door" and effect.get("state") == "toggle":
+            return self._filled("open or shut {door}", effect)
         given = {"on": True, **effect}
         if given.get("away_from") == SELF:
             del given["away_from"]
@@ -182,7 +187,7 @@ class Wording:
                 return listed([f"{name} {self.value(name, each)}" for name, each in value.items()])
             case "sight" if value is True:
                 return "any foe"
-            case _ if key in (*_NAMING, "who"):
+            case _ if key in (*_NAMING, "who") or (key == "to" and value in _OBJECTS):
                 return _OBJECTS.get(value) or self.names.get(value) or str(value)
             case "steps" | "radius" if is_number:
                 return self.rules.length(value)

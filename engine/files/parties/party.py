@@ -207,8 +207,13 @@ def _member_entry(situation: Situation, token: Token, members: dict[str, Token])
     fields = {key: value for key, value in token_as_json(token).items() if key != "cell"} | {"rides": rides}
     # One that only levitates here does not take that to the next map.
     fields["altitude"] = token.altitude if situation.rules.flying_speed(token) and not rides else 0
+    usual = rule_set_of(situation).token_defaults(sheet.get("base"))
     return {
-        **{key: value for key, value in fields.items() if value != TokenSpec.model_fields[key].default},
+        **{
+            key: value
+            for key, value in fields.items()
+            if key in usual or value != TokenSpec.model_fields[key].default
+        },
         "sheet": {
             key: value for key, value in sheet.items() if value != defaults[key] or (key == "base" and value)
         },

@@ -202,6 +202,10 @@ def _token(spec: TokenSpec, sheet: Any, rules: RuleSet, place: str, problems: li
     for number, id in enumerate(spec.conditions):
         if id not in known and not rules.takes_any_condition:
             problems.append(Problem(f"{place}.conditions[{number}]", unknown("condition", id, known)))
+    usual = rules.token_defaults(getattr(sheet, "base", None))
+    spec = spec.model_copy(
+        update=usual | spec.model_dump(include=set(usual), exclude_unset=True, exclude_none=True)
+    )
     token = Token(
         id=spec.id,
         name=spec.name or sentence(spec.id),

@@ -11,7 +11,7 @@ from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.automation.abilities import AbilityAction
-from engine.fight.automation.attacks import report_attack
+from engine.fight.automation.attacks import is_interrupted, report_attack
 from engine.fight.automation.effects import is_half
 from engine.fight.automation.occasions import Occasion, all_hold
 from engine.fight.automation.odds import after_reductions
@@ -64,6 +64,8 @@ class Ability(Effect):
     roll: FormulaField | None = None
     uses: Annotated[Count, Field(ge=1, le=999)] | None = None
     per: Keyword[Period] = "rest"
+    recharge: Annotated[Count, Field(ge=2, le=6)] | None = None
+    """At the start of its bearer's turn, a spent use comes back if a d6 shows this or more."""
     when: EventField | None = None
     optional: bool = False
     conditions: Conditions = Field((), alias="if")
@@ -99,6 +101,8 @@ class Ability(Effect):
 
     @model_validator(mode="after")
     def _fits_its_event(self) -> Self:
+        if self.recharge and not self.uses:
+            raise ValueError('has a "recharge", and so needs "uses"')
         if self.passive and (self.when or self.do):
             raise ValueError('is passive, and so can have no "when" and no "do"')
         for name in (each["do"] for each in self.do):
@@ -190,7 +194,8 @@ class UseAbility(AbilityAction[AbilityPlan]):
 
     def plan(self, situation: Situation, actor: Token, arguments: Arguments) -> AbilityPlan:
         ability = self.usable(situation, actor)[arguments["ability"]]
-        if ability.is_attack and (reason := self.attack_obstacle(situation, actor)):
+        is_limited = ability.is_attack and ability.when != "is-downed"
+        if is_limited and (reason := self.attack_obstacle(situation, actor)):
             actor.ruling.refuse_unless_waived(reason)
         if reason := self.fault_of(situation, ability):
             raise Refusal(f"{sentence(ability.name)}: {reason}")
@@ -260,6 +265,8 @@ class UseAbility(AbilityAction[AbilityPlan]):
     def perform(self, context: Context, actor: Token, plan: AbilityPlan) -> None:
         ability = plan.ability
         self.spend(context, actor, ability)
+        if self.occasion is None and is_interrupted(context, actor.id, ability.name):
+            return
         if ability.is_attack:
             if not declare_attack(context, actor.id, None if plan.area else plan.aims[0].target, plan.cause):
                 return

@@ -15,9 +15,10 @@ T = TypeVar("T")
 
 
 def declare_attack(context: Context, id: str, target: str | None, cause: Cause | None = None) -> bool:
-    """Announce an attack. Return whether the attacker is still up after any reactions."""
+    """Announce an attack. Return False if a reaction downs the attacker. A death burst's is down already."""
+    was_down = context.rules.is_down(context.token(id))
     context.announce(Attacking(id, target, cause))
-    return not context.rules.is_down(context.token(id))
+    return was_down or not context.rules.is_down(context.token(id))
 
 
 def declare_and_replan(

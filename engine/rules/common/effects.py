@@ -1,5 +1,7 @@
 """An ability's effect: modifiers, damage and healing, for one token or over an area."""
 
+import cmath
+import math
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
@@ -21,6 +23,8 @@ from engine.saved import saved
 from engine.scenario.fields import Count, Keyword, Length, Model, Name
 from engine.scenario.wording import sentence
 from engine.space.areas import AreaShape
+from engine.space.grids import Grid
+from engine.space.units import Footprint, Point
 
 
 @saved("modifier_spec")
@@ -115,10 +119,9 @@ def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: A
     plan = Plan(title=effect.name, aims=(Aim(target.id, cover),) * affects_tokens)
     if spec := effect.area:
         start, direction = aimed_at if "to" in arguments else own, arguments.get("direction", 0)
-        origin = situation.grid.centre(arguments.get("to", actor.cell))
-        area = area_on(
-            situation, spec.shape, start, spec.size / per_cell, origin, direction=direction, angle=spec.angle
-        )
+        origin, margin = _origin_of(situation.grid, start, None if spec.shape == "burst" else direction)
+        length = spec.size / per_cell + margin
+        area = area_on(situation, spec.shape, start, length, origin, direction=direction, angle=spec.angle)
         caught = area_plan(situation, area)
         victims = (
             aim
@@ -136,6 +139,21 @@ def plan_effect(situation: Situation, actor: Token, effect: Effect, arguments: A
         ("To", ", ".join(situation.token(aim.target).name for aim in plan.aims)),
     )
     return replace(plan, rows=tuple(row for row in rows if row[1]))
+
+
+def _origin_of(grid: Grid, cells: Footprint, direction: float | None) -> tuple[Point, float]:
+    """Where an area starts, and how much longer it is for that, so that it reaches out from a body's edge.
+
+    A burst starts at the body's middle. A cone or a line starts at its foremost cell.
+    """
+    centres = [complex(*grid.centre(cell)) for cell in cells]
+    middle = sum(centres) / len(centres)
+    if direction is None:
+        origin = middle.real, middle.imag
+        return origin, max(max(abs((each - middle).real), abs((each - middle).imag)) for each in centres)
+    turned = {each: (each - middle) / cmath.rect(1, math.radians(direction)) for each in centres}
+    foremost = max(centres, key=lambda each: turned[each].real - abs(turned[each].imag) / 2)
+    return (foremost.real, foremost.imag), 0
 
 
 def give_condition(context: Context, actor: Token, effect: Effect, target: str) -> None:

@@ -10,7 +10,7 @@ from engine.fight.automation.passives import with_passive_abilities
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge
-from engine.rules.common.library import library_of, look_up
+from engine.rules.common.library import library_of
 from engine.rules.common.scenery.traps import trap_watches
 from engine.rules.common.summary import hit_point_gauge
 
@@ -28,15 +28,11 @@ class CommonRuleSet(RuleSet):
         return {cls.health_key: health}
 
     def with_first_status(self, token: Token, status: Any) -> Token:
-        """Give a token its status, its passive abilities, and its library creature's icon, size and senses.
+        """Give a token its status and its passive abilities.
 
         The conditions that the token starts with take their effect on the status.
         """
-        sheet = token.sheet
-        usual = look_up(sheet.game, "creatures", sheet.base).get("token", {}) if sheet.base else {}
-        unset = {key: usual[key] for key in usual if getattr(token, key) == getattr(Token, key)}
-        token = replace(token, status=status, **unset)
-        token = with_passive_abilities(self, token)
+        token = with_passive_abilities(self, replace(token, status=status))
         for condition in token.conditions:
             token = self.with_effect_of(token, condition.id) or token
         return token

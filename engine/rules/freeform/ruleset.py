@@ -71,8 +71,7 @@ class Freeform(CommonRuleSet):
         self.unit, self.units_per_cell = settings.unit, settings.units_per_cell
 
     def muster(self, token: Figure) -> Figure:
-        abilities = tuple(each.in_units(self.units_per_cell) for each in token.sheet.abilities)
-        sheet = token.sheet.model_copy(update={"abilities": abilities})
+        sheet = token.sheet.in_units(self.units_per_cell)
         token = replace(token, sheet=sheet)
         speed = _DEFAULT_SPEED if sheet.speed is None else sheet.speed / self.units_per_cell
         reach = _DEFAULT_REACH if sheet.reach is None else sheet.reach / self.units_per_cell

@@ -62,6 +62,9 @@ class Sheet(LibrarySheet):
     hp: Annotated[api.Count, Field(ge=1)] = 10
     defence: api.Count | None = None
     speed: api.Length | None = None
+    speed_cells: api.Length | None = Field(None, title="Or speed (cells)")
+    fly_speed_cells: api.Length | None = Field(None, title="Or flying speed (cells)")
+    """These two stand in for speeds that are not given, so that the library's creatures suit any unit."""
     reach: api.Length | None = None
     initiative: api.FormulaField = api.parse_formula("1d20")
     save: api.FormulaField = api.parse_formula("1d20")
@@ -70,6 +73,16 @@ class Sheet(LibrarySheet):
     abilities: tuple[Ability, ...] = ()
     counters: api.Counters = Field(default_factory=dict)
     notes: api.Text = ""
+
+    def in_units(self, units_per_cell: float) -> "Sheet":
+        """With nothing left in cells."""
+        usual_speed = None if self.speed_cells is None else self.speed_cells * units_per_cell
+        changes = {
+            "abilities": tuple(each.in_units(units_per_cell) for each in self.abilities),
+            "speed": usual_speed if self.speed is None else self.speed,
+            "fly_speed": self.fly_speed or (self.fly_speed_cells or 0) * units_per_cell,
+        }
+        return self.model_copy(update=changes | {"speed_cells": None, "fly_speed_cells": None})
 
 
 @api.saved("freeform.settings")

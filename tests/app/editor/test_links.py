@@ -1,3 +1,5 @@
+from PySide6.QtCore import Qt
+
 from tests.support import drawn, wall
 
 
@@ -25,9 +27,35 @@ def test_a_lever_and_an_ambush_are_built_and_played(edit):
     hand.window.menus.actions["short-rest"].trigger()
     assert hand.token("A").used == {}
 
-    hand.click((1, 0))
-    assert hand.situation.state.doors["gate"].state == "open"
+    for state in ("open", "locked", "open"):
+        hand.click((1, 0))
+        assert hand.situation.state.doors["gate"].state == state
     hand.click((9, 1))
     assert hand.token("A").cell[0] == 5
     assert not any(each.hidden or each.asleep for each in hand.situation.tokens)
     assert hand.screen.outcome.title.text() == "Ambush!" and hand.find("Start a combat")
+
+
+def test_a_door_that_is_cut_and_pasted_keeps_its_link_and_a_copy_gets_none(edit):
+    pull = {"when": {"used": "lever"}, "do": [{"do": "set-door", "door": "gate", "state": "toggle"}]}
+    gate, lever = wall("door", (3, 1), (3, 2), id="gate"), {"id": "lever", "cell": [1, 0]}
+    hand = edit(drawn("A....... ........ ........", gate, fixtures=[lever], triggers=[pull]))
+    hand.click((3.0, 1.5))
+    hand.control(Qt.Key.Key_X)
+    assert not hand.entries("triggers")
+    for doors in (1, 2):
+        hand.control(Qt.Key.Key_V)
+        assert (len(hand.entries("walls")), hand.entries("triggers")) == (doors, [pull])
+
+
+def test_the_token_tool_shows_numbers_and_a_library_horse_can_be_shrunk(edit):
+    hand = edit(drawn("A....... ........ ........"))
+    hand.press("Token")
+    hand.screen.view.tool.set_argument("creature", "Dray horse")
+    assert hand.screen.creature_card.isVisible()
+    assert hand.screen.creature_card.accessibleName() == "Sheet of Dray horse"
+    hand.click((4, 0))
+    hand.press("Select")
+    assert not hand.screen.creature_card.isVisible() and hand.token("dray-horse").size == 2
+    hand.fill_in("Size", "1")
+    assert hand.token("dray-horse").size == 1

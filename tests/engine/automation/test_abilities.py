@@ -48,7 +48,7 @@ def test_every_event_comes_to_whom_it_should(game):
     duel.play("damage", **AT_B, amount=39 if game == "chronicle" else 59)
     duel.play("damage", **AT_B, amount=59, kind="stun") if game == "sr5" else None
     assert sets_off(duel.hit) >= {"A downs", "b is-downed"}
-    assert seen | {"criticals"} == set(EVENTS)
+    assert seen | {"criticals", "enemy-uses-ability"} == set(EVENTS)
 
 
 @in_every_game

@@ -63,7 +63,9 @@ def scenario(game, chance):
         fields += [{"area": {"size": cells(game, 1)}, "damage_per_turn": 1}, {"modifiers": [{"bonus": 1}]}]
         fields += [{"grants": chance.choice(situation.rules.actions).id}] * (game == "d20")
         cost = chance.choice([{}, {}, {"cost": REACTION[game]}, {"cost": ACTION[game]}, {"optional": True}])
-        limit = chance.choice([{}, {"uses": 2, "per": chance.choice(["turn", "round", "combat"])}])
+        limit = chance.choice(
+            [{}, {"uses": 2, "per": chance.choice(["turn", "round", "combat"])}, {"uses": 1, "recharge": 4}]
+        )
         do = [effect(when) for _ in range(chance.randint(0, 2))]
         return {
             "name": f"perk {number}",

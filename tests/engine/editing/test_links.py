@@ -10,7 +10,7 @@ from engine.fight.state.devices import mesh_of
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.loading import set_up
-from tests.support import drawn, wall
+from tests.support import Table, drawn, wall
 
 LEVER, GATE, LAMP, AREA = Part("fixtures", 0), Part("walls", 0), Part("lights", 0), Part("triggers", 0)
 BANDITS = [Part("tokens", 1), Part("tokens", 2)]
@@ -53,7 +53,7 @@ def test_links_are_triggers_that_read_as_sentences(linked):
     assert [Wording.of(situation).sentence(each) for each in situation.scenario.triggers] == [
         "When one of the players enters an area of 1 cell, halt whoever is moving, "
         "reveal bandits and wake bandits.",
-        "When the lever is used, set the door gate to open and turn light off.",
+        "When the lever is used, open or shut the door gate and switch light off or on.",
     ]
     assert [each.hidden and each.asleep for each in situation.tokens] == [False, True, True]
     assert links.links_in(linked) == [
@@ -74,7 +74,7 @@ def test_links_survive_renaming(linked):
 
 def test_a_link_goes_with_either_end(linked):
     assert Link(LEVER, GATE) not in links.links_in(links.without_link(linked, Link(LEVER, GATE)))
-    assert [each["do"] for each in deleted(linked, GATE)["triggers"][1]["do"]] == ["set-light"]
+    assert [each["do"] for each in deleted(linked, GATE)["triggers"][1]["do"]] == ["toggle-light"]
     assert len(edited(linked, GATE, kind="wall")["triggers"][1]["do"]) == 1
     assert (
         deleted(linked, LEVER)["triggers"]
@@ -110,3 +110,31 @@ def test_a_cable_puts_its_ends_on_one_network(networks):
     document = drawn("..A", rules="chronicle", devices=devices)
     document, _ = with_cable(document, situation_of(document), ("d0", "d1"))
     assert mesh_of(situation_of(document)).chain(["d0"], ["d1"]) == ("d0", "d1")
+
+
+@pytest.mark.parametrize("cut", [[GATE], [GATE, LAMP], BANDITS])
+def test_what_is_cut_and_pasted_is_linked_as_before(linked, cut):
+    clip, without = parts.copy_parts(linked, cut), deleted(linked, *cut)
+    lost = [linked["triggers"][each] for each in links.triggers_working(linked, clip)]
+    pasted, _ = parts.paste_parts(without, grid_of(without), clip, (0, 1))
+    assert set(links.links_in(links.with_links_restored(without, pasted, lost))) >= {
+        Link(LEVER, GATE),
+        Link(LEVER, LAMP),
+    }
+    assert len(links.links_in(links.with_links_restored(without, pasted, lost))) == 4
+
+
+def test_a_lever_works_both_ways_and_an_area_only_opens(linked):
+    table = Table(
+        "Ab",
+        **{key: linked[key] for key in ("grid", "walls", "lights", "fixtures")},
+        triggers=linked["triggers"][1:],
+    )
+    table.do("end-combat")
+    for state, is_on in (("open", False), ("closed", True)):
+        table.do("interact", "A", thing="lever")
+        assert (table.situation.state.doors["gate"].state, table.situation.scenario.lights[0].on) == (
+            state,
+            is_on,
+        )
+    assert links.with_link(linked, Link(AREA, GATE))["triggers"][0]["do"][-1]["state"] == "open"

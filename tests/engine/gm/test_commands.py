@@ -78,6 +78,7 @@ TESTED_ELSEWHERE = (
     "say",
     "set-flag",
     "set-light",
+    "toggle-light",
     *("add-thing", "break-thing", "repair-thing", "set-device"),
     "edit-map",
     "call-in",

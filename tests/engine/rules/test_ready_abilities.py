@@ -27,6 +27,7 @@ EVENTS = {
     "is-hit": events.AttackResolved(THEIRS, True),
     "is-damaged": events.Damaged("A", 1),
     "ally-is-hit": events.AttackResolved(ON_ALLY, True),
+    "enemy-uses-ability": events.UsingAbility("b", "hex"),
     "enemy-enters-reach": events.Entered("b", (9, 0), (2, 0)),
     "enemy-leaves-reach": events.Leaving("b", (2, 0), (9, 0)),
 }
@@ -53,7 +54,8 @@ def set_off(context, ability):
             context.rules.kill(context, victim)
             context.notify(events.EffectApplied())
     else:
-        context.notify(EVENTS[ability.when])
+        with context.caused_by(THEIRS if ability.when == "would-be-damaged" else None):
+            context.notify(EVENTS[ability.when])
 
 
 @in_every_game

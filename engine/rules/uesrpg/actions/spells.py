@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
 from engine.fight.actions.scenery_rules import Blast, Harm
+from engine.fight.automation.attacks import is_interrupted
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_condition
 from engine.fight.mechanics.templates import area_on, area_plan
@@ -284,6 +285,10 @@ class Cast(Action[SpellPlan]):
         return forecast_defended(situation, *plan.attacks)
 
     def perform(self, context: Context, actor: Fighter, plan: SpellPlan) -> None:
+        if is_interrupted(context, actor.id, plan.spell.name):
+            caster: Fighter = context.token(actor.id)
+            context.put(caster.with_status(magicka=max(caster.status.magicka - plan.spell.cost, 0)))
+            return
         current = replan(context, actor.id, lambda now: self.plan(context, now, plan.arguments))
         if current is None:
             return

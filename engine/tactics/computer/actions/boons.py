@@ -19,6 +19,7 @@ _SAMPLES = 3
 _NEAREST = 2
 _WORTH_TRYING = 0.3
 _WORTH_AN_ATTACK = 2
+_HURT = 0.6
 _WHOLE_HEALTH = 4
 """Worth is counted in conditions: one bonus for a friend, or one penalty for a foe, is 1."""
 
@@ -41,7 +42,10 @@ def best_boon(appraisal: Appraisal, is_spare: bool) -> Boon | None:
         is_known = variant in capabilities.attacks or variant in capabilities.cures
         for command in () if is_known else _commands(known, actor, variant, foes):
             outcomes = list(sample_outcomes(known, command, _SAMPLES))
-            worth = sum(_worth(known, after, actor) for after in outcomes) / _SAMPLES
+            worth = (
+                sum(_worth(known, after, actor) + _room_won(appraisal, after) for after in outcomes)
+                / _SAMPLES
+            )
             if worth < _WORTH_TRYING:
                 continue
             if is_spare or worth >= _WORTH_AN_ATTACK or ready_attacks(appraisal, outcomes[0]):
@@ -64,9 +68,20 @@ def _worth(before: Situation, after: Situation, actor: Token) -> float:
         new, is_foe = after.token(old.id), before.are_enemies(actor, old)
         gained = (each for each in new.conditions if not old.has(each.id))
         good = sum(_goodness(each, is_foe) for each in gained)
-        good += _WHOLE_HEALTH * min(health(new).share - health(old).share, 0)
+        change = health(new).share - health(old).share
+        good += _WHOLE_HEALTH * (change if health(old).share <= _HURT else min(change, 0))
         worth += -good if is_foe else good * before.scenario.are_allied(actor.side, old.side)
     return worth
+
+
+def _room_won(appraisal: Appraisal, after: Situation) -> float:
+    """One who fights up close gains by pulling a foe next to it, and one who shoots by pushing a foe off."""
+    actor = appraisal.actor
+    before, now = (
+        any(each.distance(actor, each.token(foe.id)) <= 1 for foe in appraisal.foes)
+        for each in (appraisal.known, after)
+    )
+    return now - before if appraisal.good_range <= 2 else before - now
 
 
 def _goodness(condition: Condition, is_on_a_foe: bool) -> float:

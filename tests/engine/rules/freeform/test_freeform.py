@@ -136,7 +136,9 @@ def test_each_token_saves_for_itself():
 
 def test_every_creature_of_the_library_loads_with_a_weapon():
     for base in Freeform.library()["creatures"]:
-        assert set_up(drawn("A. ..", rules="freeform", A={"base": base})).state.tokens["A"].sheet.weapons
+        assert (
+            set_up(drawn("A.. ... ...", rules="freeform", A={"base": base})).state.tokens["A"].sheet.weapons
+        )
 
 
 def test_the_sheet_is_laid_out_with_what_it_has():
