@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 from app.canvas.level_stack import cell_at
 from app.gm.add_thing_dialog import with_article
 from app.play.action_bar import fill_with_free_actions
-from app.play.action_tool import ActionTool
+from app.play.clicking.action_tool import ActionTool
+from app.play.clicking.proposals import door_at, token_at
 from app.play.gm_session import GmSession
-from app.play.proposals import door_at, token_at
 from app.ui.widgets import add_item, add_switch, icon_button, popup, without_mnemonics
 from engine.fight.actions.action import GmCommand
 from engine.fight.actions.ruleset import rule_set_of

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
+from app.play.clicking.proposals import propose
 from app.play.gm_session import GmSession
 from app.play.keypad import Declare
-from app.play.proposals import propose
 from engine.fight.actions.action import Plan
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.dice.rolls import Faces

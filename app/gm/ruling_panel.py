@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.play.action_tool import ActionTool
-from app.play.proposals import Proposal, modifiers_in
+from app.play.clicking.action_tool import ActionTool
+from app.play.clicking.proposals import Proposal, modifiers_in
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.typing_guard import mark_as_form
 from app.ui.widgets import ElidedLabel, button, clear, label, named, number_box, scroll_area, tooltip

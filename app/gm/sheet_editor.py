@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from app.gm.command_dialog import CommandDialog
 from app.library.portraits import ask_for_picture, keep_portrait, portrait_from
 from app.library.sheet_form import sheet_form
+from app.play.clicking.proposals import propose
 from app.play.gm_session import GmSession
-from app.play.proposals import propose
 from app.ui.forms import RecordForm, show_forms
 from app.ui.layouts import hbox
 from app.ui.theme import icon

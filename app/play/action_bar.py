@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
-from app.play.action_tool import ActionTool
-from app.play.offers import Offer, offers_for
+from app.play.clicking.action_tool import ActionTool
+from app.play.clicking.offers import Offer, offers_for
 from app.play.session import Session
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import FAINT, GOLD, GOOD, TEXT, font, icon

@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Overlay
 from app.canvas.tool import Tool
-from app.play.hover_card import card_for
-from app.play.proposals import Proposal
+from app.play.clicking.hover_card import card_for
+from app.play.clicking.proposals import Proposal
 from app.play.session import Remedy, Session
 from engine.fight.state.commands import Parameter
 from engine.scenario.wording import quoted

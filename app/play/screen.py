@@ -10,8 +10,8 @@ from app.canvas.level_stack import levels_upward, stack_of
 from app.canvas.level_switcher import LevelSwitcher
 from app.canvas.view import MapView
 from app.play.action_bar import ActionBar
-from app.play.action_tool import ActionTool
 from app.play.arguments_strip import ArgumentsStrip
+from app.play.clicking.action_tool import ActionTool
 from app.play.enter_key import EnterKey
 from app.play.goals_panel import GoalsPanel
 from app.play.log_view import LogView

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.canvas.layers.tokens import health_colour, paint_bar
-from app.play.hover_card import device_state
+from app.play.clicking.hover_card import device_state
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import ACCENT, font
 from app.ui.widgets import ElidedLabel, button, clear, icon_button, label, tooltip

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QScroller
 
-from app.play.offers import Offer, offers_for
+from app.play.clicking.offers import Offer, offers_for
 from app.ui.layouts import vbox
 from app.ui.widgets import label, panel_frame
 from engine.fight.actions.ruleset import rule_set_of

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.play.action_bar import fill_with_free_actions
-from app.play.action_tool import ActionTool
+from app.play.clicking.action_tool import ActionTool
 from app.play.overlays.kinds import OVERLAY_KINDS, OverlayKind
 from app.play.overlays.updater import OverlayUpdater
 from app.play.screen import FightScreen

@@ -4,7 +4,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QLineEdit, QSpinBox
 
-from app.play.offers import offers_for
+from app.play.clicking.offers import offers_for
 
 FLIGHT = ("fly-up", "fly-down", "fly", "land")
 """Only fliers are offered these."""

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from app.canvas.layers import cards, previews
 from app.canvas.layers.networks import NetworkLayer
-from app.play.action_tool import ActionTool
 from app.play.arguments_strip import ArgumentsStrip
+from app.play.clicking.action_tool import ActionTool
 from app.play.gm_session import GmSession
 from engine.fight.session.fight import Fight
 from engine.files.scenarios.loading import set_up

@@ -8,7 +8,7 @@ from app.canvas.layers.networks import NetworkLayer
 from app.canvas.painting.drawing import polyline
 from app.editor.tools.base import choice, paint_outline
 from app.editor.tools.stamps import Stamp
-from app.play.proposals import door_at
+from app.play.clicking.proposals import door_at
 from engine.editing import parts
 from engine.editing.crowds import Crowd, with_crowd
 from engine.editing.devices import DEVICE_PRESETS, LOCK, TURRET, device_presets, with_cable

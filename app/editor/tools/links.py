@@ -7,7 +7,7 @@ from app.canvas.painting.drawing import cells_path, path_of
 from app.editor.draft import Draft
 from app.editor.link_layer import anchor_of, paint_link
 from app.editor.tools.base import EditorTool, labelled_choice, paint_outline
-from app.play.proposals import door_at
+from app.play.clicking.proposals import door_at
 from app.ui.theme import GOLD, TEXT
 from engine.editing import links, parts
 from engine.editing.links import Link

@@ -11,7 +11,7 @@ from app.canvas.painting.overlay import Overlay
 from app.canvas.scenery import Layer
 from app.canvas.view import MapView
 from app.gm.computer.autopilot import Autopilot
-from app.play.proposals import propose
+from app.play.clicking.proposals import propose
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import ACCENT, icon
 from app.ui.widgets import ElidedLabel, Floating, button, label

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 
 from app.canvas.layers.props_and_labels import NOTE_RADIUS
 from app.canvas.painting.overlay import Card, Overlay
-from app.play.action_tool import ActionTool
-from app.play.proposals import token_at
+from app.play.clicking.action_tool import ActionTool
+from app.play.clicking.proposals import token_at
 from engine.scenario.model import NoteSpec
 from engine.space.units import Point
 

@@ -6,8 +6,8 @@ from typing import Any
 from app.gm.tools.gm_command import GmCommandTool
 from app.library.entries import Creature, creatures_for
 from app.library.portraits import keep_portrait
+from app.play.clicking.proposals import Proposal, propose
 from app.play.gm_session import GmSession
-from app.play.proposals import Proposal, propose
 from engine.editing.parts import without_keys
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.add_tokens import BLANK, usual_numbers

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from app.canvas.level_stack import stack_of
 from app.canvas.view import MapView
-from app.play.action_tool import ActionTool
+from app.play.clicking.action_tool import ActionTool
 from app.play.overlays.kinds import OverlayKind
 from app.play.overlays.layer import Legend, OverlayMarksLayer
 from app.play.session import Session

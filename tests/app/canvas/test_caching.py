@@ -16,7 +16,7 @@ from app.canvas.painting.overlay import Bands
 from app.canvas.painting.picture_cache import decoded
 from app.canvas.tool import Tool
 from app.canvas.view import MapView
-from app.play.proposals import click_movement_ranges
+from app.play.clicking.proposals import click_movement_ranges
 from engine.fight.session.fight import Fight
 from engine.fight.state.log import Slide, Strike
 from engine.fight.visibility.view import View

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.play.proposals import propose_travel
+from app.play.clicking.proposals import propose_travel
 from engine.fight.state.state import Lead
 from tests.support import Table, wall
 

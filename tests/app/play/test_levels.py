@@ -14,8 +14,8 @@ from app.gm.tools.ruler import RulerTool
 from app.gm.tools.select import SelectTool
 from app.gm.tools.sketch import SketchTool
 from app.gm.tools.template import TemplateTool
-from app.play.action_tool import ActionTool
-from app.play.proposals import door_at, token_at
+from app.play.clicking.action_tool import ActionTool
+from app.play.clicking.proposals import door_at, token_at
 from app.table.session import TableSession
 from engine.fight.state.log import Slide
 from engine.fight.state.situation import Situation

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu
 
 from app.play.action_bar import fill_with_free_actions
-from app.play.offers import offers_for
+from app.play.clicking.offers import offers_for
 from engine.fight.state.commands import Command
 from tests.app.table.hands import words_on
 from tests.support import SWORD, Table, drawn, wall

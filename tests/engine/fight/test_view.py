@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.play.proposals import propose
+from app.play.clicking.proposals import propose
 from engine.fight.session.fight import Fight
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal, Roll

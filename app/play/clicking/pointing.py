@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from app.canvas.level_stack import cell_at, stack_of
-from app.play import proposals
-from app.play.proposals import Proposal
+from app.play.clicking import proposals
+from app.play.clicking.proposals import Proposal
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, Token

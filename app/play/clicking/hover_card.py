@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.canvas.layers.stairs import destination_of
 from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Card
-from app.play.proposals import Proposal, door_at, token_at
+from app.play.clicking.proposals import Proposal, door_at, token_at
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics import triggers
 from engine.fight.mechanics.doors import DoorPlan

@@ -12,7 +12,7 @@ import shapely
 from app.canvas.layers.tokens import place_of, radius_of
 from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Bands
-from app.play.far_moves import why_too_far_to_search
+from app.play.clicking.far_moves import why_too_far_to_search
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of

@@ -1,0 +1,1 @@
+"""What a click on the map means: the action tool, its proposals and its cards."""
