@@ -83,7 +83,9 @@ def _push_button(spec: Button) -> QWidget:
 
 
 def _slider(spec: Slider, over: QWidget) -> list[QWidget]:
-    slider = QSlider(Qt.Orientation.Horizontal, minimum=spec.values[0], maximum=spec.values[-1], pageStep=1)
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setRange(spec.values[0], spec.values[-1])
+    slider.setPageStep(1)
     slider.setAccessibleName(f"{spec.low_label} or {spec.high_label.lower()}")
     slider.setFixedWidth(over.fontMetrics().height() * 7)
     slider.setValue(spec.value)

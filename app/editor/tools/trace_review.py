@@ -74,4 +74,4 @@ class Review:
 
 def _nearest(proposals: Sequence[ProposedWall], point: Point, reach: float) -> ProposedWall | None:
     distances = shapely.distance([each.line for each in proposals], shapely.Point(point))
-    return proposals[distances.argmin()] if proposals and distances.min() <= reach else None
+    return proposals[int(distances.argmin())] if proposals and distances.min() <= reach else None
