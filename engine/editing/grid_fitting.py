@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from engine.editing.documents import grid_of, resize_map, with_each_map
+from engine.editing.library import token_size
 from engine.editing.parts import entries_of, to_json_value, with_entries, without_keys
 from engine.editing.places import (
     PLACE_KEYS,
@@ -151,7 +152,7 @@ class _Refit:
         for cell in entries_of(document, "start_cells"):
             starts[self._cell(cell, taken=starts)] = None
         moved = with_entries(moved, "start_cells", to_json_value([*starts]))
-        return with_entries(moved, "tokens", self._tokens(entries_of(document, "tokens")))
+        return with_entries(moved, "tokens", self._tokens(document))
 
     def _with_sizes(self, map: Document) -> Document:
         for key, model in _DECORATIONS.items():
@@ -180,12 +181,13 @@ class _Refit:
         size = entry.get("size", default) / math.sqrt(math.prod(self._mapping.unit))
         return {**entry, "size": round(float(np.clip(size, *_DECORATION_SIZES)), 2)}
 
-    def _tokens(self, tokens: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _tokens(self, document: Document) -> list[dict[str, Any]]:
         """Tokens that come to share a cell are spread out, but a rider stays on its mount."""
+        tokens = entries_of(document, "tokens")
         cells: dict[str, Cell] = {}
         taken: set[Cell] = set()
         for token in sorted(tokens, key=lambda each: bool(each.get("rides"))):
-            size = token.get("size", 1)
+            size = token_size(document, token)
             cells[token["id"]] = cells.get(token.get("rides", "")) or self._cell(token["cell"], size, taken)
             taken.update(self._new.footprint(cells[token["id"]], size))
         return [{**token, "cell": list(cells[token["id"]])} for token in tokens]

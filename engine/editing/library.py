@@ -11,11 +11,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from engine.fight.actions.ruleset import RuleSet
 from engine.files.disk import portable_name, read_bytes, write_atomically
-from engine.files.scenarios.raw_scenario import declared_format
+from engine.files.scenarios.raw_scenario import Document, declared_format
 from engine.files.scenarios.spelling import respelled_for
 from engine.files.text import read_json
+from engine.rules import rule_set
 from engine.scenario.fields import Model, Whole
-from engine.scenario.model import TokenSpec
+from engine.scenario.model import DEFAULT_RULES, TokenSpec
 from engine.scenario.problems import BadFile, Place, bad_file, validation_problems
 
 FORMAT, VERSION = "enfilade-library", 1
@@ -140,6 +141,11 @@ def with_all_fields(model: type[BaseModel], data: Any) -> dict[str, Any]:
 def with_token_defaults(rules: RuleSet | type[RuleSet], token: dict[str, Any]) -> dict[str, Any]:
     """Return a token's entry with the icon, size and senses that it takes from its sheet's `base`."""
     return rules.token_defaults(token.get("sheet", {}).get("base")) | token
+
+
+def token_size(document: Document, token: dict[str, Any]) -> int:
+    rules = rule_set(document.get("rules", DEFAULT_RULES).strip().lower())
+    return int(with_token_defaults(rules, token).get("size", 1))
 
 
 def placement_presets(rules: type[RuleSet], key: str) -> dict[str, dict[str, Any]]:

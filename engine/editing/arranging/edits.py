@@ -20,6 +20,7 @@ from engine.editing.arranging.selection import (
 )
 from engine.editing.documents import grid_of
 from engine.editing.level_view import seen_from, whole_from
+from engine.editing.library import token_size
 from engine.editing.parts import (
     Part,
     copy_parts,
@@ -31,7 +32,7 @@ from engine.editing.parts import (
     to_json_value,
     with_entries,
 )
-from engine.editing.places import places_in, with_places
+from engine.editing.places import as_place, places_in, with_places
 from engine.editing.walls import doorway_at
 from engine.fight.state.questions import Refusal
 from engine.files.scenarios.raw_scenario import Document
@@ -76,6 +77,9 @@ def moved(document: Document, selection: Selection, motion: Motion) -> tuple[Doc
             lists[part.key][part.number] = entry_of(story, part) | {
                 "when": motion.entry("when", entry["when"])
             }
+        elif part.key == "tokens":
+            cell = motion.cell(as_place(entry["cell"]), token_size(document, entry))
+            lists[part.key][part.number] = entry | {"cell": list(cell)}
         else:
             lists[part.key][part.number] = motion.entry(part.key, entry)
     return _landed(document | lists, Selection(selection.parts, cells), motion.entry("paint", paint))

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.editing import props
 from engine.editing.parts import to_json_value
-from engine.editing.places import as_place, is_pair, with_places, with_points
+from engine.editing.places import with_places, with_points
 from engine.scenario.model import COMPASS, Compass, WallSpec
 from engine.space.grids import Grid
 from engine.space.units import Cell, Point
@@ -65,9 +65,7 @@ class Motion:
             entry = props.flipped(entry, self.pivot[0]) if self.is_flipped else entry
             return Motion(self.grid, self.offset).entry(key, props.turned(entry, self.degrees, self.pivot))
         moved = with_places(with_points(entry, lambda point: to_json_value(self.point(point))), self.cell)
-        if key == "tokens" and is_pair(entry["cell"]):
-            moved["cell"] = list(self.cell(as_place(entry["cell"]), entry.get("size", 1)))
-        elif key == "walls" and self.is_flipped:
+        if key == "walls" and self.is_flipped:
             # A one-way wall must keep its open side.
             moved["points"].reverse()
         if key == "walls" and entry.get("barred"):

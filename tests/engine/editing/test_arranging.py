@@ -202,8 +202,9 @@ def test_turning_keeps_distances_and_comes_back_to_the_start(shape, turn):
     assert document["props"][0]["point"] == pytest.approx(start["props"][0]["point"], abs=0.01)
 
 
-def test_a_large_token_and_a_one_way_wall_flip_with_their_room():
-    document = built(RING, tokens=[{"id": "ogre", "cell": [2, 2], "size": 2}])
+@pytest.mark.parametrize("size", [{"size": 2}, {"sheet": {"base": "tunnel bear"}}])
+def test_a_large_token_and_a_one_way_wall_flip_with_their_room(size):
+    document = built(RING, rules="d20", tokens=[{"id": "ogre", "cell": [2, 2], **size}])
     flip = Motion(grid_of(document), is_flipped=True).about((4.5, 4))
     flipped, _ = edits.moved(document, boxed(document, 1, 1, 8, 7), flip)
     assert flipped["tokens"][0]["cell"] == [5, 2]
