@@ -386,3 +386,32 @@ def _notes_and_counters(draft):
         draft.token(id)["sheet"] |= {"notes": f"Secret plan {draft.chance.random()}", "counters": counters}
     count = {"targets": ("c", "f"), "counter": "Secret grudge", "by": draft.chance.randint(1, 99)}
     draft.commands.append(Command("set-counter", None, count))
+
+
+@secret
+def _the_workings_of_the_scenery(draft):
+    """A door's numbers, a lever's test, a camera's alarm and a trap, in every game."""
+    chance = draft.chance
+    gate = next(each for each in draft.document["walls"] if each.get("id") == "gate")
+    gate.update(dc=chance.randint(1, 30), hp=chance.randint(1, 30), armour=chance.randint(0, 9))
+    gate.update({"key": "Secret key", "barred": "east"} if draft.has_extras else {})
+    test = {"test": rule_set(draft.rules).saves[0], "against": chance.randint(1, 9), "item": "Secret rod"}
+    draft.add("fixtures", {"id": "winch", "cell": [2, 2], **(test if draft.has_extras else {})})
+    eye = {
+        "id": "secret-watch",
+        "cell": draft.room.pop(),
+        "camera": True,
+        "alarm": True,
+        "calls": ["secret-h"],
+    }
+    draft.add("devices", *[eye] * draft.has_extras)
+    if draft.rules != "d20":
+        draft.add(
+            "traps", {"id": "secret-pit", "cell": [chance.randint(2, 4), 6], "dc": chance.randint(1, 9)}
+        )
+
+
+@secret
+def _an_unseen_flier(draft):
+    if draft.has_extras:
+        draft.add_stranger("secret-bat", [3, 2], hidden=True, altitude=draft.chance.randint(1, 2))

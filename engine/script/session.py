@@ -10,12 +10,13 @@ from engine.fight.actions.arguments import whole_from
 from engine.fight.automation.fixtures import HAS_ITEM
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import NotSaved
-from engine.fight.session.resolution import WAIT_FOR_THE_GM, plan_of
-from engine.fight.session.snapshot import Snapshot, last_shown
+from engine.fight.session.resolution import plan_of
+from engine.fight.session.snapshot import WAIT_FOR_THE_GM, Snapshot, last_shown, waits_on_the_unseen
 from engine.fight.state.commands import Command
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Refusal, Roll, Scripted
 from engine.fight.state.situation import Situation
+from engine.fight.visibility.view import view_of
 from engine.files.fault_log import report_fault
 from engine.files.fights.fight_file import FightFile
 from engine.files.fights.first_save import first_save
@@ -23,6 +24,7 @@ from engine.files.scenarios.loading import ScenarioSetup
 from engine.files.text import BadJson, parse_json
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import quoted, sentence, unknown
+from engine.script.disguises import Disguises
 from engine.script.questions import QUESTIONS, Fields, Reply
 from engine.script.replies import players_state_of, preview_reply, state_of
 from engine.script.rulings import ruling_from
@@ -116,6 +118,19 @@ class ScriptSession:
         return fight, [*opening, *entries]
 
     def _for_players(self, line: dict[str, Any]) -> Reply:
+        before = self._disguises()
+        try:
+            reply = self._in_real_ids(before.taken_off(line))
+        except Refusal as refusal:
+            raise Refusal(before.in_reason(str(refusal))) from None
+        return self._disguises().put_on(reply)
+
+    def _disguises(self) -> Disguises:
+        fight = self._started_fight(Scripted())
+        shown = Situation(fight.loaded, fight.records[last_shown(fight)].state)
+        return Disguises(shown, view_of(shown, PLAYERS))
+
+    def _in_real_ids(self, line: dict[str, Any]) -> Reply:
         """Answer from the players' view. An action of their own is given as the table display gives it."""
         if "ask" in line:
             return self._ask_for_players(line)
@@ -125,6 +140,8 @@ class ScriptSession:
             if side is None:
                 raise Refusal("The players can preview only their own tokens' actions")
             return self._preview_for_players(line)
+        if side and self._fight and waits_on_the_unseen(self._fight):
+            raise Refusal(Refusal.for_players)
         if side and self._fight and self._fight.question:
             raise Refusal("A question is waiting" if self._fight.question_for_players else WAIT_FOR_THE_GM)
         with _reasons_withheld(side):

@@ -77,6 +77,7 @@ class Context(Situation):
         """Whether a Refusal that is raised now is about an answer, and not about the rules."""
         self._answerer = answerer
         self._on_record = list(on_record)
+        self._is_for_show = False
         self._halted: set[str] = set()
         self._declined: set[tuple[str, str]] = set()
 
@@ -202,6 +203,15 @@ class Context(Situation):
             self.cause = outer
             self.causes_open -= bool(cause)
 
+    @contextmanager
+    def rolling_for_show(self, is_so: bool = True) -> Iterator[None]:
+        """For rolls that decide nothing for any token. A script gives no dice for them."""
+        outer, self._is_for_show = self._is_for_show, is_so
+        try:
+            yield
+        finally:
+            self._is_for_show = outer
+
     def halt(self, token: str) -> None:
         """Stop the move that this token is making."""
         self._halted.add(token)
@@ -259,7 +269,8 @@ class Context(Situation):
         if not roll.dice:
             return ()
         roller = self.token(roll.token)
-        roll = replace(roll, is_by_hand=self.state.table_settings.rolls_real_dice(roller))
+        is_by_hand = self.state.table_settings.rolls_real_dice(roller)
+        roll = replace(roll, is_by_hand=is_by_hand, is_for_show=self._is_for_show)
         if isinstance(self._answerer, WatchingAnswerer):
             self._answerer.watch(self)
         self.awaits_answer = True

@@ -39,6 +39,8 @@ class Modifier:
     value: int
     owner: str | None = None
     """The token whose sheet it comes from, if it stands in another's roll."""
+    fact: str | None = None
+    """The field of that sheet, if a scan can tell it by itself."""
 
 
 Modifiers = tuple[Modifier, ...]

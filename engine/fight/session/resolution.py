@@ -33,14 +33,13 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Lead, Token
-from engine.fight.state.words import openly, reason_of, say
+from engine.fight.state.words import reason_of, say
 from engine.fight.visibility.learning import with_lessons
 from engine.fight.visibility.redaction import Redactor
 from engine.fight.visibility.view import view_of
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed, quoted, sentence, unknown
 
-WAIT_FOR_THE_GM = "Wait for the GM"
 _MOST_PASSES = 1000
 
 
@@ -234,7 +233,7 @@ def _situation_for_side(
         raise Refusal("Only the GM can do that")
     active = None if situation.is_exploring else situation.active
     if active and active.id not in view_of(situation, actor.side).state.tokens:
-        raise Refusal(openly(WAIT_FOR_THE_GM))
+        raise Refusal("An unseen token has the turn")
     if active and active.id != actor.id and not action.at_any_time:
         raise Refusal(say("It is not {}'s turn", actor))
     return view_of(situation, actor.side) if isinstance(action, Travel) else situation

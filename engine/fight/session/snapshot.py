@@ -13,6 +13,7 @@ from engine.fight.visibility.side_sight import SideSight
 from engine.fight.visibility.view import View, view_of
 from engine.scenario.model import PLAYERS
 
+WAIT_FOR_THE_GM = "Wait for the GM"
 _STEPS_SHOWN = 20
 _FARTHEST_BACK = 400
 
@@ -73,3 +74,12 @@ def last_shown(fight: Fight) -> int:
             break
         number -= 1
     return number
+
+
+def waits_on_the_unseen(fight: Fight) -> bool:
+    """Whether the players are shown as free to act, while an unseen token has the turn or must answer."""
+    if fight.question:
+        return last_shown(fight) != fight.present
+    situation = fight.situation
+    active = None if situation.is_exploring else situation.active
+    return active is not None and active.id not in view_of(situation, PLAYERS).state.tokens

@@ -54,6 +54,8 @@ class Roll:
     """Whether the sum of its faces, or of their successes, is all that a rule needs of it."""
     is_by_hand: bool = False
     """Whether its side rolls real dice."""
+    is_for_show: bool = False
+    """Whether it is made only so that the players cannot tell that an area caught nobody."""
 
     @property
     def handful(self) -> str:
@@ -151,7 +153,7 @@ class Scripted(Answerer):
         self._react = react or {}
 
     def faces(self, roll: Roll) -> Faces | None:
-        if self._dice is None:
+        if self._dice is None or roll.is_for_show:
             return None
         left = self._dice.get(roll.token, deque())
         if len(left) < len(roll.dice):

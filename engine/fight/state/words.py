@@ -13,7 +13,7 @@ from engine.scenario.wording import sentence, signed
 NOBODY = ""
 """The owner of a secret number that is on no token's sheet, such as a lock's."""
 
-Clearance = Literal["all", "seen", "sheet", "health", "own", "device", "gm"]
+Clearance = Literal["all", "seen", "sheet", "health", "own", "device", "ds", "gm"]
 
 
 class Words(str):
@@ -55,6 +55,8 @@ class Secret:
     owner: str
     text: str
     otherwise: str | None
+    fact: tuple[str, object] | None = None
+    """A field of the owner's sheet, and its value. Knowing that is as good as knowing the sheet."""
 
 
 def say(template: LiteralString, *fields: object) -> Words:
@@ -74,6 +76,17 @@ def if_seen(token: Token | str, text: object, otherwise: str | None = None) -> W
 def if_known(token: Token | str, text: object, otherwise: str | None = None) -> Words:
     """What comes from the token's sheet, which the players must see and have learned."""
     return _secret("sheet", token, text, otherwise)
+
+
+def if_learned(
+    token: Token | str, fact: tuple[str, object], text: object, otherwise: str | None = None
+) -> Words:
+    """What comes from one field of a sheet, given with its value. A scan may have told just that."""
+    return _secret("sheet", token, text, otherwise, fact)
+
+
+def if_ds_known(device: str, text: object, otherwise: str | None = None) -> Words:
+    return _secret("ds", device, text, otherwise)
 
 
 def if_health_known(token: Token | str, text: object, otherwise: str | None = None) -> Words:
@@ -132,6 +145,9 @@ def explain_parts(parts: Modifiers) -> str:
     known = tuple(replace(part, owner=None) if part.owner == owner else part for part in parts)
     others = tuple(part for part in parts if part.owner != owner)
     without = explain_secret_base(parts[0].name, others) if parts[0].owner == owner else explain_parts(others)
+    if (base := parts[0]).owner == owner and base.fact:
+        scanned = explain_parts((replace(base, owner=None), *others))
+        without = if_learned(owner, (base.fact, base.value), scanned, without)
     return say("{}", if_known(owner, explain_parts(known), without))
 
 
@@ -140,8 +156,14 @@ def explain_secret_base(name: str, parts: Modifiers) -> str:
     return ", ".join((f"{name} ?", *terms))
 
 
-def _secret(clearance: Clearance, owner: Token | str, text: object, otherwise: str | None) -> Words:
-    secret = Secret(clearance, owner if isinstance(owner, str) else owner.id, _as_text(text), otherwise)
+def _secret(
+    clearance: Clearance,
+    owner: Token | str,
+    text: object,
+    otherwise: str | None,
+    fact: tuple[str, object] | None = None,
+) -> Words:
+    secret = Secret(clearance, owner if isinstance(owner, str) else owner.id, _as_text(text), otherwise, fact)
     return _words(secret.text, secret)
 
 

@@ -127,7 +127,7 @@ def _doorway(geometry: Geometry, door: Wall, is_secret: bool) -> _Doorway | None
     """None unless both ends of the door meet rock, and no wall. In a wall it passes for more wall."""
     layout, grid = geometry.layout, geometry.layout.grid
     ends = door.points[0], door.points[-1]
-    rocks = [_rock_at(layout, end) for end in ends]
+    rocks = [rock_at(layout, end) for end in ends]
     if not (rocks[0] and rocks[1]) or any(_meets_a_wall(geometry, end) for end in ends):
         return None
     sides = []
@@ -149,7 +149,7 @@ def _doorway(geometry: Geometry, door: Wall, is_secret: bool) -> _Doorway | None
     return _Doorway(tuple(dict.fromkeys(cell for gap in gaps for cell in gap)), rocks[0], is_secret)
 
 
-def _rock_at(layout: Layout, point: Point) -> PlanCell | None:
+def rock_at(layout: Layout, point: Point) -> PlanCell | None:
     (x, y), offsets = point, (-_BESIDE, _BESIDE)
     near = (layout.grid.cell_at((x + across, y + down)) for across in offsets for down in offsets)
     return next((cell for cell in near if (ground := layout.ground(cell)).solid and not ground.prop), None)

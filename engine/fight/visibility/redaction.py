@@ -123,7 +123,13 @@ class Redactor:
             case "seen":
                 return self._sees(id)
             case "sheet":
-                return self._knows_sheet(id)
+                return self._knows_sheet(id) or self._has_learned(id, secret.fact)
+            case "ds":
+                known, device = (
+                    situation.state.knowledge[PLAYERS].devices.get(id),
+                    situation.state.devices.get(id),
+                )
+                return bool(known and device and known.knows_ds and known.device.ds == device.ds)
             case "health":
                 return self._sees(id) and situation.knows_health(PLAYERS, situation.token(id))
             case "own":
@@ -184,6 +190,11 @@ class Redactor:
     def _is_own(self, id: str) -> bool:
         token = self._token(id)
         return token is not None and self._side_sight.is_own(token)
+
+    def _has_learned(self, id: str, fact: tuple[str, object] | None) -> bool:
+        if fact is None or not self._sees(id):
+            return False
+        return fact in self._situation.findings(PLAYERS, self._situation.token(id)).facts.items()
 
     def _knows_sheet(self, id: str) -> bool:
         if id == NOBODY:

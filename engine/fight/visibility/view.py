@@ -122,6 +122,12 @@ class View(Situation):
             for id, token in others.items()
             if not self.knows_numbers_of(token)
         }
+        self._smothered = {
+            (token.id, token.cell)
+            for token in seen.values()
+            if token.lamp
+            and real.outside_darkness(*as_body(real.cells(token))) != as_body(real.cells(token)).cells
+        }
         lights = real.fixed_lights
         self.sights = {
             level: LevelSight(sight, level, known, occupied, lights)
@@ -171,6 +177,11 @@ class View(Situation):
         level = level_of(cell)
         seen = self.sights[level].brightness.get(plan_of(cell)) if level in self.sights else None
         return seen or ("dark" if self.scenario.is_dark(level) else "bright")
+
+    def can_make_out(self, token: Token, other: Token, other_at: Cell | None = None) -> bool:
+        """The side can see that a lamp gives no light where it is, though not why."""
+        is_smothered = (other.id, other_at or other.cell) in self._smothered
+        return super().can_make_out(token, replace(other, lamp=None) if is_smothered else other, other_at)
 
     @property
     def has_darkness(self) -> bool:

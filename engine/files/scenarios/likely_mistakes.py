@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
+from engine.fight.visibility.apparent_map import rock_at
 from engine.scenario.checks import maps_by_place
 from engine.scenario.model import PLAYERS, WallSpec
 from engine.scenario.problems import Problem
@@ -37,7 +38,7 @@ def likely_mistakes(situation: Situation) -> list[Problem]:
         if scenario.maps[level := getattr(map, "id", GROUND)] is map:
             layout, segments = geometry.plan_of(level)
             gaps += islice(_wall_gaps(layout, segments, within), _MOST_GAPS - len(gaps))
-            doors += _secret_doors_in_no_wall(map.walls, segments, within)
+            doors += _secret_doors_in_no_wall(map.walls, layout, segments, within)
     return [
         *gaps,
         *doors,
@@ -47,10 +48,12 @@ def likely_mistakes(situation: Situation) -> list[Problem]:
     ]
 
 
-def _secret_doors_in_no_wall(specs: Sequence[WallSpec], segments: Segments, within: str) -> Iterator[Problem]:
-    """The players see a secret door as a wall, which stands out if it joins no other."""
+def _secret_doors_in_no_wall(
+    specs: Sequence[WallSpec], layout: Layout, segments: Segments, within: str
+) -> Iterator[Problem]:
+    """The players see a secret door as a wall, which stands out unless it joins another or is in rock."""
     for number, door in enumerate(specs):
-        if door.secret:
+        if door.secret and not all(rock_at(layout, end) for end in (door.points[0], door.points[-1])):
             line = shapely.LineString(door.points)
             near = segments.near(line.buffer(WIDEST_GAP).bounds)
             walls = shapes_of(segments.ends[near[segments.kinds[near] == SegmentKind.WALL]])

@@ -47,6 +47,8 @@ class AttackPlan(Plan):
     attacker: str
     checks: tuple[Check, ...]
     """The test to hit each of `aims`."""
+    check: Check
+    """The same test, against nobody."""
     damage: Damage
 
 
@@ -86,6 +88,7 @@ def plan_attack(situation: Situation, attacker: Trooper, declared: DeclaredAttac
         declared=declared,
         attacker=attacker.id,
         checks=checks,
+        check=check,
         damage=damage,
     )
 

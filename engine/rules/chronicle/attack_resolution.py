@@ -15,7 +15,7 @@ from engine.fight.state.log import Callout, Cue, Entry, Flash, Result, Strike
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import Words, gm_only, if_seen, join_words, list_seen, list_words, openly, say
 from engine.rules.chronicle.attack_plan import AttackPlan, plan_attack
-from engine.rules.chronicle.checks import CRITICAL_FACE, Check, log_check, roll_against_each
+from engine.rules.chronicle.checks import CRITICAL_FACE, Check, log_check, roll_against_each, roll_unlogged
 from engine.rules.chronicle.conditions import CRITICAL_TABLE, inflict
 from engine.rules.chronicle.damage import roll_damage, take_damage
 from engine.rules.chronicle.devices import disable, segment_of
@@ -58,25 +58,24 @@ def _resolve(context: Context, planned: AttackPlan, prefix: str) -> AttackResult
         return AttackResult()
     attacker = context.token(plan.attacker)
     context.put(attacker.losing("hidden", "aiming"))
-    if not plan.aims:
-        text = say("{}{} {}", prefix, attacker, _fires(attacker, plan))
-        context.log(
-            Entry(text, (gm_only("it catches nobody"),), about=(attacker.id,), cues=(Flash(plan.cells),))
-        )
-        blast_scenery(context, attack_blast(context, plan), id)
-        return AttackResult()
 
-    def roll(prefix: str) -> tuple[list[Aim], tuple[str, ...]]:
+    def roll(prefix: str) -> tuple[PoolResult, list[Aim], tuple[str, ...]]:
+        if not plan.aims:
+            text = say("{}{} {}", prefix, attacker, _fires(attacker, plan))
+            return roll_against_nobody(context, plan.check, text, (Flash(plan.cells),)), [], ()
         tallies, hits, criticals = roll_to_hit(context, plan.aims, plan.checks)
         criticals = () if plan.declared.is_harmless else criticals
         _log_attack(context, plan, tallies, hits, criticals, prefix)
-        return hits, criticals
+        return tallies[0], hits, criticals
 
-    hits, criticals = roll(prefix)
+    tally, hits, criticals = roll(prefix)
     assert plan.cause
-    if not hits and is_rerolled(context, plan.cause):
-        hits, criticals = roll("Rolled again: ")
-    damage = 0 if plan.declared.is_harmless or not hits else _apply_hits(context, plan, hits, criticals)
+    if plan.aims and not hits and is_rerolled(context, plan.cause):
+        tally, hits, criticals = roll("Rolled again: ")
+    damage = 0
+    if (hits or plan.area) and not plan.declared.is_harmless:
+        damage = _apply_hits(context, plan, hits, criticals)
+        inflict_critical_condition(context, id, criticals, tally if plan.area else None)
     blast_scenery(context, attack_blast(context, plan), id)
     for aim in plan.aims:
         report_attack(context, replace(plan.cause, target=aim.target), aim in hits, aim.target in criticals)
@@ -99,7 +98,8 @@ def outcome_of(plan: Plan, hits: Sequence[Aim], criticals: Sequence[str]) -> Res
 
 def _apply_hits(context: Context, plan: AttackPlan, hits: list[Aim], criticals: Sequence[str]) -> int:
     attacker, declared = context.token(plan.attacker), plan.declared
-    amount = roll_damage(context, attacker, plan.damage, is_attack=True)
+    with context.rolling_for_show(not hits):
+        amount = roll_damage(context, attacker, plan.damage, is_attack=True)
     for aim in hits:
         before = context.token(aim.target).status.wounds
         rank = attacker.sheet.rank if aim.target in criticals else None
@@ -114,8 +114,15 @@ def _apply_hits(context: Context, plan: AttackPlan, hits: list[Aim], criticals: 
             there = (each for each in devices if segment_of(context, each) == declared.segment)
             if device := next((each for each in there if not each.is_disabled or each.outage), None):
                 disable(context, attacker, device, is_for_good=True)
-    inflict_critical_condition(context, attacker.id, criticals)
     return amount
+
+
+def roll_against_nobody(context: Context, check: Check, text: str, cues: tuple[Cue, ...] = ()) -> PoolResult:
+    """An area's test is rolled even if it is empty, lest the roll tell of an unseen victim."""
+    with context.rolling_for_show():
+        tally = roll_unlogged(context, check)
+    log_check(context, check, tally, text, gm_only("it catches nobody"), cues=cues)
+    return tally
 
 
 def roll_to_hit(
@@ -130,11 +137,14 @@ def roll_to_hit(
     return tallies, [aim for aim, _ in hits], criticals
 
 
-def inflict_critical_condition(context: Context, attacker: str, victims: Sequence[str]) -> None:
-    """Roll one d6 on the critical table, and give every victim that condition."""
-    if not victims:
+def inflict_critical_condition(
+    context: Context, attacker: str, victims: Sequence[str], area_roll: PoolResult | None = None
+) -> None:
+    """Roll one d6 on the critical table, and give every victim that condition. An area needs no victim."""
+    if not (victims or (area_roll and area_roll.faces[:1] == (CRITICAL_FACE,))):
         return
-    (face,) = context.roll(attacker, say("the critical's condition"), (len(CRITICAL_TABLE),))
+    with context.rolling_for_show(not victims):
+        (face,) = context.roll(attacker, say("the critical's condition"), (len(CRITICAL_TABLE),))
     condition = CRITICAL_TABLE[face - 1]
     context.log(
         Entry(say("The critical brings {}", condition), (f"d6 {face}",), (Die(6, face),), (attacker,))
@@ -180,7 +190,8 @@ def _log_attack(
     attacker = context.token(plan.attacker)
     what = say("{}{}", join_words(", but ", outcomes), if_seen(attacker, means, ""))
     text = say("{}{} {}", prefix, attacker, openly(what, _fires(attacker, plan)))
-    details += [say("a 6 on the chronicle die")] * bool(criticals)
+    six = say("a 6 on the chronicle die")
+    details += [gm_only(six) if plan.area else six] * bool(criticals)
     targets = tuple(aim.target for aim in plan.aims)
     log_check(
         context,

@@ -9,7 +9,17 @@ from engine.fight.state.rulings import Aspect, Ruling
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
-from engine.fight.state.words import Words, explain_secret_base, if_known, if_own, if_seen, join_words, say
+from engine.fight.state.words import (
+    Words,
+    explain_secret_base,
+    if_ds_known,
+    if_known,
+    if_learned,
+    if_own,
+    if_seen,
+    join_words,
+    say,
+)
 from engine.rules.chronicle.equipment import working_gear
 from engine.rules.chronicle.sheet import GRIT_SKILLS, Gear
 from engine.rules.chronicle.status import Trooper, is_stalled
@@ -56,6 +66,8 @@ class Check:
     """The DS to meet, or the Defense or IDef to exceed."""
     must_exceed: bool = False
     ruling: Ruling = Ruling()
+    device: str | None = None
+    """The one whose DS it is against."""
 
     @classmethod
     def of(
@@ -106,7 +118,17 @@ class Check:
             return if_known(self.pool.roller, exact)
         base, *others = self.pool.against or (self.difficulty,)
         terms = explain_secret_base(base.name, (*others, *self.penalties))
-        vague = say("{}needs to {} {}", who, "exceed" if self.must_exceed else "meet", terms)
+        verb = "exceed" if self.must_exceed else "meet"
+        vague = say("{}needs to {} {}", who, verb, terms)
+        if self.device:
+            vague = if_ds_known(self.device, exact, vague)
+        elif base.fact:
+            known = explain_sum(
+                tuple(each for each in (base, *others, *self.penalties) if each.owner is None)
+            )
+            vague = if_learned(
+                owner, (base.fact, base.value), say("{}needs to {} {}", who, verb, known), vague
+            )
         return if_known(self.pool.roller, if_known(owner, exact, vague), if_own(owner, exact))
 
     @property

@@ -10,7 +10,7 @@ from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, total
 from engine.fight.state.events import Damaged, Event
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.words import if_health_known, if_known, if_own, say
+from engine.fight.state.words import if_health_known, if_known, if_learned, if_own, say
 from engine.rules.chronicle.checks import plain_pool
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common.checks import roll_extra_damage
@@ -91,7 +91,8 @@ def take_damage(
     amount = context.announce(IncomingDamage(id, amount, is_evadable, is_in_cover)).amount
     resilience = context.token(id).sheet.resilience
     wounds = wounds_from(amount, resilience)
-    workings = [if_known(id, f"{amount} damage less Resilience {resilience} leaves {wounds}")]
+    working = f"{amount} damage less Resilience {resilience} leaves {wounds}"
+    workings = [if_learned(id, ("resilience", resilience), working)]
     if critical_rank is not None:
         workings.append(
             if_known(

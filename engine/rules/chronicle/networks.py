@@ -1,5 +1,7 @@
 """Which devices a token can reach, over a shared network or by a direct link."""
 
+from dataclasses import replace
+
 from engine.fight.dice.rolls import Modifier
 from engine.fight.state.commands import Parameter
 from engine.fight.state.devices import device_cells, device_title, devices_of, is_jammed, mesh_of
@@ -42,7 +44,7 @@ def interfacing_check(
 
 
 def against_device(check: Check, device: Device) -> Check:
-    return check.meeting(device.ds, owner=device.carrier or NOBODY)
+    return replace(check.meeting(device.ds, owner=device.carrier or NOBODY), device=device.id)
 
 
 def network_name(actor: Trooper, name: str) -> Words:

@@ -17,7 +17,7 @@ from engine.rules.chronicle.conditions import inflict
 from engine.rules.chronicle.forecasts import forecast_attack
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import working_weapons
-from engine.rules.common.forecasts import note_of, odds_note
+from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.inventory import Item
 from engine.rules.common.reactions import AttackReaction, MeleeReaction
@@ -43,8 +43,12 @@ class _AttackReflex(AttackReaction[_Provocation]):
         return self.plan_for(situation, reactor, event) is not None
 
     def describe_attack(self, situation: Situation, reactor: Trooper, event: _Provocation) -> str:
+        def chance_in(then: Situation) -> float | None:
+            attack = self.plan_for(then, reactor, event)
+            return attack.chance if attack else None
+
         plan = cast(AttackPlan, self.plan_for(situation, reactor, event))
-        odds = gm_only(plan.title) if plan.chance is None else odds_note(event.token, plan.chance, "to hit")
+        odds = band_note(situation, reactor, event.token, chance_in, "to hit") or gm_only(plan.title)
         return odds if self.is_harmless else note_of(odds, str(plan.damage))
 
     def forecast(self, situation: Situation, reactor: Trooper, event: _Provocation) -> Forecasts:

@@ -67,14 +67,14 @@ def against_defense(
 ) -> Check:
     is_adjacent = situation.distance(attacker, target) <= 1 + TOUCH
     terms = {
-        "Defense": target.sheet.defense,
         cover.describe(): _COVER_BONUS.get(cover.level, 0),
         "Restrained": -2 * is_restrained(target),
         "Prone": (-2 if is_adjacent else 1) * target.has("prone"),
         "Vulnerable": -target.has("vulnerable"),
     }
-    parts = tuple(Modifier(name, value) for name, value in terms.items() if value or name == "Defense")
-    return against_score(check, target, parts, *penalties)
+    parts = tuple(Modifier(name, value) for name, value in terms.items() if value)
+    defense = Modifier("Defense", target.sheet.defense, fact="defense")
+    return against_score(check, target, (defense, *parts), *penalties)
 
 
 def against_score(check: Check, target: Trooper, parts: Modifiers, *penalties: Modifier) -> Check:

@@ -290,17 +290,19 @@ class UseAbility(AbilityAction[AbilityPlan]):
         ability = plan.ability
         shares = {aim.target: self._share_after_save(context, actor, plan, aim) for aim in plan.aims}
         aims = [aim for aim in plan.aims if shares[aim.target] and not context.token(aim.target).has("dead")]
-        if ability.damage and aims:
-            amount = roll_and_log(context, actor, "damage", ability.damage)
-            extra = total(roll_extra_damage(context, actor.id)) if ability.is_attack else 0
+        if ability.damage and (aims or plan.area):
+            with context.rolling_for_show(not aims):
+                amount = roll_and_log(context, actor, "damage", ability.damage)
+                extra = total(roll_extra_damage(context, actor.id)) if ability.is_attack else 0
             amount = max(amount + extra, 0)
             for aim in aims:
                 if ability.is_attack:
                     self.strike(context, plan, aim, int(amount * shares[aim.target]))
                 else:
                     context.rules.hurt(context, aim.target, int(amount * shares[aim.target]))
-        if ability.heals and aims:
-            amount = max(roll_and_log(context, actor, "healing", ability.heals), 0)
+        if ability.heals and (aims or plan.area):
+            with context.rolling_for_show(not aims):
+                amount = max(roll_and_log(context, actor, "healing", ability.heals), 0)
             for aim in (aim for aim in aims if not context.token(aim.target).has("dead")):
                 context.rules.mend(context, aim.target, int(amount * shares[aim.target]))
         affected = [aim.target for aim in aims if shares[aim.target] == 1]

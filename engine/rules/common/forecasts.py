@@ -1,16 +1,20 @@
 """What the games' forecasts share: hit points, damage boosts, the usual defence, and words for a prompt."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache, reduce, wraps
 from typing import ParamSpec, TypeVar
 
 from engine.fight.actions.action import Forecast, Forecasts, Reaction
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import CACHED, Odds, TooManyOutcomes, added, certain, formula_odds
+from engine.fight.session.previews import chance_between, chance_in_words, is_judged
 from engine.fight.state.events import Event
+from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.fight.state.words import Words, if_health_known, if_known, join_words
+from engine.fight.state.words import NOBODY, Words, gm_only, if_health_known, if_known, join_words
+from engine.fight.visibility.view import view_of
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent
 
@@ -78,6 +82,28 @@ def automatic_reactions(
 def odds_note(foe: Token | str, chance: float, what: str = "") -> Words:
     """A chance that depends on a foe's sheet, for a question."""
     return if_known(foe, f"{chance:.0%} {what}".rstrip())
+
+
+def band_note(
+    situation: Situation,
+    asker: Token,
+    foe: str,
+    chance_in: Callable[[Situation], float | None],
+    what: str = "",
+) -> str:
+    """The chance of the asker's own attempt on a foe. The players get what a preview of it would give them.
+
+    `chance_in` works it out from the tokens of the situation that it is given.
+    """
+    if (chance := chance_in(situation)) is None:
+        return ""
+    if asker.side != PLAYERS or foe == NOBODY or PLAYERS not in situation.state.knowledge:
+        return odds_note(foe, chance, what)
+    exact, view, known = f"{chance:.0%} {what}".rstrip(), view_of(situation, PLAYERS), None
+    if {asker.id, foe} <= view.state.tokens.keys() and is_judged(view, view.token(foe)):
+        with suppress(Refusal):
+            known = chance_between(chance_in(view), chance_in(view.at_its_hardest))
+    return gm_only(exact, None if known is None else f"{chance_in_words(known)} {what}".rstrip())
 
 
 def note_of(*parts: str) -> Words:

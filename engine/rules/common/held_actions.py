@@ -1,7 +1,7 @@
 """Holding an action for a trigger, and taking it when the trigger comes."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import HeldAction, Token
 from engine.fight.state.summary import Row
 from engine.fight.state.words import NOBODY, gm_only, if_own, join_words, list_seen, say
-from engine.rules.common.forecasts import drop_chance_note, note_of, odds_note
+from engine.rules.common.forecasts import band_note, drop_chance_note, note_of
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.space.units import Cell
 
@@ -125,9 +125,10 @@ class TakeHeldAction(TriggeredReaction):
         return self._plan(situation, reactor, event) is not None
 
     def option(self, situation: Situation, reactor: Token, event: Event) -> Option:
-        plan = self._plan(situation, reactor, event)
-        assert plan and reactor.held
-        option = self.option_for(situation, reactor.held, plan)
+        assert reactor.held
+        option = self.option_for(
+            situation, reactor, reactor.held, lambda then: self._plan(then, reactor, event)
+        )
         drop = drop_chance_note(situation, reactor, reactor.id, self.forecast(situation, reactor, event))
         return replace(option, note=note_of(option.note, drop))
 
@@ -137,13 +138,23 @@ class TakeHeldAction(TriggeredReaction):
         action = self.hold.holdable(situation)[reactor.held.action]
         return action.forecast(triggers.situation_at(situation, event), self.poised(reactor), plan)
 
-    def option_for(self, situation: Situation, held: HeldAction, plan: Plan) -> Option:
+    def option_for(
+        self,
+        situation: Situation,
+        reactor: Token,
+        held: HeldAction,
+        plan_in: Callable[[Situation], Plan | None],
+    ) -> Option:
+        def chance_in(then: Situation) -> float | None:
+            return planned.chance if (planned := plan_in(then)) else None
+
+        plan = plan_in(situation)
+        assert plan
         targets = list_seen(situation.token(aim.target) for aim in plan.aims)
         title = gm_only(
             plan.title, join_words(" → ", (self.hold.holdable(situation)[held.action].label, targets))
         )
-        foe = plan.aims[0].target if plan.aims else NOBODY
-        odds = "" if plan.chance is None else odds_note(foe, plan.chance)
+        odds = band_note(situation, reactor, plan.aims[0].target if plan.aims else NOBODY, chance_in)
         return Option(self.id, self.label, note_of(title, odds), self.icon)
 
     def perform(self, context: Context, reactor: Token, event: Event) -> None:

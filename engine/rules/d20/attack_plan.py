@@ -58,7 +58,7 @@ def plan_attack(situation: Situation, wielding: Wielding, target: Fighter) -> At
     disadvantages += _true_reasons(hindrances)
     shield = modifier("Shield", _SHIELD_BONUS, target.has("shielded"))
     defence = (
-        Modifier("Armour Class", target.sheet.armour_class, target.id),
+        Modifier("Armour Class", target.sheet.armour_class, target.id, "ac"),
         *shield,
         *defence_bonuses(target, cover),
     )

@@ -13,7 +13,7 @@ from engine.fight.state.events import Damaged, Noticed
 from engine.fight.state.learned import Facts
 from engine.fight.state.log import Entry
 from engine.fight.state.summary import Row
-from engine.fight.state.words import if_health_known, if_known, if_seen, say
+from engine.fight.state.words import if_health_known, if_known, if_learned, if_seen, say
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_fields import Dice
 from engine.rules.common.hit_points import if_measured, log_damage
@@ -230,8 +230,10 @@ def _damage_taken(victim: Fighter, rolled: RolledDamage, halved: str) -> tuple[i
         (protection.resists, f"Resistance halves it to {resisted}", "Resistance blunts it"),
         (protection.is_vulnerable, f"Vulnerability doubles it to {taken}", "Vulnerability worsens it"),
     )
+    # The one scan that tells a Damage Reduction tells the resistances too.
+    fact = ("dr", reduction_of(victim))
     return taken, [
-        if_known(victim, exact, if_seen(victim, seen)) for applies, exact, seen in stages if applies
+        if_learned(victim, fact, exact, if_seen(victim, seen)) for applies, exact, seen in stages if applies
     ]
 
 

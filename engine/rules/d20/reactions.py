@@ -9,7 +9,7 @@ from engine.fight.state.events import Entered, Event, Leaving, Stepping
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import say
-from engine.rules.common.forecasts import note_of, odds_note
+from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.grappling import is_holding
 from engine.rules.common.reactions import MeleeReaction
 from engine.rules.d20.attack_plan import AttackPlan, plan_attack
@@ -67,8 +67,10 @@ class OpportunityAttack(MeleeReaction[Stepping]):
         return say("{} {} {}'s reach.", situation.token(event.token), doing, reactor)
 
     def describe_attack(self, situation: Situation, reactor: Fighter, event: Stepping) -> str:
-        attack = self._plan(situation, reactor, event)
-        return note_of(odds_note(attack.target, attack.roll.chance, "hit"), str(attack.damages[0]))
+        odds = band_note(
+            situation, reactor, event.token, lambda then: self._plan(then, reactor, event).roll.chance, "hit"
+        )
+        return note_of(odds, str(self._plan(situation, reactor, event).damages[0]))
 
     def forecast(self, situation: Situation, reactor: Fighter, event: Stepping) -> Forecasts:
         return forecast_attack(situation, self._plan(situation, reactor, event))

@@ -7,7 +7,7 @@ from engine.fight.actions.context import Context
 from engine.fight.automation.attacks import damage_to_take
 from engine.fight.dice.rolls import Modifier, modifier, owned_by, total
 from engine.fight.state.events import Damaged
-from engine.fight.state.words import if_health_known, if_known
+from engine.fight.state.words import if_health_known, if_learned
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.hit_points import explain_damage, if_measured, log_damage
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log
@@ -79,7 +79,8 @@ def take_damage(
         return
     if not is_stun and becomes_stun(damage, armour):
         is_stun = True
-        details.append(if_known(victim, f"Stun, as armour {armour} is more than damage {damage}"))
+        why = f"Stun, as armour {armour} is more than damage {damage}"
+        details.append(if_learned(victim, ("armour", armour_of(victim)), why))
     fill_boxes(context, victim, damage - hits, is_stun, *details, by=by, is_aimed=is_aimed)
 
 

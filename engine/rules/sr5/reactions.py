@@ -5,7 +5,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.events import Event, Leaving
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import say
-from engine.rules.common.forecasts import note_of, odds_note
+from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.reactions import MeleeReaction, ground_gained
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.sr5.attack_plan import AttackPlan, DeclaredAttack, plan_attacks
@@ -34,8 +34,14 @@ class Intercept(MeleeReaction[Leaving]):
         return say("{} is slipping past {}.", situation.token(event.token), reactor)
 
     def describe_attack(self, situation: Situation, reactor: Runner, event: Leaving) -> str:
-        attack = self._plan(situation, reactor, event)
-        return note_of("1 point", odds_note(event.token, attack.contest.chance, "to hit"), str(attack.damage))
+        odds = band_note(
+            situation,
+            reactor,
+            event.token,
+            lambda then: self._plan(then, reactor, event).contest.chance,
+            "to hit",
+        )
+        return note_of("1 point", odds, str(self._plan(situation, reactor, event).damage))
 
     def forecast(self, situation: Situation, reactor: Runner, event: Leaving) -> Forecasts:
         return forecast_attacks(situation, [self._plan(situation, reactor, event)])

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.conditions import end_condition
 from engine.fight.state.questions import Choice, Option, Refusal
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.words import if_known, say
 from engine.fight.visibility.stand_ins import as_believed
-from engine.rules.common.forecasts import note_of, odds_note
+from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.bash_disarm_trip import BASH_DISARM_TRIP
 from engine.rules.uesrpg.checks import ContestPlan
@@ -45,11 +46,9 @@ def choose_advantage(context: Context, winner_id: str, loser_id: str, rolled: Lo
     if not context.rules.is_down(loser):
         options += [_PRESS, _OVEREXTEND, _OVERWHELM]
         options += [
-            Option(
-                id, note_of(f"Free {action.label}", odds_note(loser, contest.chance or 0)), icon=action.icon
-            )
-            for id, action in _FREE_CONTESTS.items()
-            if (contest := _plan_free_contest(context, id, winner, loser))
+            _free_contest_option(context, id, winner, loser)
+            for id in _FREE_CONTESTS
+            if _plan_free_contest(context, id, winner, loser)
         ]
     if not options:
         return Advantage()
@@ -99,9 +98,18 @@ def spend_advantage(context: Context, advantage: Advantage, winner_id: str, lose
         _FREE_CONTESTS[advantage.use].perform(context, winner, contest)
 
 
-def _plan_free_contest(context: Context, use: str, winner: Fighter, loser: Fighter) -> ContestPlan | None:
+def _free_contest_option(situation: Situation, use: str, winner: Fighter, loser: Fighter) -> Option:
+    def chance_in(then: Situation) -> float | None:
+        contest = _plan_free_contest(then, use, winner, loser)
+        return (contest.chance or 0) if contest else None
+
+    action, odds = _FREE_CONTESTS[use], band_note(situation, winner, loser.id, chance_in)
+    return Option(use, note_of(f"Free {action.label}", odds), icon=action.icon)
+
+
+def _plan_free_contest(situation: Situation, use: str, winner: Fighter, loser: Fighter) -> ContestPlan | None:
     try:
-        return _FREE_CONTESTS[use].plan(context, winner, {"targets": (loser.id,)})
+        return _FREE_CONTESTS[use].plan(situation, winner, {"targets": (loser.id,)})
     except Refusal:
         return None
 

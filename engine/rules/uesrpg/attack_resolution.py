@@ -6,7 +6,7 @@ from functools import cache
 
 from engine.fight.actions.context import Context
 from engine.fight.automation.attacks import is_rerolled, report_attack
-from engine.fight.dice.formulas import RollResult
+from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import explain_sum, modifier, rolled_by
 from engine.fight.mechanics.conditions import log_roll
 from engine.fight.state.log import Callout, Entry, Strike
@@ -49,6 +49,8 @@ class AttackRoll:
     is_ranged: bool
     target: str | None = None
     log_prefix: str = ""
+    area_damage: Formula | None = None
+    """It is rolled whenever the test is passed, lest the roll tell of an unseen victim."""
 
 
 def resolve_attack(context: Context, attack: AttackPlan, log_prefix: str = "") -> None:
@@ -74,21 +76,21 @@ def resolve_roll(
             is_through = _apply_result(context, attack, roll, defence, answer, result, get_damage)
             report_attack(context, attack.as_cause, is_through, roll.rank.is_critical)
         struck += [attack.target] * is_through
+    if attack_roll.area_damage and outcome.rank and not get_damage.cache_info().currsize:
+        with context.rolling_for_show():
+            _roll_damage(context, id, attack_roll.area_damage, is_logged=True)
     return struck
 
 
 def _roll_attack_damage(context: Context, attack: AttackPlan) -> Damage:
-    damage = roll_damage(context, attack.attacker, attack.damage)
-    damage = damage.plus(*roll_extra_damage(context, attack.attacker))
-    if attack.cells:
+    return _roll_damage(context, attack.attacker, attack.damage, is_logged=bool(attack.cells))
+
+
+def _roll_damage(context: Context, id: str, dice: Formula, is_logged: bool) -> Damage:
+    damage = roll_damage(context, id, dice).plus(*roll_extra_damage(context, id))
+    if is_logged:
         result = RollResult(damage.amount, damage.dice, explain_sum(damage.parts))
-        log_roll(
-            context,
-            context.token(attack.attacker),
-            "damage",
-            result,
-            if_known(attack.attacker, result.working),
-        )
+        log_roll(context, context.token(id), "damage", result, if_known(id, result.working))
     return damage
 
 

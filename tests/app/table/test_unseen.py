@@ -62,7 +62,19 @@ def test_a_question_on_an_unseen_foes_turn_does_not_show(show):
     assert session.question
     assert looks_of(finger.window) == before
     finger.screen.session.perform(Command("speak", "B"))
-    assert finger.screen.toast.message.text() == "Wait for the GM"
+    assert looks_of(finger.window) == before
+
+
+@pytest.mark.parametrize("shows_itself", [False, True])
+def test_a_click_on_an_unseen_foes_turn_is_held_unless_what_they_see_changes(show, qtbot, shows_itself):
+    session, finger = show(Table("a.. ... ..B", a={"token": {"hidden": True}}).fight)
+    finger.click((1, 2))
+    assert not finger.screen.toast.isVisible() and finger.token("B").cell == (2, 2)
+    if shows_itself:
+        session.perform(Command("reveal-token", None, {"targets": ("a",)}))
+    session.perform(Command("end-turn", "a"))
+    qtbot.wait(1)
+    assert finger.token("B").cell == ((2, 2) if shows_itself else (1, 2))
 
 
 def test_a_secret_door_that_a_foe_uses_is_known_only_if_it_was_seen_open():

@@ -254,7 +254,7 @@ def test_fog_painted_after_the_party_has_explored_takes_nothing_else_from_its_ma
 def test_a_script_line_for_the_players_is_refused_without_a_secret():
     table = Table("aB.c", a={"token": {"hidden": True, "name": "Lurker"}})
     assert told(table.fight, {"ask": "state"})["turn"] == "B"
-    assert told(table.fight, {"do": "end-turn", "actor": "B"})["reason"] == "Wait for the GM"
+    assert told(table.fight, {"do": "end-turn", "actor": "B"})["reason"] == "That cannot be done now"
     for line in (
         {"do": "attack", "actor": "a", "targets": ["B"], "preview": True},
         {"do": "attack", "actor": "a", "targets": ["B"], "dice": {}},

@@ -17,6 +17,7 @@ from engine.rules.chronicle.attack_resolution import (
     inflict_critical_condition,
     outcome_of,
     provoke_ripostes,
+    roll_against_nobody,
     roll_to_hit,
 )
 from engine.rules.chronicle.checks import Check, log_check, roll_check
@@ -29,6 +30,7 @@ from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import against_defense, check_exposed
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan
+from engine.rules.common.dice_pools import PoolResult
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,7 @@ class _AttackAbilityPlan(AbilityPlan):
     user: str
     rank: int
     criticals: tuple[str, ...] = ()
+    tally: PoolResult | None = None
     """The ids of those critically hit, set after the roll."""
 
 
@@ -85,7 +88,7 @@ class UseAbility(abilities.UseAbility):
                 report_attack(context, replace(cause, target=aim.target), is_hit=False)
         super().take_effect(context, context.token(actor.id), plan)
         if isinstance(plan, _AttackAbilityPlan):
-            inflict_critical_condition(context, actor.id, plan.criticals)
+            inflict_critical_condition(context, actor.id, plan.criticals, plan.tally if plan.area else None)
         elif check := _skill_check(context, context.token(actor.id), plan):
             roll_check(context, check)
 
@@ -157,12 +160,16 @@ def _checks_to_hit(situation: Situation, actor: Trooper, plan: AbilityPlan) -> t
 
 def _roll_attack(context: Context, actor: Trooper, plan: _AttackAbilityPlan) -> _AttackAbilityPlan:
     """Roll to hit, and return the plan with only the aims that hit."""
+    means = if_seen(actor, f" with {plan.ability.name}", "")
     if not (checks := _checks_to_hit(context, actor, plan)):
-        return plan
+        check, text = (
+            _skill_check(context, in_attack(context, actor, plan.cause), plan),
+            say("{} hits nobody{}", actor, means),
+        )
+        return replace(plan, tally=roll_against_nobody(context, check, text)) if check and plan.area else plan
     tallies, hits, criticals = roll_to_hit(context, plan.aims, checks)
     targets = {aim.target: context.token(aim.target) for aim in plan.aims}
     struck = (list_seen if plan.area else list_words)(targets[aim.target] for aim in hits)
-    means = if_seen(actor, f" with {plan.ability.name}", "")
     text = say("{} hits {}{}", actor, openly(struck or "nobody", "nobody"), means)
     demands = (check.explain_needs(target) for target, check in zip(targets.values(), checks, strict=True))
     cues = tuple(Callout(aim.target, "Miss") for aim in plan.aims if aim not in hits)
@@ -177,4 +184,4 @@ def _roll_attack(context: Context, actor: Trooper, plan: _AttackAbilityPlan) -> 
         cues=cues,
         outcome=outcome_of(plan, hits, criticals),
     )
-    return replace(plan, aims=tuple(hits), criticals=criticals)
+    return replace(plan, aims=tuple(hits), criticals=criticals, tally=tallies[0])

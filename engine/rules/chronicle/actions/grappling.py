@@ -17,7 +17,7 @@ from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper, is_stalled
 from engine.rules.chronicle.targeting import check_melee
 from engine.rules.common.attacks import declare_attack
-from engine.rules.common.forecasts import note_of, odds_note
+from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.grappling import GRAPPLED, PINNED, holder_of, set_free, victim_named, victims_of
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_call_out, put_and_log
 from engine.scenario.wording import listed
@@ -134,7 +134,13 @@ def _try_to_escape(context: Context, victim: Trooper) -> None:
 def offer_free_escape(context: Context, id: str) -> None:
     victim, holder = context.token(id), holder_of(context, context.token(id))
     if holder and not (context.rules.is_down(victim) or is_stalled(context, victim)):
-        note = note_of("free", odds_note(holder, _escape_contest(context, victim, holder).chance))
+        odds = band_note(
+            context,
+            victim,
+            holder.id,
+            lambda then: _escape_contest(then, victim, then.token(holder.id)).chance,
+        )
+        note = note_of("free", odds)
         option = Option(Escape.id, "Try to escape", note, Escape.icon)
         if context.choose(Choice(id, say("{} is held by {}.", victim, holder), (option,), about=holder.id)):
             _try_to_escape(context, victim)

@@ -72,7 +72,7 @@ class Pervade(Action[_PervadePlan]):
         chain = link_to(situation, actor, candidates[0])
         check = interfacing_check(situation, actor, bool(chain), "attack")
         if target:
-            check = against_score(check, target, (Modifier("IDef", target.sheet.idef),))
+            check = against_score(check, target, (Modifier("IDef", target.sheet.idef, fact="idef"),))
         else:
             check = against_device(check, candidates[0])
         way = " → ".join(situation.state.devices[id].name for id in chain) or "direct"

@@ -98,8 +98,9 @@ def _resolve_blast(context: Context, id: str, blast: BlastPlan, phrase: str) -> 
     context.log(
         Entry(say("{} {}", context.token(id), phrase), details, about=(id,), cues=(Flash(blast.cells),))
     )
-    if blast.damages and not is_wasted:
-        rolled_damages = roll_attack_damage(context, id, blast.damages)
+    if blast.damages:
+        with context.rolling_for_show(is_wasted):
+            rolled_damages = roll_attack_damage(context, id, blast.damages)
         for rolled in rolled_damages:
             result = replace(rolled.roll, total=rolled.amount)
             log_roll(
@@ -110,8 +111,6 @@ def _resolve_blast(context: Context, id: str, blast: BlastPlan, phrase: str) -> 
                 if_known(id, rolled.explain()),
             )
         apply_blast_damage(context, blast.area, rolled_damages, blast.dc, blast.spared)
-    else:
-        blast_scenery(context, Blast(blast.area, tuple(each.as_harm() for each in blast.damages)), id)
 
 
 class _BlastAction(Action[BlastPlan]):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.fight.actions.action import Action
+from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.commands import Arguments
@@ -63,10 +63,14 @@ class ReadiedAction(TakeHeldAction):
         """A whole Standard action was readied, so a quick weapon has all its attacks."""
         if context.rules.is_down(reactor) or not attacks_left(reactor, best_rate(reactor)):
             return False
-        plan = self.plan_against(context, reactor, held, subject)
-        prompt = say("{} has another attack.", reactor)
-        return plan is not None and bool(
-            context.choose(
-                Choice(reactor.id, prompt, (self.option_for(context, held, plan),), about=subject.id)
-            )
+
+        def plan_in(then: Situation) -> Plan | None:
+            return self.plan_against(then, reactor, held, then.token(subject.id))
+
+        if plan_in(context) is None:
+            return False
+        prompt, option = (
+            say("{} has another attack.", reactor),
+            self.option_for(context, reactor, held, plan_in),
         )
+        return bool(context.choose(Choice(reactor.id, prompt, (option,), about=subject.id)))

@@ -15,7 +15,7 @@ from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_own, say
 from engine.fight.visibility.stand_ins import as_believed
-from engine.rules.common.forecasts import note_of, odds_note
+from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees, check_valid_target
 from engine.rules.sr5.action_costs import COMPLEX, POINTS, points_of, total_cost
@@ -141,9 +141,12 @@ def _option(context: Context, shooter: Runner, declared: DeclaredAttack, total: 
     planned, believed = replace(declared, planned_bullets=total), as_believed(context, shooter.side, target)
     alone, spread = (plan_attack(context, shooter, each, believed).contest for each in (declared, planned))
     merit = spread.chance * total / declared.rounds - alone.chance
-    attack = plan_attack(context, shooter, planned, target)
+
+    def chance_in(then: Situation) -> float:
+        return plan_attack(then, shooter, planned, then.token(target.id)).contest.chance
+
     recoil = total - compensation(shooter, weapon_named(shooter, declared.weapon))
-    note = note_of(f"recoil −{recoil}", odds_note(target, attack.contest.chance, "to hit"))
+    note = note_of(f"recoil −{recoil}", band_note(context, shooter, target.id, chance_in, "to hit"))
     return Option(f"{PLANNED_BULLETS}:{total}", f"{total} bullets in all", note, "ammunition", merit=merit)
 
 

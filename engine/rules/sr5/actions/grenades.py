@@ -125,7 +125,8 @@ class ThrowGrenade(Action[GrenadePlan]):
         details = () if blast.aims else (gm_only("it catches nobody"),)
         text = if_seen(actor, f"The {weapon.name} goes off", "Something goes off")
         context.log(Entry(text, details, about=(actor.id,), cues=(Flash(blast.cells),)))
-        extra = roll_extra_damage(context, actor.id) if blast.aims else ()
+        with context.rolling_for_show(not blast.aims):
+            extra = roll_extra_damage(context, actor.id)
         for aim in blast.aims:
             damage = _damage(context, weapon.spec, cell, context.token(aim.target))
             take_damage(

@@ -69,7 +69,7 @@ class UseAbility(SecondaryAction, abilities.UseAbility):
         if plan.area:
             check = _check(situation, actor, plan, None)
             plan = replace(plan, rows=(*check.rows, *plan.rows), chance=check.chance)
-            attack_roll = AttackRoll(check, attacks, is_ranged=False)
+            attack_roll = AttackRoll(check, attacks, is_ranged=False, area_damage=plan.ability.damage)
             return _AbilityAttack(**vars(plan), attack_roll=attack_roll, arguments=arguments)
         attack = with_defended_odds(situation, replace(attacks[0], rows=(*attacks[0].check.rows, *plan.rows)))
         plan = replace(plan, rows=attack.rows, chance=attack.check.chance, chance_if=attack.chance_if)

@@ -305,7 +305,8 @@ class Cast(Action[SpellPlan]):
 def _attack_with(context: Context, plan: SpellPlan) -> list[str]:
     """Return the ids of the tokens that are hit."""
     context.announce(Attacking(plan.check.roller, plan.target))
-    attack_roll = AttackRoll(plan.check, plan.attacks, plan.uses_aim, plan.target)
+    area_damage = plan.spell.damage.formula if plan.area else None
+    attack_roll = AttackRoll(plan.check, plan.attacks, plan.uses_aim, plan.target, area_damage=area_damage)
     outcomes: list[Outcome] = []
 
     def on_roll(outcome: Outcome) -> None:
