@@ -229,7 +229,7 @@ def _a_masked_name(draft):
 
 @secret
 def _locks_and_secret_doors(draft):
-    chance, top = draft.chance, draft.chance.uniform(4.5, 5.2)
+    chance, top = draft.chance, round(draft.chance.uniform(4.5, 5.2), 1)
     state = "locked" if draft.has_extras else "closed"
     draft.add("walls", wall("door", (_WALL_AT, 2), (_WALL_AT, 3), id="gate", state=state))
     rock = [[column, row] for column in range(2, 7) for row in (7, 8)]
@@ -239,8 +239,7 @@ def _locks_and_secret_doors(draft):
         above, below = ((_WALL_AT, 3), (_WALL_AT, top)), ((_WALL_AT, 11), (_WALL_AT, top + 1))
         draft.add("walls", wall("wall", *above), panel, wall("wall", *below))
         x, y = draft.centre(_GAP)
-        # On the far side of its cell, the door would leave an alcove that anyone can see.
-        y += min(chance.choice([-0.5, 0, 0.5]), 0) * (draft.shape == "square")
+        y += chance.choice([-0.5, 0, 0.5]) * (draft.shape == "square")
         draft.add("walls", wall("door", (x - 0.5, y), (x + 0.5, y), id="secret-rock", secret=True))
         rock = [cell for cell in rock if cell not in ([4, 7], [4, 8])]
     else:

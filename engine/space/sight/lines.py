@@ -199,16 +199,19 @@ class Obstacles:
         return self.trace(lines_between(np.array([origin]), ends), stoppers)[0]
 
     def are_faces_hidden(self, eye: Eye, cells: Sequence[Cell], stoppers: Flags) -> Flags:
-        """Whether the line to each place's centre is blocked by anything but that place's own solid side."""
+        """Whether every line into each place is blocked by something other than its own solid side."""
         if not cells:
             return np.zeros(0, np.bool_)
-        centres = self.layout.grid.centres(plan_array(cells))
-        heights = np.array([self.layout.surface(cell) + HEAD for cell in cells])
-        lines = lines_between(np.array([self.position(eye)]), self.at_heights(centres, heights))
+        points = self.candidate_points(plan_array(cells))
+        centres = points[:, 0].repeat(points.shape[1], axis=0)
+        ends = self.at_heights(points, np.array([[self.layout.surface(cell) + HEAD] for cell in cells]))
+        lines = lines_between(np.array([self.position(eye)]), ends.reshape(len(centres), -1))
         blocked, line, segment = self.hits(lines, stoppers & ~any_of(SegmentKind.SOLID))
         is_other = np.hypot(*(self.segments.ends[segment].mean(axis=1) - centres[line]).T) > _OWN_SIDE
         blocks = is_other & (self.kinds[segment] == SegmentKind.SOLID)
-        return blocked | self._judged(lines, line[blocks], segment[blocks], stoppers, is_strict=False)[0]
+        blocked |= self._judged(lines, line[blocks], segment[blocks], stoppers, is_strict=False)[0]
+        hidden: Flags = blocked.reshape(len(cells), -1).all(axis=1)
+        return hidden
 
     def are_hidden_by(self, sheets: Ints, origin: Sequence[float], ends: Floats) -> Flags:
         """Whether one of just these sheets hides each end."""

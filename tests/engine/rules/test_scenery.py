@@ -1,6 +1,7 @@
 """Breaking, barring, forcing and picking; looting and giving; and what the players learn of it all."""
 
 import random
+import re
 
 import pytest
 
@@ -14,6 +15,7 @@ from engine.files.fights.fight_file import FightFile, read_fight
 from engine.files.parties.party import party_of
 from engine.files.parties.returning import bring_back
 from engine.files.scenarios.loading import set_up
+from engine.rules import rule_set
 from engine.rules.chronicle.devices import set_interfacer
 from engine.scenario.problems import BadFile
 from engine.tactics.computer.memory import Memory
@@ -493,3 +495,23 @@ def test_random_play_among_the_scenery_is_all_undone(game):
     while table.fight.can_undo:
         table.fight.undo()
     assert table.situation.state == first
+
+
+PARTS_OF_A_BODY = re.compile(
+    r"\b(bite|claw|fist|fang|jaws|talon|beak|horn|tusk|hoo[fv]e?|tail|sting|mandible|spit|breath|touch|slam|gore"
+    r"|tentacle|pincer|teeth|maw|kick|spark|unarmed)s?\b"
+)
+
+
+@in_every_game
+def test_no_creature_in_a_library_can_be_looted_of_a_part_of_its_body(game):
+    names = list(rule_set(game).library()["creatures"])
+    tokens = [{"id": name, "cell": [4 * n, 0], "sheet": {"base": name}} for n, name in enumerate(names)]
+    drawing = " ".join(["." * 4 * len(names)] * 4)
+    situation = set_up(drawn(drawing, rules=game, tokens=tokens), 0).situation
+    loot = {
+        each.name
+        for token in situation.tokens
+        for each in situation.rules.scenery.belongings.of(situation, token)
+    }
+    assert loot and not [name for name in loot if PARTS_OF_A_BODY.search(name)]
