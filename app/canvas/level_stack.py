@@ -16,6 +16,7 @@ from engine.space.space import Geometry
 from engine.space.units import GROUND, Cell, PlanCell, Point, level_of, on_level, plan_of
 
 _NOTHING = shapely.Polygon()
+_SNAP = 1e-4
 _SLIVER = 1e-4
 _ALONE, _ASIDE = 0.33, 0.23
 _CORNERS = ((0.3, -0.3), (-0.3, -0.3), (0.3, 0.25), (-0.3, 0.25))
@@ -142,6 +143,8 @@ class LevelStack:
         # What is in sight below also shows where this level is unknown, as the air over a dark room is.
         known = situation.map.levels[self.level]
         in_sight = shapely.union_all([situation.sights[level].region for level in self._lower])
+        # An unseen lamp can shift its edges by a rounding error, which would show in a pixel.
+        in_sight = shapely.simplify(shapely.set_precision(in_sight, _SNAP), _SNAP)
         return _areas(shapely.union(known.hole_region, _areas(in_sight).difference(known.region)))
 
     @cached_property

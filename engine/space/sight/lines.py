@@ -210,8 +210,7 @@ class Obstacles:
         is_other = np.hypot(*(self.segments.ends[segment].mean(axis=1) - centres[line]).T) > _OWN_SIDE
         blocks = is_other & (self.kinds[segment] == SegmentKind.SOLID)
         blocked |= self._judged(lines, line[blocks], segment[blocks], stoppers, is_strict=False)[0]
-        hidden: Flags = blocked.reshape(len(cells), -1).all(axis=1)
-        return hidden
+        return np.asarray(blocked.reshape(len(cells), -1).all(axis=1))
 
     def are_hidden_by(self, sheets: Ints, origin: Sequence[float], ends: Floats) -> Flags:
         """Whether one of just these sheets hides each end."""
