@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QFileDialog,
     QProgressBar,
@@ -32,7 +33,7 @@ from engine.files.scenarios.raw_scenario import RawScenario
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
 from engine.space.units import Cell, level_of, plan_of
-from engine.tactics.simulation.report import Report, verdict_of
+from engine.tactics.simulation.report import NARROW, Report, verdict_of
 from engine.tactics.simulation.series import Series
 
 _DEFAULT_FIGHTS, _MOST_FIGHTS = 100, 10_000
@@ -60,6 +61,7 @@ class BalancePanel(QWidget):
         self._count.setSuffix(" fights")
         self._seed = _named_box("Seed", 0, 999_999, 0, "The same seed plays the same fights")
         self._seed.setPrefix("seed ")
+        self._stops_early = QCheckBox(f"Stop when within ±{NARROW:.0%}", checked=True)
         self._start = button("Run", "primary", self.start)
         self._cancel = button("Cancel", "", lambda: self.run and self.run.stop())
         self._replay = button("Replay", "", self._open_fight)
@@ -72,7 +74,7 @@ class BalancePanel(QWidget):
         controls = hbox((self._count, 1), self._seed, self._start, self._cancel)
         replay = hbox((self._fight_list, 1), self._replay)
         progress = self._progress, self.status, self.notice
-        vbox(self._party, controls, *progress, (scroll, 1), replay, on=self, margins=0)
+        vbox(self._party, controls, self._stops_early, *progress, (scroll, 1), replay, on=self, margins=0)
         draft.changed.connect(self._refresh)
         self._refresh()
 
@@ -98,7 +100,8 @@ class BalancePanel(QWidget):
         if self.run:
             self.run.stop()
             self.run.deleteLater()
-        self.run, self._simulated = Run(series, self._count.value(), self), (raw, self._party_file)
+        self.run = Run(series, self._count.value(), self._stops_early.isChecked(), self)
+        self._simulated = raw, self._party_file
         self.run.advanced.connect(self._show_progress)
         self.run.reported.connect(self._show_report)
         self._fight_list.clear()
@@ -150,10 +153,11 @@ class BalancePanel(QWidget):
         played = report.fights if report else 0
         if run is None:
             status = _INTRODUCTION
-        elif played < run.batch.count:
+        elif played < run.batch.count and not run.is_settled:
             status = f"Stopped after {played} of {counted(run.batch.count, 'fight')}."
         else:
-            status = f"{counted(played, 'fight')}. The map shows how often a token fell on each cell."
+            enough = " were enough" if played < run.batch.count else ""
+            status = f"{counted(played, 'fight')}{enough}. The map shows how often a token fell on each cell."
         if report and report.start.layout.levels:
             status += f" Falls by level: {_falls_by_level(report)}."
         self.status.setText(status)

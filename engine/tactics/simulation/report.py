@@ -18,6 +18,7 @@ from engine.tactics.simulation.play_out import opposing_sides
 from engine.tactics.simulation.unreachable import unreachable_foes
 
 CONFIDENCE = 0.95
+NARROW = 0.05
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _DRAWS = {
     "decided": "Draw: nobody is left",
@@ -137,6 +138,17 @@ class Report:
             for place in result.fell_at
             for cell in self.start.layout.footprint(place, sizes[id])
         )
+
+
+def fights_to_settle(outcomes: Sequence[Outcome]) -> int | None:
+    """After how many of these fights every result's interval was within `NARROW` of its middle."""
+    counts = Counter[str | None]()
+    for fights, each in enumerate(outcomes, 1):
+        counts.update(each.winners or (None,))
+        intervals = (Rate(count, fights).interval for count in counts.values())
+        if all(high - low <= 2 * NARROW for low, high in intervals):
+            return fights
+    return None
 
 
 def verdict_of(outcome: Outcome) -> str:

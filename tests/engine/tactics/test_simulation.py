@@ -11,7 +11,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal
 from engine.files.scenarios.loading import set_up
 from engine.tactics.computer.player import Computer, Player
-from engine.tactics.simulation.outcome import outcome_of
+from engine.tactics.simulation.outcome import Outcome, outcome_of
 from engine.tactics.simulation.play_out import (
     PlayerBySide,
     automatic_gm_command,
@@ -19,7 +19,7 @@ from engine.tactics.simulation.play_out import (
     round_limit,
     start_fight,
 )
-from engine.tactics.simulation.report import Rate, Report
+from engine.tactics.simulation.report import Rate, Report, fights_to_settle
 from engine.tactics.simulation.series import Series
 from tests.support import Table, drawn, wall
 
@@ -187,3 +187,10 @@ def test_fights_that_run_out_of_rounds_name_the_foe_that_cannot_be_reached(barri
     report = Report(start := fight.situation, [outcome_of(1, fight, play_out(fight, player, rounds=1))])
     line = f"1 fight ran out of rounds: no player can reach {start.token('b').name} {cause}"
     assert report.troubles == ([line] if cause else [])
+
+
+def test_a_lopsided_series_is_settled_sooner_than_a_close_one():
+    won, lost = (Outcome(0, "decided", (side,), 1, {}, {}, ()) for side in ("players", "foes"))
+    assert fights_to_settle([won] * 100) == 35
+    assert fights_to_settle([won, lost] * 100) is None
+    assert 370 < fights_to_settle([won, lost] * 200) < 390

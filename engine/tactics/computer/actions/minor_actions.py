@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
@@ -212,7 +213,7 @@ def defend(appraisal: Appraisal) -> Suggestion | None:
     known, actor, rules = appraisal.known, appraisal.actor, rule_set_of(appraisal.known)
     foes = [foe for foe in appraisal.foes[:3] if not foe.asleep and known.cover(foe, actor).sees]
     before = None
-    for command, after in _outcomes(known, actor, "defend") if foes else ():
+    for command, after in chain(_outcomes(known, actor, "defend"), _free_runs(known, actor)) if foes else ():
         guarded = after.token(actor.id)
         if rules.is_low(guarded) or after.movement_obstacle(guarded):
             continue
@@ -220,6 +221,14 @@ def defend(appraisal: Appraisal) -> Suggestion | None:
         if _chance_of_being_hit(appraisal, after, foes) < before - _SAFER:
             return Stance(command, f"{actions_of(rules)[command.action].label}, to be harder to hit")
     return None
+
+
+def _free_runs(known: Situation, actor: Token) -> Iterator[tuple[Command, Context]]:
+    """In some games a running token is harder to hit."""
+    for action in rule_set_of(known).actions:
+        command = Command(action.id, actor.id)
+        if action.extends_move and not action.parameters and (after := certain_outcome(known, command)):
+            yield command, after
 
 
 def _chance_of_being_hit(appraisal: Appraisal, situation: Situation, foes: list[Token]) -> float:
