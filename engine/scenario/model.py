@@ -69,8 +69,8 @@ HitPoints = Annotated[Annotated[Count, Field(ge=1)] | None, Field(title="Hit poi
 """Of a door, an object or a device. None stands for the game's usual number, as for armour and a DC."""
 GoalKind = Literal["defeat", "reach", "survive", "compromise"]
 Material = Literal[
-    "dirt", "grass", "sand", "snow", "cobbles", "flagstones", "planks", "metal",
-    "rubble", "brush", "mud", "water", "rock", "crates", "trees", "chasm", "smoke",
+    "dirt", "grass", "sand", "snow", "salt", "cobbles", "flagstones", "planks", "metal",
+    "concrete", "asphalt", "rubble", "brush", "mud", "water", "rock", "crates", "trees", "chasm", "smoke",
 ]  # fmt: skip
 Drawn = Annotated[bool, Field(description="Draw it over the map's picture, for the players and in exports.")]
 

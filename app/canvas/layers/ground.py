@@ -1,7 +1,7 @@
 """The ground: its texture, floors, terrain, heights and grid lines."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,9 +34,9 @@ from app.ui.theme import faded
 from engine.fight.state.situation import LoadedScenario
 from engine.scenario.model import FloorSpec, TerrainSpec
 from engine.space.grids import Grid
-from engine.space.layout import Layout
+from engine.space.layout import HIGHEST_STEP_UP, Layout
 from engine.space.segments import region_of
-from engine.space.units import Box, Cell, plan_array
+from engine.space.units import TOUCH, Box, Cell, plan_array
 
 _DEFAULT_LOOKS = {
     "difficult": "rubble",
@@ -46,7 +46,7 @@ _DEFAULT_LOOKS = {
     "obscured": "smoke",
 }
 _EDGES = {
-    **dict.fromkeys(("dirt", "grass", "sand", "snow", "mud", "water", "smoke"), (0.42, 0.06)),
+    **dict.fromkeys(("dirt", "grass", "sand", "snow", "salt", "mud", "water", "smoke"), (0.42, 0.06)),
     **dict.fromkeys(("rubble", "brush"), (0.3, 0.07)),
     "cobbles": (0.12, 0.05),
     "chasm": (0.12, 0.055),
@@ -76,12 +76,12 @@ class GroundLayer:
         scenario, layout = loaded.scenario, loaded.geometry.layout
         self._grid, self._base, self._picture = layout.grid, scenario.ground, picture_of(loaded)
         self._props, self._labels = PropLayer(scenario.props, loaded.pictures), scenario.labels
-        self._terrain = _Terrain(layout, scenario.floors, scenario.terrain, is_known)
+        self._terrain = _Terrain(layout, self._base, scenario.floors, scenario.terrain, is_known)
         self._shows_guides = shows_guides
         if self._picture:
             floors = [floor for floor in scenario.floors if floor.drawn]
             self._drawn = _Terrain(
-                layout, floors, [each for each in scenario.terrain if each.drawn], is_known
+                layout, self._base, floors, [each for each in scenario.terrain if each.drawn], is_known
             )
             self._has_own_grid = has_grid(self._picture, scenario.grid.shape)
 
@@ -168,6 +168,7 @@ class _Terrain:
     def __init__(
         self,
         layout: Layout,
+        base: str,
         floors: Sequence[FloorSpec],
         patches: Sequence[TerrainSpec],
         is_known: Callable[[Cell], bool],
@@ -186,6 +187,7 @@ class _Terrain:
         heights: dict[Cell, float] = {}
         flat: dict[tuple[str, int], list[Cell]] = {}
         deep: list[Cell] = []
+        built: set[Cell] = set()
         for number, patch in enumerate(patches):
             cells = list(filter(is_known, patch.cells))
             look = patch.look or _DEFAULT_LOOKS.get(patch.kind) or ("mud" if (patch.cost or 1) > 1 else None)
@@ -195,6 +197,7 @@ class _Terrain:
                 )
             if patch.elevation:
                 heights |= {cell: height for cell in cells if (height := layout.ground(cell).elevation)}
+                built.update(() if (look or base) in _EDGES else cells)
             if look in OBJECT_LOOKS:
                 objects.update(dict.fromkeys(cells, look))
             elif look and patch.kind == "solid":
@@ -214,10 +217,7 @@ class _Terrain:
         self._blocks = [
             (look, _outline(grid, look, _region_to_the_edge(grid, cells))) for look, cells in solid.items()
         ]
-        self._terraces = [
-            (level, region_of(grid, (cell for cell, height in heights.items() if height / level >= 1)))
-            for level in sorted(set(heights.values()))
-        ]
+        self._terraces = _terraces(grid, heights, built)
         self._objects = TerrainObjects(grid, objects)
 
     def flat_area(self, box: Box) -> QPainterPath:
@@ -264,6 +264,25 @@ def _outline(grid: Grid, look: str, region: shapely.Geometry, is_floor: bool = F
         return region
     rounding, roughness = _EDGES[look]
     return weathered(region, min(rounding, 0.15) if is_floor else rounding, roughness, grid.extent)
+
+
+def _terraces(
+    grid: Grid, heights: Mapping[Cell, float], built: Set[Cell]
+) -> list[tuple[float, shapely.Geometry]]:
+    """The ground at or beyond each height. A slope wanders; cliffs and built steps keep to their cells."""
+    if not heights:
+        return []
+    sharp: set[Cell] = set()
+    for cell, around in zip(heights, grid.across_sides(plan_array(heights)).tolist(), strict=True):
+        for other in filter(grid.__contains__, map(tuple, around)):
+            if cell in built or abs(heights[cell] - heights.get(other, 0)) > HIGHEST_STEP_UP + TOUCH:
+                sharp.update((cell, other))
+    exact, terraces = region_of(grid, sharp), []
+    for level in sorted(set(heights.values())):
+        region = _region_to_the_edge(grid, [cell for cell, height in heights.items() if height / level >= 1])
+        slopes = shapely.difference(_outline(grid, "dirt", region), exact)
+        terraces.append((level, shapely.union(slopes, shapely.intersection(region, exact)).buffer(0)))
+    return terraces
 
 
 def _paint_patch(painter: QPainter, look: str, path: QPainterPath, scale: float) -> None:

@@ -12,16 +12,18 @@ from app.ui.theme import INK, faded
 from engine.fight.state.situation import LoadedScenario, Situation
 from engine.fight.visibility.known_map import KnownMap
 from engine.fight.visibility.view import View
+from engine.scenario.props import outline_of_prop
 from engine.space.grids import Grid
-from engine.space.layout import HIGHEST_STEP_UP
+from engine.space.layout import HIGHEST_STEP_UP, OPEN_GROUND
 from engine.space.segments import region_of_array
-from engine.space.units import GROUND, TOUCH, Box, Flags, Floats, Point
+from engine.space.units import GROUND, TOUCH, Box, Flags, Floats, Point, plan_array
 
 _ROCK_FACE = QColor(24, 18, 12, 190)
 _BRINK = QColor(250, 238, 208)
 _TEETH_A_CELL = 4
 _LONGEST_TOOTH = 0.34
 _LEAST_LABELLED_AREA = 1.5
+_LABEL_MARGINS = (0.8, 0.45)
 _SMALLEST_CELL_WITH_TEETH, _SMALLEST_LABELLED_CELL = 8, 22
 
 
@@ -39,13 +41,22 @@ class HeightLayer:
     def __init__(self, loaded: LoadedScenario, known: KnownMap | None) -> None:
         grid, floors = loaded.geometry.layout.grid, loaded.geometry.segments.floors
         heights, is_floor = floors.heights[0], known.floor if known else floors.has_floor[0]
-        self._brinks, self._teeth = map(shapely.STRtree, _cliffs(grid, heights, is_floor))
+        is_open, terrain = is_floor.copy(), loaded.geometry.layout.terrain
+        is_open[*plan_array(cell for cell, each in terrain.items() if each.solid and not each.prop).T] = False
+        self._brinks, self._teeth = map(shapely.STRtree, _cliffs(grid, heights, is_open))
         self._labels: list[tuple[Point, str]] = []
+        props = shapely.STRtree(
+            [
+                outline_of_prop(prop)
+                for prop in loaded.scenario.props
+                if terrain.get(grid.cell_at(prop.point), OPEN_GROUND).elevation
+            ]
+        )
         for height in np.unique(heights[is_floor & (heights != 0)]).tolist():
             parts = shapely.get_parts(region_of_array(grid, np.argwhere(is_floor & (heights == height))))
-            spots = shapely.point_on_surface(parts[shapely.area(parts) >= _LEAST_LABELLED_AREA])
+            spots = [_clear_spot(part, props) for part in parts[shapely.area(parts) >= _LEAST_LABELLED_AREA]]
             text = ("+" if height > 0 else "\N{MINUS SIGN}") + loaded.rules.length(abs(height))
-            self._labels += [(grid.centre(grid.cell_at((spot.x, spot.y))), text) for spot in spots]
+            self._labels += [((spot.x, spot.y), text) for spot in spots]
 
     def paint(self, painter: QPainter, box: Box, scale: float) -> None:
         around = grown(box, 1)
@@ -64,6 +75,13 @@ class HeightLayer:
 
 
 _layer = lru_cache(8)(HeightLayer)
+
+
+def _clear_spot(part: shapely.Geometry, props: shapely.STRtree) -> shapely.Point:
+    """A place for a label, away from the edge and from props if there is room."""
+    bare = shapely.difference(part, shapely.union_all(props.geometries[props.query(part)]))
+    rooms = (shapely.buffer(bare, -margin, quad_segs=2) for margin in _LABEL_MARGINS)
+    return shapely.point_on_surface(next((room for room in rooms if not room.is_empty), part))
 
 
 def _cliffs(

@@ -91,9 +91,27 @@ def _earth(colour: Colour, roughness: float) -> Callable[[_Noise], Field]:
 
 
 def _grass(noise: _Noise) -> Field:
-    lush = _rgba((76, 102, 58), noise.clouds(8, 5) * 0.16 + noise.smooth(230, 90) * 0.1)
-    lush[..., 0] += noise.clouds(4, 3) * 16
+    blades = noise.smooth(210, 60)
+    tufts = _ramp(noise.smooth(37), 0.35, 0.75) * blades
+    lush = _rgba((84, 114, 60), noise.clouds(8, 5) * 0.16 + blades * 0.06 + tufts * 0.36)
+    lush[..., 0] += noise.clouds(4, 3) * 20
     return lush
+
+
+def _salt(noise: _Noise) -> Field:
+    edge, _, shade, _ = noise.stones(19, 1)
+    cracks = (1 - _ramp(edge, 0, 0.08)) * _ramp(noise.clouds(5, 2), -0.5, 0.4)
+    return _rgba((196, 188, 170), shade * 0.03 + noise.clouds(7, 5) * 0.07 - cracks * 0.17)
+
+
+def _poured(colour: Colour, grain: float) -> Callable[[_Noise], Field]:
+    def generate(noise: _Noise) -> Field:
+        wander = noise.smooth(6) + noise.clouds(24, 3) * 0.3
+        cracks = (1 - _ramp(abs(wander), 0, 0.025)) * _ramp(noise.smooth(5), 0.2, 0.6)
+        stains = _ramp(noise.clouds(7, 5), 0.1, 0.6)
+        return _rgba(colour, noise.smooth(200) * grain - stains * 0.1 - cracks * 0.25)
+
+    return generate
 
 
 def _cobbles(noise: _Noise) -> Field:
@@ -144,7 +162,7 @@ def _water(noise: _Noise) -> Field:
 def _rock(noise: _Noise) -> Field:
     edge, _, shade, slope = noise.stones(11)
     light = shade * 0.2 + slope * 0.2 + noise.clouds(30, 3) * 0.16 - (1 - _ramp(edge, 0, 0.09)) * 0.4
-    return _rgba((104, 102, 104), light)
+    return _rgba((84, 80, 80), light)
 
 
 def _smoke(noise: _Noise) -> Field:
@@ -169,6 +187,9 @@ _GENERATORS: dict[str, Callable[[_Noise], Field]] = {
     "dirt": _earth((130, 111, 83), 1.0),
     "sand": _earth((154, 134, 98), 0.9),
     "snow": _earth((196, 206, 218), 0.4),
+    "salt": _salt,
+    "concrete": _poured((136, 135, 130), 0.035),
+    "asphalt": _poured((72, 74, 80), 0.12),
     "mud": _earth((78, 62, 46), 2.0),
     "chasm": _earth((13, 14, 20), 3.0),
     "grass": _grass,
