@@ -277,7 +277,7 @@ def _terraces(
         for other in filter(grid.__contains__, map(tuple, around)):
             if cell in built or abs(heights[cell] - heights.get(other, 0)) > HIGHEST_STEP_UP + TOUCH:
                 sharp.update((cell, other))
-    exact, terraces = region_of(grid, sharp), []
+    exact, terraces = region_of(grid, sharp), list[tuple[float, shapely.Geometry]]()
     for level in sorted(set(heights.values())):
         region = _region_to_the_edge(grid, [cell for cell, height in heights.items() if height / level >= 1])
         slopes = shapely.difference(_outline(grid, "dirt", region), exact)
