@@ -171,6 +171,8 @@ class Reaction(Described, ABC, Generic[EventT]):
     """`EventT` is the kind of event that `is_triggered` accepts."""
 
     slot: str
+    events: ClassVar[tuple[type[Event], ...]] = (Event,)
+    """The kinds that can trigger it. Naming them spares `is_triggered` the rest."""
     is_offered_once: ClassVar[bool] = False
     """Whether, once declined, it is not offered again until the next command."""
     is_secret: ClassVar[bool] = False

@@ -39,7 +39,7 @@ class Answered:
 
 @dataclass(frozen=True)
 class Chain:
-    """Abilities and watches that have set each other off."""
+    """Abilities, watches and held actions that have set each other off."""
 
     keys: tuple[Hashable, ...]
     """Of those whose effects are running, the outermost first."""
@@ -67,10 +67,9 @@ class Context(Situation):
         """Sets off abilities and watches. A context for looking ahead has none."""
         self.cause: Cause | None = None
         """Who counts as having done what happens now."""
-        self.causes_open = 0
         self.chain: Chain | None = None
         self.firings = 0
-        """Of abilities and watches, in this command."""
+        """Of abilities, watches and held actions, in this command."""
         self.postponed: list[Callable[[], None]] = []
         """Effects that wait for the end of the action."""
         self.awaits_answer = False
@@ -196,12 +195,10 @@ class Context(Situation):
     @contextmanager
     def caused_by(self, cause: Cause | None) -> Iterator[None]:
         outer, self.cause = self.cause, cause
-        self.causes_open += bool(cause)
         try:
             yield
         finally:
             self.cause = outer
-            self.causes_open -= bool(cause)
 
     @contextmanager
     def rolling_for_show(self, is_so: bool = True) -> Iterator[None]:

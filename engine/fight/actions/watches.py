@@ -1,7 +1,9 @@
-"""`Watch`: anything on the map that waits for an event. All of them fire through one chain."""
+"""`Watch`: anything on the map that waits for an event. All fire through one chain, as held actions do."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
+from threading import Lock
 
 from engine.fight.actions.context import Chain, Context
 from engine.fight.state.events import Event
@@ -9,8 +11,9 @@ from engine.fight.state.log import Entry
 
 MOST_FIRINGS = 50
 """In one chain."""
-_MOST_NESTED_ATTACKS = 20
-"""Each takes so much of Python's stack that fifty, one inside another, would not fit."""
+_FRAMES_A_FIRING = 200
+"""Several times the stack that lies between one firing and the next, if that is by way of an attack."""
+_RECURSION_LIMIT = Lock()
 
 
 class Watch(ABC):
@@ -31,7 +34,7 @@ def may_fire(context: Context, key: Hashable) -> bool:
     chain = context.chain
     if chain is None or key in chain.keys:
         return chain is None
-    if len(chain.firings) < MOST_FIRINGS and context.causes_open <= 2 * _MOST_NESTED_ATTACKS:
+    if len(chain.firings) < MOST_FIRINGS:
         return True
     if None not in chain.firings:
         text = f"A chain of abilities and triggers stops after {len(chain.firings)} firings"
@@ -46,7 +49,15 @@ def fire(context: Context, key: Hashable, effects: Callable[[], object]) -> None
     context.chain = Chain((*outer.keys, key), outer.firings) if outer else Chain((key,), [])
     context.chain.firings.append(key)
     context.firings += 1
+    _widen_stack(_FRAMES_A_FIRING)
     try:
         effects()
     finally:
         context.chain = outer
+        _widen_stack(-_FRAMES_A_FIRING)
+
+
+def _widen_stack(frames: int) -> None:
+    """Each firing brings its own room, so a chain runs the same however deep its caller is."""
+    with _RECURSION_LIMIT:
+        sys.setrecursionlimit(sys.getrecursionlimit() + frames)

@@ -33,8 +33,8 @@ class Listener:
         self._down = {each.id for each in tokens if context.rules.is_down(each)}
         self._were_down = frozenset(self._down)
         self._falls: list[tuple[str, Cause | None]] = []
-        self._limited: dict[str, list[tuple[str, SheetAbility]]] = {}
-        """By attacker: the passive abilities with uses that are changing its attack, with their bearers."""
+        self._limited: dict[tuple[str, str], list[SheetAbility]] = {}
+        """By attacker and bearer: the passive abilities with uses that are changing the attack."""
         for trigger in triggers_of(context):
             trigger.arm(context)
 
@@ -139,13 +139,14 @@ class Listener:
     def _before_attack(self, cause: Cause) -> None:
         context = self._context
         self._respond("is-attacked", cause.target, cause.token, cause)
-        self._limited[cause.token] = [
-            (id, ability)
-            for id, aspects in ((cause.token, {"rolls", "attack", "damage"}), (cause.target, {"defence"}))
-            if id
-            for ability in passives_in_force(context, context.token(id), cause)
-            if ability.uses and any(each.to in aspects for each in ability.condition(1).boosts)
-        ]
+        own = {"rolls", "attack"} if cause.is_harmless else {"rolls", "attack", "damage"}
+        for id, aspects in ((cause.token, own), (cause.target, {"defence"})):
+            if id:
+                self._limited[cause.token, id] = [
+                    ability
+                    for ability in passives_in_force(context, context.token(id), cause)
+                    if ability.uses and any(each.to in aspects for each in ability.condition(1).boosts)
+                ]
 
     def _offer_rerolls(self, event: events.Missing) -> Event:
         cause, amended = event.cause, event
@@ -173,9 +174,12 @@ class Listener:
     def _after_attack(self, event: events.AttackResolved) -> None:
         context, cause = self._context, event.cause
         attacker, target = cause.token, cause.target
-        for id, ability in self._limited.pop(attacker, ()):
-            if event.is_hit or any(each.to != "damage" for each in ability.condition(1).boosts):
-                context.put(with_use_spent(context.token(id), ability))
+        for id in (attacker, target or ""):
+            for ability in self._limited.pop((attacker, id), ()):
+                if event.is_hit or any(each.to != "damage" for each in ability.condition(1).boosts):
+                    context.put(with_use_spent(context.token(id), ability))
+                else:
+                    self._limited.setdefault((attacker, id), []).append(ability)
         if not event.is_hit:
             self._respond("misses", attacker, target, cause)
             self._respond("is-missed", target, attacker, cause)

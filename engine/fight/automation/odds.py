@@ -22,7 +22,7 @@ T = TypeVar("T", bound=Hashable)
 
 def reroll_for(situation: Situation, cause: Cause | None) -> SheetAbility | None:
     """The ability that would have the attack rolled again if it missed."""
-    if cause is None:
+    if cause is None or not cause.can_be_rerolled:
         return None
     own = _expected(situation, cause.token, "misses", "reroll", cause)
     return next(iter(own or _expected(situation, cause.target, "is-missed", "reroll", cause)), None)
@@ -57,10 +57,11 @@ def _reduced(reduction: object, amount: int) -> Odds[int]:
 
 def attack_rows(situation: Situation, actor: Token, cause: Cause | None) -> tuple[Row, ...]:
     """For an attack's preview: the bonuses to its damage, a reroll, and what its target takes off."""
-    rows = [(each.name, str(each)) for each in in_attack(situation, actor, cause).boosts("damage")]
+    harms = not (cause and cause.is_harmless)
+    rows = [(each.name, str(each)) for each in in_attack(situation, actor, cause).boosts("damage") if harms]
     if reroll := reroll_for(situation, cause):
         rows.append((sentence(reroll.name), "a miss is rolled again"))
-    if cause and cause.target:
+    if cause and cause.target and harms:
         for ability in _expected(situation, cause.target, "would-be-damaged", "reduce-damage", cause):
             amounts = (str(each["amount"]) for each in ability.do if each["do"] == "reduce-damage")
             rows.append((sentence(ability.name), f"takes {' and '.join(amounts)} off the damage"))

@@ -23,9 +23,13 @@ def has_entered(situation: Situation, step: Entered, cells: Collection[Cell]) ->
 
 
 def facts_of(
-    situation: Situation, when: WhenSpec, walkers: Iterable[Token], lookouts: Iterable[Token]
+    situation: Situation,
+    when: WhenSpec,
+    walkers: Iterable[Token],
+    lookouts: Iterable[Token],
+    sought: Collection[Token] = (),
 ) -> Facts:
-    """Those of its facts that hold. `walkers` are the tokens that `enters` heeds."""
+    """Those of its facts that hold. `enters` heeds `walkers`. `lookouts` look for `sought`, or for foes."""
     state, is_down, cells = situation.state, situation.rules.is_down, set(when.enters)
     facts: Facts = {f"enters {each.id}": each.id for each in walkers if is_on(situation, each, cells)}
     if when.round and state.combat and state.combat.round >= when.round:
@@ -47,7 +51,7 @@ def facts_of(
         foe
         for each in lookouts
         if not is_down(each)
-        for foe in situation.foes_of(each)
+        for foe in sought or situation.foes_of(each)
         if situation.knows_of(each, foe) and situation.sees(each, foe)
     )
     if foe := next(seen, None):

@@ -1,15 +1,15 @@
 """What a held action waits for, and whether an event sets it off."""
 
-import math
 from dataclasses import replace
 
-from engine.fight.mechanics.facts import is_on
+from engine.fight.mechanics.facts import facts_of
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, TriggerFired
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Token, Trigger
 from engine.fight.state.words import say
+from engine.scenario.triggers import WhenSpec
 
 _ANY_ENEMY = ""
 _EVENTS = {
@@ -54,10 +54,6 @@ def describe_trigger(situation: Situation, trigger: Trigger) -> str:
     return "the door opens" if trigger.kind == "door" else trigger.text
 
 
-def watch_radius(trigger: Trigger, reach: float) -> float | None:
-    return {"sight": math.inf, "enters": math.inf, "reach": reach}.get(trigger.kind)
-
-
 def situation_at(situation: Situation, event: Event) -> Situation:
     """The situation with the mover where the event has it. Route previews test steps not yet taken."""
     if isinstance(event, Entered):
@@ -68,46 +64,36 @@ def situation_at(situation: Situation, event: Event) -> Situation:
 
 
 def who_triggers(situation: Situation, holder: Token, event: Event, reach: float) -> Token | None:
-    """The token that sets off the holder's trigger in this event, or the holder if the GM fires it."""
-    if holder.held is None:
-        return None
-    trigger = holder.held.trigger
+    """The token of which this event makes the awaited fact come true, or the holder if the GM fires it."""
     if isinstance(event, TriggerFired):
         return holder if event.token == holder.id else None
-    if not isinstance(event, Entered | Attacking | DoorOpened):
+    if not (holder.held and isinstance(event, Entered | Attacking | DoorOpened)):
         return None
-    agent = situation.token(event.token)
-    if isinstance(event, DoorOpened) and trigger.kind == "door":
-        return agent if event.door == trigger.door else None
-    if isinstance(event, DoorOpened) and trigger.kind == "sight":
-        doors = {**situation.state.doors, event.door: Door("closed")}
-        before = Situation(situation.loaded, replace(situation.state, doors=doors))
-        watched = (token for token in situation.tokens if _is_watched(situation, holder, trigger, token))
-        return next(
-            (each for each in watched if situation.sees(holder, each) and not before.sees(holder, each)), None
-        )
-    if not _is_watched(situation, holder, trigger, agent):
-        return None
-    if isinstance(event, Entered):
-        was, now = (agent.moved_to(cell) for cell in (event.origin, event.to))
-        has_come = _is_trigger_met(situation, holder, trigger, now, reach) and not _is_trigger_met(
-            situation, holder, trigger, was, reach
-        )
-        return agent if has_come else None
-    return agent if isinstance(event, Attacking) and trigger.kind == "attacks" else None
+    trigger, agent = holder.held.trigger, situation.token(event.token)
+    when = WhenSpec.model_construct(enters=trigger.cells, door=trigger.door)
+
+    def facts(then: Situation, token: Token) -> set[str]:
+        is_near = trigger.kind == "reach" and then.reaches(holder, then.cells(token), reach)
+        return {
+            *facts_of(then, when, [token], [holder] * (trigger.kind == "sight"), [token]),
+            *["reach"] * is_near,
+        }
+
+    def comes_true(token: Token) -> bool:
+        if isinstance(event, Entered):
+            was, now = token.moved_to(event.origin), token.moved_to(event.to)
+            return bool(facts(situation, now) - facts(situation, was))
+        if isinstance(event, DoorOpened) and trigger.kind in ("door", "sight"):
+            shut = replace(situation.state, doors={**situation.state.doors, event.door: Door("closed")})
+            return bool(facts(situation, token) - facts(Situation(situation.loaded, shut), token))
+        return isinstance(event, Attacking) and trigger.kind == "attacks"
+
+    tokens = situation.tokens if isinstance(event, DoorOpened) and trigger.kind == "sight" else [agent]
+    watched = (each for each in tokens if trigger.door or _is_watched(situation, holder, trigger, each))
+    return next(filter(comes_true, watched), None)
 
 
 def _is_watched(situation: Situation, holder: Token, trigger: Trigger, token: Token) -> bool:
     if situation.rules.is_down(token) or not situation.knows_of(holder, token):
         return False
     return token.id == trigger.who if trigger.who else situation.are_enemies(holder, token)
-
-
-def _is_trigger_met(
-    situation: Situation, holder: Token, trigger: Trigger, token: Token, reach: float
-) -> bool:
-    if trigger.kind == "sight":
-        return situation.sees(holder, token)
-    if trigger.kind == "reach":
-        return situation.reaches(holder, situation.cells(token), reach)
-    return is_on(situation, token, trigger.cells)

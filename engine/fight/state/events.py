@@ -17,6 +17,10 @@ class Cause:
     target: str | None = None
     weapon: str = ""
     is_melee: bool = False
+    is_harmless: bool = False
+    """Whether it deals no damage, as a grapple does not."""
+    can_be_rerolled: bool = True
+    """It cannot if its targets roll a save in place of a roll to hit."""
 
     def other_than(self, id: str) -> str | None:
         """The other party, as one of the two sees it."""

@@ -53,7 +53,9 @@ def _resolve(context: Context, planned: AttackPlan, prefix: str) -> AttackResult
     id, declared, target = planned.attacker, planned.declared, next(iter(planned.declared.targets), None)
     if not declared.weapon.spec.is_melee and not provoke_ripostes(context, id, "shoots"):
         return AttackResult()
-    plan = declare_and_replan(context, id, target, lambda attacker: plan_attack(context, attacker, declared))
+    plan = declare_and_replan(
+        context, id, target, lambda attacker: plan_attack(context, attacker, declared), planned.aims
+    )
     if plan is None:
         return AttackResult()
     attacker = context.token(plan.attacker)

@@ -1,9 +1,13 @@
 """Dice tests and contests: the pool that a skill rolls, the successes needed, and the log entries."""
 
+import math
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier, Modifiers, explain_sum, total
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Callout, Cue, Entry, Result
 from engine.fight.state.rulings import Aspect, Ruling
 from engine.fight.state.situation import Situation
@@ -222,6 +226,14 @@ class Contest:
             return cls(attempt, None, rival.name)
         return cls(attempt, Check.of(situation, rival, skill, aspect="defence"), rival.name)
 
+    @classmethod
+    def of_attack(cls, situation: Situation, cause: Cause, skill: str, rival_skill: str) -> "Contest":
+        """With the passive abilities that hold in this attack."""
+        own, rival = (
+            in_attack(situation, situation.token(id or ""), cause) for id in (cause.token, cause.target)
+        )
+        return cls.between(situation, Check.of(situation, own, skill, aspect="attack"), rival, rival_skill)
+
     @property
     def chance(self) -> float:
         if self.resistance is None:
@@ -240,13 +252,22 @@ class Contest:
     def rows(self) -> tuple[Row, ...]:
         return (*self.attempt.rows, self.resistance_row)
 
-    def overcomes(self, context: Context, tally: PoolResult) -> bool:
-        """Roll the rival's resistance, and return whether the attempt's tally beats it."""
+    def successes_to_win(self, context: Context) -> float:
+        """Roll the rival's resistance."""
         if self.resistance is None:
-            return True
+            return -math.inf
         theirs = roll_check(context, self.resistance, "to resist").successes - self.resistance.needed
-        return tally.successes - self.attempt.needed >= theirs
+        return theirs + self.attempt.needed
 
-    def succeeds(self, context: Context, purpose: str) -> bool:
+    def succeeds(self, context: Context, purpose: str, cause: Cause | None = None) -> bool:
         """Roll and log both sides."""
-        return self.overcomes(context, roll_check(context, self.attempt, purpose))
+        return roll_contests(context, [self], purpose, cause)[0]
+
+
+def roll_contests(context: Context, contests: list[Contest], purpose: str, cause: Cause | None) -> list[bool]:
+    """Roll the attempt once, and then each rival. An attack that beats nobody may be rolled again."""
+    own = roll_check(context, contests[0].attempt, purpose).successes
+    needed = [contest.successes_to_win(context) for contest in contests]
+    if cause and own < min(needed) and is_rerolled(context, cause):
+        own = roll_check(context, contests[0].attempt, purpose).successes
+    return [own >= each for each in needed]

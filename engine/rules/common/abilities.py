@@ -33,7 +33,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Token
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_seen
-from engine.rules.common.attacks import declare_attack
+from engine.rules.common.attacks import declare_attack, report_each
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.effects import Effect, give_condition, plan_effect
@@ -268,7 +268,8 @@ class UseAbility(AbilityAction[AbilityPlan]):
         if self.occasion is None and is_interrupted(context, actor.id, ability.name):
             return
         if ability.is_attack:
-            if not declare_attack(context, actor.id, None if plan.area else plan.aims[0].target, plan.cause):
+            target = None if plan.area else plan.aims[0].target
+            if not declare_attack(context, actor.id, target, plan.cause, plan.aims):
                 return
             self.count_attack(context, context.token(actor.id), plan)
         if ability.roll:
@@ -320,6 +321,8 @@ class UseAbility(AbilityAction[AbilityPlan]):
             return share
         if not rules.makes_save(context, target, ability.save or "", _against(context, ability)):
             return share
+        if plan.cause and ability.damage:
+            report_each(context, plan.cause, {target.id: False})
         return share / 2 if ability.on_save == "half" else 0
 
     def _run_effects(self, context: Context, actor: Token, plan: AbilityPlan, affected: list[str]) -> None:

@@ -1,5 +1,6 @@
 """Holding an action for a trigger, and taking it when the trigger comes."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -8,9 +9,10 @@ from typing import Any
 from engine.fight.actions.action import Action, Forecasts, Plan, Reaction
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
+from engine.fight.actions.watches import fire, may_fire
 from engine.fight.mechanics import triggers
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.events import Event
+from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, TriggerFired
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import HeldAction, Token
@@ -79,18 +81,27 @@ def _when_held(action: Action[Any], parameter: Parameter) -> Parameter:
 
 
 class TriggeredReaction(Reaction):
-    """The base of reactions that a token's own trigger sets off."""
+    """The base of reactions that a token's own trigger sets off. Each is a firing in the chain."""
 
     icon, is_secret = "timer-sand", True
+    events = (Entered, Attacking, DoorOpened, TriggerFired)
 
     @abstractmethod
     def reach(self, reactor: Token) -> float: ...
 
     def is_ready(self, situation: Situation, reactor: Token) -> bool:
-        return reactor.held is not None and super().is_ready(situation, reactor)
+        is_ready = reactor.held is not None and super().is_ready(situation, reactor)
+        return is_ready and (not isinstance(situation, Context) or may_fire(situation, (reactor.id, self)))
+
+    def perform(self, context: Context, reactor: Token, event: Event) -> None:
+        fire(context, (reactor.id, self), lambda: self.take(context, reactor, event))
+
+    @abstractmethod
+    def take(self, context: Context, reactor: Token, event: Event) -> None: ...
 
     def watch_radius(self, situation: Situation, reactor: Token) -> float | None:
-        return triggers.watch_radius(reactor.held.trigger, self.reach(reactor)) if reactor.held else None
+        kind = reactor.held.trigger.kind if reactor.held else None
+        return self.reach(reactor) if kind == "reach" else math.inf if kind in ("sight", "enters") else None
 
     def threatens(self, situation: Situation, reactor: Token, cells: tuple[Cell, ...]) -> bool:
         assert reactor.held
@@ -157,7 +168,7 @@ class TakeHeldAction(TriggeredReaction):
         odds = band_note(situation, reactor, plan.aims[0].target if plan.aims else NOBODY, chance_in)
         return Option(self.id, self.label, note_of(title, odds), self.icon)
 
-    def perform(self, context: Context, reactor: Token, event: Event) -> None:
+    def take(self, context: Context, reactor: Token, event: Event) -> None:
         held, subject = reactor.held, self.subject(context, reactor, event)
         assert held and subject
         put_and_log(context, self.poised(replace(reactor, held=None)), f"takes the {self.label.lower()}")

@@ -35,15 +35,17 @@ def forecast_attack(situation: Situation, attack: AttackPlan) -> Forecasts:
 
 @if_countable
 def forecast_blast(
-    situation: Situation, attacker: Fighter, damages: Sequence[Damage], saves: Sequence[tuple[Fighter, float]]
+    situation: Situation,
+    attacker: Fighter,
+    damages: Sequence[Damage],
+    saves: Sequence[tuple[Fighter, float]],
+    cause: Cause | None,
 ) -> Forecasts:
     """Each victim comes with its chance to save. A hit is a failed save."""
-    forecasts = []
+    attacker, forecasts = in_attack(situation, attacker, cause), []
     for victim, saved in saves:
         whole, half = (_damage_odds(attacker, victim, damages, is_halved) for is_halved in (False, True))
-        taken = after_reductions(
-            situation, victim, mixed((whole, 1 - saved), (half, saved)), Cause(attacker.id)
-        )
+        taken = after_reductions(situation, victim, mixed((whole, 1 - saved), (half, saved)), cause)
         forecasts.append(forecast_hit_points(situation, victim, taken, 1 - saved))
     return tuple(forecasts)
 

@@ -6,12 +6,14 @@ from typing import ClassVar
 
 from engine.fight.actions.action import Action
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import report_attack
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifiers
 from engine.fight.mechanics.forced_movement import bearing, force_move, forced_move_rows, forced_route
 from engine.fight.state.commands import TARGET, Arguments
-from engine.fight.state.events import Attacking
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.rules.common.attacks import contest_cause, declare_planned
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import put_and_call_out
 from engine.rules.common.targets import check_reach, check_valid_target
@@ -55,17 +57,23 @@ class ContestAction(Action[ContestPlan]):
         check_reach(situation, actor, target, self.reach)
         if reason := self.target_obstacle(target):
             raise Refusal(reason)
-        modifiers = self.modifiers(situation, actor, target)
+        modifiers, cause = self.modifiers(situation, actor, target), contest_cause(actor, target, self.id)
+        actor, target = (in_attack(situation, each, cause) for each in (actor, target))
         check = combat_check(actor, target, f"a {self.id}", skill_of(actor, "combat"), *modifiers)
         opposition = defensive_check(target, actor, f"resisting a {self.id}", *RESISTING_SKILLS)
-        return plan_contest(self.label, check, target, None if is_unresponsive(target) else opposition)
+        contest = plan_contest(self.label, check, target, None if is_unresponsive(target) else opposition)
+        return replace(contest, cause=cause)
 
     def perform(self, context: Context, actor: Fighter, plan: ContestPlan) -> None:
-        assert plan.opponent
+        assert plan.opponent and plan.cause
         context.put(actor.losing("hidden"))
-        context.announce(Attacking(actor.id, plan.opponent))
-        if wins_contest(context, plan, self.id):
-            self.on_win(context, context.token(actor.id), context.token(plan.opponent))
+        arguments = {"targets": (plan.opponent,)}
+        if current := declare_planned(
+            context, plan.cause, plan, lambda now: self.plan(context, now, arguments)
+        ):
+            if has_won := wins_contest(context, current, self.id):
+                self.on_win(context, context.token(actor.id), context.token(plan.opponent))
+            report_attack(context, plan.cause, has_won)
 
 
 class Bash(ContestAction):

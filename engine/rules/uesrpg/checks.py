@@ -8,6 +8,7 @@ from operator import gt
 
 from engine.fight.actions.action import Aim, Plan
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled
 from engine.fight.dice.odds import CACHED, Odds, T, added, certain, one_of
 from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, explain_sum, modifier, total
 from engine.fight.state.log import Callout, Entry
@@ -278,7 +279,19 @@ def plan_contest(label: str, check: Check, opponent: Fighter | None, opposition:
 
 def wins_contest(context: Context, contest: ContestPlan, verb: str) -> bool:
     checks = (contest.check, *([contest.opposition] if contest.opposition else []))
-    own, *others = outcomes = [context.attempt(check) for check in checks]
+    own, *others = (context.attempt(check) for check in checks)
+    if _judge_contest(context, contest, verb, checks, [own, *others]):
+        return True
+    if contest.cause and is_rerolled(context, contest.cause):
+        return _judge_contest(context, contest, verb, checks, [context.attempt(contest.check), *others])
+    return False
+
+
+def _judge_contest(
+    context: Context, contest: ContestPlan, verb: str, checks: tuple[Check, ...], outcomes: list[Outcome]
+) -> bool:
+    """Log the result, and return whether the first roll wins."""
+    own, *others = outcomes
     has_won = bool(own.rank) and all(own.rank > other.rank for other in others)
     actor = context.token(contest.check.roller)
     whom = say(" {}", context.token(contest.opponent)) if contest.opponent else ""

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import report_attack
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Attacking
 from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
@@ -14,13 +14,14 @@ from engine.fight.state.state import Condition, Duration
 from engine.fight.state.words import say
 from engine.rules.chronicle.attack_plan import AttackPlan, DeclaredAttack, plan_attack
 from engine.rules.chronicle.attack_resolution import provoke_ripostes, resolve_attack
-from engine.rules.chronicle.checks import Check, Contest
+from engine.rules.chronicle.checks import Contest
 from engine.rules.chronicle.conditions import CRITICAL_TABLE, with_slowing_condition
 from engine.rules.chronicle.equipment import why_not_working
 from engine.rules.chronicle.forecasts import forecast_attack
 from engine.rules.chronicle.reactions import riposte_rows
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import line_of_fire, weapons_at_hand, working_weapons
+from engine.rules.common.attacks import contest_cause, declare_attack
 from engine.rules.common.inventory import Item, item_parameter
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_call_out, put_and_log
 
@@ -127,38 +128,38 @@ class Suppress(Action[_SuppressPlan]):
     def plan(self, situation: Situation, actor: Trooper, arguments: Arguments) -> _SuppressPlan:
         weapon, target = actor.status.inventory[arguments["weapon"]], situation.token(arguments["targets"][0])
         cover = line_of_fire(situation, actor, target, weapon.spec.range)
-        contest = self._contest(situation, actor, target, weapon)
+        cause = contest_cause(actor, target, weapon.name, is_melee=False)
+        contest = Contest.of_attack(situation, cause, weapon.spec.skill, "resolve")
         return _SuppressPlan(
             title=f"{self.label} → {target.name}",
             rows=(*contest.rows, ("Effect", "half speed"), *riposte_rows(situation, actor)),
             chance=contest.chance,
             aims=(Aim(target.id, cover),),
+            cause=cause,
             weapon=weapon,
         )
 
     def perform(self, context: Context, actor: Trooper, plan: _SuppressPlan) -> None:
         id = plan.aims[0].target
-        context.announce(Attacking(actor.id, id))
+        assert plan.cause
+        declare_attack(context, actor.id, id, plan.cause)
         if not provoke_ripostes(context, actor.id, "shoots") or context.token(id).has("dead"):
             return
         context.put(context.token(actor.id).losing("hidden"))
         text = say("{} fires over {}", actor, context.token(id))
         context.log(Entry(text, about=(actor.id, id), cues=(Strike(actor.id, id, False),)))
-        contest = self._contest(context, context.token(actor.id), context.token(id), plan.weapon)
-        if contest.succeeds(context, "to suppress"):
+        contest = Contest.of_attack(context, plan.cause, plan.weapon.spec.skill, "resolve")
+        if has_won := contest.succeeds(context, "to suppress", plan.cause):
             condition = Condition("suppressed", actor.id, Duration(actor.id))
             suppressed = with_slowing_condition(context.token(id), condition)
             until = say("until {}'s next turn", actor)
             put_and_call_out(context, suppressed, "is suppressed", "Suppressed", "bad", until)
         else:
             put_and_log(context, context.token(id), "holds its nerve")
+        report_attack(context, plan.cause, has_won)
 
     def forgo(self, context: Context, actor: Trooper, plan: _SuppressPlan) -> None:
         context.put(actor.losing("hidden"))
 
     def _guns(self, situation: Situation, actor: Trooper) -> list[Item]:
         return [item for item in working_weapons(situation, actor) if item.spec.is_gun]
-
-    def _contest(self, situation: Situation, actor: Trooper, target: Trooper, weapon: Item) -> Contest:
-        attempt = Check.of(situation, actor, weapon.spec.skill, aspect="attack")
-        return Contest.between(situation, attempt, target, "resolve")

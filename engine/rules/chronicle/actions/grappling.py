@@ -6,17 +6,18 @@ from dataclasses import replace
 from engine.fight.actions.action import Action, Aim, Forecast, Forecasts, Plan
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import TARGET, Arguments, Parameter
+from engine.fight.state.events import Attacking
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration
 from engine.fight.state.words import say
 from engine.rules.chronicle.action_costs import BRIEF, TACTICAL
-from engine.rules.chronicle.checks import Check, Contest, or_piloting, roll_check
+from engine.rules.chronicle.checks import Check, Contest, or_piloting, roll_contests
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper, is_stalled
 from engine.rules.chronicle.targeting import check_melee
-from engine.rules.common.attacks import declare_attack
+from engine.rules.common.attacks import contest_cause, declare_attack, report_each
 from engine.rules.common.forecasts import band_note, note_of
 from engine.rules.common.grappling import GRAPPLED, PINNED, holder_of, set_free, victim_named, victims_of
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_call_out, put_and_log
@@ -30,8 +31,11 @@ def _athletics(situation: Situation, trooper: Trooper, aspect: Aspect = "attack"
     return Check.of(situation, trooper, or_piloting(trooper, "athletics"), aspect=aspect)
 
 
-def _athletics_contest(situation: Situation, actor: Trooper, rival: Trooper) -> Contest:
-    return Contest.between(situation, _athletics(situation, actor), rival, or_piloting(rival, "athletics"))
+def _contest(situation: Situation, name: str, actor: Trooper, rival: Trooper) -> Contest:
+    resists = "endurance" if name == Takedown.id else or_piloting(rival, "athletics")
+    return Contest.of_attack(
+        situation, contest_cause(actor, rival, name), or_piloting(actor, "athletics"), resists
+    )
 
 
 def _escape_contest(situation: Situation, victim: Trooper, holder: Trooper) -> Contest:
@@ -40,23 +44,33 @@ def _escape_contest(situation: Situation, victim: Trooper, holder: Trooper) -> C
     return replace(contest, resistance=contest.resistance and _athletics(situation, holder))
 
 
-def _plan_contests(label: str, targets: list[Trooper], contests: list[Contest]) -> Plan:
+def _plan_contests(situation: Situation, action: Action, actor: Trooper, targets: list[Trooper]) -> Plan:
+    contests = [_contest(situation, action.id, actor, target) for target in targets]
     rows = (*contests[0].attempt.rows, *(contest.resistance_row for contest in contests))
     return Plan(
-        title=f"{label} → {listed([target.name for target in targets])}",
+        title=f"{action.label} → {listed([target.name for target in targets])}",
         rows=rows,
         chance=contests[0].chance,
         aims=tuple(Aim(target.id) for target in targets),
+        cause=contest_cause(actor, targets[0], action.id),
     )
 
 
-def _roll_against_all(
-    context: Context, plan: Plan, contests: list[Contest], purpose: str
-) -> Iterator[tuple[str, bool]]:
-    """Roll the attempt once. Then each target resists in turn: yield its id, and whether it lost."""
-    tally = roll_check(context, contests[0].attempt, purpose)
-    for aim, contest in zip(plan.aims, contests, strict=True):
-        yield aim.target, contest.overcomes(context, tally)
+def _roll_against_all(context: Context, plan: Plan, purpose: str) -> Iterator[tuple[str, bool]]:
+    """Yield each target's id, and whether it lost. The hits and misses are reported after the last."""
+    assert plan.cause
+    actor, ids = context.token(plan.cause.token), [aim.target for aim in plan.aims]
+    contests = [_contest(context, plan.cause.weapon, actor, context.token(id)) for id in ids]
+    losses = dict(zip(ids, roll_contests(context, contests, purpose, plan.cause), strict=True))
+    yield from losses.items()
+    report_each(context, plan.cause, losses)
+
+
+def _declare_to_abilities(context: Context, actor: Trooper, plan: Plan) -> bool:
+    """Going on with a grapple sets off no held action. Returns whether the actor is still up."""
+    for aim in plan.aims:
+        context.notify(Attacking(actor.id, aim.target, plan.cause))
+    return not context.rules.is_down(context.token(actor.id))
 
 
 class Grapple(Action):
@@ -77,17 +91,14 @@ class Grapple(Action):
                 raise Refusal(f"{target.name} is already grappled")
             if target.seat or actor.seat:
                 raise Refusal("Nobody can grapple or be grappled while aboard a vehicle")
-        contests = [_athletics_contest(situation, actor, target) for target in targets]
-        return _plan_contests(self.label, targets, contests)
+        return _plan_contests(situation, self, actor, targets)
 
     def perform(self, context: Context, actor: Trooper, plan: Plan) -> None:
         if hiding := actor.condition("hidden"):
             context.put(actor.gaining(replace(hiding, duration=Duration(actor.id, "end"))))
-        if not declare_attack(context, actor.id, plan.aims[0].target):
+        if not declare_attack(context, actor.id, plan.aims[0].target, plan.cause, plan.aims):
             return
-        actor = context.token(actor.id)
-        contests = [_athletics_contest(context, actor, context.token(aim.target)) for aim in plan.aims]
-        for id, has_lost in _roll_against_all(context, plan, contests, "to grapple"):
+        for id, has_lost in _roll_against_all(context, plan, "to grapple"):
             if has_lost:
                 held = context.token(id).gaining(Condition(GRAPPLED, actor.id))
                 put_and_call_out(context, held, say("is grappled by {}", actor), "Restrained", "bad")
@@ -165,16 +176,18 @@ class Pin(_ActionOnVictim):
         victim = victim_named(situation, actor, arguments)
         if victim.has(PINNED):
             raise Refusal(f"{victim.name} is already pinned")
-        return _plan_contests(self.label, [victim], [_athletics_contest(situation, actor, victim)])
+        return _plan_contests(situation, self, actor, [victim])
 
     def perform(self, context: Context, actor: Trooper, plan: Plan) -> None:
-        id = plan.aims[0].target
         context.put(actor.gaining(Condition("braced", duration=Duration(actor.id, "end"))))
-        if _athletics_contest(context, actor, context.token(id)).succeeds(context, "to pin"):
-            pinned = context.token(id).gaining(Condition(PINNED, actor.id))
-            put_and_call_out(context, pinned, "is pinned", "Pinned", "bad")
-        else:
-            put_and_log(context, context.token(id), "is not pinned")
+        if not _declare_to_abilities(context, actor, plan):
+            return
+        for id, has_lost in _roll_against_all(context, plan, "to pin"):
+            if has_lost:
+                pinned = context.token(id).gaining(Condition(PINNED, actor.id))
+                put_and_call_out(context, pinned, "is pinned", "Pinned", "bad")
+            else:
+                put_and_log(context, context.token(id), "is not pinned")
 
 
 class Takedown(_ActionOnVictim):
@@ -193,21 +206,19 @@ class Takedown(_ActionOnVictim):
         awake = [each for each in crew or [victim] if not situation.rules.is_down(each)]
         if not awake:
             raise Refusal("There is nobody left to knock out")
-        return _plan_contests(self.label, awake, [self._contest(situation, actor, each) for each in awake])
+        return _plan_contests(situation, self, actor, awake)
 
     def forecast(self, situation: Situation, actor: Trooper, plan: Plan) -> Forecasts:
         targets = (situation.token(aim.target) for aim in plan.aims)
-        chances = {target.id: self._contest(situation, actor, target).chance for target in targets}
+        chances = {target.id: _contest(situation, self.id, actor, target).chance for target in targets}
         return tuple(Forecast(id, chance, drop=chance) for id, chance in chances.items())
 
     def perform(self, context: Context, actor: Trooper, plan: Plan) -> None:
-        contests = [self._contest(context, actor, context.token(aim.target)) for aim in plan.aims]
-        for id, has_lost in _roll_against_all(context, plan, contests, "for a takedown"):
+        if not _declare_to_abilities(context, actor, plan):
+            return
+        for id, has_lost in _roll_against_all(context, plan, "for a takedown"):
             if has_lost:
                 victim = context.token(id).gaining("unconscious")
                 put_and_call_out(context, victim, "is knocked out", "Unconscious", "bad")
             else:
                 put_and_log(context, context.token(id), "stays conscious")
-
-    def _contest(self, situation: Situation, actor: Trooper, victim: Trooper) -> Contest:
-        return Contest.between(situation, _athletics(situation, actor), victim, "endurance")

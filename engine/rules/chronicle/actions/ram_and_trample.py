@@ -6,11 +6,14 @@ from typing import cast
 
 from engine.fight.actions.action import Action, Aim, Forecast, Forecasts, Plan
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import report_attack
+from engine.fight.automation.odds import reroll_factor
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier
 from engine.fight.mechanics.movement import mover_of, walk
 from engine.fight.mechanics.travel import plan_move
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Attacking
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -18,13 +21,14 @@ from engine.fight.state.words import if_own, reason_of, say
 from engine.rules.chronicle.actions.movement import NO_OVERWATCH, why_cannot_charge, why_cannot_move
 from engine.rules.chronicle.attack_plan import AttackPlan, DeclaredAttack, plan_attack
 from engine.rules.chronicle.attack_resolution import resolve_attack
-from engine.rules.chronicle.checks import Check, Contest, or_piloting, skill_name
+from engine.rules.chronicle.checks import Contest, or_piloting, skill_name
 from engine.rules.chronicle.conditions import speed_of
 from engine.rules.chronicle.damage import Damage, IncomingDamage, roll_damage, take_damage
 from engine.rules.chronicle.forecasts import damage_odds, forecast_attack, forecast_damage
 from engine.rules.chronicle.sheet import Weapon
 from engine.rules.chronicle.status import Trooper, item_of
 from engine.rules.chronicle.targeting import check_exposed, check_melee
+from engine.rules.common.attacks import declare_attack
 from engine.rules.common.forecasts import if_countable
 from engine.rules.common.simple_actions import put_and_log
 from engine.space.units import TOUCH, Cell
@@ -80,6 +84,7 @@ class _Charge(Action[_ChargePlan]):
             traveller=run.traveller,
             provocations=run.provocations,
             alerts=run.alerts,
+            cause=impact.cause,
             target=target.id,
             impact=impact,
         )
@@ -174,9 +179,15 @@ def trample(context: Context, trampler: Trooper, target: Trooper, is_in_cover: b
 
 
 def forecast_trampling(
-    situation: Situation, trampler: Trooper, target: Trooper, hit: float, is_in_cover: bool = False
+    situation: Situation,
+    trampler: Trooper,
+    target: Trooper,
+    hit: float,
+    cause: Cause | None,
+    is_in_cover: bool = False,
 ) -> Forecast:
-    amount = damage_odds(situation, trampler, trample_damage(trampler, target))
+    hit *= reroll_factor(situation, cause, hit)
+    amount = damage_odds(situation, in_attack(situation, trampler, cause), trample_damage(trampler, target))
     return forecast_damage(situation, IncomingDamage(target.id, 0, True, is_in_cover), amount, hit)
 
 
@@ -194,21 +205,27 @@ class Trample(_Charge):
         if not (is_small or target.has("pinned", "prone")):
             raise Refusal(f"{target.name} is not pinned, prone, or less than half {actor.name}'s size")
         check_melee(situation, actor, target)
-        contest = self._contest(situation, actor, target)
+        cause = Cause(actor.id, target.id, self.id, is_melee=True)
+        contest = Contest.of_attack(situation, cause, "athletics", "athletics")
         damage = f"{trample_damage(actor, target)}, against Resilience {target.sheet.resilience}"
-        return Plan(title="", rows=(*contest.rows, ("Damage", damage)), chance=contest.chance)
+        return Plan(title="", rows=(*contest.rows, ("Damage", damage)), chance=contest.chance, cause=cause)
 
     @if_countable
     def forecast(self, situation: Situation, actor: Trooper, plan: _ChargePlan) -> Forecasts:
-        return (forecast_trampling(situation, actor, situation.token(plan.target), plan.chance or 0),)
+        return (
+            forecast_trampling(situation, actor, situation.token(plan.target), plan.chance or 0, plan.cause),
+        )
 
     def strike(self, context: Context, actor: Trooper, target: Trooper) -> None:
-        context.announce(Attacking(actor.id, target.id))
+        cause = Cause(actor.id, target.id, self.id, is_melee=True)
+        declare_attack(context, actor.id, target.id, cause)
         actor, target = context.token(actor.id).losing("hidden"), context.token(target.id)
         if context.rules.is_down(actor):
             return
         context.put(actor)
-        has_won = self._contest(context, actor, target).succeeds(context, "to trample")
+        has_won = Contest.of_attack(context, cause, "athletics", "athletics").succeeds(
+            context, "to trample", cause
+        )
         text = say("{} {} {}", actor, "tramples" if has_won else "fails to trample", target)
         context.log(
             Entry(
@@ -218,9 +235,7 @@ class Trample(_Charge):
                 outcome="hit" if has_won else "miss",
             )
         )
-        if has_won:
-            trample(context, actor, target)
-
-    def _contest(self, situation: Situation, actor: Trooper, target: Trooper) -> Contest:
-        attempt = Check.of(situation, actor, "athletics", aspect="attack")
-        return Contest.between(situation, attempt, target, "athletics")
+        with context.caused_by(cause):
+            if has_won:
+                trample(context, context.token(actor.id), context.token(target.id))
+            report_attack(context, cause, has_won)

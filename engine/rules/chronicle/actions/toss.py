@@ -1,15 +1,18 @@
 """Throwing a grappled token, to a cell or at another token."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import certain
 from engine.fight.dice.rolls import Modifier, modifier
 from engine.fight.mechanics.forced_movement import bearing, ends_in_chasm, force_move, forced_move_rows
 from engine.fight.mechanics.movement import mover_of
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Attacking
+from engine.fight.state.events import Cause
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
@@ -21,6 +24,7 @@ from engine.rules.chronicle.damage import Damage, IncomingDamage, fall_wounds, r
 from engine.rules.chronicle.forecasts import damage_odds, forecast_damage, forecast_wounds
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import against_defense, check_exposed
+from engine.rules.common.attacks import declare_attack
 from engine.rules.common.forecasts import if_countable
 from engine.rules.common.grappling import GRAPPLED, PINNED, check_holding, victims_of
 from engine.rules.common.simple_actions import put_and_log
@@ -68,9 +72,9 @@ class Toss(Action[_TossPlan]):
         damage = f"{_damage(actor, route.steps)}, against Resilience {victim.sheet.resilience}"
         rows: list[Row] = [("Damage", damage), *forced_move_rows(situation, victim, route)]
         check, cover = None, situation.cover(actor, target) if target else Cover()
+        cause = Cause(actor.id, (target or victim).id, self.id, can_be_rerolled=target is not None)
         if target:
-            check = Check.of(situation, actor, "athletics", aspect="attack")
-            check = against_defense(situation, check, actor, target, cover)
+            check = _check(situation, cause, cover)
             can_hurt = target.size <= actor.size
             effect = f"trampled for {trample_damage(actor, target)}" if can_hurt else "too large to hurt"
             rows += [*check.rows, (target.name, effect)]
@@ -80,6 +84,7 @@ class Toss(Action[_TossPlan]):
             rows=tuple(rows),
             chance=check.chance if check else None,
             aims=(Aim(target.id, cover),) if target else (),
+            cause=cause,
             route=route,
             traveller=victim.id,
             victim=victim.id,
@@ -93,19 +98,32 @@ class Toss(Action[_TossPlan]):
         if ends_in_chasm(situation, victim, plan.route):
             thrown = forecast_wounds(situation, victim, certain(victim.sheet.max_wounds))
         else:
-            amount = damage_odds(situation, actor, _damage(actor, plan.route.steps))
+            amount = damage_odds(
+                situation, in_attack(situation, actor, plan.cause), _damage(actor, plan.route.steps)
+            )
             thrown = forecast_damage(situation, IncomingDamage(victim.id, 0, False, False), amount, 1)
         if plan.target and plan.check and (target := situation.token(plan.target)).size <= actor.size:
-            return thrown, forecast_trampling(situation, actor, target, plan.check.chance, plan.is_at_cover)
+            return thrown, forecast_trampling(
+                situation, actor, target, plan.check.chance, plan.cause, plan.is_at_cover
+            )
         return (thrown,)
 
     def perform(self, context: Context, actor: Trooper, plan: _TossPlan) -> None:
-        context.announce(Attacking(actor.id, plan.target or plan.victim))
+        assert plan.cause
+        with context.caused_by(plan.cause):
+            self._toss(context, actor, plan, plan.cause)
+
+    def _toss(self, context: Context, actor: Trooper, plan: _TossPlan, cause: Cause) -> None:
+        declare_attack(context, actor.id, cause.target)
         actor, victim = context.token(actor.id), context.token(plan.victim)
         if context.rules.is_down(actor) or victim.cell != plan.route.start:
             return
         put_and_log(context, actor.losing("hidden"), say("tosses {}", victim), target=victim)
-        is_hit = plan.check is not None and plan.check.succeeds(context, "to hit")
+        is_hit = True
+        if plan.check:
+            check = _check(context, cause, plan.aims[0].cover) if context.firings else plan.check
+            roll = partial(check.succeeds, context, "to hit")
+            is_hit = roll() or (is_rerolled(context, cause) and roll())
         context.put(context.token(victim.id).losing(GRAPPLED, PINNED))
         # The steps are marked as climbed to prevent falls, because the toss's damage includes them.
         flight = Route(victim.cell, tuple(replace(step, climbed=True) for step in plan.route.steps))
@@ -117,6 +135,7 @@ class Toss(Action[_TossPlan]):
         if plan.target and is_hit and (target := context.token(plan.target)).size <= actor.size:
             put_and_log(context, target, say("is trampled by {}'s throw", actor))
             trample(context, actor, target, plan.is_at_cover)
+        report_attack(context, cause, is_hit)
 
     def forgo(self, context: Context, actor: Trooper, plan: _TossPlan) -> None:
         context.put(actor.losing("hidden"))
@@ -134,6 +153,15 @@ class Toss(Action[_TossPlan]):
         if named:
             check_exposed(situation, actor, named[0])
         return victim, named[0] if named else None
+
+
+def _check(situation: Situation, cause: Cause, cover: Cover) -> Check:
+    own, target = (
+        in_attack(situation, situation.token(id or ""), cause) for id in (cause.token, cause.target)
+    )
+    return against_defense(
+        situation, Check.of(situation, own, "athletics", aspect="attack"), own, target, cover
+    )
 
 
 def _damage(thrower: Trooper, steps: tuple[Step, ...]) -> Damage:

@@ -6,20 +6,22 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
 from engine.fight.actions.scenery_rules import Blast, Harm
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.rolls import Modifier, owned_by, total
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_roll
 from engine.fight.mechanics.templates import area_on, area_plan, lay_template
 from engine.fight.state.commands import Arguments, Parameter
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import gm_only, if_known, if_seen, say
-from engine.rules.common.attacks import declare_attack
+from engine.rules.common.attacks import declare_attack, report_each
 from engine.rules.common.inventory import with_item
 from engine.rules.common.targets import area_target_name, check_line_of_throw, check_range
 from engine.rules.d20.attack_resolution import mark_attack_made
-from engine.rules.d20.checks import agility_save, roll_agility_save, stat_modifier
+from engine.rules.d20.checks import Check, agility_save, roll_agility_save, stat_modifier
 from engine.rules.d20.damage import Damage, RolledDamage, apply_damage, protection_notes, roll_attack_damage
 from engine.rules.d20.equipment import FEET_PER_CELL
 from engine.rules.d20.forecasts import forecast_blast
@@ -56,24 +58,36 @@ def apply_blast_damage(
     rolled_damages: list[RolledDamage],
     dc: tuple[Modifier, ...],
     spared: tuple[str, ...],
-) -> None:
+) -> dict[str, bool]:
+    """Returns whether each token that it catches is hit, which is to fail the save."""
+    hits = {}
     for aim in area_plan(context, area).aims:
         victim = context.token(aim.target)
         if victim.id not in spared and not victim.has("dead"):
-            is_saved = roll_agility_save(context, agility_save(victim, dc, aim.cover))
+            is_saved = roll_agility_save(context, _save(context, context.cause, dc, aim))
+            hits[victim.id] = not is_saved
             apply_damage(
                 context, victim.id, *rolled_damages, halved="The save" if is_saved else "", is_aimed=False
             )
     harms = tuple(Harm(Formula(bonus=each.amount), each.damage.type) for each in rolled_damages)
     blast_scenery(context, Blast(area, harms), rolled_damages[0].roller)
+    return hits
+
+
+def _save(situation: Situation, cause: Cause | None, dc: tuple[Modifier, ...], aim: Aim) -> Check:
+    return agility_save(in_attack(situation, situation.token(aim.target), cause), dc, aim.cover)
 
 
 def _chance_to_save(situation: Situation, blast: BlastPlan, aim: Aim) -> float:
     victim = situation.token(aim.target)
-    return 0 if situation.rules.is_down(victim) else agility_save(victim, blast.dc, aim.cover).chance
+    return 0 if situation.rules.is_down(victim) else _save(situation, blast.cause, blast.dc, aim).chance
 
 
 def _with_preview(situation: Situation, actor: Fighter, blast: BlastPlan) -> BlastPlan:
+    blast = replace(
+        blast,
+        cause=Cause(actor.id, None, blast.weapon_name, is_harmless=not blast.damages, can_be_rerolled=False),
+    )
     caught = area_plan(situation, blast.area)
     aims = tuple(aim for aim in caught.aims if aim.target not in blast.spared)
     rows = [
@@ -92,7 +106,17 @@ def _with_preview(situation: Situation, actor: Fighter, blast: BlastPlan) -> Bla
     return replace(blast, rows=tuple(rows) if blast.damages else (), aims=aims, cells=caught.cells)
 
 
+def _declare(context: Context, id: str, blast: BlastPlan) -> bool:
+    return declare_attack(context, id, None, blast.cause, blast.aims if blast.damages else ())
+
+
 def _resolve_blast(context: Context, id: str, blast: BlastPlan, phrase: str) -> None:
+    assert blast.cause
+    with context.caused_by(blast.cause):
+        report_each(context, blast.cause, _set_off(context, id, blast, phrase))
+
+
+def _set_off(context: Context, id: str, blast: BlastPlan, phrase: str) -> dict[str, bool]:
     is_wasted = all(aim.target in blast.spared for aim in area_plan(context, blast.area).aims)
     details = (gm_only("it catches nobody"),) if is_wasted and blast.damages else ()
     context.log(
@@ -110,13 +134,14 @@ def _resolve_blast(context: Context, id: str, blast: BlastPlan, phrase: str) -> 
                 result,
                 if_known(id, rolled.explain()),
             )
-        apply_blast_damage(context, blast.area, rolled_damages, blast.dc, blast.spared)
+        return apply_blast_damage(context, blast.area, rolled_damages, blast.dc, blast.spared)
+    return {}
 
 
 class _BlastAction(Action[BlastPlan]):
     def forecast(self, situation: Situation, actor: Fighter, plan: BlastPlan) -> Forecasts:
         saves = [(situation.token(aim.target), _chance_to_save(situation, plan, aim)) for aim in plan.aims]
-        return forecast_blast(situation, actor, plan.damages, saves) if plan.damages else ()
+        return forecast_blast(situation, actor, plan.damages, saves, plan.cause) if plan.damages else ()
 
 
 class BurstFire(_BlastAction):
@@ -168,7 +193,7 @@ class BurstFire(_BlastAction):
         return _with_preview(situation, actor, blast)
 
     def perform(self, context: Context, actor: Fighter, plan: BlastPlan) -> None:
-        if not declare_attack(context, actor.id, None):
+        if not _declare(context, actor.id, plan):
             return
         # A reaction may have moved or disarmed the gunner.
         gunner = context.token(actor.id)
@@ -226,7 +251,7 @@ class ThrowExplosive(_BlastAction):
         return _with_preview(situation, actor, blast)
 
     def perform(self, context: Context, actor: Fighter, plan: BlastPlan) -> None:
-        if declare_attack(context, actor.id, None) and has_weapon(context.token(actor.id), plan.weapon_name):
+        if _declare(context, actor.id, plan) and has_weapon(context.token(actor.id), plan.weapon_name):
             self.forgo(context, context.token(actor.id), plan)
             _resolve_blast(
                 context, actor.id, plan, if_seen(actor, f"throws the {plan.weapon_name}", "throws something")

@@ -7,17 +7,20 @@ from typing import ClassVar
 
 from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.actions.context import Context
+from engine.fight.automation.attacks import is_rerolled, report_attack
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import CACHED, Odds, certain
 from engine.fight.dice.rolls import total
 from engine.fight.mechanics.forced_movement import bearing, force_move, forced_move_rows, forced_route
 from engine.fight.state.commands import TARGET, Arguments, Parameter
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition
 from engine.fight.state.words import say
-from engine.rules.common.attacks import declare_attack
+from engine.rules.common.attacks import contest_cause, declare_attack
 from engine.rules.common.grappling import GRAPPLED, holder_of
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, option_parameter, put_and_log
@@ -58,9 +61,12 @@ class Contest:
     def chance_of_critical(self) -> float:
         return _contest_odds(self).chance(all)
 
-    def roll(self, context: Context) -> tuple[bool, bool]:
+    def roll(self, context: Context, cause: Cause | None = None) -> tuple[bool, bool]:
+        """With a `cause` it is an attack, which an ability may roll again."""
         own = roll_check(context, self.attempt)
         theirs = roll_check(context, self.resistance).total if self.resistance else 0
+        if cause and not self.judge(own.natural, own.total - theirs)[0] and is_rerolled(context, cause):
+            own = roll_check(context, self.attempt)
         return self.judge(own.natural, own.total - theirs)
 
 
@@ -113,9 +119,12 @@ class _ContestAction(Action[ContestPlan]):
         if target.size > actor.size + 1:
             raise Refusal(f"{target.name} is too large for {actor.name} to {self.id}")
         plan = _contest_plan(self.label, target, self._contest(situation, actor, target))
-        return replace(plan, is_extra=perk_cost(situation, actor, self.id) is not None)
+        is_extra = perk_cost(situation, actor, self.id) is not None
+        return replace(plan, is_extra=is_extra, cause=contest_cause(actor, target, self.id))
 
     def _contest(self, situation: Situation, actor: Fighter, target: Fighter) -> Contest:
+        cause = contest_cause(actor, target, self.id)
+        actor, target = (in_attack(situation, each, cause) for each in (actor, target))
         advantages, disadvantages = advantage_reasons(situation, actor, target, True)
         modifiers = (physique_or_agility(actor),)
         attempt = Check(
@@ -128,13 +137,15 @@ class _ContestAction(Action[ContestPlan]):
 
     def perform(self, context: Context, actor: Fighter, plan: ContestPlan) -> None:
         self._use_up_attack(context, actor, plan)
-        if not declare_attack(context, actor.id, plan.target):
+        assert plan.cause
+        if not declare_attack(context, actor.id, plan.target, plan.cause):
             return
         contest = self._contest(context, context.token(actor.id), context.token(plan.target))
         mark_attack_made(context, actor.id, plan.target)
         target = context.token(plan.target)
         is_near = context.reaches(context.token(actor.id), context.cells(target), 1)
-        has_won, is_critical = contest.roll(context) if is_near and not target.has("dead") else (False, False)
+        is_rolled = is_near and not target.has("dead")
+        has_won, is_critical = contest.roll(context, plan.cause) if is_rolled else (False, False)
         if has_won:
             self.apply_win(context, context.token(actor.id), target, plan, is_critical)
         else:
@@ -145,6 +156,7 @@ class _ContestAction(Action[ContestPlan]):
                     outcome="failure",
                 )
             )
+        report_attack(context, plan.cause, has_won, is_critical)
 
     def forgo(self, context: Context, actor: Fighter, plan: ContestPlan) -> None:
         self._use_up_attack(context, actor, plan)

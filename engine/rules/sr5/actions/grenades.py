@@ -3,20 +3,24 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.fight.actions.action import Action, Forecasts, Plan, Range
+from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
 from engine.fight.actions.scenery_rules import Blast, Harm
+from engine.fight.automation.attacks import is_rerolled
+from engine.fight.automation.odds import reroll_for, with_reroll
+from engine.fight.automation.passives import in_attack
 from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import Odds, certain, one_of
 from engine.fight.dice.rolls import Die, Modifier, modifier, total
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.events import Attacking
+from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import gm_only, if_seen, say
+from engine.rules.common.attacks import declare_planned, report_each
 from engine.rules.common.checks import roll_extra_damage
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.forecasts import extra_damage_odds, if_countable
@@ -65,7 +69,8 @@ class ThrowGrenade(Action[GrenadePlan]):
 
     def plan(self, situation: Situation, actor: Runner, arguments: Arguments) -> GrenadePlan:
         prepared, cell = plan_preparation(actor, arguments["weapon"]), arguments["to"]
-        thrower, weapon = prepared.attacker, weapon_named(actor, arguments["weapon"])
+        weapon = weapon_named(actor, arguments["weapon"])
+        thrower = in_attack(situation, prepared.attacker, cause := Cause(actor.id, None, weapon.name))
         test = weapon_pool(situation, thrower, weapon, ranged_modifiers(situation, thrower, weapon, (cell,)))
         check_line_of_throw(situation, actor, cell)
         if not situation.space.moves(Mover()).can_stand(cell):
@@ -89,6 +94,7 @@ class ThrowGrenade(Action[GrenadePlan]):
             area=blast.area,
             cells=blast.cells,
             cost=cost,
+            cause=cause,
             weapon=weapon.name,
             to=cell,
             test=test,
@@ -100,8 +106,11 @@ class ThrowGrenade(Action[GrenadePlan]):
     @if_countable
     def forecast(self, situation: Situation, actor: Runner, plan: GrenadePlan) -> Forecasts:
         """Average over every cell that the grenade may land on. Being in the blast counts as a hit."""
-        grenade, extra, forecasts = weapon_named(actor, plan.weapon).spec, extra_damage_odds(actor), []
-        landings = landings_of(situation.space, plan.to, plan.test.odds)
+        grenade, hits, forecasts = weapon_named(actor, plan.weapon).spec, plan.test.odds, []
+        extra = extra_damage_odds(in_attack(situation, actor, plan.cause))
+        if reroll_for(situation, plan.cause):
+            hits = with_reroll(hits, lambda count: count < ON_TARGET_HITS)
+        landings = landings_of(situation.space, plan.to, hits)
         for victim in situation.tokens:
             if situation.rules.is_gone(victim) or not situation.knows_of(actor, victim):
                 continue
@@ -111,14 +120,26 @@ class ThrowGrenade(Action[GrenadePlan]):
             if caught := blast.chance(bool):
                 damage = blast.combine(extra, lambda value, more: value and value + more)
                 boxes = boxes_after_soak(victim, damage, grenade.damage, grenade.ap)
-                forecasts.append(forecast_boxes(situation, victim, boxes, caught))
+                forecasts.append(forecast_boxes(situation, victim, boxes, caught, plan.cause))
         return tuple(forecasts)
 
     def perform(self, context: Context, actor: Runner, plan: GrenadePlan) -> None:
+        assert plan.cause
+        prepare_weapon(context, actor, plan.weapon)
+        arguments = {"weapon": plan.weapon, "to": plan.to}
+        with context.caused_by(cause := plan.cause):
+            if current := declare_planned(
+                context, cause, plan, lambda now: self.plan(context, now, arguments), plan.aims
+            ):
+                caught = self._throw(context, context.token(actor.id), current, cause)
+                report_each(context, cause, {aim.target: aim in caught for aim in (*current.aims, *caught)})
+
+    def _throw(self, context: Context, actor: Runner, plan: GrenadePlan, cause: Cause) -> tuple[Aim, ...]:
+        """Returns those whom the blast catches. A throw that is off target may be rolled again."""
         weapon = weapon_named(actor, plan.weapon)
-        prepare_weapon(context, actor, weapon.name)
-        context.announce(Attacking(actor.id, None))
         hits = roll_test(context, plan.test, f"throws the {weapon.name}").successes
+        if hits < ON_TARGET_HITS and is_rerolled(context, cause):
+            hits = roll_test(context, plan.test, f"throws the {weapon.name}").successes
         _use_up(context, context.token(actor.id), weapon)
         cell = plan.to if hits >= ON_TARGET_HITS else _scatter(context, actor.id, plan.to, hits)
         blast = _blast(context, weapon.spec, cell)
@@ -139,6 +160,7 @@ class ThrowGrenade(Action[GrenadePlan]):
                 is_aimed=False,
             )
         blast_scenery(context, grenade_blast(context, weapon.spec, cell), actor.id)
+        return blast.aims
 
     def forgo(self, context: Context, actor: Runner, plan: GrenadePlan) -> None:
         _use_up(context, actor, weapon_named(actor, plan.weapon))

@@ -55,7 +55,7 @@ class DelayedTurn(TriggeredReaction):
     def option(self, situation: Situation, reactor: Fighter, event: Event) -> Option:
         return Option(self.id, self.label, say("Act now, with {} AP", _ap_for_the_turn(reactor)), self.icon)
 
-    def perform(self, context: Context, reactor: Fighter, event: Event) -> None:
+    def take(self, context: Context, reactor: Fighter, event: Event) -> None:
         points = _ap_for_the_turn(reactor)
         set_aside = None if reactor.status.delayed_ap is None else ap_of(reactor)
         acting = with_ap(replace(reactor, held=None), points).with_status(

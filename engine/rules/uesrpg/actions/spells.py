@@ -1,22 +1,25 @@
 """Casting spells: whom each form catches, the test, the cost in magicka, and effects besides damage."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from engine.fight.actions.action import Action, Aim, Forecasts, Plan, Range
 from engine.fight.actions.context import Context
 from engine.fight.actions.scenery_rules import Blast, Harm
 from engine.fight.automation.attacks import is_interrupted
+from engine.fight.automation.passives import in_attack
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_condition
 from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Acting, Attacking
+from engine.fight.state.events import Acting, Cause
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_seen, say
+from engine.rules.common.attacks import declare_planned
 from engine.rules.common.effects import Effect, give_condition
 from engine.rules.common.simple_actions import option_parameter
 from engine.rules.common.targets import (
@@ -161,10 +164,12 @@ def _plan_at_one(situation: Situation, caster: Fighter, spell: Spell, arguments:
         check_reach(situation, caster, target, 1)
     cover, shot = line_of_fire(situation, caster, target, _RANGE) if spell.form == "bolt" else (Cover(), ())
     modifiers = (*shot, *attack_modifiers(situation, caster, target))
+    cause = Cause(caster.id, target.id, spell.name, spell.form == "touch")
+    caster = in_attack(situation, caster, cause)
     check = combat_check(caster, target, _PURPOSE, skill_of(caster, spell.skill), *modifiers)
     attack = with_defended_odds(situation, _plan_attack(spell, check, target.id))
     plan = _at_target(spell, arguments, check, target, cover)
-    return replace(plan, rows=attack.rows, chance_if=attack.chance_if, attacks=(attack,))
+    return replace(plan, rows=attack.rows, chance_if=attack.chance_if, attacks=(attack,), cause=cause)
 
 
 def _area_of(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> Area:
@@ -198,22 +203,27 @@ def _over_area(
 
 
 def _plan_area(situation: Situation, caster: Fighter, spell: Spell, arguments: Arguments) -> SpellPlan:
-    """A single roll is read against each token in the area, with that token's cover."""
+    """A single roll is read against each token in the area, with that token's cover and passives."""
     aim = aim_bonus(caster) if spell.form == "ball" else ()
     skill, modifiers = skill_of(caster, spell.skill), (*aim, *attack_modifiers(situation, caster, None))
-    check = combat_check(caster, None, _PURPOSE, skill, *modifiers)
+    cause = Cause(caster.id, None, spell.name, can_be_rerolled=False)
+    against_all = in_attack(situation, caster, cause)
+    check = combat_check(against_all, None, _PURPOSE, skill, *modifiers)
     plan = _over_area(situation, caster, spell, arguments, check)
     attacks, rows = [], [*check.rows, _damage_row(spell)]
     for each in plan.aims:
         caught = situation.token(each.target)
-        covered = combat_check(
-            caster, caught, _PURPOSE, skill, *modifiers, *cover_modifiers(situation, each.cover)
-        )
+        own = (*modifiers, *cover_modifiers(situation, each.cover))
+        against_one = in_attack(situation, caster, replace(cause, target=caught.id))
+        covered = combat_check(against_one, caught, _PURPOSE, skill, *own)
+        if covered.dice != check.dice:
+            # One roll cannot have more dice against one target than against the rest.
+            covered = combat_check(against_all, caught, _PURPOSE, skill, *own)
         attacks.append(replace(_plan_attack(spell, covered, caught.id), cells=plan.cells))
         name = area_target_name(situation, caster, caught)
         cover = "" if each.cover.level == "none" else f" · {each.cover.level} cover"
         rows.append((name, f"{covered.chance:.0%}{cover}"))
-    return replace(plan, rows=tuple(rows), attacks=tuple(attacks))
+    return replace(plan, rows=tuple(rows), attacks=tuple(attacks), cause=cause)
 
 
 def lasting_effects(spell: Spell) -> list[str]:
@@ -302,9 +312,13 @@ class Cast(Action[SpellPlan]):
         context.put(after_attack(actor, plan.target, plan.uses_aim).with_status(magicka=magicka))
 
 
-def _attack_with(context: Context, plan: SpellPlan) -> list[str]:
+def _attack_with(context: Context, planned: SpellPlan) -> list[str]:
     """Return the ids of the tokens that are hit."""
-    context.announce(Attacking(plan.check.roller, plan.target))
+    assert planned.cause
+    again = partial(plan_spell, context, spell=planned.spell, arguments=planned.arguments)
+    plan = declare_planned(context, planned.cause, planned, again, planned.aims)
+    if plan is None:
+        return []
     area_damage = plan.spell.damage.formula if plan.area else None
     attack_roll = AttackRoll(plan.check, plan.attacks, plan.uses_aim, plan.target, area_damage=area_damage)
     outcomes: list[Outcome] = []
