@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.caves import Cave, grow_cave, read_cave
 from benchmarks.flips import measure_flips
+from benchmarks.growth import measure_growth
 from benchmarks.heights import measure_heights
 from benchmarks.jobs import measure_jobs
 from benchmarks.kills import measure_kills
@@ -34,6 +35,7 @@ def _geometry(scratch: Path, folder: Path | None) -> Iterator[Result]:
 def main() -> int:
     parts: dict[str, Callable[[Path], Iterator[Result]]] = {
         "geometry": lambda scratch: _geometry(scratch, options.caves),
+        "growth": lambda _: measure_growth(),
         "heights": lambda scratch: measure_heights(
             *(_cave(scratch, options.caves, name) for name in ("large", "huge"))
         ),

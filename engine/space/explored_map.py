@@ -115,7 +115,7 @@ def _rock_behind(layout: Layout, segments: Segments, faces: Floats, shares: Floa
     covered = shapely.STRtree(shapes_of(walls)).query(shapely.points(spots), "dwithin", _LEAST_STRETCH / 5)
     middles, across = faces.mean(axis=1), along[:, ::-1] * (0.1, -0.1)
     beside = np.delete(np.stack([middles + across, middles - across], axis=1), covered[0], axis=0)
-    cells = {layout.grid.cell_at((x, y)) for x, y in beside.reshape(-1, 2).tolist()}
+    cells = {(column, row) for column, row in layout.grid.cells_at(beside.reshape(-1, 2)).tolist()}
     return np.array(sorted(cell for cell in cells if layout.ground(cell).solid), np.intp).reshape(-1, 2)
 
 

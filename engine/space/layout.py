@@ -324,7 +324,15 @@ class Layout:
 
     def elevation(self, cells: Footprint) -> float:
         """The height at which a token on these cells stands."""
-        return max(map(self.surface, cells)) if self.has_heights else 0.0
+        if not self.has_heights:
+            return 0.0
+        if cells not in self._elevations:
+            self._elevations[cells] = max(map(self.surface, cells))
+        return self._elevations[cells]
+
+    @cached_property
+    def _elevations(self) -> dict[Footprint, float]:
+        return {}
 
     def base(self, body: BodyLike) -> float:
         """The height of a body's feet."""
@@ -352,6 +360,8 @@ class Layout:
 
     def gap(self, first: BodyLike, second: BodyLike) -> float:
         """The distance between the nearest cells of two bodies, with height counted."""
+        if type(first) is tuple and type(second) is tuple:
+            return self.grid.gap(first, second, self.elevation(second) - self.elevation(first))
         first, second = as_body(first), as_body(second)
         return self.grid.gap(first.cells, second.cells, self.base(second) - self.base(first))
 

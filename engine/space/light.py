@@ -1,10 +1,11 @@
 """Light: which cells it reaches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import shapely
 
 from engine.space.layout import Layout
 from engine.space.segments import STOPS_SIGHT
@@ -34,6 +35,25 @@ class Light:
     @property
     def radius(self) -> float:
         return max(self.bright, self.dim)
+
+
+class FixedLights:
+    """The lights that stay where they are, indexed by the ground that they may reach."""
+
+    def __init__(self, lights: Iterable[Light]) -> None:
+        self._lights = tuple(lights)
+        x, y, radii = np.array([(*each.point, each.radius + TOUCH) for each in self._lights]).reshape(-1, 3).T
+        self._tree = shapely.STRtree(shapely.box(x - radii, y - radii, x + radii, y + radii))
+
+    def __iter__(self) -> Iterator[Light]:
+        return iter(self._lights)
+
+    def __len__(self) -> int:
+        return len(self._lights)
+
+    def near(self, shape: shapely.Geometry) -> list[Light]:
+        """In their order. Some may fall a little short of the shape."""
+        return [self._lights[number] for number in sorted(self._tree.query(shape, "intersects").tolist())]
 
 
 def brightness_on(obstacles: Obstacles, lights: Sequence[Light], body: BodyLike) -> Brightness:

@@ -2,10 +2,10 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count, pairwise
+from functools import cache, cached_property
+from itertools import count, pairwise, product
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -13,13 +13,17 @@ import numpy as np
 
 from engine.space.moves import Moves, Node
 from engine.space.steps import COST_UNIT, Link
-from engine.space.units import SKIMMING, TOUCH, Cell, air_cell, plan_array, plan_of
+from engine.space.units import SKIMMING, TOUCH, Cell, air_cell, plan_array
 
 Provokes = Callable[[Cell, Cell], frozenset[str]]
 """Gives the ids of the tokens that may react to a step from one cell to the next."""
 
 _ARRIVED = "arrived"
-_LARGEST_SEALED_ROOM = 600
+_NEAR = 16
+"""Within so many steps, every cheapest route is tried."""
+_TIE_BREAK = COST_UNIT // 10**9
+"""Far less than two routes' costs can differ by, and far more than their rounding."""
+_TRIES_FOR_EACH_FLOODED = 4
 _MOST_CANDIDATES = 16
 
 
@@ -103,14 +107,14 @@ class Reach:
         return cheapest
 
     def route(self, goal: Cell, provokes: Provokes | None = None) -> Route | None:
-        arcurrents = [node for node in self._moves.ends_at(goal) if node in self._costs]
-        if not arcurrents:
+        arrivals = [node for node in self._moves.ends_at(goal) if node in self._costs]
+        if not arrivals:
             return None
-        least = min(self._costs[node] for node in arcurrents)
-        arcurrents = [node for node in arcurrents if self._costs[node] == least]
-        found = self._candidates(arcurrents, provokes)
+        least = min(self._costs[node] for node in arrivals)
+        arrivals = [node for node in arrivals if self._costs[node] == least]
+        found = self._candidates(arrivals, provokes)
         _, last = min(
-            (item for node in arcurrents for item in found[node].items()),
+            (item for node in arrivals for item in found[node].items()),
             key=lambda item: (len(item[0]), item[1].length, item[1].node[1], item[1].drift),
         )
         nodes = []
@@ -121,11 +125,11 @@ class Reach:
         return Route(self._start[0], tuple(self._step(*pair) for pair in pairwise(reversed(nodes))))
 
     def _candidates(
-        self, arcurrents: list[Node], provokes: Provokes | None
+        self, arrivals: list[Node], provokes: Provokes | None
     ) -> dict[Node, dict[frozenset[str], _Candidate]]:
         """For each node on a cheapest route, the straightest route to it for each set of foes provoked."""
-        on_the_way = dict.fromkeys(arcurrents)
-        waiting = list(arcurrents)
+        on_the_way = dict.fromkeys(arrivals)
+        waiting = list(arrivals)
         while waiting:
             fresh = [node for node in self._previous[waiting.pop()] if node not in on_the_way]
             on_the_way.update(dict.fromkeys(fresh))
@@ -211,51 +215,95 @@ def route_through(
 
 
 def _route_to(moves: Moves, start: Node, goal: Cell, provokes: Provokes | None) -> Route | None:
-    if not moves.can_stand(goal) or _is_sealed_off(moves, start[0], goal):
+    """A far goal has too many cheapest routes to try, so the straightest is sought in a band round one.
+
+    The band widens for as long as that shortens the route. If the route provokes anyone, all are tried.
+    """
+    guide = _a_cheapest_route(moves, start, goal) if moves.can_stand(goal) else None
+    if guide is None:
         return None
-    # Slightly under the true bound, so that rounding cannot make an estimate too high.
-    scale = COST_UNIT * moves.steps.least_cost_per_cell * moves.mover.cost_factor * (1 - 1e-7)
-    ends = moves.ends_at(goal)
+    cost = sum(moves.successors(before)[node] for before, node in pairwise(guide))
+    cells, width = tuple(node[0] for node in guide), 1
+    while moves.grid.steps_between(start[0], goal) > _NEAR:
+        route = _best_route(moves, start, goal, cost, provokes, _Band(cells, width))
+        if provokes and any(provokes(*step) for step in pairwise(route.places(moves.mover.altitude))):
+            break
+        if _length_of(moves, route.cells) > _length_of(moves, cells) - TOUCH:
+            return route
+        cells, width = route.cells, 2 * width
+    return _best_route(moves, start, goal, cost, provokes, None)
+
+
+def _length_of(moves: Moves, cells: tuple[Cell, ...]) -> float:
+    return math.fsum(math.dist(*step) for step in pairwise(map(moves.grid.centre, cells)))
+
+
+class _Band:
+    """The places within `width` of some cells, in plan, and some that are up to twice as far."""
+
+    def __init__(self, cells: tuple[Cell, ...], width: int) -> None:
+        self._width = width
+        blocks = {(cell[0] // width, cell[1] // width) for cell in cells}
+        self._blocks = {
+            (x + right, y + down) for x, y in blocks for right, down in product((-1, 0, 1), repeat=2)
+        }
+
+    def __contains__(self, cell: Cell) -> bool:
+        return (cell[0] // self._width, cell[1] // self._width) in self._blocks
+
+
+def _least_cost_per_cell(moves: Moves) -> float:
+    return COST_UNIT * moves.steps.least_cost_per_cell * moves.mover.cost_factor
+
+
+def _a_cheapest_route(moves: Moves, start: Node, goal: Cell) -> list[Node] | None:
+    """A*. Of nodes that promise as much, it takes the nearest to the goal, and then to the straight line."""
+    grid, scale, ends = moves.grid, _least_cost_per_cell(moves), moves.ends_at(goal)
+    (x, y), (goal_x, goal_y) = grid.centre(start[0]), grid.centre(goal)
+    length = max(math.hypot(goal_x - x, goal_y - y), 1)
+    across, down = (goal_x - x) / length, (goal_y - y) / length
+    sealing, tried = _flood_from_goal(moves, start[0], goal), count()
 
     def estimate(node: Any, _: object = None) -> int:
-        return 0 if node == _ARRIVED else int(moves.grid.distance(node[0], goal, node[1]) * scale)
+        if node == _ARRIVED:
+            return 0
+        cell_x, cell_y = grid.centre(node[0])
+        drift = abs((cell_x - x) * down - (cell_y - y) * across)
+        tie_break = _TIE_BREAK * (grid.steps_between(node[0], goal) + drift / 3)
+        return int(grid.distance(node[0], goal, node[1]) * scale + tie_break)
 
     def onward(node: Node) -> dict[Any, int]:
+        if next(tried) % _TRIES_FOR_EACH_FLOODED == 0 and next(sealing, False):
+            raise nx.NetworkXNoPath
         return {_ARRIVED: 0} if node in ends else moves.successors(node)
 
-    def detours(node: Node) -> dict[Node, int]:
-        here = estimate(node)
-        return {to: cost + estimate(to) - here for to, cost in moves.successors(node).items()}
-
     try:
-        cost = nx.astar_path_length(_LazyGraph(onward), start, _ARRIVED, estimate, weight=_edge_weight)
+        nodes: list[Any] = nx.astar_path(_LazyGraph(onward), start, _ARRIVED, estimate, weight=_edge_weight)
     except nx.NetworkXNoPath:
         return None
-    # A* finds one cheapest route. Dijkstra on costs less the estimate finds all, over the same cells.
+    return nodes[:-1]
+
+
+def _best_route(
+    moves: Moves, start: Node, goal: Cell, cost: int, provokes: Provokes | None, band: _Band | None
+) -> Route:
+    """Dijkstra on costs less A*'s estimate finds all the routes that cost no more than one that is known."""
+    # Slightly under the true bound, so that rounding cannot make an estimate too high.
+    scale = _least_cost_per_cell(moves) * (1 - 1e-7)
+
+    @cache
+    def estimate(node: Node) -> int:
+        return int(moves.grid.distance(node[0], goal, node[1]) * scale)
+
+    def detours(node: Node) -> dict[Node, int]:
+        here, onward = estimate(node), moves.successors(node).items()
+        return {to: step + estimate(to) - here for to, step in onward if band is None or to[0] in band}
+
     previous, extra = _search(detours, start, cost - estimate(start))
     costs = {node: detour - estimate(node) + estimate(start) for node, detour in extra.items()}
-    return Reach(moves, start, previous, costs).route(goal, provokes)
-
-
-def is_found_within(moves: Moves, start: Cell, goal: Cell, most_cells: int) -> bool:
-    """Whether a greedy search reaches the goal before it has tried `most_cells` cells."""
-    tried = count()
-
-    def onward(node: Node) -> dict[Any, int]:
-        if next(tried) > most_cells:
-            return {}
-        return {_ARRIVED: 0} if node[0] == goal else dict.fromkeys(moves.successors(node), 0)
-
-    def estimate(node: Any, _: object = None) -> float:
-        return 0 if node == _ARRIVED else math.dist(plan_of(node[0]), plan_of(goal))
-
-    try:
-        nx.astar_path(
-            _LazyGraph(onward), moves.start_at(start, False), _ARRIVED, estimate, weight=_edge_weight
-        )
-    except nx.NetworkXNoPath:
-        return False
-    return True
+    route = Reach(moves, start, previous, costs).route(goal, provokes)
+    assert route
+    return route
 
 
 def _search(
@@ -265,12 +313,12 @@ def _search(
     return found[0], found[1]
 
 
-def _is_sealed_off(moves: Moves, start: Cell, goal: Cell) -> bool:
-    """Whether the goal is in a small closed room without the start. This avoids searching the whole map."""
+def _flood_from_goal(moves: Moves, start: Cell, goal: Cell) -> Iterator[bool]:
+    """Yields, place by place, whether the goal is shut off from the start. That spares searching the map."""
     backwards = moves.backwards()
     waiting = deque(moves.ends_at(goal)[:1])
     room, cells = set(waiting), {goal}
-    while waiting and start not in cells and len(room) < _LARGEST_SEALED_ROOM:
+    while waiting and start not in cells:
         for link in backwards.links_from(waiting.popleft()):
             if (node := moves.node_after(link, False)) not in room and (
                 moves.mover.climbs or not link.barricade
@@ -278,4 +326,5 @@ def _is_sealed_off(moves: Moves, start: Cell, goal: Cell) -> bool:
                 room.add(node)
                 cells.add(link.to)
                 waiting.append(node)
-    return not waiting and start not in cells and moves.can_stand(start)
+        yield False
+    yield start not in cells and moves.can_stand(start)

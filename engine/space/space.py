@@ -45,6 +45,7 @@ _DEFAULT_MOVER = Mover()
 _DEFAULT_OPTIONS = CoverOptions()
 _NOTHING = shapely.Polygon()
 _ROCK = Ground(solid=True)
+_CARRIED_LIGHTS = 1024
 
 Regions = Mapping[str, shapely.Geometry]
 """A region in plan for each level that has one, by the level's id."""
@@ -60,7 +61,30 @@ class Geometry:
         self.explored_in = lru_cache(256)(self._explored_in)
         self.plan_of = cache(self._plan_of_level)
         self._occluders_on = cache(self._occluders_on_levels)
-        self._space_with = lru_cache(8)(lambda open_doors: Space(self, open_doors))
+        self._space_with = lru_cache(8)(partial(Space, self))
+        self._space_round_a_light = lru_cache(8)(partial(Space, self))
+        self._room_for_lights = -1
+        self.make_room_for_lights(0)
+
+    def make_room_for_lights(self, count: int) -> None:
+        """See that what so many fixed lights reach stays cached, beside what is carried about."""
+        if count > self._room_for_lights:
+            self._room_for_lights = 2 * count
+            self._doors_near = lru_cache(_CARRIED_LIGHTS + 8 * count)(self._find_doors_near)
+            self._view_within = lru_cache(_CARRIED_LIGHTS + 8 * count)(self._find_view_within)
+
+    def view_within(self, eye: Eye, radius: float, open_doors: frozenset[str]) -> Regions:
+        """For lights and darkvision. Only a door within the radius makes it be worked out again."""
+        return self._view_within(eye, radius, open_doors and open_doors & self._doors_near(eye.point, radius))
+
+    def _find_view_within(self, eye: Eye, radius: float, open_doors: frozenset[str]) -> Regions:
+        return self._space_round_a_light(open_doors).regions_from(eye, radius)
+
+    def _find_doors_near(self, point: Point, radius: float) -> frozenset[str]:
+        (x, y), segments, margin = point, self.segments, radius + 1
+        near = segments.near((x - margin, y - margin, x + margin, y + margin))
+        numbers = segments.wall_numbers[near[segments.kinds[near] == SegmentKind.DOOR]]
+        return frozenset(self.layout.all_walls[number].id or "" for number in numbers.tolist())
 
     @cached_property
     def steps_over_chasms(self) -> StepTable:
@@ -125,8 +149,6 @@ class Space:
         self._cover = lru_cache(4096)(cover_between)
         self._reach = lru_cache(16)(lambda start, budget, mover: reach_from(self.moves(mover), start, budget))
         self.view = lru_cache(256)(self.regions_from)
-        self.view_within = lru_cache(1024)(self.regions_from)
-        """For lights and darkvision, so that they do not push the views out of their cache."""
         self.sight_from = lru_cache(256)(partial(BatchSight, self.obstacles))
 
     def moves(self, mover: Mover = _DEFAULT_MOVER) -> Moves:
@@ -226,7 +248,7 @@ class Space:
 
     def lit_by(self, eye: Eye | Point, radius: float, level: str = GROUND) -> shapely.Geometry:
         """The region of one level that is in view, and within a straight distance."""
-        return self.view_within(self._eye(eye), radius).get(level, _NOTHING)
+        return self.geometry.view_within(self._eye(eye), radius, self.open_doors).get(level, _NOTHING)
 
     def regions_from(self, eye: Eye, limit: float = math.inf) -> Regions:
         """What is in view on each level, uncached: wherever the head of someone standing would be seen."""

@@ -14,7 +14,7 @@ from app.canvas.layers.networks import NetworkLayer
 from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Bands, Overlay
 from app.play.clicking import proposals
-from app.play.clicking.far_moves import why_too_far_to_search
+from app.play.clicking.far_moves import why_out_of_reach
 from app.play.clicking.hover_card import card_for
 from app.play.clicking.offers import Offer
 from app.play.clicking.pointing import propose_default, stairs_at, value_at
@@ -358,11 +358,7 @@ class ActionTool(FormTool):
         if (
             is_route
             and isinstance(self.chosen_action, Travel)
-            and (
-                reason := why_too_far_to_search(
-                    situation, actor, self.chosen_action, value, tuple(self._picked)
-                )
-            )
+            and (reason := why_out_of_reach(situation, actor, self.chosen_action, value))
         ):
             return Proposal(refusal=reason)
         if self._takes_several(wanted):

@@ -12,7 +12,7 @@ import shapely
 from app.canvas.layers.tokens import place_of, radius_of
 from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Bands
-from app.play.clicking.far_moves import why_too_far_to_search
+from app.play.clicking.far_moves import why_out_of_reach
 from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
@@ -39,7 +39,6 @@ _FARTHEST_APPROACH = 2
 _FAR_TRIES = 3
 _FARTHEST_SEARCH = 3
 """A hover seeks no route to a cell that is further than this many times the allowance."""
-_LONGEST_MOVE = 100
 
 
 @dataclass(frozen=True)
@@ -205,8 +204,6 @@ def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[
     fallback = (situation, Command(actions[0].id, actor.id, {"to": goal, "via": via}))
     if isinstance(situation, View) and not situation.map.knows(goal):
         return Proposal(refusal="Nobody has seen that ground yet")
-    if situation.grid.distance_through((actor.cell, *via, goal)) > _LONGEST_MOVE:
-        return Proposal(refusal=f"Too far: go at most {situation.rules.length(_LONGEST_MOVE)} at a time")
     if (
         longest.has_limit(situation)
         and situation.grid.distance(actor.cell, goal) > _FARTHEST_SEARCH * allowance > 0
@@ -214,7 +211,7 @@ def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[
         return Proposal(
             refusal=f"Too far: {actor.name} has {situation.rules.length(allowance)}", last=fallback
         )
-    if reason := why_too_far_to_search(situation, actor, longest, goal, via):
+    if reason := why_out_of_reach(situation, actor, longest, goal):
         return Proposal(refusal=reason, last=fallback)
     for action in actions:
         if via or not action.has_limit(situation) or goal in action.reach(situation, actor).costs:

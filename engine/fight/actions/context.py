@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import MOST_EXPLOSIONS, DiceTest, Faces, OutcomeT, seeded_face
+from engine.fight.state.copying import changed
 from engine.fight.state.events import Attacking, Cause, DoorOpened, Entered, Event, Reacting, Stepping
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Choice, Question, Roll
 from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Device, MapObject, ReactionPolicy, State, Token, changed
+from engine.fight.state.state import Device, MapObject, ReactionPolicy, State, Token
 from engine.fight.state.words import if_known, openly, say
 from engine.fight.visibility.knowledge import updated_knowledge
 from engine.fight.visibility.redaction import Redactor
@@ -88,7 +90,7 @@ class Context(Situation):
         before, self.state = self.token(token.id), self.state.with_token(token)
         has_moved = token.cell != before.cell or self.token(token.id).altitude != before.altitude
         for rider in self.riders_of(token) if has_moved else ():
-            self.put(replace(rider, cell=self.seat_cell(rider)))
+            self.put(changed(rider, cell=self.seat_cell(rider)))
 
     def put_object(self, map_object: MapObject) -> None:
         self.change(map_objects={**self.state.map_objects, map_object.id: map_object})
@@ -119,7 +121,9 @@ class Context(Situation):
     def look(self, stepper: str | None = None) -> None:
         """Update each side's knowledge with what it now sees."""
         token = self.token(stepper) if stepper else None
-        self.change(knowledge={side: updated_knowledge(self, side, token) for side in self.state.knowledge})
+        knowledge = {side: updated_knowledge(self, side, token) for side in self.state.knowledge}
+        if knowledge != self.state.knowledge:
+            self.change(knowledge=knowledge)
 
     def note(self, event: Event) -> None:
         """Keep an event for the sides to learn from, when the command has finished."""
@@ -129,7 +133,7 @@ class Context(Situation):
         """Note that a side has learnt something unseen, so that its players cannot undo the command."""
         if known := self.state.knowledge.get(side):
             self.change(
-                knowledge={**self.state.knowledge, side: replace(known, discoveries=known.discoveries + 1)}
+                knowledge={**self.state.knowledge, side: changed(known, discoveries=known.discoveries + 1)}
             )
 
     def roll(self, token: str, purpose: str, dice: tuple[int, ...]) -> Faces:
@@ -160,7 +164,7 @@ class Context(Situation):
         if usual := next((option for option, policy in policies.items() if policy == "always"), None):
             return usual.id
         if left := tuple(option for option in policies if policies[option] == "ask"):
-            choice = replace(choice, options=left)
+            choice = changed(choice, options=left)
         elif choice.optional:
             return None
         recorded = self._recorded(choice)
@@ -183,7 +187,7 @@ class Context(Situation):
         self.rules.observe(self, event)
         self.cause = cause
         event = self.notify(event)
-        for token in self.combatants:
+        for token in self.combatants if _reactions_to(self.rules, type(event)) else ():
             if self.can_react(reactor := self.token(token.id)):
                 event = self.offer_reactions(reactor, event)
         return event
@@ -234,7 +238,7 @@ class Context(Situation):
         avoided = self.token(cast(Stepping, event).token).pace.avoids if is_step else ()
         offered = {
             reaction.id: reaction
-            for reaction in self.rules.reactions
+            for reaction in _reactions_to(self.rules, type(event))
             if reaction.id not in avoided
             and not (reaction.is_offered_once and (reactor.id, reaction.id) in self._declined)
             # Most events trigger nothing, and that is the quicker to tell.
@@ -267,12 +271,12 @@ class Context(Situation):
             return ()
         roller = self.token(roll.token)
         is_by_hand = self.state.table_settings.rolls_real_dice(roller)
-        roll = replace(roll, is_by_hand=is_by_hand, is_for_show=self._is_for_show)
+        roll = changed(roll, is_by_hand=is_by_hand, is_for_show=self._is_for_show)
         if isinstance(self._answerer, WatchingAnswerer):
             self._answerer.watch(self)
         self.awaits_answer = True
         answered = self._recorded(roll) or Answered(roll.key, self._answerer.faces(roll))
-        answered = replace(
+        answered = changed(
             answered,
             roll=roll,
             answer=self._seeded(roll.dice) if answered.answer is None else answered.answer,
@@ -295,6 +299,11 @@ class Context(Situation):
             seeded_face(self.state.seed, self.state.dice_rolled + number, sides)
             for number, sides in enumerate(dice)
         )
+
+
+@lru_cache(256)
+def _reactions_to(rules: Any, kind: type[Event]) -> list[Any]:
+    return [each for each in rules.reactions if issubclass(kind, each.events)]
 
 
 def _with_explosions(faces_for: Callable[[Roll], Faces], roll: Roll, explosive: tuple[bool, ...]) -> Faces:

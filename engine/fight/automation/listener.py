@@ -56,7 +56,7 @@ class Listener:
         for token in self._context.state.tokens.values():
             if token.conditions and any(each.is_conditional for each in token.conditions):
                 return True
-            abilities = abilities_of(self._context, token)
+            abilities = getattr(token.sheet, "abilities", ()) and abilities_of(self._context, token)
             if abilities and any(each.when or each.uses or each.conditions or each.do for each in abilities):
                 return True
         return False

@@ -37,6 +37,8 @@ def passives_in_force(situation: Situation, token: Token, cause: Cause | None) -
 
 def in_attack(situation: Situation, token: Token, cause: Cause | None) -> Token:
     """The token with the passive abilities that hold in this attack. Build the attack's rolls from it."""
+    if not (token.conditions or getattr(token.sheet, "abilities", ())):
+        return token
     held = passives_in_force(situation, token, cause)
     if not held and not any(each.is_conditional for each in token.conditions):
         return token

@@ -52,7 +52,7 @@ def modifier(name: str, value: int, applies: object = True) -> Modifiers:
 
 
 def owned_by(owner: str | None, *modifiers: Modifier) -> Modifiers:
-    return tuple(replace(each, owner=owner) for each in modifiers)
+    return tuple(Modifier(each.name, each.value, owner) for each in modifiers)
 
 
 def total(modifiers: Modifiers) -> int:

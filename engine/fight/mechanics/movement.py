@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.conditions import spread_auras
 from engine.fight.mechanics.exploring import halts_at_discovery
+from engine.fight.state.copying import changed
 from engine.fight.state.events import Entered, EnteredFire, Fell, Leaving
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
@@ -60,7 +60,7 @@ def _mover_of(situation: Situation, token: Token, omniscient: bool, flies: bool)
     )
     if not flies:
         return mover
-    return replace(mover, flies=True, altitude=round(token.altitude, 9), blocked_air=frozenset(air))
+    return changed(mover, flies=True, altitude=round(token.altitude, 9), blocked_air=frozenset(air))
 
 
 def cost_notes(situation: Situation, steps: tuple[Step, ...], factor: int) -> tuple[str, ...]:
@@ -108,8 +108,8 @@ def take_steps(
         if is_limited and step.cost > token.pace.left + TOUCH:
             return
         spent, steps = token.pace.spent + step.cost, token.pace.steps + 1
-        pace = replace(token.pace, left=left, spent=spent, steps=steps, odd_diagonals=step.odd_after)
-        context.put(replace(token, cell=to, pace=pace))
+        pace = changed(token.pace, left=left, spent=spent, steps=steps, odd_diagonals=step.odd_after)
+        context.put(changed(token, cell=to, pace=pace))
 
         line = _extendable_log_index(context, id, lines)
         leg = Route(token.cell, (step,)) if line is None else Route(leg.start, (*leg.steps, step))
@@ -177,7 +177,7 @@ def _is_blocked(context: Context, id: str, step: Step) -> bool:
     """The plan may not have known of a token, and a reaction may have shut a door."""
     token = context.token(id)
     mover = mover_of(context, token, omniscient=True, flies=step.flown)
-    moves = context.space.moves(replace(mover, end_altitude=step.altitude) if mover.flies else mover)
+    moves = context.space.moves(changed(mover, end_altitude=step.altitude) if mover.flies else mover)
     if any(link.to == step.to and link.altitude == step.altitude for link in moves.open_links(token.cell)):
         return False
     context.note_discovery(token.side)
@@ -198,7 +198,7 @@ def fall_back_to_free_cell(context: Context, id: str, visited: list[Cell]) -> No
         move_to_free_cell(context, id)
     elif free:
         context.note_discovery(token.side)
-        context.put(replace(token, cell=back[free]))
+        context.put(changed(token, cell=back[free]))
         slide = Slide(id, tuple(token.moved_to(place).cell for place in back[: free + 1]))
         context.log(Entry(say("{} falls back to a free cell", token), about=(id,), cues=(slide,)))
 
@@ -213,10 +213,10 @@ def move_to_free_cell(context: Context, id: str) -> None:
     if token.seat or context.space.moves(mover).can_stop(token.cell):
         return
     taken = mover.blocked | mover.crowded
-    passing = replace(mover.without_tokens(), crowded=taken, cost_factor=1, climbs=True)
+    passing = changed(mover.without_tokens(), crowded=taken, cost_factor=1, climbs=True)
     near = (context.space.reach(token.cell, radius, passing).costs for radius in (2, _FARTHEST_ROLL))
     if free := next((cell for cells in near for cell in cells if cell != token.cell), None):
-        context.put(replace(token, cell=free))
+        context.put(changed(token, cell=free))
         text = say("{} {} clear", token, "flies" if token.altitude else "rolls")
         context.log(Entry(text, about=(id,), cues=(Slide(id, (token.cell, free)),)))
 
@@ -227,6 +227,6 @@ def _climb_out(context: Context, token: Token, mover: Mover) -> None:
     moves = space.moves(mover)
     for cell in reach_from(across, (token.cell, False), _FARTHEST_ROLL).costs:
         if moves.can_stand(cell) and moves.can_stop(cell):
-            context.put(replace(token, cell=cell))
+            context.put(changed(token, cell=cell))
             context.log(Entry(say("{} is back on the edge", token), about=(token.id,)))
             return

@@ -111,7 +111,7 @@ def resolve(context: Context, command: Command) -> None:
 
 def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
     """Make a change, and then all that follows from any step: auras, watches and sight."""
-    before, outcome = context.state, outcome_of(context)
+    before, loaded = context.state, context.loaded
     were_down = [token.id for token in context.tokens if context.rules.is_down(token)]
     context.listener = Listener(context)
     change(context)
@@ -135,7 +135,7 @@ def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
         reset_turn_limits(context)
     context.look()
     context.state = with_lessons(before, context, context.noted)
-    if (new := outcome_of(context)) is not None and new != outcome:
+    if (new := outcome_of(context)) is not None and new != outcome_of(Situation(loaded, before)):
         # Secret, or a missing verdict would tell the players that a foe is left.
         context.log(Entry(victory_message(new, winners(context) is not None), tone="heading"), is_secret=True)
 

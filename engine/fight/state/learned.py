@@ -1,9 +1,10 @@
 """What a side has learned about the other sides' creatures, and about locks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
+from engine.fight.state.copying import changed
 from engine.fight.state.toughness import Toughness
 from engine.saved import saved
 from engine.scenario.model import Compass
@@ -36,13 +37,15 @@ class Findings:
 
     def with_facts(self, facts: Facts) -> "Findings":
         """The new entries of a list go first. An entry is told from the others by its name."""
+        if facts.items() <= self.facts.items():
+            return self
         merged = dict(self.facts)
         for key, value in facts.items():
             if isinstance(value, tuple):
                 names = [getattr(each, "name", each) for each in value]
                 value += tuple(old for old in merged.get(key, ()) if getattr(old, "name", old) not in names)
             merged[key] = value
-        return replace(self, facts=merged)
+        return changed(self, facts=merged)
 
 
 NOTHING = Findings()
@@ -69,7 +72,7 @@ class Learned:
         if own is None:
             found = common
         elif own.rough in (None, common.rough) and not own.is_unusual:
-            found = replace(
+            found = changed(
                 common.with_facts(own.facts), knows_health=own.knows_health, is_revealed=own.is_revealed
             )
         else:
@@ -81,4 +84,4 @@ class Learned:
         ending = f" {kind.rpartition(' ')[2]}"
         alike = (each.rough for other, each in self.kinds.items() if f" {other}".endswith(ending))
         rough = next((each for each in alike if each is not None), None)
-        return found if rough is None else replace(found, rough=rough)
+        return found if rough is None else changed(found, rough=rough)

@@ -1,9 +1,10 @@
 """The log: lines that explain every number, with cues for animation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from engine.fight.dice.rolls import Die
+from engine.fight.state.copying import changed
 from engine.saved import saved
 from engine.space.units import Cell
 
@@ -70,14 +71,14 @@ class Entry:
         if self.actor or self.targets or not self.about:
             return self
         if self.outcome in ("damage", "healing"):
-            return replace(self, actor=next(iter(self.about[1:]), None), targets=self.about[:1])
-        return replace(self, actor=self.about[0], targets=self.about[1:])
+            return changed(self, actor=next(iter(self.about[1:]), None), targets=self.about[:1])
+        return changed(self, actor=self.about[0], targets=self.about[1:])
 
     def as_stored(self, told: "Entry | None") -> "Entry":
         """In the GM's wording alone, beside what the players are told."""
-        cues = (replace(cue, text=str(cue.text)) if isinstance(cue, Callout) else cue for cue in self.cues)
-        plain = replace(self, text=str(self.text), details=tuple(map(str, self.details)), cues=tuple(cues))
-        return replace(plain, told=told == plain or told) if told else plain
+        cues = (changed(cue, text=str(cue.text)) if isinstance(cue, Callout) else cue for cue in self.cues)
+        plain = changed(self, text=str(self.text), details=tuple(map(str, self.details)), cues=tuple(cues))
+        return changed(plain, told=told == plain or told) if told else plain
 
     @property
     def for_players(self) -> "Entry | None":

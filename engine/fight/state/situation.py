@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, compress
 from typing import Any, Self, TypeVar, cast
+
+import shapely
 
 from engine.fight.state.learned import NOTHING, Findings
 from engine.fight.state.questions import Refusal
@@ -22,7 +24,7 @@ from engine.scenario.model import PLAYERS, Scenario
 from engine.scenario.props import lights_of
 from engine.scenario.wording import sentence, unknown
 from engine.space.layout import Layout
-from engine.space.light import Brightness, Light, brightness_of_each, brightness_on, in_darkness
+from engine.space.light import Brightness, FixedLights, Light, brightness_of_each, brightness_on, in_darkness
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.space import Geometry, Space
 from engine.space.units import (
@@ -38,6 +40,7 @@ from engine.space.units import (
     altitude_of,
     as_body,
     level_of,
+    plan_array,
     raised,
 )
 
@@ -86,12 +89,22 @@ class LoadedScenario:
         ]
 
     @cached_property
-    def prop_lights(self) -> list[Light]:
-        return [
+    def fixed_lights(self) -> FixedLights:
+        """Those that are on, the props' last."""
+        maps = self.scenario.maps.items()
+        lights = [
+            Light(each.point, *each.radii, each.colour, level)
+            for level, map in maps
+            for each in map.lights
+            if each.on and not each.darkness
+        ]
+        lights += [
             Light(each.point, *each.radii, each.colour, level, is_prop=True)
-            for level, map in self.scenario.maps.items()
+            for level, map in maps
             for each in lights_of(map.props)
         ]
+        self.geometry.make_room_for_lights(len(lights))
+        return FixedLights(each for each in lights if self.geometry.layout.grid.encloses(each.point))
 
     def on_level(self, level: str) -> LoadedScenario:
         """One level as a flat scenario, to draw or export. Rules must ask the whole."""
@@ -180,11 +193,11 @@ class Situation:
 
     @property
     def scenario(self) -> Scenario:
-        return self.loaded.scenario
+        return (self.loaded if self.state.map_changes else self._loaded).scenario
 
     @property
     def layout(self) -> Layout:
-        return self.loaded.geometry.layout
+        return (self.loaded if self.state.map_changes else self._loaded).geometry.layout
 
     @property
     def space(self) -> Space:
@@ -195,7 +208,8 @@ class Situation:
         return self._space[2]
 
     def token(self, id: str) -> Token:
-        return self.state.tokens.get(id) or self.state.removed[id]
+        state = self.state
+        return state.tokens[id] if id in state.tokens else state.removed[id]
 
     def token_named(self, id: object) -> Token:
         """Like `token`, but for an id from a user: raises Refusal if there is no such token."""
@@ -388,16 +402,37 @@ class Situation:
         return tuple(compress(cells, ~is_dark))
 
     @property
-    def fixed_lights(self) -> list[Light]:
-        return [
-            Light(light.point, *light.radii, light.colour, level, light.altitude)
-            for level, map in self.scenario.maps.items()
-            for light in map.lights
-            if light.on and not light.darkness
-        ] + self.loaded.prop_lights
+    def fixed_lights(self) -> FixedLights:
+        return self.loaded.fixed_lights
 
     @property
     def lights(self) -> list[Light]:
+        return self._unsmothered([*self.fixed_lights, *self.lamps])
+
+    def lights_near(self, shape: shapely.Geometry) -> list[Light]:
+        """Of `lights`, all that may shine on a shape in plan."""
+        return self._unsmothered([*self.fixed_lights.near(shape), *self.lamps_near(shape)])
+
+    def lamps_near(self, shape: shapely.Geometry) -> list[Light]:
+        if not (lamps := self.lamps):
+            return []
+        points, radii = (
+            shapely.points([each.point for each in lamps]),
+            [each.radius + TOUCH for each in lamps],
+        )
+        return list(compress(lamps, shapely.dwithin(shape, points, radii)))
+
+    @property
+    def lighting(self) -> object:
+        """A value that stays equal for as long as every cell is lit as it was."""
+        return self.space, self.fixed_lights, self.lamps, self.cells_under("fire")
+
+    @property
+    def lamps(self) -> list[Light]:
+        """The lights that are carried, or have been put down."""
+        return self.cached("lamps", self._find_lamps)
+
+    def _find_lamps(self) -> list[Light]:
         lamps = [
             (self.middle(token), token.lamp, level_of(token.cell), token.altitude)
             for token in self.tokens
@@ -408,31 +443,37 @@ class Situation:
             for map_object in self.state.map_objects.values()
             if map_object.lamp
         ]
-        lit = [
+        return [
             Light(point, lamp.bright, lamp.dim, lamp.colour, level, altitude)
             for point, lamp, level, altitude in lamps
             if lamp.is_lit
         ]
-        lights = [light for light in self.fixed_lights if self.grid.encloses(light.point)] + lit
+
+    def _unsmothered(self, lights: list[Light]) -> list[Light]:
         if not (lights and (sources := self.loaded.darkness_sources)):
             return lights
         is_smothered = in_darkness(self.space.obstacles, sources, [each.eye(self.layout) for each in lights])
         return list(compress(lights, ~is_smothered))
 
     def brightness(self, body: BodyLike) -> Brightness:
-        cells, altitude = as_body(body)
+        return self.cached(("brightness", place := as_body(body)), lambda: self._brightness(*place))
+
+    def _brightness(self, cells: tuple[Cell, ...], altitude: float) -> Brightness:
         if self.loaded.darkness_sources and not (cells := self.outside_darkness(cells, altitude)):
             return "dark"
         if not self.scenario.is_dark(level_of(cells[0])) or not self.cells_under("fire").isdisjoint(cells):
             return "bright"
-        return brightness_on(self.space.obstacles, self.lights, Body(cells, altitude))
+        return brightness_on(self.space.obstacles, self._lights_on(cells), Body(cells, altitude))
+
+    def _lights_on(self, cells: Sequence[Cell]) -> list[Light]:
+        return self.lights_near(shapely.multipoints(self.grid.centres(plan_array(cells))).envelope)
 
     def brightness_by_cell(self, cells: tuple[Cell, ...]) -> dict[Cell, Brightness]:
         """As `brightness` for each of many cells, but far quicker."""
         outside = self.outside_darkness(cells)
         is_dark = {level: self.scenario.is_dark(level) for level in set(map(level_of, outside))}
         unlit = [cell for cell in outside if is_dark[level_of(cell)]]
-        lit = brightness_of_each(self.space.obstacles, self.lights, unlit) if unlit else {}
+        lit = brightness_of_each(self.space.obstacles, self._lights_on(unlit), unlit) if unlit else {}
         bright = set(outside).difference(set(unlit) - self.cells_under("fire"))
         dark: dict[Cell, Brightness] = dict.fromkeys(cells, "dark")
         return dark | lit | dict.fromkeys(bright, "bright")

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Generic, Literal, Self, cast
 
 from typing_extensions import TypeVar
 
 from engine.fight.dice.formulas import Formula
+from engine.fight.state.copying import changed
 from engine.fight.state.learned import Learned
 from engine.fight.state.rulings import Aspect, Boost, Ruling
 from engine.fight.state.toughness import USUAL, Toughness
@@ -20,7 +22,6 @@ from engine.space.units import GROUND, AirCell, Cell, Point, altitude_of
 
 SheetT = TypeVar("SheetT", default=Any)
 StatusT = TypeVar("StatusT", default=Any)
-_ValueT = TypeVar("_ValueT", bound="Token | State")
 
 Budget = Mapping[str, int]
 """Amounts by slot id: what a token has left, or what an action costs."""
@@ -37,6 +38,11 @@ OddsShown = Literal["none", "learned", "all"]
 
 _COPY_MARK = re.compile(r"[\s#(-]*\d+\)?$|\s\w$")
 """What tells "Guard 2", "Guard #3" and "Guard B" apart."""
+
+
+@lru_cache(1024)
+def _without_copy_mark(name: str) -> str:
+    return (_COPY_MARK.sub("", name) or name).casefold()
 
 
 @saved("duration")
@@ -179,8 +185,7 @@ class Token(Generic[SheetT, StatusT]):
     @property
     def kind(self) -> str:
         """The same for creatures that an onlooker would take to be alike. The sheet has no part in it."""
-        name = self.alias or self.name
-        return f"{(_COPY_MARK.sub('', name) or name).casefold()}|{self.icon}|{self.size}"
+        return f"{_without_copy_mark(self.alias or self.name)}|{self.icon}|{self.size}"
 
     def answers_to(self, *names: str) -> bool:
         """Whether one of them is its id, its group or its side."""
@@ -192,7 +197,7 @@ class Token(Generic[SheetT, StatusT]):
 
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""
-        return bool(self.conditions) and any(condition.id in conditions for condition in self.conditions)
+        return any(condition.id in conditions for condition in self.conditions) if self.conditions else False
 
     def why_forbidden(self, activity: Activity) -> str | None:
         """Why it cannot do this, if one of its conditions forbids it."""
@@ -202,7 +207,10 @@ class Token(Generic[SheetT, StatusT]):
         return None
 
     def condition(self, id: str) -> Condition | None:
-        return next((condition for condition in self.conditions if condition.id == id), None)
+        for condition in self.conditions:
+            if condition.id == id:
+                return condition
+        return None
 
     def gaining(self, condition: Condition | str) -> Self:
         gained = Condition(condition) if isinstance(condition, str) else condition
@@ -540,12 +548,3 @@ class State:
         if token.id not in self.tokens:
             return changed(self, removed={**self.removed, token.id: token})
         return changed(self, tokens={**self.tokens, token.id: token})
-
-
-def changed(value: _ValueT, **changes: Any) -> _ValueT:
-    """As `dataclasses.replace`, but many times as quick for classes with so many fields."""
-    if not changes.keys() <= vars(value).keys():
-        raise TypeError(f"{type(value).__name__} has no field {min(changes.keys() - vars(value).keys())}")
-    copy = object.__new__(type(value))
-    vars(copy).update(vars(value), **changes)
-    return copy

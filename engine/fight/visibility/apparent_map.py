@@ -77,11 +77,17 @@ def _fogged_floor(fog: masks.Mask, level: Level) -> list[PlanCell]:
 def unfound_doors_in_rock(situation: Situation, side: str) -> frozenset[str]:
     """The doors in rock that are or were secret, and that the side has not seen to be doors."""
     state, loaded = situation.state, situation.loaded
+
+    def on_all_levels() -> list[tuple[str, str, _Doorway]]:
+        levels = set(situation.layout.door_levels.values())
+        return [(level, *each) for level in levels for each in doors_in_rock(loaded.on_level(level)).items()]
+
+    if not (doorways := loaded.cached(unfound_doors_in_rock, None, on_all_levels)):
+        return frozenset()
     seen = state.knowledge.get(side, Knowledge()).doors
     return frozenset(
         id
-        for level in set(situation.layout.door_levels.values())
-        for id, doorway in doors_in_rock(loaded.on_level(level)).items()
+        for level, id, doorway in doorways
         if (doorway.began_secret or state.doors[id].secret)
         and (id not in seen or seen[id].secret)
         and not any(

@@ -1,8 +1,9 @@
 """Updating what a side knows from what it sees."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import attrgetter
 
 import shapely
 
@@ -25,17 +26,72 @@ Look = tuple[str, ExploredMap]
 """A level's id, and what is seen of it."""
 
 
+_VIEWPOINT = attrgetter("cell", "size", "altitude", "darkvision")
+_APPEARANCE = attrgetter("side", "cell", "size", "altitude", "hidden", "seat", "lamp", "conditions")
+_MEMORY = attrgetter(
+    "explored", "explored_levels", "doors", "map_objects", "templates", "fog", "fogged_levels"
+)
+
+
+@dataclass(frozen=True)
+class _LastLook:
+    """What need not be looked at again. A look gives the same knowledge with or without it."""
+
+    scene: object = None
+    """The doors, things and light that there were, and the memory that it left."""
+    looked_from: frozenset[object] = frozenset()
+    onlookers: object = None
+    sightings: Mapping[str, tuple[object, bool]] = field(default_factory=dict)
+    """By token: how it appeared, and whether the `onlookers` saw it."""
+
+
 def updated_knowledge(situation: Situation, side: str, stepper: Token | None = None) -> Knowledge:
     """The side's updated knowledge. After a step, only `stepper` and its riders look for new ground."""
-    side_sight = SideSight(situation, side)
-    situation, before = side_sight.situation, situation.state.knowledge[side]
+    sight = SideSight(situation, side)
+    situation, state = sight.situation, sight.situation.state
+    before, lighting = state.knowledge[side], situation.has_darkness and situation.lighting
+    scene = (state.doors, state.map_objects, state.templates, lighting)
+    last_looks = situation.loaded.cached(_LastLook, None, dict[str, _LastLook])
+    if (last := last_looks.get(side)) is None or last.scene != (scene, _MEMORY(before)):
+        last = _LastLook()
+
     eyes = [
-        eye
-        for eye in side_sight.eyes
-        if stepper is None or stepper.id in (eye.id, eye.seat and eye.seat.carrier)
+        eye for eye in sight.eyes if stepper is None or stepper.id in (eye.id, eye.seat and eye.seat.carrier)
     ]
     watched = situation.tokens if eyes or stepper is None else [stepper]
-    seen = side_sight.seen_among(watched)
+    viewpoints = frozenset(map(_VIEWPOINT, sight.eyes))
+    # Whose side a token is on says to whom it reveals what it has found.
+    onlookers = (viewpoints, [token.side for token in state.tokens.values()])
+    sightings = dict(last.sightings) if onlookers == last.onlookers else {}
+    changed = [
+        each for each in watched if each.id not in sightings or sightings[each.id][0] != _APPEARANCE(each)
+    ]
+    found = sight.seen_among(changed) if changed else []
+    sightings.update((each.id, (_APPEARANCE(each), False)) for each in changed)
+    sightings.update((each.id, (_APPEARANCE(each), True)) for each in found)
+
+    moved = [eye for eye in eyes if _VIEWPOINT(eye) not in last.looked_from]
+    arrived = [each for each in found if last.sightings.get(each.id) != sightings[each.id]]
+    looks = _looks(situation, before, moved, arrived) if moved or arrived else []
+    if eyes and not viewpoints <= last.looked_from:
+        knowledge = with_sightings(situation, side, looks, sight.visible_cells)
+    else:
+        knowledge = _with_explored(before, looks)
+    looked_from = viewpoints.intersection(last.looked_from).union(map(_VIEWPOINT, moved))
+    last_looks[side] = _LastLook((scene, _MEMORY(knowledge)), looked_from, onlookers, sightings)
+
+    seen = [token for token in watched if sightings[token.id][1]]
+    unwatched = (state.tokens.keys() & before.in_sight) - {token.id for token in watched}
+    in_sight = tuple(sorted([*unwatched, *[token.id for token in seen]]))
+    sides = tuple(dict.fromkeys([*before.sides, *[token.side for token in seen]]))
+    if knowledge is before and (in_sight, sides) == (before.in_sight, before.sides):
+        return before
+    is_news = not set(in_sight) <= set(before.in_sight) or knowledge != before
+    return replace(knowledge, in_sight=in_sight, sides=sides, discoveries=before.discoveries + is_news)
+
+
+def _looks(situation: Situation, before: Knowledge, eyes: list[Token], seen: list[Token]) -> list[Look]:
+    """What the eyes see and touch, and the ground under the tokens that are seen."""
     explored_in, grid = situation.loaded.geometry.explored_in, situation.grid
     looks = [(level, explored_in(region, level)) for level, region in _regions_seen(situation, eyes)]
     occupied = [cell for token in seen for cell in situation.cells(token)]
@@ -45,20 +101,7 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
         looks.append((level, ExploredMap(ground_mask(grid, underfoot[is_new]))))
     for eye in eyes if situation.layout.has_heights or situation.layout.stairs else ():
         looks += situation.space.explored_by_touch(eye.cell, eye.size).items()
-    knowledge = (
-        with_sightings(situation, side, looks, side_sight.visible_cells)
-        if eyes
-        else _with_explored(before, looks)
-    )
-    unwatched = set(before.in_sight) - {token.id for token in watched}
-    in_sight = (*(id for id in unwatched if id in situation.state.tokens), *(token.id for token in seen))
-    is_news = not set(in_sight) <= set(before.in_sight) or knowledge != before
-    return replace(
-        knowledge,
-        in_sight=tuple(sorted(in_sight)),
-        sides=tuple(dict.fromkeys((*before.sides, *(token.side for token in seen)))),
-        discoveries=before.discoveries + is_news,
-    )
+    return looks
 
 
 def with_fog(situation: Situation, side: str, fog: Mapping[str, Mask]) -> Knowledge:
@@ -131,10 +174,11 @@ def _remembered_objects(situation: Situation, side: str, shown: CellFilter) -> M
     if remembered == present:
         return remembered
     cells = set(shown([map_object.cell for map_object in (*remembered.values(), *present.values())]))
-    return {
+    updated = {
         **{id: map_object for id, map_object in remembered.items() if map_object.cell not in cells},
         **{id: map_object for id, map_object in present.items() if map_object.cell in cells},
     }
+    return remembered if updated == remembered else updated
 
 
 def _remembered_templates(

@@ -1,8 +1,8 @@
 """Devices as a side remembers them. Sight tells only what a device looks like."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
+from engine.fight.state.copying import changed
 from engine.fight.state.devices import is_at_hand, owning_side, reachable_devices, sees_device
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Device, KnownDevice, State
@@ -28,7 +28,7 @@ def known_devices(
         is_found = is_live or last is not None or sight.side in device.known_to
         is_seen = (is_found or not device.carrier) and _is_in_sight(real, sight, device)
         if is_live:
-            now = KnownDevice(replace(device, known_to=(sight.side,)), knows_networks=True, knows_ds=True)
+            now = KnownDevice(changed(device, known_to=(sight.side,)), knows_networks=True, knows_ds=True)
         elif is_seen or (is_found and not last and _is_explored(sight, device.cell)):
             now = _looked_at(
                 device, last, is_seen and any(is_at_hand(real, eye, device) for eye in sight.eyes)
@@ -41,7 +41,7 @@ def known_devices(
         is_witnessed = hacker is not None and is_new and sight.sees(real.token(hacker))
         if hacker not in (None, believed) and not (is_witnessed or _is_own(real, sight, hacker)):
             hacker = UNSEEN if is_live else believed
-        known[id] = replace(now, device=replace(now.device, compromised_by=hacker))
+        known[id] = changed(now, device=changed(now.device, compromised_by=hacker))
     return known
 
 
@@ -68,5 +68,5 @@ def _looked_at(device: Device, last: KnownDevice | None, is_at_hand: bool) -> Kn
     fields = {key: getattr(last.device, key) for key in unknown} if last else unknown
     if is_at_hand:
         fields |= {key: getattr(device, key) for key in ("range", "networks", "jams")}
-    seen = replace(device, **fields)
+    seen = changed(device, **fields)
     return KnownDevice(seen, is_at_hand or bool(last and last.knows_networks), bool(last and last.knows_ds))

@@ -1,9 +1,9 @@
 """What the sides learn from the events of a command: foes' defences and weapons, locks and devices."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
+from engine.fight.state.copying import changed
 from engine.fight.state.estimator import Estimator
 from engine.fight.state.events import (
     Attacking,
@@ -44,10 +44,10 @@ def with_lessons(before: State, situation: Situation, events: Sequence[NotedEven
         if (
             locked := tuple(filter(partial(_is_still_believed_shut, situation, side), own.locked))
         ) != own.locked:
-            learned[side] = replace(own, locked=locked)
+            learned[side] = changed(own, locked=locked)
     _look_at_bars(situation, learned)
     if learned != state.learned:
-        state = replace(state, learned=learned)
+        state = changed(state, learned=learned)
     if (known := state.knowledge.get(PLAYERS)) is None:
         return state
     swept = {
@@ -63,8 +63,8 @@ def with_lessons(before: State, situation: Situation, events: Sequence[NotedEven
     is_news = learned.get(PLAYERS) != before.learned.get(PLAYERS) or any(
         each.device.carrier in not_theirs and each != known.devices.get(id) for id, each in devices.items()
     )
-    known = replace(known, devices=devices, discoveries=known.discoveries + is_news)
-    return replace(state, knowledge={**state.knowledge, PLAYERS: known})
+    known = changed(known, devices=devices, discoveries=known.discoveries + is_news)
+    return changed(state, knowledge={**state.knowledge, PLAYERS: known})
 
 
 def _learn_from(event: Event, situation: Situation, learned: dict[str, Learned]) -> None:
@@ -77,7 +77,7 @@ def _learn_from(event: Event, situation: Situation, learned: dict[str, Learned])
             return
         if not if_seen or SideSight(situation, side).sees(token):
             tokens, kinds = {**old.tokens, id: new[0]}, {**old.kinds, token.kind: new[1]}
-            learned[side] = replace(old, tokens=tokens, kinds=kinds)
+            learned[side] = changed(old, tokens=tokens, kinds=kinds)
 
     estimator = situation.rules.estimator
     match event:
@@ -95,18 +95,18 @@ def _learn_from(event: Event, situation: Situation, learned: dict[str, Learned])
         case DoorTried(side, door, is_locked):
             old = learned.get(side, Learned())
             if is_locked != (door in old.locked):
-                learned[side] = replace(old, locked=tuple(sorted({*old.locked} ^ {door})))
+                learned[side] = changed(old, locked=tuple(sorted({*old.locked} ^ {door})))
         case BarTried(side, door, barred):
             old = learned.get(side, Learned())
             bars = {id: bar for id, bar in {**old.bars, door: barred}.items() if bar}
             if bars != old.bars:
-                learned[side] = replace(old, bars=bars)
+                learned[side] = changed(old, bars=bars)
         case LockTested(side, door, dc):
             old = learned.get(side, Learned())
-            learned[side] = replace(old, dcs={**old.dcs, door: dc})
+            learned[side] = changed(old, dcs={**old.dcs, door: dc})
         case Gauged(side, piece, toughness):
             old = learned.get(side, Learned())
-            learned[side] = replace(old, toughness={**old.toughness, piece: toughness})
+            learned[side] = changed(old, toughness={**old.toughness, piece: toughness})
 
 
 def _look_at_bars(situation: Situation, learned: dict[str, Learned]) -> None:
@@ -115,7 +115,7 @@ def _look_at_bars(situation: Situation, learned: dict[str, Learned]) -> None:
         old = learned.get(side, Learned())
         shut = {id: bar for id, bar in old.bars.items() if _is_still_believed_shut(situation, side, id)}
         if (bars := bars_known(situation, side, shut)) != old.bars:
-            learned[side] = replace(old, bars=bars)
+            learned[side] = changed(old, bars=bars)
 
 
 def _rough(estimator: Estimator, token: Token) -> Facts:
@@ -130,22 +130,22 @@ def _sized_up(estimator: Estimator, token: Token, own: Findings, common: Finding
     """A kind is judged by its latest example, unless something is known of it for certain."""
     rough, numbers = _rough(estimator, token), {k: v for k, v in common.facts.items() if type(v) is int}
     if not (numbers or common.sheet):
-        common = replace(common, rough=rough) if common.rough in (None, rough) else Findings(rough)
+        common = changed(common, rough=rough) if common.rough in (None, rough) else Findings(rough)
     truth = {**dict(token.sheet), **estimator.rough(token.sheet, lambda value, _: value)} if numbers else {}
     is_usual = common.rough == rough and all(truth[key] == number for key, number in numbers.items())
     is_usual &= common.sheet is None or common.sheet == estimator.without_private(token.sheet)
-    return replace(own, rough=rough, is_unusual=not is_usual), common
+    return changed(own, rough=rough, is_unusual=not is_usual), common
 
 
 def _scanned(estimator: Estimator, scan: Scanned, token: Token, own: Findings, common: Findings) -> _Pair:
     own, common = _with_facts(*_sized_up(estimator, token, own, common), scan.facts)
-    return replace(own, knows_health=own.knows_health or scan.tells_health), common
+    return changed(own, knows_health=own.knows_health or scan.tells_health), common
 
 
 def _revealed(estimator: Estimator, token: Token) -> _Pair:
     sheet = estimator.without_private(token.sheet)
     common = Findings(_rough(estimator, token), sheet=sheet, darkvision=token.darkvision)
-    return replace(common, knows_health=True, is_revealed=True), common
+    return changed(common, knows_health=True, is_revealed=True), common
 
 
 def _is_still_believed_shut(situation: Situation, side: str, id: str) -> bool:

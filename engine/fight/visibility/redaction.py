@@ -4,9 +4,9 @@ It is decided by the fields of `Words`. Plain text has none, so it is told whole
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from string import Formatter
 
+from engine.fight.state.copying import changed
 from engine.fight.state.devices import found_devices
 from engine.fight.state.log import Callout, Cue, Entry, Flash, Slide, Strike
 from engine.fight.state.questions import Option, Question, Roll
@@ -66,10 +66,10 @@ class Redactor:
             return None
         if isinstance(question, Roll):
             is_safe = isinstance(question.purpose, Words) or self._may_name(concerned)
-            return replace(question, purpose=(is_safe and self._text(question.purpose)) or "this action")
+            return changed(question, purpose=(is_safe and self._text(question.purpose)) or "this action")
         about = (question.about,) if question.about else ()
         is_safe = isinstance(question.prompt, Words) or self._may_name(about)
-        return replace(
+        return changed(
             question,
             prompt=(is_safe and self.line(question.prompt)) or "There is a choice to make.",
             options=tuple(self._option(each, about) for each in question.options),
@@ -145,7 +145,7 @@ class Redactor:
 
     def _option(self, option: Option, about: tuple[str, ...]) -> Option:
         note = self._text(option.note) if isinstance(option.note, Words) or self._may_explain(about) else ""
-        return replace(option, label=self._text(option.label), note=note, merit=None)
+        return changed(option, label=self._text(option.label), note=note, merit=None)
 
     def _outline(self, entry: Entry) -> Words:
         """What stands in for plain text that may hold a secret name."""
@@ -167,7 +167,7 @@ class Redactor:
             case Strike(attacker, target):
                 return cue if self._sees(attacker) and self._sees(target) else None
             case Callout(id, text):
-                return replace(cue, text=told) if self._sees(id) and (told := self._text(text)) else None
+                return changed(cue, text=told) if self._sees(id) and (told := self._text(text)) else None
             case Flash(cells):
                 return Flash(lit) if (lit := self._side_sight.visible_cells(cells)) else None
 

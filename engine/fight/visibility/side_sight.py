@@ -15,6 +15,7 @@ from engine.fight.visibility.apparent_map import as_it_appears
 from engine.fight.visibility.known_state import door_as_seen
 from engine.space import masks
 from engine.space.layout import Wall
+from engine.space.light import Light
 from engine.space.sight.batch import BatchSight
 from engine.space.units import GROUND, Cell, level_of, on_level, places_on, plan_array
 
@@ -29,15 +30,21 @@ def may_be_dark(situation: Situation, level: str) -> bool:
 def lit_region(situation: Situation, bright_only: bool = False) -> shapely.Geometry:
     """The part of the shown level that daylight, lights and fires light."""
     whole = whole_of(situation)
-    return shapely.union_all(_lit_areas(whole, whole.shown_level, bright_only))
+    level, lights, lamps = whole.shown_level, whole.lights, set(whole.lamps)
+    fixed = _lit_areas(whole, [each for each in lights if each not in lamps], level, bright_only)
+    still = whole.loaded.cached((lit_region, level, bright_only), fixed, lambda: shapely.union_all(fixed))
+    carried = (
+        _lit_areas(whole, [each for each in lights if each in lamps], level, bright_only) if lamps else []
+    )
+    return shapely.union(still, shapely.union_all(carried)) if carried else still
 
 
 def lit_part_of(
     region: shapely.Geometry, situation: Situation, level: str, bright_only: bool = False
 ) -> shapely.Geometry:
     """The lit part of a region. Slivers are dropped, so that a light behind a wall does not show."""
-    areas = np.array(_lit_areas(situation, level, bright_only), dtype=object)
     shapely.prepare(region)
+    areas = np.array(_lit_areas(situation, situation.lights_near(region), level, bright_only), dtype=object)
     parts = shapely.get_parts(shapely.intersection(areas[shapely.intersects(region, areas)], region))
     return shapely.union_all(parts[shapely.area(parts) > _SLIVER])
 
@@ -49,26 +56,30 @@ def darkened_region(situation: Situation) -> shapely.Geometry:
 
 
 def _darkened_on(situation: Situation, level: str) -> shapely.Geometry:
-    sources = situation.loaded.darkness_sources
-    return shapely.union_all(
-        [situation.space.lit_by(each.eye(situation.layout), each.radius, level) for each in sources]
-    )
+    sources, space = situation.loaded.darkness_sources, situation.space
+    areas = [space.lit_by(each.eye(situation.layout), each.radius, level) for each in sources]
+    return situation.loaded.cached((_darkened_on, level), areas, lambda: shapely.union_all(areas))
 
 
-def _lit_areas(situation: Situation, level: str, bright_only: bool) -> list[shapely.Geometry]:
+def _lit_areas(
+    situation: Situation, lights: list[Light], level: str, bright_only: bool
+) -> list[shapely.Geometry]:
     daylight: shapely.Geometry = shapely.box(0, 0, *situation.grid.extent)
-    areas = _lamplit_areas(situation, level, bright_only) if situation.scenario.is_dark(level) else [daylight]
+    areas = (
+        _lamplit_areas(situation, lights, level, bright_only)
+        if situation.scenario.is_dark(level)
+        else [daylight]
+    )
     if not situation.loaded.darkness_sources:
         return areas
     darkened = _darkened_on(situation, level)
     return [shapely.difference(area, darkened) for area in areas]
 
 
-def _lamplit_areas(situation: Situation, level: str, bright_only: bool) -> list[shapely.Geometry]:
-    radii = [
-        (light.eye(situation.layout), light.bright if bright_only else light.radius)
-        for light in situation.lights
-    ]
+def _lamplit_areas(
+    situation: Situation, lights: list[Light], level: str, bright_only: bool
+) -> list[shapely.Geometry]:
+    radii = [(light.eye(situation.layout), light.bright if bright_only else light.radius) for light in lights]
     burning = plan_array(sorted(cells_on(situation.cells_under("fire"), level)))
     flames = map(shapely.Polygon, situation.grid.outlines(burning).round(9))
     return [*(situation.space.lit_by(eye, radius, level) for eye, radius in radii if radius), *flames]
@@ -87,11 +98,22 @@ def vision_on(situation: Situation, tokens: Sequence[Token], level: str) -> shap
     eyes = [
         (eye, token.darkvision) for token in tokens for eye in situation.layout.eyes(situation.body(token))
     ]
-    in_sight = shapely.union_all([space.vision(eye, level) for eye, _ in eyes])
-    if in_sight.is_empty or not may_be_dark(situation, level):
+    key, views = (
+        (vision_on, level, *(token.id for token in tokens)),
+        [space.vision(eye, level) for eye, _ in eyes],
+    )
+    in_sight = (
+        views[0] if len(views) == 1 else situation.loaded.cached(key, views, lambda: shapely.union_all(views))
+    )
+    if not may_be_dark(situation, level) or in_sight.is_empty:
         return in_sight
-    by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT), level) for eye, darkvision in eyes]
-    return shapely.union_all([lit_part_of(in_sight, situation, level), *by_darkvision])
+
+    def in_the_dark() -> shapely.Geometry:
+        by_darkvision = [space.lit_by(eye, max(darkvision, _UNDERFOOT), level) for eye, darkvision in eyes]
+        return shapely.union_all([lit_part_of(in_sight, situation, level), *by_darkvision])
+
+    light = (situation.fixed_lights, situation.lamps_near(in_sight), situation.cells_under("fire"))
+    return situation.loaded.cached((*key, None), (space, eyes, light), in_the_dark)
 
 
 def maybe_in_line(situation: Situation, token: Token, others: Sequence[Token]) -> list[Token]:
@@ -130,9 +152,9 @@ class SideSight:
         return self.situation.is_revealed_to(token, self.side)
 
     def sees(self, token: Token, at: Cell | None = None) -> bool:
-        situation, token = self.situation, replace(token, cell=at) if at else token
         if self.is_own(token):
             return True
+        situation, token = self.situation, replace(token, cell=at) if at else token
         if token.hidden or self.is_fogged(situation.cells(token)):
             return False
         if self.is_revealed(token):
@@ -163,7 +185,7 @@ class SideSight:
     def seen_among(self, tokens: Sequence[Token]) -> list[Token]:
         """The tokens that the side sees. For a crowd, it is far quicker than calling `sees` on each."""
         others = [self.situation.body(token) for token in tokens if not self.is_own(token)]
-        for _, sight in self._sights:
+        for _, sight in self._sights if others else ():
             sight.precompute(others)
         return [token for token in tokens if self.sees(token)]
 
@@ -177,7 +199,10 @@ class SideSight:
         seen: set[Cell] = set()
         for level in set(map(level_of, cells)):
             table = plan_array(cells_on(cells, level))
-            is_seen = shapely.intersects_xy(self.region_on(level), *self.situation.grid.centres(table).T)
+            centres, is_seen = self.situation.grid.centres(table).T, np.zeros(len(table), np.bool_)
+            for eye in self.eyes:
+                shapely.prepare(region := vision_on(self.situation, [eye], level))
+                is_seen |= shapely.intersects_xy(region, *centres)
             seen.update(
                 places_on(table[is_seen & ~masks.contains(self._knowledge.fog_on(level), table)], level)
             )

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from engine.fight.dice.formulas import Formula
+from engine.fight.state.copying import changed
 from engine.fight.state.learned import NOTHING, Facts, Findings, Learned
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Pace, Token, changed
+from engine.fight.state.state import Condition, Pace, Token
 from engine.fight.state.summary import Gauge
 from engine.scenario.model import NEUTRAL
 

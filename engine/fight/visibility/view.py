@@ -32,7 +32,7 @@ from engine.fight.visibility.side_sight import SideSight
 from engine.fight.visibility.stand_ins import Guess, health_band, stand_in, stranger, with_open_sheet
 from engine.scenario.model import NEUTRAL
 from engine.scenario.triggers import FixtureSpec
-from engine.space.light import Brightness, Light
+from engine.space.light import Brightness, FixedLights
 from engine.space.units import GROUND, BodyLike, Cell, as_body, level_of, plan_of
 
 _GUESSED_DS: dict[Guess, int] = {"easiest": 2, "hardest": 4}
@@ -166,8 +166,9 @@ class View(Situation):
         return self.sights[GROUND].brightly_lit
 
     @property
-    def fixed_lights(self) -> list[Light]:
-        return [replace(light, level=id) for id, each in self.sights.items() for light in each.fixed_lights]
+    def fixed_lights(self) -> FixedLights:
+        lights = (replace(light, level=id) for id, each in self.sights.items() for light in each.fixed_lights)
+        return self.cached(FixedLights, lambda: FixedLights(lights))
 
     def brightness(self, body: BodyLike) -> Brightness:
         levels = set(map(self._brightness_on, as_body(body).cells))

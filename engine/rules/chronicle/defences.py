@@ -32,6 +32,7 @@ class _DamageReduction(Reaction[IncomingDamage]):
     slot = "reflex"
     skill: str
     vigour = 0
+    events = (IncomingDamage,)
 
     def prompt(self, situation: Situation, reactor: Trooper, event: IncomingDamage) -> str:
         return say("{} damage is coming, against Resilience {}.", event.amount, reactor.sheet.resilience)
@@ -78,6 +79,7 @@ class HunkerDown(_DamageReduction):
 class Fortitude(Reaction[IncomingWounds]):
     id, label, icon, slot = "fortitude", "Fortitude", "heart-flash", "free"
     help = "Roll your Fortitude dice against wounds. Each success spends a Vigour and removes one."
+    events = (IncomingWounds,)
 
     def is_ready(self, situation: Situation, reactor: Trooper) -> bool:
         can_roll = bool(reactor.status.vigour and reactor.sheet.fortitude)

@@ -28,6 +28,7 @@ _Provocation = Stepping | ProvokingRiposte
 class _AttackReflex(AttackReaction[_Provocation]):
     slot = "reflex"
     is_harmless = False
+    events = (Stepping, ProvokingRiposte)
 
     @abstractmethod
     def weapons(self, situation: Situation, reactor: Trooper) -> list[Item]: ...

@@ -27,6 +27,7 @@ from engine.space.units import TOUCH, Cell
 class OpportunityAttack(MeleeReaction[Stepping]):
     id, label, icon, slot = "opportunity-attack", "Opportunity attack", "sword", "reaction"
     help = "One melee attack, just before an enemy walks out of reach. A gun in hand is used to bash."
+    events = (Stepping,)
 
     def is_ready(self, situation: Situation, reactor: Fighter) -> bool:
         return reactor.held is None and super().is_ready(situation, reactor)

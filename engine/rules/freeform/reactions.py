@@ -11,6 +11,7 @@ from engine.rules.freeform.status import Figure
 
 class _LeavingReach(api.Reaction[api.Leaving]):
     slot = "reaction"
+    events = (api.Leaving,)
 
     def threatens(self, situation: api.Situation, reactor: Figure, cells: tuple[api.Cell, ...]) -> bool:
         return situation.reaches(reactor, cells, reactor.status.reach)

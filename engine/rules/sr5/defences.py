@@ -90,6 +90,7 @@ def _as_expected(situation: Situation, defender: Runner, event: Defending) -> De
 
 class Interrupt(Reaction[Defending]):
     slot = "banked"
+    events = (Defending,)
 
     @abstractmethod
     def dice(self, defender: Runner, event: Defending) -> int:

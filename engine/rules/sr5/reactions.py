@@ -19,6 +19,7 @@ class Intercept(MeleeReaction[Leaving]):
     id, label, icon, slot = "intercept", "Intercept", "sword", "banked"
     help = "For 1 banked point, make a melee attack on an enemy who passes through or leaves your reach."
     is_offered_once = True
+    events = (Leaving,)
 
     def watch_radius(self, situation: Situation, reactor: Runner) -> float:
         return melee_range(melee_weapon(reactor))

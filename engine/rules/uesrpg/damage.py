@@ -44,7 +44,7 @@ class Damage:
     dice: tuple[Die, ...]
 
     def plus(self, *parts: Modifier) -> "Damage":
-        return replace(self, parts=(*self.parts, *parts))
+        return Damage((*self.parts, *parts), self.dice)
 
     @property
     def amount(self) -> int:

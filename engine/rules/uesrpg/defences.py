@@ -55,6 +55,7 @@ class Defence(Reaction[IncomingAttack]):
     slot = "reaction"
     noun: ClassVar[str]
     skill: ClassVar[str] = "combat"
+    events = (IncomingAttack,)
 
     def plan_against(self, situation: Situation, defender: Fighter, attack: AttackPlan) -> DefencePlan | None:
         """Return None if this defence cannot be used against the attack."""

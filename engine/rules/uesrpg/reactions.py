@@ -85,6 +85,7 @@ class Shooting(Acting):
 class OpportunityAttack(MeleeReaction[Acting | Leaving]):
     id, label, icon, slot = "opportunity-attack", "Opportunity attack", "sword", "reaction"
     help = "A melee attack, just before a foe in reach leaves, closes in, casts, shoots, readies or stands."
+    events = (Acting, Leaving)
 
     def is_ready(self, situation: Situation, reactor: Fighter) -> bool:
         is_denied = reactor.has("overwhelmed") or attack_obstacle(reactor)

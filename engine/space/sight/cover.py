@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -81,11 +82,11 @@ class Cover:
 
     lines: tuple[SightLine, ...] = ()
 
-    @property
+    @cached_property
     def score(self) -> float:
         return sum(line.score for line in self.lines) / len(self.lines) if self.lines else 0.0
 
-    @property
+    @cached_property
     def level(self) -> CoverLevel:
         score = self.score
         if score < 0.25:

@@ -9,9 +9,10 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.travel import Travel
 from engine.fight.session.resolution import actions_of, cost_of_plan, plan_action, why_unavailable
 from engine.fight.state.commands import Command
+from engine.fight.state.copying import changed
 from engine.fight.state.questions import Refusal, Scripted
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token, changed
+from engine.fight.state.state import Token
 from engine.tactics.computer.action_variants import Variant, variants_of
 
 SAMPLES = 6

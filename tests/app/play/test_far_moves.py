@@ -22,10 +22,9 @@ def test_in_a_combat_no_route_is_sought_beyond_the_reach(table):
     assert refused.last[1].arguments["to"] == (1, 5), "the GM can still allow it"
 
 
-def test_exploring_finds_a_long_plain_route_and_gives_up_on_a_hopeless_one(table):
+def test_exploring_finds_a_route_however_far_or_roundabout(table):
     situation = table.situation.led_by(Lead("A"))
     situation.state = replace(situation.state, combat=None)
-    assert propose_travel(situation, situation.active, (50, 60), ()).plans[0].route.end == (50, 60)
-    assert propose_travel(situation, situation.active, (77, 2), ()).refusal.startswith(
-        "There is no short way"
-    )
+    assert propose_travel(situation, situation.active, (1, 5), ()).plans[0].route.cost > 200
+    assert propose_travel(situation, situation.active, (60, 115), ()).plans[0].route.end == (60, 115)
+    assert propose_travel(situation, situation.active, (77, 2), ()).refusal == "There is no way there"

@@ -1,10 +1,14 @@
 import math
+import random
+from contextlib import suppress
 
 import pytest
 import shapely
 
-from engine.fight.visibility.side_sight import vision_of
+from engine.fight.state.questions import Refusal
+from engine.fight.visibility.side_sight import lit_region, vision_of
 from engine.fight.visibility.view import View
+from engine.space.space import Space
 from tests.support import RIFLE, Table, wall
 
 LANTERN = {"token": {"light": {"bright": 1, "dim": 3}}}
@@ -110,3 +114,55 @@ def test_by_day_only_darkvision_sees_into_darkness_but_all_see_past_it(darkvisio
     assert not view.brightly_lit.contains(shapely.Point(3.5, 0.5))
     assert view.brightness(((3, 0),)) == ("dark" if darkvision else "bright")
     assert view.has_darkness == bool(darkvision)
+
+
+def lamplit_rooms(count):
+    lights = [{"point": [8.5 + n % 40, 0.5 + n // 40 / 100], "bright": 1} for n in range(count)]
+    doors = wall("door", (3, 0), (3, 1), id="near"), wall("door", (6, 0), (6, 1), id="far")
+    return Table("A.b" + "." * 47, *doors, dark=True, A=LANTERN, lights=[*lights, {"point": [1, 0.5]}])
+
+
+def test_a_step_works_out_no_light_that_it_has_not_changed(monkeypatch):
+    table = lamplit_rooms(1100)
+    lit_region(table.situation)
+    View(table.situation, "players")
+    looks, regions_from = [], Space.regions_from
+    monkeypatch.setattr(Space, "regions_from", lambda *each: looks.append(each) or regions_from(*each))
+    with monkeypatch.context() as patch:
+        patch.setattr(shapely, "intersection", None)
+        table.do("damage", targets=["b"], amount=1)
+        View(table.situation, "players")
+    assert not looks
+    table.do("set-door", door="near", state="open")
+    lit_region(table.situation)
+    assert 0 < len(looks) < 10
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_what_is_known_does_not_depend_on_what_was_looked_at_before(dark):
+    def states(forgets):
+        gate = wall("door", (3, 0), (3, 1), id="gate"), wall("wall", (3, 1), (3, 3))
+        items = [{"cell": [5, 2], "weapon": RIFLE}]
+        table = Table("A....c. B.#.... ....d..", *gate, dark=dark, c=LANTERN, A=LANTERN, items=items)
+        chance, script = random.Random(3), []
+        for _ in range(40):
+            who, cell = [chance.choice("ABcd")], (chance.randrange(7), chance.randrange(3))
+            script += chance.choice([
+                [("place", {"targets": who, "to": cell})],
+                [("move", {"to": cell})],
+                [("set-door", {"door": "gate", "state": chance.choice(["open", "closed"])})],
+                [(chance.choice(["hide-token", "reveal-token"]), {"targets": who})],
+                [("end-turn", {})],
+                [("undo", {})],
+            ])  # fmt: skip
+        for action, arguments in script:
+            if forgets:
+                table.fight.loaded._kept.clear()
+            with suppress(Refusal):
+                actor = table.turn if action in ("move", "end-turn") else None
+                table.fight.undo() if action == "undo" else table.do(action, actor, **arguments)
+            yield table.situation.state.knowledge
+
+    remembering = list(states(False))
+    assert remembering == list(states(True))
+    assert remembering[-1]["players"].discoveries > 3

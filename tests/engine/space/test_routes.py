@@ -138,3 +138,33 @@ def test_route_lengths_match_the_moving_ai_benchmarks(name):
         *ends, length = line.split()[4:]
         x, y, to_x, to_y = map(int, ends)
         assert cost(space, (x, y), (to_x, to_y)) == pytest.approx(float(length), abs=1e-4), line
+
+
+_GRIDS = [{"diagonals": each} for each in ("equal", "alternating", "exact", "none")] + [{"shape": "hex-flat"}]
+
+
+@pytest.mark.parametrize("grid", _GRIDS, ids=str)
+def test_a_long_route_is_the_one_that_trying_them_all_gives(grid):
+    space = open_space(26, 22, wall("wall", (12, 7), (12, 13)), **grid)
+    reach = space.reach((1, 10), 99)
+    for goal in ((25, 10), (24, 1), (23, 21), (20, 14)):
+        assert space.route((1, 10), (goal,)) == reach.route(goal)
+
+
+@pytest.mark.parametrize("grid", _GRIDS, ids=str)
+@pytest.mark.parametrize("slope", [0, 0.4])
+def test_ten_times_the_length_tries_at_most_twelve_times_the_cells(grid, slope):
+    def cells_tried(length):
+        space = open_space(320, 320, **grid)
+        space.route((5, 90), ((5 + length, 90 + round(slope * length)),))
+        return space.geometry.steps.links.cache_info().currsize
+
+    assert cells_tried(300) <= 12 * cells_tried(30)
+
+
+def test_a_long_route_goes_far_from_the_straight_line_to_spare_itself_a_danger():
+    def provokes(_, to):
+        return frozenset(["fire"] * (to[0] == 15 and to[1] < 25))
+
+    route = open_space(31, 31).route((0, 15), ((30, 15),), provokes=provokes)
+    assert (route.cost, route.cells[15]) == (30, (15, 25))
