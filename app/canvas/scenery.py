@@ -79,7 +79,11 @@ class SceneryLayer:
             self._unknown = FogLayer(situation, scale), 1.0
         elif bands.shows_unexplored and self._level in (view := view_of(whole, PLAYERS)).map.levels:
             self._unknown = FogLayer(view.on_level(self._level), scale), 0.55
-        self._darkness = Darkness(situation) if not situation.viewer and situation.has_darkness else None
+        self._darkness = None
+        if not situation.viewer and situation.has_darkness:
+            self._darkness = whole.loaded.cached(
+                (Darkness, self._level), whole.lighting, lambda: Darkness(situation)
+            )
         with recorded() as (painter, self._shades):
             if isinstance(situation, View) and self._unknown:
                 self._unknown[0].paint_lights(painter)

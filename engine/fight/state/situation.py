@@ -93,7 +93,7 @@ class LoadedScenario:
         """Those that are on, the props' last."""
         maps = self.scenario.maps.items()
         lights = [
-            Light(each.point, *each.radii, each.colour, level)
+            Light(each.point, *each.radii, each.colour, level, each.altitude)
             for level, map in maps
             for each in map.lights
             if each.on and not each.darkness
@@ -193,11 +193,11 @@ class Situation:
 
     @property
     def scenario(self) -> Scenario:
-        return (self.loaded if self.state.map_changes else self._loaded).scenario
+        return self.loaded.scenario
 
     @property
     def layout(self) -> Layout:
-        return (self.loaded if self.state.map_changes else self._loaded).geometry.layout
+        return self.loaded.geometry.layout
 
     @property
     def space(self) -> Space:

@@ -29,7 +29,7 @@ Look = tuple[str, ExploredMap]
 _VIEWPOINT = attrgetter("cell", "size", "altitude", "darkvision")
 _APPEARANCE = attrgetter("side", "cell", "size", "altitude", "hidden", "seat", "lamp", "conditions")
 _MEMORY = attrgetter(
-    "explored", "explored_levels", "doors", "map_objects", "templates", "fog", "fogged_levels"
+    "explored", "explored_levels", "doors", "map_objects", "templates", "broken_props", "fog", "fogged_levels"
 )
 
 
@@ -50,7 +50,7 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
     sight = SideSight(situation, side)
     situation, state = sight.situation, sight.situation.state
     before, lighting = state.knowledge[side], situation.has_darkness and situation.lighting
-    scene = (state.doors, state.map_objects, state.templates, lighting)
+    scene = (state.doors, state.map_objects, state.templates, state.broken_props, lighting)
     last_looks = situation.loaded.cached(_LastLook, None, dict[str, _LastLook])
     if (last := last_looks.get(side)) is None or last.scene != (scene, _MEMORY(before)):
         last = _LastLook()
@@ -73,7 +73,7 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
     moved = [eye for eye in eyes if _VIEWPOINT(eye) not in last.looked_from]
     arrived = [each for each in found if last.sightings.get(each.id) != sightings[each.id]]
     looks = _looks(situation, before, moved, arrived) if moved or arrived else []
-    if eyes and not viewpoints <= last.looked_from:
+    if eyes and (looks or not viewpoints <= last.looked_from):
         knowledge = with_sightings(situation, side, looks, sight.visible_cells)
     else:
         knowledge = _with_explored(before, looks)
@@ -97,8 +97,8 @@ def _looks(situation: Situation, before: Knowledge, eyes: list[Token], seen: lis
     occupied = [cell for token in seen for cell in situation.cells(token)]
     for level in dict.fromkeys(map(level_of, occupied)):
         underfoot = plan_array(cells_on(occupied, level))
-        is_new = ~before.explored_on(level).knows(grid, underfoot)
-        looks.append((level, ExploredMap(ground_mask(grid, underfoot[is_new]))))
+        if (is_new := ~before.explored_on(level).knows(grid, underfoot)).any():
+            looks.append((level, ExploredMap(ground_mask(grid, underfoot[is_new]))))
     for eye in eyes if situation.layout.has_heights or situation.layout.stairs else ():
         looks += situation.space.explored_by_touch(eye.cell, eye.size).items()
     return looks
