@@ -360,8 +360,6 @@ class Layout:
 
     def gap(self, first: BodyLike, second: BodyLike) -> float:
         """The distance between the nearest cells of two bodies, with height counted."""
-        if type(first) is tuple and type(second) is tuple:
-            return self.grid.gap(first, second, self.elevation(second) - self.elevation(first))
         first, second = as_body(first), as_body(second)
         return self.grid.gap(first.cells, second.cells, self.base(second) - self.base(first))
 

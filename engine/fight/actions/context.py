@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from engine.fight.dice.formulas import Formula, RollResult
@@ -187,9 +186,9 @@ class Context(Situation):
         self.rules.observe(self, event)
         self.cause = cause
         event = self.notify(event)
-        for token in self.combatants if _reactions_to(self.rules, type(event)) else ():
+        for token in self.combatants if (reactions := self._reactions_to(event)) else ():
             if self.can_react(reactor := self.token(token.id)):
-                event = self.offer_reactions(reactor, event)
+                event = self.offer_reactions(reactor, event, reactions)
         return event
 
     def notify(self, event: EventT) -> EventT:
@@ -232,13 +231,13 @@ class Context(Situation):
             (token.side, kind), "ask"
         )
 
-    def offer_reactions(self, reactor: Token, event: EventT) -> EventT:
+    def offer_reactions(self, reactor: Token, event: EventT, among: Sequence[Any] = ()) -> EventT:
         """Offer one token its reactions, even if it is surprised or in no combat."""
         is_step = isinstance(event, Stepping) and not event.forced
         avoided = self.token(cast(Stepping, event).token).pace.avoids if is_step else ()
         offered = {
             reaction.id: reaction
-            for reaction in _reactions_to(self.rules, type(event))
+            for reaction in among or self.rules.reactions
             if reaction.id not in avoided
             and not (reaction.is_offered_once and (reactor.id, reaction.id) in self._declined)
             # Most events trigger nothing, and that is the quicker to tell.
@@ -258,6 +257,9 @@ class Context(Situation):
         self.rules.observe(self, Reacting(reactor.id, chosen))
         with self.caused_by(Cause(reactor.id)):
             return cast(EventT, offered[chosen].perform(self, self.token(reactor.id), event) or event)
+
+    def _reactions_to(self, event: Event) -> list[Any]:
+        return [each for each in self.rules.reactions if isinstance(event, each.events)]
 
     def _recorded(self, question: Question) -> Answered | None:
         position = len(self.answers)
@@ -299,11 +301,6 @@ class Context(Situation):
             seeded_face(self.state.seed, self.state.dice_rolled + number, sides)
             for number, sides in enumerate(dice)
         )
-
-
-@lru_cache(256)
-def _reactions_to(rules: Any, kind: type[Event]) -> list[Any]:
-    return [each for each in rules.reactions if issubclass(kind, each.events)]
 
 
 def _with_explosions(faces_for: Callable[[Roll], Faces], roll: Roll, explosive: tuple[bool, ...]) -> Faces:

@@ -416,11 +416,8 @@ class Situation:
     def lamps_near(self, shape: shapely.Geometry) -> list[Light]:
         if not (lamps := self.lamps):
             return []
-        points, radii = (
-            shapely.points([each.point for each in lamps]),
-            [each.radius + TOUCH for each in lamps],
-        )
-        return list(compress(lamps, shapely.dwithin(shape, points, radii)))
+        distances = shapely.distance(shape, shapely.points([each.point for each in lamps])).tolist()
+        return [each for each, away in zip(lamps, distances, strict=True) if away <= each.radius + TOUCH]
 
     @property
     def lighting(self) -> object:
@@ -466,7 +463,9 @@ class Situation:
         return brightness_on(self.space.obstacles, self._lights_on(cells), Body(cells, altitude))
 
     def _lights_on(self, cells: Sequence[Cell]) -> list[Light]:
-        return self.lights_near(shapely.multipoints(self.grid.centres(plan_array(cells))).envelope)
+        centres = self.grid.centres(plan_array(cells))
+        (left, top), (right, bottom) = centres.min(axis=0) - TOUCH, centres.max(axis=0) + TOUCH
+        return self.lights_near(shapely.box(left, top, right, bottom))
 
     def brightness_by_cell(self, cells: tuple[Cell, ...]) -> dict[Cell, Brightness]:
         """As `brightness` for each of many cells, but far quicker."""
@@ -507,9 +506,11 @@ class Situation:
 
     def gap_with_height(self, first: tuple[Cell, ...], second: tuple[Cell, ...]) -> float:
         """The distance between the nearest of two sets of cells. Every rule measures with this."""
-        if type(first) is tuple is type(second) and not self.layout.has_heights:
-            return self.grid.gap(first, second)
-        return self.layout.gap(first, second)
+        layout = self.layout
+        if type(first) is tuple is type(second):
+            rise = layout.elevation(second) - layout.elevation(first) if layout.has_heights else 0.0
+            return self.grid.gap(first, second, rise)
+        return layout.gap(first, second)
 
     def nearest_part(self, cells: tuple[Cell, ...], to: tuple[Cell, ...]) -> tuple[Cell, ...]:
         """The one of a token's cells that is nearest to others, at the token's altitude."""

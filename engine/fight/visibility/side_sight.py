@@ -105,7 +105,7 @@ def vision_on(situation: Situation, tokens: Sequence[Token], level: str) -> shap
     in_sight = (
         views[0] if len(views) == 1 else situation.loaded.cached(key, views, lambda: shapely.union_all(views))
     )
-    if not may_be_dark(situation, level) or in_sight.is_empty:
+    if not may_be_dark(situation, level) or shapely.is_empty(in_sight):
         return in_sight
 
     def in_the_dark() -> shapely.Geometry:

@@ -132,7 +132,10 @@ class Defence(Reaction[IncomingAttack]):
 
     def _plan(self, situation: Situation, attack: AttackPlan) -> DefencePlan:
         """As `plan_against`, for an attack that has triggered this defence."""
-        return cast(DefencePlan, self.plan_against(situation, situation.token(attack.target), attack))
+        key, defender = (self, attack.as_cause, attack.is_spell), situation.token(attack.target)
+        return cast(
+            DefencePlan, situation.cached(key, lambda: self.plan_against(situation, defender, attack))
+        )
 
 
 class Evade(Defence):
