@@ -20,7 +20,7 @@ from engine.space.sight.cover import Cover
 from engine.space.units import Cell
 
 Intent = Literal["move", "attack", "aid", "defend", "prepare", "interact", "tamper", "pass"]
-"""To `tamper` is to break, force, pick, bar or disarm the scenery. The computer leaves that to people."""
+"""To `tamper` is to break, force, pick, bar or disarm the scenery. The computer does so only to a locked door."""
 
 
 @dataclass(frozen=True)

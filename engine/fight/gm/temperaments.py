@@ -14,9 +14,7 @@ _NONE = "none"
 
 class SetTemperament(OnTokens):
     id, label, icon = "set-temperament", "Set temperament", "head-cog"
-    help = (
-        "Have the computer guard where a token now stands, hunt, keep its distance, or flee when it is hurt."
-    )
+    help = "How the computer plays it. A guard keeps to where it now stands."
     parameters = (
         Parameter("temperament", "option", "Temperament", options=options((*get_args(Temperament), _NONE))),
     )
