@@ -103,6 +103,7 @@ class Airspace:
             for direction, _, _ in self.flying.base_costs
             for floor in self.flying.floors_at(around[direction])
             if (there := self.shaft(floor.cell, size))
+            and not (self._layout.levels and any(map(self.flying.passes_a_floor, here.cells, there.cells)))
         ]
         for direction, there in (*ways, (NO_DIRECTION, here)):
             for after in _altitudes_near(height - there.surface, odd_altitude):

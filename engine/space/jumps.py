@@ -45,7 +45,7 @@ def landings_towards(space: Space, mover: Mover, start: Cell, goal: Cell) -> tup
         lines = space.obstacles.at_heights(lines, high + HEADROOM / 2)
         if not all(end in grid for end in ends) or space.obstacles.are_blocked(lines, STOPS_BODIES).any():
             break
-        if any(
+        if any(map(moves.steps.passes_a_floor, origins, ends)) or any(
             layout.ceiling(own, layout.elevation(own)) < high + HEADROOM - TOUCH for own in (origins, ends)
         ):
             break

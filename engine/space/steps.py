@@ -1,5 +1,6 @@
 """The single steps between neighbouring places. They are computed on demand, a chunk of cells at a time."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -107,6 +108,7 @@ class StepTable:
         self.least_cost_per_cell = min([1.0, *rates])
         """No link costs less than this for each cell that it covers in plan."""
         self.floors_at = lru_cache(_CACHED_CELLS)(layout.floors_at)
+        self._levels_round = lru_cache(_CACHED_CELLS)(self._levels_under_and_over)
         self.links = lru_cache(_CACHED_CELLS)(self._links)
         self.doors_straddled = lru_cache(_CACHED_CELLS)(self._doors_straddled)
 
@@ -122,6 +124,20 @@ class StepTable:
             if floor.cell == cell:
                 return floor
         return None
+
+    def passes_a_floor(self, cell: Cell, to: Cell) -> bool:
+        """Whether a level has a floor in both cells, and only one of the two places is beneath it.
+
+        A step between them would go through the face of a hill, into the cellar under it.
+        """
+        (under, over), (under_to, over_to) = self._levels_round(cell), self._levels_round(to)
+        return not (under.isdisjoint(over_to) and over.isdisjoint(under_to))
+
+    def _levels_under_and_over(self, cell: Cell) -> tuple[set[str], set[str]]:
+        height = self.layout.surface(cell) + TOUCH
+        floors = [each for each in self.floors_at(plan_of(cell)) if not each.ground.is_hole]
+        over = {level_of(each.cell) for each in floors if each.surface > height}
+        return {level_of(each.cell) for each in floors} - over, over
 
     def crossing(self, cell: Cell, direction: int, height: float, to: Cell) -> Crossing:
         """What a step from a place to another touches, with its feet at a height."""
@@ -180,6 +196,9 @@ class StepTable:
                 high = surface if rise > 0 else here.surface
                 if high + HEADROOM - TOUCH > (ceiling if ceiling < here.ceiling else here.ceiling):
                     continue
+                # Only a place that has a ceiling can be beneath a floor.
+                if (ceiling < math.inf or here.ceiling < math.inf) and self.passes_a_floor(cell, to):
+                    continue
                 blocked, barricade, low, doors = (
                     self.crossing(cell, direction, high, to) if direction in sheets else CLEAR
                 )
@@ -234,6 +253,8 @@ class StepTable:
                 high = base + max(rise, 0)
                 ceiling = min(layout.ceiling(cells, base), layout.ceiling(ends, base + rise))
                 if abs(rise) <= HIGHEST_STEP_UP + TOUCH or ceiling < high + HEADROOM - TOUCH:
+                    continue
+                if any(map(self.passes_a_floor, cells, ends)):
                     continue
                 swept = (own for anchor in way[:-1] for own in grid.footprint(anchor, size))
                 crossing = joined([self.crossing(own, direction, high, floor.cell) for own in swept])

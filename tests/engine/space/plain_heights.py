@@ -176,6 +176,10 @@ class PlainHeights:
             floors = (self.surfaces.get(on_level(own, id), math.inf) for id in self.layout.all_levels)
             if any(self.surfaces[own] < height < high + 1 - TOUCH for height in floors):
                 return None
+        for id in self.layout.all_levels:
+            floors = [self.surfaces.get(on_level(own, id)) for own in (a, b)]
+            if None not in floors and (self.surfaces[a] < floors[0]) != (self.surfaces[b] < floors[1]):
+                return None
         touched = [
             sheet
             for sheet in self.sheets

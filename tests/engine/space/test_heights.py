@@ -217,3 +217,19 @@ def test_a_token_knows_the_ledge_beside_it_though_it_cannot_see_the_top():
     assert table.situation.space.explored_by_touch((0, 0))["ground"].knows(
         table.situation.grid, plan_array([(1, 0)])
     )
+
+
+@pytest.mark.parametrize(
+    "mover", [Mover(), Mover(climbs=True), Mover(climbs=True, size=2), Mover(flies=True, altitude=0)]
+)
+@pytest.mark.parametrize("depth", [0, 1])
+def test_nobody_passes_through_a_hill_s_face_into_the_cellar_under_it(mover, depth):
+    space = space_of("..444 ..444", levels=[level("cellar", depth, block(range(2, 5), range(2)))])
+    outside, inside = (0, 0), (2, 0, "cellar")
+    assert cost(space, outside, inside, mover) is None and cost(space, inside, outside, mover) is None
+    assert outside not in [each.step.to for each in landings_towards(space, mover, inside, outside)]
+
+
+def test_a_tunnel_is_entered_by_a_hole_at_its_mouth():
+    space = space_of("..444", terrain=[hole((1, 0))], levels=[level("mine", 0, block(range(1, 5), [0]))])
+    assert cost(space, (0, 0), (3, 0, "mine")) == 3
