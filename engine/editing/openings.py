@@ -3,7 +3,8 @@
 import math
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import accumulate, islice, pairwise
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -76,12 +77,13 @@ def pulled_apart(walls: Sequence[Wall], leaving: Collection[int]) -> tuple[list[
     rows = nx.Graph((each, other) for each in gaps for other in (each, *joints.beside(each)) if other in gaps)
     for row in map(sorted, nx.connected_components(rows)):
         near = {other for each in row for other in joints.beside(each)}
+        leaves_alone = len(row) > 1 and all((each in leaving) == (each in row) for each in near)
         # In a row of openings, one may have no wall to grow from until its neighbour has healed.
         while closed := [
             each
             for each in row
             if _heal(healed, walls[each], {n for n in near if (n in leaving) != (each in leaving)}, joints)
-        ]:
+        ] or (leaves_alone and _heal_round_a_corner(healed, row, near.difference(leaving), joints)):
             row = [each for each in row if each not in closed]
     kept = [number for number in range(len(walls)) if number in healed]
     walls = [healed[number] for number in kept] + [
@@ -132,6 +134,14 @@ class _Joints:
 
     def beside(self, number: int) -> set[int]:
         return {end.number for side in (0, -1) for end in self.at(_End(number, side))}
+
+    def is_held_at_both_ends(self, number: int) -> bool:
+        ends = shapely.points([self.walls[number]["points"][side] for side in (0, -1)])
+        return all(len(self._tree.query(end, "dwithin", TOUCHING)) > 1 for end in ends)
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree([shapely.LineString(wall["points"]) for wall in self.walls])
 
     def twins_of(self, opening: int) -> set[int]:
         """The other openings in the same gap."""
@@ -191,8 +201,22 @@ def _fields(wall: Wall) -> Wall:
     return without_keys(wall, "id", "points", "editor")
 
 
-def _heal(walls: dict[int, Wall], opening: Wall, near: set[int], joints: _Joints) -> bool:
-    """Close the `near` walls over an opening, in place. Returns whether the gap is closed."""
+def _heal_round_a_corner(
+    walls: dict[int, Wall], row: list[int], near: set[int], joints: _Joints
+) -> list[int]:
+    """Close one of a row that is a whole side of a room, and so is in line with no wall. Returns it."""
+    held = [each for each in row if near and joints.is_held_at_both_ends(each)]
+    held.sort(key=lambda each: near.isdisjoint(joints.beside(each)))
+    return [*islice((each for each in held if _heal(walls, joints.walls[each], near, joints, True)), 1)]
+
+
+def _heal(
+    walls: dict[int, Wall], opening: Wall, near: set[int], joints: _Joints, turns: bool = False
+) -> bool:
+    """Close the `near` walls over an opening, in place. Returns whether the gap is closed.
+
+    A wall grows only straight on, unless it `turns`.
+    """
     lookup = ChainMap({-1: opening}, walls)
     sides = (_End(-1, 0), _End(-1, -1))
 
@@ -227,12 +251,14 @@ def _heal(walls: dict[int, Wall], opening: Wall, near: set[int], joints: _Joints
         is_healed = True
     if is_healed:
         return True
-    if in_line := [(end, side) for side in sides for end in ends_at(side) if _is_in_line(lookup, end, side)]:
-        join(*in_line[0], None)
+    meeting = ((end, side) for side in sides for end in ends_at(side))
+    if growing := next((each for each in meeting if turns or _is_in_line(lookup, *each)), None):
+        join(*growing, None)
         return True
     is_in_a_row = any(_is_in_line(lookup, end, side) for side in sides for end in ends_at(side, True))
-    if is_in_a_row and all(ends_at(side) or ends_at(side, True) for side in sides):
-        like = next((_fields(walls[end.number]) for side in sides for end in ends_at(side)), {})
+    if turns or (is_in_a_row and all(ends_at(side) or ends_at(side, True) for side in sides)):
+        models = [end.number for side in sides for end in ends_at(side)] or sorted(near) * turns
+        like = _fields(walls[joints.number_now(models[0])]) if models else {}
         walls[max(len(joints.walls), max(walls) + 1)] = {**like, "points": opening["points"]}
         return True
     return False

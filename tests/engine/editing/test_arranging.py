@@ -94,6 +94,20 @@ def test_a_wall_closes_over_a_row_of_openings_that_starts_at_its_corner():
     assert_same_walls(edits.deleted(document, row), built(RING))
 
 
+@pytest.mark.parametrize("others", [(), (NEIGHBOUR,)])
+@pytest.mark.parametrize("round_the_corner", [(), (("door", [[7, 2], [7, 3]]),)])
+def test_a_wall_closes_over_a_whole_side_of_openings(others, round_the_corner):
+    (left, top), (right, _) = min(RING), max(RING)
+    side = (("window", [[x, top], [x + 1, top]]) for x in range(left, right))
+    document = built(RING, *others, *side, *round_the_corner)
+    row = Selection(tuple(Part("walls", n) for n, each in enumerate(document["walls"]) if "kind" in each))
+    healed, whole = (
+        shapely.MultiLineString(lines_of(each))
+        for each in (edits.deleted(document, row), built(RING, *others))
+    )
+    assert shapely.union_all(healed).equals(shapely.union_all(whole))
+
+
 def test_a_healed_room_has_its_four_corners_again_and_a_corridor_stays_open():
     document = built(RING, ("door", [[3, 2], [4, 2]]))
     [ring] = lines_of(edits.deleted(document, Selection((part_of(document, "door"),))))
