@@ -6,12 +6,13 @@ from concurrent.futures import Future
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from app.ui.widgets import label
 from engine.files.scenarios.raw_scenario import Progress
 
 _T = TypeVar("_T")
+_SECONDS_OF_A_FRAME = 0.02
 _SECONDS_BEFORE_DIALOG = 0.4
 _STEPS = 1000
 
@@ -37,7 +38,9 @@ def run_in_background(parent: QWidget | None, title: str, work: Callable[[Progre
 
     worker = threading.Thread(target=run, daemon=True)
     worker.start()
-    worker.join(_SECONDS_BEFORE_DIALOG)
+    worker.join(_SECONDS_OF_A_FRAME)
+    if not result.done():
+        _wait_without_dialog(result.done)
     if not result.done():
         dialog, loop, text = QProgressDialog(parent, maximum=_STEPS + 1), QEventLoop(), label(title)
         dialog.setWindowTitle("Enfilade")
@@ -65,3 +68,18 @@ def run_in_background(parent: QWidget | None, title: str, work: Callable[[Progre
         is_cancelled.set()
         raise Cancelled
     return result.result()
+
+
+def _wait_without_dialog(is_done: Callable[[], bool]) -> None:
+    """The windows go on painting, under a busy pointer. Clicks and keys wait."""
+    loop = QEventLoop()
+    poll, limit = QTimer(interval=10), QTimer(interval=round(_SECONDS_BEFORE_DIALOG * 1000))
+    poll.timeout.connect(lambda: is_done() and loop.quit())
+    limit.timeout.connect(loop.quit)
+    QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
+    for timer in (poll, limit):
+        timer.start()
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    for timer in (poll, limit):
+        timer.stop()
+    QApplication.restoreOverrideCursor()

@@ -219,7 +219,16 @@ def test_long_work_leaves_the_window_alive_and_can_be_cancelled(window, monkeypa
         finally:
             stopped.set()
 
-    QTimer.singleShot(60, lambda: QApplication.activeModalWidget().canceled.emit())
+    def look():
+        dialogs.append(dialog := QApplication.activeModalWidget())
+        if dialog:
+            dialog.canceled.emit()
+
+    dialogs, timer = [], QTimer(interval=0)
+    timer.timeout.connect(look)
+    timer.start()
     with pytest.raises(Cancelled):
         run_in_background(window, "Work", endless)
+    timer.stop()
+    assert dialogs[0] is None, "the window was stalled until the dialog came"
     assert stopped.wait(5)
