@@ -7,10 +7,14 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from engine.editing.rooms import cells_under, enclosure_of
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.visibility.known_levels import StairEnd, stair_ends_of
 from engine.fight.visibility.view import View
+from engine.space.grids import Grid
+from engine.space.layout import Level
+from engine.space.moves import Mover
 from engine.space.segments import region_of
 from engine.space.space import Geometry
 from engine.space.units import GROUND, Cell, PlanCell, Point, level_of, on_level, plan_of
@@ -45,6 +49,18 @@ def stack_of(situation: Situation) -> "LevelStack":
 def cell_at(situation: Situation, point: Point) -> Cell:
     """The place that is drawn under a point."""
     return stack_of(situation).place_at(situation.grid.cell_at(point))
+
+
+def level_to_show(situation: Situation, token: Token) -> str:
+    """Its own, or from the top of a ramp, the level overhead that it can step on to."""
+    layout, own = situation.layout, level_of(token.cell)
+    if not layout.ground(token.cell).elevation:
+        return own
+    links = (
+        each for cell in situation.cells(token) for each in situation.space.moves(Mover()).open_links(cell)
+    )
+    beside = (level_of(each.to) for each in links if not each.stairs)
+    return max((own, *beside), key=lambda id: layout.all_levels[id].elevation)
 
 
 def levels_upward(situation: Situation) -> list[str]:
@@ -167,10 +183,13 @@ class LevelStack:
 
     @cached_property
     def edge_overhead(self) -> BaseGeometry:
-        """The lines where the floor of the next level up ends."""
+        """The lines where the floor of the next level up ends, other than on the walls that carry it."""
         situation, levels = self._situation, self._layout.all_levels
         above = next((id for id in levels_upward(situation) if levels[id].elevation > self.elevation), None)
-        return self.edge_of(above) if above else _NOTHING
+        if not above:
+            return _NOTHING
+        walls = (each.points for each in levels[self.level].walls if each.kind not in ("low", "barricade"))
+        return self.edge_of(above).difference(shapely.MultiLineString([*walls]))
 
     def edge_of(self, level: str) -> BaseGeometry:
         """The lines where a level's floor is known to end, other than at the map's rim."""
@@ -201,7 +220,16 @@ def floor_region(geometry: Geometry, level: str) -> BaseGeometry:
     holes = {cell for cell, ground in own.terrain.items() if ground.is_hole}
     if own.cells is None:
         return _areas(shapely.box(0, 0, *grid.extent).difference(region_of(grid, holes)))
-    return _areas(region_of(grid, own.cells - holes))
+    return _areas(region_of(grid, own.cells - holes).difference(_ledges(grid, own, own.cells - holes)))
+
+
+def _ledges(grid: Grid, level: Level, floor: frozenset[PlanCell]) -> BaseGeometry:
+    """The corners of floor that stick out through a curved wall, and lead to no other floor."""
+    if (rooms := enclosure_of({"points": wall.points} for wall in level.walls)).is_empty:
+        return _NOTHING
+    outside = _areas(region_of(grid, floor).difference(rooms))
+    outdoors = region_of(grid, floor.difference(cells_under(grid, rooms)))
+    return _areas(outside.difference(outdoors.buffer(1, join_style="mitre")))
 
 
 def _areas(region: shapely.Geometry) -> BaseGeometry:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
+from app.canvas.level_stack import level_to_show
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answer, Question
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Lead, State, Token
 from engine.scenario.model import PLAYERS
-from engine.space.units import GROUND, Cell, level_of
+from engine.space.units import GROUND, Cell
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Session(QObject):
         own = (token for token in situation.tokens if token.side == situation.viewer)
         token = situation.token(self.question.token) if self.question else situation.active or next(own, None)
         if token and (token.id, token.cell) != self._followed:
-            self._followed, self._shown_level = (token.id, token.cell), level_of(token.cell)
+            self._followed, self._shown_level = (token.id, token.cell), level_to_show(situation, token)
 
     @property
     def _led_situation(self) -> Situation:

@@ -1,6 +1,6 @@
 """The ground that walls enclose, and floors that follow their walls."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import shapely
@@ -11,9 +11,10 @@ from engine.editing.parts import entries_of, marks_of, to_json_value, with_entri
 from engine.editing.terrain import with_floor
 from engine.files.scenarios.raw_scenario import Document
 from engine.space.grids import Grid
-from engine.space.units import PlanCell
+from engine.space.units import PlanCell, Point
 
 _PRECISION = 1e-6
+_SLIVER, _HAIR = 0.01, 0.02
 _ON_THE_OUTLINE = 0.2
 """A door in a round room is a chord, and strays this far at most from the floor's edge."""
 
@@ -24,6 +25,23 @@ def enclosure_of(walls: Iterable[Any]) -> shapely.Geometry:
     return shapely.union_all(shapely.get_parts(shapely.polygonize(shapely.get_parts(lines))))
 
 
+def closed_off_by(points: Sequence[Point], walls: Sequence[Any]) -> shapely.Geometry:
+    """What a new wall encloses: alone if it is a ring, or else with the walls that its ends meet."""
+    new = {"points": points}
+    if points[0] == points[-1]:
+        return enclosure_of([new])
+    lines = shapely.MultiLineString([wall["points"] for wall in walls])
+    if not shapely.dwithin(lines, shapely.points([points[0], points[-1]]), _PRECISION).all():
+        return shapely.Polygon()
+    return shapely.difference(enclosure_of([*walls, new]), enclosure_of(walls), grid_size=_PRECISION)
+
+
+def outlines_of(region: shapely.Geometry) -> list[list[Point]]:
+    """The corners of each part of a region."""
+    areas = (part for part in shapely.get_parts(region) if part.area > _SLIVER)
+    return [part.exterior.simplify(_PRECISION).coords[:-1] for part in areas]
+
+
 def cells_in(grid: Grid, region: shapely.Geometry) -> list[PlanCell]:
     """The cells whose centres are in a region."""
     if shapely.is_empty(region):
@@ -31,6 +49,21 @@ def cells_in(grid: Grid, region: shapely.Geometry) -> list[PlanCell]:
     near = grid.cells_near(tuple(shapely.bounds(region).tolist()))
     return [
         (column, row) for column, row in near[shapely.intersects_xy(region, *grid.centres(near).T)].tolist()
+    ]
+
+
+def cells_under(grid: Grid, region: shapely.Geometry) -> list[PlanCell]:
+    """The cells that a room needs for its floor to have no gaps: all that it covers any part of."""
+    inner = shapely.buffer(region, -_HAIR, join_style="mitre")
+    if shapely.is_empty(inner):
+        return []
+    near = grid.cells_near(tuple(shapely.bounds(shapely.buffer(inner, 1, quad_segs=1)).tolist()))
+    shapely.prepare(inner)
+    outlines = shapely.polygons(grid.centres(near)[:, None] + grid.corner_offsets)
+    return [
+        (column, row)
+        for column, row in near[shapely.intersects(inner, outlines)].tolist()
+        if (column, row) in grid
     ]
 
 
@@ -61,8 +94,8 @@ def with_floors_following(before: Document, after: Document) -> Document:
     if after.get("cells") is None:
         return after
     grid, run = grid_of(after), set[int]().union(*runs_of(old, changed))
-    was, now = (set(cells_in(grid, enclosure_of(walls[each] for each in run))) for walls in (old, new))
-    vacated = was.difference(cells_in(grid, enclosure_of(new))) if now else set()
+    was, now = (set(cells_under(grid, enclosure_of(walls[each] for each in run))) for walls in (old, new))
+    vacated = was.difference(cells_under(grid, enclosure_of(new))) if now else set()
     return with_floor(with_floor(after, now - was), vacated, has_floor=False)
 
 

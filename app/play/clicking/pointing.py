@@ -74,4 +74,16 @@ def propose_default(
         goal = stairs.cell
     if goal not in situation.grid or ((goal == traveller.cell or is_on_itself) and not via):
         return Proposal()
-    return proposals.propose_travel(situation, actor, goal, via)
+    direct = proposals.propose_travel(situation, actor, goal, via)
+    if direct.refusal and (overhead := _place_overhead(situation, goal)):
+        above = proposals.propose_travel(situation, actor, overhead, via)
+        return direct if above.refusal else above
+    return direct
+
+
+def _place_overhead(situation: Situation, cell: Cell) -> Cell | None:
+    """The floor over a place where nobody can stand, as a bridge is over its river."""
+    layout = situation.layout
+    if not layout.levels or layout.ground(cell).can_be_entered:
+        return None
+    return next((each.cell for each in layout.floors_at(cell) if each.surface > layout.surface(cell)), None)

@@ -141,3 +141,19 @@ def test_the_gm_changes_level_by_a_key_and_the_display_keeps_to_what_the_players
 
 def test_a_map_with_one_level_has_no_switcher(play):
     assert not play(drawn("A.b")).screen.levels.isVisible()
+
+
+def test_a_bridge_is_walked_on_to_from_its_ramp_without_changing_level(play_without_widgets):
+    ramp = [{"elevation": step / 2, "cells": [[step, 0]]} for step in range(1, 5)]
+    river = {"kind": "impassable", "look": "water", "cells": [[6, 0]]}
+    bridge = {"id": "bridge", "elevation": 2, "cells": cells(range(5, 8), [0])}
+    document = drawn("A.......", terrain=[*ramp, river], levels=[bridge], begins="exploration")
+    hand = play_without_widgets(document)
+    for clicked, reached, shown in (
+        ((4, 0), (4, 0), "bridge"),
+        ((5, 0), (5, 0, "bridge"), "bridge"),
+        ((1, 0), (1, 0), "ground"),
+        ((6, 0), (6, 0, "bridge"), "bridge"),
+    ):
+        hand.click(clicked)
+        assert (hand.token("A").cell, hand.situation.shown_level) == (reached, shown)
