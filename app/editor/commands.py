@@ -18,7 +18,7 @@ from app.ui.dialogs import ResizeDialog
 from engine.editing import parts
 from engine.editing.arranging import edits
 from engine.editing.arranging.selection import Selection, painted_cells
-from engine.editing.grid_fitting import has_parts, with_picture
+from engine.editing.grid_fitting import has_parts, with_floor_under_picture, with_picture
 from engine.editing.library import CREATURE_FIELDS
 from engine.editing.welding import welded
 from engine.fight.state.questions import Refusal
@@ -101,7 +101,7 @@ def set_picture(screen: EditorScreen, path: Path) -> None:
 
     found = run_in_background(screen, f"Reading {path.name}", read)
     try:
-        draft.edit("Set the picture", with_picture(draft.document, name, found))
+        draft.edit("Set the picture", with_floor_under_picture(with_picture(draft.document, name, found)))
     except Refusal as refusal:
         raise bad_file(path, str(refusal)) from None
     # What is on the map already was not placed by this picture.

@@ -15,7 +15,7 @@ from app.play.session import Session
 from app.ui.undo_history import UndoHistory
 from engine.editing.arranging.selection import Selection, storeys_of
 from engine.editing.documents import editable_document
-from engine.editing.level_view import seen_from, whole_from
+from engine.editing.level_view import seen_from, whole_from, with_linkable
 from engine.editing.links import Link, links_in
 from engine.editing.parts import PART_KEYS, Part
 from engine.editing.picking import PartShapes
@@ -139,7 +139,12 @@ class Draft(Session):
 
     @cached_property
     def links(self) -> list[Link]:
-        return links_in(self.document) if "triggers" in self.keys else []
+        """On every level. Their parts are those of `linkable`."""
+        return links_in(self.linkable[0]) if "triggers" in self.keys else []
+
+    @cached_property
+    def linkable(self) -> tuple[Document, dict[Part, str]]:
+        return with_linkable(self.document)
 
     def outlines_of(self, selection: Selection) -> list[shapely.Geometry]:
         shapes = [self.shapes.by_part[part] for part in selection.parts if part in self.shapes.by_part]
@@ -240,7 +245,7 @@ class Draft(Session):
 
     def _show(self, focus: Focus) -> None:
         self._focus = focus
-        for stale in ("document", "_situation_on_show", "shapes", "links"):
+        for stale in ("document", "_situation_on_show", "shapes", "links", "linkable"):
             vars(self).pop(stale, None)
         self.changed.emit([])
 

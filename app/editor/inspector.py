@@ -1,6 +1,6 @@
 """The forms for what is selected or, with nothing selected, for the map as a whole."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -29,6 +29,7 @@ from engine.fight.gm.edit_map import EDITABLE_KEYS
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
+from engine.scenario.levels import INHERITED_KEYS
 from engine.scenario.model import (
     DOOR_KEYS,
     NETWORK_KEYS,
@@ -41,12 +42,13 @@ from engine.scenario.model import (
 )
 from engine.scenario.props import MEANING_LABELS
 from engine.scenario.wording import counted, sentence
+from engine.space.units import GROUND
 
 _NOT_IN_FORMS = ("point", "points", "cell", "from", "to", "sheet", "portrait", "base", "editor")
 """These are set on the map, or by buttons of their own."""
 _MOST_OFFERED = 12
 _TERRAIN_WALLS = ("wall", "curtain")
-_MAP_FIELDS = ("name", "description", "ground", "wall_look", "dark", "alliances")
+_SCENARIO_FIELDS = ("name", "description", "alliances")
 _STORY_FIELDS = ("briefing", "begins", "goals", "reinforcements")
 
 
@@ -85,6 +87,7 @@ class Inspector(QWidget):
             self._is_writing = True
             problem = draft.attempt("Change a field", document, draft.selection)
             self._is_writing = False
+        self._title.setText(_title_of(draft))
         self._problem.setText(problem or "")
         self._problem.setVisible(bool(problem))
         for form, _ in () if problem else self._forms:
@@ -143,14 +146,14 @@ class Inspector(QWidget):
         draft, document, rules = self._draft, self._draft.document, rule_set_of(self._draft.situation)
         is_scenario = "tokens" in draft.keys
         if is_scenario:
+            level = {"change-level": "Name and height…"} if draft.level != GROUND else {}
             removal = {"no-picture": "No picture"} if "picture" in document else {}
-            self._add_buttons({"resize": "Resize…", "picture": "Picture…", **removal})
-            self._page.addWidget(self._games())
-        shown = [key for key in _MAP_FIELDS if is_scenario or key in EDITABLE_KEYS]
-        form = RecordForm(Scenario, _excerpt(document, _MAP_FIELDS), only=shown)
-        self._add("", form, lambda form, document: {**document, **form.changes})
+            self._add_buttons({**level, "picture": "Picture…", "resize": "Resize…", **removal})
+        self._add_fields("", [key for key in INHERITED_KEYS if is_scenario or key in EDITABLE_KEYS])
         if not is_scenario:
             return
+        self._add_fields("The whole scenario" if "levels" in document else "Scenario", _SCENARIO_FIELDS)
+        self._page.addWidget(self._games())
         self._show_story()
         self._show_triggers(None)
         unused = ["diagonals"] if document["grid"]["shape"] != "square" else []
@@ -158,6 +161,10 @@ class Inspector(QWidget):
         if "picture" in document:
             self._add_key("Picture, in cells", "picture", PictureSpec, "file")
         self._add_key("Rules", "settings", rules.settings_model)
+
+    def _add_fields(self, heading: str, keys: Sequence[str]) -> None:
+        form = RecordForm(Scenario, _excerpt(self._draft.document, keys), only=keys)
+        self._add(heading, form, lambda form, document: {**document, **form.changes})
 
     def _add_key(self, heading: str, key: str, model: type[BaseModel], *without: str) -> None:
         def write(form: RecordForm, document: Document) -> Document:
@@ -290,13 +297,15 @@ class Inspector(QWidget):
 def _title_of(draft: Draft) -> str:
     document, selection, scenario = draft.document, draft.selection, draft.whole_situation.scenario
     if not draft.picked:
-        return f"Map: {scenario.level_name(draft.level)}" if scenario.levels else "Map"
+        return f"Level: {scenario.level_name(draft.level)}" if scenario.levels else "Map"
     if not selection:
         return "Painted cells"
     first, *others = selection
     noun = first.key.removesuffix("s").replace("jamming", "jamming zone").replace("trigger", "area")
     if others:
         return counted(len(selection), noun if all(part.key == first.key for part in others) else "thing")
+    if first.key == "tokens":
+        return draft.whole_situation.token(parts.entry_of(document, first)["id"]).name
     if first.key == "stairs":
         noun = parts.entry_of(document, first).get("kind", "stairs")
     elif first.key == "walls":
@@ -347,7 +356,7 @@ def _without_blanks(changes: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _excerpt(document: Document, keys: tuple[str, ...]) -> Document:
+def _excerpt(document: Document, keys: Sequence[str]) -> Document:
     """These keys, and those that every scenario must have."""
     return {key: document[key] for key in ("format", "version", "grid", *keys) if key in document}
 

@@ -13,7 +13,7 @@ from engine.scenario.wording import sentence
 _PAUSE = 200
 _MOST_SHOWN = 200
 _VISIBLE_ROWS = 3
-_ROW = 46
+_MARGIN, _TALLEST = 8, 170
 
 
 class ProblemList(QListWidget):
@@ -35,7 +35,7 @@ class ProblemList(QListWidget):
         draft.changed.connect(lambda: self._timer.start())
         for signal in (self.itemClicked, self.itemActivated):
             signal.connect(self._pick)
-        self.setFixedHeight(_ROW)
+        self.setFixedHeight(4 * _MARGIN)
         self._timer.start()
 
     def refresh(self) -> None:
@@ -52,7 +52,9 @@ class ProblemList(QListWidget):
             item.setToolTip(tooltip(problem.severity, problem.place))
         if not self.problems:
             QListWidgetItem(icon("check", GOOD), "None", self).setForeground(MUTED)
-        self.setFixedHeight(min(len(self.problems), _VISIBLE_ROWS) * _ROW or _ROW * 2 // 3)
+        self.doItemsLayout()
+        last = self.visualItemRect(self.item(min(self.count(), _VISIBLE_ROWS) - 1))
+        self.setFixedHeight(min(last.bottom() + _MARGIN, _TALLEST))
 
     def _pick(self, item: QListWidgetItem) -> None:
         row = self.row(item)

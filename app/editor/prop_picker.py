@@ -99,6 +99,9 @@ class PropPicker(QWidget):
         vbox(filters, self._nothing, (self.list, 1), hbox(*adders, self._remove), on=self, margins=0)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._choose_first)
+        # Choosing the prop that is in hand changes no selection, but must give the keys back to the map too.
+        for chosen in (self.search.returnPressed, self.list.clicked):
+            chosen.connect(lambda: self._chosen and tool.form_changed.emit())
         self.themes.currentIndexChanged.connect(self._filter)
         self.list.itemSelectionChanged.connect(self._hand_over)
 

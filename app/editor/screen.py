@@ -24,6 +24,7 @@ from app.editor.problem_list import ProblemList
 from app.editor.prop_picker import PropPicker
 from app.editor.tools import TOOL_GROUPS, TOOLS
 from app.editor.tools.base import EditorTool
+from app.editor.tools.links import LinkTool
 from app.editor.tools.props import PropTool
 from app.editor.tools.select import SelectTool
 from app.editor.tools.stamps import TokenTool
@@ -45,6 +46,7 @@ from app.ui.widgets import (
 from engine.editing.level_view import location_of
 from engine.editing.levels import elevations_of
 from engine.scenario.problems import Problem
+from engine.space.units import GROUND
 
 _STRIP_HEIGHT = 92
 _SIDE_WIDTH = 330
@@ -113,9 +115,11 @@ class EditorScreen(QWidget):
         tool = self.tools[kind]
         if tool.is_available:
             self.view.tool.reset()
-            if any(each not in self.draft.shapes.by_part for each in self.view.tool.held):
+            if isinstance(self.view.tool, LinkTool) and self.view.tool.is_from_afar:
                 self.draft.select(())
             self.view.use(tool)
+            if self.draft.level == GROUND and "levels" in self.draft.whole:
+                self.view.show_ghost(self.view.shows_ghost)
             if tool is self.props:
                 self.show_balance(False)
         self.view.setFocus()
@@ -130,8 +134,7 @@ class EditorScreen(QWidget):
 
     def show_level(self, level: str) -> None:
         self.inspector.commit()
-        self.view.tool.reset()
-        self.draft.show_level(level, self.view.tool.held)
+        self.draft.show_level(level, self.view.tool.leave_level())
 
     def show_problem(self, problem: Problem) -> None:
         draft = self.draft

@@ -14,6 +14,7 @@ from app.canvas.view import MapView
 from app.editor.draft import Draft
 from app.editor.level_layers import ghost_layer
 from app.editor.link_layer import paint_links
+from app.editor.tools import TOOL_GROUPS
 from app.editor.tools.base import EditorTool, paint_outline
 from app.ui.theme import ACCENT, ACCENT_LIGHT, BAD, GOLD, INK, LINE, TEXT, faded
 from engine.editing.arranging.selection import Selection, is_locked
@@ -22,6 +23,7 @@ from engine.fight.mechanics.reinforcements import with_reserves_held_back
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.fight.visibility.side_sight import vision_of
+from engine.space.units import GROUND
 
 _MOST_PADLOCKS = 30
 _UNSEEN = QColor(4, 6, 12, 215)
@@ -49,7 +51,9 @@ class EditorView(MapView):
 
     def show_ghost(self, is_shown: bool) -> None:
         self.shows_ghost = is_shown
-        self.show_layer("ghost", ghost_layer(self._draft) if is_shown else None)
+        # The ground is built first, so a cellar's outline on it only helps with walls and stairs.
+        is_useful = self._draft.level != GROUND or type(self.tool) in TOOL_GROUPS["Build"]
+        self.show_layer("ghost", ghost_layer(self._draft) if is_shown and is_useful else None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

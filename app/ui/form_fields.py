@@ -33,7 +33,7 @@ from app.ui.widgets import (
     suggest,
     without_mnemonics,
 )
-from engine.scenario.wording import sentence
+from engine.scenario.wording import counted, sentence
 
 _TITLE_KEYS = ("name", "text", "group", "kind")
 _LONGEST_TITLE = 36
@@ -292,6 +292,25 @@ class CollapsedRecord(Field):
 
     def value(self) -> Any:
         return self._form.value() if self._form else self._data
+
+
+class CollapsedCells(Field):
+    """An area, which is marked on the map. Its cells are counted, and listed only on request."""
+
+    def __init__(self, cells: list[Any], make: Callable[[], Field]) -> None:
+        super().__init__()
+        self._cells, self._make = cells, make
+        self._list: Field | None = None
+        self._opener = small_button(counted(len(cells), "cell"), "chevron-down", self._open)
+        self.column.addWidget(self._opener)
+
+    def _open(self) -> None:
+        self._list = self._make()
+        self._opener.hide()
+        self.column.addWidget(self._list)
+
+    def value(self) -> Any:
+        return self._list.value() if self._list else self._cells
 
 
 class OpenRecords:

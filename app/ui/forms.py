@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.ui.form_fields import (
+    CollapsedCells,
     CollapsedRecord,
     ColourField,
     Field,
@@ -34,6 +35,7 @@ from engine.scenario.problems import validation_problems
 from engine.scenario.wording import sentence
 
 _LONGEST_LINE = 1000
+_AREA_KEYS, _MOST_LISTED_CELLS = ("cells", "enters"), 3
 _icons = cache(icon_names)
 _SHORT_WORDS = ("id", "on", "to")
 
@@ -146,7 +148,11 @@ class _FieldFactory:
             # The list itself offers its presets, so its items do not.
             factory = replace(self, presets={k: v for k, v in self.presets.items() if k != key})
             make_item = partial(factory.field, name, items)
-            return ListField(name, value, make_item, self._blank(items), is_optional, self.presets.get(key))
+            make = partial(
+                ListField, name, value, make_item, self._blank(items), is_optional, self.presets.get(key)
+            )
+            is_area = key in _AREA_KEYS and len(value or ()) > _MOST_LISTED_CELLS
+            return CollapsedCells(value, make) if is_area else make()
         if schema.get("type") == "object":
             values = schema.get("additionalProperties")
             make_value = partial(self.field, name, values if isinstance(values, dict) else {})

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+import shapely
 
 from engine.editing.documents import grid_of, resize_map, with_each_map
 from engine.editing.library import token_size
@@ -23,6 +24,8 @@ from engine.editing.places import (
     points_in,
 )
 from engine.editing.props import scaled
+from engine.editing.rooms import cells_under
+from engine.editing.terrain import with_floor
 from engine.fight.state.questions import Refusal
 from engine.files.importers.drawn_grid.lattice import Lattice
 from engine.files.importers.grid_mapping import GridMapping
@@ -53,6 +56,13 @@ def with_picture(document: Document, file: str, found: PictureGrid) -> Document:
             "picture": {"file": file, "origin": old.get("origin", [0, 0]), "size": old["size"]},
         }
     return with_picture_inside(document, file, found.pixels)
+
+
+def with_floor_under_picture(document: Document) -> Document:
+    """A level shows its picture only where it has a floor, so one that has none yet gets it all over."""
+    if document.get("cells") != []:
+        return document
+    return with_floor(document, cells_under(grid_of(document), shapely.box(*picture_box(document))))
 
 
 def with_picture_inside(document: Document, file: str, pixels: tuple[int, int]) -> Document:

@@ -8,7 +8,7 @@ is left out, so ids stay unique and each token keeps its number.
 import re
 from typing import Any, NamedTuple
 
-from engine.editing.parts import PART_KEYS, Part, without_keys
+from engine.editing.parts import PART_KEYS, Part, entries_of, without_keys
 from engine.editing.places import is_pair, places_in, with_places
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.levels import INHERITED_KEYS
@@ -45,6 +45,17 @@ def whole_from(view: Document, level: str, before: Document) -> Document:
     levels = [own if each["id"] == GROUND else each for each in view["levels"]]
     whole = _renamed(view, GROUND, level) | ground | {"levels": levels}
     return {key: whole[key] for key in (*before, *whole) if key in whole}
+
+
+def with_linkable(view: Document) -> tuple[Document, dict[Part, str]]:
+    """Add the other levels' doors and lights after the view's own. Also returns the level of each."""
+    lists, levels = {key: entries_of(view, key) for key in ("walls", "lights")}, {}
+    for level in entries_of(view, "levels"):
+        for key, entries in lists.items():
+            for entry in (each for each in entries_of(level, key) if each.get("id")):
+                levels[Part(key, len(entries))] = level["id"]
+                entries.append(entry)
+    return view | lists if levels else view, levels
 
 
 def level_entry(document: Document, level: str) -> Document:

@@ -10,15 +10,17 @@ from engine.editing.documents import grid_of
 from engine.editing.level_view import seen_from, whole_from
 from engine.editing.parts import Part, entries_of, to_json_value, with_entries, without_keys
 from engine.editing.places import places_in, points_in, with_places
-from engine.editing.rooms import cells_in, enclosure_of
+from engine.editing.rooms import cells_under, enclosure_of
 from engine.editing.terrain import with_floor
 from engine.fight.state.questions import Refusal
 from engine.files.scenarios.raw_scenario import Document
-from engine.scenario.model import MAP_KEYS, MOST_LEVELS, STOREY
+from engine.scenario.model import MAP_KEYS, MOST_LEVELS, STOREY, Scenario
 from engine.scenario.wording import unused_name
 from engine.space.units import GROUND, PlanCell, level_of, on_level
 
 _BESIDE_A_WALL = 0.3
+_OUTDOORS = ("dirt", "grass", "sand", "snow", "cobbles")
+"""Ground that a new storey does not inherit."""
 
 
 def elevations_of(document: Document) -> dict[str, float]:
@@ -50,7 +52,10 @@ def with_new_level(document: Document, beside: str, direction: int) -> tuple[Doc
     stem = "Upper floor" if elevation > elevations[GROUND] else "Cellar"
     id = unused_name(stem.split()[0].lower(), elevations, "-")
     name = unused_name(stem, {each.get("name") for each in levels})
-    added = {**document, "levels": [*levels, {"id": id, "name": name, "elevation": elevation, "cells": []}]}
+    level = {"id": id, "name": name, "elevation": elevation, "cells": []}
+    if document.get("ground", Scenario.model_fields["ground"].default) in _OUTDOORS:
+        level["ground"] = "planks" if elevation > elevations[GROUND] else "flagstones"
+    added = {**document, "levels": [*levels, level]}
     return _with_elevations(added, elevations | {id: elevation}), id
 
 
@@ -59,7 +64,7 @@ def with_level_copied(document: Document, level: str) -> tuple[Document, str]:
     source, grid = seen_from(document, level), grid_of(document)
     own = {key: source[key] for key in (*MAP_KEYS, "cells") if key in source}
     if level == GROUND and not shapely.is_empty(buildings := enclosure_of(entries_of(source, "walls"))):
-        floor, near = set(cells_in(grid, buildings)), shapely.buffer(buildings, _BESIDE_A_WALL)
+        floor, near = set(cells_under(grid, buildings)), shapely.buffer(buildings, _BESIDE_A_WALL)
         for key in filter(own.__contains__, parts.PART_KEYS):
             own[key] = [each for each in own[key] if near.covers(shapely.MultiPoint([*points_in(each)]))]
         patches = with_places(entries_of(own, "terrain"), lambda cell: cell if cell in floor else None)

@@ -7,6 +7,7 @@ import shapely
 
 from engine.editing.parts import PART_KEYS, Part, entries_of
 from engine.editing.places import is_pair, only_here, places_in
+from engine.fight.state.one_level import whole_of
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import MAP_KEYS, PropSpec
@@ -62,8 +63,9 @@ class PartShapes:
     def _shape_of(self, key: str, entry: Any) -> shapely.Geometry | None:
         situation, grid = self._situation, self._situation.grid
         if key == "cables":
-            ends = [self._device_position(id) for id in entry]
-            return shapely.LineString([*filter(None, ends)]) if all(ends) else None
+            ends = [_device_position(whole_of(situation), id) for id in entry]
+            is_here = any(id in situation.state.devices for id in entry)
+            return shapely.LineString([*filter(None, ends)]) if is_here and all(ends) else None
         if key in ("walls", "floors"):
             points: list[Point] = entry["points"]
             return shapely.LineString(points + points[:1] * (key == "floors"))
@@ -89,18 +91,19 @@ class PartShapes:
             listed = entry.get("cells") or [entry.get("cell") or (0, 0)]
             zone = region_of(grid, map(tuple, listed))
             return shapely.boundary(zone) if entry.get("cells") else zone
-        position = self._device_position(entry["id"]) if key == "devices" else None
+        position = _device_position(situation, entry["id"]) if key == "devices" else None
         if position is None and is_pair(entry.get("cell")):
             position = grid.centre(tuple(np.array(entry["cell"], np.intp)))
         radius = _MARKER_RADIUS * (0.7 if entry.get("carrier") else 1.3)
         return shapely.Point(position).buffer(radius, 4) if position else None
 
-    def _device_position(self, id: str) -> Point | None:
-        device = self._situation.state.devices.get(id)
-        if device is None or device.cell:
-            return self._situation.grid.centre(device.cell) if device and device.cell else None
-        x, y = self._situation.middle(self._situation.token(device.carrier or ""))
-        return x + _CARRIED_DEVICE_OFFSET[0], y + _CARRIED_DEVICE_OFFSET[1]
+
+def _device_position(situation: Situation, id: str) -> Point | None:
+    device = situation.state.devices.get(id)
+    if device is None or device.cell:
+        return situation.grid.centre(device.cell) if device and device.cell else None
+    x, y = situation.middle(situation.token(device.carrier or ""))
+    return x + _CARRIED_DEVICE_OFFSET[0], y + _CARRIED_DEVICE_OFFSET[1]
 
 
 def _on_this_level(key: str, entry: Any) -> Any:

@@ -79,7 +79,7 @@ def _level_problems(scenario: Scenario) -> Iterator[Problem]:
         if level.id == GROUND:
             yield Problem(f"levels[{number}].id", f"{quoted(GROUND)} is the id of the scenario's own map")
         if level.cells == ():
-            cause = "the level has no floor: list some cells, or leave the key out for the whole grid"
+            cause = "the level has no cells of floor yet"
             yield Problem(f"levels[{number}].cells", cause, "warning")
         yield from _off_map_problems(scenario, f"levels[{number}].cells", level.cells or ())
 

@@ -70,9 +70,9 @@ class EditorTool(FormTool):
     def is_under_way(self) -> bool:
         return self.start is not None
 
-    @property
-    def held(self) -> tuple[Part, ...]:
-        """What stays selected when the level changes, for a tool that joins it to something there."""
+    def leave_level(self) -> tuple[Part, ...]:
+        """End the gesture, unless it joins this level to another. Returns what stays selected."""
+        self.reset()
         return ()
 
     def fill_in_options(self) -> None:

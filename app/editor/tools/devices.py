@@ -5,13 +5,15 @@ from typing import Any, ClassVar
 from PySide6.QtGui import QPainter
 
 from app.canvas.layers.networks import NetworkLayer
-from app.canvas.painting.drawing import polyline
-from app.editor.tools.base import choice, paint_outline
+from app.editor.link_layer import Anchor, device_anchor, paint_cable
+from app.editor.tools.base import choice
 from app.editor.tools.stamps import Stamp
 from app.play.clicking.proposals import door_at
+from app.ui.theme import GOLD
 from engine.editing import parts
 from engine.editing.crowds import Crowd, with_crowd
 from engine.editing.devices import DEVICE_PRESETS, LOCK, TURRET, device_presets, with_cable
+from engine.editing.parts import Part
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.base import options
 from engine.fight.state.commands import Parameter
@@ -90,24 +92,40 @@ class DeviceTool(Stamp):
 class CableTool(_NetworkStamp):
     label, icon, help = "Cable", "ethernet-cable", "Click one device and then another. They join one network"
     adds_to = "cables"
+    _first: str | None = None
+    """The device that the cable starts from. It stays in hand when the level changes."""
+
+    @property
+    def is_under_way(self) -> bool:
+        return self._first is not None
 
     def grabs(self, point: Point) -> bool:
         return self._device_at(point) is not None
 
+    def start_drag(self, point: Point) -> None:
+        self._first = self._device_at(point)
+
+    def leave_level(self) -> tuple[Part, ...]:
+        return ()
+
+    def reset(self) -> None:
+        self._first = None
+        super().reset()
+
     def click(self, point: Point) -> None:
-        first, second = self._device_at(self.start or point), self._device_at(point)
+        first, second = self._first, self._device_at(point)
         if second is None:
             self.draft.refuse("A cable runs from one device to another")
-        elif first is None or first == second:
-            self.start = point
+        elif first is None or first == second or first not in self.draft.whole_situation.state.devices:
+            self._first = second
         else:
             self.reset()
-            document, part = with_cable(self.draft.document, self.draft.situation, (first, second))
+            document, part = with_cable(self.draft.document, self.draft.whole_situation, (first, second))
             self.draft.edit("Add: cable", document, [part])
 
     def paint(self, painter: QPainter, pixel: float) -> None:
-        if self.start and self.pointer:
-            paint_outline(painter, polyline((self.start, self.pointer)), pixel)
+        if self._first and self.pointer and (start := device_anchor(self.draft, self._first)):
+            paint_cable(painter, (start, Anchor(self.pointer)), pixel, GOLD)
 
     def _device_at(self, point: Point) -> str | None:
         situation = self.draft.situation

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 from app.canvas.dragged_cells import cells_boxed
 from app.canvas.painting.drawing import cells_path, path_of
 from app.editor.draft import Draft
-from app.editor.link_layer import anchor_of, paint_link
+from app.editor.link_layer import Anchor, anchor_of, paint_link
 from app.editor.tools.base import EditorTool, labelled_choice, paint_outline
 from app.play.clicking.proposals import door_at
 from app.ui.theme import GOLD, TEXT
@@ -14,6 +14,7 @@ from engine.editing.links import Link
 from engine.editing.parts import Part
 from engine.fight.gm.secrets import TOGGLE
 from engine.fight.state.commands import Parameter
+from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import unused_name
 from engine.space.units import Point
@@ -30,23 +31,45 @@ class LinkTool(EditorTool):
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
+        self._door: str | None = None
+        """A door that was taken to another level. It cannot stay selected, as each numbers its own walls."""
+        draft.selected.connect(self._drop_door)
         draft.selected.connect(self.form_changed)
 
     @property
     def source(self) -> Part | None:
+        if self._door:
+            walls = enumerate(parts.entries_of(self.draft.linkable[0], "walls"))
+            return next(
+                (Part("walls", number) for number, each in walls if each.get("id") == self._door), None
+            )
         selection = self.draft.selection
         is_one = len(selection) == 1 and links.can_start_a_link(self.draft.document, selection[0])
         return selection[0] if is_one else None
 
     @property
-    def held(self) -> tuple[Part, ...]:
-        """A door cannot be held, as each level numbers its own walls."""
-        return (self.source,) if self.source and self.source.key != "walls" else ()
+    def is_from_afar(self) -> bool:
+        """Whether what is selected is on another level."""
+        return any(each not in self.draft.shapes.by_part for each in self.draft.selection)
+
+    def leave_level(self) -> tuple[Part, ...]:
+        source = self.source
+        self.reset()
+        if source and source.key == "walls":
+            self._door = parts.entry_of(self.draft.linkable[0], source)["id"]
+        return (source,) if source and not self._door else ()
+
+    def reset(self) -> None:
+        self._drop_door()
+        super().reset()
+
+    def _drop_door(self) -> None:
+        self._door = None
 
     @property
     def hint(self) -> str:
         return (
-            "Click a door, a light, foes or a hidden thing. Click it again to unlink it"
+            "Click a door, a light, foes or a hidden thing, on any level. Click again to unlink it"
             if self.source
             else self.help
         )
@@ -61,7 +84,9 @@ class LinkTool(EditorTool):
 
     def cancel(self) -> None:
         if self.source and self.start is None:
+            self.reset()
             self.draft.select(())
+            self.form_changed.emit()
         else:
             super().cancel()
 
@@ -86,9 +111,9 @@ class LinkTool(EditorTool):
         target = part if part and source and self._is_target(part) else None
         if part and (target or links.can_start_a_link(self.draft.document, part)):
             paint_outline(painter, path_of(shapes[part]), pixel, GOLD if target else TEXT)
-        if self.pointer and source in shapes:
-            end = anchor_of(shapes[target]) if target else self.pointer
-            paint_link(painter, anchor_of(shapes[source]), end, pixel, GOLD)
+        if self.pointer and source and (start := anchor_of(self.draft, source)):
+            end = (target and anchor_of(self.draft, target)) or Anchor(self.pointer)
+            paint_link(painter, start, end, pixel, GOLD)
 
     def _part_at(self, point: Point) -> Part | None:
         """A door is easier to hit here than a wall, and an area can be hit anywhere inside."""
@@ -109,12 +134,19 @@ class LinkTool(EditorTool):
 
     def _switch(self, link: Link) -> None:
         draft, target = self.draft, parts.entry_of(self.draft.document, link.target)
+        document, elsewhere = draft.linkable
+
+        def edit(label: str, linked: Document) -> None:
+            for key in ("walls", "lights") if elsewhere else ():
+                linked = parts.with_entries(linked, key, linked[key][: len(draft.document.get(key, ()))])
+            draft.edit(label, linked, [link.source] * (link.source not in elsewhere))
+
         if link in draft.links:
-            draft.edit("Unlink", links.without_link(draft.document, link), [link.source])
+            edit("Unlink", links.without_link(document, link))
         elif link.target.key == "tokens" and draft.situation.token(target["id"]).side == PLAYERS:
             draft.refuse("The players' own tokens cannot lie in wait")
         else:
-            draft.edit("Link", links.with_link(draft.document, link, self.arguments["door"]), [link.source])
+            edit("Link", links.with_link(document, link, self.arguments["door"]))
 
 
 class AmbushTool(LinkTool):

@@ -24,7 +24,7 @@ from app.ui.theme import GOLD
 from engine.editing import parts, rooms, terrain, walls
 from engine.scenario.model import Material
 from engine.scenario.wording import sentence
-from engine.space.layout import OPENINGS, WallKind, WallLook
+from engine.space.layout import WallKind, WallLook
 from engine.space.units import Point
 
 _KIND = choice("kind", "Kind", get_args(WallKind))
@@ -62,13 +62,16 @@ class _Drawing(EditorTool):
             fields["look"] = look
         document, part = walls.with_wall(self.draft.document, kind, points, **fields, **self.drawn)
         floor = self.arguments.get(_FLOOR.key, "none")
-        if floor != "none" and points[0] == points[-1] and len(points) > 3:
-            document, _ = parts.add_entry(
-                document, "floors", {"look": floor, **self.drawn, "points": points[:-1]}
-            )
-        if kind not in OPENINGS and document.get("cells") is not None:
-            enclosure = rooms.enclosure_of([{"points": points}])
-            document = terrain.with_floor(document, rooms.cells_in(self.draft.situation.grid, enclosure))
+        # A rail goes round a hole as often as round a floor.
+        if floor != "none" or (kind == "wall" and document.get("cells") is not None):
+            room = rooms.closed_off_by(points, parts.entries_of(self.draft.document, "walls"))
+            outlines = [points[:-1]] if points[0] == points[-1] else rooms.outlines_of(room)
+            for corners in (each for each in outlines if floor != "none" and len(each) > 2):
+                document, _ = parts.add_entry(
+                    document, "floors", {"look": floor, **self.drawn, "points": corners}
+                )
+            if document.get("cells") is not None:
+                document = terrain.with_floor(document, rooms.cells_under(self.draft.situation.grid, room))
         self.draft.edit(f"Draw a {self.label.lower()}", document, [part])
 
     def paint(self, painter: QPainter, pixel: float) -> None:
@@ -180,7 +183,7 @@ class WallTool(_Drawing):
 
 class CaveTool(_Drawing):
     label, icon, shortcut = "Cave", "draw", "C"
-    help = "Draw an outline by hand. It closes if it ends near its start"
+    help = "Draw an outline by hand. End near its start to close it, or go from wall to wall"
     needs = (_KIND, _LOOK, _FLOOR, DRAWN)
     defaults: ClassVar = {_LOOK.key: "cave"}
 

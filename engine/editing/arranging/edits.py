@@ -149,7 +149,7 @@ def pasted(document: Document, clip: Document, offset: Point) -> tuple[Document,
         "paint", {key: clip[key] for key in ("terrain", "cells") if key in clip}
     )
     if document.get("cells") is not None and not paint.get("cells"):
-        paint["cells"] = rooms.cells_in(grid, Selection(tuple(parts)).enclosure(document))
+        paint["cells"] = rooms.cells_under(grid, Selection(tuple(parts)).enclosure(document))
     paint = with_places(paint, lambda cell: cell if cell in grid else None)
     cells = {FLOOR: frozenset(places_in({"cells": paint.get("cells", ())}))} if "cells" in document else {}
     for name, keys in TERRAIN_LAYERS.items():
@@ -171,7 +171,7 @@ def _floor_under(document: Document, selection: Selection) -> frozenset[Cell]:
     """On a level that lists its floor, a room's goes wherever the room does."""
     if not document.get("cells"):
         return frozenset()
-    enclosed = rooms.cells_in(grid_of(document), selection.enclosure(document))
+    enclosed = rooms.cells_under(grid_of(document), selection.enclosure(document))
     return selection.on(FLOOR) | frozenset(map(tuple, document["cells"])).intersection(enclosed)
 
 
@@ -201,7 +201,7 @@ def _with_ground_lifted(document: Document, selection: Selection) -> Document:
     if selection.on(FLOOR):
         leaving = selection.numbers("walls")
         walls = (each for number, each in enumerate(entries_of(document, "walls")) if number not in leaving)
-        vacated = selection.on(FLOOR).difference(rooms.cells_in(grid, rooms.enclosure_of(walls)))
+        vacated = selection.on(FLOOR).difference(rooms.cells_under(grid, rooms.enclosure_of(walls)))
         document = terrain.with_floor(document, vacated, has_floor=False)
     return document
 

@@ -73,7 +73,8 @@ def painted_cells(
     within, enclosed = (set[Cell](rooms.cells_in(grid, each)) for each in (region, enclosure))
     for layer, cells in _painted(document):
         patches = (each for each in connected_groups(grid, cells, within) if each <= within)
-        if taken := (cells & enclosed).union(*patches):
+        inside = rooms.cells_under(grid, enclosure) if layer == FLOOR else enclosed
+        if taken := cells.intersection(inside).union(*patches):
             found[layer] = found.get(layer, frozenset()) | taken
     return found
 

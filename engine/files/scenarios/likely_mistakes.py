@@ -158,7 +158,7 @@ def _unreachable_levels(situation: Situation) -> Iterator[Problem]:
         joins = nx.Graph((level_of(end), level_of(link.to)) for end in ends for link in moves.open_links(end))
         reached = reached.union(*(group for group in nx.connected_components(joins) if group & reached))
     for number, level in enumerate(scenario.levels):
-        if level.id not in reached:
+        if level.id not in reached and level.cells != ():
             cause = (
                 f"nobody can reach {quoted(level.id)} without flying: no stairs, ramp or climb leads there"
             )

@@ -3,10 +3,12 @@
 from collections import Counter
 
 import pytest
+import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit
 
+from app.canvas.level_stack import floor_region
 from app.editor.draft import FightDraft
 from app.editor.tools.select import SelectTool
 from engine.editing import walls
@@ -87,3 +89,34 @@ def test_a_level_of_a_fight_s_map_can_be_edited():
     table.do("edit-map", map=draft.changes(draft.whole))
     assert [wall.kind for wall in table.situation.layout.all_levels["loft"].walls] == ["low"]
     assert not table.situation.layout.walls
+
+
+def test_a_cave_against_a_cellar_wall_is_floored_to_its_edge_and_a_rail_leaves_its_hole(edit):
+    hand = edit(new_document("House", "freeform", "square", 12, 8) | {"ground": "grass"})
+    hand.key(DOWN, SHIFT)
+    hand.key("r")
+    hand.drag((6.0, 1.0), (11.0, 7.0))
+    hand.key("c")
+    hand.trace((6.0, 2.0), (4.0, 1.7), (2.7, 4.0), (4.0, 6.0), (5.0, 6.0), (5.5, 6.0), (6.0, 6.0))
+    hand.key("y")
+    hand.press("Hole")
+    hand.click((8, 3))
+    hand.key("w")
+    hand.select("Kind", "Low")
+    for corner in ((8.0, 3.0), (9.0, 3.0), (9.0, 4.0), (8.0, 4.0), (8.0, 3.0)):
+        hand.click(corner)
+    floor = hand.entries("cells")
+    assert hand.draft.document["ground"] == "flagstones" and len(hand.entries("walls")) == 3
+    assert [4, 1] in floor and [2, 3] in floor and [8, 3] not in floor and [3, 6] not in floor
+    drawn = floor_region(hand.draft.whole_situation.loaded.geometry, "cellar")
+    assert shapely.contains_xy(drawn, [4.1, 4.5], [1.9, 1.2]).tolist() == [True, False]
+
+
+def test_choosing_the_prop_in_hand_gives_the_keys_back_to_the_map(edit):
+    hand = edit(new_document("House", "freeform", "square", 6, 6))
+    hand.key("p")
+    hand.type_into("Search the props", "table")
+    hand.key(Qt.Key.Key_Return)
+    hand.key("e")
+    hand.click((2, 2))
+    assert hand.entries("props")[0]["rotation"] == 90

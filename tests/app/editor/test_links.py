@@ -1,5 +1,7 @@
 from PySide6.QtCore import Qt
 
+from app.editor.link_layer import anchor_of
+from engine.editing.parts import Part
 from tests.support import drawn, wall
 
 
@@ -59,3 +61,23 @@ def test_the_token_tool_shows_numbers_and_a_library_horse_can_be_shrunk(edit):
     assert not hand.screen.creature_card.isVisible() and hand.token("dray-horse").size == 2
     hand.fill_in("Size", "1")
     assert hand.token("dray-horse").size == 1
+
+
+def test_a_door_and_a_cable_are_joined_to_another_level(edit):
+    loft = {"id": "loft", "elevation": 2, "lights": [{"point": [4.5, 0.5]}]}
+    devices = [{"id": "box", "cell": [0, 1]}, {"id": "mast", "cell": [4, 1, "loft"]}]
+    door = wall("door", (2, 0), (2, 1), id="gate")
+    hand = edit(drawn("A.... .....", door, rules="chronicle", levels=[loft], devices=devices))
+    for tool, here, there in (("Link", (2.0, 0.5), (4.5, 0.5)), ("Cable", (0, 1), (4, 1))):
+        hand.press(tool)
+        hand.click(here)
+        hand.key(Qt.Key.Key_PageUp)
+        hand.click(there)
+        hand.key(Qt.Key.Key_PageDown)
+    whole, [link] = hand.draft.whole, hand.draft.links
+    assert whole["triggers"] == [
+        {"when": {"door": "gate"}, "do": [{"do": "set-light", "light": "light", "on": False}]}
+    ]
+    assert whole["walls"] == [door] and "lights" not in whole and "walls" not in whole["levels"][0]
+    assert [anchor_of(hand.draft, part) for part in link] == [((2, 0.5), ""), ((4.5, 0.5), "↑ Loft")]
+    assert whole["cables"] == [["box", "mast"]] and Part("cables", 0) in hand.draft.shapes.by_part

@@ -34,6 +34,27 @@ def test_walls_are_traced_from_examples_and_accepted_in_one_step(edit, tmp_path)
     assert designer.entries("walls") == sketches and designer.find("Accept")
 
 
+def test_an_upper_level_takes_a_picture_with_a_floor_and_is_traced(edit, answers, tmp_path):
+    raw = painted_map("stone")
+    answers.path = tmp_path / "map.jpg"
+    answers.path.write_bytes(raw.pictures["map.jpg"])
+    ground = [{"points": [[0, 0], [1, 0]]}]
+    designer = edit(
+        new_document("Tower", "freeform", "square", 4, 4) | {"grid": raw.document["grid"], "walls": ground}
+    )
+    designer.key(Qt.Key.Key_PageUp, Qt.KeyboardModifier.ShiftModifier)
+    designer.press("Picture…")
+    designer.press("Trace")
+    designer.drag((2.0, 1.05), (5.0, 0.95))
+    designer.drag((6.05, 4.5), (6.0, 6.5))
+    designer.press("Find more like these")
+    designer.press("Accept")
+    whole = designer.draft.whole
+    [upper] = whole["levels"]
+    assert whole["walls"] == ground and "picture" not in whole and upper["picture"]["file"] == "map.jpg"
+    assert len(upper["walls"]) > 2 and [3, 3] in upper["cells"]
+
+
 def test_a_circle_is_drawn_and_a_gap_to_it_is_welded(edit):
     document = new_document("Tower", "freeform", "square", 12, 10) | {
         "walls": [{"points": [[1, 5], [3.8, 5]]}]
