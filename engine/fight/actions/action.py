@@ -20,7 +20,7 @@ from engine.space.sight.cover import Cover
 from engine.space.units import Cell
 
 Intent = Literal["move", "attack", "aid", "defend", "prepare", "interact", "tamper", "pass"]
-"""To `tamper` is to break, force, pick, bar or disarm the scenery. The computer does so only to a locked door."""
+"""To `tamper` is to break, force, pick, bar or disarm the scenery. The computer tries only doors."""
 
 
 @dataclass(frozen=True)

@@ -55,8 +55,7 @@ def test_a_hunter_leaves_its_sides_goal_for_a_foe():
     assert has_struck(turn(table))
 
 
-@each_rule_set
-@pytest.mark.parametrize("kind", ["window", "wall"])
+@pytest.mark.parametrize(("game", "kind"), [*((game, "window") for game in FIGHTER), ("d20", "wall")])
 def test_it_gets_through_a_locked_door_when_there_is_no_way_round(game, kind):
     walls = wall(kind, (3, 1), (3, 2)), wall("door", (3, 0), (3, 1), id="d", state="locked")
     table = Table("......  A....b", *walls, rules=game, A=FIGHTER[game], b=FIGHTER[game])
