@@ -59,11 +59,11 @@ def test_nothing_breaks_and_a_refusal_changes_nothing(name, tmp_path):
 
 
 CREATURES = {
-    "freeform": ("archer", "griffon", "hound"),
-    "d20": ("blaster", "dray horse", "crag vulture"),
+    "freeform": ("archer", "warhorse", "hound"),
+    "d20": ("blaster", "dray horse", "soot crow"),
     "chronicle": ("rocketeer", "dune skiff", "wasp drone"),
     "sr5": ("breacher", "blade dancer", "rotor drone"),
-    "uesrpg": ("hedge witch", "fair wrestler", "barrow bat"),
+    "uesrpg": ("hedge witch", "fair wrestler", "cliff shrike"),
 }
 
 
