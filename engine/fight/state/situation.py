@@ -302,7 +302,7 @@ class Situation:
     def cells(self, token: Token, at: Cell | None = None) -> tuple[Cell, ...]:
         """A token's places. They carry its altitude, so whatever is measured to them counts that."""
         cell = at or token.cell
-        if token.altitude or isinstance(cell, AirCell):
+        if token.altitude or type(cell) is AirCell:
             there = token.moved_to(cell)
             return raised(self.layout.footprint(there.cell, token.size), there.altitude)
         return (cell,) if token.size == 1 else self.layout.footprint(cell, token.size)
@@ -315,7 +315,7 @@ class Situation:
     def body(self, token: Token, at: Cell | None = None) -> BodyLike:
         """What the geometry takes for a token: its cells, and its altitude if it has one."""
         cells = self.cells(token, at)
-        return as_body(cells) if altitude_of(cells) else cells
+        return as_body(cells) if type(cells) is not tuple and altitude_of(cells) else cells
 
     def middle(self, token: Token) -> Point:
         return self.grid.middle(token.cell, token.size)

@@ -197,7 +197,7 @@ class Token(Generic[SheetT, StatusT]):
 
     def has(self, *conditions: str) -> bool:
         """Whether it has any of these conditions."""
-        return any(condition.id in conditions for condition in self.conditions) if self.conditions else False
+        return not {each.id for each in self.conditions}.isdisjoint(conditions) if self.conditions else False
 
     def why_forbidden(self, activity: Activity) -> str | None:
         """Why it cannot do this, if one of its conditions forbids it."""

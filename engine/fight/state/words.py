@@ -1,6 +1,6 @@
 """Text that keeps its tokens and secrets as fields, so that it can be worded for the players last."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, LiteralString
 
@@ -54,7 +54,8 @@ class Secret:
     clearance: Clearance
     owner: str
     text: str
-    otherwise: str | None
+    otherwise: str | Callable[[], str | None] | None
+    """A function is called only when the players are told, which spares costly work."""
     fact: tuple[str, object] | None = None
     """A field of the owner's sheet, and its value. Knowing that is as good as knowing the sheet."""
 
@@ -104,6 +105,11 @@ def if_found(device: str, text: object, otherwise: str | None = None) -> Words:
 
 def gm_only(text: object, otherwise: str | None = None) -> Words:
     return _secret("gm", NOBODY, text, otherwise)
+
+
+def gm_only_or(text: str, otherwise: Callable[[], str | None]) -> Words:
+    """As `gm_only`, but the players' text is worked out only if they are told it."""
+    return _words(text, Secret("gm", NOBODY, text, otherwise))
 
 
 def openly(text: object, otherwise: str | None = None) -> Words:

@@ -95,11 +95,10 @@ class Redactor:
                 return [token.alias or _TrueName(token.name)] if token and self._sees(id) else [SOMEONE]
             case Secret() as secret:
                 pieces = self._pieces(secret.text) if self._is_cleared(secret) else None
-                return (
-                    self._pieces(secret.otherwise)
-                    if pieces is None and secret.otherwise is not None
-                    else pieces
-                )
+                if pieces is not None:
+                    return pieces
+                otherwise = secret.otherwise() if callable(secret.otherwise) else secret.otherwise
+                return None if otherwise is None else self._pieces(otherwise)
             case Listing(parts) as listing:
                 told = [each for each in map(self._text, parts) if each]
                 return [listing.of(told)] if told or not parts else None

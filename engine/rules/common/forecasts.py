@@ -13,7 +13,7 @@ from engine.fight.state.events import Event
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
-from engine.fight.state.words import NOBODY, Words, gm_only, if_health_known, if_known, join_words
+from engine.fight.state.words import NOBODY, Words, gm_only_or, if_health_known, if_known, join_words
 from engine.fight.visibility.view import view_of
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import percent
@@ -99,11 +99,16 @@ def band_note(
         return ""
     if asker.side != PLAYERS or foe == NOBODY or PLAYERS not in situation.state.knowledge:
         return odds_note(foe, chance, what)
-    exact, view, known = f"{chance:.0%} {what}".rstrip(), view_of(situation, PLAYERS), None
-    if {asker.id, foe} <= view.state.tokens.keys() and is_judged(view, view.token(foe)):
-        with suppress(Refusal):
-            known = chance_between(chance_in(view), chance_in(view.at_its_hardest))
-    return gm_only(exact, None if known is None else f"{chance_in_words(known)} {what}".rstrip())
+    then = Situation(situation.loaded, situation.state)
+
+    def as_known() -> str | None:
+        view, known = view_of(then, PLAYERS), None
+        if {asker.id, foe} <= view.state.tokens.keys() and is_judged(view, view.token(foe)):
+            with suppress(Refusal):
+                known = chance_between(chance_in(view), chance_in(view.at_its_hardest))
+        return None if known is None else f"{chance_in_words(known)} {what}".rstrip()
+
+    return gm_only_or(f"{chance:.0%} {what}".rstrip(), as_known)
 
 
 def note_of(*parts: str) -> Words:
