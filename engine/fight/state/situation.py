@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, compress
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 import shapely
 
@@ -68,7 +68,8 @@ class LoadedScenario:
         kept = self._kept.get(key)
         if kept is None or kept[0] != inputs:
             kept = self._kept[key] = (inputs, work_out())
-        return cast(KeptT, kept[1])
+        value: KeptT = kept[1]
+        return value
 
     @property
     def first_doors(self) -> dict[str, Door]:
@@ -183,7 +184,8 @@ class Situation:
             self._kept = (self.state, {})
         if key not in self._kept[1]:
             self._kept[1][key] = work_out()
-        return cast(KeptT, self._kept[1][key])
+        value: KeptT = self._kept[1][key]
+        return value
 
     @property
     def loaded(self) -> LoadedScenario:
@@ -274,7 +276,7 @@ class Situation:
     @property
     def combatants(self) -> list[Token]:
         """Those in the turn order, in that order."""
-        return [self.token(id) for id in self.state.combat.initiative] if self.state.combat else []
+        return [*map(self.token, self.state.combat.initiative)] if self.state.combat else []
 
     @property
     def active(self) -> Token | None:
@@ -595,7 +597,7 @@ class Situation:
 
     def last_standing(self, tokens: list[Token]) -> tuple[str, ...] | None:
         hostile = self.scenario.are_hostile
-        sides = dict.fromkeys(token.side for token in tokens)
+        sides = dict.fromkeys([token.side for token in tokens])
         at_war = [side for side in sides if any(hostile(side, other) for other in sides)]
         standing = {token.side for token in tokens if not self.rules.is_defeated(token)}
         if not at_war or any(hostile(side, other) for side in standing for other in standing):
