@@ -1,89 +1,188 @@
 """Animation. It follows the state, and nothing waits for it to finish."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from PySide6.QtCore import QElapsedTimer, QLineF, QObject, QPointF, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QPainter, QPainterPath
 
+from app.canvas import effects
+from app.canvas.layers.tokens import RADIUS, TokenLook, place_of, radius_of
 from app.canvas.level_stack import stack_of
 from app.canvas.painting.camera import Camera
-from app.canvas.painting.drawing import cells_path, pen
-from app.ui.theme import GOLD, INK, TEXT, TONES, faded, font
-from engine.fight.state.log import Callout, Cue, Flash, Slide, Strike
+from app.canvas.painting.drawing import cells_path, saved
+from app.canvas.painting.free_room import ABOVE_FIRST, FreeRoom, rect_about, square_about
+from app.canvas.sequence import Beat, Kind, sequence
+from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.space.units import Point
 
-_SECONDS_A_STEP = 0.07
-_LONGEST_SLIDE = 0.6
-_STRIKE = 0.24
-_FLASH = 0.5
-_CALLOUT = 1.1
-_CALLOUT_STAGGER = 0.3
-
-
-@dataclass(frozen=True)
-class _Timed:
-    cue: Cue
-    start: float
-    length: float
-    points: tuple[Point, ...] = ()
-    shape: QPainterPath = field(default_factory=QPainterPath)
-    lane: int = 0
-    """How many callouts on the same token are still showing when this one starts."""
-
-    def progress(self, now: float) -> float:
-        return (now - self.start) / self.length
+_TURN_SECONDS, _ROUND_SECONDS = 0.6, 1.6
+_ROUND_BAND = 52
+_CLICKS = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin)
 
 
 class Animation(QObject):
+    """Install it as an event filter on a window, and a click anywhere in that skips it."""
+
     advanced = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.is_enabled = True
-        self._playing: list[_Timed] = []
-        self._clock = QElapsedTimer()
+        self._beats: list[Beat] = []
+        self._standing: dict[str, TokenLook] = {}
+        """How the tokens that the step touches looked before it."""
+        self._still: set[str] = set()
+        """The tokens that only a slide moves: passengers, and those on a floor that is not drawn."""
+        self._shapes: dict[Beat, QPainterPath] = {}
+        self._labels: tuple[float, dict[Beat, QRectF]] | None = None
+        self._radii: dict[str, float] = {}
+        self._turn: tuple[Point, float] | None = None
+        """The place and radius of the token whose turn begins."""
+        self._round = 0
+        self._clock, self._announcing = QElapsedTimer(), QElapsedTimer()
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._advance)
 
     @property
     def is_running(self) -> bool:
-        return self._timer.isActive()
+        """Whether a step is being played. The announcement of a turn or a round does not count."""
+        return bool(self._beats)
 
-    def play(self, before: Situation, after: Situation, cues: Iterable[Cue]) -> None:
-        """Stop what is playing, and play these cues in order, starting from the earlier situation."""
-        self._playing = _schedule(before, after, cues) if self.is_enabled else []
+    @property
+    def is_idle(self) -> bool:
+        return not self._timer.isActive()
+
+    def play(self, before: Situation, after: Situation, entries: Iterable[Entry]) -> None:
+        """Stop what is playing, and play these lines in order, starting from the earlier situation."""
+        self._beats = sequence(before, after, entries) if self.is_enabled else []
+        named = {beat.token for beat in self._beats}
+        tokens = [each for id in named if (each := before.state.tokens.get(id) or after.state.tokens.get(id))]
+        self._radii = {each.id: radius_of(after, each) for each in tokens}
+        self._still = {each.id for each in tokens if each.seat or not stack_of(after).shows_token(each)}
+        self._standing = {
+            each.id: TokenLook.of(before, each)
+            for each in tokens
+            if each.id in before.state.tokens and stack_of(before).draws(each)
+        }
+        self._shapes = {beat: cells_path(before.grid, beat.cells) for beat in self._beats if beat.cells}
+        self._labels = None
         self._clock.invalidate()
-        if self._playing:
+        self._announce(before, after)
+        if self._beats or self._turn or self._round:
             self._timer.start()
 
+    def skip(self) -> None:
+        if not self.is_idle:
+            self._beats, self._turn, self._round = [], None, 0
+            self._advance()
+
+    def awaits(self, *kinds: Kind) -> bool:
+        """Whether the first beat of any of these kinds has yet to start."""
+        return next((beat.start > self._elapsed for beat in self._beats if beat.kind in kinds), False)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether every blow has landed, so that its results can be shown elsewhere."""
+        blows = (beat for beat in self._beats if beat.kind in ("impact", "blast", "number", "fall"))
+        return all(beat.start <= self._elapsed for beat in blows)
+
     def places(self) -> dict[str, Point]:
-        """Where to draw the tokens that have not yet arrived."""
-        now, places = self._now, {}
-        for timed in reversed(self._playing):
-            if isinstance(timed.cue, Slide) and (progress := max(timed.progress(now), 0.0)) < 1:
-                along = progress * progress * (3 - 2 * progress) * (len(timed.points) - 1)
-                x, y = timed.points[int(along)]
-                to_x, to_y = timed.points[min(int(along) + 1, len(timed.points) - 1)]
-                places[timed.cue.token] = (x + (to_x - x) * (along % 1), y + (to_y - y) * (along % 1))
+        """Where to draw the tokens that are not at rest."""
+        places = {}
+        for beat in reversed(self._beats):
+            is_moved = beat.kind == "slide" or beat.token not in self._still
+            if is_moved and self._now < beat.end and (place := effects.displaced(beat, self._now)):
+                places[beat.token] = place
         return places
 
-    def paint(self, painter: QPainter, camera: Camera) -> None:
-        """`painter` works in the view's pixels."""
-        for timed in self._playing:
-            progress = timed.progress(self._now)
-            if not 0 <= progress < 1:
+    def looks(self) -> dict[str, TokenLook]:
+        """How to draw the tokens whose wound or fall has not yet been shown."""
+        looks, wounded = {}, set()
+        for beat in self._beats:
+            if (look := self._standing.get(beat.token)) is None or beat.kind == "slide":
                 continue
-            points = [camera.to_view(point) for point in timed.points]
-            if isinstance(timed.cue, Flash):
-                colour = faded(GOLD.lighter(130), 0.8 * (1 - progress) ** 2)
-                painter.fillPath(camera.transform.map(timed.shape), colour)
-            elif isinstance(timed.cue, Strike):
-                _paint_strike(painter, QLineF(*points), timed.cue.hit, progress, camera.scale)
-            elif isinstance(timed.cue, Callout):
-                _paint_callout(painter, points[0], timed.cue, timed.lane, progress, camera.scale)
+            if beat.start <= self._now:
+                wounded |= {beat.token} if beat.kind == "number" and beat.tone in ("good", "bad") else set()
+            elif beat.kind == "fall":
+                looks[beat.token] = replace(look, health=0.0) if beat.token in wounded else look
+            elif beat.token not in wounded:
+                looks[beat.token] = look
+        return looks
+
+    def paint(
+        self, painter: QPainter, camera: Camera, text_scale: float, room: Callable[[], FreeRoom]
+    ) -> None:
+        """`painter` works in the view's pixels, and `room` says where the tokens are."""
+        if self.is_idle:
+            return
+        now, scale, seconds = self._now, camera.scale, self._announcing.elapsed() / 1000
+        showing = [beat for beat in self._beats if beat.start <= now < beat.end]
+        with saved(painter):
+            painter.translate(camera.left, camera.top)
+            for beat in showing:
+                self._paint_beat(painter, beat, now, scale)
+            for beat in (each for each in showing if each.kind in ("dice", "number")):
+                place = self._label_places(scale, text_scale, room)[beat]
+                if beat.kind == "dice":
+                    effects.paint_roll(painter, beat, now, place)
+                else:
+                    effects.paint_number(painter, beat, now, scale, place)
+            if self._turn:
+                centre, radius = QPointF(*self._turn[0]) * scale, self._turn[1] * scale
+                effects.paint_turn_ring(painter, centre, radius, seconds / _TURN_SECONDS)
+        if self._round:
+            band = QRectF(0, 0, painter.device().width(), _ROUND_BAND * text_scale)
+            effects.paint_round(painter, band, self._round, min(seconds / _ROUND_SECONDS, 1))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _CLICKS:
+            self.skip()
+        return False
+
+    def _paint_beat(self, painter: QPainter, beat: Beat, now: float, scale: float) -> None:
+        match beat.kind:
+            case "shot":
+                effects.paint_shot(painter, beat, now, scale)
+            case "throw":
+                effects.paint_throw(painter, beat, now, scale)
+            case "impact":
+                effects.paint_impact(painter, beat, now, scale)
+            case "blast":
+                effects.paint_blast(painter, beat, now, scale, self._shapes[beat])
+            case "fall" if beat.token in self._standing:
+                effects.paint_fall(painter, beat, now, scale, self._standing[beat.token])
+
+    def _label_places(
+        self, scale: float, text_scale: float, room: Callable[[], FreeRoom]
+    ) -> dict[Beat, QRectF]:
+        """Each goes beside its token. Where a crowd leaves no room, it shrinks to fit on the token."""
+        if self._labels is None or self._labels[0] != scale:
+            free, places = room(), {}
+            text_size = min(max(scale * 0.45, 20 * text_scale), 34 * text_scale)
+            for beat in sorted(self._beats, key=lambda each: (each.kind == "dice", each.tone != "bad")):
+                if beat.kind in ("dice", "number"):
+                    token = square_about(beat.points[0], self._radii.get(beat.token, RADIUS) + 0.05, scale)
+                    size = effects.label_size(beat, text_size)
+                    fitted = size * min(token.width() * 1.15 / size.width(), 1)
+                    places[beat] = (
+                        free.take_beside(token, size, ABOVE_FIRST)
+                        or free.take_beside(token, size * 0.7, ABOVE_FIRST)
+                        or rect_about(token.center(), fitted)
+                    )
+            self._labels = scale, places
+        return self._labels[1]
+
+    def _announce(self, before: Situation, after: Situation) -> None:
+        then, now, active = before.state.combat, after.state.combat, after.active
+        if not (self.is_enabled and now and active):
+            self._turn, self._round = None, 0
+        elif then is None or (then.round, then.turn) != (now.round, now.turn):
+            is_drawn = stack_of(after).draws(active)
+            self._turn = (place_of(after, active), radius_of(after, active)) if is_drawn else None
+            self._round = now.round if then is None or now.round > then.round else 0
+            self._announcing.start()
 
     @property
     def _now(self) -> float:
@@ -92,88 +191,17 @@ class Animation(QObject):
             self._clock.start()
         return self._clock.elapsed() / 1000
 
+    @property
+    def _elapsed(self) -> float:
+        """As `_now`, but it does not start the clock."""
+        return self._now if self._clock.isValid() else 0.0
+
     def _advance(self) -> None:
-        self._playing = [timed for timed in self._playing if timed.progress(self._now) < 1]
-        if not self._playing:
+        if all(beat.end <= self._now for beat in self._beats):
+            self._beats = []
+        seconds = self._announcing.elapsed() / 1000
+        self._turn = self._turn if seconds < _TURN_SECONDS else None
+        self._round = self._round if seconds < _ROUND_SECONDS else 0
+        if not (self._beats or self._turn or self._round):
             self._timer.stop()
         self.advanced.emit()
-
-
-def _schedule(before: Situation, after: Situation, cues: Iterable[Cue]) -> list[_Timed]:
-    tokens = {**after.state.tokens, **before.state.tokens}
-    cells = {id: token.cell for id, token in tokens.items()}
-
-    stack = stack_of(after)
-
-    def middle(id: str) -> Point:
-        marker = stack.markers.get(id)
-        return marker.point if marker else before.grid.middle(cells[id], tokens[id].size)
-
-    def is_drawn(id: str) -> bool:
-        return id in stack.markers or stack.shows(cells[id])
-
-    timeline, now, slides_start = [], 0.0, 0.0
-    arrivals: dict[str, float] = {}
-    for cue in cues:
-        match cue:
-            case Slide(id, route) if id in tokens:
-                # After a question, part of the route has been shown already.
-                is_under_way = cells[id] in route and id in before.state.tokens
-                ahead = route[route.index(cells[id]) :] if is_under_way else route
-                runs = [tuple(run) for is_shown, run in groupby(ahead, stack.shows) if is_shown]
-                if id not in stack.markers and not runs:
-                    cells[id] = route[-1]
-                    continue
-                shown = ahead if id in stack.markers else runs[-1]
-                points = tuple(before.grid.middle(cell, tokens[id].size) for cell in shown)
-                length = min(_SECONDS_A_STEP * len(points), _LONGEST_SLIDE)
-                # Consecutive slides start together.
-                start = max(slides_start, arrivals.get(id, 0.0))
-                timeline.append(_Timed(cue, start, length, points))
-                cells[id], now = route[-1], max(now, start + length)
-                arrivals[id] = start + length
-            case Strike(attacker, target) if (
-                attacker in tokens and target in tokens and (is_drawn(attacker) or is_drawn(target))
-            ):
-                timeline.append(_Timed(cue, now, _STRIKE * 1.5, (middle(attacker), middle(target))))
-                now += _STRIKE * 0.6
-            case Flash(lit):
-                timeline.append(
-                    _Timed(cue, now, _FLASH, shape=cells_path(before.grid, filter(stack.shows, lit)))
-                )
-                now += _FLASH / 3
-            case Callout(id) if id in tokens and is_drawn(id):
-                earlier = [t.start for t in timeline if isinstance(t.cue, Callout) and t.cue.token == id]
-                start = max([now, *(start + _CALLOUT_STAGGER for start in earlier)])
-                lane = sum(other + _CALLOUT > start for other in earlier)
-                timeline.append(_Timed(cue, start, _CALLOUT, (middle(id),), lane=lane))
-        if not isinstance(cue, Slide):
-            slides_start = now
-    return timeline
-
-
-def _paint_strike(painter: QPainter, line: QLineF, is_hit: bool, progress: float, scale: float) -> None:
-    if not is_hit and line.length():
-        line.setAngle(line.angle() + min(28 * scale / line.length(), 25))
-        line.setLength(line.length() + scale * 0.6)
-    tracer = QLineF(line.pointAt(max(progress * 2 - 1, 0)), line.pointAt(min(progress * 2.5, 1)))
-    for colour, width in ((faded(GOLD, 0.4), 7), (TEXT, 2.5)):
-        painter.setPen(pen(colour, width))
-        painter.drawLine(tracer)
-    if is_hit and progress > 0.4:
-        painter.setPen(pen(faded(GOLD, 1 - progress), 3))
-        painter.setBrush(faded(TEXT, 0.8 * (1 - progress)))
-        painter.drawEllipse(line.p2(), scale * 0.7 * progress, scale * 0.7 * progress)
-
-
-def _paint_callout(
-    painter: QPainter, origin: QPointF, cue: Callout, lane: int, progress: float, scale: float
-) -> None:
-    size = min(max(scale * 0.42, 17), 34)
-    text = QPainterPath()
-    text.addText(0, 0, font(size, bold=True), cue.text)
-    rise = size * (0.5 * progress + lane - 0.2)
-    text.translate(origin - QPointF(text.boundingRect().center().x(), rise))
-    opacity = min((1 - progress) * 3, 1)
-    painter.strokePath(text, pen(faded(INK, opacity), 4.5))
-    painter.fillPath(text, faded(TONES[cue.tone], opacity))

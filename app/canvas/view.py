@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.canvas.animation import Animation
@@ -12,14 +12,16 @@ from app.canvas.layers.map_objects import paint_objects
 from app.canvas.layers.networks import NetworkLayer
 from app.canvas.layers.pointers import Pings, paint_frame
 from app.canvas.layers.token_layer import TokenLayer
+from app.canvas.layers.tokens import radius_of
 from app.canvas.level_stack import stack_of
 from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import is_within, saved
+from app.canvas.painting.free_room import FreeRoom, square_about
 from app.canvas.painting.recording import Recording, recorded
 from app.canvas.painting.strip_cache import SMOOTH
 from app.canvas.scenery import Layer, Scenery, SceneryLayer
 from app.canvas.tool import Tool
-from engine.fight.state.log import Cue
+from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.space.units import Box, Point
@@ -78,8 +80,8 @@ class MapView(QWidget):
         tool.changed.connect(self.update)
         self.update()
 
-    def show_situation(self, situation: Situation, cues: Iterable[Cue] = ()) -> None:
-        self.animation.play(self.situation, situation, cues)
+    def show_situation(self, situation: Situation, entries: Iterable[Entry] = ()) -> None:
+        self.animation.play(self.situation, situation, entries)
         if situation.shown_level != self.situation.shown_level:
             self.pings.stop()
         everyone = {**self.situation.state.tokens, **situation.state.tokens}
@@ -169,9 +171,26 @@ class MapView(QWidget):
             self.pings.ping(stack_of(self.situation).middle(self.situation.token(id)))
 
     def shown_tokens(self) -> list[Token]:
-        """The tokens to draw, including any that is still walking out of sight."""
-        moving = self.animation.places()
-        return self._tokens.drawn + [token for token in self._departed if token.id in moving]
+        """The tokens to draw, including any whose part is still being played as it goes out of sight."""
+        playing = {*self.animation.places(), *self.animation.looks()}
+        return self._tokens.drawn + [token for token in self._departed if token.id in playing]
+
+    def room_among_tokens(self) -> FreeRoom:
+        room, situation = FreeRoom(), self.situation
+        for token in self._tokens.drawn:
+            room.take(
+                square_about(self._tokens.place_of(token), radius_of(situation, token), self.camera.scale)
+            )
+        return room
+
+    def paint_tokens(self, painter: QPainter) -> None:
+        """`painter` works in cells."""
+        animation = self.animation
+        self._tokens.paint(painter, self.box, self.shown_tokens(), animation.places(), animation.looks())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if window := self.window().windowHandle():
+            window.installEventFilter(self.animation)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         is_opening = self._is_opening or self.camera == self._first_camera
@@ -200,7 +219,7 @@ class MapView(QWidget):
                 if self.networks and overlay.device:
                     self.networks.paint_range(painter, overlay.device)
                 previews.paint_under_tokens(painter, situation, overlay)
-                self._tokens.paint(painter, self.box, self.shown_tokens(), self.animation.places())
+                self.paint_tokens(painter)
                 self._current_objects().paint(painter)
                 for chain in (plan.chain for plan in overlay.plans if plan.chain):
                     self._networks.paint_chain(painter, chain)
@@ -214,7 +233,7 @@ class MapView(QWidget):
                     painter.scale(self.scale, self.scale)
                     cards.paint_card(painter, overlay.card, QRectF(QPointF(), size))
             self.pings.paint(painter, self.camera, self.scale)
-            self.animation.paint(painter, self.camera)
+            self.animation.paint(painter, self.camera, self.scale, self.room_among_tokens)
 
     def place_beside(self, point: Point, size: QSizeF) -> QRectF:
         """Where something of this size can stand next to a point, and hide as little as may be."""

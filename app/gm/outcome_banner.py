@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QHBoxLayout
 
 from app.canvas.view import MapView
@@ -10,10 +10,14 @@ from app.play.gm_session import GmSession
 from app.ui.layouts import hbox
 from app.ui.theme import GOLD, icon
 from app.ui.widgets import ElidedLabel, Floating, button, clear, label
+from engine.fight.gm.story import ShowEnding
 from engine.fight.mechanics.exploring import foes_in_sight
 from engine.fight.mechanics.goals import outcome_of, winners
 from engine.fight.session.resolution import victory_message
+from engine.fight.state.commands import Command
 from engine.scenario.model import PLAYERS
+
+_MARGIN = 8
 
 
 class OutcomeBanner(Floating):
@@ -36,10 +40,11 @@ class OutcomeBanner(Floating):
         victors, is_exploring = outcome_of(situation), situation.is_exploring
         roused = self._foes_just_woken() if is_exploring else []
         foes = [token.id for token in foes_in_sight(situation, PLAYERS)] or roused if is_exploring else []
+        can_tell = self._session.is_on_the_table and not situation.state.verdict
         news = (
             None
             if self._session.question or (victors is None and not foes)
-            else (victors, is_exploring, foes)
+            else (victors, is_exploring, foes, can_tell and victors is not None)
         )
         choices: dict[str, Callable[[], object]]
         if news is None:
@@ -49,6 +54,10 @@ class OutcomeBanner(Floating):
             self._offer(*(("Ambush!", "alert-decagram") if roused else ("Foes in sight", "eye")), choices)
         elif news != self._shown and victors is not None:
             choices = {"Play on": self.hide}
+            if can_tell:
+                is_won = any(situation.scenario.are_allied(PLAYERS, side) for side in victors)
+                show = Command(ShowEnding.id, None, {"result": "victory" if is_won else "defeat"})
+                choices["Tell the players"] = lambda: self._session.perform(show)
             if winners(situation) is not None:
                 choices |= {"Fight again": self.restart_wanted.emit, "Scenarios": self.leave_wanted.emit}
             choices |= {} if is_exploring else {"End the combat": self.combat_switch_wanted.emit}
@@ -56,6 +65,7 @@ class OutcomeBanner(Floating):
                 choices["Next map"] = self.next_map_wanted.emit
             self._offer(victory_message(victors, winners(situation) is not None), "flag-variant", choices)
         self._shown = news
+        self._reposition()
 
     def _foes_just_woken(self) -> list[str]:
         """Those that a token's last action woke, whether or not the players can see them."""
@@ -79,9 +89,19 @@ class OutcomeBanner(Floating):
             choice.clicked.connect(lambda _=False, slot=slot: slot())
             self._choices.addWidget(choice)
         self.reveal()
-        self._reposition()
 
     def _reposition(self) -> None:
-        self.setMaximumWidth(self._view.width() - 16)
+        """As near the top and the middle as it can be without hiding a token."""
+        if self.isHidden():
+            return
+        view = self._view
+        self.setMaximumWidth(view.width() - 16)
         self.adjustSize()
-        self.move((self._view.width() - self.width()) // 2, 14)
+        room, spare = view.room_among_tokens(), view.size() - self.size()
+        places = (
+            QRectF(x, y, self.width(), self.height())
+            for y in range(_MARGIN, max(spare.height(), _MARGIN + 1), _MARGIN)
+            for x in (spare.width() / 2, _MARGIN, spare.width() - _MARGIN)
+        )
+        best = min(places, key=lambda place: room.overlaps(place.translated(-view.camera.to_view((0, 0)))))
+        self.move(best.topLeft().toPoint())

@@ -12,6 +12,7 @@ from app.canvas.level_stack import stack_of
 from app.canvas.view import MapView
 from app.gm.add_thing_dialog import AddThingDialog
 from app.gm.context_menus import ContextMenus
+from app.gm.handout_dialog import HandoutDialog
 from app.gm.outcome_banner import OutcomeBanner
 from app.gm.pending_action import answerer_for_all, outcome_declarer, pending_plans
 from app.gm.reordering import reorder_command
@@ -46,6 +47,7 @@ from engine.fight.gm.combats import EndCombat, StartCombat
 from engine.fight.gm.edit_sheet import EditSheet, SetCounter
 from engine.fight.gm.health import DamageWithSaves
 from engine.fight.gm.scenery import AddThing
+from engine.fight.gm.story import ShowHandout
 from engine.fight.session.fight import Fight
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Choice
@@ -153,6 +155,8 @@ class GmScreen(FightScreen):
             SheetEditor(self, self.session, self.session.situation.token(targets[0])).open()
         elif command.action == AddThing.id:
             AddThingDialog(self, self.session, command.arguments["kind"], command.arguments["to"]).open()
+        elif command.action == ShowHandout.id:
+            HandoutDialog(self, self.session).open()
         elif command.action == StartCombat.id:
             StartCombatDialog(self, self.session, targets).open()
         elif command.action == DamageWithSaves.id:

@@ -10,21 +10,19 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.canvas.layers.cards import with_unbroken_terms
-from app.canvas.painting.drawing import pen, polygon_of, saved
+from app.canvas.painting.dice import DIE, paint_die
+from app.canvas.painting.drawing import saved
 from app.canvas.painting.strip_cache import SMOOTH
-from app.ui.theme import CARD, FAINT, GOLD, INK, MUTED, TEXT, TONES, font
-from engine.fight.dice.rolls import FUDGE, Die
+from app.ui.theme import CARD, MUTED, TONES, font
+from engine.fight.dice.rolls import Die
 from engine.fight.state.log import Entry
 
 _PAGE = 40
 _LAYOUTS_KEPT = 2048
 _PADDING = 8
 _GAP = 5
-_DIE = 28
 _SCROLL_BAR = 10
 _WRAP = int(Qt.TextFlag.TextWordWrap)
-_PIPS = ((4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8))
-_CORNERS = {FUDGE: 4, 4: 3, 6: 4, 8: 4, 10: 5, 12: 5, 20: 6}
 
 
 class LogView(QListWidget):
@@ -75,7 +73,7 @@ class _Cards(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         texts, dice = self._lay_out(self._view.entries[index.row()])
-        bottom = max([texts[-1].bottom(), *(centre.y() + _DIE / 2 for centre in dice)])
+        bottom = max([texts[-1].bottom(), *(centre.y() + DIE / 2 for centre in dice)])
         return QSize(0, math.ceil((bottom + _PADDING + _GAP - 2) * self._view.scale))
 
     def paint(
@@ -99,7 +97,7 @@ class _Cards(QStyledItemDelegate):
                 painter.setPen(colour)
                 painter.drawText(place, _WRAP, text)
             for die, centre in zip(entry.dice, dice, strict=True):
-                _paint_die(painter, die, centre)
+                paint_die(painter, die, centre)
 
     def _lay_out(self, entry: Entry) -> tuple[list[QRectF], list[QPointF]]:
         return _laid_out(entry.text, entry.details, entry.dice, self._width)
@@ -111,17 +109,17 @@ def _laid_out(
 ) -> tuple[list[QRectF], list[QPointF]]:
     """The places of the paragraphs and dice. One die goes beside the text, and several go under it."""
     is_beside = len(dice) == 1
-    width, top, texts = room - _DIE * is_beside, _PADDING - 1.0, []
+    width, top, texts = room - DIE * is_beside, _PADDING - 1.0, []
     for words, face in _paragraphs(text, details):
         height = QFontMetricsF(face).boundingRect(QRectF(0, 0, width, 9999), _WRAP, words).height()
         texts.append(QRectF(_PADDING, top, width, height + 1))
         top = texts[-1].bottom()
     if is_beside:
-        return texts, [QPointF(_PADDING + width + _DIE / 2 + 2, _PADDING + _DIE / 2)]
-    gap = _DIE / 3 if dice and dice[0].style == "special" else 0
-    places = (divmod(number, max(int((width - gap) // _DIE), 1)) for number in range(len(dice)))
+        return texts, [QPointF(_PADDING + width + DIE / 2 + 2, _PADDING + DIE / 2)]
+    gap = DIE / 3 if dice and dice[0].style == "special" else 0
+    places = (divmod(number, max(int((width - gap) // DIE), 1)) for number in range(len(dice)))
     return texts, [
-        QPointF(_PADDING + (column + 0.5) * _DIE + gap * bool(column), top + 2 + (row + 0.5) * _DIE)
+        QPointF(_PADDING + (column + 0.5) * DIE + gap * bool(column), top + 2 + (row + 0.5) * DIE)
         for row, column in places
     ]
 
@@ -131,26 +129,3 @@ def _paragraphs(text: str, details: tuple[str, ...]) -> list[tuple[str, QFont]]:
         (text, font(12, bold=True)),
         *[(with_unbroken_terms("\n".join(details)), font(11))] * bool(details),
     ]
-
-
-def _paint_die(painter: QPainter, die: Die, centre: QPointF) -> None:
-    corners = _CORNERS.get(die.sides, 10)
-    radius = _DIE * (0.52 if corners < 5 else 0.45)
-    turn = math.pi / 4 if die.sides in (6, FUDGE) else -math.pi / 2
-    angles = [turn + math.tau * number / corners for number in range(corners)]
-    colour = {"plain": TEXT, "ignored": FAINT, "special": GOLD}[die.style]
-    painter.setPen(pen(colour, 2))
-    painter.setBrush(colour)
-    painter.drawPolygon(
-        polygon_of((centre.x() + radius * math.cos(a), centre.y() + radius * math.sin(a)) for a in angles)
-    )
-    if die.sides == 6:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(INK)
-        for pip in _PIPS[die.face - 1]:
-            painter.drawEllipse(centre + QPointF(pip % 3 - 1, pip // 3 - 1) * 5.8, 2.2, 2.2)
-        return
-    painter.setPen(INK)
-    painter.setFont(font(16 if die.sides == FUDGE else 11 if die.face < 100 else 9, bold=True))
-    text = ("−", "", "+")[die.face + 1] if die.sides == FUDGE else str(die.face)
-    painter.drawText(QRectF(centre.x() - 15, centre.y() - 15, 30, 30), Qt.AlignmentFlag.AlignCenter, text)

@@ -84,15 +84,21 @@ class FightScreen(QWidget):
 
     def _refresh(self, entries: Sequence[Entry]) -> None:
         situation = self.session.situation
-        self.view.show_situation(situation, (cue for entry in entries for cue in entry.cues))
+        self.view.show_situation(situation, entries)
         self.levels.show_situation(situation)
-        self.turn_order.show_situation(situation)
-        self.goals.show_situation(situation)
-        self.text_page.hide()
         self.toast.hide()
         self.gestures.forget_tap()
-        self._refresh_panels()
+        self._show_step(entries)
         self.prompt.refresh()
+
+    def _show_step(self, entries: Sequence[Entry]) -> None:
+        self.text_page.hide()
+        self._show_results()
+
+    def _show_results(self) -> None:
+        self.turn_order.show_situation(self.session.situation)
+        self.goals.show_situation(self.session.situation)
+        self._refresh_panels()
 
     def _show_level(self) -> None:
         self.view.show_situation(self.session.situation)

@@ -21,7 +21,7 @@ from app.canvas.layers.tokens import TokenFace, health_colour, paint_bar
 from app.canvas.painting.drawing import pen, saved
 from app.canvas.painting.sprites import stamp
 from app.canvas.painting.strip_cache import SMOOTH
-from app.ui.theme import ACCENT, CARD, FAINT, MUTED, RAISED, TEXT, font
+from app.ui.theme import CARD, FAINT, MUTED, RAISED, TEXT, font
 from app.ui.widgets import draw_elided
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.situation import Situation
@@ -70,6 +70,8 @@ class TurnOrder(QListWidget):
         tokens = situation.combatants + sorted(
             others, key=lambda token: (token.asleep, token.side != PLAYERS)
         )
+        if situation.viewer:
+            tokens = _from_whoever_acts(situation, tokens)
         self.setCurrentRow(-1)
         # Rows are reused, because new rows would all have to be laid out.
         while self.count() > len(tokens):
@@ -79,8 +81,20 @@ class TurnOrder(QListWidget):
             item.setText(f"{token.name}, {_status(situation, token)}")
             item.setData(_ID, token.id)
         if situation.active:
-            self.scrollToItem(self.item([token.id for token in tokens].index(situation.active.id)))
+            acting = [token.id for token in tokens].index(situation.active.id)
+            for row in (min(acting + 1, len(tokens) - 1), acting):
+                self.scrollToItem(self.item(row))
         self._cards.repaint_changed()
+
+
+def _from_whoever_acts(situation: Situation, tokens: list[Token]) -> list[Token]:
+    """The players' order. Dead foes are left out, and the party's dead go last."""
+    order = [token.id for token in situation.combatants]
+    first = order.index(situation.active.id) if situation.active and situation.active.id in order else 0
+    turned = [*tokens[first : len(order)], *tokens[:first], *tokens[len(order) :]]
+    gone = {each.id for each in tokens if each is not situation.active and situation.rules.is_gone(each)}
+    kept = (each for each in turned if each.id not in gone or each.side == situation.viewer)
+    return sorted(kept, key=lambda each: each.id in gone)
 
 
 def _status(situation: Situation, token: Token) -> str:
@@ -161,17 +175,19 @@ class _Cards(QStyledItemDelegate):
             painter.translate(option.rect.topLeft())
             painter.scale(self._view.scale, self._view.scale)
             painter.setOpacity(0.55 if shown.is_faint else 1)
-            painter.setPen(pen(ACCENT, 1.5) if shown.is_active else Qt.PenStyle.NoPen)
-            painter.setBrush(RAISED if option.state & QStyle.StateFlag.State_Selected else CARD)
+            is_raised = shown.is_active or option.state & QStyle.StateFlag.State_Selected
+            painter.setPen(pen(TEXT, 2) if shown.is_active else Qt.PenStyle.NoPen)
+            painter.setBrush(RAISED if is_raised else CARD)
             painter.drawRoundedRect(card, 8, 8)
             stamp(painter, shown.emblem, QPointF(card.left() + 24, card.center().y()), 15)
-            painter.setFont(font(13, bold=True))
+            larger = 2 * bool(self._view.situation.viewer)
+            painter.setFont(font(13 + larger, bold=True))
             painter.setPen(TEXT)
             for_score = 18 * bool(shown.score)
             draw_elided(painter, QRectF(text.left(), text.top(), text.width() - for_score, 19), shown.name)
-            painter.setFont(font(11))
+            painter.setFont(font(11 + larger))
             painter.setPen(MUTED)
-            draw_elided(painter, QRectF(text.left(), text.top() + 17, text.width(), 16), shown.status)
+            draw_elided(painter, QRectF(text.left(), text.top() + 17, text.width(), 17), shown.status)
             painter.setPen(FAINT.lighter(120))
             painter.drawText(text.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignRight, shown.score)
             bar = QRectF(text.left(), card.bottom() - 10, text.width(), 4)

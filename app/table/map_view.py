@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QSizeF, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 
+from app.canvas.name_tags import NameTags, paint_last_seen
 from app.canvas.painting.camera import Camera
-from app.canvas.painting.drawing import grown, is_within
+from app.canvas.painting.drawing import grown, is_within, saved
 from app.canvas.tool import Tool
 from app.canvas.view import MapView
 from engine.fight.state.state import Token
@@ -13,6 +14,7 @@ from engine.fight.visibility.view import View
 from engine.space.units import Box
 
 _MARGIN = 0.5
+_LEAST_HEIGHT = 160
 _SLACK = 1.15
 _LARGEST_FITTED_CELL = 72
 
@@ -30,6 +32,8 @@ class TableMap(MapView):
         """Whether the camera has not moved since `fit`."""
         self._unsnapped = self.camera
         """The camera before it is snapped, so that small pans add up."""
+        self._names: tuple[object, NameTags] | None = None
+        self.setMinimumHeight(_LEAST_HEIGHT)
 
     def look_through(self, camera: Camera) -> None:
         self._unsnapped, self.is_fitted = camera, False
@@ -78,6 +82,18 @@ class TableMap(MapView):
             for token in super().shown_tokens()
             if not (self.hides_party and token.side == self.situation.viewer)
         ]
+
+    def paint_tokens(self, painter: QPainter) -> None:
+        paint_last_seen(painter, self.situation)
+        super().paint_tokens(painter)
+        key = (self.situation, self.camera.scale, self.hides_party)
+        if self._names is None or self._names[0] != key:
+            tokens = [each for each in self.shown_tokens() if each.id in self.situation.state.tokens]
+            names = NameTags(self.situation, tokens, self.room_among_tokens(), self.camera.scale, self.scale)
+            self._names = key, names
+        with saved(painter):
+            painter.resetTransform()
+            self._names[1].paint(painter, self.camera, self.animation.places())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Leave the camera alone, because miniatures may stand on the screen."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtCore import QMargins, QRect, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QScroller,
@@ -19,13 +20,19 @@ from app.play.overlays.updater import OverlayUpdater
 from app.play.screen import FightScreen
 from app.play.turn_order import TurnOrder
 from app.table.action_guide import ActionGuide
+from app.table.caption_strip import SLIM_HEIGHT, CaptionStrip
+from app.table.ending_panel import EndingPanel
+from app.table.handout_page import HandoutPage
 from app.table.keyboard import OnScreenKeyboard
 from app.table.map_view import TableMap
+from app.table.narrator import Narrator
+from app.table.rail import Rail
 from app.table.session import TableSession
-from app.ui.layouts import STRETCH, hbox, vbox
+from app.ui.layouts import hbox, vbox
 from app.ui.theme import FAINT, TEXT, icon, style_sheet
 from app.ui.widgets import ElidedLabel, button, icon_button, label, panel_frame, popup
 from engine.fight.session.snapshot import Snapshot
+from engine.fight.state.log import Entry
 from engine.fight.state.state import Token
 
 _ZOOM_STEP = 1.3
@@ -49,6 +56,14 @@ class TableScreen(FightScreen):
         self.keyboard = OnScreenKeyboard(self.view)
         self.guide = ActionGuide()
         self.who, self.status = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.caption, self.ending, self.handout = (
+            CaptionStrip(scale),
+            EndingPanel(scale),
+            HandoutPage(self.view),
+        )
+        self._narrator, self._has_party_acted = Narrator(session.snapshot), session.snapshot.has_party_acted
+        self._are_results_due = False
+        self._reopen_handout = button("Handout", "small", self.handout.open)
         self._side = self._side_panel()
         self._undo = self._tool("Undo", "undo", session.undo)
         self._waypoints = self._switch("Waypoints", "map-marker-path", self._add_waypoints)
@@ -70,22 +85,35 @@ class TableScreen(FightScreen):
             for kind in OVERLAY_KINDS
         }
         self._overlays_switch = self._switch("Overlays", "layers-outline", self._offer_overlays)
-        self._overlay_rail = self._rail(list(self.overlay_switches.values()))
+        self._overlay_rail = Rail(list(self.overlay_switches.values()))
         self._overlay_rail.hide()
 
         grid = self._grid
-        grid.addWidget(self._top_bar(), 0, 0, 1, 3)
+        self._top = self._top_bar()
+        grid.addWidget(self._top, 0, 0, 1, 3)
         tools = self._undo, self._waypoints, self._overlays_switch, *self._zooms
-        rail = self._rail(tools, (self._guide_switch, self._sheet_switch))
-        grid.addLayout(hbox(rail, self._overlay_rail), 1, 0)
+        self._rail = Rail(tools, (self._guide_switch, self._sheet_switch))
+        grid.addLayout(hbox(self._rail, self._overlay_rail), 1, 0, 2, 1)
         grid.addWidget(self.view, 1, 1)
         grid.addWidget(self._side, 1, 2)
-        grid.addWidget(self.action_bar, 2, 0, 1, 3)
+        grid.addWidget(self.action_bar, 3, 0, 1, 3)
+        grid.setRowMinimumHeight(2, round(SLIM_HEIGHT * scale))
+        # These lie over the grid, so that the map keeps its size whatever they show.
+        for strip in (self.caption, self.ending):
+            strip.setParent(self)
 
         tool.token_picked.connect(self._pick_token)
         tool.form_changed.connect(self._show_form)
         self.gestures.menu_wanted.connect(tool.cancel)
-        self._start(shows_briefing=session.has_just_begun)
+        self.view.animation.advanced.connect(self._keep_up)
+        self.view.resized.connect(self._place_strips)
+        self._start(shows_briefing=not self._has_party_acted)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        for rail in (self._rail, self._overlay_rail):
+            rail.fit_height(self.height() - self._top.sizeHint().height() - self.action_bar.height())
+        self._place_strips()
 
     def show_zoom(self, is_allowed: bool) -> None:
         for each in self._zooms:
@@ -106,11 +134,6 @@ class TableScreen(FightScreen):
         switch.setCheckable(True)
         return switch
 
-    def _rail(self, top: Sequence[QToolButton], bottom: Sequence[QToolButton] = ()) -> QFrame:
-        rail = panel_frame()
-        vbox(*top, STRETCH, *bottom, on=rail, margins=(8, 4, 8, 4), spacing=3)
-        return rail
-
     def _top_bar(self) -> QFrame:
         order = self.turn_order
         order.setFlow(TurnOrder.Flow.LeftToRight)
@@ -130,9 +153,9 @@ class TableScreen(FightScreen):
         panel.setFixedWidth(round(_SIDE_WIDTH * self.scale))
         panel.addWidget(page)
         panel.addWidget(self.guide)
-        parts = self.sheet, self.goals, label("LAST RESULTS", "heading"), (self.log, 1)
+        parts = self.sheet, self.goals, self._reopen_handout, label("LAST RESULTS", "heading"), (self.log, 1)
         vbox(*parts, on=page, margins=QMargins(8, 4, 6, 4) * self.scale, spacing=round(6 * self.scale))
-        self.log.setMinimumHeight(round(110 * self.scale))
+        self.log.setMinimumHeight(round(70 * self.scale))
         return panel
 
     def _sheet_buttons(self, token: Token) -> list[QWidget]:
@@ -150,6 +173,38 @@ class TableScreen(FightScreen):
 
         opener.clicked.connect(offer)
         return [opener]
+
+    def _show_step(self, entries: Sequence[Entry]) -> None:
+        """The briefing stays up until the party first acts, whatever the foes do."""
+        snapshot = self.session.snapshot
+        if snapshot.has_party_acted and (entries or not self._has_party_acted):
+            self.text_page.hide()
+        self._has_party_acted = snapshot.has_party_acted
+        self._narrator.follow(snapshot, bool(entries))
+        self._are_results_due = True
+        self._keep_up()
+
+    def _keep_up(self) -> None:
+        """The panels wait for the blow to land, so that they do not spoil it."""
+        animation, snapshot = self.view.animation, self.session.snapshot
+        self.caption.show_slate(self._narrator.slate(animation))
+        if self._are_results_due and animation.is_settled:
+            self._are_results_due = False
+            self._show_results()
+            self.handout.show_situation(snapshot.view)
+            self._reopen_handout.setVisible(snapshot.view.state.handout is not None)
+        if snapshot.ending is None or not animation.is_running:
+            self.ending.show_ending(None if snapshot.question else snapshot.ending)
+        self._place_strips()
+
+    def _place_strips(self) -> None:
+        slim = round(SLIM_HEIGHT * self.scale)
+        top = self.height() - self.action_bar.height() - slim
+        whole = QRect(self.view.x(), top, self.width() - self.view.x(), self.height() - top)
+        self.ending.setGeometry(whole)
+        self.caption.setGeometry(
+            whole.adjusted(0, 0, 0, -self.action_bar.height() if self.session.acting else 0)
+        )
 
     def _refresh_panels(self) -> None:
         snapshot, view, focus = self.session.snapshot, self.session.situation, self.session.token_in_focus
@@ -217,5 +272,8 @@ def _status(snapshot: Snapshot, is_theirs: bool) -> str:
         return "The party has fallen"
     if snapshot.view.is_exploring:
         return "Exploring"
-    combat = snapshot.view.state.combat
+    view, combat = snapshot.view, snapshot.view.state.combat
+    foes = (each for each in view.tokens if view.scenario.are_hostile(view.viewer, each.side))
+    if is_theirs and all(map(view.rules.is_down, foes)):
+        return "No foe in sight"
     return f"Round {combat.round} · {'your turn' if is_theirs else 'acting'}" if combat else ""

@@ -60,11 +60,6 @@ class TableSession(Session):
         if self.question:
             self._gm.answer(answer, asker=self)
 
-    @property
-    def has_just_begun(self) -> bool:
-        """Whether the players have been told of nothing but the roll for initiative."""
-        return not any(entry.cues for entry in self.snapshot.lines) and not self.snapshot.can_undo
-
     def undo(self) -> None:
         if self._held:
             self._held = ()

@@ -199,6 +199,8 @@ class TableDisplay(QObject):
             self._reframe()
             self._mirror()
         self._show_frame()
+        if self._on_screen:
+            self._on_screen.outcome.refresh()
         self.changed.emit()
 
     @property

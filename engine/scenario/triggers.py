@@ -75,6 +75,7 @@ OWN_EFFECTS: Mapping[str, tuple[str, ...]] = {
     "reduce-damage": ("amount",),
     "strike": ("targets", "weapon"),
     "say": ("text",),
+    "show-handout": ("title", "text"),
     "set-flag": ("flag", "on"),
     "set-light": ("light", "on"),
     "halt": (),

@@ -32,9 +32,14 @@ class TokenLayer:
         return self._places[token.id]
 
     def paint(
-        self, painter: QPainter, box: Box, tokens: Sequence[Token], moving: Mapping[str, Point]
+        self,
+        painter: QPainter,
+        box: Box,
+        tokens: Sequence[Token],
+        moving: Mapping[str, Point],
+        looks: Mapping[str, TokenLook] = {},
     ) -> None:
-        """`moving` overrides where tokens are drawn."""
+        """`moving` overrides where tokens are drawn, and `looks` how."""
         rules, active = self._situation.rules, self._situation.active
         places = {token.id: self._animated_place(token, moving) for token in tokens}
         in_view = (token for token in tokens if is_within(grown(box, token.size), places[token.id]))
@@ -48,7 +53,13 @@ class TokenLayer:
                 token is active,
             ),
         )
-        stamp_all(painter, [(self._token_look(token), QPointF(*places[token.id])) for token in lowest_first])
+        stamp_all(
+            painter,
+            [
+                (looks.get(token.id) or self._token_look(token), QPointF(*places[token.id]))
+                for token in lowest_first
+            ],
+        )
 
     def _token_look(self, token: Token) -> TokenLook:
         if token.id not in self._looks:

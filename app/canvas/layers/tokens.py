@@ -144,7 +144,9 @@ class TokenLook:
     @property
     def extent(self) -> float:
         corners = float(abs(shapely.bounds(self.footprint)).max()) if self.footprint else 0.0
-        return max(self.radius * TokenFace.extent, corners) + (0.65 if self.altitude else 0.2)
+        return max(self.radius * TokenFace.extent, corners) + (
+            0.65 if self.altitude or self.is_active else 0.2
+        )
 
     def paint(self, painter: QPainter) -> None:
         radius = self.radius
@@ -161,7 +163,7 @@ class TokenLook:
             else:
                 draw_disc(painter, QPointF(0.04, 0.07), radius * 1.13, QColor(0, 0, 0, 80))
             if self.is_active:
-                paint_ring(painter, QPointF(), radius + 0.105, TEXT)
+                _paint_halo(painter, radius)
             painter.scale(radius, radius)
             self.face.paint(painter)
             if self.is_dimmed:
@@ -223,6 +225,20 @@ def paint_ring(painter: QPainter, centre: QPointF, radius: float, colour: QColor
     for stroke in (pen(QColor(0, 0, 0, 110), 0.09), pen(colour, 0.045)):
         painter.setPen(stroke)
         painter.drawEllipse(centre, radius, radius)
+
+
+def _paint_halo(painter: QPainter, radius: float) -> None:
+    """A pool of light and a broad ring, for the token that is acting."""
+    glow = QRadialGradient(QPointF(), radius + 0.6)
+    glow.setColorAt(radius / (radius + 0.6), faded(TEXT, 0.75))
+    glow.setColorAt(1, faded(TEXT, 0))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(glow)
+    painter.drawEllipse(QPointF(), radius + 0.6, radius + 0.6)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for stroke in (pen(INK, 0.16), pen(TEXT, 0.1)):
+        painter.setPen(stroke)
+        painter.drawEllipse(QPointF(), radius + 0.13, radius + 0.13)
 
 
 def health_colour(share: float) -> QColor:

@@ -30,6 +30,7 @@ from engine.fight.gm.add_tokens import Add
 from engine.fight.gm.combats import Rest
 from engine.fight.gm.edit_map import EditMap
 from engine.fight.gm.health import Damage, Heal, RollDice, SetCondition
+from engine.fight.gm.story import HideHandout, ShowEnding, ShowHandout
 from engine.fight.state.commands import Command
 
 _STANDARD = QKeySequence.StandardKey
@@ -38,9 +39,9 @@ _NEXT_MAP_KEY = "Ctrl+Shift+M" if sys.platform == "darwin" else "Ctrl+M"
 _OTHER_FIGHT_ITEMS = ("restart", "edit", "export-log", "save-party", "next-map")
 
 
-def _gm_item(command: type[GmCommand], key: str) -> Item:
+def _gm_item(command: type[GmCommand], *keys: str) -> Item:
     ask = partial(GmScreen.ask_for_arguments, command=Command(command.id))
-    return Item(command.id, f"{command.label}…", command.icon, (key,), ask)
+    return Item(command.id, f"{command.label}…", command.icon, keys, ask)
 
 
 def _switch_grid(screen: GmScreen) -> None:
@@ -129,6 +130,14 @@ MENUS: dict[str, tuple[Item, ...]] = {
         _gm_item(Heal, "H"),
         _gm_item(SetCondition, "S"),
         _gm_item(RollDice, "X"),
+        _gm_item(ShowHandout),
+        Item(
+            HideHandout.id,
+            HideHandout.label,
+            HideHandout.icon,
+            in_fight=lambda screen: screen.session.perform(Command(HideHandout.id)),
+        ),
+        _gm_item(ShowEnding),
     ),
     "&View": (
         replace(ZOOM_IN, in_fight=lambda screen: screen.view.zoom(ZOOM_STEP)),

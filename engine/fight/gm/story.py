@@ -1,4 +1,6 @@
-"""Narration, flags and lights."""
+"""Narration, handouts, the ending, flags and lights."""
+
+from typing import get_args
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
@@ -7,9 +9,11 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
+from engine.fight.state.state import Handout, Verdict
+from engine.fight.state.words import openly
 from engine.scenario.fields import LONGEST_NAME
 from engine.scenario.model import LevelSpec, LightSpec
-from engine.scenario.wording import quoted
+from engine.scenario.wording import quoted, sentence, unknown
 
 _ON = Parameter("on", "flag", "On", optional=True, if_absent="true")
 
@@ -38,6 +42,55 @@ class Say(GmCommand):
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
         context.log(Entry(arguments["text"].strip(), tone="heading"))
+
+
+class ShowHandout(GmCommand):
+    id, label, icon = "show-handout", "Show a handout", "image-text"
+    help = "Show the players a note, one of the fight's pictures, or both."
+    parameters = (
+        Parameter("title", "text", "Title", optional=True),
+        Parameter("text", "text", "Note", optional=True),
+        Parameter("picture", "text", "Picture", optional=True),
+    )
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        picture, pictures = arguments.get("picture"), situation.loaded.pictures
+        if picture and picture not in pictures:
+            raise Refusal(sentence(unknown("picture", picture, pictures)))
+        if not (picture or arguments.get("text", "").strip()):
+            raise Refusal("A handout needs a note or a picture")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        title, text = (arguments.get(key, "").strip() for key in ("title", "text"))
+        number = context.state.handout.number + 1 if context.state.handout else 1
+        context.change(handout=Handout(title, text, arguments.get("picture") or None, number))
+        heading = f"Handout: {title}" if title else "A handout"
+        context.log(Entry(heading, (openly(text),) if text else (), tone="heading"))
+
+
+class HideHandout(GmCommand):
+    id, label, icon = "hide-handout", "Put the handout away", "image-off-outline"
+    help = "Take the handout off the table display."
+
+    def plan(self, situation: Situation, arguments: Arguments) -> Plan:
+        if situation.state.handout is None:
+            raise Refusal("No handout is on show")
+        return Plan(title=self.label)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        context.change(handout=None)
+        log_for_gm(context, "The GM puts the handout away")
+
+
+class ShowEnding(GmCommand):
+    id, label, icon = "show-ending", "Show the ending", "flag-checkered"
+    help = "Tell the players that they have won or lost, with some figures of the fight."
+    parameters = (Parameter("result", "option", "Result", options=options(get_args(Verdict))),)
+
+    def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
+        context.change(verdict=arguments["result"])
+        context.log(Entry(sentence(arguments["result"]), tone="heading"))
 
 
 class SetFlag(GmCommand):

@@ -191,7 +191,7 @@ def _start_round(context: Context) -> None:
     if combat.round:
         count_down_at_round_end(context, combat.acted)
     context.change(combat=replace(combat, round=combat.round + 1, turn=None, acted=(), passed_over=()))
-    context.log(Entry(f"Round {combat.round + 1}", tone="heading"))
+    context.log(Entry(f"Round {combat.round + 1}", tone="heading", starts_round=True))
     if context.rules.rolls_initiative_each_round and combat.round:
         reroll_all_initiative(context)
     context.notify(RoundStarting())

@@ -34,6 +34,7 @@ from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Lead, Token
 from engine.fight.state.words import reason_of, say
+from engine.fight.visibility.last_seen import with_last_seen
 from engine.fight.visibility.learning import with_lessons
 from engine.fight.visibility.redaction import Redactor
 from engine.fight.visibility.view import view_of
@@ -103,10 +104,9 @@ def plan_of(situation: Situation, command: Command) -> Plan:
 
 
 def resolve(context: Context, command: Command) -> None:
-    resolve_change(
-        context,
-        partial(_resolve_gm_command if command.action in GM_COMMANDS else _resolve_action, command=command),
-    )
+    before, is_action = context.state, command.action not in GM_COMMANDS
+    resolve_change(context, partial(_resolve_action if is_action else _resolve_gm_command, command=command))
+    context.state = with_last_seen(before, context, context.entries, is_action)
 
 
 def resolve_change(context: Context, change: Callable[[Context], None]) -> None:
@@ -153,6 +153,8 @@ def _resolve_action(context: Context, command: Command) -> None:
     action, actor = _action_and_actor(context, command)
     if context.is_exploring:
         context.change(lead=Lead(actor.id))
+    if context.state.verdict and actor.side == PLAYERS and not actor.hidden:
+        context.change(verdict=None)
     if ruling:
         context.state = distribute_ruling(context.state, actor.id, ruling)
         actor = context.token(actor.id)

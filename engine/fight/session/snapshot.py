@@ -5,6 +5,8 @@ from itertools import groupby, islice
 
 import shapely
 
+from engine.fight.session.captions import recap_of, told_steps
+from engine.fight.session.ending import Ending, ending_of
 from engine.fight.session.fight import Fight
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Question
@@ -28,6 +30,11 @@ class Snapshot:
     can_undo: bool
     lines: tuple[Entry, ...]
     """The last results, newest first."""
+    last_step: tuple[Entry, ...]
+    """Those of them that come from the newest step, in order."""
+    recap: tuple[Entry, ...]
+    ending: Ending | None
+    has_party_acted: bool
 
     @classmethod
     def of(cls, fight: Fight) -> "Snapshot":
@@ -37,14 +44,20 @@ class Snapshot:
             (step, entry.for_players) for step, entry in islice(fight.lines_backwards(number), _FARTHEST_BACK)
         )
         steps = groupby(((step, entry) for step, entry in told if entry), key=lambda line: line[0])
+        shown = [[entry for _, entry in lines] for _, lines in islice(steps, _STEPS_SHOWN)]
         view = view_of(whole, PLAYERS)
+        party = {each.id for each in view.tokens if each.side == PLAYERS}
         question = fight.question_for_players
         return cls(
             view,
             question,
             bool(fight.question) and number == fight.present,
             fight.can_be_undone_by(PLAYERS),
-            tuple(entry for _, lines in islice(steps, _STEPS_SHOWN) for _, entry in lines),
+            tuple(entry for lines in shown for entry in lines),
+            tuple(reversed(shown[0])) if shown else (),
+            recap_of(fight, number, view),
+            ending_of(fight, number, view),
+            any(each.command and each.command.actor in party for each, _ in told_steps(fight, number)),
         )
 
     @property
@@ -56,7 +69,7 @@ class Snapshot:
             (view.knows_networks_of(each), view.knows_ds_of(each)) for each in view.state.devices.values()
         ]
         sights = [(each.region, _roughly(each.brightly_lit)) for each in view.sights.values()]
-        seen = (view.state, view.map, sights, sheets, devices)
+        seen = (view.state, view.map, sights, sheets, devices, view.last_seen)
         return *seen, self.question, self.is_waiting, self.lines
 
 

@@ -65,6 +65,7 @@ class Entry:
     """Who did it. It is None where nobody did, or where the players do not see who."""
     targets: tuple[str, ...] = ()
     outcome: Result | None = None
+    starts_round: bool = False
 
     def with_roles(self) -> "Entry":
         """Fill in `actor` and `targets` from `about`. The subject of damage or healing is its target."""

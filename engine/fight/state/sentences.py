@@ -31,6 +31,7 @@ EFFECT_TEMPLATES = {
     "clear-condition": "stop {targets} being {condition}",
     "set-counter": "change the counter {counter} of {targets}[ by {by}][ to {value}]",
     "say": "say {text}",
+    "show-handout": "show the players the note {text}[ under the title {title}]",
     "halt": "halt whoever is moving",
     "set-door": "set {door} to {state}",
     "set-light": "turn {light} {on}",

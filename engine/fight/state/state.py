@@ -34,6 +34,7 @@ ReactionPolicy = Literal["ask", "always", "never"]
 Audience = Literal["all", "allies", "enemies"]
 Activity = Literal["move", "act", "react"]
 """What a condition can forbid."""
+Verdict = Literal["victory", "defeat"]
 OddsShown = Literal["none", "learned", "all"]
 
 _COPY_MARK = re.compile(r"[\s#(-]*\d+\)?$|\s\w$")
@@ -420,6 +421,28 @@ class Lead:
     """Whether the rest of its side goes along."""
 
 
+@saved("last_seen")
+@dataclass(frozen=True)
+class LastSeen:
+    """A foe that is out of sight, as it last looked."""
+
+    name: str
+    side: str
+    icon: str
+    cell: Cell
+    size: int
+
+
+@saved("handout")
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    text: str
+    picture: str | None
+    number: int
+    """Tells a second showing from the first, which the players may have closed."""
+
+
 @saved("knowledge")
 @dataclass(frozen=True)
 class Knowledge:
@@ -441,6 +464,7 @@ class Knowledge:
     fogged_levels: Mapping[str, Mask] = field(default_factory=dict)
     """`explored` and `fog` are the ground's. These two hold the same for the other levels, by id."""
     broken_props: tuple[str, ...] = ()
+    last_seen: Mapping[str, LastSeen] = field(default_factory=dict)
 
     @property
     def has_fog(self) -> bool:
@@ -541,6 +565,9 @@ class State:
     prop_damage: Mapping[str, int] = field(default_factory=dict)
     """By id, for the props that are damaged and still stand."""
     broken_props: tuple[str, ...] = ()
+    handout: Handout | None = None
+    verdict: Verdict | None = None
+    """The ending that the GM has shown the players. It lasts until one of them acts."""
 
     def with_token(self, token: Token) -> Self:
         if isinstance(token.cell, AirCell):

@@ -55,6 +55,7 @@ class Redactor:
             actor=entry.actor if entry.actor and self._sees(entry.actor) else None,
             targets=tuple(filter(self._sees, entry.targets)),
             outcome=entry.outcome,
+            starts_round=entry.starts_round,
         )
 
     def question(self, question: Question, concerned: Iterable[str] = ()) -> Question | None:

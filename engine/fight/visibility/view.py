@@ -114,9 +114,14 @@ class View(Situation):
                 each for each in real.state.sketches if not each.is_secret and each.level in self.map.levels
             ),
             lead=real.state.lead if real.state.lead and real.state.lead.token in seen else None,
+            handout=real.state.handout,
+            verdict=real.state.verdict,
             table_settings=TableSettings().with_odds(real.state.table_settings.odds),
         )
         super().__init__(self._with_portraits_and_cables(real, tokens), state)
+        self.last_seen = tuple(
+            each for id, each in knowledge.last_seen.items() if id not in seen and self.map.knows(each.cell)
+        )
         self._hardest = {
             id: self._token_as_known(real, token, "hardest")
             for id, token in others.items()
@@ -268,7 +273,9 @@ class View(Situation):
 
     def _with_portraits_and_cables(self, real: Situation, tokens: Mapping[str, Token]) -> LoadedScenario:
         loaded, pictures = self.map.loaded, real.loaded.pictures
-        faces = {each.portrait for each in tokens.values()}
+        faces = {each.portrait for each in tokens.values()} | {
+            real.state.handout and real.state.handout.picture
+        }
         portraits = {name: data for name, data in pictures.items() if name in faces}
         traced = {id for id, each in self._devices.items() if each.knows_networks}
         if cables := tuple(ends for ends in real.scenario.cables if traced.issuperset(ends)):

@@ -18,7 +18,7 @@ from app.canvas.tool import Tool
 from app.canvas.view import MapView
 from app.play.clicking.proposals import click_movement_ranges
 from engine.fight.session.fight import Fight
-from engine.fight.state.log import Slide, Strike
+from engine.fight.state.log import Entry, Slide, Strike
 from engine.fight.visibility.view import View
 from engine.files.scenarios.bundled import find_scenario
 from engine.files.scenarios.loading import load
@@ -134,7 +134,7 @@ def test_unusual_picture_modes_keep_their_colour(qapp, most_pixels, mode, colour
 def test_tokens_that_set_off_one_after_another_walk_together(qapp, monkeypatch, between, is_together):
     situation, animation = Table("A... B..c").situation, Animation(qapp)
     cues = (Slide("A", ((0, 0), (1, 0), (2, 0))), *between, Slide("B", ((0, 1), (1, 1), (2, 1))))
-    animation.play(situation, situation, cues)
+    animation.play(situation, situation, [Entry("", cues=(cue,)) for cue in cues])
     monkeypatch.setattr(Animation, "_now", 0.1)
     places = animation.places()
     assert places["A"][0] > 0.5

@@ -17,7 +17,7 @@ from app.gm.tools.template import TemplateTool
 from app.play.clicking.action_tool import ActionTool
 from app.play.clicking.proposals import door_at, token_at
 from app.table.session import TableSession
-from engine.fight.state.log import Slide
+from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.loading import set_up
 from tests.app.table.conftest import both  # noqa: F401
@@ -121,7 +121,7 @@ def test_a_move_on_a_floor_that_is_not_drawn_is_not_animated(play_without_widget
     situation, animation = play_without_widgets(inn(A=(7, 4), b=(4, 4, "cellar"))).situation, Animation(None)
     cue = Slide("b", ((4, 4, "cellar"), (4, 3, "cellar")))
     for level, moving in (("cellar", ["b"]), ("ground", [])):
-        animation.play(situation, situation.showing(level), [cue])
+        animation.play(situation, situation.showing(level), [Entry("", cues=(cue,))])
         assert [*animation.places()] == moving
 
 

@@ -70,6 +70,9 @@ SESSION = [
     ("set-alliance", {"side": "foes", "with": "players"}, lambda t: not t.situation.foes_of(t["A"])),
     ("change-side", {**B, "side": "Wolves"}, lambda t: t.situation.foes_of(t["A"]) == [t["b"]]),
     ("set-temperament", {**B, "temperament": "guard"}, lambda t: t["b"].post == t["b"].cell),
+    ("show-handout", {"text": "Run"}, lambda t: View(t.situation, "players").state.handout.text == "Run"),
+    ("hide-handout", {}, lambda t: not t.situation.state.handout),
+    ("show-ending", {"result": "defeat"}, lambda t: View(t.situation, "players").state.verdict == "defeat"),
     ("sketch", {"points": [[0, 0], [2, 1]]}, lambda t: View(t.situation, "players").state.sketches),
     ("erase-sketch", {"points": [[0, 1], [2, 0]]}, lambda t: not t.situation.state.sketches),
 ]
