@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QPointF, QRectF, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QEvent, QObject, QPointF, QRectF, QSizeF, QTimer, Signal
 from PySide6.QtGui import QPainter, QPainterPath
 
 from app.canvas import effects
@@ -18,7 +18,7 @@ from engine.fight.state.situation import Situation
 from engine.space.units import Point
 
 _TURN_SECONDS, _ROUND_SECONDS = 0.6, 1.6
-_ROUND_BAND = 52
+_ROUND_PLATE = QSizeF(240, 50)
 _CLICKS = (QEvent.Type.MouseButtonPress, QEvent.Type.TouchBegin)
 
 
@@ -82,11 +82,15 @@ class Animation(QObject):
         """Whether the first beat of any of these kinds has yet to start."""
         return next((beat.start > self._elapsed for beat in self._beats if beat.kind in kinds), False)
 
-    @property
-    def is_settled(self) -> bool:
-        """Whether every blow has landed, so that its results can be shown elsewhere."""
+    def has_landed(self, *tokens: str) -> bool:
+        """Whether every blow on these tokens, or on any, has landed, so that it can be told elsewhere."""
         blows = (beat for beat in self._beats if beat.kind in ("impact", "blast", "number", "fall"))
-        return all(beat.start <= self._elapsed for beat in blows)
+        return all(beat.start <= self._elapsed for beat in blows if not tokens or beat.token in tokens)
+
+    def labelled_places(self) -> list[QRectF]:
+        """Where numbers and dice are showing, in pixels from the map's corner."""
+        places = self._labels[1] if self._labels and self._beats else {}
+        return [place for beat, place in places.items() if beat.start <= self._now < beat.end]
 
     def places(self) -> dict[str, Point]:
         """Where to draw the tokens that are not at rest."""
@@ -133,7 +137,9 @@ class Animation(QObject):
                 centre, radius = QPointF(*self._turn[0]) * scale, self._turn[1] * scale
                 effects.paint_turn_ring(painter, centre, radius, seconds / _TURN_SECONDS)
         if self._round:
-            band = QRectF(0, 0, painter.device().width(), _ROUND_BAND * text_scale)
+            band = rect_about(
+                QPointF(painter.device().width() / 2, 30 * text_scale), _ROUND_PLATE * text_scale
+            )
             effects.paint_round(painter, band, self._round, min(seconds / _ROUND_SECONDS, 1))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -183,6 +189,8 @@ class Animation(QObject):
             self._turn = (place_of(after, active), radius_of(after, active)) if is_drawn else None
             self._round = now.round if then is None or now.round > then.round else 0
             self._announcing.start()
+        elif self._beats:
+            self._turn, self._round = None, 0
 
     @property
     def _now(self) -> float:

@@ -160,9 +160,9 @@ def paint_turn_ring(painter: QPainter, centre: QPointF, radius: float, progress:
 def paint_round(painter: QPainter, band: QRectF, number: int, progress: float) -> None:
     with saved(painter):
         painter.setOpacity(min(progress * 8, (1 - progress) * 4, 1))
-        painter.fillRect(band, faded(INK, 0.8))
         painter.setPen(pen(GOLD, 2))
-        painter.drawLine(band.bottomLeft(), band.bottomRight())
+        painter.setBrush(faded(INK, 0.85))
+        painter.drawRoundedRect(band, 10, 10)
         painter.setFont(font(band.height() * 0.62, bold=True))
         painter.drawText(band, Qt.AlignmentFlag.AlignCenter, f"Round {number}")
 

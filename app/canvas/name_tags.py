@@ -1,6 +1,6 @@
 """The names beside the tokens, and the markers where foes were last seen."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -14,7 +14,6 @@ from app.canvas.painting.free_room import BELOW_FIRST, FreeRoom, rect_about, squ
 from app.ui.theme import INK, MUTED, TEXT, faded, font, side_colour
 from engine.fight.state.state import LastSeen, Token
 from engine.fight.visibility.view import View
-from engine.space.units import Point
 
 _TEXT = 13
 _WIDEST = 9
@@ -41,11 +40,10 @@ class NameTags:
         self._room = room
         self._font = font(_TEXT * text_scale, bold=True)
         self._tags: list[_Tag] = []
-        standing = [each for each in tokens if each is view.active or not view.rules.is_down(each)]
         marks = [(each, _square_of(view, each, scale)) for each in _marks_shown(view)]
         for _, square in marks:
             room.take(square)
-        for token in sorted(standing, key=lambda each: (each is not view.active, each.side != view.viewer)):
+        for token in sorted(tokens, key=lambda each: (each is not view.active, each.side != view.viewer)):
             square = square_about(place_of(view, token), radius_of(view, token) + _BELOW_THE_BAR, scale)
             if token is view.active:
                 self._add(token.id, token.name, square, INK, TEXT, is_needed=True)
@@ -55,13 +53,17 @@ class NameTags:
         for mark, square in marks if scale >= _SMALLEST_NAMED_CELL else ():
             self._add(None, f"{mark.name}?", square, MUTED, faded(INK, 0.6))
 
-    def paint(self, painter: QPainter, camera: Camera, moving: Mapping[str, Point]) -> None:
+    def paint(
+        self, painter: QPainter, camera: Camera, moving: Container[str], covered: Sequence[QRectF]
+    ) -> None:
+        """A name gives way while its token moves, or a number stands on it."""
         within = QRectF(-camera.left, -camera.top, painter.device().width(), painter.device().height())
         with saved(painter):
             painter.translate(camera.left, camera.top)
             painter.setFont(self._font)
             for tag in self._tags:
-                if tag.token not in moving and within.intersects(tag.place):
+                is_clear = tag.token not in moving and not any(map(tag.place.intersects, covered))
+                if is_clear and within.intersects(tag.place):
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(tag.plate)
                     painter.drawRoundedRect(tag.place, 4, 4)

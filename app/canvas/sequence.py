@@ -91,8 +91,8 @@ class _Builder:
         strikes = [cue for cue in entry.cues if isinstance(cue, Strike) and self._can_show(cue)]
         if strikes:
             self._strike(entry, strikes)
-        elif entry.dice and not entry.cues:
-            self._rolls[entry.actor] = entry.dice
+        elif entry.dice and not entry.cues and entry.outcome is None:
+            self._rolls.setdefault(entry.actor, entry.dice)
         for cue in entry.cues:
             match cue:
                 case Slide(id, route) if id in self._tokens:
@@ -148,6 +148,7 @@ class _Builder:
             )
             self._struck.add(strike.target)
         self._now += flight + _AFTER_IMPACT
+        self._rolls.clear()
 
     def _blast(self, entry: Entry, cells: tuple[Cell, ...], has_wound_up: bool) -> None:
         centres = [self._before.grid.centre(cell) for cell in cells]
@@ -164,7 +165,7 @@ class _Builder:
                 self._now += _DICE
         farthest = max(centres, key=lambda each: math.dist(each, middle))
         self.beats.append(Beat("blast", self._now, _BLAST, points=(middle, farthest), cells=cells))
-        self._now += _BLAST / 3
+        self._now += _BLAST / 2
 
     def _wind_up(self, id: str, towards: Point) -> None:
         self._now = max([self._now, *(start + _BETWEEN_NUMBERS for start in self._numbers.values())])

@@ -88,13 +88,14 @@ class TurnOrder(QListWidget):
 
 
 def _from_whoever_acts(situation: Situation, tokens: list[Token]) -> list[Token]:
-    """The players' order. Dead foes are left out, and the party's dead go last."""
+    """The players' order. Those who are down go last, and dead foes are left out."""
     order = [token.id for token in situation.combatants]
     first = order.index(situation.active.id) if situation.active and situation.active.id in order else 0
     turned = [*tokens[first : len(order)], *tokens[:first], *tokens[len(order) :]]
-    gone = {each.id for each in tokens if each is not situation.active and situation.rules.is_gone(each)}
+    down = {each.id for each in tokens if each is not situation.active and situation.rules.is_down(each)}
+    gone = {id for id in down if situation.rules.is_gone(situation.token(id))}
     kept = (each for each in turned if each.id not in gone or each.side == situation.viewer)
-    return sorted(kept, key=lambda each: each.id in gone)
+    return sorted(kept, key=lambda each: each.id in down)
 
 
 def _status(situation: Situation, token: Token) -> str:

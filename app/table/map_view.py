@@ -86,14 +86,21 @@ class TableMap(MapView):
     def paint_tokens(self, painter: QPainter) -> None:
         paint_last_seen(painter, self.situation)
         super().paint_tokens(painter)
-        key = (self.situation, self.camera.scale, self.hides_party)
+        view, still_up = self.situation, self.animation.looks()
+        tokens = [
+            each
+            for each in self.shown_tokens()
+            if each is view.active or each.id in still_up or not view.rules.is_down(each)
+        ]
+        key = (view, self.camera.scale, [each.id for each in tokens])
         if self._names is None or self._names[0] != key:
-            tokens = [each for each in self.shown_tokens() if each.id in self.situation.state.tokens]
             names = NameTags(self.situation, tokens, self.room_among_tokens(), self.camera.scale, self.scale)
             self._names = key, names
         with saved(painter):
             painter.resetTransform()
-            self._names[1].paint(painter, self.camera, self.animation.places())
+            self._names[1].paint(
+                painter, self.camera, self.animation.places(), self.animation.labelled_places()
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Leave the camera alone, because miniatures may stand on the screen."""

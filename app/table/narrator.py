@@ -40,12 +40,16 @@ class Narrator:
                 self._aim = f"{actor.name} attacks {listed(targets)}"
         if _turn(before.view) != _turn(snapshot.view) and snapshot.view.active:
             news = (caption.headline, *caption.results) if caption else ()
-            self._lasting = _opening(snapshot, (*alert, *(snapshot.recap or news)))
+            if snapshot.recap:
+                news = (*(each for each in news if each.tone == "heading"), *snapshot.recap)
+            self._lasting = _opening(snapshot, (*alert, *news))
         elif self._action:
             self._lasting = self._action
         elif alert:
             self._lasting = Slate(alert[0].text, GOLD.name(), TokenFace.of(snapshot.view, foes[0]))
-        elif _turn(before.view) != _turn(snapshot.view) or (not has_news and before.lines != snapshot.lines):
+        elif _turn(before.view) != _turn(snapshot.view) or (
+            not has_news and before.last_step != snapshot.last_step
+        ):
             self._lasting = _opening(snapshot, ())
 
     def slate(self, animation: Animation) -> Slate:
@@ -56,7 +60,9 @@ class Narrator:
         if animation.awaits("impact", "blast"):
             dice = () if animation.awaits("dice") else slate.dice
             return replace(slate, title=self._aim or slate.title, lines=(), dice=dice, working="")
-        return slate if animation.is_settled else replace(slate, lines=())
+        return replace(
+            slate, lines=tuple(each for each in slate.lines if animation.has_landed(*each.about[:1]))
+        )
 
 
 def _slate_for(view: View, actor: Token | None, caption: Caption, alert: tuple[Entry, ...]) -> Slate:

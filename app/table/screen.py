@@ -55,6 +55,7 @@ class TableScreen(FightScreen):
         self.sheet.buttons = self._sheet_buttons
         self.keyboard = OnScreenKeyboard(self.view)
         self.guide = ActionGuide()
+        self.text_page.text.setProperty("role", "briefing")
         self.who, self.status = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.caption, self.ending, self.handout = (
             CaptionStrip(scale),
@@ -177,7 +178,7 @@ class TableScreen(FightScreen):
     def _show_step(self, entries: Sequence[Entry]) -> None:
         """The briefing stays up until the party first acts, whatever the foes do."""
         snapshot = self.session.snapshot
-        if snapshot.has_party_acted and (entries or not self._has_party_acted):
+        if snapshot.ending or (snapshot.has_party_acted and (entries or not self._has_party_acted)):
             self.text_page.hide()
         self._has_party_acted = snapshot.has_party_acted
         self._narrator.follow(snapshot, bool(entries))
@@ -188,13 +189,13 @@ class TableScreen(FightScreen):
         """The panels wait for the blow to land, so that they do not spoil it."""
         animation, snapshot = self.view.animation, self.session.snapshot
         self.caption.show_slate(self._narrator.slate(animation))
-        if self._are_results_due and animation.is_settled:
+        if self._are_results_due and animation.has_landed():
             self._are_results_due = False
             self._show_results()
             self.handout.show_situation(snapshot.view)
             self._reopen_handout.setVisible(snapshot.view.state.handout is not None)
-        if snapshot.ending is None or not animation.is_running:
-            self.ending.show_ending(None if snapshot.question else snapshot.ending)
+        if snapshot.ending is None or not (animation.is_running or snapshot.question):
+            self.ending.show_ending(snapshot.ending)
         self._place_strips()
 
     def _place_strips(self) -> None:

@@ -8,6 +8,7 @@ from engine.fight.mechanics.turns import EndTurn
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import Record
 from engine.fight.state.log import Callout, Entry, Flash, Slide
+from engine.fight.state.state import Token
 from engine.fight.visibility.view import View
 
 ATTACKS = ("hit", "critical", "miss")
@@ -48,26 +49,28 @@ def recap_of(fight: Fight, number: int, view: View) -> tuple[Entry, ...]:
     hero, lines = view.active, list[tuple[int, Entry]]()
     if hero is None or hero.side != view.viewer or view.is_exploring:
         return ()
-    fallen = {each.id: each for each in view.tokens if each.side == hero.side and view.rules.is_down(each)}
+    friends = (each for each in view.tokens if each.side == hero.side and each is not hero)
+    fallen = {each.id: each for each in friends if view.rules.is_down(each)}
     for record, told in told_steps(fight, number):
         before, command = fight.records[record.base].state, record.command
         is_own = bool(command and before.combat and command.actor == before.combat.turn == hero.id)
         if is_own and command and command.action != EndTurn.id:
             break
-        for id in dict.fromkeys(id for entry in told for id in entry.about):
-            if id == hero.id and (line := _what_befell(id, told, "")):
-                lines.append((1 if line.tone == "bad" else 2, line))
-            elif id in fallen and id in before.tokens and not view.rules.is_down(before.tokens[id]):
-                # Only the newest step that found it standing is the one that felled it.
-                if line := _what_befell(id, told, f"{fallen[id].name} "):
-                    lines.append((0, line))
-                    del fallen[id]
+        found = []
+        if line := _what_befell(hero, told):
+            found.append((1 if line.tone == "bad" else 2, line))
+        for id in [id for id in fallen if id in before.tokens and not view.rules.is_down(before.tokens[id])]:
+            # The newest step that found it standing is the one that felled it.
+            if line := _what_befell(fallen.pop(id), told):
+                found.append((0, line))
+        lines[:0] = found
         if is_own or before.combat is None:
             break
-    return tuple(line for _, line in sorted(reversed(lines), key=lambda each: each[0]))
+    return tuple(line for _, line in sorted(lines, key=lambda each: each[0]))
 
 
-def _what_befell(id: str, step: Sequence[Entry], whose: str) -> Entry | None:
+def _what_befell(token: Token, step: Sequence[Entry]) -> Entry | None:
+    id = token.id
     attacks = [each for each in step if each.outcome in ATTACKS and id in each.targets]
     effects = [
         (entry, cue)
@@ -81,6 +84,7 @@ def _what_befell(id: str, step: Sequence[Entry], whose: str) -> Entry | None:
     cause = attacks[0] if attacks else next((each for each in step if _has(each, Flash)), effects[0][0])
     words = ", ".join(cue.text for entry, cue in effects if entry is not cause)
     tones = {cue.tone for _, cue in effects}
+    whose = "" if id in cause.about and len(cause.targets) < 2 else f"{token.name} "
     text = f"{cause.text}: {whose}{words}" if words else cause.text
     return Entry(text, tone="bad" if "bad" in tones else "good" if "good" in tones else "plain")
 
@@ -96,9 +100,12 @@ def _headline(lines: Sequence[Entry]) -> Entry:
     deeds = [each for each in lines if not _has(each, Slide)]
     if len(attacks) > 1 and deeds[0].actor == attacks[0].actor:
         return deeds[0]
-    blasts = (each for each in lines if _has(each, Flash))
+    blasts = [each for each in lines if _has(each, Flash)]
+    if blasts and not attacks:
+        lead_up = lines[: lines.index(blasts[0])]
+        return next((each for each in lead_up if each.dice and each.actor == blasts[0].actor), blasts[0])
     tests = (each for each in lines if each.outcome in ("success", "failure"))
-    return next(iter((*attacks, *blasts, *tests, *lines)))
+    return next(iter((*attacks, *tests, *lines)))
 
 
 def _is_result(entry: Entry) -> bool:

@@ -21,9 +21,8 @@ def with_last_seen(before: State, after: Situation, entries: Iterable[Entry], is
     marks = {} if before.combat and not state.combat else dict(known.last_seen)
     in_sight = set(known.in_sight)
     if is_in_play:
-        cells = {
-            id: before.tokens[id].cell for id in before.knowledge[PLAYERS].in_sight if id not in in_sight
-        }
+        lost = (id for id in before.knowledge[PLAYERS].in_sight if id not in in_sight and id in before.tokens)
+        cells = {id: before.tokens[id].cell for id in lost}
         cues = (cue for entry in entries if (told := entry.for_players) for cue in told.cues)
         cells |= {cue.token: cue.cells[-1] for cue in cues if isinstance(cue, Slide)}
         for id, cell in cells.items():
