@@ -122,13 +122,14 @@ class Animation(QObject):
         if self.is_idle:
             return
         now, scale, seconds = self._now, camera.scale, self._announcing.elapsed() / 1000
+        in_view = QRectF(-camera.left, -camera.top, painter.device().width(), painter.device().height())
         showing = [beat for beat in self._beats if beat.start <= now < beat.end]
         with saved(painter):
             painter.translate(camera.left, camera.top)
             for beat in showing:
                 self._paint_beat(painter, beat, now, scale)
             for beat in (each for each in showing if each.kind in ("dice", "number")):
-                place = self._label_places(scale, text_scale, room)[beat]
+                place = self._label_places(scale, text_scale, room, in_view)[beat]
                 if beat.kind == "dice":
                     effects.paint_roll(painter, beat, now, place)
                 else:
@@ -161,11 +162,12 @@ class Animation(QObject):
                 effects.paint_fall(painter, beat, now, scale, self._standing[beat.token])
 
     def _label_places(
-        self, scale: float, text_scale: float, room: Callable[[], FreeRoom]
+        self, scale: float, text_scale: float, room: Callable[[], FreeRoom], in_view: QRectF
     ) -> dict[Beat, QRectF]:
         """Each goes beside its token. Where a crowd leaves no room, it shrinks to fit on the token."""
         if self._labels is None or self._labels[0] != scale:
             free, places = room(), {}
+            free.within = in_view
             text_size = min(max(scale * 0.45, 20 * text_scale), 34 * text_scale)
             for beat in sorted(self._beats, key=lambda each: (each.kind == "dice", each.tone != "bad")):
                 if beat.kind in ("dice", "number"):

@@ -29,7 +29,7 @@ from engine.fight.state.state import Token
 from engine.scenario.model import PLAYERS
 
 _ID = Qt.ItemDataRole.UserRole
-_CARD_WIDTH = 168
+_CARD_WIDTH = 178
 
 
 class TurnOrder(QListWidget):

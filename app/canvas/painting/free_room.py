@@ -16,6 +16,8 @@ class FreeRoom:
 
     def __init__(self) -> None:
         self._taken: defaultdict[tuple[int, int], list[QRectF]] = defaultdict(list)
+        self.within: QRectF | None = None
+        """What a label must stay inside, if anything."""
 
     def take(self, place: QRectF) -> None:
         for bucket in _buckets(place):
@@ -31,7 +33,7 @@ class FreeRoom:
         reach = (token.size() + size) / 2 + QSizeF(1, 1)
         for across, down in ways:
             place = rect_about(token.center() + QPointF(across * reach.width(), down * reach.height()), size)
-            if not self.overlaps(place):
+            if not self.overlaps(place) and (self.within is None or self.within.contains(place)):
                 self.take(place)
                 return place
         return None

@@ -18,7 +18,7 @@ HIDDEN = {"token": {"hidden": True}}
 
 
 def strike(table, actor, target, outcome="hit"):
-    table.do("attack", actor, targets=[target], dice={actor: [19 if outcome == "hit" else 2, 4]})
+    table.do("attack", actor, targets=[target], dice={actor: [19, 4] if outcome == "hit" else [2]})
 
 
 def weaken(table, id):

@@ -79,7 +79,7 @@ def test_twins_give_the_same_pixels_with_and_without_the_pointer_on_each_foe(sho
 
         for line, foes in zip(STAGES, (FOES_IN_SIGHT, "", FOES_IN_SIGHT, ""), strict=True):
             told(fight, line)
-            session.changed.emit([])
+            session.changed.emit(fight.record.entries)
             if foes:
                 finger.screen.turn_order.token_picked.emit("ceg"[len(looks) % 3])
                 look(*foes)
