@@ -16,7 +16,7 @@ from engine.fight.state.state import LastSeen, Token
 from engine.fight.visibility.view import View
 
 _TEXT = 13
-_WIDEST = 9
+_WIDEST = 10
 """In heights of its text."""
 _SMALLEST_NAMED_CELL = 16
 _BELOW_THE_BAR = 0.09
@@ -74,7 +74,7 @@ class NameTags:
         self, id: str | None, name: str, square: QRectF, ink: QColor, plate: QColor, is_needed: bool = False
     ) -> None:
         metrics, height = QFontMetricsF(self._font), self._font.pixelSize()
-        text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, _WIDEST * height)
+        text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, _WIDEST * height)
         size = QSizeF(metrics.horizontalAdvance(text) + height / 2, height * 1.2)
         place = self._room.take_beside(square, size, BELOW_FIRST)
         if place is None and is_needed:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Signal
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout
 
 from app.canvas.view import MapView
 from app.play.gm_session import GmSession
@@ -18,6 +18,7 @@ from engine.fight.state.commands import Command
 from engine.scenario.model import PLAYERS
 
 _MARGIN = 8
+_MOST_BESIDE_THE_TITLE = 4
 
 
 class OutcomeBanner(Floating):
@@ -32,7 +33,9 @@ class OutcomeBanner(Floating):
         self._view, self._session = view, session
         self._shown: object = None
         self.title, self._mark, self._choices = ElidedLabel(role="title"), label(), QHBoxLayout()
-        hbox(self._mark, self.title, 16, self._choices, on=self, margins=(16, 10, 10, 10))
+        self._box = hbox(
+            hbox(self._mark, (self.title, 1), 16), self._choices, on=self, margins=(16, 10, 10, 10)
+        )
         view.camera_moved.connect(self._reposition)
 
     def refresh(self) -> None:
@@ -84,6 +87,10 @@ class OutcomeBanner(Floating):
         self.title.setText(title)
         self._mark.setPixmap(icon(icon_name, GOLD).pixmap(28, 28))
         clear(self._choices)
+        ways = QBoxLayout.Direction
+        self._box.setDirection(
+            ways.TopToBottom if len(choices) > _MOST_BESIDE_THE_TITLE else ways.LeftToRight
+        )
         for number, (text, slot) in enumerate(choices.items(), 1):
             choice = button(text, "primary" * (number == len(choices)))
             choice.clicked.connect(lambda _=False, slot=slot: slot())

@@ -16,7 +16,7 @@ class EndingPanel(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self._ending: Ending | None = None
         self.title, self._reason = ElidedLabel(role="verdict"), ElidedLabel(role="title")
-        self._figures = hbox(spacing=round(30 * scale))
+        self._figures = hbox(spacing=round(22 * scale))
         heading = hbox(
             self.title, (self._reason, 1), button("Play on", "", self.hide), spacing=round(20 * scale)
         )

@@ -69,7 +69,7 @@ def _slate_for(view: View, actor: Token | None, caption: Caption, alert: tuple[E
     return Slate(
         caption.headline.text,
         (side_colour(view, actor.side) if actor else GOLD).name(),
-        actor and TokenFace.of(view, actor),
+        TokenFace.of(view, actor) if actor else None,
         (*alert, *caption.results),
         caption.dice,
         caption.working,

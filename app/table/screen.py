@@ -202,7 +202,7 @@ class TableScreen(FightScreen):
         slim = round(SLIM_HEIGHT * self.scale)
         top = self.height() - self.action_bar.height() - slim
         whole = QRect(self.view.x(), top, self.width() - self.view.x(), self.height() - top)
-        self.ending.setGeometry(whole)
+        self.ending.setGeometry(0, top, self.width(), whole.height())
         self.caption.setGeometry(
             whole.adjusted(0, 0, 0, -self.action_bar.height() if self.session.acting else 0)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from engine.fight.dice.rolls import Die
 from engine.fight.mechanics.turns import EndTurn
@@ -29,7 +30,8 @@ def caption_of(step: Sequence[Entry]) -> Caption | None:
     if not (lines := _without_round_start(step)):
         return None
     headline = _headline(lines)
-    rolls = [each for each in (headline, *lines) if each.dice and each.outcome not in ("damage", "healing")]
+    before_harm = takewhile(lambda each: each.outcome not in ("damage", "healing"), lines)
+    rolls = [each for each in (headline, *before_harm) if each.dice]
     roll = next((each for each in rolls if each.actor == headline.actor), next(iter(rolls), headline))
     working = roll.text if roll is not headline else "; ".join(headline.details[:2])
     results = tuple(each for each in lines if each is not headline and _is_result(each))
