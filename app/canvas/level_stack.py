@@ -220,16 +220,17 @@ def floor_region(geometry: Geometry, level: str) -> BaseGeometry:
     holes = {cell for cell, ground in own.terrain.items() if ground.is_hole}
     if own.cells is None:
         return _areas(shapely.box(0, 0, *grid.extent).difference(region_of(grid, holes)))
-    return _areas(region_of(grid, own.cells - holes).difference(_ledges(grid, own, own.cells - holes)))
+    floor = own.cells - holes
+    return _areas(shapely.difference(region_of(grid, floor), _ledges(grid, own, floor)))
 
 
 def _ledges(grid: Grid, level: Level, floor: frozenset[PlanCell]) -> BaseGeometry:
     """The corners of floor that stick out through a curved wall, and lead to no other floor."""
-    if (rooms := enclosure_of({"points": wall.points} for wall in level.walls)).is_empty:
+    if shapely.is_empty(rooms := enclosure_of({"points": wall.points} for wall in level.walls)):
         return _NOTHING
-    outside = _areas(region_of(grid, floor).difference(rooms))
+    outside = _areas(shapely.difference(region_of(grid, floor), rooms))
     outdoors = region_of(grid, floor.difference(cells_under(grid, rooms)))
-    return _areas(outside.difference(outdoors.buffer(1, join_style="mitre")))
+    return _areas(outside.difference(shapely.buffer(outdoors, 1, join_style="mitre")))
 
 
 def _areas(region: shapely.Geometry) -> BaseGeometry:

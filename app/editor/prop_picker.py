@@ -101,7 +101,7 @@ class PropPicker(QWidget):
         self.search.returnPressed.connect(self._choose_first)
         # Choosing the prop that is in hand changes no selection, but must give the keys back to the map too.
         for chosen in (self.search.returnPressed, self.list.clicked):
-            chosen.connect(lambda: self._chosen and tool.form_changed.emit())
+            chosen.connect(lambda: tool.form_changed.emit() if self._chosen else None)
         self.themes.currentIndexChanged.connect(self._filter)
         self.list.itemSelectionChanged.connect(self._hand_over)
 

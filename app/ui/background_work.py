@@ -74,7 +74,7 @@ def _wait_without_dialog(is_done: Callable[[], bool]) -> None:
     """The windows go on painting, under a busy pointer. Clicks and keys wait."""
     loop = QEventLoop()
     poll, limit = QTimer(interval=10), QTimer(interval=round(_SECONDS_BEFORE_DIALOG * 1000))
-    poll.timeout.connect(lambda: is_done() and loop.quit())
+    poll.timeout.connect(lambda: loop.quit() if is_done() else None)
     limit.timeout.connect(loop.quit)
     QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
     for timer in (poll, limit):

@@ -82,8 +82,8 @@ def propose_default(
 
 
 def _place_overhead(situation: Situation, cell: Cell) -> Cell | None:
-    """The floor over a place where nobody can stand, as a bridge is over its river."""
+    """The floor over impassable ground, as a bridge is over its river."""
     layout = situation.layout
-    if not layout.levels or layout.ground(cell).can_be_entered:
+    if not layout.levels or layout.ground(cell).can_be_entered or layout.ground(cell).solid:
         return None
     return next((each.cell for each in layout.floors_at(cell) if each.surface > layout.surface(cell)), None)
