@@ -1,6 +1,6 @@
 """Tracing walls by example, against maps whose true walls are known.
 
-    python -m benchmarks.tracing [MAP ...] [--draws 6] [--seed 100] [--overlays FOLDER]
+    python -m benchmarks.tracing [MAP ...] [--draws 6] [--seed 100] [--chosen] [--overlays FOLDER]
 
 Each MAP is a file that `enfilade import` reads, with a picture and walls. With none, three are painted.
 """
@@ -12,6 +12,7 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 from typing import get_args
 
@@ -83,16 +84,33 @@ def variant_of(truth: Truth, number: int, chance: random.Random) -> Truth:
     return Truth(Image.open(file), size, lines, "hex-pointy" if turn else "square")
 
 
-def draw_examples(walls: Sequence[Line], count: int, chance: random.Random) -> list[Line]:
-    """Stretches of two to four cells, at random and apart, with each vertex up to a tenth of a cell off."""
+def draw_examples(
+    walls: Sequence[Line], count: int, chance: random.Random, lengths: tuple[float, float] = (2, 4)
+) -> list[Line]:
+    """Stretches of these lengths, at random and apart, with each vertex up to a tenth of a cell off."""
     long, examples = [wall for wall in walls if wall.length >= 1.5], list[Line]()
     for wall in chance.choices(long, [each.length for each in long], k=200) if long else ():
-        length = min(chance.uniform(2, 4), wall.length)
+        length = min(chance.uniform(*lengths), wall.length)
         start = chance.uniform(0, wall.length - length)
         line = substring(wall, start, start + length).simplify(0.1)
         if len(examples) < count and not any(line.dwithin(each, 1) for each in examples):
             examples.append(Line([[at + chance.uniform(-0.1, 0.1) for at in point] for point in line.coords]))
     return examples
+
+
+def choose_examples(truth: Truth, chance: random.Random) -> list[Line]:
+    """As a person would: from long walls, the three whose colours best stand for those of all the others."""
+    walls = lines_of_kind(truth.lines, "wall")
+    long = [wall for wall in walls if wall.length >= 3] or walls
+    lines = [line for _ in range(8) for line in draw_examples(long, 3, chance, lengths=(3, 5))]
+    small, looks = np.asarray(truth.picture.resize([math.ceil(8 * side) for side in truth.size])), []
+    for line in lines:
+        x, y = (shapely.get_coordinates(line.segmentize(0.1)) * 8).astype(int).T
+        colours = small[y.clip(0, len(small) - 1), x.clip(0, small.shape[1] - 1)]
+        looks.append([*np.median(colours, axis=0), *colours.std(axis=0)])
+    unlike = np.linalg.norm(np.array(looks)[:, None] - looks, axis=2)
+    best = min(combinations(range(len(lines)), 3), key=lambda three: unlike[[*three]].min(axis=0).sum())
+    return [lines[number] for number in best]
 
 
 def share_near(lines: Sequence[Line], others: Sequence[Line]) -> float:
@@ -112,7 +130,8 @@ def _trials(name: str, whole: Truth, options: argparse.Namespace) -> Iterator[li
         document["picture"] = {"file": "map.bmp", "size": truth.size}
         bare = RawScenario(document, {"map.bmp": file.getvalue()})
 
-        examples, start = draw_examples(walls, 3, chance), time.process_time()
+        examples = choose_examples(truth, chance) if options.chosen else draw_examples(walls, 3, chance)
+        start = time.process_time()
         found = tracer.by_example(_with_walls(bare, examples))(USUAL_AMOUNT)
         seconds, lines = time.process_time() - start, [each.line for each in found]
         if options.overlays:
@@ -168,6 +187,7 @@ def main() -> None:
     parser.add_argument("--draws", type=int, default=6)
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--overlays", type=Path, help="a folder for a picture of each result")
+    parser.add_argument("--chosen", action="store_true", help="long examples of different colours")
     options = parser.parse_args()
     maps = {path.stem: import_scenario(path, None) for path in options.maps}
     print(

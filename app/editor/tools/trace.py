@@ -19,7 +19,7 @@ from engine.editing.tracing.proposals import AMOUNTS, ProposedWall, with_proposa
 from engine.editing.walls import with_wall
 from engine.files.disk import read_bytes
 from engine.files.pictures import LARGEST_PICTURE
-from engine.files.scenarios.raw_scenario import Progress, RawScenario
+from engine.files.scenarios.raw_scenario import Progress, RawScenario, share_of
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import sentence
 from engine.space.units import Point
@@ -40,7 +40,7 @@ _REVIEW_HINTS = {
 }
 _WOBBLE = 0.15
 _SHORTEST_EXAMPLE = 0.5
-_SHARE_FOR_TIDYING = 0.35
+_SHARE_FOR_TIDYING = 0.2
 
 
 class TraceTool(EditorTool):
@@ -179,7 +179,7 @@ class TraceTool(EditorTool):
         """Show the proposals and return True, unless the user cancels or something is wrong."""
 
         def work(progress: Progress) -> dict[int, list[ProposedWall]]:
-            from engine.editing.tracing.tracer import Tracer, share_of
+            from engine.editing.tracing.tracer import Tracer
 
             self._tracer = self._tracer or Tracer("")
             tracing, found = begin(self._tracer, share_of(progress, 0, 1 - _SHARE_FOR_TIDYING)), {}

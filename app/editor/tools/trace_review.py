@@ -14,6 +14,8 @@ from engine.space.units import Point
 
 _WALL = QColor("#35e0ff")
 """A colour that few pictures have."""
+_WINDOW = QColor("#ff7bf0")
+_NEXT_KIND = {"door": "window", "window": "wall"}
 
 
 class Review:
@@ -22,7 +24,7 @@ class Review:
         self.kept: list[ProposedWall] = []
         self._found: Mapping[int, Sequence[ProposedWall]] = {}
         self._rejected: list[ProposedWall] = []
-        self._not_doors: list[Line] = []
+        self._changed: list[ProposedWall] = []
 
     @property
     def rejected_walls(self) -> list[Line]:
@@ -46,30 +48,30 @@ class Review:
         return picked is not None
 
     def reject_part(self, point: Point, reach: float) -> bool:
-        """Reject one segment of a wall, or make a door plain wall. Returns whether there was either."""
+        """Reject one segment of a wall, or change an opening's kind. Returns whether there was either."""
         segments = [
             ProposedWall(Line(ends), kind) for line, kind in self.kept for ends in segments_of([line])
         ]
         if picked := _nearest(segments, point, reach):
-            if picked.kind == "door":
-                self._not_doors.append(picked.line)
+            if picked.kind in _NEXT_KIND:
+                self._changed.append(ProposedWall(picked.line, _NEXT_KIND[picked.kind]))
             else:
                 self._rejected.append(picked)
             self._sift()
         return picked is not None
 
     def paint(self, painter: QPainter, pixel: float, pointer: Point | None, reach: float) -> None:
-        walls, doors = (shapely.MultiLineString(lines_of_kind(self.kept, kind)) for kind in ("wall", "door"))
         rejected = shapely.MultiLineString([each.line for each in self._rejected])
         stroke(painter, path_of(rejected), pen(faded(INK, 0.5), 3 * pixel), pen(BAD, 1.5 * pixel, (2, 3)))
-        paint_outline(painter, path_of(walls), pixel, _WALL)
-        paint_outline(painter, path_of(doors), 2 * pixel, GOLD)
+        for kind, width, colour in (("wall", 1, _WALL), ("door", 2, GOLD), ("window", 2, _WINDOW)):
+            lines = shapely.MultiLineString(lines_of_kind(self.kept, kind))
+            paint_outline(painter, path_of(lines), width * pixel, colour)
         if pointer and (picked := _nearest([*self.kept, *self._rejected], pointer, reach)):
             paint_outline(painter, path_of(picked.line), 1.5 * pixel, TEXT)
 
     def _sift(self) -> None:
         rejected = [each.line for each in self._rejected]
-        self.kept = without_rejected(self._found.get(self.amount, ()), rejected, self._not_doors)
+        self.kept = without_rejected(self._found.get(self.amount, ()), rejected, self._changed)
 
 
 def _nearest(proposals: Sequence[ProposedWall], point: Point, reach: float) -> ProposedWall | None:

@@ -15,10 +15,10 @@ from engine.space.units import Floats
 
 _SPACING = 0.125
 _NARROWEST = 0.7
-_SHORTEST_WALL = 1.9
+_SHORTEST_WALL = 1.4
 _UNLIKE = 2.3
 """How many times further than the rest of its wall a door is from the wall's usual colour."""
-_LEAST_NOISE = 4.0
+_LEAST_NOISE = 3.0
 
 
 def split_at_doors(lines: Sequence[Line], profiles: Profiles) -> tuple[list[Line], list[Line]]:
@@ -40,10 +40,10 @@ def _leaves(start: Floats, end: Floats, profiles: Profiles) -> Iterator[Floats]:
     colours = _colours(profiles, points)
     difference = np.sqrt(((colours - np.median(colours, axis=0)) ** 2).mean(axis=1))
     limit = _UNLIKE * max(float(np.median(difference)), _LEAST_NOISE)
-    for (run,) in ndimage.find_objects(ndimage.label(difference > limit / 2)[0]):
+    for (run,) in ndimage.find_objects(ndimage.label(difference > 0.65 * limit)[0]):
         peak = np.quantile(difference[run], 0.7)
         first, last = run.start + np.flatnonzero(difference[run] > peak / 2)[[0, -1]]
-        if peak > limit and first >= 2 and last < len(points) - 2:
+        if peak > limit and first > 0 and last < len(points) - 1:
             ends = np.round((points[[first - 1, last]] + points[[first, last + 1]]) / 2, 2)
             if _NARROWEST <= math.dist(*ends) <= WIDEST_DOOR:
                 yield ends

@@ -16,6 +16,10 @@ def lines_in(geometry: Any) -> list[Line]:
     return [each for each in shapely.get_parts(geometry) if isinstance(each, Line) and each.length]
 
 
+def length_of(lines: Iterable[Line]) -> float:
+    return sum(line.length for line in lines)
+
+
 def points_of(line: Line) -> list[Point]:
     return [(x, y) for x, y in shapely.get_coordinates(line).tolist()]
 

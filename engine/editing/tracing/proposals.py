@@ -34,18 +34,18 @@ def summary(proposals: Sequence[ProposedWall]) -> str:
 
 
 def without_rejected(
-    proposals: Sequence[ProposedWall], rejected: Sequence[Line], not_doors: Sequence[Line] = ()
+    proposals: Sequence[ProposedWall], rejected: Sequence[Line], changed: Sequence[ProposedWall] = ()
 ) -> list[ProposedWall]:
     """Leave out the segments that follow a rejected line, and the doors that this leaves without a wall.
 
-    Doors that follow one of `not_doors` become walls. The lines may come from another tracing of the picture.
+    A door that follows one of `changed` takes its kind. The lines may come from another tracing.
     """
-    band, walled = (
-        shapely.union_all(shapely.buffer(lines, SAME_WALL / 2)) for lines in (rejected, not_doors)
-    )
+    band = shapely.union_all(shapely.buffer(rejected, SAME_WALL / 2))
+    changes = [(each.line.buffer(SAME_WALL / 2), each.kind) for each in reversed(changed)]
     kept, dropped = list[ProposedWall](), list[Line]()
     for line, kind in proposals:
-        kind = "wall" if kind == "door" and _follows(line, walled) else kind
+        if kind == "door":
+            kind = next((new for place, new in changes if _follows(line, place)), kind)
         if line.intersects(band):
             segments = [Line(ends) for ends in segments_of([line])]
             dropped += [each for each in segments if _follows(each, band)]
@@ -66,8 +66,9 @@ def with_proposals(
     kept = [each for each in entries_of(document, "walls") if each not in replaced]
     added = [{"points": to_json_value(points_of(line))} for line in _joined_walls(proposals)]
     document = with_entries(document, "walls", kept + added)
-    for door in lines_of_kind(proposals, "door"):
-        document, _ = with_wall(document, "door", points_of(door))
+    for line, kind in proposals:
+        if kind != "wall":
+            document, _ = with_wall(document, kind, points_of(line))
     return document
 
 

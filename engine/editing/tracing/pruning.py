@@ -12,7 +12,7 @@ import networkx as nx
 from engine.editing.tracing.lines import Line, merged, points_of
 from engine.space.units import Point
 
-_CLOSING = 0.6
+_CLOSING = 0.75
 """The strength that is enough for a line that is joined at both ends."""
 _ROOM = 0.8
 """The same for a room that stands alone, with a wall of at least this length."""

@@ -1,12 +1,14 @@
 """A picture resampled to a fixed number of pixels a cell."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
+from engine.editing.tracing.lines import Line
 from engine.files.pictures import in_8_bits, open_picture
 from engine.scenario.problems import bad_file
 from engine.space.units import Box, Floats
@@ -50,6 +52,14 @@ class Frame:
         x, y = np.rint(self.to_pixels(points)).astype(int).T
         values: Pixels = image[y.clip(0, len(image) - 1), x.clip(0, image.shape[1] - 1)]
         return values
+
+    def drawn(self, lines: Sequence[Line], width: int) -> Pixels:
+        """Which pixels the lines cover, if they are so many pixels wide."""
+        image = Image.new("1", self.shape[::-1])
+        for line in lines:
+            pixels = np.rint(self.to_pixels(np.array(line.coords)))
+            ImageDraw.Draw(image).line(pixels.ravel().tolist(), 1, width)
+        return np.array(image, bool)
 
 
 def read_picture(data: bytes, file: object, frame: Frame, zoom: int = 1) -> Image.Image:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import shapely
-from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from engine.editing.tracing.gaps import gaps_in
@@ -23,15 +22,23 @@ _FAINTEST_BRIDGE = 0.2
 """The shares of the threshold that a line needs to be considered, and that a doorway needs to be a wall."""
 _FAINTEST_SHORTCUT = 0.7
 _LONGEST_SHORTCUT = 1.3
+_CLUTTER = 0.06, 0.3
+"""The range of likelihood of a faint ridge."""
 
 
 class Ridges:
     def __init__(self, likelihood: Pixels, frame: Frame, existing: Sequence[Line]) -> None:
         """The existing walls count as certain, so that lines run on into them."""
-        self._frame, self._drawn = frame, _drawn(existing, frame)
+        self._frame, self._drawn = frame, frame.drawn(existing, 3)
         self._likelihood = np.maximum(likelihood, self._drawn)
         highest = ndimage.maximum_filter(likelihood, PIXELS_A_CELL // 2 + 1)
         self._crests = likelihood * (likelihood >= _CREST * highest)
+
+    @property
+    def usual_threshold(self) -> float:
+        """Higher on a busy picture, where most ridges are faint and few of those are walls."""
+        crests = self._crests[self._crests > _CLUTTER[0]]
+        return 0.15 + 0.4 * np.count_nonzero(crests < _CLUTTER[1]) / max(len(crests), 1)
 
     def lines(self, threshold: float) -> list[Line]:
         def strength(start: Point, end: Point) -> float:
@@ -59,11 +66,3 @@ def _shortcuts(lines: Sequence[Line], strength: Callable[[Point, Point], float])
             away = [way for way in ways if line.distance(way.centroid) > 0.4 * way.length]
             if likely := [way for way in away if strength(*ends_of(way)) > _FAINTEST_SHORTCUT]:
                 yield min(likely, key=lambda way: way.length)
-
-
-def _drawn(lines: Sequence[Line], frame: Frame) -> Pixels:
-    image = Image.new("1", frame.shape[::-1])
-    for line in lines:
-        pixels = np.rint(frame.to_pixels(shapely.get_coordinates(line)))
-        ImageDraw.Draw(image).line(pixels.ravel().tolist(), 1, width=3)
-    return np.array(image, bool)

@@ -11,7 +11,7 @@ from engine.editing.documents import grid_of
 from engine.editing.parts import entries_of
 from engine.editing.tracing.door_leaves import split_at_doors
 from engine.editing.tracing.learning import likelihood
-from engine.editing.tracing.lines import Line, lines_in
+from engine.editing.tracing.lines import Line, length_of, lines_in
 from engine.editing.tracing.masks import mask_lines
 from engine.editing.tracing.profiles import Profiles
 from engine.editing.tracing.proposals import AMOUNTS, USUAL_AMOUNT, ProposedWall
@@ -21,21 +21,18 @@ from engine.editing.tracing.ridges import Ridges
 from engine.editing.tracing.skeleton import outlines
 from engine.editing.tracing.tidying import beside_existing, doorways, tidied
 from engine.files.pictures import open_picture, upright_size
-from engine.files.scenarios.raw_scenario import Document, Progress, RawScenario, no_progress
+from engine.files.scenarios.raw_scenario import Document, Progress, RawScenario, no_progress, share_of
 from engine.scenario.problems import bad_file
 from engine.scenario.wording import quoted
 from engine.space.units import Point
 
-_THRESHOLDS = dict(zip(AMOUNTS, (0.72, 0.62, 0.52, 0.43, 0.35, 0.28, 0.21), strict=True))
+_POWERS = dict(zip(AMOUNTS, (0.3, 0.5, 0.73, 1, 1.25, 1.55, 1.9), strict=True))
+"""The threshold for each amount, as a power of the usual one."""
 _SHORTEST_EXAMPLES = 0.5
 _MOST_STRETCH = 0.03
 
 Tracing = Callable[[int], list[ProposedWall]]
 """Gives the proposals for one of the AMOUNTS."""
-
-
-def share_of(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share, doing: progress(start + share * (end - start), doing)
 
 
 class Tracer:
@@ -59,19 +56,19 @@ class Tracer:
         lasting = [each for each in entries if each not in sketches]
         examples = _lines([each for each in lasting if _is_example(each)], frame)
         # A new example must not be drowned by all the walls that were accepted before.
-        examples += rough * max(round(_length(examples) / _length(rough)), 1) if rough else []
-        if _length(examples) < _SHORTEST_EXAMPLES:
+        examples += rough * max(round(length_of(examples) / length_of(rough)), 1) if rough else []
+        if length_of(examples) < _SHORTEST_EXAMPLES:
             raise bad_file(
                 self._file, "there is no wall on the picture to learn from; draw along two or three"
             )
         if not self._read or (self._read[0], self._read[1].frame) != (data, frame):
-            self._read = data, Profiles(data, self._file, frame, share_of(progress, 0, 0.3))
+            self._read = data, Profiles(data, self._file, frame, share_of(progress, 0, 0.15))
         profiles, existing = self._read[1], _lines(lasting, frame)
-        image = likelihood(profiles, examples, existing, rejected, share_of(progress, 0.3, 1))
+        image = likelihood(profiles, examples, existing, rejected, share_of(progress, 0.15, 1))
         ridges = Ridges(image, frame, existing + rough)
 
         def proposals(amount: int) -> list[ProposedWall]:
-            lines = tidied(ridges.lines(_THRESHOLDS[amount]), _is_square(raw.document))
+            lines = tidied(ridges.lines(ridges.usual_threshold ** _POWERS[amount]), _is_square(raw.document))
             walls, doors = split_at_doors(lines, profiles)
             return beside_existing(walls, doors + doorways(lines), existing)
 
@@ -139,10 +136,6 @@ def _lines(walls: Sequence[Any], frame: Frame) -> list[Line]:
 def _is_example(wall: dict[str, Any]) -> bool:
     """A wall that is drawn over the picture is not in it."""
     return wall.get("kind", "wall") == "wall" and not wall.get("drawn")
-
-
-def _length(lines: Sequence[Line]) -> float:
-    return sum(line.length for line in lines)
 
 
 def _is_square(document: Document) -> bool:

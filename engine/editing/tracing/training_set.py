@@ -24,21 +24,23 @@ _BLANK = 20
 _CLEARANCE = 0.17 * PIXELS_A_CELL
 _GREY = np.array([0, 128, 128, 0, 0], np.float32)
 
-_Places = tuple[Floats, Ints]
+Places = tuple[Floats, Ints]
 """Pixels, and a direction at each."""
 
 
 class TrainingSet(NamedTuple):
-    walls: Pixels
-    others: Pixels
-    unknown: Pixels
-    """From random places, of which few are walls."""
+    profiles: Pixels
+    is_wall: Pixels
 
 
 def training_set(
-    profiles: Profiles, examples: Sequence[Line], existing: Sequence[Line], rejected: Sequence[Line]
+    profiles: Profiles,
+    examples: Sequence[Line],
+    existing: Sequence[Line],
+    rejected: Sequence[Line],
+    lookalikes: Places | None = None,
 ) -> TrainingSet:
-    """Nothing is learnt from the existing lines that are not examples."""
+    """Nothing is learnt from the existing lines that are not examples. The lookalikes are not walls."""
     sampler = _Sampler(profiles, [*examples, *existing])
     chance = sampler.chance
     pixels, directions = sampler.on(examples, chance.normal(0, 0.6, _ON_WALLS))
@@ -55,15 +57,16 @@ def training_set(
     others = [
         sampler.relit(sampler.read_off_walls(beside)),
         sampler.read((pixels, (directions + chance.integers(3, DIRECTIONS - 2, _ACROSS)) % DIRECTIONS)),
-    ]
-    if rejected:
-        others.append(sampler.read_off_walls(sampler.on(rejected, chance.normal(0, 1, _REJECTED))))
-    unknown = [
         sampler.read_off_walls(sampler.anywhere(_ANYWHERE)),
         # Without these, the seams that moving leaves would be taken for the sign of a wall.
         sampler.moved(patches, chance.integers(3, 7, (2, len(patches)))),
     ]
-    return TrainingSet(walls, np.concatenate(others), np.concatenate(unknown))
+    if rejected:
+        others.append(sampler.read(sampler.on(rejected, chance.normal(0, 1, _REJECTED))))
+    if lookalikes:
+        others.append(sampler.read(lookalikes))
+    samples = np.concatenate([walls, *others], dtype=np.float32)
+    return TrainingSet(samples, np.arange(len(samples)) < len(walls))
 
 
 def _half_widths(profiles: Pixels) -> Ints:
@@ -81,7 +84,7 @@ class _Sampler:
         self._walls = KDTree(self._frame.to_pixels(shapely.get_coordinates(shapely.segmentize(walls, 0.06))))
         self.chance = np.random.default_rng(0)
 
-    def on(self, lines: Sequence[Line], shifts: Floats) -> _Places:
+    def on(self, lines: Sequence[Line], shifts: Floats) -> Places:
         """A random place along the lines for each shift, moved sideways by that many pixels."""
         ends, count = self._frame.to_pixels(segments_of(lines)), len(shifts)
         spans = ends[:, 1] - ends[:, 0]
@@ -92,7 +95,7 @@ class _Sampler:
         pixels = ends[chosen, 0] + self.chance.random((count, 1)) * spans[chosen]
         return pixels + shifts[:, None] * ACROSS[directions], directions
 
-    def anywhere(self, count: int) -> _Places:
+    def anywhere(self, count: int) -> Places:
         """Half of them are level or upright, as most lines in a map are. Few are on blank ground."""
         chance, wanted, count = self.chance, count, 4 * count
         pixels = chance.random((count, 2)) * self._frame.shape[::-1] - 0.5
@@ -102,10 +105,10 @@ class _Sampler:
         chosen = chance.choice(count, wanted, p=contrast / contrast.sum())
         return pixels[chosen], directions[chosen]
 
-    def read(self, places: _Places) -> Pixels:
+    def read(self, places: Places) -> Pixels:
         return self._profiles.near(*places).astype(np.float32)
 
-    def read_off_walls(self, places: _Places) -> Pixels:
+    def read_off_walls(self, places: Places) -> Pixels:
         pixels, directions = places
         is_clear = np.isinf(self._walls.query(pixels, distance_upper_bound=_CLEARANCE)[0])
         is_kept = is_clear & self._frame.holds(pixels)

@@ -18,6 +18,11 @@ def no_progress(share: float, doing: str) -> None:
     """A Progress that does nothing."""
 
 
+def share_of(progress: Progress, start: float, end: float) -> Progress:
+    """A Progress for one stretch of the work."""
+    return lambda share, doing: progress(start + share * (end - start), doing)
+
+
 @dataclass(frozen=True)
 class RawScenario:
     document: Any

@@ -28,7 +28,7 @@ def test_walls_are_traced_from_examples_and_accepted_in_one_step(edit, tmp_path)
     walls = designer.entries("walls")
     points = [point for wall in walls for point in wall["points"]]
     assert [1, 1] in points and [3, 10] not in points
-    assert [wall.get("kind") for wall in walls].count("door") == 1
+    assert sorted(wall["kind"] for wall in walls if "kind" in wall) == ["door", "window"]
     assert not designer.find("Accept")
     designer.control("Z")
     assert designer.entries("walls") == sketches and designer.find("Accept")

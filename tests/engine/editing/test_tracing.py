@@ -124,7 +124,9 @@ def test_a_rejection_outlasts_another_tracing_and_takes_the_wall_s_door_with_it(
     other = ProposedWall(Line([(4, 0), (8, 0)]))
     kept = without_rejected([corner, door, other], [Line([(0.1, 0.05), (3, 0.05)])])
     assert [{*points_of(line)} for line in lines_of(kept)] == [{(0, 3), (0, 0)}, {(4, 0), (8, 0)}]
-    walled = without_rejected([corner, door, other], [], [door.line])
+    walled = without_rejected(
+        [corner, door, other], [], [door._replace(kind=kind) for kind in ("window", "wall")]
+    )
     (wall,) = with_proposals(BLANK, walled)["walls"]
     assert sorted(wall["points"]) == [[0, 0], [0, 3], [8, 0]]
 
