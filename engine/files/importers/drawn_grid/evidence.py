@@ -44,6 +44,8 @@ class Lines:
         step = 1 if lattice.shape == "square" else 0.5 if is_straight else ROW_PITCH
         unit, centre = lattice.unit[axis], lattice.centre[axis]
         self.pitch, self.are_zigzags = step * unit, lattice.shape != "square" and not is_straight
+        self.spacing = unit if is_straight else self.pitch
+        """From a line to the next that is drawn beside it."""
         first, last = math.floor(-centre / self.pitch) - 1, math.ceil((length - centre) / self.pitch)
         numbers = np.arange(first, last + 1)[:, None]
         is_drawn = np.ones((len(numbers), rows), bool)
@@ -204,9 +206,8 @@ class Evidence:
 
     def _measure(self, axis: int) -> _Measure:
         lines = Lines(self.marks, self.lattice, axis, self.sign)
-        beside = np.linspace(
-            min(_LINE_WIDTH + lines.pitch / 40, lines.pitch / 3), lines.pitch * 0.48, _CONTROLS
-        )
+        nearest = min(_LINE_WIDTH + lines.spacing / 40, lines.spacing / 3)
+        beside = np.linspace(nearest, lines.spacing * 0.48, _CONTROLS)
         means, whole = self._means(lines, [0, *beside, *-beside])
         ground, noise = _ground_and_noise(means[1:], _LEAST_NOISE)
         whole_ground, whole_noise = _ground_and_noise(whole[1:], _LEAST_NOISE / 3)

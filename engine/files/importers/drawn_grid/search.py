@@ -60,7 +60,9 @@ def find_grid(marks: LineMarks) -> DrawnGrid | None:
         return None
     best, is_plain = _at_true_pitch(seen[0]) if seen[0].lattice.shape == "square" else (seen[0], True)
     cells = [side / marks.scale / unit for side, unit in zip(marks.pixels, best.lattice.unit, strict=True)]
-    if best.coverage < _MUCH_OF_THE_MAP or min(cells) < _FEWEST_CELLS:
+    # Squares on a part of the picture are a floor's. Hexes seldom are.
+    is_floor = best.lattice.shape == "square" and best.coverage < _MUCH_OF_THE_MAP
+    if is_floor or min(cells) < _FEWEST_CELLS:
         return None
     is_plain &= max(cells) <= _MOST_CELLS * marks.scale
     # So many cells, on only a part of the picture, may well be the tiles of a floor.

@@ -5,6 +5,8 @@ import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageOps
 
 from engine.files.importers.drawn_grid.lattice import Lattice
+from engine.files.importers.drawn_grid.marks import line_marks
+from engine.files.importers.drawn_grid.search import find_grid
 from engine.files.importers.picture import needs_fitting
 from tests.engine.files.importers.gridded import SIZE, SQUARES, assert_lies_on, gridded, ground, saved
 from tests.engine.files.importers.maps import uvtt
@@ -55,6 +57,12 @@ def test_a_bolder_floor_is_not_taken_for_the_grid(imported, tile):
     tiles = Lattice.of("square", (52 * tile[0], 52 * tile[1]), (11, 23))
     floor = gridded(tiles, opacity=0.9, within=(60, 70, 380, 300))
     assert_found(imported(saved(gridded(grid, floor, opacity=0.25)), "a.jpg"), grid)
+
+
+def test_hexes_that_show_on_only_a_part_are_offered_but_not_as_sure():
+    found = find_grid(line_marks(saved(gridded(POINTY, within=(0, 0, 290, 220)))))
+    assert found.lattice.unit == pytest.approx(POINTY.unit, rel=0.005)
+    assert (found.lattice.shape, found.is_sure) == ("hex-pointy", False)
 
 
 def test_every_fifth_line_may_be_bolder(imported):
