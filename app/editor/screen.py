@@ -28,6 +28,7 @@ from app.editor.tools.links import LinkTool
 from app.editor.tools.props import PropTool
 from app.editor.tools.select import SelectTool
 from app.editor.tools.stamps import TokenTool
+from app.editor.tools.trace import TraceTool
 from app.editor.view import EditorView
 from app.library.creature_card import CreatureCard
 from app.play.arguments_strip import ArgumentsStrip
@@ -124,6 +125,13 @@ class EditorScreen(QWidget):
                 self.show_balance(False)
         self.view.setFocus()
         self._show_form()
+
+    def finish_edits(self) -> None:
+        """Before the map is played: take what is typed in a form, and the traced walls that are on show."""
+        self.inspector.commit()
+        if isinstance(tool := self.view.tool, TraceTool) and tool.can_confirm and tool.review.kept:
+            tool.confirm()
+        tool.reset()
 
     def show_balance(self, is_shown: bool) -> None:
         """Show or hide the Balance panel, which takes the place of the forms."""

@@ -13,7 +13,9 @@ from app.editor import recovery, saving
 from app.editor.draft import Draft, FightDraft
 from app.editor.screen import EditorScreen
 from app.editor.tools.picture import FitGridTool
+from app.editor.tools.trace import TraceTool
 from app.play.gm_session import GmSession
+from app.play.session import Remedy
 from app.ui.background_work import Cancelled, run_in_background
 from app.ui.dialogs import NewMapDialog
 from app.window.menus.editor import EditorMenus
@@ -107,6 +109,20 @@ class EditMode(QObject):
         self.shown.emit(self.scenario)
         return True
 
+    def offer_tracing(self, session: GmSession) -> None:
+        """For a fight that has just begun, if it is on a picture that has no walls."""
+
+        def trace() -> None:
+            self.edit_fight(session)
+            if self._fight_editor:
+                self._fight_editor.use_tool(TraceTool)
+
+        scenario = session.situation.scenario
+        if scenario.picture and not scenario.walls:
+            session.refuse(
+                "Nothing in the picture stops sight or movement yet", Remedy("Trace its walls", trace)
+            )
+
     def edit_fight(self, session: GmSession) -> None:
         if session.is_waiting:
             session.refuse("Answer the question first, or undo the action")
@@ -123,7 +139,7 @@ class EditMode(QObject):
 
         def apply() -> None:
             assert self._fight_editor
-            self._fight_editor.view.tool.reset()
+            self._fight_editor.finish_edits()
             if errors := [each for each in draft.problems() if each.severity == "error"]:
                 draft.refuse(sentence(errors[0].cause))
                 return
@@ -196,8 +212,7 @@ class EditMode(QObject):
     def _play(self, is_real_fight: bool = False) -> None:
         assert self.scenario
         screen, draft = self.scenario, self.scenario.draft
-        screen.inspector.commit()
-        screen.view.tool.reset()
+        screen.finish_edits()
         if errors := [each for each in draft.problems() if each.severity == "error"]:
             screen.show_problem(errors[0])
             draft.refuse(f"It cannot be played yet: {errors[0].cause}")

@@ -43,6 +43,8 @@ class TravellingParty:
 class Journeys(QObject):
     begun = Signal(object)
     """Carries the Setup of a fight that includes the party."""
+    quick_fight_begun = Signal(object)
+    """Carries its GmSession."""
     map_wanted = Signal()
     return_wanted = Signal(Path, object)
     """Carries the fight to open, and the Travellers that return to it."""
@@ -89,8 +91,13 @@ class Journeys(QObject):
             return
         party, journey = (travelling.party, travelling.journey) if travelling else (None, Journey())
         dialog = QuickFightDialog(self._window, party, seed, str(self._settings.value(_LAST_GAME, "")))
-        dialog.started.connect(lambda setup: self._settings.setValue(_LAST_GAME, setup.loaded.rules.id))
-        dialog.started.connect(lambda setup: self._start_fight(setup, journey))
+
+        def start(setup: ScenarioSetup) -> None:
+            self._settings.setValue(_LAST_GAME, setup.loaded.rules.id)
+            if session := self._start_fight(setup, journey):
+                self.quick_fight_begun.emit(session)
+
+        dialog.started.connect(start)
         dialog.open()
 
     def next_map(self, session: GmSession | None) -> None:
@@ -196,11 +203,13 @@ class Journeys(QObject):
         fight = session.fight if session and session.file and session.file.path == path else None
         return party_of((fight or recover(path).fight).situation, source=path)
 
-    def _start_fight(self, setup: ScenarioSetup, journey: Journey) -> None:
+    def _start_fight(self, setup: ScenarioSetup, journey: Journey) -> GmSession | None:
         before = self._open_fight()
         self.begun.emit(setup)
         if (session := self._open_fight()) and session is not before:
             self._record_visit(session, journey)
+            return session
+        return None
 
     def _record_visit(self, session: GmSession, journey: Journey, is_return: bool = False) -> None:
         """Record a visit to this fight, which now has everything that the party's file has."""

@@ -109,6 +109,7 @@ class MainWindow(QMainWindow):
         fights.file_created.connect(self._recent.add)
         fights.file_replaced.connect(journeys.note_new_file)
         journeys.begun.connect(fights.start_and_save)
+        journeys.quick_fight_begun.connect(editing.offer_tracing)
         journeys.map_wanted.connect(self.show_start)
         journeys.return_wanted.connect(lambda path, travelling: opener.open(path, travelling=travelling))
         start.quick_wanted.connect(self.menus.actions["quick"].trigger)

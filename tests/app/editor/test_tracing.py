@@ -1,8 +1,12 @@
+from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from benchmarks.painted_maps import painted_map
 from engine.editing.documents import new_document
+from tests.app.editor.conftest import Designer
+from tests.app.party.test_campaign import Driver, click_row, dialog_of, push
+from tests.engine.files.importers.gridded import SIZE, gridded
 
 
 def test_walls_are_traced_from_examples_and_accepted_in_one_step(edit, tmp_path):
@@ -53,6 +57,25 @@ def test_an_upper_level_takes_a_picture_with_a_floor_and_is_traced(edit, answers
     [upper] = whole["levels"]
     assert whole["walls"] == ground and "picture" not in whole and upper["picture"]["file"] == "map.jpg"
     assert len(upper["walls"]) > 2 and [3, 3] in upper["cells"]
+
+
+def test_a_quick_fight_on_a_picture_offers_tracing_and_applies_the_walls_on_show(answers, window, tmp_path):
+    answers.path, hand = tmp_path / "map.png", Driver(window)
+    gridded().save(answers.path)
+    hand.press("Quick fight…")
+    push(hand, "Picture…")
+    for side in ("Foes", "Party"):
+        push(hand, side)
+        click_row(dialog_of(hand).library.entries, 1)
+    push(hand, "Fight")
+    assert hand.situation.sees(*hand.situation.tokens)
+    hand.press("Trace its walls")
+    answers.path, mask, designer = tmp_path / "mask.png", Image.new("L", SIZE), Designer(window)
+    ImageDraw.Draw(mask).line((272, 0, 272, SIZE[1]), 255, 6)
+    mask.save(answers.path)
+    for name in ("Mask", "Choose a mask…", "Apply to the fight"):
+        designer.press(name)
+    assert not hand.situation.sees(*hand.situation.tokens)
 
 
 def test_a_circle_is_drawn_and_a_gap_to_it_is_welded(edit):

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import shapely
 from PIL import Image, ImageDraw
@@ -8,6 +9,7 @@ from PIL import Image, ImageDraw
 from benchmarks.painted_maps import DOORS, WALLS, painted_map
 from benchmarks.tracing import share_near
 from engine.editing.documents import new_document
+from engine.editing.tracing.following import followed
 from engine.editing.tracing.gaps import gaps_in
 from engine.editing.tracing.lines import Line, end_counts, lines_in, points_of, segments_of
 from engine.editing.tracing.proposals import (
@@ -17,6 +19,7 @@ from engine.editing.tracing.proposals import (
     with_proposals,
     without_rejected,
 )
+from engine.editing.tracing.raster import Frame
 from engine.editing.tracing.tracer import Tracer
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.likely_mistakes import likely_mistakes
@@ -117,6 +120,13 @@ def test_a_map_that_cannot_be_traced_says_why(stone, change, cause):
 )
 def test_gaps_are_breaks_corners_or_doorways(lines, expected):
     assert [({*points_of(line)}, is_door) for line, is_door in gaps_in([*map(Line, lines)])] == expected
+
+
+def test_an_example_is_followed_round_faint_corners_past_a_bolder_branch_and_up_to_a_stop():
+    frame, wall = Frame((0, 0, 12, 8)), Line([(1, 1), (10, 1), (10, 6), (1, 6)])
+    image = np.maximum(0.2 * frame.drawn([wall], 7), 0.25 * frame.drawn([Line([(6, 1), (6, 4)])], 7))
+    (onward,) = followed([Line([(1, 1), (3, 1)])], [Line([(5, 5), (5, 7)])], image, frame)
+    assert onward.hausdorff_distance(Line([(3, 1), (10, 1), (10, 6), (5.4, 6)])) < 0.5
 
 
 def test_a_rejection_outlasts_another_tracing_and_takes_the_wall_s_door_with_it():
