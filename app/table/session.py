@@ -63,12 +63,8 @@ class TableSession(Session):
     def undo(self) -> None:
         if self._held:
             self._held = ()
-        elif self._gm.fight.can_be_undone_by(PLAYERS):
-            self._gm.run_step(self._gm.fight.undo, self)
         else:
-            self.refuse(
-                "Only the GM can undo that. You can undo your own action, until a roll or a discovery"
-            )
+            self._gm.run_step(lambda: self._gm.fight.take_back(PLAYERS), self)
 
     def disconnect_from_gm(self) -> None:
         self._held = ()

@@ -18,6 +18,7 @@ from engine.fight.mechanics.uses import recharge, with_use_spent, with_uses_back
 from engine.fight.state import events
 from engine.fight.state.events import Cause, Event
 from engine.fight.state.state import Token
+from engine.scenario.model import PLAYERS
 from engine.scenario.triggers import AbilityEvent, Period
 
 _UNWATCHED = events.Leaving | events.Harming | events.Missing | events.AttackResolved | events.UsingAbility
@@ -82,10 +83,13 @@ class Listener:
             *triggers_of(context),
         )
         due = [(watch, other) for watch in watches for other in watch.set_off_by(context, event)]
+        logged = len(context.entries)
         for watch, other in due:
             if may_fire(context, watch.key):
                 with context.caused_by(None):
                     fire(context, watch.key, partial(watch.fire, context, other))
+        if any(entry.for_players for entry in context.entries[logged:]):
+            context.note_discovery(PLAYERS)
         if due:
             context.look()
 

@@ -13,6 +13,7 @@ from engine.fight.mechanics.reinforcements import with_reserves_held_back
 from engine.fight.mechanics.turns import start_combat
 from engine.fight.session.records import Journal, Record
 from engine.fight.session.resolution import plan_of, reason_for_players, resolve, resolve_change
+from engine.fight.session.taking_back import state_before, taken_back
 from engine.fight.state.commands import Command
 from engine.fight.state.events import EffectApplied
 from engine.fight.state.log import Entry
@@ -26,6 +27,10 @@ from engine.scenario.wording import counted
 
 _OPENING = 1
 """The record of the roll for initiative, which is where history begins."""
+_ONLY_THE_GM = (
+    "Only the GM can undo that. You can undo your own action until a die is rolled, "
+    "or you find a foe, a trap or an item"
+)
 _REWOUND = Entry("The GM rewinds to here")
 
 
@@ -114,15 +119,8 @@ class Fight:
         return not record.command and record.base > 0 and record.entries == (_REWOUND,)
 
     def can_be_undone_by(self, side: str) -> bool:
-        """A side can undo only its own command, and only if it rolled, asked and revealed nothing."""
-        record, before = self.record, self.records[self.record.base].state
-        return (
-            record.command is not None
-            and record.command.side == side
-            and not record.answers
-            and (record.question is None or self.situation.token(record.question.token).side == side)
-            and record.state.knowledge[side].discoveries == before.knowledge[side].discoveries
-        )
+        """A side can undo only its own command, and only if it rolled and found nothing."""
+        return state_before(self.records, self.present, side) is not None
 
     def begin(self, answerer: Answerer | None = None) -> None:
         """Roll for initiative, unless that has been done."""
@@ -212,6 +210,13 @@ class Fight:
         if not self.can_undo:
             raise Refusal("There is nothing to undo")
         self._move_to(self.present - 1)
+
+    def take_back(self, side: str) -> None:
+        """A side's undo. What it has explored stays explored, and what was done in secret stays done."""
+        record = taken_back(self.loaded, self.records, self.present, side)
+        if record is None:
+            raise Refusal(_ONLY_THE_GM).told_as(_ONLY_THE_GM)
+        self._keep(record, self._settled + 1)
 
     def redo(self) -> None:
         if not self.can_redo:

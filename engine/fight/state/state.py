@@ -458,7 +458,7 @@ class Knowledge:
     sides: tuple[str, ...] = ()
     """In the order that it met them."""
     discoveries: int = 0
-    """Goes up whenever it learns anything."""
+    """Goes up when a token comes into sight, or it learns a fact. New ground does not count."""
     devices: Mapping[str, KnownDevice] = field(default_factory=dict)
     explored_levels: Mapping[str, ExploredMap] = field(default_factory=dict)
     fogged_levels: Mapping[str, Mask] = field(default_factory=dict)

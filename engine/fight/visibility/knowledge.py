@@ -86,7 +86,7 @@ def updated_knowledge(situation: Situation, side: str, stepper: Token | None = N
     sides = tuple(dict.fromkeys([*before.sides, *[token.side for token in seen]]))
     if knowledge is before and (in_sight, sides) == (before.in_sight, before.sides):
         return before
-    is_news = not set(in_sight) <= set(before.in_sight) or knowledge != before
+    is_news = not set(in_sight) <= set(before.in_sight)
     return replace(knowledge, in_sight=in_sight, sides=sides, discoveries=before.discoveries + is_news)
 
 

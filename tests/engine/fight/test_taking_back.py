@@ -1,0 +1,82 @@
+"""The players' undo."""
+
+import pytest
+
+from engine.fight.session.snapshot import Snapshot
+from engine.fight.state.commands import Command
+from engine.fight.state.questions import Refusal
+from engine.files.fights.fight_file import FightFile
+from tests.support import SWORD, Table, wall
+
+CORNER = wall("wall", (2, 0), (2, 2))
+ROOM = "A.... ..... ..... ....."
+HIDDEN = {"token": {"hidden": True}}
+
+
+def give(table, action, actor="A", **arguments):
+    table.fight.perform(Command(action, actor, arguments, side="players"))
+
+
+def knows(fight, cell):
+    return Snapshot.of(fight).view.map.knows(cell)
+
+
+def trigger(*effects):
+    return [{"when": {"enters": [[0, 1]]}, "do": list(effects)}]
+
+
+def test_moves_are_taken_back_one_by_one_and_the_ground_stays_explored_in_the_file(tmp_path):
+    table = Table(ROOM, CORNER)
+    file, start, log = FightFile.create(tmp_path / "a.fight", table.fight), table["A"], table.fight.log
+    assert not knows(table.fight, (4, 0))
+    give(table, "move", to=(0, 1))
+    give(table, "move", to=(2, 2))
+    table.fight.take_back("players")
+    assert table["A"].cell == (0, 1)
+    table.fight.take_back("players")
+    assert (table["A"], table.fight.log) == (start, log) and not table.fight.can_be_undone_by("players")
+    file.close()
+    reopened = FightFile.open(tmp_path / "a.fight")
+    assert reopened.fight.situation.token("A").cell == (0, 0) and knows(reopened.fight, (4, 0))
+    reopened.close()
+
+
+@pytest.mark.parametrize(
+    ("drawing", "fields"),
+    [
+        ("A..b. ..... ..... .....", {}),
+        (ROOM, {"items": [{"cell": [3, 0], "weapon": SWORD}]}),
+        (ROOM, {"triggers": trigger({"do": "damage", "targets": ["A"], "amount": 2})}),
+    ],
+    ids=["a foe", "an item", "a trigger that shows"],
+)
+def test_a_find_cannot_be_taken_back(drawing, fields):
+    table = Table(drawing, CORNER, **fields)
+    give(table, "move", to=(2, 2), via=((0, 1),))
+    with pytest.raises(Refusal, match="Only the GM"):
+        table.fight.take_back("players")
+
+
+def test_secrets_are_neither_taken_back_nor_given_away():
+    plain = Table("A.... ..... ....b", b=HIDDEN)
+    rigged = Table("A.... ..... ....b", b=HIDDEN, triggers=trigger({"do": "set-flag", "flag": "heard"}))
+    for table in (plain, rigged):
+        give(table, "move", to=(0, 1))
+    rigged.do("damage", targets=["b"], amount=3)
+    for table in (plain, rigged):
+        table.fight.take_back("players")
+    first, second = Snapshot.of(plain.fight), Snapshot.of(rigged.fight)
+    assert (first.view.state, first.lines) == (second.view.state, second.lines)
+    assert rigged["A"].cell == (0, 0) and rigged.situation.state.flags == ("heard",) and rigged.hp("b") == 27
+    assert any("is set off" in line.text for line in rigged.fight.log)
+
+
+def test_an_ended_turn_and_an_opened_door_are_taken_back():
+    table = Table("AB... .....", wall("door", (2, 0), (2, 2), id="gate"))
+    give(table, "end-turn")
+    give(table, "open-door", "B", door="gate")
+    table.fight.take_back("players")
+    view = Snapshot.of(table.fight).view
+    assert view.state.doors["gate"].state == "closed" and view.map.knows((4, 0))
+    table.fight.take_back("players")
+    assert table.turn == "A"
