@@ -86,7 +86,7 @@ class _LevelButton(QAbstractButton):
         who = ", ".join(token.name for token in tokens[:_MOST_NAMES]) + "…" * (len(tokens) > _MOST_NAMES)
         self.setAccessibleName(name)
         self.setAccessibleDescription(who)
-        self.setToolTip(tooltip(name, who, "" if situation.viewer else "Page Up and Page Down change level"))
+        self.setToolTip(tooltip(name, who, "Page Up and Page Down change level"))
         self.updateGeometry()
         self.update()
 

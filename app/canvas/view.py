@@ -21,6 +21,7 @@ from app.canvas.painting.recording import Recording, recorded
 from app.canvas.painting.strip_cache import SMOOTH
 from app.canvas.scenery import Layer, Scenery, SceneryLayer
 from app.canvas.tool import Tool
+from app.ui.widgets import Floating
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
@@ -223,6 +224,7 @@ class MapView(QWidget):
                 self._current_objects().paint(painter)
                 for chain in (plan.chain for plan in overlay.plans if plan.chain):
                     self._networks.paint_chain(painter, chain)
+                self._networks.paint_usable(painter, overlay.usable_devices)
                 previews.paint_over_tokens(painter, situation, overlay)
             if self.frame:
                 paint_frame(painter, self.camera, self.frame)
@@ -258,7 +260,32 @@ class MapView(QWidget):
             avoid += [(x + (point[0] - x) * part / 8, y + (point[1] - y) * part / 8) for part in range(8)]
         gap, within = max(self.camera.scale * 0.8, _LEAST_GAP), QRectF(self.rect()).adjusted(6, 6, -6, -6)
         anchor, *others = map(self.camera.to_view, (point, *avoid))
-        return cards.place_beside(anchor, size, gap, within, others)
+        return cards.place_beside(anchor, size, gap, within, others, self.kept_clear())
+
+    def kept_clear(self, by: QWidget | None = None) -> list[QRectF]:
+        """What a card or the panel `by` must not cover: who acts, the targets, and the other panels."""
+        situation, overlay, stack = self.situation, self.tool.overlay, stack_of(self.situation)
+        ids = [overlay.actor or (situation.active and situation.active.id)]
+        ids += [aim.target for plan in overlay.plans for aim in plan.aims]
+        tokens = [situation.state.tokens[id] for id in dict.fromkeys(ids) if id in situation.state.tokens]
+        spots = [(stack.middle(token), token.size) for token in tokens]
+        for plan in overlay.plans:
+            spots += [(self._networks.places[id], 1) for id in plan.chain[-1:] if id in self._networks.places]
+            if plan.route and plan.traveller:
+                size = situation.token(plan.traveller).size
+                spots.append((situation.grid.middle(plan.route.end, size), size))
+        spots += [(situation.grid.centre(overlay.pointer), 1)] if overlay.pointer else []
+        panels = (each for each in self.children() if isinstance(each, Floating) and each is not by)
+        clear = [QRectF(each.geometry().adjusted(-4, -4, 4, 4)) for each in panels if not each.isHidden()]
+        for point, size in spots:
+            reach = QPointF(1, 1) * (size / 2 + 0.15) * self.camera.scale
+            clear.append(QRectF(self.camera.to_view(point) - reach, self.camera.to_view(point) + reach))
+        return clear
+
+    def put_panel(self, panel: QWidget, left: int, top: int) -> None:
+        """Move a panel to this place, or as near as it can be while it hides nothing that matters."""
+        wanted, within = QRectF(left, top, panel.width(), panel.height()), QRectF(self.rect())
+        panel.move(cards.clear_place(wanted, within, self.kept_clear(panel)).topLeft().toPoint())
 
     def _repaint_all(self) -> None:
         self._scenery_layer = None

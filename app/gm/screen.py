@@ -209,11 +209,6 @@ class GmScreen(FightScreen):
             self._newcomer.show_creature(creature, situation.rules.id, situation.scenario.settings)
             self.sheet.setVisible(self._newcomer.isHidden())
 
-    def press(self, number: int) -> None:
-        """Press a button of the action bar, unless the arguments strip covers it."""
-        if not self.strip.isVisible():
-            self.action_bar.press(number)
-
     def take_action(self, id: str) -> None:
         self.use_tool("action")
         self.action_bar.take(id)

@@ -6,11 +6,12 @@ from operator import itemgetter
 from typing import TypeVar, cast
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from app.play.clicking.action_tool import ActionTool
 from app.play.clicking.offers import Offer, offers_for
+from app.play.double_clicks import DoubleClickGuard
 from app.play.session import Session
 from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import FAINT, GOLD, GOOD, TEXT, font, icon
@@ -46,12 +47,17 @@ class ActionBar(QFrame):
         self._shown: list[Offer] = []
         self._built_for: tuple[State, tuple[int, bool, bool]] | None = None
         self._is_sized = False
+        self._arranged_for: object = None
+        self._offers: dict[tuple[str, str], Offer] = {}
+        self._counts: dict[str, int] = {}
         self._groups = hbox(spacing=_GROUP_SPACING)
         self._end_turn = button("End turn", "primary")
         self._end_turn.setFixedSize(QSize(_END_TURN_WIDTH, _BUTTON.height()) * scale)
         self._end_turn.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._end_turn.setToolTip(tooltip("End turn (E)"))
         self._end_turn.clicked.connect(self.end_turn)
+        self._guard = DoubleClickGuard(self)
+        self._end_turn.installEventFilter(self._guard)
         self._together = _Button(_BUTTON.width(), scale)
         self._together.set_look("Together", GROUP_MOVE.icon, True)
         self._together.setText("Together")
@@ -82,6 +88,10 @@ class ActionBar(QFrame):
         if number <= len(self._shown):
             self._tool.take(self._shown[number - 1])
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if window := self.window().windowHandle():
+            window.installEventFilter(self._guard)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._is_sized = True
         self._rebuild()
@@ -101,22 +111,37 @@ class ActionBar(QFrame):
         if actor is None:
             clear(self._groups)
             return
-        ranked = sorted(
-            ((_rank(situation, actor, each), each) for each in offers_for(situation, actor)),
-            key=itemgetter(0),
-        )
-        groups = {
-            slot.id: members
-            for slot in situation.rules.slots
-            if (members := [(rank, offer) for rank, offer in ranked if offer.slot == slot.id])
-        }
-        counts = self._button_counts({id: [rank for rank, _ in members] for id, members in groups.items()})
+        groups, counts = self._arrangement(situation, actor)
         boxes = _resize_row(self._groups, len(counts), lambda: _Group(self._session, self._tool, self._scale))
         for box, (id, count) in zip(boxes, counts.items(), strict=True):
             slot, waiting = situation.rules.slot(id), None if self._tool.actor else "A question is waiting"
-            offers = [(each, waiting or each.why_unavailable(situation, actor)) for _, each in groups[id]]
+            offers = [(each, waiting or each.why_unavailable(situation, actor)) for each in groups[id]]
             box.offer(slot, situation.can_afford(actor, slot.cost), offers, count, len(self._shown) + 1)
             self._shown += [offer for offer, _ in offers[:count]]
+        for each in self.findChildren(_ActionButton):
+            each.installEventFilter(self._guard)
+
+    def _arrangement(
+        self, situation: Situation, actor: Token
+    ) -> tuple[dict[str, list[Offer]], dict[str, int]]:
+        """By slot, the offers and how many get a button. Buttons keep their places until the turn ends."""
+        offers, combat = {_name(each): each for each in offers_for(situation, actor)}, situation.state.combat
+        turn = combat and (combat.round, actor.id, actor.sheet.abilities, self.width())
+        if turn is None or turn != self._arranged_for:
+            ranked = sorted(
+                ((_rank(situation, actor, each), each) for each in offers.values()), key=itemgetter(0)
+            )
+            ranks = {
+                slot.id: [rank for rank, each in ranked if each.slot == slot.id]
+                for slot in situation.rules.slots
+            }
+            self._counts = self._button_counts({id: each for id, each in ranks.items() if each})
+            self._arranged_for, self._offers = turn, {_name(each): each for _, each in ranked}
+        self._offers |= offers
+        groups: dict[str, list[Offer]] = {id: [] for id in self._counts}
+        for offer in (each for each in self._offers.values() if each.slot):
+            groups.setdefault(offer.slot, []).append(offer)
+        return groups, {id: self._counts.get(id, 0) for id in groups}
 
     def _button_counts(self, ranks: dict[str, list[int]]) -> dict[str, int]:
         """How many buttons each group gets. Groups take turns, and abilities and what applies go first."""
@@ -138,8 +163,12 @@ class ActionBar(QFrame):
         return counts
 
 
+def _name(offer: Offer) -> tuple[str, str]:
+    return offer.action.id, offer.label
+
+
 def _rank(situation: Situation, actor: Token, offer: Offer) -> int:
-    """By whether it applies, not by whether it is affordable, so that buttons stay put."""
+    """By whether it applies, not by whether it is affordable, so that one turn looks like the next."""
     if offer.ability:
         return _ABILITY
     return (
@@ -158,6 +187,9 @@ class _Group(QWidget):
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._more = _Button(_MORE_WIDTH, scale)
         self._more.clicked.connect(self._pop_up)
+        policy = self._more.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._more.setSizePolicy(policy)
         heading, self._buttons = hbox(self._pip, (self._name, 1)), QHBoxLayout()
         vbox(heading, hbox(self._buttons, self._more), on=self, margins=0, spacing=_SPACING)
 

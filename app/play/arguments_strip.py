@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from app.play.form_tool import Button, FormTool, Slider
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import icon
-from app.ui.widgets import ElidedLabel, Floating, button, clear, label, suggest
+from app.ui.widgets import ElidedLabel, Floating, button, clear, label, suggest, tooltip
 from engine.fight.state.commands import Parameter
 
 _MOST_BUTTON_TEXT = 30
@@ -112,6 +112,8 @@ def _editors(tool: FormTool, parameter: Parameter, over: QWidget) -> list[QWidge
         chip.setCheckable(True)
         chip.setChecked(tool.arguments.get(parameter.key) == option.id)
         chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if option.note:
+            chip.setToolTip(tooltip(option.label, option.note))
         if option.icon:
             chip.setIcon(icon(option.icon))
         chip.clicked.connect(lambda _=False, id=option.id: tool.set_argument(parameter.key, id))
@@ -167,6 +169,8 @@ def _drop_down(tool: FormTool, parameter: Parameter, over: QWidget) -> QWidget:
     box.setMaximumWidth(over.fontMetrics().height() * 15)
     for option in parameter.options:
         box.addItem(option.label, option.id)
+        if option.note:
+            box.setItemData(box.count() - 1, tooltip(option.label, option.note), Qt.ItemDataRole.ToolTipRole)
     box.setCurrentIndex(max(box.findData(tool.arguments.get(parameter.key)), 0))
     box.activated.connect(lambda index: tool.set_argument(parameter.key, box.itemData(index)))
     return box

@@ -11,15 +11,15 @@ from app.canvas.view import MapView
 from app.play.keypad import Declare, Keypad
 from app.play.session import Session
 from app.ui.layouts import vbox
-from app.ui.theme import INK, icon
+from app.ui.theme import INK, TEXT, icon
 from app.ui.widgets import ElidedLabel, Floating, button, clear, label
 from engine.fight.state.questions import Answer, Choice, Question, Roll
 
 _TEXT_WIDTH = 230
 _MOST_LARGE_BUTTONS = 4
-_WEIGHT_OF_A_FOE = 40
 _MOST_CELLS = 200
 _NOTE_COLUMNS, _MOST_NOTE_LINES = 42, 3
+_FUTILE = " (changes nothing)"
 _SAME = "The same for all the rest"
 
 
@@ -68,7 +68,11 @@ class Prompt(Floating):
         scale = self._view.scale
         self._column.addWidget(label(question.prompt, "muted", wrap=True))
         answers = [
-            (option.id, f"{option.label}\n{option.note}".strip(), option.icon)
+            (
+                option.id,
+                f"{option.label}{_FUTILE * question.is_futile(option)}\n{option.note}".strip(),
+                option.icon,
+            )
             for option in question.options
             if not option.cell
         ]
@@ -80,7 +84,8 @@ class Prompt(Floating):
         def give(id: str | None) -> None:
             (for_all if for_all and same.isChecked() else self._session.answer)(id)
 
-        choices, is_crowded = [], len(answers) > _MOST_LARGE_BUTTONS
+        best, choices = _best_answers(question), {}
+        is_crowded = len(answers) > _MOST_LARGE_BUTTONS
         for id, text, icon_name in [*answers, *([(None, "Decline", "")] if question.optional else [])]:
             lines = (
                 self.fontMetrics().elidedText(
@@ -89,24 +94,23 @@ class Prompt(Floating):
                 for whole in text.splitlines()
                 for line in textwrap.wrap(whole, _NOTE_COLUMNS, max_lines=_MOST_NOTE_LINES, placeholder="…")
             )
-            choice = button("\n".join(lines), "primary" if id else "")
+            choice = button("\n".join(lines), "primary" * (id in best))
+            choice.setAccessibleName(choice.accessibleName().removesuffix(_FUTILE))
             choice.setMinimumHeight(round((36 if is_crowded else 52 if id else 44) * scale))
             choice.setAutoDefault(True)
             if icon_name:
-                choice.setIcon(icon(icon_name, INK))
+                choice.setIcon(icon(icon_name, INK if id in best else TEXT))
                 choice.setIconSize(QSize(24, 24) * scale)
             choice.clicked.connect(lambda _=False, id=id: give(id))
             self._column.addWidget(choice)
-            choices.append(choice)
-        return choices[0] if answers else self._view
+            choices[id] = choice
+        return choices[best[0]] if answers else self._view
 
     def _reposition(self) -> None:
         if question := self._session.question:
             situation = self._session.situation
             view, overlay = self._view, self._view.tool.overlay
-            concerned = [situation.token(aim.target) for plan in overlay.plans for aim in plan.aims]
-            cells = [cell for token in concerned for cell in situation.cells(token)] * _WEIGHT_OF_A_FOE
-            cells += [token.cell for token in situation.tokens] * 2 + [*overlay.picked[:_MOST_CELLS]] * 4
+            cells = [token.cell for token in situation.tokens] * 2 + [*overlay.picked[:_MOST_CELLS]] * 4
             cells += [cell for plan in overlay.plans for cell in plan.cells[:_MOST_CELLS]]
             asked = situation.token(question.token)
             place = place_beside(
@@ -115,5 +119,15 @@ class Prompt(Floating):
                 max(view.camera.scale * (asked.size / 2 + 0.3), 24),
                 QRectF(view.rect()).adjusted(6, 6, -6, -6),
                 [view.camera.to_view(situation.grid.centre(cell)) for cell in cells],
+                view.kept_clear(self),
             )
             self.move(place.topLeft().toPoint())
+
+
+def _best_answers(question: Choice) -> list[str | None]:
+    """Those to highlight: the options that are as good as any, or declining if none would change anything."""
+    useful = [each for each in question.options if not each.cell and not question.is_futile(each)]
+    most = max((each.merit for each in useful if each.merit is not None), default=None)
+    if not useful:
+        return [] if all(each.cell for each in question.options) else [None]
+    return [each.id for each in useful if each.merit in (None, most)]

@@ -55,6 +55,11 @@ class FightScreen(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.strip.reposition()
 
+    def press(self, number: int) -> None:
+        """Press a button of the action bar, unless the arguments strip covers it."""
+        if not self.strip.isVisible():
+            self.action_bar.press(number)
+
     def step_level(self, step: int) -> None:
         """Show the next level up, or with -1 the next one down."""
         situation = self.session.situation

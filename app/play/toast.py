@@ -38,7 +38,7 @@ class Toast(Floating):
         self.message.setFixedWidth(min(wanted, self._view.width() - (200 if remedy else 60)))
         self.setAccessibleName(text)
         self.reveal()
-        self.move((self._view.width() - self.width()) // 2, 14)
+        self._view.put_panel(self, (self._view.width() - self.width()) // 2, 14)
         self._timer.start(_TOAST_MILLISECONDS * (2 if remedy else 1) + _MILLISECONDS_A_LETTER * len(text))
 
     def _apply_remedy(self) -> None:

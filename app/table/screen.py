@@ -1,7 +1,7 @@
 """What the players see and touch: the map, the turn order, their actions, a sheet and the last results."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QMargins, QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -24,6 +24,7 @@ from app.table.caption_strip import SLIM_HEIGHT, CaptionStrip
 from app.table.ending_panel import EndingPanel
 from app.table.handout_page import HandoutPage
 from app.table.keyboard import OnScreenKeyboard
+from app.table.keys import TableKeys
 from app.table.map_view import TableMap
 from app.table.narrator import Narrator
 from app.table.rail import Rail
@@ -115,6 +116,15 @@ class TableScreen(FightScreen):
         for rail in (self._rail, self._overlay_rail):
             rail.fit_height(self.height() - self._top.sizeHint().height() - self.action_bar.height())
         self._place_strips()
+
+    @cached_property
+    def keys(self) -> TableKeys:
+        zoom_in, zoom_out, fit = (each.click for each in self._zooms)
+        overlays = {kind.key: partial(self._choose_overlay, kind) for kind in OVERLAY_KINDS}
+        return TableKeys(
+            self,
+            {"Ctrl+Z": self.session.undo, "+": zoom_in, "=": zoom_in, "-": zoom_out, "0": fit, **overlays},
+        )
 
     def show_zoom(self, is_allowed: bool) -> None:
         for each in self._zooms:

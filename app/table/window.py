@@ -86,6 +86,8 @@ class TableWindow(QWidget):
         self._curtain.setVisible(is_shut)
         self._curtain.raise_()
         self._curtain.update()
+        if self.play:
+            self.play.keys.set_enabled(not is_shut)
         if self.play and is_shut:
             self.play.tool.reset()
             self.play.gestures.point_at(None)

@@ -229,6 +229,12 @@ class Floating(QFrame):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()
 
+    def setVisible(self, visible: bool) -> None:
+        # What is painted beneath, such as a card, may make way for it.
+        if visible == self.isHidden() and (beneath := self.parentWidget()):
+            beneath.update()
+        super().setVisible(visible)
+
     def reveal(self) -> None:
         # Children added since the last event are still hidden, and a layout leaves those out.
         for child in self.findChildren(QWidget):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from app.canvas.painting.drawing import pen
 from app.canvas.painting.overlay import Card
-from app.ui.theme import BAD, GOLD, LINE, MUTED, PANEL, TEXT, faded, font
+from app.ui.theme import BAD, GOLD, INK, LINE, MUTED, PANEL, TEXT, faded, font
 from app.ui.widgets import draw_elided
 from engine.fight.session.previews import chance_in_words
 from engine.fight.state.summary import Row
@@ -20,15 +20,25 @@ _ROW = 19
 _WIDEST = 400
 _GUTTER = 18
 _RULE = 8
+_WARNING = 24
+_MOST_KEPT_CLEAR = 8
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = _RIGHT | Qt.TextFlag.TextWordWrap
 
 
 def place_beside(
-    anchor: QPointF, size: QSizeF, gap: float, within: QRectF, avoid: Sequence[QPointF]
+    anchor: QPointF,
+    size: QSizeF,
+    gap: float,
+    within: QRectF,
+    avoid: Sequence[QPointF],
+    keep_clear: Sequence[QRectF] = (),
 ) -> QRectF:
-    """The place next to a point that stays in view and covers the fewest of the points to avoid."""
+    """The place next to a point that stays in view and covers the fewest of the points to avoid.
+
+    It goes farther off if it would otherwise cover any of `keep_clear`.
+    """
     width, height = size.width(), size.height()
     sides = (anchor.x() + gap, anchor.x() - gap - width)
     levels = (anchor.y() - gap - height, anchor.y() + gap)
@@ -37,16 +47,43 @@ def place_beside(
         *((x, anchor.y() - height / 2) for x in sides),
         *((x, y) for x in sides for y in levels),
     ]
-    lefts = (max(min(x, within.right() - width), within.left()) for x, _ in corners)
-    tops = (max(min(y, within.bottom() - height), within.top()) for _, y in corners)
-    places = [QRectF(left, top, width, height) for left, top in zip(lefts, tops, strict=True)]
 
     def overlap_cost(place: QRectF) -> int:
         margin = gap * 0.5
         covered = place.adjusted(-margin, -margin, margin, margin)
         return (len(avoid) + 1) * covered.contains(anchor) + sum(covered.contains(point) for point in avoid)
 
-    return min(places, key=overlap_cost)
+    places = [_moved_within(QRectF(x, y, width, height), within) for x, y in corners]
+    best = min(places, key=lambda place: (_hidden_by(place, keep_clear), overlap_cost(place)))
+    return clear_place(best, within, keep_clear)
+
+
+def clear_place(wanted: QRectF, within: QRectF, keep_clear: Sequence[QRectF]) -> QRectF:
+    """The place nearest to the wanted one that covers none of `keep_clear`, or else the least of it."""
+    if not _hidden_by(wanted, keep_clear):
+        return wanted
+    size, near = wanted.size(), keep_clear[:_MOST_KEPT_CLEAR]
+    lefts = [wanted.left(), *(x for each in near for x in (each.right(), each.left() - size.width()))]
+    tops = [wanted.top(), *(y for each in near for y in (each.bottom(), each.top() - size.height()))]
+    return min(
+        (_moved_within(QRectF(QPointF(x, y), size), within) for x, y in product(lefts, tops)),
+        key=lambda place: (
+            _hidden_by(place, keep_clear),
+            (place.center() - wanted.center()).manhattanLength(),
+        ),
+    )
+
+
+def _moved_within(place: QRectF, within: QRectF) -> QRectF:
+    left = max(min(place.left(), within.right() - place.width()), within.left())
+    top = max(min(place.top(), within.bottom() - place.height()), within.top())
+    return QRectF(QPointF(left, top), place.size())
+
+
+def _hidden_by(place: QRectF, others: Sequence[QRectF]) -> int:
+    """The share of each that is covered, in hundredths, so that a token counts as much as a panel."""
+    parts = ((place.intersected(each), each) for each in others if place.intersects(each))
+    return sum(round(100 * part.width() * part.height() / (of.width() * of.height())) for part, of in parts)
 
 
 def with_unbroken_terms(text: str) -> str:
@@ -59,10 +96,13 @@ def size_of(card: Card) -> QSizeF:
     widths = [title.horizontalAdvance(card.title) + _chance_width(card) + 2]
     widths += [body.horizontalAdvance(label + value) + _GUTTER + 2 for label, value in card.rows]
     widths += [body.horizontalAdvance(line[0]) + 2 + sum(_column_widths(card)) for line in card.odds]
+    widths += [body.horizontalAdvance(card.whose) + 2]
+    widths += [QFontMetricsF(font(13, bold=True)).horizontalAdvance(each) + 16 for each in card.warnings]
     width = min(max(widths), _WIDEST)
     rows = sum(_value_size(row, width).height() for row in card.rows)
     table = len(card.odds) * _ROW + _RULE * bool(card.odds)
-    return QSizeF(width + 2 * _PADDING, _heading_height(card) + rows + table + 14)
+    notes = _ROW * bool(card.whose) + (_WARNING + 4) * len(card.warnings)
+    return QSizeF(width + 2 * _PADDING, _heading_height(card) + notes + rows + table + 14)
 
 
 def _column_widths(card: Card) -> list[float]:
@@ -96,7 +136,7 @@ def _heading_height(card: Card) -> float:
 
 
 def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
-    painter.setPen(pen(BAD if card.is_refusal else LINE, 1))
+    painter.setPen(pen(BAD if card.is_refusal or card.warnings else LINE, 1))
     painter.setBrush(faded(PANEL, 0.94))
     painter.drawRoundedRect(place, 9, 9)
     line = place.adjusted(_PADDING, 6, -_PADDING, 0)
@@ -111,8 +151,8 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
         painter.drawText(line, _LEFT | Qt.TextFlag.TextWordWrap, card.title)
     else:
         draw_elided(painter, line.adjusted(0, 0, -_chance_width(card), 0), card.title)
+    top = _paint_notes(painter, card, line)
     painter.setFont(font(12))
-    top = line.bottom()
     for row in card.rows:
         room = _value_size(row, line.width())
         painter.setPen(MUTED)
@@ -125,6 +165,27 @@ def paint_card(painter: QPainter, card: Card, place: QRectF) -> None:
         _paint_odds(painter, card, QRectF(line.left(), top + _RULE, line.width(), _ROW))
 
 
+def _paint_notes(painter: QPainter, card: Card, heading: QRectF) -> float:
+    """Paint whose chance it is, and the warnings. Returns where they end."""
+    top = heading.bottom()
+    if card.whose:
+        painter.setFont(font(12))
+        painter.setPen(GOLD)
+        text = QFontMetricsF(font(12)).elidedText(card.whose, Qt.TextElideMode.ElideRight, heading.width())
+        painter.drawText(QRectF(heading.left(), top - 3, heading.width(), _ROW), _RIGHT, text)
+        top += _ROW
+    painter.setFont(font(13, bold=True))
+    for warning in card.warnings:
+        band = QRectF(heading.left(), top + 1, heading.width(), _WARNING)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(BAD)
+        painter.drawRoundedRect(band, 5, 5)
+        painter.setPen(INK)
+        draw_elided(painter, band.adjusted(7, 0, -5, 0), warning)
+        top += _WARNING + 4
+    return top
+
+
 def _paint_odds(painter: QPainter, card: Card, line: QRectF) -> None:
     painter.setPen(pen(LINE, 1))
     painter.drawLine(line.topLeft() - QPointF(0, _RULE / 2), line.topRight() - QPointF(0, _RULE / 2))
@@ -135,7 +196,7 @@ def _paint_odds(painter: QPainter, card: Card, line: QRectF) -> None:
         painter.setPen(TEXT)
         draw_elided(painter, place, who)
         painter.setFont(font(12, bold=bool(number)))
-        painter.setPen(GOLD if number else MUTED)
+        painter.setPen(TEXT if number else MUTED)
         for figure, width in zip(figures, columns, strict=False):
             place = QRectF(place.right(), place.top(), width, _ROW)
             painter.drawText(place, _RIGHT, figure)

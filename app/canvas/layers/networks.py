@@ -106,6 +106,12 @@ class NetworkLayer:
                 line = polyline((self.places[id], self.places[other]))
                 painter.strokePath(line, pen(faded(TEXT, 0.8), 0.03))
 
+    def paint_usable(self, painter: QPainter, ids: Iterable[str]) -> None:
+        for device in (self._shown[id] for id in ids if id in self._shown):
+            centre, radius = QPointF(*self.places[device.id]), _radius(device)
+            draw_disc(painter, centre, radius + 0.22, faded(GOLD, 0.45), pen(GOLD, 0.07))
+            self._paint_device(painter, device)
+
     def paint_chain(self, painter: QPainter, chain: Sequence[str]) -> None:
         points = [self.places[id] for id in chain]
         stroke(painter, polyline(points), pen(faded(GOLD, 0.3), 0.3), pen(INK, 0.13), pen(GOLD, 0.08))

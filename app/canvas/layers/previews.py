@@ -84,6 +84,10 @@ def paint_over_tokens(painter: QPainter, situation: Situation, overlay: Overlay)
                 painter.drawLine(line)
             between = line.pointAt(min(0.5, 0.6 / max(line.length(), 0.01)))
             draw_badge(painter, "exclamation-thick", 0.3, between, 0.18, BAD, pen(INK, 0.03))
+    for id in overlay.card.friends if overlay.card else ():
+        centre, radius = _disc_of(situation, id)
+        paint_ring(painter, centre, radius + 0.12, BAD)
+        draw_badge(painter, "alert", 0.34, centre + QPointF(0.8, -0.8) * radius, 0.24, BAD, pen(INK, 0.03))
 
 
 def _disc_of(situation: Situation, id: str) -> tuple[QPointF, float]:

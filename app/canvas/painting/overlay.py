@@ -35,6 +35,11 @@ class Card:
     is_refusal: bool = False
     odds: tuple[tuple[str, ...], ...] = ()
     """A table: its headings, and then a line for each token that may be harmed."""
+    whose: str = ""
+    """Whose chance it is, and of what."""
+    warnings: tuple[str, ...] = ()
+    friends: tuple[str, ...] = ()
+    """The tokens that it may harm although they are no enemies."""
 
 
 @dataclass(frozen=True)
@@ -52,3 +57,5 @@ class Overlay:
     origin: Point | None = None
     """Where an area would start."""
     device: str | None = None
+    usable_devices: tuple[str, ...] = ()
+    """Those that the chosen action could be used on."""

@@ -57,7 +57,8 @@ class MapBar(Floating):
             self._view.width() - 2 * _MARGIN,
         )
         self.setFixedSize(width, max(self.row.totalHeightForWidth(width), self.row.minimumSize().height()))
-        self.move(self._view.width() - self.width() - _MARGIN, self._view.height() - self.height() - _MARGIN)
+        room = self._view.size() - self.size()
+        self._view.put_panel(self, room.width() - _MARGIN, room.height() - _MARGIN)
 
 
 class ComputerBanner(MapBar):

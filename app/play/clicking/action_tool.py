@@ -58,6 +58,7 @@ class ActionTool(FormTool):
         self._out_of_turn: str | None = None
         self._picked: list[Any] = []
         self._picks_several = False
+        self._usable_devices: tuple[str, ...] = ()
         self._pointer: Point | None = None
         self._is_dragging = False
         self._waits_for_pointer = False
@@ -82,10 +83,18 @@ class ActionTool(FormTool):
 
     @property
     def hint(self) -> str:
+        """What to pick, and what the chosen options do."""
         help = self._offer.help if self._offer else ""
-        if not self.wanted:
-            return help
-        return pick_hint(self.wanted) + f". {help}" * bool(self._offer and self._offer.ability)
+        chosen = (
+            o for each in self.shown_needs for o in each.options if o.id == self.arguments.get(each.key)
+        )
+        notes = [option.note for option in chosen if option.note]
+        if not (wanted := self.wanted):
+            return ". ".join(notes) or help
+        pick = pick_hint(wanted)
+        if wanted.kind == "device":
+            pick += ". Those that you can use are lit" if self._usable_devices else ". None is in reach"
+        return ". ".join([pick, *notes, *[help] * bool(self._offer and self._offer.ability)])
 
     @property
     def needs(self) -> list[Parameter]:
@@ -369,13 +378,16 @@ class ActionTool(FormTool):
 
     def _refresh(self) -> None:
         situation, actor = self._session.situation, self.actor
-        self.bands = Bands()
+        self.bands, self._usable_devices = Bands(), ()
         if actor and self.chosen_action is None:
             self.bands = proposals.click_movement_ranges(situation, actor)
         elif actor and isinstance(self.chosen_action, Travel):
             self.bands = proposals.movement_ranges(situation, actor, [self.chosen_action])
         elif self.wanted and self.wanted.kind == "device":
-            self.bands = Bands(needs_networks=True)
+            self.bands, key = Bands(needs_networks=True), self.wanted.key
+            self._usable_devices = tuple(
+                id for id in situation.state.devices if self._propose_with({key: id}).commands
+            )
         self.form_changed.emit()
         self._show_preview()
         self.changed.emit()
@@ -416,4 +428,4 @@ class ActionTool(FormTool):
             overlay = replace(overlay, device=device.id if device else None)
         elif point and not self._session.is_waiting:
             overlay = Overlay(card=card_for(situation, Proposal(), point))
-        self.show(overlay)
+        self.show(replace(overlay, usable_devices=self._usable_devices))

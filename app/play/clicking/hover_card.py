@@ -5,12 +5,15 @@ from dataclasses import replace
 from app.canvas.layers.stairs import destination_of
 from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Card
+from app.play.clicking.best_attack import gives_up_attack
+from app.play.clicking.hacks import refused_hacks
 from app.play.clicking.proposals import Proposal, door_at, token_at
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics import triggers
 from engine.fight.mechanics.doors import DoorPlan
 from engine.fight.mechanics.travel import MovePlan
-from engine.fight.session.previews import KnownForecast, Preview, chance_in_words, preview_of
+from engine.fight.session.previews import Chance, KnownForecast, Preview, chance_in_words, preview_of
+from engine.fight.session.resolution import actions_of
 from engine.fight.state.devices import (
     camera_eye,
     device_cells,
@@ -44,6 +47,9 @@ def card_for(
     cell = cell_at(situation, point)
     anchor = situation.grid.centre(cell) if is_on_a_cell else point
     about_device = device_rows(situation, device) if device else ()
+    active = situation.active
+    if device and active and situation.viewer in (None, active.side):
+        about_device += refused_hacks(situation, active, device)
     here = (("Here", device.name), *about_device) if device else ()
     door = None if is_on_a_cell else door_at(situation, point)
     about_door = _door_rows(situation, door) if door else ()
@@ -69,23 +75,58 @@ def card_for(
     rows += about_door if isinstance(plan, DoorPlan) else ()
     if len(rows) > _MOST_ROWS:
         rows = (*rows[: _MOST_ROWS - 1], ("And", f"{len(rows) - _MOST_ROWS + 1} more"))
-    return Card(anchor, plan.title, rows, preview.chance, odds=odds_table(situation, preview))
+    chance, whose = _headline(proposal, preview)
+    friends = _friends_at_risk(proposal, preview)
+    warnings = (
+        *[f"Friendly fire: {listed([situation.token(id).name for id in friends])}"] * bool(friends),
+        *["Gives up this turn's attack"] * gives_up_attack(situation, proposal),
+    )
+    odds = odds_table(situation, preview)
+    return Card(anchor, plan.title, rows, chance, odds=odds, whose=whose, warnings=warnings, friends=friends)
+
+
+def _headline(proposal: Proposal, preview: Preview) -> tuple[Chance | None, str]:
+    """The one chance that is shown large, and whose it is. Against one target, it counts the defence."""
+    if proposal.last is None or (id := proposal.last[1].actor) is None:
+        return preview.chance, ""
+    (situation, command), plan = proposal.last, proposal.plans[-1]
+    whose = f"{situation.token(id).name}'s chance"
+    if len(preview.forecasts) == 1 and (only := preview.forecasts[0]).target != id:
+        target = f" {situation.token(only.target).name}" * bool(plan.cells)
+        return only.hit, f"{whose} to hit{target}" + f", against {only.defence}" * bool(only.defence)
+    action = actions_of(rule_set_of(situation))[command.action]
+    is_blow = action.is_attack(plan) and plan.cause is not None and len(plan.aims) == 1 and not plan.cells
+    return preview.chance, f"{whose} to {'hit' if is_blow else 'succeed'}" * (preview.chance is not None)
+
+
+def _friends_at_risk(proposal: Proposal, preview: Preview) -> tuple[str, ...]:
+    if proposal.last is None or (id := proposal.last[1].actor) is None:
+        return ()
+    (situation, command), plan = proposal.last, proposal.plans[-1]
+    if not actions_of(rule_set_of(situation))[command.action].is_attack(plan):
+        return ()
+    caught = [each.target for each in preview.forecasts if each.hit != 0]
+    caught += [aim.target for aim in plan.aims if plan.cells]
+    tokens, actor = map(situation.token, dict.fromkeys(caught)), situation.token(id)
+    return tuple(
+        each.id for each in tokens if not situation.are_enemies(actor, each) and not each.has("dead")
+    )
 
 
 def odds_table(situation: Situation, preview: Preview) -> tuple[tuple[str, ...], ...]:
-    """A column is left out if nothing is known of it, and the table if it would only repeat the chance."""
+    """A column is left out if nothing is known of it, or if it would only repeat the headline."""
     forecasts = sorted(preview.forecasts, key=lambda each: -(each.damage or 0))
+    has_hits = len(forecasts) > 1
     has_criticals = any(each.critical for each in forecasts)
     has_harm = any(each.damage is not None for each in forecasts)
-    if not (has_harm or has_criticals) and [each.hit for each in forecasts] in ([], [preview.chance]):
+    if not (has_hits or has_harm or has_criticals):
         return ()
 
     def line(each: KnownForecast) -> tuple[str, ...]:
-        who = situation.token(each.target).name + f", with {each.defence}" * bool(each.defence)
         harm = chance_in_words(each.drop), "?" if each.damage is None else f"{each.damage:.1f}"
         return (
-            f"Against {each.defence}" if each.defence and len(forecasts) == 1 else who,
-            chance_in_words(each.hit),
+            situation.token(each.target).name + f", with {each.defence}" * bool(each.defence and has_hits),
+            *[chance_in_words(each.hit)] * has_hits,
             *[chance_in_words(each.critical)] * has_criticals,
             *harm * has_harm,
         )
@@ -93,7 +134,7 @@ def odds_table(situation: Situation, preview: Preview) -> tuple[tuple[str, ...],
     lines = [*map(line, forecasts)]
     if len(lines) > _MOST_FORECASTS:
         lines[_MOST_FORECASTS - 1 :] = [(f"And {len(lines) - _MOST_FORECASTS + 1} more",)]
-    return ("", "Hit", *["Critical"] * has_criticals, *("Drop", "Avg. harm") * has_harm), *lines
+    return ("", *["Hit"] * has_hits, *["Critical"] * has_criticals, *("Drop", "Avg. harm") * has_harm), *lines
 
 
 def _token_rows(situation: Situation, token: Token) -> tuple[Row, ...]:

@@ -5,6 +5,8 @@ from typing import Any
 
 from app.canvas.level_stack import cell_at, stack_of
 from app.play.clicking import proposals
+from app.play.clicking.best_attack import propose_attack
+from app.play.clicking.hacks import propose_hack
 from app.play.clicking.proposals import Proposal
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
@@ -52,17 +54,19 @@ def propose_default(
     device: Device | None,
     is_dragging: bool,
 ) -> Proposal:
-    """Propose to move, attack, use a door or stairs, or pick something up. `device` is under the point."""
+    """Propose to move, attack, hack, use a door or stairs, or pick something up. `device` is under it."""
     token, goal = proposals.token_at(situation, point), proposals.destination(situation, actor, point)
     if not is_dragging and (door := proposals.door_at(situation, point)):
         return proposals.propose_door(situation, actor, door, point)
+    if not is_dragging and device and (hack := propose_hack(situation, actor, device)):
+        return hack
     if not is_dragging and device and device.carrier:
         return Proposal()
     traveller = situation.steered_by(actor)
     is_own = token is not None and token.id in (actor.id, traveller.id)
     if token and not is_own and not situation.rules.is_down(token):
         is_foe = situation.are_enemies(actor, token)
-        return proposals.propose_attack(situation, actor, token) if is_foe else Proposal()
+        return propose_attack(situation, actor, token) if is_foe else Proposal()
     is_on_itself = is_own and not is_dragging
     if not is_dragging and (interaction := proposals.propose_interaction(situation, actor, point)):
         return interaction

@@ -163,14 +163,14 @@ def click_movement_ranges(situation: Situation, actor: Token) -> Bands:
     near = movement_ranges(
         situation, actor, [action for action in plain_move_actions(situation, actor) if action.has_band]
     )
-    if (extension := _move_extension(situation, actor)) is None:
+    if (extension := move_extension(situation, actor)) is None:
         return near
     _, then = extension
     far = movement_ranges(then, then.token(actor.id), plain_move_actions(then, then.token(actor.id))[:1])
     return Bands((near.cells or (frozenset(),)) + far.cells, near.threatened | far.threatened)
 
 
-def _move_extension(situation: Situation, actor: Token) -> tuple[Proposal, Situation] | None:
+def move_extension(situation: Situation, actor: Token) -> tuple[Proposal, Situation] | None:
     """The action that would extend the actor's move, and the situation after it."""
     if situation.is_exploring:
         return None
@@ -186,7 +186,7 @@ def _move_extension(situation: Situation, actor: Token) -> tuple[Proposal, Situa
 
 def propose_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[Cell, ...]) -> Proposal:
     direct = _by_plain_travel(situation, actor, goal, via)
-    if not direct.refusal or (extension := _move_extension(situation, actor)) is None:
+    if not direct.refusal or (extension := move_extension(situation, actor)) is None:
         return direct
     first, then = extension
     extended = first.followed_by(_by_plain_travel(then, then.token(actor.id), goal, via))
@@ -222,34 +222,13 @@ def _by_plain_travel(situation: Situation, actor: Token, goal: Cell, via: tuple[
     return replace(proposal, last=fallback) if proposal.refusal else proposal
 
 
-def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposal:
-    """Use the rule set's first attack, after walking up to the target if need be."""
-    for action in rule_set_of(situation).actions:
-        if action.intent == "attack" and any(
-            each.kind == "tokens" for each in action.needs(situation, actor)
-        ):
-            break
-    else:
-        return Proposal()
-    command = Command(action.id, actor.id, {"targets": (target.id,)})
-    direct = propose(situation, command)
-    if not direct.refusal or why_unavailable(situation, actor, action):
-        return direct
-    if approach := _after_walking_up(
-        situation, actor, partial(propose, command=command), situation.cells(target)
-    ):
-        return approach
-    cover = situation.cover(actor, target)
-    return direct if cover.sees else replace(direct, cover=cover)
-
-
 def propose_door(situation: Situation, actor: Token, door: str, point: Point) -> Proposal:
     wanted = "close-door" if situation.state.doors[door].state == "open" else "open-door"
     command = Command(wanted, actor.id, {"door": door})
     direct = propose(situation, command)
     if direct.refusal and door not in doors_at_hand(situation, actor):
         cells = (cell_at(situation, point),)
-        return _after_walking_up(situation, actor, partial(propose, command=command), cells) or direct
+        return after_walking_up(situation, actor, partial(propose, command=command), cells) or direct
     return direct
 
 
@@ -275,7 +254,7 @@ def propose_interaction(situation: Situation, actor: Token, point: Point) -> Pro
         return direct
     standing = [*(each.id for each in things if not _is_loose(situation, each)), *fallen]
     return (
-        _after_walking_up(situation, actor, partial(_use_any, actor.id, standing), (cell,))
+        after_walking_up(situation, actor, partial(_use_any, actor.id, standing), (cell,))
         if standing
         else None
     )
@@ -292,7 +271,7 @@ def _use_any(actor: str, ids: list[str], situation: Situation) -> Proposal:
     return Proposal(refusal="Nothing can be done with that")
 
 
-def _after_walking_up(
+def after_walking_up(
     situation: Situation, actor: Token, act: Callable[[Situation], Proposal], cells: tuple[Cell, ...]
 ) -> Proposal | None:
     """Walk to the nearest place near `cells` from which `act` is legal, and do it there."""
@@ -302,13 +281,15 @@ def _after_walking_up(
             proposal = act(situation.supposing(replace(paid, cell=cell)))
             if proposal.refusal:
                 continue
-            if situation.is_exploring:
-                walk = _by_plain_travel(situation, actor, cell, ())
-            else:
-                walk = propose(situation, Command(travel.id, actor.id, {"to": cell}))
-            if not walk.refusal:
+            if not (walk := propose_walk(situation, actor, travel, cell)).refusal:
                 return walk.followed_by(proposal)
     return None
+
+
+def propose_walk(situation: Situation, actor: Token, travel: Travel, cell: Cell) -> Proposal:
+    if situation.is_exploring:
+        return _by_plain_travel(situation, actor, cell, ())
+    return propose(situation, Command(travel.id, actor.id, {"to": cell}))
 
 
 def _places_near(

@@ -67,6 +67,8 @@ def action_for(window: QMainWindow, item: Item) -> QAction:
     ]
     # A sequence listed twice is ambiguous to Qt, and then does nothing.
     action.setShortcuts(list({key.toString(): key for key in keys}.values()))
+    # Held down, its key would end everyone's turn.
+    action.setAutoRepeat(item.id != "end-turn")
     hint = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     action.setToolTip(tooltip(action.iconText(), hint))
     if item.icon:

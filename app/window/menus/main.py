@@ -207,6 +207,7 @@ class MainMenus:
         for number in range(1, 10):
             key = QAction(window)
             key.setShortcut(str(number))
+            key.setAutoRepeat(False)
             key.triggered.connect(lambda _=False, number=number: self._press(number))
             window.addAction(key)
         if sys.platform == "darwin":

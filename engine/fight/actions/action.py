@@ -116,6 +116,8 @@ class Action(Described, ABC, Generic[PlanT]):
     """Common actions keep their place on the action bar, available or not."""
     extends_move: ClassVar[bool] = False
     """Whether, with no arguments, it only adds to the movement left, so that a far click may take it."""
+    hack_depth: ClassVar[int] = 0
+    """A click on a device takes the deepest hack that is legal with that `device` alone. 0 is no hack."""
     at_any_time: ClassVar[bool] = False
     while_down: ClassVar[bool] = False
     is_effortless: ClassVar[bool] = False

@@ -32,7 +32,8 @@ class Option:
     cell: Cell | None = None
     """In a choice: the option is picked on the map, at this cell."""
     merit: float | None = None
-    """For the computer: how much better it is than declining, roughly in chances. None if unknown."""
+    """For the computer: how much better it is than declining, roughly in chances. None if unknown.
+    0 means that it changes nothing, which is all that the players are told of it."""
     is_last_resort: bool = False
     """Whether, as an action's argument, the computer leaves it to people."""
 
@@ -105,6 +106,10 @@ class Choice:
     @property
     def key(self) -> str:
         return f"{self.token} chooses among {[option.id for option in self.options]}"
+
+    def is_futile(self, option: Option) -> bool:
+        """Whether taking it comes to the same as declining."""
+        return self.optional and option.merit == 0
 
     def check(self, answer: "Answer") -> None:
         ids = [option.id for option in self.options]

@@ -73,7 +73,7 @@ class Redactor:
         return changed(
             question,
             prompt=(is_safe and self.line(question.prompt)) or "There is a choice to make.",
-            options=tuple(self._option(each, about) for each in question.options),
+            options=tuple(self._option(each, about, question.is_futile(each)) for each in question.options),
             about=next(filter(self._sees, about), None),
         )
 
@@ -143,9 +143,9 @@ class Redactor:
             return detail if self._is_own(subject) and self._may_explain(about) else ""
         return self._text(detail) if isinstance(detail.form, Secret) or self._is_own(subject) else ""
 
-    def _option(self, option: Option, about: tuple[str, ...]) -> Option:
+    def _option(self, option: Option, about: tuple[str, ...], is_futile: bool) -> Option:
         note = self._text(option.note) if isinstance(option.note, Words) or self._may_explain(about) else ""
-        return changed(option, label=self._text(option.label), note=note, merit=None)
+        return changed(option, label=self._text(option.label), note=note, merit=0 if is_futile else None)
 
     def _outline(self, entry: Entry) -> Words:
         """What stands in for plain text that may hold a secret name."""

@@ -42,7 +42,9 @@ class _DamageReduction(Reaction[IncomingDamage]):
         reduction = self.odds(situation, reactor)
         unhurt = reduction.chance(lambda each: not wounds_from(amount - each, reactor.sheet.resilience))
         notes = (dice, *["1 Vigour"] * self.vigour, f"{percent(unhurt)} stops all")
-        return Option(self.id, self.label, " · ".join(notes), self.icon)
+        wounds = wounds_from(amount, reactor.sheet.resilience)
+        helps = reduction.chance(lambda each: wounds_from(amount - each, reactor.sheet.resilience) < wounds)
+        return Option(self.id, self.label, " · ".join(notes), self.icon, merit=None if helps else 0)
 
     def odds(self, situation: Situation, reactor: Trooper) -> Odds[int]:
         """The odds of each amount that the reaction takes off the damage."""

@@ -1,7 +1,7 @@
 """The base of actions that need no preview beyond their name, and logging what a token did."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from engine.fight.actions.action import Action, Aim, Plan
@@ -47,7 +47,9 @@ class SimpleAction(Action[SimplePlan]):
 def option_parameter(
     key: str, label: str, names: Iterable[str], when: tuple[tuple[str, str], ...] = ()
 ) -> Parameter:
-    options = tuple(Option(name, sentence(name)) for name in dict.fromkeys(names))
+    """A mapping gives each name a note, which says what it does."""
+    notes = names if isinstance(names, Mapping) else dict.fromkeys(names, "")
+    options = tuple(Option(name, sentence(name), note) for name, note in notes.items())
     return Parameter(key, "option", label, optional=True, options=options, when=when)
 
 

@@ -74,7 +74,7 @@ def weapon_parameters(
     for gun in (weapon for weapon in weapons if weapon.spec.selectors):
         modes = [mode for mode in FIRE_MODES.values() if mode.selector in gun.spec.selectors]
         modes.sort(key=lambda mode: (not (takes_single_shots or mode.has_recoil), mode.selector != gun.mode))
-        options, when = tuple(Option(mode.id, mode.id) for mode in modes), (("weapon", gun.name),)
+        options, when = tuple(Option(mode.id, mode.id, mode.note) for mode in modes), (("weapon", gun.name),)
         planned = Parameter("planned_bullets", "whole", "Bullets in the phase", optional=True, when=when)
         needs += [
             Parameter("mode", "option", "Mode", optional=True, options=options, when=when),

@@ -113,7 +113,7 @@ class Interrupt(Reaction[Defending]):
         chance = self.amended(reactor, event).chance
         note = note_of(price, f"defence {signed(dice)}", odds_note(event.token, chance, "to hit"))
         expected = _as_expected(situation, reactor, event)
-        merit = expected.chance - self.amended(reactor, expected).chance
+        merit = round(expected.chance - self.amended(reactor, expected).chance, 9)
         return Option(self.id, self.label, note, self.icon, merit=merit)
 
     def perform(self, context: Context, reactor: Runner, event: Defending) -> Event:

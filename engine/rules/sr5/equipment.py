@@ -68,6 +68,11 @@ class FireMode:
     def defence(self) -> int:
         return 1 - self.bullets
 
+    @property
+    def note(self) -> str:
+        burst = f": {self.bullets} bullets, and −{-self.defence} to the target's defence"
+        return self.label + (burst if self.defence else ": one bullet")
+
 
 FIRE_MODES = {
     mode.id: mode

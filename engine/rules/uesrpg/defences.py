@@ -119,7 +119,7 @@ class Defence(Reaction[IncomingAttack]):
         if is_rolled and not situation.knows_sheet(defender.side, situation.token(attack.attacker)):
             attack = replace(attack, check=Check(attack.attacker, attack.check.purpose, (_USUAL_ATTACK,)))
         hit, back = (self.chance_of(result, situation, attack) for result in ("hit", "countered"))
-        return attack.check.chance - hit + back
+        return round(attack.check.chance - hit + back, 9)
 
     def perform(self, context: Context, reactor: Fighter, event: IncomingAttack) -> Event:
         defence = self._plan(context, event.attack)

@@ -45,6 +45,6 @@ def test_an_overlay_follows_the_fight_and_the_foe_that_is_pointed_at(play, windo
 def test_the_card_has_the_forecast(play_without_widgets):
     hand = play_without_widgets(drawn("A..b", A={"weapons": [RIFLE]}, b={"hp": 1}))
     assert hand.hover((3, 0)).odds == (
-        ("", "Hit", "Critical", "Drop", "Avg. harm"),
-        ("b", "50%", "5%", "50%", "0.5"),
+        ("", "Critical", "Drop", "Avg. harm"),
+        ("b", "5%", "50%", "0.5"),
     )

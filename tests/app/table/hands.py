@@ -4,7 +4,7 @@ from functools import cache
 
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel, QListWidget, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QListWidget, QMessageBox, QWidget
 
 from tests.app.driver import Driver
 
@@ -27,7 +27,18 @@ class Finger(Driver):
         self.tap(self.spot(place))
 
     def tap(self, spot):
+        self._tap_within(0, spot)
+
+    def double_tap(self, spot):
+        self.tap(spot)
+        self._tap_within(10**6, spot)
+
+    def _tap_within(self, milliseconds, spot):
+        """Whether two taps make a double tap must not depend on how fast the test runs."""
+        usual = QApplication.doubleClickInterval()
+        QApplication.setDoubleClickInterval(milliseconds)
         self._stroke([spot])
+        QApplication.setDoubleClickInterval(usual)
 
     def drag(self, start, end):
         self.swipe(self.spot(start), self.spot(end))

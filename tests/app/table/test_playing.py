@@ -85,7 +85,7 @@ def test_they_cannot_act_for_a_foe(show):
     assert session.fight.record is before
 
 
-def test_undo_stops_at_a_roll_a_discovery_and_the_gms_steps(show):
+def test_undo_stops_at_a_roll_and_the_gms_steps_but_not_at_new_ground(show):
     session, finger = show(
         Table("A.... b....", wall("door", (3, 0), (3, 2), id="gate"), b={"weapons": []}).fight
     )
@@ -102,7 +102,8 @@ def test_undo_stops_at_a_roll_a_discovery_and_the_gms_steps(show):
     finger.click((0, 1))
     assert session.fight.rolls and not is_undone()
     finger.click((3.0, 0.5))
-    assert finger.situation.map.knows((4, 0)) and not session.fight.rolls and not is_undone()
+    assert finger.situation.map.knows((4, 0)) and not session.fight.rolls and is_undone()
+    assert finger.situation.map.knows((4, 0)) and finger.situation.state.doors["gate"].state == "closed"
 
 
 def test_they_answer_their_own_reaction_and_roll_real_dice(both):
@@ -266,3 +267,22 @@ def test_enter_confirms_the_targets_that_are_picked(show):
     finger.click((3, 1))
     QTest.keyClick(finger.screen.view, Qt.Key.Key_Return)
     assert session.fight.record.command.arguments.get("targets") == ("b", "c")
+
+
+def test_the_keys_work_unless_the_display_is_locked_and_a_double_tap_ends_one_turn(show):
+    session, finger = show(Table("ABCDe").fight)
+    finger.window.activateWindow()
+    finger.settle()
+    finger.key("1")
+    assert finger.screen.tool.chosen_action
+    finger.key(Qt.Key.Key_Escape)
+    assert not finger.screen.tool.chosen_action
+    for is_locked, turn in ((True, "A"), (False, "B")):
+        finger.window.update_curtain(False, is_locked)
+        finger.key("e")
+        assert session.situation.active.id == turn
+    finger.key("z", Qt.KeyboardModifier.ControlModifier)
+    assert session.situation.active.id == "A"
+    end_turn = finger.find("End turn")
+    finger.double_tap(end_turn.mapTo(finger.window, end_turn.rect().center()))
+    assert session.situation.active.id == "B"

@@ -38,9 +38,13 @@ def _called_shot_parameters(situation: Situation) -> tuple[Parameter, ...]:
 def _parameters_for_segments(segments: tuple[str, ...]) -> tuple[Parameter, ...]:
     calls = (
         Option("none", "None"),
-        *(Option(id, f"+{count} DD, at +{count} DS") for id, count in _EXTRA_DICE.items()),
-        Option("condition", "A condition, at +2 DS"),
-        *[Option("segment", "A segment, at +2 DS")] * bool(segments),
+        *(
+            Option(id, f"+{count} DD, at +{count} DS", "More damage dice, but harder to hit")
+            for id, count in _EXTRA_DICE.items()
+        ),
+        Option("condition", "A condition, at +2 DS", "A hit inflicts the condition, even with no wound"),
+        *[Option("segment", "A segment, at +2 DS", "A wound disables a device in that segment")]
+        * bool(segments),
     )
     return (
         Parameter("called", "option", "Called shot", optional=True, options=calls),

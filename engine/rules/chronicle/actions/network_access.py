@@ -52,6 +52,7 @@ class _BreakInPlan(Plan):
 class BreakIn(Action[_BreakInPlan]):
     id, label, icon, slot, intent = "break-in", "Break in", "lan-connect", "tactical", "interact"
     help = "In range of any of a network's devices, meet its weakest one's DS with Interfacing, to join it."
+    hack_depth = 1
 
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Parameter, ...]:
         return DEVICE, _network_parameter(situation, "The device's first")

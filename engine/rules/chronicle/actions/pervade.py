@@ -61,6 +61,7 @@ class _PervadePlan(Plan):
 class Pervade(Action[_PervadePlan]):
     id, label, icon, slot, intent = "pervade", "Pervade", "bug", "tactical", "attack"
     help = "Exceed IDef with Interfacing to compromise a device. A shared network gives any range, and +1."
+    hack_depth = 2
     parameters = DEVICE_OR_CARRIER, replace(TARGET, optional=True)
 
     def obstacle(self, situation: Situation, actor: Trooper) -> str | None:

@@ -41,6 +41,16 @@ STATISTICS = {
 }
 ZONES = {"flash-point": "flash point", "ao": "AO", "theater": "Theater"}
 _MAP = "flash-point"
+_ZONE_NOTES = {
+    _MAP: "The flash point is this map: the sweep goes through walls, and finds devices too",
+    "ao": "The area of operations lies just off the map: learn who is coming from there, and when",
+    "theater": "The theater lies far off the map: learn who is coming from there, and when",
+}
+_MODES = {
+    "sweep": "Search a zone",
+    "inspect": "Learn some of one token's statistics",
+    "mark": "Mark one token, so that its moves set off Overwatch",
+}
 # The choice is not optional, so that a policy of taking every reaction does not reveal the token.
 _TO_REVEAL = (
     Option("keep-hidden", "Keep it hidden", icon="eye-off"),
@@ -53,9 +63,9 @@ class Scan(SimpleAction):
     help = "With a scanner: sweep a zone for tokens and devices, inspect a token, or mark one for Overwatch."
 
     def needs(self, situation: Situation, actor: Trooper) -> tuple[Parameter, ...]:
-        zones = tuple(Option(id, sentence(name)) for id, name in ZONES.items())
+        zones = tuple(Option(id, sentence(name), _ZONE_NOTES[id]) for id, name in ZONES.items())
         return (
-            option_parameter("mode", "Mode", ("sweep", "inspect", "mark")),
+            option_parameter("mode", "Mode", _MODES),
             Parameter("zone", "option", "Zone", optional=True, options=zones, when=(("mode", "sweep"),)),
             *(replace(TARGET, when=(("mode", mode),)) for mode in ("inspect", "mark")),
         )

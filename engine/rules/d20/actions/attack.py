@@ -28,7 +28,11 @@ from engine.rules.d20.status import AttackSequence, Fighter
 from engine.rules.d20.wielding import best_rate, melee_wielding, usual_wielding, wielding_against
 from engine.scenario.wording import counted
 
-_MODES = (Option("usual", "As made"), Option("strike", "To strike"), Option("throw", "To throw"))
+_MODES = (
+    Option("usual", "As made"),
+    Option("strike", "To strike", "Hit with it in melee, even if it is a gun"),
+    Option("throw", "To throw", "Throw it, and so let go of it"),
+)
 _MODE = Parameter("mode", "option", "Use it", optional=True, options=_MODES)
 
 

@@ -175,7 +175,10 @@ class _ContestAction(Action[ContestPlan]):
 class Shove(_ContestAction):
     id, label, icon = "shove", "Shove", "arrow-expand-right"
     help = "In place of one attack, win a contest to push a foe 5 ft (10 ft on a critical) or knock it prone."
-    parameters = TARGET, option_parameter("effect", "Effect", ("push", "prone"))
+    parameters = (
+        TARGET,
+        option_parameter("effect", "Effect", {"push": "Push it away from you", "prone": "Knock it down"}),
+    )
 
     def plan(self, situation: Situation, actor: Fighter, arguments: Arguments) -> ContestPlan:
         plan = super().plan(situation, actor, arguments)

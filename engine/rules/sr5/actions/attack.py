@@ -51,6 +51,7 @@ from engine.scenario.wording import counted
 
 PLANNED_BULLETS = "planned-bullets"
 _MOST_BULLET_OPTIONS = 4
+_CALLED_SHOTS = ("+2 damage", "Disarms, and deals no damage", "Knocks down, and deals no damage")
 
 
 class Attack(Action[AttackActionPlan]):
@@ -191,7 +192,9 @@ class TakeAim(SimpleAction):
 class CallShot(SimpleAction):
     id, label, icon, slot, intent = "call-shot", "Call shot", "bullseye-arrow", "free", "prepare"
     help = "The next attack in this phase takes −4, for +2 damage, or to disarm or knock down instead."
-    parameters = (option_parameter("effect", "For", get_args(CalledShot)),)
+    parameters = (
+        option_parameter("effect", "For", dict(zip(get_args(CalledShot), _CALLED_SHOTS, strict=True))),
+    )
 
     def obstacle(self, situation: Situation, actor: Runner) -> str | None:
         return f"{actor.name} has already called a shot" if actor.status.phase.called_shot else None

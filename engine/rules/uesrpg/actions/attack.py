@@ -31,9 +31,9 @@ from engine.scenario.wording import sentence
 PlanT = TypeVar("PlanT")
 _VARIATIONS = (
     Option("normal", "Normal"),
-    Option("all-out", "All Out Attack"),
-    Option("precision", "Precision Strike"),
-    Option("coup-de-grace", "Coup de Grâce"),
+    Option("all-out", "All Out Attack", "+20 in melee, for a second AP"),
+    Option("precision", "Precision Strike", "−20, but you choose where it lands"),
+    Option("coup-de-grace", "Coup de Grâce", "Kills a helpless target, with no roll"),
 )
 _LOCATION_OPTIONS = tuple(Option(place, sentence(in_words(place))) for place in LOCATIONS)
 _LOCATION = Parameter("location", "option", "At", optional=True, options=_LOCATION_OPTIONS)

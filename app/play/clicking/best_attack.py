@@ -1,0 +1,196 @@
+"""The attack that a click on a foe stands for, and the move that it needs.
+
+It is chosen from the situation that is given, so on the table display from what the players know.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from app.play.clicking.offers import offers_for
+from app.play.clicking.proposals import Proposal, move_extension, plain_move_actions, propose, propose_walk
+from engine.fight.actions.action import Action
+from engine.fight.actions.ruleset import rule_set_of
+from engine.fight.mechanics.travel import Travel
+from engine.fight.session.forecasts import forecast_of
+from engine.fight.session.resolution import actions_of, cost_of_plan, why_unavailable
+from engine.fight.state.commands import Command
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import Token
+from engine.rules.common.inventory import UNARMED
+from engine.space.units import TOUCH, Cell
+
+# What is left of an attack's worth for each drawback.
+_NOT_THE_USUAL = 0.85
+_CHANGES_WEAPON = 0.45
+_SPENDS_A_USE = 0.5
+_AFTER_A_MOVE = 0.4
+_PROVOKES = 0.6
+_FRIENDS_WEIGHT = 2
+_CLOSE = 2
+"""Within this many cells every place is tried, since a low wall may stop a blow from one and not the next."""
+
+
+@dataclass(frozen=True)
+class _Attack:
+    command: Command
+    is_usual: bool
+    """Whether it is what the game's Attack button starts with."""
+    weight: float
+    spends_a_use: bool
+
+
+@dataclass(frozen=True)
+class _Approach:
+    """A way of moving, after any action that must come first."""
+
+    first: Proposal
+    situation: Situation
+    travel: Travel
+    mover: Token
+    """The actor, having paid for the move."""
+
+
+def propose_attack(situation: Situation, actor: Token, target: Token) -> Proposal:
+    # The pointer asks again with each pixel that it moves.
+    return situation.cached(("best attack", actor.id, target.id), lambda: _best(situation, actor, target))
+
+
+def gives_up_attack(situation: Situation, proposal: Proposal) -> bool:
+    """Whether it is a move that spends what the actor could otherwise attack with."""
+    if proposal.last is None or situation.is_exploring or not proposal.plans:
+        return False
+    (then, command), rules = proposal.last, rule_set_of(situation)
+    travel = actions_of(rules).get(command.action)
+    if command.actor is None or not isinstance(travel, Travel):
+        return False
+    actor, mover = situation.token(command.actor), then.token(command.actor)
+    attack = _usual_action(situation, actor)
+    paid = mover.paying(cost_of_plan(then, mover, travel, proposal.plans[-1]))
+    return bool(
+        attack
+        and not why_unavailable(situation, actor, attack)
+        and why_unavailable(then.supposing(paid), paid, attack)
+    )
+
+
+def _best(situation: Situation, actor: Token, target: Token) -> Proposal:
+    if (usual := _usual_action(situation, actor)) is None:
+        return Proposal()
+    scored, too_far = list[tuple[float, _Attack, Proposal]](), list[_Attack]()
+    for attack in _attacks(situation, actor, target, usual):
+        proposal = propose(situation, attack.command)
+        if worth := _worth(proposal, target):
+            scored.append((worth * attack.weight, attack, proposal))
+        # One whose gun is empty should hear so, and not be sent in with bare hands.
+        elif attack.is_usual or UNARMED not in attack.command.arguments.values():
+            too_far.append(attack)
+    if any(not attack.spends_a_use for _, attack, _ in scored):
+        scored = [each for each in scored if not each[1].spends_a_use]
+        too_far = [each for each in too_far if not each.spends_a_use]
+    approaches = [*_approaches(situation, actor)] if too_far else []
+    for attack in too_far:
+        if proposal := next(filter(None, (_after(each, attack, target) for each in approaches)), None):
+            scored.append((_worth(proposal, target) * attack.weight * _AFTER_A_MOVE, attack, proposal))
+    if (best := max(scored, key=lambda each: each[0], default=None)) and best[0] > 0:
+        return best[2]
+    direct = propose(situation, Command(usual.id, actor.id, {"targets": (target.id,)}))
+    if not direct.refusal or why_unavailable(situation, actor, usual):
+        return direct
+    cover = situation.cover(actor, target)
+    return direct if cover.sees else replace(direct, cover=cover)
+
+
+def _usual_action(situation: Situation, actor: Token) -> Action[Any] | None:
+    attacks = (each for each in rule_set_of(situation).actions if each.intent == "attack")
+    return next((a for a in attacks if any(p.kind == "tokens" for p in a.needs(situation, actor))), None)
+
+
+def _attacks(situation: Situation, actor: Token, target: Token, usual: Action[Any]) -> Iterator[_Attack]:
+    """One for each weapon, spell and ability that is aimed at a token. Finer options keep their defaults."""
+    for offer in offers_for(situation, actor):
+        action, ability = offer.action, offer.ability
+        is_attack = ability.is_attack if ability and offer.arguments else action.intent == "attack"
+        can_harm = action is usual or type(action).forecast is not Action.forecast
+        if not (is_attack and can_harm) or offer.why_unavailable(situation, actor):
+            continue
+        needs = action.needs(situation, actor)
+        choice = None if offer.arguments else next((each for each in needs if each.kind == "option"), None)
+        ids = [each.id for each in choice.options if not each.is_last_resort] if choice else []
+        for number, given in enumerate([{choice.key: id} for id in ids] if choice else [offer.arguments]):
+            kinds = {each.kind: each for each in needs if each.applies(given)}
+            if "tokens" in kinds and "route" not in kinds:
+                command = Command(action.id, actor.id, {**given, kinds["tokens"].key: (target.id,)})
+                weight = _NOT_THE_USUAL if action is not usual else _CHANGES_WEAPON if number else 1
+                weight *= _SPENDS_A_USE if offer.uses else 1
+                yield _Attack(command, action is usual and not number, weight, bool(offer.uses))
+
+
+def _worth(proposal: Proposal, target: Token) -> float:
+    """The harm that it is likely to do. It is 0 if it is refused, or is no way to harm the target."""
+    if proposal.refusal or proposal.last is None:
+        return 0
+    situation, command = proposal.last
+    actor, harm = situation.token(command.actor or ""), 0.0
+    for each in forecast_of(situation, command, proposal.plans[-1]):
+        if each.target == target.id:
+            harm += max(each.share, TOUCH)
+        elif not situation.are_enemies(actor, situation.token(each.target)):
+            harm -= _FRIENDS_WEIGHT * each.share
+    return harm * (_PROVOKES if any(plan.provocations for plan in proposal.plans) else 1)
+
+
+def _approaches(situation: Situation, actor: Token) -> Iterator[_Approach]:
+    """The plain move comes first, and then those that cost more."""
+
+    def by(first: Proposal, then: Situation) -> Iterator[_Approach]:
+        mover = then.token(actor.id)
+        for number, travel in enumerate([] if mover.seat else plain_move_actions(then, mover)):
+            if number == 0 or (travel.has_band and not then.is_exploring):
+                paid = mover.paying(rule_set_of(then).cost_of(then, mover, travel))
+                yield _Approach(first, then, travel, paid.with_pace(steps=mover.pace.steps + 1))
+
+    yield from by(Proposal(), situation)
+    if extension := move_extension(situation, actor):
+        yield from by(*extension)
+
+
+def _after(approach: _Approach, attack: _Attack, target: Token) -> Proposal | None:
+    """The attack from the place that is quickest to reach, of those from which it can be made."""
+    situation, mover = approach.situation, approach.mover
+    action = actions_of(rule_set_of(situation))[attack.command.action]
+    if why_unavailable(situation.supposing(mover), mover, action):
+        return None
+    beyond = math.inf
+    for cell, distance in _places(approach, target):
+        # Refused in plain sight from this far, it would be refused from any farther.
+        if (distance > _CLOSE and distance >= beyond) or not _sees(approach, cell, target):
+            continue
+        proposal = propose(situation.supposing(replace(mover, cell=cell)), attack.command)
+        if not _worth(proposal, target):
+            beyond = min(beyond, distance)
+        elif not (walk := propose_walk(situation, situation.token(mover.id), approach.travel, cell)).refusal:
+            return approach.first.followed_by(walk).followed_by(proposal)
+    return None
+
+
+def _places(approach: _Approach, target: Token) -> list[tuple[Cell, float]]:
+    """The cells in reach, the quickest first, each with its distance from the target."""
+    situation, actor = approach.situation, approach.situation.token(approach.mover.id)
+    return situation.cached(
+        ("places", approach.travel.id, actor.id, target.id),
+        lambda: [
+            (cell, situation.distance(replace(actor, cell=cell), target))
+            for cell in approach.travel.reach(situation, actor).costs
+            if cell != actor.cell
+        ],
+    )
+
+
+def _sees(approach: _Approach, cell: Cell, target: Token) -> bool:
+    situation, mover = approach.situation, approach.mover
+    return situation.cached(
+        ("sees from", mover.id, cell, target.id),
+        lambda: situation.cover(replace(mover, cell=cell), target).sees,
+    )
