@@ -93,7 +93,8 @@ class ActionTool(FormTool):
             return ". ".join(notes) or help
         pick = pick_hint(wanted)
         if wanted.kind == "device":
-            pick += ". Those that you can use are lit" if self._usable_devices else ". None is in reach"
+            none = ". None can be used yet: point at one to learn why"
+            pick += ". Those that you can use are lit" if self._usable_devices else none
         return ". ".join([pick, *notes, *[help] * bool(self._offer and self._offer.ability)])
 
     @property
