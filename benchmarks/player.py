@@ -26,7 +26,7 @@ _TIMED_FIGHTS = 33
 _QUERIES_A_FIGHT = 3
 _RIVALS: dict[str, tuple[Callable[[int], Player], float]] = {
     "random legal play": (RandomPlayer, 0.95),
-    "walk and attack": (lambda seed: Brute(), 0.65),
+    "walk and attack": (lambda seed: Brute(), 0.8),
 }
 
 
