@@ -177,7 +177,7 @@ class Scenery:
             self._ground_cache.forget()
         hidden = hidden_doors(new.situation)
         if not (old and before and _has_same_walls(before, loaded) and hidden == hidden_doors(old.situation)):
-            self._walls = WallLayer(loaded, new.shows_guides, hidden, shows_marks=not new.situation.viewer)
+            self._walls = WallLayer(loaded, new.shows_guides, hidden)
             self._walls_cache.forget()
         self._whole_cache.forget()
         self._scenery_layer = new

@@ -74,7 +74,6 @@ class WallLayer:
         loaded: LoadedScenario,
         shows_guides: bool = False,
         hidden: Collection[str] = (),
-        shows_marks: bool = True,
     ) -> None:
         self._picture, self._shows_guides = picture_of(loaded), shows_guides
         layout = loaded.geometry.layout
@@ -86,7 +85,7 @@ class WallLayer:
         self._kinds = np.array([wall.kind for wall in self._walls], np.str_)
         self._is_drawn = np.array([wall.drawn or not self._picture for wall in self._walls], np.bool_)
         self._is_marked = np.array(
-            [shows_marks and bool(wall.one_way or wall.terrain) for wall in self._walls], np.bool_
+            [shows_guides and bool(wall.one_way or wall.terrain) for wall in self._walls], np.bool_
         )
         self._tree = shapely.STRtree([shapely.LineString(wall.points) for wall in self._walls])
 
@@ -104,7 +103,7 @@ class WallLayer:
                 beyond = pictured[~shapely.covers(on_it, self._tree.geometries[pictured])]
                 self._paint_walls(painter, beyond, around, scale)
         self._paint_walls(painter, near[self._is_drawn[near]], around, scale)
-        for number in near[self._is_marked[near] & (self._is_drawn[near] | self._shows_guides)]:
+        for number in near[self._is_marked[near]]:
             paint_wall_marks(painter, self._walls[number])
 
     @cached_property

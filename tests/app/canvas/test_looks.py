@@ -33,8 +33,9 @@ def pixels_of(image):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., 2::-1].astype(int)
 
 
-def shown(situation, for_players=False):
-    return pixels_of(MapRenderer(situation, for_players).picture(QSize(8 * CELL, 6 * CELL), Camera(CELL)))
+def shown(situation, for_players=False, shows_guides=False):
+    renderer = MapRenderer(situation, for_players, shows_guides)
+    return pixels_of(renderer.picture(QSize(8 * CELL, 6 * CELL), Camera(CELL)))
 
 
 def on_white(paint, scale=CELL):
@@ -83,7 +84,7 @@ def test_nothing_shows_a_secret_door_or_how_a_wall_was_split(look, lean):
 @pytest.mark.parametrize("mark", [{"one_way": "movement"}, {"terrain": True}])
 def test_only_the_gm_sees_the_marks_of_special_walls(mark):
     plain, marked = (Table(FIELD, WHOLE | each).situation for each in ({}, mark))
-    assert (shown(plain) != shown(marked)).any()
+    assert (shown(plain, shows_guides=True) != shown(marked, shows_guides=True)).any()
     assert (shown(without_secrets(plain)) == shown(without_secrets(marked))).all()
 
 
@@ -91,7 +92,7 @@ def test_the_players_get_no_marks_on_a_one_way_wall_that_they_know():
     facing = wall("wall", (4, 6), (4, 0))
     plain, marked = (Table(FIELD, facing | each).situation for each in ({}, {"one_way": "movement"}))
     assert [each.one_way for each in View(marked, "players").layout.walls] == ["movement"]
-    assert (shown(plain, for_players=True) == shown(marked, for_players=True)).all()
+    assert (shown(plain, True, shows_guides=True) == shown(marked, True, shows_guides=True)).all()
 
 
 @pytest.mark.parametrize("scale", [10, 32, 48])
