@@ -130,7 +130,7 @@ def _new_altitude(situation: Situation, leg: Route) -> str:
     if abs(sum(step.link.lift for step in leg.steps)) <= TOUCH:
         return ""
     altitude = leg.steps[-1].altitude
-    return f", to an altitude of {situation.rules.length(altitude)}" if altitude else ", to the ground"
+    return f", to an altitude of {situation.rules.length(altitude)}" if altitude else ", and lands"
 
 
 def _extendable_log_index(context: Context, id: str, lines: dict[str, Entry]) -> int | None:

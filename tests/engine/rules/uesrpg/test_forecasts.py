@@ -44,9 +44,11 @@ def test_a_drain_drops_only_one_on_the_brink_of_fainting(stamina, drop):
 
 def test_a_counter_is_worth_a_parry_and_its_chance_to_hit_back():
     arena = Arena("Ab")
-    question = arena.situation, arena["b"], IncomingAttack("A", arena.plan("attack", "A", targets=["b"]))
+    arena.do("reveal-sheet", targets=["b"])
+    arena.end_turns(1)
+    question = arena.situation, arena["A"], IncomingAttack("b", arena.plan("attack", "b", targets=["A"]))
     (back,) = CounterAttack().forecast(*question)
-    assert (back.target, back.hit > 0) == ("A", True)
+    assert (back.target, back.hit > 0) == ("b", True)
     assert CounterAttack().option(*question).merit == pytest.approx(
         Parry().option(*question).merit + back.hit
     )
