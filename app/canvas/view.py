@@ -265,7 +265,7 @@ class MapView(QWidget):
     def kept_clear(self, by: QWidget | None = None) -> list[QRectF]:
         """What a card or the panel `by` must not cover: who acts, the targets, and the other panels."""
         situation, overlay, stack = self.situation, self.tool.overlay, stack_of(self.situation)
-        ids = [overlay.actor or (situation.active and situation.active.id)]
+        ids = [overlay.actor or (situation.active.id if situation.active else "")]
         ids += [aim.target for plan in overlay.plans for aim in plan.aims]
         tokens = [situation.state.tokens[id] for id in dict.fromkeys(ids) if id in situation.state.tokens]
         spots = [(stack.middle(token), token.size) for token in tokens]

@@ -26,6 +26,7 @@ _NOT_THE_USUAL = 0.85
 _CHANGES_WEAPON = 0.45
 _SPENDS_A_USE = 0.5
 _AFTER_A_MOVE = 0.4
+_BEYOND_RANGE = 0.3
 _PROVOKES = 0.6
 _FRIENDS_WEIGHT = 2
 _CLOSE = 2
@@ -83,6 +84,7 @@ def _best(situation: Situation, actor: Token, target: Token) -> Proposal:
         proposal = propose(situation, attack.command)
         if worth := _worth(proposal, target):
             scored.append((worth * attack.weight, attack, proposal))
+            too_far += [attack] * proposal.plans[-1].is_beyond_range
         # One whose gun is empty should hear so, and not be sent in with bare hands.
         elif attack.is_usual or UNARMED not in attack.command.arguments.values():
             too_far.append(attack)
@@ -91,8 +93,10 @@ def _best(situation: Situation, actor: Token, target: Token) -> Proposal:
         too_far = [each for each in too_far if not each.spends_a_use]
     approaches = [*_approaches(situation, actor)] if too_far else []
     for attack in too_far:
-        if proposal := next(filter(None, (_after(each, attack, target) for each in approaches)), None):
-            scored.append((_worth(proposal, target) * attack.weight * _AFTER_A_MOVE, attack, proposal))
+        ways = (_after(each, attack, target, in_range) for in_range in (True, False) for each in approaches)
+        if moved := next(filter(None, ways), None):
+            is_needed = not moved.plans[-1].is_beyond_range or all(each[1] is not attack for each in scored)
+            scored += [(_worth(moved, target) * attack.weight * _AFTER_A_MOVE, attack, moved)] * is_needed
     if (best := max(scored, key=lambda each: each[0], default=None)) and best[0] > 0:
         return best[2]
     direct = propose(situation, Command(usual.id, actor.id, {"targets": (target.id,)}))
@@ -138,6 +142,7 @@ def _worth(proposal: Proposal, target: Token) -> float:
             harm += max(each.share, TOUCH)
         elif not situation.are_enemies(actor, situation.token(each.target)):
             harm -= _FRIENDS_WEIGHT * each.share
+    harm *= _BEYOND_RANGE if proposal.plans[-1].is_beyond_range else 1
     return harm * (_PROVOKES if any(plan.provocations for plan in proposal.plans) else 1)
 
 
@@ -156,7 +161,7 @@ def _approaches(situation: Situation, actor: Token) -> Iterator[_Approach]:
         yield from by(*extension)
 
 
-def _after(approach: _Approach, attack: _Attack, target: Token) -> Proposal | None:
+def _after(approach: _Approach, attack: _Attack, target: Token, in_range: bool) -> Proposal | None:
     """The attack from the place that is quickest to reach, of those from which it can be made."""
     situation, mover = approach.situation, approach.mover
     action = actions_of(rule_set_of(situation))[attack.command.action]
@@ -168,7 +173,7 @@ def _after(approach: _Approach, attack: _Attack, target: Token) -> Proposal | No
         if (distance > _CLOSE and distance >= beyond) or not _sees(approach, cell, target):
             continue
         proposal = propose(situation.supposing(replace(mover, cell=cell)), attack.command)
-        if not _worth(proposal, target):
+        if not _worth(proposal, target) or (in_range and proposal.plans[-1].is_beyond_range):
             beyond = min(beyond, distance)
         elif not (walk := propose_walk(situation, situation.token(mover.id), approach.travel, cell)).refusal:
             return approach.first.followed_by(walk).followed_by(proposal)

@@ -92,6 +92,8 @@ def _headline(proposal: Proposal, preview: Preview) -> tuple[Chance | None, str]
     (situation, command), plan = proposal.last, proposal.plans[-1]
     whose = f"{situation.token(id).name}'s chance"
     if len(preview.forecasts) == 1 and (only := preview.forecasts[0]).target != id:
+        if plan.chance is None:
+            return only.hit, f"{situation.token(only.target).name}'s chance to be hit"
         target = f" {situation.token(only.target).name}" * bool(plan.cells)
         return only.hit, f"{whose} to hit{target}" + f", against {only.defence}" * bool(only.defence)
     action = actions_of(rule_set_of(situation))[command.action]

@@ -89,6 +89,8 @@ class Plan:
     """Set where the cost depends on the arguments."""
     cause: Cause | None = None
     """For an attack: its target and weapon, which abilities may ask about."""
+    is_beyond_range: bool = False
+    """For an attack that the game allows from too far, at a penalty. A click walks into range if it can."""
 
     def chance_given(self, react: Mapping[str, Sequence[str]]) -> float | None:
         """The chance if each token takes the reactions listed for it."""

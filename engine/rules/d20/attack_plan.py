@@ -85,6 +85,7 @@ def plan_attack(situation: Situation, wielding: Wielding, target: Fighter) -> At
         chance=roll.chance,
         aims=(Aim(target.id, cover),),
         cause=cause,
+        is_beyond_range=is_far,
         wielding=wielding,
         target=target.id,
         roll=roll,

@@ -111,7 +111,7 @@ class Interrupt(Reaction[Defending]):
     def option(self, situation: Situation, reactor: Runner, event: Defending) -> Option:
         price, dice = counted(self.cost(situation, reactor)[POINTS], "point"), self.dice(reactor, event)
         chance = self.amended(reactor, event).chance
-        note = note_of(price, f"defence {signed(dice)}", odds_note(event.token, chance, "to hit"))
+        note = note_of(price, f"defence {signed(dice)}", odds_note(event.token, chance, "to be hit"))
         expected = _as_expected(situation, reactor, event)
         merit = round(expected.chance - self.amended(reactor, expected).chance, 9)
         return Option(self.id, self.label, note, self.icon, merit=merit)

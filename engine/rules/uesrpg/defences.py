@@ -107,7 +107,7 @@ class Defence(Reaction[IncomingAttack]):
         drop = drop_chance_note(situation, reactor, attack.attacker, self.against(situation, attack))
         own_chance = f"{self._plan(situation, attack).check.chance:.0%} to pass"
         note = note_of(
-            openly(odds_note(attack.attacker, hit, "hit"), own_chance),
+            openly(odds_note(attack.attacker, hit, "to be hit"), own_chance),
             self._extra_note(situation, reactor, attack),
             drop,
         )

@@ -32,6 +32,8 @@ def duel(rules, hero, distance):
         ("chronicle", "interfacer", 11, ["move", "attack"]),
         ("sr5", "street ronin", 11, ["run", "move", "attack"]),
         ("d20", "sharpshooter", 5, ["attack"]),
+        ("d20", "gunner", 11, ["move", "attack"]),
+        ("d20", "gunner", 28, ["attack"]),
         ("d20", "dock brawler", 11, []),
         ("freeform", "knight", 5, ["move", "attack"]),
     ],

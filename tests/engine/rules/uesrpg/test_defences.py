@@ -69,7 +69,7 @@ def test_each_defence_shows_its_exact_odds():
     ways = 60 * 50 + 3 * 47 + 41 * 16 + 31 * 10 + 21 * 10 + 11 * 10 + 1 * 1
     arena = Arena("Ab")
     assert arena.plan("attack", "A", targets=["b"]).chance_if["evade"] == ways / 10_000
-    assert offered(arena)["evade"] == "44% hit"
+    assert offered(arena)["evade"] == "44% to be hit"
 
 
 def test_reactions_and_actions_share_ap_and_counters_count_as_attacks():
@@ -166,4 +166,4 @@ def test_the_prompts_say_what_is_at_stake():
 def test_evade_warns_when_no_step_leaves_the_area():
     arena = Arena("A....b..")
     arena.fight.perform(Command("cast", "A", {"spell": "ball", "to": [5, 0]}))
-    assert arena.fight.question.options[0].note == "70% hit · no step gets clear"
+    assert arena.fight.question.options[0].note == "70% to be hit · no step gets clear"
