@@ -56,6 +56,7 @@ def find_grid(marks: LineMarks) -> DrawnGrid | None:
     combs = _combs(marks)
     candidates = [*_squares(marks, combs), *_hexes(marks, combs)]
     seen = sorted(filter(_is_seen, candidates), key=lambda each: -each.score)
+    seen = [each for each in seen if not any(_shows_only_corners_of(each, other) for other in seen)]
     if not seen:
         return None
     best, is_plain = _at_true_pitch(seen[0]) if seen[0].lattice.shape == "square" else (seen[0], True)
@@ -146,6 +147,19 @@ def _is_rival(other: Evidence, best: Evidence) -> bool:
     )
     return other.score >= _RIVAL * best.score and not (
         is_related and other.lattice.shape == best.lattice.shape
+    )
+
+
+def _shows_only_corners_of(fine: Evidence, coarse: Evidence) -> bool:
+    """Dots at the corners of hexes also lie on smaller hexes, but leave some of those bare."""
+    ratio = math.prod(coarse.lattice.unit) / math.prod(fine.lattice.unit)
+    is_related = any(math.isclose(ratio, cells, rel_tol=0.02) for cells in (3, 4))
+    are_hexes = "square" not in (fine.lattice.shape, coarse.lattice.shape)
+    return (
+        are_hexes
+        and is_related
+        and coarse.regularity > fine.regularity
+        and coarse.score >= _RIVAL * fine.score
     )
 
 

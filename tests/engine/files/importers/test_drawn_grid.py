@@ -65,6 +65,13 @@ def test_hexes_that_show_on_only_a_part_are_offered_but_not_as_sure():
     assert (found.lattice.shape, found.is_sure) == ("hex-pointy", False)
 
 
+@pytest.mark.parametrize("size", [29.4, 40])
+def test_dots_at_the_corners_of_hexes_are_not_taken_for_smaller_hexes(imported, size):
+    lattice = Lattice("hex-flat", (size, size), (20, 4))
+    dots = gridded(lattice, opacity=0.9, stretches=((0, 0.08), (0.92, 1)))
+    assert_found(imported(saved(dots), "a.jpg"), lattice)
+
+
 def test_every_fifth_line_may_be_bolder(imported):
     fine, major = (Lattice.of("square", (size, size), (7, 9)) for size in (20, 100))
     assert_found(imported(saved(gridded(major, gridded(fine, opacity=0.3), opacity=0.9)), "a.jpg"), fine)
