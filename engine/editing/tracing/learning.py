@@ -71,7 +71,7 @@ def _scan(classifier: Classifier, profiles: Profiles, progress: Progress) -> tup
 
 
 def _drawn_by_lot(places: Places, weights: Floats, count: int) -> Places:
-    count, chance = min(count, np.count_nonzero(weights)), np.random.default_rng(0)
+    count, chance = min(count, int(np.count_nonzero(weights))), np.random.default_rng(0)
     chosen = np.argsort(weights / chance.exponential(size=len(weights)))[::-1][:count]
     return places[0][chosen], places[1][chosen]
 
