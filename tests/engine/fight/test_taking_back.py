@@ -1,12 +1,16 @@
 """The players' undo."""
 
+import random
+
 import pytest
 
-from engine.fight.session.snapshot import Snapshot
+from engine.fight.session.snapshot import Snapshot, waits_on_the_unseen
 from engine.fight.state.commands import Command
-from engine.fight.state.questions import Refusal
+from engine.fight.state.questions import Refusal, Scripted
 from engine.files.fights.fight_file import FightFile
 from tests.support import SWORD, Table, wall
+from tests.twins import CREATURES, STAGES, secret_commands, told, twins
+from tests.whims import Whim
 
 CORNER = wall("wall", (2, 0), (2, 2))
 ROOM = "A.... ..... ..... ....."
@@ -80,3 +84,25 @@ def test_an_ended_turn_and_an_opened_door_are_taken_back():
     assert view.state.doors["gate"].state == "closed" and view.map.knows((4, 0))
     table.fight.take_back("players")
     assert table.turn == "A"
+
+
+@pytest.mark.parametrize("rules", CREATURES)
+def test_twins_take_back_a_move_alike(rules):
+    seen = []
+    for number, fight in enumerate(twins(rules, 1)):
+        for line in STAGES:
+            told(fight, line)
+        while waits_on_the_unseen(fight):
+            fight.perform(Command("end-turn", fight.situation.active.id), Scripted())
+        view = Snapshot.of(fight).view
+        move = next(each for each in view.rules.actions if each.id == "move")
+        step = [*move.reach(view, view.active).costs][1]
+        fight.perform(Command("move", view.active.id, {"to": step}, side="players"), Scripted())
+        for command in secret_commands(fight, random.Random(number), 4):
+            fight.perform(command, Whim(random.Random(0)))
+        others = {each.id: each for each in fight.situation.tokens if each.side != "players"}
+        fight.take_back("players")
+        assert fight.situation.active.cell == view.active.cell
+        assert all(fight.situation.token(id) == each for id, each in others.items())
+        seen.append([told(fight, {"ask": what}) for what in ("state", "log")])
+    assert seen[0] == seen[1] and all(reply["ok"] for reply in seen[0])
