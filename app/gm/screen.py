@@ -34,8 +34,8 @@ from app.gm.tools.sketch import SketchTool
 from app.gm.tools.template import TemplateTool
 from app.gm.top_bar import TopBar
 from app.library.creature_card import CreatureCard
+from app.play.clicking.form_tool import FormTool
 from app.play.clicking.proposals import token_at
-from app.play.form_tool import FormTool
 from app.play.gm_session import GmSession
 from app.play.screen import FightScreen
 from app.play.turn_order import TurnOrder

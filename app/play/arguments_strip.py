@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.play.form_tool import Button, FormTool, Slider
+from app.play.clicking.form_tool import Button, FormTool, Slider
 from app.ui.layouts import hbox, vbox
 from app.ui.theme import icon
 from app.ui.widgets import ElidedLabel, Floating, button, clear, label, suggest, tooltip

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from app.canvas.view import MapView
-from app.play.form_tool import FormTool
+from app.play.clicking.form_tool import FormTool
 
 
 class EnterKey(QObject):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from app.canvas.painting.drawing import pen, stroke
 from app.editor.draft import Draft
-from app.play.form_tool import FormTool
+from app.play.clicking.form_tool import FormTool
 from app.ui.theme import GOLD, INK, TEXT, faded
 from engine.editing.parts import Part
 from engine.editing.walls import snap_point

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.canvas.painting.drawing import lines_of, pen, polyline
 from app.editor.tools.base import EditorTool, labelled_choice, paint_handle, paint_outline, ring_of
-from app.play.form_tool import Button
+from app.play.clicking.form_tool import Button
 from app.ui.background_work import Cancelled, run_in_background
 from app.ui.dialogs import SHAPE_NAMES
 from app.ui.theme import GOLD, TEXT, faded

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from app.editor.draft import Draft
 from app.editor.tools.base import SNAP, EditorTool, labelled_choice, paint_outline
 from app.editor.tools.prop_handles import paint_ghosts
-from app.play.form_tool import Button
+from app.play.clicking.form_tool import Button
 from engine.editing import parts, props
 from engine.editing.props import Entry, Scatter
 from engine.fight.state.commands import Parameter

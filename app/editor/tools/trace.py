@@ -12,7 +12,7 @@ from app.editor.draft import Draft
 from app.editor.tools.base import EditorTool, labelled_choice, paint_outline
 from app.editor.tools.trace_review import Review
 from app.library.portraits import ask_for_picture
-from app.play.form_tool import Button, Slider
+from app.play.clicking.form_tool import Button, Slider
 from app.ui.background_work import Cancelled, run_in_background
 from engine.editing.parts import entries_of, entry_of
 from engine.editing.tracing.proposals import AMOUNTS, ProposedWall, with_proposals

@@ -2,7 +2,7 @@
 
 from app.canvas.dragged_cells import cells_boxed, cells_brushed
 from app.canvas.painting.overlay import Bands, Overlay
-from app.play.form_tool import FormTool
+from app.play.clicking.form_tool import FormTool
 from app.play.session import Session
 from engine.fight.gm.secrets import ClearFog, PaintFog
 from engine.fight.state.commands import Command, Parameter

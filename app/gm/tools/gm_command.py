@@ -4,9 +4,9 @@ from typing import Any
 
 from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Overlay
+from app.play.clicking.form_tool import FormTool, pick_hint
 from app.play.clicking.hover_card import card_for
 from app.play.clicking.proposals import Proposal, propose, token_at
-from app.play.form_tool import FormTool, pick_hint
 from app.play.session import Session
 from engine.fight.actions.action import GmCommand
 from engine.fight.gm import GM_COMMANDS

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 
-from app.play.form_tool import FormTool
+from app.play.clicking.form_tool import FormTool
 from app.play.session import Session
 from engine.space.units import Point
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from app.canvas.level_stack import cell_at
+from app.play.clicking.form_tool import FormTool
 from app.play.clicking.proposals import Proposal, destination, propose, token_at
-from app.play.form_tool import FormTool
 from app.play.session import Session
 from engine.fight.gm.place_and_remove import Place, PlaceObject, movables
 from engine.fight.state.commands import Command

@@ -1,7 +1,7 @@
 """Lets the GM move a token against its will: by force, or by compulsion."""
 
+from app.play.clicking.form_tool import FormTool
 from app.play.clicking.proposals import Proposal, destination, propose, token_at
-from app.play.form_tool import FormTool
 from app.play.session import Session
 from engine.fight.gm.forced_movement import Compel, Push
 from engine.fight.state.commands import Command, Parameter

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Card, Overlay
+from app.play.clicking.form_tool import FormTool
 from app.play.clicking.hover_card import ground_rows
 from app.play.clicking.proposals import token_at
-from app.play.form_tool import FormTool
 from app.play.session import Session
 from engine.fight.state.state import Token
 from engine.space.sight.cover import Cover

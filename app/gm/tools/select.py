@@ -9,9 +9,9 @@ from PySide6.QtCore import Signal
 from app.canvas.dragged_cells import cells_boxed
 from app.canvas.level_stack import cell_at, stack_of
 from app.canvas.painting.overlay import Overlay
+from app.play.clicking.form_tool import Button, FormTool
 from app.play.clicking.hover_card import card_for
 from app.play.clicking.proposals import Proposal, destination, propose, token_at
-from app.play.form_tool import Button, FormTool
 from app.play.session import Session
 from engine.fight.gm import GM_COMMANDS, combats, health, place_and_remove, secrets, sides
 from engine.fight.mechanics.templates import tokens_in

@@ -6,7 +6,7 @@ import shapely
 from PySide6.QtGui import QPainter
 
 from app.canvas.layers.marks import paint_sketches
-from app.play.form_tool import Button, FormTool
+from app.play.clicking.form_tool import Button, FormTool
 from app.play.session import Session
 from engine.fight.gm.sketches import Draw, Erase
 from engine.fight.state.commands import Command, Parameter

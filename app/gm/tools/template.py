@@ -8,9 +8,9 @@ import numpy as np
 
 from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Overlay
+from app.play.clicking.form_tool import FormTool
 from app.play.clicking.hover_card import card_for
 from app.play.clicking.proposals import Proposal, aim_point, propose
-from app.play.form_tool import FormTool
 from app.play.session import Session
 from engine.fight.gm.templates import PlaceTemplate
 from engine.fight.state.commands import Command, Parameter

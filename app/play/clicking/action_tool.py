@@ -15,11 +15,11 @@ from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Bands, Overlay
 from app.play.clicking import proposals
 from app.play.clicking.far_moves import why_out_of_reach
+from app.play.clicking.form_tool import FormTool, pick_hint
 from app.play.clicking.hover_card import card_for
 from app.play.clicking.offers import Offer
 from app.play.clicking.pointing import propose_default, stairs_at, value_at
 from app.play.clicking.proposals import Proposal, propose
-from app.play.form_tool import FormTool, pick_hint
 from app.play.session import Remedy, Session
 from engine.fight.actions.action import Action, Aim, Plan
 from engine.fight.mechanics.travel import Travel
