@@ -36,7 +36,7 @@ def test_the_example_script_plays_on_the_example_scenario():
 
 def test_the_gms_example_script_plays_with_the_example_abilities():
     scenario = json.loads(example("scenarios.md", "json"))
-    scenario["tokens"][0]["sheet"]["abilities"] = json.loads(example("gm.md", "json"))
+    scenario["tokens"][0]["sheet"]["abilities"] = json.loads(example("abilities.md", "json"))
     session = ScriptSession(set_up(scenario))
     replies = [session.reply(line, 1) for line in example("gm-commands.md", "jsonl").splitlines()]
     assert [reply.get("reason") for reply in replies] == [None] * 6
@@ -44,7 +44,7 @@ def test_the_gms_example_script_plays_with_the_example_abilities():
 
 
 def test_the_example_abilities_and_triggers_load():
-    abilities, story = map(json.loads, re.findall(r"```json\n(.*?)```", page("abilities.md"), re.DOTALL))
+    _, abilities, story = map(json.loads, re.findall(r"```json\n(.*?)```", page("abilities.md"), re.DOTALL))
     scenario = json.loads(example("scenarios.md", "json")) | story
     scenario["tokens"][0]["sheet"]["abilities"] = abilities
     scenario["tokens"][1]["group"] = "bandits"
