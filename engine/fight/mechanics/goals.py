@@ -84,7 +84,7 @@ def describe_goal(situation: Situation, goal: GoalSpec) -> str:
     if goal.text:
         return goal.text
     known = situation.state.devices if goal.kind == "compromise" else situation.state.tokens
-    targets = (known.get(each, each) for each in goal.targets)
+    targets = (known.get(each) or situation.goal_target_name(each) for each in goal.targets)
     names = list_words(each.name if isinstance(each, Device) else each for each in targets)
     who = say("{} of {}", goal.count, names or "them") if goal.count else names
     rounds = counted(goal.rounds or 1, "round")

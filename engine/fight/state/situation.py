@@ -260,6 +260,10 @@ class Situation:
         facts = self.rules.estimator.rows(found.facts) + self.rules.learned(token, side)
         return tuple((rough | dict(facts)).items())
 
+    def goal_target_name(self, id: str) -> str:
+        """What to call a goal's target that is not here to be named: a group, a side or an unseen token."""
+        return id
+
     def knows_networks_of(self, device: Device) -> bool:
         """Whether the viewer knows a device's networks and range. If not, it has none here."""
         return True

@@ -122,6 +122,9 @@ class View(Situation):
         self.last_seen = tuple(
             each for id, each in knowledge.last_seen.items() if id not in seen and self.map.knows(each.cell)
         )
+        targets = {id for goal in self.scenario.goals for id in goal.targets}
+        everyone = {**real.state.tokens, **real.state.reserves, **real.state.removed}
+        self._goal_aliases = {id: alias for id in targets & everyone.keys() if (alias := everyone[id].alias)}
         self._hardest = {
             id: self._token_as_known(real, token, "hardest")
             for id, token in others.items()
@@ -198,6 +201,9 @@ class View(Situation):
     @property
     def sides(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self._sides, *(token.side for token in self.tokens))))
+
+    def goal_target_name(self, id: str) -> str:
+        return self._goal_aliases.get(id, id)
 
     def findings(self, side: str, token: Token) -> Findings:
         return self._findings.get(token.id, NOTHING)

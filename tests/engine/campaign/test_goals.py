@@ -1,6 +1,6 @@
 import pytest
 
-from engine.fight.mechanics.goals import winners
+from engine.fight.mechanics.goals import describe_goal, winners
 from engine.fight.visibility.view import View
 from tests.engine.gm.games import in_every_game, table_of
 from tests.support import Table, wall
@@ -99,6 +99,14 @@ def test_surviving_takes_whole_rounds_and_those_who_are_named():
     assert met(table) == ()
     table.end_turns()
     assert met(table) == (0,)
+
+
+@pytest.mark.parametrize("held_back", [[], [{"group": "late", "round": 9}]])
+def test_a_goal_calls_an_unseen_masked_token_by_its_alias(held_back):
+    masked = {"token": {"alias": "The stranger", "hidden": True, "group": "late"}}
+    table = Table("A.b.c", b=masked, goals=[{"targets": ["b"]}], reinforcements=held_back)
+    view = View(table.situation, "players")
+    assert describe_goal(view, view.scenario.goals[0]) == "Defeat The stranger"
 
 
 def test_the_players_are_told_only_their_own_open_secrets_aside():
