@@ -62,6 +62,16 @@ def test_it_gets_through_a_locked_door_when_there_is_no_way_round(game, kind):
     assert {"force-door", "pick-lock", "smash"} & set(actions(turns(table, 4)))
 
 
+@pytest.mark.parametrize("game", FIGHTER)
+def test_it_never_bars_the_door_that_it_wants_to_get_through(game):
+    door = wall("door", (1, 0), (1, 1), id="d", state="locked", dc=40, armour=99)
+    table = Table(
+        "A..  ..b", wall("window", (1, 1), (1, 2)), door, rules=game, A=FIGHTER[game], b=FIGHTER[game]
+    )
+    done = actions(turns(table, 4))
+    assert "open-door" in done and "bar-door" not in done
+
+
 def test_it_goes_round_a_locked_door_if_it_can():
     walls = wall("window", (3, 1), (3, 2)), wall("door", (3, 0), (3, 1), id="d", state="locked")
     done = turns(Table("..A..b  ......  ......", *walls), 2)

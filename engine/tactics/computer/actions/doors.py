@@ -79,7 +79,10 @@ def _tries(appraisal: Appraisal, id: str) -> Iterator[Suggestion]:
     for command in _commands(appraisal, id):
         if plan := try_plan(known, command):
             doors = [after.state.doors[id] for after in sample_outcomes(known, command, _SAMPLES)]
-            worth = fmean(1 if each.state != "locked" else _A_DENT * (each != door) for each in doors)
+            worth = fmean(
+                1 if each.state != "locked" else _A_DENT * (each.toughness != door.toughness)
+                for each in doors
+            )
             yield Suggestion(command, f"{plan.title}, as there is no way round", max(worth, plan.chance or 0))
 
 
