@@ -14,7 +14,7 @@ from engine.space.units import TOUCH, Cell, Floats, air_cell, altitude_of
 from engine.tactics.computer.actions.attacks import Attack, best_attack, ready_attacks, risk_of
 from engine.tactics.computer.cell_scores import HAZARD, MELEE, CellScorer, Objective
 from engine.tactics.computer.lookahead import try_plan
-from engine.tactics.computer.move_modes import MoveMode, move_modes_of
+from engine.tactics.computer.move_modes import MoveMode, move_modes_of, walk_graph_for
 from engine.tactics.computer.positions import Positions
 from engine.tactics.computer.scoring import Appraisal, Suggestion
 
@@ -39,6 +39,11 @@ class Move(Suggestion):
     """How many foes were in sight."""
     then: Command | None = None
     """The move itself, if the command only makes it possible."""
+
+
+@dataclass(frozen=True)
+class StepAside(Suggestion):
+    """The last move of its turn."""
 
 
 class MovePlanner:
@@ -72,6 +77,22 @@ class MovePlanner:
             price = _ACTION_COST * number * bool(self.scorer.foes)
             best = self._best_move_by(mode, may_attack, (here.score if here else 0) + price, least) or best
         return best
+
+    def step_off_stairs(self) -> StepAside | None:
+        """Foes at the two ends of stairs cannot see or pass each other, so one has to make way."""
+        moves, id = walk_graph_for(self._known, self._actor).moves, self._actor.id
+
+        def has_stairs(cell: Cell) -> bool:
+            return any(link.stairs for link in moves.open_links(cell))
+
+        if not has_stairs(self._body.cell):
+            return None
+        for mode in (mode for mode in move_modes_of(self._known, self._actor) if not mode.first):
+            costs = mode.costs(id)
+            for cell in sorted(costs, key=costs.__getitem__):
+                if costs[cell] and not has_stairs(cell) and not self.scorer.crosses_hazard((cell,)):
+                    return StepAside(mode.command(id, cell), "Step aside, as somebody blocks the stairs")
+        return None
 
     def _at_each_altitude(self, mode: MoveMode) -> list[MoveMode]:
         """A flier may keep its altitude, match its goal's, clear the ground, or rise out of reach."""

@@ -15,7 +15,7 @@ from engine.tactics.computer.actions.grapples import best_grapple
 from engine.tactics.computer.actions.hacking import Hacking
 from engine.tactics.computer.capabilities import band_of
 from engine.tactics.computer.cell_scores import Objective
-from engine.tactics.computer.movement import Move, MovePlanner
+from engine.tactics.computer.movement import Move, MovePlanner, StepAside
 from engine.tactics.computer.objectives import goal_objective, is_shut_out, search_objective
 from engine.tactics.computer.scoring import Appraisal, Suggestion
 
@@ -37,6 +37,7 @@ class Turn:
         self._moves = sum(isinstance(action, Travel) for action in done)
         self._has_attacked = any(action.intent == "attack" for action in done)
         self._is_waiting = any(isinstance(each, minor_actions.Stance) for each in so_far)
+        self._has_stepped_aside = any(isinstance(each, StepAside) for each in so_far)
         self._is_attacking = isinstance(self._last, Attack)
         # If the rules have no action budget, allow one attack or one cure a turn.
         self._has_acted = not appraisal.actor.budget and any(
@@ -192,8 +193,15 @@ class Turn:
                 minor_actions.open_door(appraisal, field) for field in planner.scorer.distance_fields()
             )
         last = self._last
+        was_stopped = (
+            isinstance(last, Move)
+            and last.to != known.steered_by(appraisal.actor).cell
+            and last.foes == len(appraisal.foes)
+        )
+        if was_stopped and not attack:
+            yield planner.step_off_stairs()
         has_settled = isinstance(last, Move) and not last.then and 0 < last.foes == len(appraisal.foes)
-        if has_settled or self._moves >= _MOST_MOVES:
+        if has_settled or self._has_stepped_aside or self._moves >= _MOST_MOVES:
             return
         if self._last and not objective and self._stands_over_its_weapon:
             return
@@ -204,9 +212,13 @@ class Turn:
         to_beat = _AS_GOOD * move.attack.score if move and move.attack else 0
         if move and attack and not objective and attack.is_direct and attack.score >= to_beat:
             yield attack
+        if move is None:
+            return
         yield move
         # It was refused, so something unseen stands at its end or on its way.
         for share in _SHORTER_TRIES:
             if move:
                 planner.farthest = share * move.cost
                 yield (move := planner.best_move(attack, may_attack))
+        if not attack:
+            yield planner.step_off_stairs()

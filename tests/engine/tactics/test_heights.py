@@ -7,6 +7,7 @@ import pytest
 from engine.space.units import level_of
 from engine.tactics import overlays
 from engine.tactics.computer.player import Computer
+from engine.tactics.simulation.play_out import play_out
 from tests.engine.tactics.test_computer import FIGHTER, SHOOTER, actions, change, each_rule_set, turn, turns
 from tests.engine.tactics.test_overlays import can_attack, done, marked
 from tests.support import RIFLE, Table, wall
@@ -57,6 +58,22 @@ def test_it_searches_a_floor_that_it_cannot_see_by_the_ladder(game):
     table = Table("A...  b...", rules=game, A=FIGHTER[game], b=foe, **loft(range(4), 2, "ladder", 2))
     assert Computer().suggest(table.situation).reason == "Search for foes on Loft"
     assert has_struck(turns(table, 4))
+
+
+@each_rule_set
+def test_foes_at_the_two_ends_of_stairs_come_to_blows(game):
+    foe = on(FIGHTER[game], cell=[2, 0, "loft"])
+    table = Table("..A  b..", rules=game, A=FIGHTER[game], b=foe, **loft(range(3), 2, elevation=2))
+    play_out(table.fight, Computer(), rounds=3)
+    assert has_struck(each.command for each in table.fight.records if each.command)
+
+
+def test_it_steps_off_stairs_after_bumping_into_a_hidden_foe():
+    foe = on(FIGHTER["d20"], cell=[2, 0, "loft"])
+    table = Table("..A  b..", A=FIGHTER["d20"], b=foe, **loft(range(3), 2, elevation=2))
+    change(table, table["b"].gaining("hidden"))
+    turn(table)
+    assert table["A"].cell in ((1, 0), (1, 1), (2, 1))
 
 
 @each_rule_set
