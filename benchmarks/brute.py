@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.session.forecasts import forecast_of
 from engine.fight.session.resolution import actions_of

@@ -9,7 +9,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, State
 from engine.files.scenarios.raw_scenario import Document
 from engine.rules import rule_set
-from engine.rules.common.grappling import GRAPPLED
+from engine.rules.common.actions.grappling import GRAPPLED
 from engine.scenario.model import FORMAT, PLAYERS, VERSION
 from engine.space.grids import make_grid
 from engine.space.units import Cell

@@ -4,7 +4,7 @@ from benchmarks.random_play import any_answer, guessed
 from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.rolls import Modifier
 from engine.fight.gm import GM_COMMANDS
-from engine.fight.mechanics.group_move import GROUP_MOVE
+from engine.fight.mechanics.movement.group_move import GROUP_MOVE
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer

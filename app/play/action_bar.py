@@ -17,7 +17,7 @@ from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.theme import FAINT, GOLD, GOOD, TEXT, font, icon
 from app.ui.widgets import ElidedLabel, add_item, button, clear, label, popup, tooltip, without_mnemonics
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.group_move import GROUP_MOVE
+from engine.fight.mechanics.movement.group_move import GROUP_MOVE
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import State, Token
 from engine.fight.state.summary import Slot

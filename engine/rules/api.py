@@ -14,7 +14,7 @@ from engine.fight.dice.odds import Odds, TooManyOutcomes, formula_odds
 from engine.fight.dice.rolls import Die, Modifier
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
-from engine.fight.mechanics.travel import MovePlan, Travel
+from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.estimator import Estimator, Rounding
@@ -44,10 +44,11 @@ from engine.fight.state.summary import ConditionInfo, Gauge, Slot, Summary
 from engine.fight.state.toughness import Toughness
 from engine.fight.state.words import gm_only, if_health_known, if_known, if_own, if_seen, openly, say
 from engine.rules.common.abilities import Ability, UseAbility
+from engine.rules.common.actions.movement import Climbing, JumpingDown, flight_actions
+from engine.rules.common.actions.speech import Speak
 from engine.rules.common.checks import FormulaTest, roll_extra_damage
 from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.inventory import Item
-from engine.rules.common.movement import Climbing, JumpingDown, flight_actions
 from engine.rules.common.scenery.belongings import Belongings, HandOver, Loot
 from engine.rules.common.scenery.locks import BarDoor, ForceDoor, PickLock
 from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery
@@ -55,7 +56,6 @@ from engine.rules.common.scenery.search import Search
 from engine.rules.common.scenery.smash import Smash
 from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement, trap_watches
 from engine.rules.common.simple_actions import SimpleAction, option_parameter
-from engine.rules.common.speech import Speak
 from engine.saved import saved
 from engine.scenario.fields import Count, Counters, Length, Model, Name, Text
 from engine.scenario.wording import sentence as sentence_case

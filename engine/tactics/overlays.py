@@ -10,8 +10,8 @@ from typing import Literal, TypeVar
 from engine.fight.actions.action import Plan, Range
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.movement import mover_of
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.steps import mover_of
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.previews import Chance, chance_between, is_judged
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation

@@ -22,7 +22,7 @@ from app.play.clicking.pointing import propose_default, stairs_at, value_at
 from app.play.clicking.proposals import Proposal, propose
 from app.play.session import Remedy, Session
 from engine.fight.actions.action import Action, Aim, Plan
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.questions import Choice, Option
 from engine.fight.state.rulings import Ruling

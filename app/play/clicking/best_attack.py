@@ -12,7 +12,7 @@ from app.play.clicking.offers import offers_for
 from app.play.clicking.proposals import Proposal, move_extension, plain_move_actions, propose, propose_walk
 from engine.fight.actions.action import Action
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.forecasts import forecast_of
 from engine.fight.session.resolution import actions_of, cost_of_plan, why_unavailable
 from engine.fight.state.commands import Command

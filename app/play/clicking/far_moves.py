@@ -1,6 +1,6 @@
 """Refuses at once a move that is out of reach on a large map, where its route could be long to find."""
 
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token
 from engine.space.units import Cell

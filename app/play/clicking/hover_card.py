@@ -11,7 +11,7 @@ from app.play.clicking.proposals import Proposal, door_at, token_at
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics import triggers
 from engine.fight.mechanics.doors import DoorPlan
-from engine.fight.mechanics.travel import MovePlan
+from engine.fight.mechanics.movement.travel import MovePlan
 from engine.fight.session.previews import Chance, KnownForecast, Preview, chance_in_words, preview_of
 from engine.fight.session.resolution import actions_of
 from engine.fight.state.devices import (

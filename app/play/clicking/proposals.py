@@ -17,9 +17,9 @@ from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.dice.rolls import Modifier
-from engine.fight.mechanics.group_move import GROUP_MOVE, followers
-from engine.fight.mechanics.threats import Threats
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.group_move import GROUP_MOVE, followers
+from engine.fight.mechanics.movement.threats import Threats
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.resolution import plan_of, resolve, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer, Choice, Refusal, Scripted, Unanswered

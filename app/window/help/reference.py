@@ -21,7 +21,7 @@ from app.ui.widgets import label
 from engine.fight.actions.action import Action, Reaction
 from engine.fight.actions.ruleset import RuleSet
 from engine.fight.gm import GM_COMMANDS
-from engine.fight.mechanics.group_move import GROUP_MOVE
+from engine.fight.mechanics.movement.group_move import GROUP_MOVE
 
 _NAME_WIDTH = 190
 

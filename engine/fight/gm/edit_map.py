@@ -7,8 +7,8 @@ from pydantic import ValidationError
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import log_for_gm
-from engine.fight.mechanics.falls import has_lost_its_floor
 from engine.fight.mechanics.free_cells import altitude_with_room
+from engine.fight.mechanics.movement.falls import has_lost_its_floor
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation

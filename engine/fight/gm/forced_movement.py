@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.forced_movement import (
+from engine.fight.mechanics.movement.forced_movement import (
     bearing,
     ends_in_chasm,
     force_move,
     forced_move_rows,
     forced_route,
 )
-from engine.fight.mechanics.movement import mover_of, walk
-from engine.fight.mechanics.travel import plan_move
+from engine.fight.mechanics.movement.steps import mover_of, walk
+from engine.fight.mechanics.movement.travel import plan_move
 from engine.fight.state.commands import ROUTE, TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation

@@ -6,10 +6,10 @@ from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import OnTokens, any_targets, log_for_gm
 from engine.fight.mechanics import turns
-from engine.fight.mechanics.falls import fall, fall_rows
 from engine.fight.mechanics.free_cells import altitude_with_room, check_room, free_cell_near, why_no_room
-from engine.fight.mechanics.movement import move_to_free_cell
-from engine.fight.mechanics.travel import ALTITUDE
+from engine.fight.mechanics.movement.falls import fall, fall_rows
+from engine.fight.mechanics.movement.steps import move_to_free_cell
+from engine.fight.mechanics.movement.travel import ALTITUDE
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation

@@ -7,8 +7,8 @@ from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import options
 from engine.fight.gm.place_and_remove import level_options
+from engine.fight.mechanics.movement.travel import ALTITUDE
 from engine.fight.mechanics.templates import area_plan, lay_template, lift_template
-from engine.fight.mechanics.travel import ALTITUDE
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation

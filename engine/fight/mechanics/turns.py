@@ -8,7 +8,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.conditions import spread_auras, take_damage_per_turn
 from engine.fight.mechanics.durations import count_down, count_down_at_round_end, transfer_durations
 from engine.fight.mechanics.initiative import add_to_order, combat_of, reroll_all_initiative
-from engine.fight.mechanics.movement import burn_in_fire
+from engine.fight.mechanics.movement.steps import burn_in_fire
 from engine.fight.state.commands import Arguments
 from engine.fight.state.events import CombatStarted, RoundStarted, RoundStarting, TurnEnding, TurnStarted
 from engine.fight.state.log import Entry

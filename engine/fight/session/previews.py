@@ -14,7 +14,7 @@ from typing import TypeVar
 from engine.fight.actions.action import Forecast, Plan
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.breakage import blast_rows
-from engine.fight.mechanics.travel import MovePlan
+from engine.fight.mechanics.movement.travel import MovePlan
 from engine.fight.session.forecasts import forecast_of
 from engine.fight.session.resolution import actions_of, plan_of
 from engine.fight.state.commands import Command

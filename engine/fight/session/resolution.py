@@ -21,11 +21,11 @@ from engine.fight.mechanics.apply_ruling import (
 )
 from engine.fight.mechanics.conditions import spread_auras, why_conditions_forbid
 from engine.fight.mechanics.exploring import reset_turn_limits
-from engine.fight.mechanics.falls import settle
 from engine.fight.mechanics.goals import outcome_of, winners
-from engine.fight.mechanics.group_move import GROUP_MOVE
-from engine.fight.mechanics.movement import move_to_free_cell
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.falls import settle
+from engine.fight.mechanics.movement.group_move import GROUP_MOVE
+from engine.fight.mechanics.movement.steps import move_to_free_cell
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.commands import Arguments, Command
 from engine.fight.state.events import Acting, Attacking, Cause, CommandResolved
 from engine.fight.state.log import Entry

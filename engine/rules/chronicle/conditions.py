@@ -6,7 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import ConditionInfo
 from engine.rules.chronicle.status import Trooper
-from engine.rules.common.grappling import GRAPPLED
+from engine.rules.common.actions.grappling import GRAPPLED
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log
 
 CRITICAL_TABLE = ("bleeding", "hindered", "vulnerable", "staggered", "prone", "blinded")

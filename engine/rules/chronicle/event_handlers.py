@@ -12,7 +12,7 @@ from engine.rules.chronicle.actions.inventory import keep_devices_with_objects
 from engine.rules.chronicle.conditions import lose_held_action
 from engine.rules.chronicle.damage import fall_wounds, take_wounds
 from engine.rules.chronicle.status import is_inside, is_stalled
-from engine.rules.common import grappling, held_actions, hiding, riding
+from engine.rules.common.actions import grappling, held_actions, hiding, riding
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log
 
 

@@ -17,8 +17,8 @@ from engine.rules.chronicle.conditions import inflict
 from engine.rules.chronicle.forecasts import forecast_attack
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import working_weapons
+from engine.rules.common.actions.grappling import is_holding
 from engine.rules.common.forecasts import band_note, note_of
-from engine.rules.common.grappling import is_holding
 from engine.rules.common.inventory import Item
 from engine.rules.common.reactions import AttackReaction, MeleeReaction
 

@@ -40,9 +40,9 @@ from engine.rules.chronicle.scenery import SCENERY
 from engine.rules.chronicle.sheet import SKILLS, Gear, Settings, Sheet, Weapon
 from engine.rules.chronicle.status import Trooper, initial_status, is_inside, is_stalled, item_of
 from engine.rules.chronicle.summary import ChronicleEstimator, health_of, summary_of
-from engine.rules.common.grappling import PINNED, Release
-from engine.rules.common.inventory_actions import item_placement
-from engine.rules.common.movement import flight_actions
+from engine.rules.common.actions.grappling import PINNED, Release
+from engine.rules.common.actions.inventory_actions import item_placement
+from engine.rules.common.actions.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.containers import OpenContainer

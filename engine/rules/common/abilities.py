@@ -23,7 +23,7 @@ from engine.fight.dice.odds import Odds, certain, formula_odds, mixed
 from engine.fight.dice.rolls import total
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import roll_and_log
-from engine.fight.mechanics.forced_movement import bearing
+from engine.fight.mechanics.movement.forced_movement import bearing
 from engine.fight.mechanics.uses import uses_left, with_use_spent
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Cause

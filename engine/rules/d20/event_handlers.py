@@ -3,7 +3,7 @@
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state import events
-from engine.rules.common import grappling, held_actions, hiding, riding
+from engine.rules.common.actions import grappling, held_actions, hiding, riding
 from engine.rules.common.conditions import end_undone_conditions
 from engine.rules.d20 import critical_misses, damage, poisons
 from engine.rules.d20.action_costs import note_perk_used

@@ -9,8 +9,8 @@ from pydantic import model_validator
 from engine.fight.actions.ruleset import Placement
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import MapObject
+from engine.rules.common.actions.inventory_actions import ObjectPlacement
 from engine.rules.common.inventory import lying
-from engine.rules.common.inventory_actions import ObjectPlacement
 from engine.rules.common.library import LibraryEntry, look_up
 from engine.rules.common.scenery.containers import containers
 from engine.rules.d20.actions.objects import Container, HeavyObject

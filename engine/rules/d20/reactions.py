@@ -9,8 +9,8 @@ from engine.fight.state.events import Entered, Event, Leaving, Stepping
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import say
+from engine.rules.common.actions.grappling import is_holding
 from engine.rules.common.forecasts import band_note, note_of
-from engine.rules.common.grappling import is_holding
 from engine.rules.common.reactions import MeleeReaction
 from engine.rules.d20.attack_plan import AttackPlan, plan_attack
 from engine.rules.d20.attack_resolution import resolve_attack

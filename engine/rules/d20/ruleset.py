@@ -11,20 +11,20 @@ from engine.fight.automation.fixtures import Interact
 from engine.fight.dice.formulas import Formula
 from engine.fight.mechanics.conditions import log_initiative
 from engine.fight.mechanics.doors import CloseDoor, OpenDoor
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Seat
-from engine.rules.common.grappling import Release, victims_of
+from engine.rules.common.actions.grappling import Release, victims_of
+from engine.rules.common.actions.movement import flight_actions
+from engine.rules.common.actions.speech import Speak
 from engine.rules.common.hit_points import log_health
 from engine.rules.common.inventory import with_item
-from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver
 from engine.rules.common.scenery.containers import OpenContainer
-from engine.rules.common.speech import Speak
 from engine.rules.d20 import action_costs, checks, damage, improvised
 from engine.rules.d20.actions import (
     abilities,

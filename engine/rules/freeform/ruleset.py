@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from engine.rules import api
+from engine.rules.common.actions.inventory_actions import item_placement
 from engine.rules.common.hit_points import log_health
-from engine.rules.common.inventory_actions import item_placement
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver

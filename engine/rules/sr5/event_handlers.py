@@ -5,8 +5,8 @@ from dataclasses import replace
 from engine.fight.actions.context import Context
 from engine.fight.state import events
 from engine.fight.state.words import if_own
+from engine.rules.common.actions.hiding import uncover_after
 from engine.rules.common.conditions import end_undone_conditions
-from engine.rules.common.hiding import uncover_after
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.sr5.action_costs import EMPTY_BANK, points_of, with_fresh_free_action, with_points_banked
 from engine.rules.sr5.conditions import AIMING, IN_COVER

@@ -12,16 +12,16 @@ from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration
+from engine.rules.common.actions.inventory_actions import item_placement
+from engine.rules.common.actions.movement import flight_actions
+from engine.rules.common.actions.speech import Speak
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.inventory import with_item
-from engine.rules.common.inventory_actions import item_placement
-from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver
 from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement
-from engine.rules.common.speech import Speak
 from engine.rules.sr5 import action_costs, checks, conditions, improvised
 from engine.rules.sr5.actions import abilities, attack, devices, guns, inventory, movement, skills
 from engine.rules.sr5.actions.attack import PLANNED_BULLETS, Attack

@@ -12,7 +12,7 @@ from engine.fight.state.events import Cause
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
-from engine.rules.common.grappling import is_holding
+from engine.rules.common.actions.grappling import is_holding
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.targets import check_range, check_reach, check_valid_target, cover_against_shot
 from engine.rules.uesrpg.checks import (

@@ -9,7 +9,12 @@ from engine.fight.actions.context import Context
 from engine.fight.automation.attacks import report_attack
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifiers
-from engine.fight.mechanics.forced_movement import bearing, force_move, forced_move_rows, forced_route
+from engine.fight.mechanics.movement.forced_movement import (
+    bearing,
+    force_move,
+    forced_move_rows,
+    forced_route,
+)
 from engine.fight.state.commands import TARGET, Arguments
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation

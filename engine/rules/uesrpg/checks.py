@@ -16,8 +16,8 @@ from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_known, openly, say
+from engine.rules.common.actions.grappling import GRAPPLED
 from engine.rules.common.checks import BoostableTest
-from engine.rules.common.grappling import GRAPPLED
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.conditions import STANCE, is_restrained, is_unresponsive
 from engine.rules.uesrpg.status import Fighter, fatigue_of

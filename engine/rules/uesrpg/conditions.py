@@ -1,7 +1,7 @@
 """The conditions of uesrpg, and what they rule out."""
 
 from engine.fight.state.summary import ConditionInfo
-from engine.rules.common.grappling import GRAPPLED
+from engine.rules.common.actions.grappling import GRAPPLED
 from engine.rules.uesrpg.status import Fighter
 
 STANCE = "defensive-stance"

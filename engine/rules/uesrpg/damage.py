@@ -17,8 +17,8 @@ from engine.fight.dice.rolls import (
 from engine.fight.state.events import Damaged
 from engine.fight.state.state import Condition, Duration
 from engine.fight.state.words import if_health_known, say
+from engine.rules.common.actions.grappling import GRAPPLED, set_free, victims_of
 from engine.rules.common.dice_fields import Dice
-from engine.rules.common.grappling import GRAPPLED, set_free, victims_of
 from engine.rules.common.hit_points import explain_damage, if_measured, log_damage
 from engine.rules.common.inventory import UNARMED, let_fall
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log

@@ -7,7 +7,7 @@ from engine.fight.actions.action import Forecast, Forecasts, Reaction
 from engine.fight.actions.context import Context
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier
-from engine.fight.mechanics.movement import finish_step, mover_of
+from engine.fight.mechanics.movement.steps import finish_step, mover_of
 from engine.fight.state.commands import Arguments
 from engine.fight.state.events import Event
 from engine.fight.state.log import Entry, Slide

@@ -3,9 +3,9 @@
 from engine.fight.actions.context import Context
 from engine.fight.state import events
 from engine.fight.state.words import say
-from engine.rules.common import grappling, hiding
+from engine.rules.common.actions import grappling, hiding
+from engine.rules.common.actions.speech import Speak
 from engine.rules.common.conditions import end_undone_conditions
-from engine.rules.common.speech import Speak
 from engine.rules.uesrpg.action_costs import with_ap
 from engine.rules.uesrpg.actions import hold
 from engine.rules.uesrpg.advantages import limit_overwhelm

@@ -12,9 +12,9 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.events import Acting, Event, Leaving, Stepping
 from engine.fight.state.situation import Situation
 from engine.fight.state.words import say
+from engine.rules.common.actions.grappling import is_holding
 from engine.rules.common.attacks import declare_planned
 from engine.rules.common.forecasts import note_of
-from engine.rules.common.grappling import is_holding
 from engine.rules.common.reactions import MeleeReaction, ground_gained
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
 from engine.rules.uesrpg.action_costs import attack_obstacle

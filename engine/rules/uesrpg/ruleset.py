@@ -16,16 +16,16 @@ from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration, TurnEdge
 from engine.fight.state.words import if_known, say
-from engine.rules.common.grappling import Release
+from engine.rules.common.actions.grappling import Release
+from engine.rules.common.actions.inventory_actions import item_placement
+from engine.rules.common.actions.movement import flight_actions
+from engine.rules.common.actions.speech import Speak
 from engine.rules.common.inventory import with_item
-from engine.rules.common.inventory_actions import item_placement
-from engine.rules.common.movement import flight_actions
 from engine.rules.common.ruleset import CommonRuleSet
 from engine.rules.common.scenery.actions import scenery_actions
 from engine.rules.common.scenery.belongings import HandOver
 from engine.rules.common.scenery.containers import OpenContainer
 from engine.rules.common.scenery.traps import DisarmTrap, TrapPlacement
-from engine.rules.common.speech import Speak
 from engine.rules.uesrpg import improvised
 from engine.rules.uesrpg.action_costs import AP, SLOTS, ap_of, with_ap
 from engine.rules.uesrpg.actions import attack, grappling, hold, inventory, movement, skills

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.fight.actions.action import Action
 from engine.fight.actions.ruleset import RuleSet
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token

@@ -6,7 +6,7 @@ from typing import Any
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.resolution import actions_of, cost_of_plan, plan_action, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.copying import changed

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.doors import OpenDoor
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.resolution import actions_of
 from engine.tactics.computer.actions import minor_actions, waiting
 from engine.tactics.computer.actions.attacks import Attack, best_attack, ready_attacks, with_bonus_step

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.fight.actions.ruleset import rule_set_of
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.situation import Situation
 from engine.files.scenarios.likely_mistakes import cut_off_foes
 from engine.scenario.wording import listed

@@ -231,6 +231,11 @@ def test_only_traps_are_offered_as_traps():
 
 def test_a_secret_door_in_no_wall_is_pointed_out():
     door = wall("door", (1, 1), (1, 2), secret=True)
-    for drawn_walls, count in (([door], 1), ([door, wall("wall", (1, 0), (1, 1))], 0)):
-        advice = likely_mistakes(Table("A# .. .#", *drawn_walls).situation)
+    in_wall = [door, wall("wall", (1, 0), (1, 1))]
+    for drawing, walls_drawn, count in (
+        ("A. .. .#", [door], 1),
+        ("A. .. .#", in_wall, 0),
+        ("A# .. .#", [door], 0),
+    ):
+        advice = likely_mistakes(Table(drawing, *walls_drawn).situation)
         assert sum("secret door" in each.cause for each in advice) == count

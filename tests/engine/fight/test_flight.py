@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.fight.mechanics.threats import Threats
+from engine.fight.mechanics.movement.threats import Threats
 from tests.support import Table, wall
 
 GAMES = {"freeform": 30, "d20": 30, "chronicle": 6, "sr5": 6, "uesrpg": 6}

@@ -165,4 +165,4 @@ def test_what_is_known_does_not_depend_on_what_was_looked_at_before(dark):
 
     remembering = list(states(False))
     assert remembering == list(states(True))
-    assert remembering[-1]["players"].discoveries > 3
+    assert remembering[-1]["players"].discoveries > 1

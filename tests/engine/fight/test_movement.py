@@ -1,6 +1,6 @@
 import pytest
 
-from engine.fight.mechanics.threats import Threats
+from engine.fight.mechanics.movement.threats import Threats
 from tests.support import Table, wall
 
 ATTACK = {"b": ["opportunity-attack"]}

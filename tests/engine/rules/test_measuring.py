@@ -13,7 +13,7 @@ IN_PLAN = {"gap", "distance", "distance_through", "steps_between", "area_distanc
 MEANT = {
     ("state/situation.py", "gap_with_height"): "the measure itself, where nothing has a height",
     ("mechanics/templates.py", "area_on"): "the way to make an area",
-    ("mechanics/threats.py", "_watching"): "a first sieve, before the reaction measures",
+    ("movement/threats.py", "_watching"): "a first sieve, before the reaction measures",
     ("gm/templates.py", "plan"): "the GM gives the level and the altitude",
     ("actions/carnival.py", "gap"): "a search's lower bound",
     ("actions/grenades.py", "scattered"): "a grenade rolls so far across, and then may drop",

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from engine.fight.mechanics.movement import mover_of
+from engine.fight.mechanics.movement.steps import mover_of
 from engine.fight.session.resolution import plan_of
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal

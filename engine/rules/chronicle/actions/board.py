@@ -12,8 +12,8 @@ from engine.fight.state.words import say
 from engine.rules.chronicle.actions.movement import NO_OVERWATCH, why_cannot_move
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper
-from engine.rules.common.grappling import set_free, victims_of
-from engine.rules.common.riding import Dismounting, take_seat
+from engine.rules.common.actions.grappling import set_free, victims_of
+from engine.rules.common.actions.riding import Dismounting, take_seat
 from engine.rules.common.simple_actions import SimpleAction
 from engine.rules.common.targets import can_touch_any, target_within_touch
 

@@ -17,9 +17,16 @@ from engine.rules.chronicle.checks import Check, Contest, or_piloting, roll_cont
 from engine.rules.chronicle.conditions import is_restrained
 from engine.rules.chronicle.status import Trooper, is_stalled
 from engine.rules.chronicle.targeting import check_melee
+from engine.rules.common.actions.grappling import (
+    GRAPPLED,
+    PINNED,
+    holder_of,
+    set_free,
+    victim_named,
+    victims_of,
+)
 from engine.rules.common.attacks import contest_cause, declare_attack, report_each
 from engine.rules.common.forecasts import band_note, note_of
-from engine.rules.common.grappling import GRAPPLED, PINNED, holder_of, set_free, victim_named, victims_of
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_call_out, put_and_log
 from engine.scenario.wording import listed
 

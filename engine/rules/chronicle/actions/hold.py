@@ -16,7 +16,7 @@ from engine.rules.chronicle.actions.board import fits_aboard
 from engine.rules.chronicle.actions.movement import HeldMove, JumpDown
 from engine.rules.chronicle.networks import why_cannot_hack
 from engine.rules.chronicle.status import Trooper
-from engine.rules.common import held_actions
+from engine.rules.common.actions import held_actions
 from engine.rules.common.simple_actions import SimplePlan
 
 _SLOTS = (TACTICAL.id, MANOEUVRE.id, BRIEF.id)

@@ -14,7 +14,7 @@ from engine.rules.chronicle.devices import update_compromised
 from engine.rules.chronicle.equipment import devices_in, item_run_by
 from engine.rules.chronicle.status import Trooper
 from engine.rules.chronicle.targeting import can_touch, target_in_reach
-from engine.rules.common import inventory_actions
+from engine.rules.common.actions import inventory_actions
 from engine.rules.common.inventory import Item, item_parameter, lying, objects_in_reach, with_item
 from engine.rules.common.scenery.belongings import Belongings
 from engine.rules.common.simple_actions import put_and_log

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.travel import MovePlan, Travel
+from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import ROUTE, Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration
 from engine.rules.chronicle.action_costs import MANOEUVRE
 from engine.rules.chronicle.conditions import is_restrained, speed_of
 from engine.rules.chronicle.status import Trooper, is_stalled
-from engine.rules.common import movement
-from engine.rules.common.grappling import PINNED, victims_of
-from engine.rules.common.hiding import in_plain_view_of
+from engine.rules.common.actions import movement
+from engine.rules.common.actions.grappling import PINNED, victims_of
+from engine.rules.common.actions.hiding import in_plain_view_of
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.common.targets import can_touch_any
 from engine.space.routes import Route

@@ -10,8 +10,8 @@ from engine.fight.automation.attacks import report_attack
 from engine.fight.automation.odds import reroll_factor
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.rolls import Modifier
-from engine.fight.mechanics.movement import mover_of, walk
-from engine.fight.mechanics.travel import plan_move
+from engine.fight.mechanics.movement.steps import mover_of, walk
+from engine.fight.mechanics.movement.travel import plan_move
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry, Strike

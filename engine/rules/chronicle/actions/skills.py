@@ -20,7 +20,7 @@ from engine.rules.chronicle.networks import DEVICE, against_device, check_works,
 from engine.rules.chronicle.sheet import SKILLS
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import can_touch, target_in_reach
-from engine.rules.common.hiding import Hiding, awake_foes
+from engine.rules.common.actions.hiding import Hiding, awake_foes
 from engine.rules.common.scenery import search
 from engine.rules.common.simple_actions import (
     SimpleAction,

@@ -5,7 +5,7 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.words import gm_only, list_seen, say
 from engine.rules.chronicle.networks import controlled_devices
 from engine.rules.chronicle.status import Trooper
-from engine.rules.common import speech
+from engine.rules.common.actions import speech
 from engine.space.sight.cover import CoverOptions
 from engine.space.units import TOUCH
 

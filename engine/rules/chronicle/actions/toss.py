@@ -9,8 +9,13 @@ from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import certain
 from engine.fight.dice.rolls import Modifier, modifier
-from engine.fight.mechanics.forced_movement import bearing, ends_in_chasm, force_move, forced_move_rows
-from engine.fight.mechanics.movement import mover_of
+from engine.fight.mechanics.movement.forced_movement import (
+    bearing,
+    ends_in_chasm,
+    force_move,
+    forced_move_rows,
+)
+from engine.fight.mechanics.movement.steps import mover_of
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import Cause
 from engine.fight.state.questions import Option, Refusal
@@ -24,9 +29,9 @@ from engine.rules.chronicle.damage import Damage, IncomingDamage, fall_wounds, r
 from engine.rules.chronicle.forecasts import damage_odds, forecast_damage, forecast_wounds
 from engine.rules.chronicle.status import Trooper, is_inside
 from engine.rules.chronicle.targeting import against_defense, check_exposed
+from engine.rules.common.actions.grappling import GRAPPLED, PINNED, check_holding, victims_of
 from engine.rules.common.attacks import declare_attack
 from engine.rules.common.forecasts import if_countable
-from engine.rules.common.grappling import GRAPPLED, PINNED, check_holding, victims_of
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.common.targets import check_range
 from engine.space.routes import Route, Step

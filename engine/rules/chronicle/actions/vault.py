@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.device_links import links_lost_along
-from engine.fight.mechanics.movement import finish_step, mover_of
-from engine.fight.mechanics.threats import Threats, hazard_rows
+from engine.fight.mechanics.movement.steps import finish_step, mover_of
+from engine.fight.mechanics.movement.threats import Threats, hazard_rows
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Leaving
 from engine.fight.state.log import Entry, Slide

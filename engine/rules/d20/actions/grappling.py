@@ -11,7 +11,12 @@ from engine.fight.automation.attacks import is_rerolled, report_attack
 from engine.fight.automation.passives import in_attack
 from engine.fight.dice.odds import CACHED, Odds, certain
 from engine.fight.dice.rolls import total
-from engine.fight.mechanics.forced_movement import bearing, force_move, forced_move_rows, forced_route
+from engine.fight.mechanics.movement.forced_movement import (
+    bearing,
+    force_move,
+    forced_move_rows,
+    forced_route,
+)
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry
@@ -20,8 +25,8 @@ from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition
 from engine.fight.state.words import say
+from engine.rules.common.actions.grappling import GRAPPLED, holder_of
 from engine.rules.common.attacks import contest_cause, declare_attack
-from engine.rules.common.grappling import GRAPPLED, holder_of
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, option_parameter, put_and_log
 from engine.rules.common.targets import check_reach, check_valid_target

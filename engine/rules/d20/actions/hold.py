@@ -10,7 +10,7 @@ from engine.fight.state.questions import Choice
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import HeldAction
 from engine.fight.state.words import say
-from engine.rules.common.held_actions import Hold, Holdable, TakeHeldAction
+from engine.rules.common.actions.held_actions import Hold, Holdable, TakeHeldAction
 from engine.rules.d20.action_costs import REACTION, STANDARD, attacks_left
 from engine.rules.d20.actions.abilities import ReadiedAbility
 from engine.rules.d20.actions.movement import speed_of

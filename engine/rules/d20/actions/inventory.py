@@ -7,7 +7,7 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Lamp, MapObject
-from engine.rules.common import inventory_actions
+from engine.rules.common.actions import inventory_actions
 from engine.rules.common.inventory import UNARMED, item_parameter, with_in_hand, with_item
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.d20.equipment import FEET_PER_CELL, Gear

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.threats import Threats
+from engine.fight.mechanics.movement.threats import Threats
 from engine.fight.state.commands import TARGET, Arguments
 from engine.fight.state.events import Leaving
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
-from engine.rules.common.riding import Dismounting, dismount_cells, take_seat
+from engine.rules.common.actions.riding import Dismounting, dismount_cells, take_seat
 from engine.rules.common.targets import can_touch_any, target_within_touch
 from engine.rules.d20.actions.movement import PartialMove
 from engine.rules.d20.reactions import OpportunityAttack

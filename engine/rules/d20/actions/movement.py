@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.travel import MovePlan, Travel
+from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget
-from engine.rules.common.movement import Climbing, DropProne, JumpingDown
+from engine.rules.common.actions.movement import Climbing, DropProne, JumpingDown
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
 from engine.rules.d20.action_costs import MOVEMENT, perk_cost
 from engine.rules.d20.equipment import FEET_PER_CELL

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.travel import MovePlan
+from engine.fight.mechanics.movement.travel import MovePlan
 from engine.fight.state.commands import ROUTE, Arguments, Parameter
 from engine.fight.state.events import Entered
 from engine.fight.state.questions import Refusal

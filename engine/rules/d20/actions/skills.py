@@ -10,7 +10,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.words import NOBODY, say
-from engine.rules.common.hiding import Hiding, awake_foes
+from engine.rules.common.actions.hiding import Hiding, awake_foes
 from engine.rules.common.scenery import search
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, option_parameter, put_and_log
 from engine.rules.common.targets import check_sees

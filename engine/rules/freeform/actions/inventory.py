@@ -1,7 +1,7 @@
 """Picking things up. A token's weapons and gear are those on its sheet."""
 
 from engine.rules import api
-from engine.rules.common import inventory_actions
+from engine.rules.common.actions import inventory_actions
 from engine.rules.common.inventory import Item
 from engine.rules.common.scenery.belongings import SheetBelongings
 from engine.rules.freeform.sheet import Gear, Weapon

@@ -9,8 +9,8 @@ from itertools import count
 from engine.fight.actions.action import Action, Forecasts
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.free_cells import altitude_with_room
-from engine.fight.mechanics.movement import mover_of, walk
-from engine.fight.mechanics.threats import Threats, hazard_rows
+from engine.fight.mechanics.movement.steps import mover_of, walk
+from engine.fight.mechanics.movement.threats import Threats, hazard_rows
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation

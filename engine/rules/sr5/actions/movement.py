@@ -1,12 +1,12 @@
 """Crawling, walking, running, sprinting, dropping prone and standing up."""
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.travel import Travel
+from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
 from engine.fight.state.words import if_known
-from engine.rules.common import movement
+from engine.rules.common.actions import movement
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.sr5.checks import limit_for, make_pool, roll_test, skill_dice

@@ -13,8 +13,8 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
 from engine.fight.state.words import NOBODY, if_known, if_own, if_seen, say
+from engine.rules.common.actions.hiding import awake_foes, in_plain_view_of
 from engine.rules.common.dice_pools import DicePool
-from engine.rules.common.hiding import awake_foes, in_plain_view_of
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.scenery.search import find_hidden_scenery
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_log

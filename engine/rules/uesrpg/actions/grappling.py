@@ -6,9 +6,9 @@ from itertools import pairwise
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Modifiers
-from engine.fight.mechanics.forced_movement import forced_move_rows
-from engine.fight.mechanics.movement import finish_step, mover_of
-from engine.fight.mechanics.travel import plan_move
+from engine.fight.mechanics.movement.forced_movement import forced_move_rows
+from engine.fight.mechanics.movement.steps import finish_step, mover_of
+from engine.fight.mechanics.movement.travel import plan_move
 from engine.fight.state.commands import ROUTE, TARGET, Arguments, Parameter
 from engine.fight.state.events import Leaving
 from engine.fight.state.log import Entry, Slide
@@ -17,7 +17,14 @@ from engine.fight.state.situation import Situation
 from engine.fight.state.state import Condition, Pace
 from engine.fight.state.summary import Row
 from engine.fight.state.words import say
-from engine.rules.common.grappling import GRAPPLED, check_holding, holder_of, is_holding, set_free, victims_of
+from engine.rules.common.actions.grappling import (
+    GRAPPLED,
+    check_holding,
+    holder_of,
+    is_holding,
+    set_free,
+    victims_of,
+)
 from engine.rules.common.simple_actions import SimpleAction, put_and_call_out, put_and_log
 from engine.rules.uesrpg.action_costs import SecondaryAction, after_attack, attack_obstacle
 from engine.rules.uesrpg.actions.attack import Attack

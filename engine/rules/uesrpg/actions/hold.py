@@ -12,7 +12,7 @@ from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Duration, HeldAction
 from engine.fight.state.words import if_own, say
-from engine.rules.common.held_actions import TriggeredReaction, Wait
+from engine.rules.common.actions.held_actions import TriggeredReaction, Wait
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.action_costs import ap_of, with_ap
 from engine.rules.uesrpg.reactions import DISENGAGED, is_retreating

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
-from engine.rules.common import inventory_actions
+from engine.rules.common.actions import inventory_actions
 from engine.rules.common.inventory import UNARMED, Item, item_parameter, with_item
 from engine.rules.common.simple_actions import put_and_log
 from engine.rules.uesrpg.action_costs import SecondaryAction

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.travel import MovePlan, Travel
+from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Budget, Condition, Duration, Pace
-from engine.rules.common import movement
+from engine.rules.common.actions import movement
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.uesrpg.action_costs import AP, SecondaryAction
 from engine.rules.uesrpg.reactions import DISENGAGED, ProvokingAction

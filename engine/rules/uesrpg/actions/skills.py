@@ -9,7 +9,7 @@ from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
 from engine.fight.state.summary import Row
 from engine.fight.state.words import say
-from engine.rules.common.hiding import Hiding
+from engine.rules.common.actions.hiding import Hiding
 from engine.rules.common.scenery import search
 from engine.rules.common.simple_actions import SimpleAction, put_and_call_out
 from engine.rules.common.targets import can_touch_any, target_within_touch

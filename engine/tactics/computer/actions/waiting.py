@@ -4,8 +4,8 @@ import math
 from itertools import islice
 
 from engine.fight.state.commands import Command
-from engine.rules.common.held_actions import Hold
-from engine.rules.common.hiding import Hiding
+from engine.rules.common.actions.held_actions import Hold
+from engine.rules.common.actions.hiding import Hiding
 from engine.tactics.computer.action_variants import variants_of
 from engine.tactics.computer.actions.minor_actions import IDLE_ROUNDS, WALKING_DISTANCE, Stance
 from engine.tactics.computer.cell_scores import MELEE, Objective

@@ -5,9 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.movement import fall_back_to_free_cell, move_to_free_cell, mover_of, take_steps
-from engine.fight.mechanics.threats import Threats
-from engine.fight.mechanics.travel import MovePlan, Travel
+from engine.fight.mechanics.movement.steps import (
+    fall_back_to_free_cell,
+    move_to_free_cell,
+    mover_of,
+    take_steps,
+)
+from engine.fight.mechanics.movement.threats import Threats
+from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import Arguments
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.travel import MovePlan, Travel
+from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import ROUTE, Arguments, Parameter
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.movement import finish_step, mover_of
+from engine.fight.mechanics.movement.steps import finish_step, mover_of
 from engine.fight.state.commands import TARGET, Arguments
 from engine.fight.state.events import Entered
 from engine.fight.state.log import Entry

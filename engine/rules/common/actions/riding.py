@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.falls import fall_rows
-from engine.fight.mechanics.movement import mover_of
+from engine.fight.mechanics.movement.falls import fall_rows
+from engine.fight.mechanics.movement.steps import mover_of
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Entered
 from engine.fight.state.log import Entry, Slide

@@ -7,8 +7,8 @@ from typing import ClassVar
 from engine.fight.actions.action import Action, Plan
 from engine.fight.actions.context import Context
 from engine.fight.mechanics.device_links import links_lost_along
-from engine.fight.mechanics.movement import mover_of, walk
-from engine.fight.mechanics.threats import Threats, hazard_rows
+from engine.fight.mechanics.movement.steps import mover_of, walk
+from engine.fight.mechanics.movement.threats import Threats, hazard_rows
 from engine.fight.state.commands import ROUTE, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.free_cells import altitude_with_room, landing_near
-from engine.fight.mechanics.movement import finish_step, move_to_free_cell
+from engine.fight.mechanics.movement.steps import finish_step, move_to_free_cell
 from engine.fight.state.events import Fell
 from engine.fight.state.log import Callout, Entry, Slide
 from engine.fight.state.situation import Situation

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.mechanics.falls import fall_into_chasm, land_on_others, tokens_beneath
-from engine.fight.mechanics.movement import finish_step, mover_of
-from engine.fight.mechanics.threats import hazard_rows
+from engine.fight.mechanics.movement.falls import fall_into_chasm, land_on_others, tokens_beneath
+from engine.fight.mechanics.movement.steps import finish_step, mover_of
+from engine.fight.mechanics.movement.threats import hazard_rows
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Token

@@ -1,0 +1,1 @@
+"""The actions that several rule sets build on."""
