@@ -82,7 +82,8 @@ def arena(game: str, shape: str, chance: Random) -> Document:
         elif "stealth" in token["sheet"].get("skills", {}):
             token |= {"conditions": ["hidden"], "initiative": 99}
         tokens.append(token)
-    if tokens[0]["id"] == "large" and game != "freeform" and chance.random() < 0.5:
+    seats = getattr(rules.sheet_model.model_validate(tokens[0]["sheet"]), "seats", 0)
+    if tokens[0]["id"] == "large" and seats and chance.random() < 0.5:
         tokens[1]["rides"] = "large"
     ground = [token["cell"] for token in tokens[-4:]] + free[:2]
     return {
