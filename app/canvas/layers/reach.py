@@ -16,12 +16,13 @@ from engine.space.units import GROUND, Cell, places_on
 
 _BAND_STYLES = ((ACCENT, 0.17), (GOLD, 0.07))
 _STRAIGHT = 1e-6
+_SMALL_HOLE = 4.5
 _HATCH_PITCH = 0.2
 _HATCH_PIXELS = 16
 
 
 def paint_bands(painter: QPainter, layout: Layout, bands: Bands, scale: float) -> None:
-    """A band has no outline against a crate, a cart or rock, which is plainly in the way."""
+    """A band has no outline against what cannot be entered, and an outer one has none round a token."""
     grid, filled = layout.grid, QPainterPath()
     inner: frozenset[Cell] = frozenset()
     outlines: list[tuple[QPainterPath, QColor, tuple[float, ...]]] = []
@@ -35,13 +36,25 @@ def paint_bands(painter: QPainter, layout: Layout, bands: Bands, scale: float) -
         filled = path_of(region)
         painter.fillPath(band, faded(colour, opacity))
         # Dashes tell the outer band from the inner without colour.
-        outlines.append((path_of(_open_edge(layout, region)), colour, (3.8, 1.4) if number else ()))
+        edge = _open_edge(layout, _without_small_holes(region) if number else region)
+        outlines.append((path_of(edge), colour, (3.8, 1.4) if number else ()))
     width = max(0.04, 1.5 / scale)
     for path, colour, dashes in reversed(outlines):
         painter.strokePath(path, pen(faded(INK, 0.4), width * 2))
         painter.strokePath(path, pen(faded(colour, 0.95), width, dashes, flat=bool(dashes)))
     if bands.threatened:
         painter.fillPath(cells_path(grid, bands.threatened), _hatching())
+
+
+def _without_small_holes(region: shapely.Geometry) -> shapely.Geometry:
+    return shapely.union_all(
+        [
+            shapely.Polygon(
+                part.exterior, [ring for ring in part.interiors if shapely.Polygon(ring).area > _SMALL_HOLE]
+            )
+            for part in shapely.get_parts(region)
+        ]
+    )
 
 
 def _open_edge(layout: Layout, region: shapely.Geometry) -> shapely.Geometry:
@@ -51,9 +64,7 @@ def _open_edge(layout: Layout, region: shapely.Geometry) -> shapely.Geometry:
         (cell, layout.ground(cell))
         for cell in places_on(layout.grid.cells_near(grown(tuple(shapely.bounds(region)), 1)), GROUND)
     )
-    solid = region_of(
-        layout.grid, (cell for cell, ground in near if ground.solid or (ground.prop and ground.impassable))
-    )
+    solid = region_of(layout.grid, (cell for cell, ground in near if not ground.can_be_entered))
     return shapely.line_merge(
         shapely.difference(shapely.boundary(region), shapely.buffer(solid, 1e-3, quad_segs=1))
     )

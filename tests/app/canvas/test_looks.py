@@ -148,3 +148,10 @@ def test_reach_has_no_outline_round_a_crate():
     cells = frozenset((x, y) for x in range(5) for y in range(5)) - {(2, 2)}
     green, x, y = on_white(lambda painter: paint_bands(painter, layout, Bands((cells,)), CELL))
     assert green[(abs(x - 2.5) < 1) & (abs(y - 2.5) < 1)].min() == green[CELL, CELL] > green.min()
+
+
+def test_the_outer_band_has_no_outline_round_a_token():
+    far = frozenset((x, y) for x in range(7) for y in range(5)) - {(4, 2)}
+    bands = Bands((frozenset({(0, 0)}), far))
+    green, x, y = on_white(lambda painter: paint_bands(painter, Table(FIELD).situation.layout, bands, CELL))
+    assert green[(abs(x - 4.5) < 1) & (abs(y - 2.5) < 1)].min() == green[CELL, 2 * CELL] > green.min()
