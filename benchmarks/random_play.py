@@ -11,7 +11,7 @@ from engine.fight.state.commands import Command, Parameter, ParameterKind
 from engine.fight.state.questions import Choice
 from engine.fight.state.scenery import pieces_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Cell
 from engine.tactics.computer.player import Player, is_allowed
 

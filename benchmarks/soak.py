@@ -16,7 +16,7 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.free_cells import altitude_with_room
 from engine.fight.session.fight import Fight
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.files.scenarios.loading import set_up
 from engine.rules import rule_set
 from engine.space.grids import Shape

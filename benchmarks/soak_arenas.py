@@ -6,7 +6,8 @@ from typing import Any
 
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, State
+from engine.fight.state.state import State
+from engine.fight.state.token import Condition
 from engine.files.scenarios.raw_scenario import Document
 from engine.rules import rule_set
 from engine.rules.common.actions.grappling import GRAPPLED

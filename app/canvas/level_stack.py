@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.editing.rooms import cells_under, enclosure_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_levels import StairEnd, stair_ends_of
 from engine.fight.visibility.view import View
 from engine.space.grids import Grid

@@ -13,7 +13,7 @@ from app.ui.layouts import vbox
 from app.ui.theme import ACCENT, INK, MUTED, RAISED, TEXT, font, side_colour
 from app.ui.widgets import Floating, clear, draw_elided, tooltip
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import level_of
 
 _ROW, _TOUCHED_ROW = 26, 34

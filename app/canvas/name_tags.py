@@ -12,7 +12,8 @@ from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import draw_badge, draw_disc, draw_glyph, pen, saved
 from app.canvas.painting.free_room import BELOW_FIRST, FreeRoom, rect_about, square_about
 from app.ui.theme import INK, MUTED, TEXT, faded, font, side_colour
-from engine.fight.state.state import LastSeen, Token
+from engine.fight.state.state import LastSeen
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 
 _TEXT = 13

@@ -27,8 +27,9 @@ from app.canvas.painting.picture_cache import picture_of
 from app.canvas.painting.recording import recorded
 from app.canvas.painting.strip_cache import StripCache
 from app.ui.theme import INK, MUTED, faded
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.one_level import situation_on, whole_of
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.situation import Situation
 from engine.fight.visibility.side_sight import vision_of
 from engine.fight.visibility.view import View, view_of
 from engine.scenario.model import PLAYERS

@@ -10,7 +10,7 @@ from app.canvas.level_stack import stack_of
 from engine.fight.dice.rolls import Die
 from engine.fight.state.log import Callout, Entry, Flash, Slide, Strike, Tone
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Cell, Point
 
 Kind = Literal["slide", "wind-up", "lunge", "shot", "throw", "dice", "impact", "blast", "number", "fall"]

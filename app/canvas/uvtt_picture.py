@@ -15,7 +15,8 @@ from app.canvas.painting.picture_cache import MOST_PIXELS, picture_of
 from app.canvas.painting.picture_features import has_grid
 from app.canvas.painting.strip_cache import SMOOTH
 from app.ui.theme import INK
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.files.exporters.uvtt import cells_covered
 from engine.files.pictures import LONGEST_SIDE, open_picture, upright_size
 from engine.files.scenarios.raw_scenario import Progress

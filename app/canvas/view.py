@@ -24,7 +24,7 @@ from app.canvas.tool import Tool
 from app.ui.widgets import Floating
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Box, Point
 
 _FIT_MARGIN = 14

@@ -5,8 +5,9 @@ from typing import Any, TypeVar
 
 import shapely
 
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.one_level import situation_on
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import State
 from engine.fight.visibility.apparent_map import doors_in_rock, with_rock_for
 from engine.scenario import model

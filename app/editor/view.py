@@ -21,7 +21,7 @@ from engine.editing.arranging.selection import Selection, is_locked
 from engine.editing.parts import entry_of
 from engine.fight.mechanics.reinforcements import with_reserves_held_back
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.side_sight import vision_of
 from engine.space.units import GROUND
 

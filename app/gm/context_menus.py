@@ -37,7 +37,8 @@ from engine.fight.mechanics.templates import tokens_in
 from engine.fight.state.commands import Command
 from engine.fight.state.devices import devices_of
 from engine.fight.state.scenery import door_sides, piece_key, piece_named, props_on
-from engine.fight.state.state import Device, MapObject, ReactionPolicy, Template, Token
+from engine.fight.state.state import Device, MapObject, ReactionPolicy, Template
+from engine.fight.state.token import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
 from engine.space.units import Point

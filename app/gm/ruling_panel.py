@@ -27,7 +27,7 @@ from engine.fight.dice.rolls import Modifier
 from engine.fight.gm.health import UNTYPED
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost, Ruling
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.wording import sentence
 
 _RESULTS = ("Rolled", "Hit for", "Miss")

@@ -16,7 +16,7 @@ from app.ui.widgets import dialog_button, named
 from engine.editing.library import CREATURE_FIELDS
 from engine.fight.gm.edit_sheet import EditSheet, sheet_as_json, token_as_json
 from engine.fight.state.commands import Command
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import TokenSpec
 from engine.scenario.problems import BadFile
 

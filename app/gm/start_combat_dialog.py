@@ -11,7 +11,7 @@ from engine.fight.gm.combats import StartCombat
 from engine.fight.mechanics.exploring import foes_in_sight
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
 

@@ -19,8 +19,9 @@ from app.ui.widgets import ElidedLabel, add_item, button, clear, label, popup, t
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.movement.group_move import GROUP_MOVE
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import State, Token
+from engine.fight.state.state import State
 from engine.fight.state.summary import Slot
+from engine.fight.state.token import Token
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
 _Choice = tuple[Offer, str | None]

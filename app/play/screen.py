@@ -22,7 +22,7 @@ from app.play.text_page import TextPage
 from app.play.toast import Toast
 from app.play.turn_order import TurnOrder
 from engine.fight.state.log import Entry
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import level_of
 
 

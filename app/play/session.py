@@ -9,7 +9,8 @@ from app.canvas.level_stack import level_to_show
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answer, Question
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Lead, State, Token
+from engine.fight.state.state import Lead, State
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 from engine.space.units import GROUND, Cell
 

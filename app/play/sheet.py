@@ -28,8 +28,8 @@ from engine.fight.gm.edit_sheet import counters_of
 from engine.fight.mechanics.conditions import describe_effects
 from engine.fight.state.devices import devices_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge, Row, Summary
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence
 

@@ -25,7 +25,7 @@ from app.ui.theme import CARD, FAINT, MUTED, RAISED, TEXT, font
 from app.ui.widgets import draw_elided
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 
 _ID = Qt.ItemDataRole.UserRole

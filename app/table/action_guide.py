@@ -8,7 +8,7 @@ from app.ui.layouts import vbox
 from app.ui.widgets import label, panel_frame
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 
 
 class ActionGuide(QScrollArea):

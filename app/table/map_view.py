@@ -9,7 +9,7 @@ from app.canvas.painting.camera import Camera
 from app.canvas.painting.drawing import grown, is_within, saved
 from app.canvas.tool import Tool
 from app.canvas.view import MapView
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 from engine.space.units import Box
 

@@ -10,7 +10,7 @@ from app.ui.theme import GOLD, side_colour
 from engine.fight.session.captions import ATTACKS, Caption, caption_of
 from engine.fight.session.snapshot import Snapshot
 from engine.fight.state.log import Entry
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 from engine.scenario.wording import listed
 

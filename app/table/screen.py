@@ -34,7 +34,7 @@ from app.ui.theme import FAINT, TEXT, icon, style_sheet
 from app.ui.widgets import ElidedLabel, button, icon_button, label, panel_frame, popup
 from engine.fight.session.snapshot import Snapshot
 from engine.fight.state.log import Entry
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 
 _ZOOM_STEP = 1.3
 _SIDE_WIDTH = 270

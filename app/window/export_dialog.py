@@ -22,7 +22,8 @@ from app.ui.layouts import STRETCH, hbox, vbox
 from app.ui.messages import may_write, warn
 from app.ui.widgets import closing_buttons, dialog_button, label, named, number_box
 from app.window.export_preview import ExportPreview
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.scenario.problems import BadFile
 from engine.scenario.wording import counted, sentence
 from engine.space.space import Geometry

@@ -10,7 +10,7 @@ from engine.fight.gm.add_tokens import id_from
 from engine.fight.gm.edit_sheet import sheet_from
 from engine.fight.mechanics.free_cells import place_on_free_cells
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.wording import numbered, unused_name
 from engine.space.units import Cell

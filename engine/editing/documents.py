@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from engine.editing.parts import entries_of, shifted, to_json_value, with_entries, without_keys
-from engine.fight.state.situation import LoadedScenario
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.files.scenarios.raw_scenario import Document
 from engine.scenario.model import FORMAT, VERSION
 from engine.space.grids import Grid, make_grid

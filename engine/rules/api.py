@@ -39,8 +39,9 @@ from engine.fight.state.events import (
 from engine.fight.state.log import Callout, Cue, Entry, Result, Strike
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Duration, MapObject, Token
+from engine.fight.state.state import MapObject
 from engine.fight.state.summary import ConditionInfo, Gauge, Slot, Summary
+from engine.fight.state.token import Budget, Condition, Duration, Token
 from engine.fight.state.toughness import Toughness
 from engine.fight.state.words import gm_only, if_health_known, if_known, if_own, if_seen, openly, say
 from engine.rules.common.abilities import Ability, UseAbility

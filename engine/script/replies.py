@@ -14,7 +14,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Question, Roll
 from engine.fight.state.scenery import piece_key, piece_with_key, pieces_of, props_near
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 from engine.script.questions import Reply
 from engine.space.networks import Network

@@ -15,7 +15,6 @@ from engine.space.units import (
     HEAD,
     KNEE,
     TOUCH,
-    Body,
     BodyLike,
     Cell,
     Eye,
@@ -380,6 +379,3 @@ class Layout:
         highest = max(under, key=lambda floor: (floor.surface, floor.cell in cells))
         level = level_of(cells[0] if highest.cell in cells else highest.cell)
         return Fall(on_level(cells[0], level), max(base - highest.surface, 0.0))
-
-    def body_at(self, cell: Cell, size: int = 1, altitude: float = 0.0) -> Body:
-        return Body(self.footprint(cell, size), altitude)

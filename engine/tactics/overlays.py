@@ -15,7 +15,7 @@ from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.previews import Chance, chance_between, is_judged
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Pace, Token
+from engine.fight.state.token import Pace, Token
 from engine.fight.visibility.view import View
 from engine.scenario.wording import counted
 from engine.space.sight.batch import sees_each

@@ -31,7 +31,7 @@ from app.canvas.painting.sprites import stamp_all
 from app.canvas.painting.textures import mottling, texture
 from app.canvas.painting.wall_looks import OUTLINE
 from app.ui.theme import faded
-from engine.fight.state.situation import LoadedScenario
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.scenario.model import FloorSpec, TerrainSpec
 from engine.space.grids import Grid
 from engine.space.layout import HIGHEST_STEP_UP, Layout

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.painting.drawing import grown, is_within, path_of, pen, text_path
 from app.ui.theme import INK, faded
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.fight.visibility.known_map import KnownMap
 from engine.fight.visibility.view import View
 from engine.scenario.props import outline_of_prop

@@ -11,7 +11,7 @@ from app.canvas.level_stack import stack_of
 from app.canvas.painting.drawing import grown, is_within
 from app.canvas.painting.sprites import stamp_all
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Box, Point
 
 

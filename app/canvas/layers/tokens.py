@@ -26,7 +26,7 @@ from app.canvas.painting.picture_cache import portrait_of
 from app.canvas.painting.sprites import stamp
 from app.ui.theme import ACCENT_LIGHT, BAD, FAINT, GOLD, GOOD, INK, MUTED, TEXT, faded, side_colour
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.space.grids import Grid
 from engine.space.segments import region_of

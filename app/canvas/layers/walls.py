@@ -27,7 +27,8 @@ from app.canvas.painting.raster import BLACKS, Raster, blurred
 from app.canvas.painting.sprites import stamp_all
 from app.canvas.painting.wall_looks import STRIP_WIDTH, Post, Style, strip_brush, style_of
 from app.ui.theme import GOLD, INK, TEXT, faded
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.space.layout import HEADROOM, Wall
 from engine.space.units import Box, Floats, Ints
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from app.canvas.painting.drawing import rect_of, saved
-from engine.fight.state.situation import LoadedScenario
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.files.pictures import in_8_bits, open_picture
 from engine.scenario.model import PictureSpec
 from engine.scenario.problems import BadFile

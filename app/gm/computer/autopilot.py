@@ -17,7 +17,8 @@ from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Answerer, Choice, Roll
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import State, Token
+from engine.fight.state.state import State
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 from engine.tactics.computer.player import Computer, Player, SavedComputer
 from engine.tactics.computer.scoring import Suggestion

@@ -9,7 +9,7 @@ from app.play.clicking.form_tool import FormTool
 from app.play.clicking.hover_card import ground_rows
 from app.play.clicking.proposals import token_at
 from app.play.session import Session
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point, level_of, on_level
 

@@ -16,7 +16,7 @@ from app.play.session import Session
 from engine.fight.gm import GM_COMMANDS, combats, health, place_and_remove, secrets, sides
 from engine.fight.mechanics.templates import tokens_in
 from engine.fight.state.commands import Command
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.wording import counted
 from engine.space.units import Cell, Point
 

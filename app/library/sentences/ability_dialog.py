@@ -19,7 +19,7 @@ from engine.editing.library import with_all_fields
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.sentences import own_deeds
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Audience
+from engine.fight.state.token import Audience
 from engine.rules.common.ready_abilities import in_units
 from engine.scenario.triggers import EVENTS, EVENTS_WITHOUT_OTHER, OTHER, Period
 from engine.scenario.wording import quoted, sentence

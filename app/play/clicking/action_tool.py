@@ -26,7 +26,8 @@ from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.questions import Choice, Option
 from engine.fight.state.rulings import Ruling
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_levels import StairEnd
 from engine.space.sight.cover import Cover
 from engine.space.units import Cell, Point

@@ -17,7 +17,7 @@ from engine.fight.session.forecasts import forecast_of
 from engine.fight.session.resolution import actions_of, cost_of_plan, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.common.inventory import UNARMED
 from engine.space.units import TOUCH, Cell
 

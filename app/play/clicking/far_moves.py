@@ -2,7 +2,7 @@
 
 from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Cell
 
 _LARGE_MAP = 2500

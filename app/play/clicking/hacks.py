@@ -10,8 +10,9 @@ from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.devices import device_cells
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 
 
 def propose_hack(situation: Situation, actor: Token, device: Device) -> Proposal | None:

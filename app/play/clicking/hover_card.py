@@ -24,8 +24,9 @@ from engine.fight.state.devices import (
 )
 from engine.fight.state.scenery import piece_key, pieces_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_levels import StairEnd
 from engine.fight.visibility.side_sight import maybe_in_line
 from engine.scenario.model import NEUTRAL, PLAYERS

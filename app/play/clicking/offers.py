@@ -10,7 +10,7 @@ from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Arguments
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.common.abilities import Ability, UseAbility
 from engine.scenario.wording import sentence
 

@@ -10,7 +10,8 @@ from app.play.clicking.hacks import propose_hack
 from app.play.clicking.proposals import Proposal
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_levels import StairEnd
 from engine.space.units import Cell, Point, degrees_towards
 

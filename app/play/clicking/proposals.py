@@ -26,7 +26,7 @@ from engine.fight.state.questions import Answerer, Choice, Refusal, Scripted, Un
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.scenery import Piece, doors_at_hand, piece_key, pieces_of, props_on
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 from engine.rules.common.inventory import Item
 from engine.space.segments import SegmentKind, shapes_of

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from app.ui.theme import ACCENT, BAD, GOLD, GOOD, TEXT
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.tactics import overlays
 from engine.tactics.overlays import Mark, OverlayMarks, Work
 

@@ -11,7 +11,7 @@ from app.play.clicking.action_tool import ActionTool
 from app.play.overlays.kinds import OverlayKind
 from app.play.overlays.layer import Legend, OverlayMarksLayer
 from app.play.session import Session
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import listed
 from engine.space.units import level_of

@@ -12,8 +12,8 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Cause, Event
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Budget, Token
 from engine.space.areas import Area
 from engine.space.routes import Route
 from engine.space.sight.cover import Cover

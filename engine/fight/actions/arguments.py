@@ -10,7 +10,7 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.scenery import piece_named
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.checks import why_off_map
 from engine.scenario.wording import counted, listed, quoted, sentence, unknown
 from engine.space.grids import Grid

@@ -9,10 +9,12 @@ from engine.fight.dice.formulas import Formula, RollResult
 from engine.fight.dice.rolls import MOST_EXPLOSIONS, DiceTest, Faces, OutcomeT, seeded_face
 from engine.fight.state.copying import changed
 from engine.fight.state.events import Attacking, Cause, DoorOpened, Entered, Event, Reacting, Stepping
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Choice, Question, Roll
-from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Device, MapObject, ReactionPolicy, State, Token
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import Device, MapObject, ReactionPolicy, State
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_known, openly, say
 from engine.fight.visibility.knowledge import updated_knowledge
 from engine.fight.visibility.redaction import Redactor

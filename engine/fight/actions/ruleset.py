@@ -14,10 +14,12 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.estimator import Estimator
 from engine.fight.state.events import Event
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.log import Entry
-from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Budget, MapObject, Seat, Token
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import MapObject
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
+from engine.fight.state.token import Budget, Seat, Token
 from engine.fight.state.words import say
 from engine.scenario.checks import why_no_place
 from engine.scenario.fields import CellField, MapPart, Model, Name

@@ -11,7 +11,8 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import Odds, added, certain, formula_odds, sum_of
 from engine.fight.state.scenery import Piece, PieceKind
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.fight.state.toughness import Toughness
 from engine.scenario.model import MadeOf
 from engine.space.areas import Area

@@ -11,7 +11,7 @@ from engine.fight.actions.ruleset import RuleSet, rule_set_of
 from engine.fight.automation.occasions import Occasion, all_hold
 from engine.fight.mechanics.uses import uses_left
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Token
+from engine.fight.state.token import Budget, Condition, Token
 from engine.scenario.triggers import AbilityEvent, ConditionSpec, EffectSpec
 
 _ON_BEING_HURT = ("would-be-damaged", "is-damaged", "is-hit", "is-downed")

@@ -18,7 +18,7 @@ from engine.fight.state.events import Event, Harming, Missing, UsingAbility
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_known, if_seen, say
 from engine.scenario.triggers import REFUSED_EFFECTS
 

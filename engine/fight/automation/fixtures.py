@@ -10,7 +10,8 @@ from engine.fight.state.events import Used
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_own, say
 from engine.scenario.model import PLAYERS
 from engine.scenario.triggers import FixtureSpec

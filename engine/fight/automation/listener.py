@@ -17,7 +17,7 @@ from engine.fight.mechanics.reinforcements import reinforcement_watches
 from engine.fight.mechanics.uses import recharge, with_use_spent, with_uses_back
 from engine.fight.state import events
 from engine.fight.state.events import Cause, Event
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 from engine.scenario.triggers import AbilityEvent, Period
 

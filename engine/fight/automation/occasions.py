@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.fight.state.events import Cause, Event
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.triggers import ALLY, OTHER, SELF, ConditionSpec
 from engine.space.units import TOUCH
 

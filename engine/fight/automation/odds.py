@@ -12,8 +12,8 @@ from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.odds import Odds, certain, formula_odds
 from engine.fight.state.events import Cause
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.scenario.triggers import AbilityEvent
 from engine.scenario.wording import sentence
 

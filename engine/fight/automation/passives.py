@@ -9,7 +9,7 @@ from engine.fight.automation.occasions import Occasion, all_hold
 from engine.fight.mechanics.uses import uses_left
 from engine.fight.state.events import Cause
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 
 
 def with_passive_abilities(rules: RuleSet, token: Token) -> Token:

@@ -27,7 +27,7 @@ from engine.fight.state.log import Callout, Entry
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.sentences import Wording
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import Words, if_known, if_own, if_seen, say
 from engine.scenario.triggers import EVENTS_OF_EFFECT, SELF, AbilityEvent
 from engine.scenario.wording import counted, sentence

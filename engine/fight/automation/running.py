@@ -15,7 +15,7 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Cause, EffectApplied, Event
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import NEUTRAL
 from engine.scenario.triggers import EVENTS_OF_EFFECT, REFUSED_EFFECTS, STAND_INS, EffectSpec
 from engine.scenario.wording import quoted, sentence, unknown

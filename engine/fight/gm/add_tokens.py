@@ -17,7 +17,8 @@ from engine.fight.mechanics.free_cells import check_room, place_on_free_cells
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.scenario.model import MOST_TOKENS
 from engine.scenario.wording import numbered, sentence, unused_name
 

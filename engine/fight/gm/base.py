@@ -11,7 +11,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.wording import sentence, unknown
 from engine.space.units import GROUND
 

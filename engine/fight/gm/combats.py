@@ -18,7 +18,7 @@ from engine.fight.state.devices import devices_of
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Token
+from engine.fight.state.token import Condition, Token
 from engine.fight.state.words import say
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence

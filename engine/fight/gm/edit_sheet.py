@@ -15,7 +15,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Lamp, Token
+from engine.fight.state.token import Lamp, Token
 from engine.fight.state.words import say
 from engine.scenario.model import PLAYERS, TokenSpec
 from engine.scenario.problems import validation_problems

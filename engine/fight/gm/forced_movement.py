@@ -16,7 +16,7 @@ from engine.fight.mechanics.movement.travel import plan_move
 from engine.fight.state.commands import ROUTE, TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Pace, Token
+from engine.fight.state.token import Pace, Token
 
 
 class Push(GmCommand):

@@ -16,7 +16,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Activity, Audience, Aura, Condition, Duration, Token
+from engine.fight.state.token import Activity, Audience, Aura, Condition, Duration, Token
 from engine.fight.state.words import say
 from engine.scenario.wording import quoted, sentence
 

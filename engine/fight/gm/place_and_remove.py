@@ -13,7 +13,8 @@ from engine.fight.mechanics.movement.travel import ALTITUDE
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, MapObject, Token
+from engine.fight.state.state import Device, MapObject
+from engine.fight.state.token import Token
 from engine.scenario.wording import quoted
 from engine.space.grids import Grid
 from engine.space.routes import Route

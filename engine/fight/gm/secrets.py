@@ -17,7 +17,8 @@ from engine.fight.state.one_level import cells_on
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.scenery import door_sides
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, Knowledge, Token
+from engine.fight.state.state import Door, Knowledge
+from engine.fight.state.token import Token
 from engine.fight.visibility.knowledge import with_fog, with_sightings
 from engine.scenario.model import COMPASS, PLAYERS, DoorState
 from engine.scenario.wording import counted, listed, quoted

@@ -9,7 +9,7 @@ from engine.fight.gm.base import OnTokens, log_for_gm, options
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import NEUTRAL, PLAYERS
 from engine.scenario.wording import sentence
 

@@ -6,7 +6,7 @@ from typing import get_args
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import OnTokens, log_for_gm, options
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import Temperament
 
 _NONE = "none"

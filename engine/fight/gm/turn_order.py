@@ -13,7 +13,7 @@ from engine.fight.state.events import TriggerFired
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_own, say
 
 

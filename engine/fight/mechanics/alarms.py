@@ -10,7 +10,8 @@ from engine.fight.state.devices import camera_eye, owning_side
 from engine.fight.state.events import AlarmRaised, CommandResolved, Entered, Event
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.fight.state.words import gm_only, say
 from engine.scenario.model import PLAYERS
 

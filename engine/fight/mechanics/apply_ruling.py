@@ -11,7 +11,8 @@ from engine.fight.state.log import Callout, Cue, Entry, Strike
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import State, Token
+from engine.fight.state.state import State
+from engine.fight.state.token import Token
 from engine.fight.state.words import openly, say
 from engine.scenario.wording import sentence, unknown
 

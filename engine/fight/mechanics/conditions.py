@@ -10,7 +10,7 @@ from engine.fight.dice.rolls import Die
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Audience, Condition, Token
+from engine.fight.state.token import Audience, Condition, Token
 from engine.fight.state.words import if_known, say
 from engine.scenario.wording import counted, listed, sentence
 from engine.space.units import TOUCH

@@ -14,7 +14,8 @@ from engine.fight.state.devices import (
 )
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_own, say
 from engine.space.routes import Route
 from engine.space.units import Cell

@@ -12,7 +12,8 @@ from engine.fight.state.log import Callout, Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.scenery import doors_at_hand, is_on_side, piece_cells, piece_key, pieces_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Door, Token
+from engine.fight.state.state import Device, Door
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_found, if_own, say
 from engine.scenario.model import PLAYERS
 

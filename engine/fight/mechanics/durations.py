@@ -11,7 +11,7 @@ from engine.fight.mechanics.conditions import end_condition
 from engine.fight.mechanics.templates import lift_template
 from engine.fight.state.devices import device_title
 from engine.fight.state.log import Entry
-from engine.fight.state.state import Duration, TurnEdge
+from engine.fight.state.token import Duration, TurnEdge
 from engine.fight.state.words import capitalised, say
 
 

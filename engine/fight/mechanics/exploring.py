@@ -7,7 +7,8 @@ from engine.fight.actions.ruleset import RuleSet, rule_set_of
 from engine.fight.mechanics.uses import with_uses_back
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Knowledge, Pace, Token
+from engine.fight.state.state import Knowledge
+from engine.fight.state.token import Pace, Token
 from engine.fight.state.words import list_words, say
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from engine.fight.state.events import Entered
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.triggers import WhenSpec
 from engine.space.units import Cell
 

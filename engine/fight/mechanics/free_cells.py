@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.flight import FlightMoves
 from engine.space.moves import Mover
 from engine.space.units import GROUND, Cell, air_cell, level_of, places_on

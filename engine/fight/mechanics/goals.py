@@ -8,7 +8,8 @@ from engine.fight.actions.watches import Watch
 from engine.fight.state.events import CommandResolved, Event
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.fight.state.words import list_words, say
 from engine.scenario.model import PLAYERS, GoalSpec
 from engine.scenario.wording import counted, sentence

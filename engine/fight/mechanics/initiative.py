@@ -7,7 +7,8 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.durations import count_down
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Combat, Token
+from engine.fight.state.state import Combat
+from engine.fight.state.token import Token
 
 
 def combat_of(situation: Situation) -> Combat:

@@ -11,7 +11,8 @@ from engine.fight.mechanics.initiative import add_to_order
 from engine.fight.state.events import CommandResolved, Entered, Event, RoundStarting
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import State, Token
+from engine.fight.state.state import State
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.scenario.triggers import WhenSpec
 

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Token
+from engine.fight.state.token import Condition, Token
 
 
 def apply_sheet_change(

@@ -5,7 +5,8 @@ from engine.fight.actions.context import Context
 from engine.fight.state.events import SmokeCleared
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Duration, Effect, Template, Token
+from engine.fight.state.state import Effect, Template
+from engine.fight.state.token import Duration, Token
 from engine.fight.state.words import gm_only, say
 from engine.scenario.wording import counted, sentence
 from engine.space.areas import Area, AreaShape

@@ -7,7 +7,8 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, TriggerFired
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, Token, Trigger
+from engine.fight.state.state import Door
+from engine.fight.state.token import Token, Trigger
 from engine.fight.state.words import say
 from engine.scenario.triggers import WhenSpec
 

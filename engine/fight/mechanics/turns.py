@@ -13,7 +13,8 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.events import CombatStarted, RoundStarted, RoundStarting, TurnEnding, TurnStarted
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Combat, Lead, Pace, Token
+from engine.fight.state.state import Combat, Lead
+from engine.fight.state.token import Budget, Pace, Token
 from engine.fight.state.words import say
 
 _MOST_ROUNDS_SKIPPED = 4

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from engine.fight.actions.context import Context
 from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.state.log import Entry
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_known, say
 from engine.scenario.triggers import Period
 

@@ -9,7 +9,7 @@ from engine.fight.mechanics.turns import EndTurn
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import Record
 from engine.fight.state.log import Callout, Entry, Flash, Slide
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 
 ATTACKS = ("hit", "critical", "miss")

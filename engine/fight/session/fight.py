@@ -16,9 +16,10 @@ from engine.fight.session.resolution import plan_of, reason_for_players, resolve
 from engine.fight.session.taking_back import state_before, taken_back
 from engine.fight.state.commands import Command
 from engine.fight.state.events import EffectApplied
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Answer, Answerer, Question, Refusal, Scripted, Unanswered
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import State
 from engine.fight.visibility.learning import with_lessons
 from engine.fight.visibility.redaction import Redactor

@@ -20,8 +20,8 @@ from engine.fight.session.resolution import actions_of, plan_of
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.visibility.view import View
 from engine.scenario.wording import percent
 

@@ -32,7 +32,8 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Ruling
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Lead, Token
+from engine.fight.state.state import Lead
+from engine.fight.state.token import Budget, Token
 from engine.fight.state.words import reason_of, say
 from engine.fight.visibility.last_seen import with_last_seen
 from engine.fight.visibility.learning import with_lessons

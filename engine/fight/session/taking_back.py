@@ -9,9 +9,9 @@ from typing import Any
 
 from engine.fight.actions.context import Context
 from engine.fight.session.records import Record
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Scripted
-from engine.fight.state.situation import LoadedScenario
 from engine.fight.state.state import State
 from engine.fight.visibility.learning import with_lessons
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.fight.state.words import Words, if_found, say
 from engine.scenario.checks import why_no_place
 from engine.scenario.model import DeviceSpec

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar
 
 from engine.fight.state.learned import Facts
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.scenario.wording import sentence
 
 Rounding = Callable[[int, int], int]

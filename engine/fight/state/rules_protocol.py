@@ -11,8 +11,8 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.state.commands import Parameter
 from engine.fight.state.estimator import Estimator
 from engine.fight.state.events import Event
-from engine.fight.state.state import Budget, Seat, Token
 from engine.fight.state.summary import ConditionInfo, Gauge, Row, Slot, Summary
+from engine.fight.state.token import Budget, Seat, Token
 from engine.scenario.fields import Model
 from engine.scenario.model import DeviceSpec
 from engine.space.grids import Diagonals

@@ -10,7 +10,8 @@ import shapely
 
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.fight.state.toughness import Toughness
 from engine.scenario.breakable_props import Breakable
 from engine.scenario.model import COMPASS, Compass, MadeOf

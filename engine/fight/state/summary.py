@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.fight.state.state import Budget
+from engine.fight.state.token import Budget
 
 Row = tuple[str, str]
 

@@ -6,7 +6,8 @@ from typing import Literal, LiteralString
 
 from engine.fight.dice.rolls import Modifiers, explain_sum
 from engine.fight.state.questions import Refusal
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.scenario.model import PLAYERS
 from engine.scenario.wording import sentence, signed
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge
 from engine.scenario.model import PLAYERS, Scenario
 from engine.space import masks

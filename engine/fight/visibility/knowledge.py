@@ -9,7 +9,8 @@ import shapely
 
 from engine.fight.state.one_level import cells_on
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Knowledge, MapObject, Template, Token
+from engine.fight.state.state import Knowledge, MapObject, Template
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_scenery import broken_props_known
 from engine.fight.visibility.known_state import door_as_seen
 from engine.fight.visibility.side_sight import SideSight, may_be_dark, vision_on

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.fight.visibility.apparent_map import beside, unfound_doors_in_rock
 from engine.fight.visibility.known_map import KnownMap, goals_known_to, known_map
 from engine.scenario.model import MAP_KEYS, JammingSpec, LevelSpec

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.one_level import cells_on
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import Knowledge
 from engine.fight.visibility.apparent_map import beside, doors_in_rock, with_rock_for
 from engine.scenario.model import JammingSpec, PropSpec

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Combat, Device, Door, Pace, State, Token
+from engine.fight.state.state import Combat, Device, Door, State
+from engine.fight.state.token import Pace, Token
 
 UNSEEN = "someone"
 """The id and the name of any token that a side does not see."""

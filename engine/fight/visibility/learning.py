@@ -19,7 +19,8 @@ from engine.fight.state.events import (
 )
 from engine.fight.state.learned import NOTHING, Facts, Findings, Learned
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, State, Token
+from engine.fight.state.state import Door, State
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_devices import known_devices
 from engine.fight.visibility.known_scenery import bars_known
 from engine.fight.visibility.side_sight import AlliedSight, SideSight

@@ -11,7 +11,7 @@ from engine.fight.state.devices import found_devices
 from engine.fight.state.log import Callout, Cue, Entry, Flash, Slide, Strike
 from engine.fight.state.questions import Option, Question, Roll
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import NOBODY, Listing, Name, Phrase, Secret, Words, list_words, say
 from engine.fight.visibility.side_sight import SideSight
 from engine.scenario.model import PLAYERS

@@ -10,7 +10,8 @@ import shapely
 from engine.fight.state.devices import camera_eyes
 from engine.fight.state.one_level import cells_on, whole_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, Knowledge, MapObject, Token
+from engine.fight.state.state import Door, Knowledge, MapObject
+from engine.fight.state.token import Token
 from engine.fight.visibility.apparent_map import as_it_appears
 from engine.fight.visibility.known_state import door_as_seen
 from engine.space import masks

@@ -9,8 +9,8 @@ from engine.fight.state.copying import changed
 from engine.fight.state.learned import NOTHING, Facts, Findings, Learned
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Pace, Token
 from engine.fight.state.summary import Gauge
+from engine.fight.state.token import Condition, Pace, Token
 from engine.scenario.model import NEUTRAL
 
 Guess = Literal["easiest", "likeliest", "hardest"]

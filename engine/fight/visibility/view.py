@@ -9,19 +9,12 @@ import shapely
 
 from engine.fight.state.devices import reachable_devices
 from engine.fight.state.learned import NOTHING, Findings
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.one_level import state_on
-from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import (
-    Device,
-    Door,
-    KnownDevice,
-    MapObject,
-    State,
-    TableSettings,
-    Template,
-    Token,
-)
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import Device, Door, KnownDevice, MapObject, State, TableSettings, Template
 from engine.fight.state.summary import Gauge, Row, Summary
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_devices import known_devices
 from engine.fight.visibility.known_levels import KnownLevels, known_levels
 from engine.fight.visibility.known_map import goals_known_to

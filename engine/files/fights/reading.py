@@ -11,9 +11,9 @@ from typing import Any
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import Record
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
-from engine.fight.state.situation import LoadedScenario
 from engine.files.fights.database import Damaged, Database, NeedsNewerVersion
 from engine.files.fights.writing import checksum
 from engine.files.saves.chosen_odds import with_odds_as_chosen

@@ -10,7 +10,7 @@ from typing import Any
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import Record
-from engine.fight.state.situation import LoadedScenario
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.files.fights.database import COMPUTER_TABLE, SCHEMA, Database
 from engine.files.saves.encoding import Encoder
 from engine.files.saves.upgrades import VERSION

@@ -10,7 +10,7 @@ from engine.fight.gm.combats import after_combat
 from engine.fight.mechanics.sheet_changes import apply_sheet_change
 from engine.fight.state.learned import Learned
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.files.saves.classes import Unknown
 from engine.files.saves.decoding import Decoder
 from engine.files.saves.encoding import Encoder

@@ -11,7 +11,8 @@ from pydantic import Field, ValidationError
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.gm.edit_sheet import sheet_as_json, token_as_json
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.files.fights.database import is_fight_file
 from engine.files.fights.fight_file import read_fight
 from engine.files.parties.member_state import (

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.fight.mechanics.free_cells import free_cell_near, why_no_room
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
 from engine.files.parties.member_state import MEMBER_STATE, with_member_state
 from engine.files.parties.party import Party, member_at, party_from, with_ids
 from engine.files.scenarios.loading import ScenarioSetup, set_up

@@ -11,7 +11,7 @@ from engine.fight.session.fight import Fight
 from engine.fight.state.learned import Learned
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.files.parties.party import Party, ids_matching, party_from
 from engine.files.parties.party_placement import check_party, with_unique_names
 from engine.files.scenarios.raw_scenario import RawScenario

@@ -12,7 +12,7 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.visibility.apparent_map import rock_at
 from engine.scenario.checks import maps_by_place
 from engine.scenario.model import PLAYERS, WallSpec

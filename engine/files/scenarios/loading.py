@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from engine.fight.actions.ruleset import Placement, RuleSet, rule_set_of
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.scenery import fixture_object
-from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Condition, Lamp, MapObject, State, Token
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import MapObject, State
+from engine.fight.state.token import Condition, Lamp, Token
 from engine.files.scenarios.device_loading import with_devices
 from engine.files.scenarios.goal_checks import goal_and_reinforcement_problems
 from engine.files.scenarios.placement_checks import placement_problems

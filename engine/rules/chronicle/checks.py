@@ -11,8 +11,8 @@ from engine.fight.state.events import Cause
 from engine.fight.state.log import Callout, Cue, Entry, Result
 from engine.fight.state.rulings import Aspect, Ruling
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import (
     Words,
     explain_secret_base,

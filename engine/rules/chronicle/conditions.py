@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from engine.fight.actions.context import Context
-from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import ConditionInfo
+from engine.fight.state.token import Condition, Duration
 from engine.rules.chronicle.status import Trooper
 from engine.rules.common.actions.grappling import GRAPPLED
 from engine.rules.common.simple_actions import put_and_call_out, put_and_log

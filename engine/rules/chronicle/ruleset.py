@@ -14,8 +14,8 @@ from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Seat
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Budget, Seat
 from engine.rules.chronicle import improvised
 from engine.rules.chronicle.action_costs import SLOTS
 from engine.rules.chronicle.actions import attack, grappling, inventory, movement, skills

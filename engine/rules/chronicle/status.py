@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.chronicle.sheet import Gear, Sheet, Weapon
 from engine.rules.common.inventory import UNARMED, Inventory, Item
 from engine.saved import saved

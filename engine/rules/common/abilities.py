@@ -30,8 +30,8 @@ from engine.fight.state.events import Cause
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Budget, Token
 from engine.fight.state.words import if_seen
 from engine.rules.common.attacks import declare_attack, report_each
 from engine.rules.common.checks import roll_extra_damage

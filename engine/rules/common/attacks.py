@@ -10,7 +10,7 @@ from engine.fight.automation.attacks import report_attack
 from engine.fight.state.events import Attacking, Cause
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import reason_of, say
 
 T = TypeVar("T")

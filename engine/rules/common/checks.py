@@ -20,8 +20,8 @@ from engine.fight.dice.rolls import (
 )
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.state.rulings import Aspect, Boost
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import explain_parts, if_known
 from engine.scenario.wording import signed
 

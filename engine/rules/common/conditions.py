@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from engine.fight.actions.context import Context
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 
 
 def end_undone_conditions(context: Context, status_conditions: Callable[[Token], Mapping[str, bool]]) -> None:

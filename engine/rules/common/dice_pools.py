@@ -8,8 +8,8 @@ from typing import Self
 from engine.fight.dice.odds import CACHED, Odds, sum_of
 from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, explain_sum, modifier, owned_by, total
 from engine.fight.state.rulings import Boost
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import explain_parts, say
 from engine.rules.common.checks import BoostableTest
 from engine.scenario.wording import signed

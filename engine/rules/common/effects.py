@@ -16,7 +16,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import EDGES, Aspect, Boost
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Audience, Aura, Condition, Duration, Token
+from engine.fight.state.token import Audience, Aura, Condition, Duration, Token
 from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.targets import check_range
 from engine.saved import saved

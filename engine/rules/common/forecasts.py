@@ -12,7 +12,7 @@ from engine.fight.session.previews import chance_between, chance_in_words, is_ju
 from engine.fight.state.events import Event
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import NOBODY, Words, gm_only_or, if_health_known, if_known, join_words
 from engine.fight.visibility.view import view_of
 from engine.scenario.model import PLAYERS

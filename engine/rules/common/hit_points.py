@@ -3,7 +3,7 @@
 from engine.fight.actions.context import Context
 from engine.fight.dice.rolls import Die, Modifier, Modifiers, explain_sum, total
 from engine.fight.state.log import Callout, Entry, Tone
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import Words, explain_parts, if_health_known, if_known, if_own, if_seen, say
 from engine.scenario.wording import counted, signed
 

@@ -10,7 +10,8 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Parameter
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.saved import saved
 from engine.scenario.wording import sentence, unused_name
 from engine.space.units import Cell

@@ -6,7 +6,7 @@ from engine.fight.actions.action import EventT, Reaction
 from engine.fight.state.events import Event, Stepping
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.common.forecasts import drop_chance_note, note_of
 from engine.rules.common.targets import is_known_foe
 from engine.space.units import Cell

@@ -8,8 +8,8 @@ from engine.fight.actions.ruleset import RuleSet
 from engine.fight.actions.watches import Watch
 from engine.fight.automation.passives import with_passive_abilities
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge
+from engine.fight.state.token import Token
 from engine.rules.common.library import library_of
 from engine.rules.common.scenery.traps import trap_watches
 from engine.rules.common.summary import hit_point_gauge

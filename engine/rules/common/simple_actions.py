@@ -10,8 +10,8 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.log import Callout, Entry, Result, Tone
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.scenario.wording import sentence
 

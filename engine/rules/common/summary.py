@@ -9,8 +9,8 @@ from engine.fight.state.estimator import Estimator
 from engine.fight.state.learned import Facts
 from engine.fight.state.rules_protocol import Rules
 from engine.fight.state.sentences import Wording
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Gauge, Row, Summary
+from engine.fight.state.token import Token
 from engine.rules.common.inventory import UNARMED, Item, inventory_of
 from engine.rules.common.scenery.containers import Container
 from engine.scenario.wording import sentence

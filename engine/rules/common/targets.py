@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from engine.fight.state.commands import Arguments
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_seen, say
 from engine.space.sight.cover import Cover, CoverOptions
 from engine.space.units import TOUCH, Cell

@@ -6,8 +6,8 @@ from engine.fight.actions.context import Context
 from engine.fight.automation.occasions import Occasion, all_hold
 from engine.fight.mechanics.uses import uses_left, with_use_spent
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
 from engine.fight.state.summary import Slot
+from engine.fight.state.token import Budget
 from engine.rules.d20.sheet import Ability
 from engine.rules.d20.status import AttackSequence, Fighter
 

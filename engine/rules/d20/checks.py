@@ -9,8 +9,8 @@ from engine.fight.dice.odds import CACHED, Odds, added, certain, sum_of
 from engine.fight.dice.rolls import Die, Faces, Modifier, Modifiers, modifier, total
 from engine.fight.state.log import Entry, Result
 from engine.fight.state.rulings import Aspect
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import explain_parts, if_known, if_own, say
 from engine.rules.common.checks import BoostableTest
 from engine.rules.d20.status import Fighter

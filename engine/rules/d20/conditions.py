@@ -2,8 +2,8 @@
 
 from engine.fight.actions.context import Context
 from engine.fight.state.log import Callout, Entry
-from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import ConditionInfo
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import say
 
 GENERIC_POISON_DC = 12

@@ -15,7 +15,7 @@ from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Seat
+from engine.fight.state.token import Budget, Seat
 from engine.rules.common.actions.grappling import Release, victims_of
 from engine.rules.common.actions.movement import flight_actions
 from engine.rules.common.actions.speech import Speak

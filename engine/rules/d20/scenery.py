@@ -7,7 +7,8 @@ from engine.fight.actions.context import Context
 from engine.fight.actions.scenery_rules import Blast, Harm
 from engine.fight.state.scenery import Piece, doors_at_hand
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, MapObject
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Budget
 from engine.rules.common.inventory import with_item
 from engine.rules.common.scenery.rules import Attempt, Blow, CommonScenery, Task
 from engine.rules.d20 import action_costs

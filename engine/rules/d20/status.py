@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.common.inventory import UNARMED, Inventory, Item
 from engine.rules.d20.equipment import Poison, Weapon
 from engine.rules.d20.sheet import Sheet

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
 from engine.fight.state.summary import Row, Slot
+from engine.fight.state.token import Budget
 from engine.rules.sr5.status import Runner, WeaponState
 from engine.scenario.wording import counted
 

@@ -10,8 +10,8 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Cause
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Budget
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.inventory import UNARMED, item_parameter, with_item
 from engine.rules.common.targets import check_range, check_reach, check_valid_target

@@ -10,7 +10,7 @@ from engine.fight.dice.rolls import Modifier, Modifiers, modifier
 from engine.fight.state.events import Event
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
+from engine.fight.state.token import Budget
 from engine.fight.state.words import openly, say
 from engine.rules.common.dice_pools import DicePool
 from engine.rules.common.forecasts import note_of, odds_note

@@ -11,7 +11,7 @@ from engine.fight.dice.rolls import Modifier
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Duration
+from engine.fight.state.token import Budget, Duration
 from engine.rules.common.actions.inventory_actions import item_placement
 from engine.rules.common.actions.movement import flight_actions
 from engine.rules.common.actions.speech import Speak

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
-from engine.fight.state.state import Condition, Duration, Token
+from engine.fight.state.token import Condition, Duration, Token
 from engine.rules.common.inventory import UNARMED, Inventory, Item, with_item
 from engine.rules.sr5.conditions import AIMING, CALLED_SHOT, JAMMED, SPLITTING
 from engine.rules.sr5.equipment import FISTS, Gear, Weapon

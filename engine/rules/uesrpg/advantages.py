@@ -6,7 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.conditions import end_condition
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Duration
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import if_known, say
 from engine.fight.visibility.stand_ins import as_believed
 from engine.rules.common.forecasts import band_note, note_of

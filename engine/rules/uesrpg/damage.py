@@ -15,7 +15,7 @@ from engine.fight.dice.rolls import (
     total,
 )
 from engine.fight.state.events import Damaged
-from engine.fight.state.state import Condition, Duration
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import if_health_known, say
 from engine.rules.common.actions.grappling import GRAPPLED, set_free, victims_of
 from engine.rules.common.dice_fields import Dice

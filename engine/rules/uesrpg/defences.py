@@ -13,7 +13,7 @@ from engine.fight.state.events import Event
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Duration
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import Words, if_known, if_seen, join_words, openly, say
 from engine.rules.common.forecasts import drop_chance_note, note_of, odds_note, usual_reactions
 from engine.rules.common.inventory import UNARMED

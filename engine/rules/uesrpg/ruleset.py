@@ -14,7 +14,7 @@ from engine.fight.mechanics.doors import CloseDoor, OpenDoor
 from engine.fight.mechanics.turns import EndTurn
 from engine.fight.state.commands import Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Duration, TurnEdge
+from engine.fight.state.token import Budget, Duration, TurnEdge
 from engine.fight.state.words import if_known, say
 from engine.rules.common.actions.grappling import Release
 from engine.rules.common.actions.inventory_actions import item_placement

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.common.dice_fields import Dice
 from engine.rules.common.inventory import UNARMED, Inventory, Item
 from engine.rules.uesrpg.equipment import SHIELD_ARM, WEAPON_ARM, Gear, Location, Weapon

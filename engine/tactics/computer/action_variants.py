@@ -11,7 +11,7 @@ from engine.fight.actions.ruleset import RuleSet
 from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.state.commands import Command, Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Point, degrees_towards, level_of, on_level
 
 _AIMS = ("tokens", "cell", "direction", "device", "door", "route")

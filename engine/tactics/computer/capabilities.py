@@ -13,7 +13,8 @@ from engine.fight.session.resolution import actions_of, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.space.units import TOUCH
 from engine.tactics.computer.action_variants import Variant, plain_travels, variants_of
 from engine.tactics.computer.lookahead import (

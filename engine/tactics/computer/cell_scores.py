@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.distance_fields import DistanceField
 from engine.space.sight.cover_field import OUT_OF_SIGHT
 from engine.space.units import TOUCH, Cell, Floats, Ints, altitude_of

@@ -12,7 +12,7 @@ from engine.fight.state.commands import Command
 from engine.fight.state.copying import changed
 from engine.fight.state.questions import Refusal, Scripted
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.tactics.computer.action_variants import Variant, variants_of
 
 SAMPLES = 6

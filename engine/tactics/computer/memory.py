@@ -13,7 +13,8 @@ from engine.fight.state.devices import found_devices, reachable_devices
 from engine.fight.state.learned import Learned
 from engine.fight.state.scenery import is_on_side
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Door, MapObject, Token
+from engine.fight.state.state import Device, Door, MapObject
+from engine.fight.state.token import Token
 from engine.fight.visibility.known_state import UnseenTokens, door_as_seen, known_state
 from engine.fight.visibility.side_sight import AlliedSight
 from engine.fight.visibility.stand_ins import as_believed, stranger

@@ -7,7 +7,7 @@ from engine.fight.mechanics.movement.travel import Travel
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.distance_fields import WalkGraph, cached_walk_graph
 from engine.space.moves import Mover
 from engine.space.units import TOUCH, Cell

@@ -9,7 +9,7 @@ import numpy as np
 from engine.fight.actions.action import Provocation, Reaction
 from engine.fight.state.commands import Command
 from engine.fight.state.events import Entered
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import TOUCH, Cell, Floats, air_cell, altitude_of
 from engine.tactics.computer.actions.attacks import Attack, best_attack, ready_attacks, risk_of
 from engine.tactics.computer.cell_scores import HAZARD, MELEE, CellScorer, Objective

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.units import Cell, Floats, Ints, altitude_of, level_of, plan_array
 
 

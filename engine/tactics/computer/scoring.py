@@ -9,7 +9,8 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.mechanics.goals import open_goals
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.scenario.model import GoalSpec
 from engine.tactics.computer.action_variants import Variant
 from engine.tactics.computer.capabilities import BANDS, NEAR_ITS_BEST, Capabilities, CapabilityCache, Preparer

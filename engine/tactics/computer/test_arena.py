@@ -8,8 +8,10 @@ from dataclasses import replace
 from engine.fight.actions.ruleset import RuleSet
 from engine.fight.mechanics.turns import finish_turn
 from engine.fight.state.copying import changed
-from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import Combat, MapObject, State, Token
+from engine.fight.state.loaded_scenario import LoadedScenario
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import Combat, MapObject, State
+from engine.fight.state.token import Token
 from engine.scenario.layout import layout_of
 from engine.scenario.model import FORMAT, PLAYERS, VERSION, Scenario
 from engine.space.sight.cover import Cover, SightLine

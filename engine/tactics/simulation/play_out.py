@@ -9,10 +9,12 @@ from engine.fight.mechanics.goals import winners
 from engine.fight.session.fight import Fight
 from engine.fight.session.records import Record
 from engine.fight.state.commands import Command
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.log import Strike
 from engine.fight.state.questions import Choice
-from engine.fight.state.situation import LoadedScenario, Situation
-from engine.fight.state.state import State, Token
+from engine.fight.state.situation import Situation
+from engine.fight.state.state import State
+from engine.fight.state.token import Token
 from engine.scenario.model import Scenario
 from engine.tactics.computer.player import Player
 

@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, median
 
 from engine.fight.mechanics.goals import describe_goal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.scenario.model import GoalSpec
 from engine.scenario.wording import counted, listed, sentence
 from engine.space.units import Cell

@@ -8,8 +8,9 @@ from random import Random
 from engine.fight.actions.ruleset import RuleSet, rule_set_of
 from engine.fight.mechanics.goals import winners
 from engine.fight.session.fight import Fight
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.questions import Refusal
-from engine.fight.state.situation import LoadedScenario, Situation
+from engine.fight.state.situation import Situation
 from engine.fight.state.state import State
 from engine.scenario.layout import layout_of
 from engine.scenario.model import Scenario

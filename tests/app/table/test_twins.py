@@ -9,7 +9,7 @@ import pytest
 
 from app.play.overlays.kinds import OVERLAY_KINDS
 from engine.fight.session.snapshot import Snapshot
-from engine.fight.state.situation import LoadedScenario
+from engine.fight.state.loaded_scenario import LoadedScenario
 from engine.fight.state.state import State
 from tests.app.table.hands import looks_of
 from tests.engine.tactics.test_overlays import done

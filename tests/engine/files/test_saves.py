@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.fight.state.state import Combat, Lamp, MapObject
+from engine.fight.state.state import Combat, MapObject
 from engine.fight.state.summary import Slot
+from engine.fight.state.token import Lamp
 from engine.files.saves.classes import Unknown
 from engine.files.saves.decoding import Decoder
 from engine.files.saves.encoding import Encoder

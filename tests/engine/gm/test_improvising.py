@@ -7,7 +7,7 @@ import pytest
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Refusal, Roll, Scripted
 from engine.fight.state.rulings import Ruling
-from engine.fight.state.state import Lamp
+from engine.fight.state.token import Lamp
 from engine.files.parties.party import party_of, with_ids
 from engine.files.scenarios.loading import set_up
 from engine.script.session import ScriptSession

@@ -9,7 +9,8 @@ from engine.fight.session.resolution import plan_of
 from engine.fight.state.commands import Command
 from engine.fight.state.questions import Choice, Option, Scripted
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, MapObject, Seat
+from engine.fight.state.state import Door, MapObject
+from engine.fight.state.token import Seat
 from engine.rules.common.inventory import with_item
 from engine.tactics.computer.capabilities import CapabilityCache
 from engine.tactics.computer.memory import Memory

@@ -9,8 +9,8 @@ from engine.fight.mechanics.movement.steps import finish_step, move_to_free_cell
 from engine.fight.state.events import Fell
 from engine.fight.state.log import Callout, Entry, Slide
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.space.layout import DEEPEST_STEP_DOWN
 from engine.space.moves import Mover

@@ -8,8 +8,8 @@ from engine.fight.mechanics.movement.steps import finish_step, mover_of
 from engine.fight.mechanics.movement.threats import hazard_rows
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.space.routes import Route, Step
 from engine.space.units import Cell, air_cell, degrees_towards

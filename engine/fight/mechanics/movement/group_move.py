@@ -16,7 +16,7 @@ from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import Arguments
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Token
+from engine.fight.state.token import Budget, Token
 from engine.fight.visibility.view import View
 from engine.scenario.wording import counted
 from engine.space.routes import Route

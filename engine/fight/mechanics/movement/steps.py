@@ -10,7 +10,7 @@ from engine.fight.state.copying import changed
 from engine.fight.state.events import Entered, EnteredFire, Fell, Leaving
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.scenario.wording import counted
 from engine.space.moves import Mover, Moves

@@ -5,8 +5,8 @@ from itertools import pairwise
 from engine.fight.actions.action import Provocation, Reaction
 from engine.fight.state.events import Entered, Leaving
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.space.routes import Route
 from engine.space.units import TOUCH, Cell, altitude_of, raised
 

@@ -12,7 +12,7 @@ from engine.fight.mechanics.movement.threats import Threats, hazard_rows
 from engine.fight.state.commands import ROUTE, Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Pace, Seat, Token
+from engine.fight.state.token import Pace, Seat, Token
 from engine.space.flight import FlightMoves
 from engine.space.moves import Mover
 from engine.space.routes import Reach, Route, Step

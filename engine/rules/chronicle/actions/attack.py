@@ -10,7 +10,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.log import Entry, Strike
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Duration
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import say
 from engine.rules.chronicle.attack_plan import AttackPlan, DeclaredAttack, plan_attack
 from engine.rules.chronicle.attack_resolution import provoke_ripostes, resolve_attack

@@ -10,7 +10,7 @@ from engine.fight.state.events import Attacking
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Duration
+from engine.fight.state.token import Budget, Condition, Duration
 from engine.fight.state.words import say
 from engine.rules.chronicle.action_costs import BRIEF, TACTICAL
 from engine.rules.chronicle.checks import Check, Contest, or_piloting, roll_contests

@@ -9,7 +9,7 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.commands import Arguments
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import HeldAction, Pace
+from engine.fight.state.token import HeldAction, Pace
 from engine.rules.chronicle.action_costs import BRIEF, MANOEUVRE, TACTICAL
 from engine.rules.chronicle.actions.abilities import HeldAbility
 from engine.rules.chronicle.actions.board import fits_aboard

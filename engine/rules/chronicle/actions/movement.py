@@ -6,7 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import ROUTE, Arguments
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Duration
+from engine.fight.state.token import Budget, Duration
 from engine.rules.chronicle.action_costs import MANOEUVRE
 from engine.rules.chronicle.conditions import is_restrained, speed_of
 from engine.rules.chronicle.status import Trooper, is_stalled

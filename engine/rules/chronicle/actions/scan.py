@@ -10,8 +10,8 @@ from engine.fight.state.events import Revealed, Scanned, Swept
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import Words, if_own, say
 from engine.rules.chronicle.checks import Check, roll_check, roll_unlogged
 from engine.rules.chronicle.conditions import speed_of

@@ -11,8 +11,8 @@ from engine.fight.state.devices import device_title
 from engine.fight.state.log import Entry
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import if_health_known, if_known, if_own, say
 from engine.rules.chronicle.checks import Check, attribute_for, roll_check, skill_name
 from engine.rules.chronicle.conditions import HARMFUL, PHYSICAL, conditions_of

@@ -15,8 +15,8 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Attacking, DoorOpened, Entered, Event, TriggerFired
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import HeldAction, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import HeldAction, Token
 from engine.fight.state.words import NOBODY, gm_only, if_own, join_words, list_seen, say
 from engine.rules.common.forecasts import band_note, drop_chance_note, note_of
 from engine.rules.common.simple_actions import SimpleAction, put_and_log

@@ -6,7 +6,7 @@ from engine.fight.actions.action import Action
 from engine.fight.actions.context import Context
 from engine.fight.state import events
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.fight.visibility.side_sight import maybe_in_line
 from engine.rules.common.simple_actions import put_and_log

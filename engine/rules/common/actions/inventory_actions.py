@@ -10,8 +10,9 @@ from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import Placement
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.toughness import Toughness
 from engine.rules.common.inventory import (
     UNARMED,

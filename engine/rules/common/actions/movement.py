@@ -8,7 +8,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import ROUTE, Arguments, Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.space.units import HIGHEST_ALTITUDE, TOUCH
 

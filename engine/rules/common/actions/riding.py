@@ -10,8 +10,8 @@ from engine.fight.state.events import Entered
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Seat, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Seat, Token
 from engine.fight.state.words import say
 from engine.rules.common.simple_actions import SimpleAction
 from engine.space.units import Cell

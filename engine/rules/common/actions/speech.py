@@ -4,7 +4,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.rules.common.simple_actions import SimpleAction
 

@@ -8,8 +8,8 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import if_own, say
 from engine.rules.common.inventory import UNARMED, Item, inventory_of, item_parameter
 from engine.rules.common.simple_actions import SimpleAction, put_and_log

@@ -6,8 +6,9 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Event
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Token
 from engine.fight.state.words import say
 from engine.rules.common.inventory import Item, lying, object_parameter, objects_in_reach
 from engine.rules.common.simple_actions import SimpleAction, put_and_log

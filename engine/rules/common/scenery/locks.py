@@ -19,7 +19,8 @@ from engine.fight.state.scenery import (
     side_of_door,
 )
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Door, Token
+from engine.fight.state.state import Door
+from engine.fight.state.token import Token
 from engine.fight.state.words import NOBODY
 from engine.rules.common.scenery.rules import Attempt, CommonScenery, Task
 from engine.rules.common.simple_actions import put_and_log

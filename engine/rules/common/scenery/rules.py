@@ -11,8 +11,9 @@ from engine.fight.actions.scenery_rules import Blast, Harm, SceneryRules
 from engine.fight.dice.formulas import Formula
 from engine.fight.state.scenery import Piece
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, MapObject, Token
+from engine.fight.state.state import MapObject
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Budget, Token
 from engine.rules.common.abilities import AbilityPlan
 from engine.rules.common.scenery.belongings import Belongings
 from engine.rules.common.scenery.containers import Container, spill

@@ -13,7 +13,8 @@ from engine.fight.mechanics.doors import find_secret_door
 from engine.fight.state.commands import Arguments
 from engine.fight.state.log import Callout, Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.fight.state.words import gm_only, if_own, say
 from engine.fight.visibility.side_sight import SideSight
 from engine.rules.common.simple_actions import SimpleAction, put_and_log

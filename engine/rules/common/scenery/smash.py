@@ -25,8 +25,8 @@ from engine.fight.state.scenery import (
     props_near,
 )
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Token
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Budget, Token
 from engine.fight.state.words import gm_only, if_known, if_own, if_seen, openly, say
 from engine.rules.common.attacks import declare_and_replan
 from engine.rules.common.checks import roll_extra_damage

@@ -17,7 +17,8 @@ from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Entered, Event
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import MapObject, Token
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Token
 from engine.fight.state.words import NOBODY, if_own, say
 from engine.rules.common.dice_fields import FormulaField
 from engine.rules.common.inventory import object_parameter

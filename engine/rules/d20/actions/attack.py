@@ -8,7 +8,7 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Duration
+from engine.fight.state.token import Budget, Condition, Duration
 from engine.fight.state.words import if_known
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.d20.action_costs import after_one_attack, attack_cost, attacks_left, perk_cost

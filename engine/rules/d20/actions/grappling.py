@@ -23,7 +23,7 @@ from engine.fight.state.log import Entry
 from engine.fight.state.questions import Refusal
 from engine.fight.state.rulings import Aspect
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition
+from engine.fight.state.token import Budget, Condition
 from engine.fight.state.words import say
 from engine.rules.common.actions.grappling import GRAPPLED, holder_of
 from engine.rules.common.attacks import contest_cause, declare_attack

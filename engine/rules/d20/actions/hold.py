@@ -8,7 +8,7 @@ from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.commands import Arguments
 from engine.fight.state.questions import Choice
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import HeldAction
+from engine.fight.state.token import HeldAction
 from engine.fight.state.words import say
 from engine.rules.common.actions.held_actions import Hold, Holdable, TakeHeldAction
 from engine.rules.d20.action_costs import REACTION, STANDARD, attacks_left

@@ -6,7 +6,8 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Lamp, MapObject
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Budget, Lamp
 from engine.rules.common.actions import inventory_actions
 from engine.rules.common.inventory import UNARMED, item_parameter, with_in_hand, with_item
 from engine.rules.common.simple_actions import SimpleAction, put_and_log

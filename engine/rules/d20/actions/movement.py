@@ -6,7 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
+from engine.fight.state.token import Budget
 from engine.rules.common.actions.movement import Climbing, DropProne, JumpingDown
 from engine.rules.common.simple_actions import SimpleAction, SimplePlan, put_and_log
 from engine.rules.d20.action_costs import MOVEMENT, perk_cost

@@ -8,7 +8,7 @@ from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.events import Scanned
 from engine.fight.state.log import Entry
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition
+from engine.fight.state.token import Condition
 from engine.fight.state.words import NOBODY, say
 from engine.rules.common.actions.hiding import Hiding, awake_foes
 from engine.rules.common.scenery import search

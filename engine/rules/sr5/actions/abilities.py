@@ -11,7 +11,7 @@ from engine.fight.dice.odds import Odds, certain, mixed
 from engine.fight.dice.rolls import Modifier, explain_sum, modifier
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
+from engine.fight.state.token import Budget
 from engine.fight.state.words import say
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan

@@ -11,8 +11,8 @@ from engine.fight.actions.context import Context
 from engine.fight.state.commands import TARGET, Arguments, Parameter
 from engine.fight.state.questions import Choice, Option, Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Condition
 from engine.fight.state.words import if_own, say
 from engine.fight.visibility.stand_ins import as_believed
 from engine.rules.common.forecasts import band_note, note_of

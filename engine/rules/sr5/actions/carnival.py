@@ -14,7 +14,7 @@ from engine.fight.mechanics.movement.threats import Threats, hazard_rows
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Token
+from engine.fight.state.token import Budget, Token
 from engine.fight.state.words import if_own, say
 from engine.rules.common.inventory import UNARMED
 from engine.rules.common.simple_actions import put_and_log

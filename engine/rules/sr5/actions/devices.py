@@ -9,7 +9,7 @@ from engine.fight.automation import fixtures
 from engine.fight.mechanics import doors
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
+from engine.fight.state.token import Budget
 from engine.rules.common.inventory import with_item
 from engine.rules.common.simple_actions import SimpleAction, option_parameter, put_and_log
 from engine.rules.sr5.action_costs import device_cost

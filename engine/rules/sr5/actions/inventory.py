@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, MapObject
+from engine.fight.state.state import MapObject
+from engine.fight.state.token import Budget
 from engine.rules.common.actions import inventory_actions
 from engine.rules.common.inventory import UNARMED, Item, with_item
 from engine.rules.common.scenery.belongings import Belongings

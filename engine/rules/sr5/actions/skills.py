@@ -10,8 +10,8 @@ from engine.fight.state.events import DoorTried, Scanned
 from engine.fight.state.questions import Refusal
 from engine.fight.state.scenery import is_exact
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Condition
 from engine.fight.state.words import NOBODY, if_known, if_own, if_seen, say
 from engine.rules.common.actions.hiding import awake_foes, in_plain_view_of
 from engine.rules.common.dice_pools import DicePool

@@ -11,7 +11,7 @@ from engine.fight.dice.formulas import Formula
 from engine.fight.dice.odds import Odds
 from engine.fight.state.commands import Arguments
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget
+from engine.fight.state.token import Budget
 from engine.rules.common import abilities
 from engine.rules.common.abilities import AbilityPlan
 from engine.rules.common.forecasts import forecast_hit_points

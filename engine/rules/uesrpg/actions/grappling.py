@@ -14,8 +14,8 @@ from engine.fight.state.events import Leaving
 from engine.fight.state.log import Entry, Slide
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Pace
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Condition, Pace
 from engine.fight.state.words import say
 from engine.rules.common.actions.grappling import (
     GRAPPLED,

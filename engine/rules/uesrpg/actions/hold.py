@@ -10,7 +10,7 @@ from engine.fight.state.commands import Arguments
 from engine.fight.state.events import Attacking, Event
 from engine.fight.state.questions import Option
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Duration, HeldAction
+from engine.fight.state.token import Budget, Duration, HeldAction
 from engine.fight.state.words import if_own, say
 from engine.rules.common.actions.held_actions import TriggeredReaction, Wait
 from engine.rules.common.simple_actions import put_and_log

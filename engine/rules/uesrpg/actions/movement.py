@@ -6,7 +6,7 @@ from engine.fight.actions.context import Context
 from engine.fight.mechanics.movement.travel import MovePlan, Travel
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Budget, Condition, Duration, Pace
+from engine.fight.state.token import Budget, Condition, Duration, Pace
 from engine.rules.common.actions import movement
 from engine.rules.common.simple_actions import SimpleAction, put_and_log
 from engine.rules.uesrpg.action_costs import AP, SecondaryAction

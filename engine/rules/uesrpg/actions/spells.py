@@ -16,8 +16,8 @@ from engine.fight.state.events import Acting, Cause
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Duration
 from engine.fight.state.summary import Row
+from engine.fight.state.token import Condition, Duration
 from engine.fight.state.words import if_seen, say
 from engine.rules.common.attacks import declare_planned
 from engine.rules.common.effects import Effect, give_condition

@@ -10,7 +10,7 @@ from engine.fight.session.forecasts import forecast_of
 from engine.fight.session.resolution import actions_of, why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.sight.cover_field import OUT_OF_SIGHT
 from engine.space.units import Point, level_of
 from engine.tactics.computer.action_variants import Variant, variants_of

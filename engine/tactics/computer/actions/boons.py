@@ -8,7 +8,7 @@ from engine.fight.automation.abilities import abilities_of, ability_action
 from engine.fight.session.resolution import why_unavailable
 from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Condition, Token
+from engine.fight.state.token import Condition, Token
 from engine.scenario.wording import sentence
 from engine.tactics.computer.action_variants import Variant, variants_of
 from engine.tactics.computer.actions.attacks import ready_attacks

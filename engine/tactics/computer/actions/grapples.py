@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.tactics.computer.action_variants import Variant
 from engine.tactics.computer.capabilities import Capabilities
 from engine.tactics.computer.lookahead import available_variants, sample_outcomes, try_plan

@@ -5,7 +5,8 @@ import math
 from engine.fight.actions.ruleset import rule_set_of
 from engine.fight.state.devices import device_cells, device_title, devices_of, mesh_of
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Device, Token
+from engine.fight.state.state import Device
+from engine.fight.state.token import Token
 from engine.scenario.model import DeviceSpec
 from engine.tactics.computer.cell_scores import Objective
 from engine.tactics.computer.lookahead import available_variants, try_perform, try_plan

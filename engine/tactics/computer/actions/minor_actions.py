@@ -10,7 +10,7 @@ from engine.fight.session.resolution import actions_of
 from engine.fight.state.commands import Command
 from engine.fight.state.copying import changed
 from engine.fight.state.situation import Situation
-from engine.fight.state.state import Token
+from engine.fight.state.token import Token
 from engine.space.distance_fields import DistanceField
 from engine.tactics.computer.actions.attacks import ready_attacks
 from engine.tactics.computer.capabilities import band_of
