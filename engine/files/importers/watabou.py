@@ -9,7 +9,7 @@ from pydantic import Field
 from engine.files.importers.builder import MOST_ENTRIES, ScenarioBuilder
 from engine.files.importers.grid_mapping import square_grid_over
 from engine.files.importers.source import LARGEST_COORDINATE, XY, ExternalModel, SourceFile, list_length
-from engine.files.importers.walls import round_points
+from engine.files.importers.walls import WallOptions, round_points
 from engine.files.scenarios.raw_scenario import RawScenario
 from engine.scenario.problems import bad_file
 from engine.space.units import Point
@@ -136,8 +136,7 @@ def _add_door(builder: ScenarioBuilder, door: _Door) -> None:
         builder.add_prop(door.middle, _ICONS[door.type])
         builder.warn_count("props", "entrances, stairs and steps are only drawn, and lead nowhere")
     elif door.type == _PORTCULLIS:
-        builder.add_wall(edge, "barricade")
-        builder.warn_count("walls", "portcullises became barricades, which are climbed and not opened")
+        builder.add_wall(edge, "door", options=WallOptions(see_through=True))
     elif door.type not in (_OPENING, _ARCH):
         builder.add_wall(edge, "door", secret=door.type == _SECRET)
         builder.warn_count(

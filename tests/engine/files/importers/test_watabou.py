@@ -25,12 +25,13 @@ def test_rooms_are_merged_and_walled(imported):
 
 @pytest.mark.parametrize(
     ("type", "kind"),
-    list(enumerate([None, "door", None, None, "barricade", "door", "door", "door", None, None])),
+    list(enumerate([None, "door", None, None, "door", "door", "door", "door", None, None])),
 )
 def test_door_types(imported, type, kind):
     map = imported(dungeon(*ROOMS, doors=[door(type)]))
     assert map.walls[1:] == ([(kind, (4, 3), (4, 4))] if kind else [])
     assert map.scenario.walls[-1].secret == (type == 6)
+    assert map.scenario.walls[-1].see_through == (type == 4)
 
 
 def test_a_rotunda_is_round_and_open_to_its_door(imported):
