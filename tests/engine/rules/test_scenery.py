@@ -515,3 +515,16 @@ def test_no_creature_in_a_library_can_be_looted_of_a_part_of_its_body(game):
         for each in situation.rules.scenery.belongings.of(situation, token)
     }
     assert loot and not [name for name in loot if PARTS_OF_A_BODY.search(name)]
+
+
+@pytest.mark.parametrize(
+    ("game", "machine"),
+    [
+        *[("sr5", name) for name in ("limpet drone", "rotor drone", "siege walker")],
+        *[("chronicle", name) for name in ("sentry turret", "bulwark exosuit", "wasp drone", "dune skiff")],
+    ],
+)
+def test_a_machines_mounted_weapons_cannot_be_looted(game, machine):
+    table = Table("Ab. ...", rules=game, begins="exploration", b={"base": machine})
+    mounted = {each.name for each in table["b"].sheet.weapons}
+    assert mounted and mounted.isdisjoint(carried(table, "b"))
