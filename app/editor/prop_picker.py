@@ -62,6 +62,11 @@ class _Offer:
     def prop(self) -> PropSpec:
         return spec_of({**self.entry, "point": (0, 0)})
 
+    @property
+    def title(self) -> str:
+        prop = self.prop
+        return own_props.title_of(prop.picture) if prop.picture and not prop.name else name_of(prop)
+
     @cached_property
     def pictures(self) -> dict[str, bytes]:
         """A file is read only when it is first shown or chosen. It may be gone by then."""
@@ -71,7 +76,7 @@ class _Offer:
         return {}
 
     def matches(self, search: str) -> bool:
-        text = f"{name_of(self.prop)} {self.theme} {self.words} {describe(self.prop)}".casefold()
+        text = f"{self.title} {self.theme} {self.words} {describe(self.prop)}".casefold()
         return all(word.removesuffix("s") in text for word in search.casefold().split())
 
 
@@ -141,7 +146,7 @@ class PropPicker(QWidget):
         built_in = (_Offer({"kind": id}, kind.theme, kind.words) for id, kind in catalogue().items())
         self._offers[:] = [*built_in, *self._own_offers()]
         for offer in self._offers:
-            name, (width, depth) = sentence(name_of(offer.prop)), extent_of(offer.prop)
+            name, (width, depth) = sentence(offer.title), extent_of(offer.prop)
             item = QListWidgetItem(name, self.list)
             item.setToolTip(tooltip(name, sentence(describe(offer.prop)), f"{width:g} by {depth:g} cells"))
             item.setSelected(offer.entry in self._tool.choices)
@@ -186,7 +191,7 @@ class PropPicker(QWidget):
     def _choose_first(self) -> None:
         if shown := [row for row in range(self.list.count()) if not self.list.isRowHidden(row)]:
             search = self.search.text().strip().casefold()
-            self._choose(next((row for row in shown if name_of(self._offers[row].prop) == search), shown[0]))
+            self._choose(next((row for row in shown if self._offers[row].title == search), shown[0]))
 
     def _choose(self, row: int) -> None:
         self.list.setCurrentRow(row, QItemSelectionModel.SelectionFlag.ClearAndSelect)

@@ -81,10 +81,11 @@ def entry_for(file: Path) -> dict[str, Any]:
     cells = max(map(float, stated.groups())) if stated else 0
     per_pixel = min(cells or max(width, height) / min(width, height), LONGEST_PROP) / max(width, height)
     footprint = [max(round(side * per_pixel, 2), 0.1) for side in (width, height)]
-    return {"picture": name, "name": _title_of(name), "footprint": footprint}
+    return {"picture": name, "footprint": footprint}
 
 
-def _title_of(name: str) -> str:
+def title_of(name: str) -> str:
+    """What the designer finds a picture by. It may be a secret, so it is never the name of a prop."""
     words = re.sub(r"[\s_-]+", " ", _SIZE_IN_NAME.sub("", PurePath(name).stem))
     return words.strip().lower()[:_LONGEST_STEM] or "prop"
 

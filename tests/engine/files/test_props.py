@@ -9,6 +9,7 @@ from PIL import Image
 
 from engine.editing import own_props, props
 from engine.fight.session.fight import Fight
+from engine.fight.state.commands import Command
 from engine.fight.state.situation import Situation
 from engine.fight.visibility.view import View
 from engine.files.exporters.uvtt import uvtt_of
@@ -18,6 +19,7 @@ from engine.files.scenarios.raw_scenario import RawScenario
 from engine.files.scenarios.scenario_files import read_raw_scenario, write_raw_scenario
 from engine.scenario.problems import BadFile
 from engine.scenario.props import cells_under
+from engine.script.replies import players_state_of
 from engine.space.grids import make_grid
 from engine.space.moves import Mover
 from tests.support import drawn, wall
@@ -196,4 +198,16 @@ def test_a_folder_is_kept_but_for_its_bad_files(tmp_path):
     assert {each.place for each in problems} == {"text.png", "cut.png", "clear.png", "wide.png"}
     assert Image.open(io.BytesIO(copies[0].read_bytes())).width == 1024
     entry = own_props.entry_for(copies[0])
-    assert (entry["name"], entry["footprint"]) == ("cart", [3, 2])
+    assert (own_props.title_of(entry["picture"]), entry["footprint"]) == ("cart", [3, 2])
+
+
+def test_the_file_name_of_a_picture_is_not_the_name_of_its_prop(tmp_path):
+    (file := tmp_path / "mimic-chest.png").write_bytes(png())
+    prop = {**own_props.entry_for(file), "id": "bait", "point": [1.5, 0.5], "meaning": "half-cover"}
+    setup = set_up(drawn("A.b", props=[prop]), 0, "", {file.name: file.read_bytes()})
+    fight = Fight(setup.loaded, setup.state)
+    assert View(fight.situation, "players").layout.terrain[1, 0].prop == "obstacle"
+    fight.perform(Command("smash", "A", {"thing": "prop:bait"}))
+    reply = json.dumps(players_state_of(fight, fight.log))
+    assert "obstacle" in reply and "mimic" not in reply
+    assert b"mimic" not in uvtt_of(fight.situation, b"", 50)
