@@ -81,7 +81,10 @@ class TableDisplay(QObject):
         return ", ".join(words) or "live"
 
     def open_on(self, monitor: QScreen) -> None:
-        self._share_fight()
+        """On a monitor of its own, an untraced picture waits until the GM chooses to show it."""
+        gm = self._on_screen
+        if monitor is self._owner.screen() or not (gm and _is_untraced(gm)):
+            self._share_fight()
         self._place_on(monitor)
 
     def _place_on(self, monitor: QScreen) -> None:
@@ -281,6 +284,12 @@ class TableDisplay(QObject):
     def _regain_monitor(self, monitor: QScreen) -> None:
         if monitor.name() == self.monitor and not self.is_open:
             self._place_on(monitor)
+
+
+def _is_untraced(gm: GmScreen) -> bool:
+    fight = gm.session.fight
+    scenario = fight.situation.scenario
+    return bool(scenario.picture) and not scenario.walls and not fight.has_party_played(fight.present)
 
 
 def _turn_on(table: TableScreen) -> str | None:

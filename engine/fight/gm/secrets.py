@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import get_args
 
-import shapely
-
 from engine.fight.actions.action import GmCommand, Plan
 from engine.fight.actions.context import Context
 from engine.fight.gm.base import OnTokens, level_from, log_for_gm, options
@@ -19,12 +17,11 @@ from engine.fight.state.scenery import door_sides
 from engine.fight.state.situation import Situation
 from engine.fight.state.state import Door, Knowledge
 from engine.fight.state.token import Token
-from engine.fight.visibility.knowledge import with_fog, with_sightings
+from engine.fight.visibility.knowledge import with_fog, with_revealed
 from engine.scenario.model import COMPASS, PLAYERS, DoorState
 from engine.scenario.wording import counted, listed, quoted
 from engine.space import masks
-from engine.space.segments import region_of
-from engine.space.units import Cell, level_of, plan_array
+from engine.space.units import level_of, plan_array
 
 _DEFAULT_ALIAS = "Stranger"
 _LONGEST_ALIAS = 200
@@ -230,16 +227,8 @@ class ClearFog(_OnFog):
     help = "Show the ground and walls of cells, as if the players had been there."
 
     def perform(self, context: Context, arguments: Arguments, plan: Plan) -> None:
-        grid, cleared, looks = context.grid, set(plan.cells), []
         by_level = self.masks_by_level(context, arguments, plan)
-        for level in by_level:
-            region = region_of(grid, cells_on(cleared, level)) if cleared else shapely.box(0, 0, *grid.extent)
-            looks.append((level, context.loaded.geometry.explored_in(region, level)))
-
-        def is_shown(cell: Cell) -> bool:
-            return cell in cleared if cleared else level_of(cell) in by_level
-
-        known = with_sightings(context, PLAYERS, looks, lambda cells: tuple(filter(is_shown, cells)))
+        known = with_revealed(context, PLAYERS, by_level)
         for level, mask in by_level.items():
             known = known.with_fog_on(level, masks.difference(known.fog_on(level), mask))
         self.update(context, known, plan)

@@ -40,10 +40,8 @@ def caption_of(step: Sequence[Entry]) -> Caption | None:
 
 def told_steps(fight: Fight, number: int) -> Iterator[tuple[Record, list[Entry]]]:
     """The records that lead up to this one, newest first, each with what the players were told of it."""
-    while number:
-        record = fight.records[number]
+    for _, record in fight.steps_backwards(number):
         yield record, [told for entry in record.entries if (told := entry.for_players)]
-        number = record.base
 
 
 def recap_of(fight: Fight, number: int, view: View) -> tuple[Entry, ...]:

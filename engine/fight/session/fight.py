@@ -8,9 +8,11 @@ from engine.fight.actions.action import Plan
 from engine.fight.actions.context import Answered, Context
 from engine.fight.automation.listener import Listener
 from engine.fight.dice.rolls import Faces, seeded_face
+from engine.fight.gm.edit_map import EditMap
 from engine.fight.mechanics.exploring import reset_turn_limits
 from engine.fight.mechanics.reinforcements import with_reserves_held_back
 from engine.fight.mechanics.turns import start_combat
+from engine.fight.session.fresh_look import look_afresh
 from engine.fight.session.records import Journal, Record
 from engine.fight.session.resolution import plan_of, reason_for_players, resolve, resolve_change
 from engine.fight.session.taking_back import state_before, taken_back
@@ -96,10 +98,31 @@ class Fight:
 
     def lines_backwards(self, number: int | None = None) -> Iterator[tuple[int, Entry]]:
         """The log that leads up to a record, or to the present: each line with its own record's number."""
-        number = self.present if number is None else number
+        for step, record in self.steps_backwards(self.present if number is None else number):
+            yield from ((step, entry) for entry in reversed(record.entries))
+
+    def steps_backwards(self, number: int) -> Iterator[tuple[int, Record]]:
+        """The records that lead up to this one, with their numbers, and their lines as they are now told."""
+        never_seen = set[str]()
         while number:
-            yield from ((number, entry) for entry in reversed(self.records[number].entries))
-            number = self.records[number].base
+            record = self.records[number]
+            if never_seen:
+                record = replace(record, entries=tuple(_untold(each, never_seen) for each in record.entries))
+            yield number, record
+            never_seen.update(record.never_seen)
+            number = record.base
+
+    def has_party_played(self, number: int) -> bool:
+        """Whether, by this record, a player's token has acted or the party has come back to the map."""
+        for _, record in self.steps_backwards(number):
+            if record.command:
+                actor = record.command.actor
+                before = Situation(self.loaded, self.records[record.base].state)
+                if actor and before.token_named(actor).side == PLAYERS:
+                    return True
+            elif record.base and record.entries != (_REWOUND,):
+                return True
+        return False
 
     @property
     def rolls(self) -> list[Answered]:
@@ -269,13 +292,17 @@ class Fight:
         self, command: Command | None, answers: tuple[Answered, ...], base: int, answerer: Answerer
     ) -> Record:
         context = Context(self.loaded, self.records[base].state, answerer, answers)
-        question = None
+        question, never_seen = None, tuple[str, ...]()
         try:
             if command is None:
                 _open(context)
             else:
                 resolve(context, command)
                 answerer.finish()
+                is_edit = command.action == EditMap.id and PLAYERS in context.state.knowledge
+                if is_edit and not self.has_party_played(base):
+                    earlier = [each for _, each in self.steps_backwards(base)]
+                    never_seen = look_afresh(context, self.loaded, earlier)
         except Unanswered as stop:
             question = stop.question
         except Refusal as refusal:
@@ -283,7 +310,8 @@ class Fight:
                 before = Situation(self.loaded, self.records[base].state)
                 refusal.told_as(reason_for_players(before, command, refusal))
             raise
-        return Record(context.state, tuple(context.entries), base, command, tuple(context.answers), question)
+        entries, given = tuple(context.entries), tuple(context.answers)
+        return Record(context.state, entries, base, command, given, question, never_seen=never_seen)
 
     def _keep(self, record: Record, number: int) -> None:
         if self.journal:
@@ -295,6 +323,10 @@ class Fight:
         if self.journal:
             self.journal.move_to(number)
         self.present = number
+
+
+def _untold(entry: Entry, never_seen: set[str]) -> Entry:
+    return entry if never_seen.isdisjoint(entry.about) else replace(entry, told=False)
 
 
 def _rerolled(dice: tuple[int, ...], seed: int, step: int) -> Faces:

@@ -26,6 +26,8 @@ class Record:
     question: Question | None = None
     then: tuple[Command, ...] = ()
     """The commands to give once this one is finished, where one click stood for several."""
+    never_seen: tuple[str, ...] = ()
+    """The tokens that an edit of the map hid from the start. Earlier lines about them are no longer told."""
 
 
 class NotSaved(Refusal):

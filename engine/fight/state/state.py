@@ -255,6 +255,8 @@ class Knowledge:
     """`explored` and `fog` are the ground's. These two hold the same for the other levels, by id."""
     broken_props: tuple[str, ...] = ()
     last_seen: Mapping[str, LastSeen] = field(default_factory=dict)
+    revealed: Mapping[str, Mask] = field(default_factory=dict)
+    """By level, the cells that the GM has shown by clearing fog."""
 
     @property
     def has_fog(self) -> bool:

@@ -17,6 +17,7 @@ from engine.fight.visibility.side_sight import SideSight, may_be_dark, vision_on
 from engine.space import masks
 from engine.space.explored_map import ExploredMap, ground_mask
 from engine.space.masks import Mask
+from engine.space.segments import region_of_array
 from engine.space.units import Cell, level_of, plan_array
 
 _WITHIN_TOUCH = 1.45
@@ -117,10 +118,28 @@ def with_fog(situation: Situation, side: str, fog: Mapping[str, Mask]) -> Knowle
     now, levels = updated_knowledge(Situation(situation.loaded, blank), side), situation.layout.level_ids
     if all(now.explored_on(level).ground == known.explored_on(level).ground for level in levels):
         scanned = {id: each for id, each in known.devices.items() if each.knows_ds}
-        known = replace(unexplored, discoveries=known.discoveries, devices=scanned)
+        known = replace(unexplored, discoveries=known.discoveries, devices=scanned, revealed=known.revealed)
     for level, mask in fog.items():
         known = known.with_fog_on(level, masks.union(known.fog_on(level), mask))
     return known
+
+
+def with_revealed(situation: Situation, side: str, cells: Mapping[str, Mask]) -> Knowledge:
+    """The side's knowledge once it is shown these cells, given by level. Any fog stays."""
+    explored_in, grid = situation.loaded.geometry.explored_in, situation.grid
+    looks = []
+    for level, mask in cells.items():
+        points = masks.points_of(mask)
+        is_whole = len(points) == grid.columns * grid.rows
+        region = shapely.box(0, 0, *grid.extent) if is_whole else region_of_array(grid, points)
+        looks.append((level, explored_in(region, level)))
+
+    def is_shown(cell: Cell) -> bool:
+        return bool(masks.contains(cells.get(level_of(cell), {}), plan_array([cell])).all())
+
+    known = with_sightings(situation, side, looks, lambda among: tuple(filter(is_shown, among)))
+    more = {level: masks.union(known.revealed.get(level, {}), mask) for level, mask in cells.items()}
+    return replace(known, revealed={**known.revealed, **more})
 
 
 def with_sightings(situation: Situation, side: str, looks: Sequence[Look], shown: CellFilter) -> Knowledge:

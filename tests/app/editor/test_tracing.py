@@ -1,5 +1,6 @@
 from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSlider
 
 from benchmarks.painted_maps import painted_map
@@ -59,7 +60,9 @@ def test_an_upper_level_takes_a_picture_with_a_floor_and_is_traced(edit, answers
     assert len(upper["walls"]) > 2 and [3, 3] in upper["cells"]
 
 
-def test_a_quick_fight_on_a_picture_offers_tracing_and_applies_the_walls_on_show(answers, window, tmp_path):
+def test_a_quick_fight_on_a_picture_offers_tracing_and_applies_the_walls_on_show(
+    answers, window, tmp_path, monkeypatch
+):
     answers.path, hand = tmp_path / "map.png", Driver(window)
     gridded().save(answers.path)
     hand.press("Quick fight…")
@@ -69,13 +72,20 @@ def test_a_quick_fight_on_a_picture_offers_tracing_and_applies_the_walls_on_show
         click_row(dialog_of(hand).library.entries, 1)
     push(hand, "Fight")
     assert hand.situation.sees(*hand.situation.tokens)
+    with monkeypatch.context() as two_monitors:
+        two_monitors.setattr(window, "screen", lambda: None)
+        window.table.open_on(QGuiApplication.primaryScreen())
+    assert window.table.is_held
     hand.press("Trace its walls")
     answers.path, mask, designer = tmp_path / "mask.png", Image.new("L", SIZE), Designer(window)
     ImageDraw.Draw(mask).line((272, 0, 272, SIZE[1]), 255, 6)
     mask.save(answers.path)
     for name in ("Mask", "Choose a mask…", "Apply to the fight"):
         designer.press(name)
-    assert not hand.situation.sees(*hand.situation.tokens)
+    assert not hand.situation.sees(*hand.situation.tokens) and window.table.is_held
+    hand.press("Show on the table")
+    view = window.table.window.play.session.situation
+    assert [view.map.knows(each.cell) for each in hand.situation.tokens] == [True, False]
 
 
 def test_a_circle_is_drawn_and_a_gap_to_it_is_welded(edit):
