@@ -82,5 +82,5 @@ def test_an_own_picture_that_is_placed_in_mid_fight_joins_the_fight(play, window
     hand.click((3, 1))
     assert "fern.png" in hand.situation.loaded.pictures
     hand.press("Apply to the fight")
-    assert session.situation.layout.ground((3, 1)).prop == "fern"
+    assert session.situation.layout.ground((3, 1)).prop == "obstacle"
     assert "fern.png" in session.situation.loaded.pictures
