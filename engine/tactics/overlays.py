@@ -7,6 +7,8 @@ from functools import cache
 from itertools import compress
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from engine.fight.actions.action import Plan, Range
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.ruleset import rule_set_of
@@ -21,7 +23,20 @@ from engine.scenario.wording import counted
 from engine.space.sight.batch import sees_each
 from engine.space.sight.cover import CoverLevel
 from engine.space.sight.visible_cells import HORIZON
-from engine.space.units import GROUND, TOUCH, Cell, Footprint, Point, altitude_of, places_on, raised
+from engine.space.units import (
+    GROUND,
+    TOUCH,
+    Cell,
+    Flags,
+    Floats,
+    Footprint,
+    Ints,
+    Point,
+    altitude_of,
+    places_on,
+    plan_array,
+    raised,
+)
 from engine.tactics.computer.action_variants import plain_travels
 
 T = TypeVar("T")
@@ -31,11 +46,14 @@ Work = Generator[object, None, T]
 It yields None or the result so far, and returns the final result.
 """
 
-Mark = Literal["now", "after-moving", "out-of-reach"] | CoverLevel
+Mark = Literal["now", "after-moving", "out-of-reach", "unchecked"] | CoverLevel
 
-MOST_FOES = 12
 _LEVELS: tuple[CoverLevel, ...] = ("none", "half", "three-quarters", "full")
 _CELLS_AT_ONCE = 25
+_RIM = HORIZON - 10
+"""On flat ground, sight that goes past the horizon is taken to show some cell between this and that."""
+_BEARINGS = 180
+_ATTACKS = ("weapons", "abilities", "spells")
 _NO_FOE = "No foe is known"
 
 
@@ -69,19 +87,22 @@ def foes_sight(situation: Situation, token: Token) -> Work[OverlayMarks]:
         carries_light = walker.lamp and walker.lamp.is_lit and situation.outside_darkness((cell,))
         return bool(carries_light) or situation.brightness(situation.cells(walker, cell)) != "dark"
 
-    return _threatened_cells(situation, token, watched_by, needs_weapons=False)
+    return _threatened_cells(situation, token, watched_by, lambda _: math.inf, needs_weapons=False)
 
 
 def foes_fire(situation: Situation, token: Token) -> Work[OverlayMarks]:
+    def range_of(foe: Token) -> float:
+        return _longest_range(situation, foe, is_melee=False)
+
     def shot_by(foe: Token, origins: Iterable[Cell], marked: Mapping[Cell, Mark]) -> Work[set[Cell]]:
-        limit = _longest_range(situation, foe, is_melee=False)
+        limit = range_of(foe)
 
         def is_in_range(eyes: tuple[Cell, ...], cell: Cell) -> bool:
             return situation.gap_with_height(eyes, raised((cell,), token.altitude)) <= limit + TOUCH
 
         return _cells_in_line(situation, foe, token.altitude, origins if limit else (), marked, is_in_range)
 
-    return _threatened_cells(situation, token, shot_by)
+    return _threatened_cells(situation, token, shot_by, range_of)
 
 
 def foes_reach(situation: Situation, token: Token) -> Work[OverlayMarks]:
@@ -96,7 +117,7 @@ def foes_reach(situation: Situation, token: Token) -> Work[OverlayMarks]:
                     yield None
         return found
 
-    return _threatened_cells(situation, token, reached_by)
+    return _threatened_cells(situation, token, reached_by, lambda _: 0)
 
 
 def cover_within_reach(situation: Situation, token: Token) -> Work[OverlayMarks]:
@@ -105,7 +126,7 @@ def cover_within_reach(situation: Situation, token: Token) -> Work[OverlayMarks]
     if not foes:
         return OverlayMarks(note=_NO_FOE)
     watchers = []
-    for foe in foes[:MOST_FOES]:
+    for foe in foes:
         seen = yield from _cells_seen(situation, situation.cells(foe), token.altitude)
         watchers.append((foe, seen))
     mover = _about_to_move(situation, token)
@@ -184,27 +205,77 @@ _Finder = Callable[[Token, Iterable[Cell], Mapping[Cell, Mark]], Work[set[Cell]]
 
 
 def _threatened_cells(
-    situation: Situation, token: Token, find: _Finder, needs_weapons: bool = True
+    situation: Situation,
+    token: Token,
+    find: _Finder,
+    range_of: Callable[[Token], float],
+    needs_weapons: bool = True,
 ) -> Work[OverlayMarks]:
-    foes, marks = known_foes(situation, token), dict[Cell, Mark]()
-    nearest = [_at_turn_start(situation, foe) for foe in foes[:MOST_FOES]]
-    armed = [foe for foe in nearest if not needs_weapons or _is_known(situation, foe, "weapons")]
-    moving = [foe for foe in armed if _is_known(situation, foe, "speed")]
+    foes = [_at_turn_start(situation, foe) for foe in known_foes(situation, token)]
+    armed = [
+        foe for foe in foes if not needs_weapons or any(_is_known(situation, foe, each) for each in _ATTACKS)
+    ]
+    marks, grid = dict[Cell, Mark](), situation.grid
     for foe in armed:
         marks |= dict.fromkeys((yield from find(foe, [foe.cell], marks)), "now")
     yield OverlayMarks(_on_known_ground(situation, marks))
-    for foe in moving:
-        origins = _origins_of(situation, foe, token)
-        yield None
-        marks |= dict.fromkeys((yield from find(foe, origins, marks)), "after-moving")
+    cells = np.indices((grid.columns, grid.rows)).reshape(2, -1).T
+    is_unchecked = np.zeros(len(cells), np.bool_)
+    for foe in armed:
+        origins = [foe.cell]
+        if _is_known(situation, foe, "speed"):
+            origins = _origins_of(situation, foe, token)
+            yield None
+            marks |= dict.fromkeys((yield from find(foe, origins, marks)), "after-moving")
+        is_unchecked |= yield from _past_horizon(
+            situation, foe, token.altitude, origins, range_of(foe), cells
+        )
+    known = _on_known_ground(situation, marks)
+    for level in situation.layout.all_levels if is_unchecked.any() else ():
+        far = places_on(situation.space.obstacles.with_floors(cells[is_unchecked], level), level)
+        for cell in far:
+            if cell not in marks:
+                known |= _on_known_ground(situation, {cell: "unchecked"})
+            yield None
     note = _legend_note(token, foes)
-    if len(armed) < len(nearest):
-        note += f". The weapons of {len(nearest) - len(armed)} are not known"
-    elif len(moving) < len(nearest):
-        note += f". The speed of {len(nearest) - len(moving)} is not known"
-    elif nearest and not marks:
+    if needs_weapons and (unknown := sum(not _is_known(situation, foe, "weapons") for foe in foes)):
+        note += f". The weapons of {unknown} are not known"
+    elif unknown := sum(not _is_known(situation, foe, "speed") for foe in foes):
+        note += f". The speed of {unknown} is not known"
+    elif foes and not marks and not known:
         note += " with no such attack"
-    return OverlayMarks(_on_known_ground(situation, marks), note=note)
+    return OverlayMarks(known, note=note)
+
+
+def _past_horizon(
+    situation: Situation, foe: Token, altitude: float, origins: list[Cell], limit: float, cells: Ints
+) -> Work[Flags]:
+    """Which cells may be in a foe's range and sight, but are too far off for its sight to be worked out."""
+    grid, found = situation.grid, np.zeros(len(cells), np.bool_)
+    if limit < HORIZON - 1:
+        return found
+    centres, is_flat = grid.centres(cells), situation.layout.is_flat and not (altitude or foe.altitude)
+    for origin in origins:
+        yield None
+        offsets = centres - grid.centre(origin)
+        gaps = np.maximum(np.abs(offsets[:, 0]), np.abs(offsets[:, 1]))
+        is_far = (gaps if is_flat else np.hypot(*offsets.T)) > HORIZON
+        is_far &= (gaps <= limit + foe.size) & ~found
+        if is_flat and is_far.any():
+            seen = yield from situation.space.visible_cells(situation.cells(foe, origin))
+            rim = grid.centres(plan_array(seen)) - grid.centre(origin)
+            bearings = _bearings(rim[np.hypot(*rim.T) >= _RIM])
+            is_open = np.zeros(_BEARINGS, np.bool_)
+            is_open[(bearings[:, None] + np.arange(-2, 3)) % _BEARINGS] = True
+            is_far[is_far] = is_open[_bearings(offsets[is_far])]
+        found |= is_far
+    return found
+
+
+def _bearings(offsets: Floats) -> Ints:
+    turns = np.arctan2(offsets[:, 1], offsets[:, 0]) / math.tau
+    bearings: Ints = np.floor(turns * _BEARINGS).astype(np.int64) % _BEARINGS
+    return bearings
 
 
 def _is_known(situation: Situation, foe: Token, field: str) -> bool:
@@ -331,6 +402,4 @@ def _on_known_ground(situation: Situation, marks: Mapping[Cell, Mark]) -> dict[C
 
 
 def _legend_note(token: Token, foes: list[Token]) -> str:
-    if len(foes) > MOST_FOES:
-        return f"{token.name}, against the nearest {MOST_FOES} of {len(foes)} known foes"
     return f"{token.name}, against {counted(len(foes), 'known foe')}" if foes else _NO_FOE

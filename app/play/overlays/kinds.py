@@ -32,6 +32,8 @@ class OverlayKind:
     has_target: bool = False
 
 
+_UNCHECKED = MarkStyle("Too far to tell", "help", TEXT)
+
 OVERLAY_KINDS = (
     OverlayKind(
         "Foes' sight",
@@ -40,6 +42,7 @@ OVERLAY_KINDS = (
         {
             "now": MarkStyle("Seen now", "eye", BAD),
             "after-moving": MarkStyle("Seen after a foe moves", "circle-medium", GOLD, False),
+            "unchecked": _UNCHECKED,
         },
         lambda situation, token, _: overlays.foes_sight(situation, token),
     ),
@@ -50,6 +53,7 @@ OVERLAY_KINDS = (
         {
             "now": MarkStyle("Under fire now", "crosshairs", BAD),
             "after-moving": MarkStyle("Under fire after a foe moves", "circle-medium", GOLD, False),
+            "unchecked": _UNCHECKED,
         },
         lambda situation, token, _: overlays.foes_fire(situation, token),
     ),

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from engine.fight.actions.action import Aim, Forecast, Forecasts, Plan
+from engine.fight.actions.action import Aim, Forecast, Forecasts, Plan, Range
 from engine.fight.actions.arguments import check_arguments
 from engine.fight.actions.context import Context
 from engine.fight.actions.ruleset import rule_set_of
@@ -24,9 +24,9 @@ from engine.fight.dice.rolls import total
 from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import roll_and_log
 from engine.fight.mechanics.movement.forced_movement import bearing
-from engine.fight.mechanics.uses import uses_left, with_use_spent
+from engine.fight.mechanics.uses import uses_left, with_use_spent, with_uses_back
 from engine.fight.state.commands import Arguments, Parameter
-from engine.fight.state.events import Cause
+from engine.fight.state.events import Cause, Noticed
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -127,6 +127,12 @@ class Ability(Effect):
     @property
     def spares_its_user(self) -> bool:
         return super().spares_its_user or (bool(self.do) and not self.range and self.affects == "all")
+
+    @property
+    def harms_others(self) -> bool:
+        """As an attack, or by a `damage` effect on its targets."""
+        has_effect = any(each["do"] == "damage" and mentions(each, OTHER) for each in self.do)
+        return self.is_attack or (has_effect and bool(self.range or self.area))
 
     @property
     def is_only_effects(self) -> bool:
@@ -262,6 +268,20 @@ class UseAbility(AbilityAction[AbilityPlan]):
     def is_attack(self, plan: AbilityPlan) -> bool:
         return plan.ability.is_attack
 
+    def ranges(self, situation: Situation, actor: Token) -> tuple[Range, ...]:
+        """A spent ability counts if it may be back by its user's next turn."""
+        per_cell, rested = situation.rules.units_per_cell, with_uses_back(actor, "round")
+        return tuple(
+            Range(
+                (each.range + (each.area.size if each.area else 0)) / per_cell,
+                is_melee=not each.area and each.range <= per_cell,
+            )
+            for each in actor.sheet.abilities
+            if each.action_id == self.id
+            and each.harms_others
+            and (each.recharge or uses_left(rested, each) != 0)
+        )
+
     def perform(self, context: Context, actor: Token, plan: AbilityPlan) -> None:
         ability = plan.ability
         self.spend(context, actor, ability)
@@ -272,6 +292,8 @@ class UseAbility(AbilityAction[AbilityPlan]):
             if not declare_attack(context, actor.id, target, plan.cause, plan.aims):
                 return
             self.count_attack(context, context.token(actor.id), plan)
+        if self.occasion is None and ability.harms_others:
+            context.note(Noticed(actor.id, {"abilities": (ability,)}))
         if ability.roll:
             roll_and_log(context, actor, ability.name, ability.roll)
         if plan.cells:

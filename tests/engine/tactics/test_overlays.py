@@ -1,5 +1,6 @@
 """The overlays, against asking the rules about each cell."""
 
+import random
 from dataclasses import replace
 from itertools import product
 
@@ -15,6 +16,7 @@ from tests.engine.rules.chronicle.field import BLADE, GUN, Field
 from tests.engine.rules.sr5.street import PISTOL, Street
 from tests.engine.rules.uesrpg.table import BOW, Arena
 from tests.support import RIFLE, Table, wall
+from tests.whims import Whim
 
 YARD = "A....#... .....#... ......... ..#....b. ........."
 WALLS = (wall("wall", (4, 2), (4, 4), (6, 4)), wall("low", (2, 0), (2, 2)), wall("window", (7, 2), (9, 2)))
@@ -147,3 +149,60 @@ def test_with_the_odds_kept_secret_the_players_learn_no_weapon_speed_or_defence(
     survey = done(overlays.firing_positions(view, own, view.token("b")))
     assert survey.marks
     assert not survey.chances
+
+
+SPIT = {"name": "spit", "damage": 1, "range": 15, "uses": 1}
+
+
+def under_fire(situation):
+    return marked(done(overlays.foes_fire(situation, situation.token("A"))), "now")
+
+
+@pytest.mark.parametrize(
+    ("more", "cells", "is_back"),
+    [
+        ({}, 3, False),
+        ({"per": "round"}, 3, True),
+        ({"recharge": 5}, 3, True),
+        ({"range": 0, "area": {"shape": "cone", "size": 10}}, 2, False),
+        ({"area": {"size": 5}}, 4, False),
+        ({"damage": None, "do": [{"do": "damage", "targets": ["other"], "amount": 1}]}, 3, False),
+    ],
+)
+def test_an_attacking_ability_is_fire_while_it_has_a_use(more, cells, is_back):
+    table = Table("A.....b", b={"abilities": [SPIT | more, {"name": "mend", "heals": 1, "range": 30}]})
+    expected = {(column, 0) for column in range(6 - cells, 7)}
+    assert under_fire(table.situation) == expected
+    spent = table.situation.supposing(replace(table["b"], used={"spit": 1}))
+    assert under_fire(spent) == (expected if is_back else set())
+
+
+@pytest.mark.parametrize(
+    ("rules", "sheet", "command"),
+    [
+        (Table, {"abilities": [SPIT]}, ("ability", {"ability": "spit"})),
+        (Arena, {"spells": [{"name": "bolt", "magicka": 30}], "magicka": 90}, ("cast", {"spell": "bolt"})),
+    ],
+)
+def test_the_players_count_an_ability_or_a_spell_once_they_have_seen_it(rules, sheet, command):
+    table = rules("A..b", b=sheet)
+    table.do("end-turn", "A")
+    assert not under_fire(View(table.situation, "players"))
+    table.fight.perform(Command(command[0], "b", {**command[1], "targets": ["A"]}), Whim(random.Random(0)))
+    assert (0, 0) in under_fire(View(table.situation, "players"))
+
+
+def test_the_farthest_of_many_foes_counts():
+    table = Table("Abcdefghijklmno", o={"weapons": [RIFLE]})
+    assert (0, 0) in under_fire(table.situation)
+
+
+@pytest.mark.parametrize("overlay", [overlays.foes_fire, overlays.foes_sight])
+def test_ground_past_the_horizon_is_marked_unless_a_wall_hides_it(overlay):
+    def marks(*walls):
+        table = Table("b" + "." * 58 + "A", *walls, b={"weapons": [RIFLE], "speed": 10})
+        return done(overlay(table.situation, table["A"])).marks
+
+    found = marks()
+    assert [found[column, 0] for column in (40, 42, 45, 59)] == ["now", "after-moving", *["unchecked"] * 2]
+    assert set(marks(wall("wall", (9, -1), (9, 2)))) == {(column, 0) for column in range(9)}

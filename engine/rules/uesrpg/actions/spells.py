@@ -1,5 +1,6 @@
 """Casting spells: whom each form catches, the test, the cost in magicka, and effects besides damage."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,7 +13,7 @@ from engine.fight.mechanics.breakage import blast_scenery
 from engine.fight.mechanics.conditions import log_condition
 from engine.fight.mechanics.templates import area_on, area_plan
 from engine.fight.state.commands import TARGET, Arguments, Parameter
-from engine.fight.state.events import Acting, Cause
+from engine.fight.state.events import Acting, Cause, Noticed
 from engine.fight.state.log import Entry, Flash
 from engine.fight.state.questions import Refusal
 from engine.fight.state.situation import Situation
@@ -288,7 +289,8 @@ class Cast(Action[SpellPlan]):
         return plan.is_hostile
 
     def ranges(self, situation: Situation, actor: Fighter) -> tuple[Range, ...]:
-        affordable = (spell for spell in actor.sheet.spells if spell.cost <= actor.status.magicka)
+        magicka = actor.status.magicka if situation.knows_numbers_of(actor) else math.inf
+        affordable = (spell for spell in actor.sheet.spells if spell.cost <= magicka)
         return tuple(RANGES[spell.form] for spell in affordable if spell.is_attack)
 
     def forecast(self, situation: Situation, actor: Fighter, plan: SpellPlan) -> Forecasts:
@@ -319,6 +321,7 @@ def _attack_with(context: Context, planned: SpellPlan) -> list[str]:
     plan = declare_planned(context, planned.cause, planned, again, planned.aims)
     if plan is None:
         return []
+    context.note(Noticed(planned.cause.token, {"spells": (plan.spell,)}))
     area_damage = plan.spell.damage.formula if plan.area else None
     attack_roll = AttackRoll(plan.check, plan.attacks, plan.uses_aim, plan.target, area_damage=area_damage)
     outcomes: list[Outcome] = []
