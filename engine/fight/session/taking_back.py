@@ -4,7 +4,7 @@ Whether it is allowed depends only on what the players have seen, or a refusal w
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from engine.fight.actions.context import Context
@@ -22,15 +22,25 @@ _ABSENT = object()
 
 def state_before(records: Sequence[Record], present: int, side: str) -> State | None:
     """The present state without the side's last command, or None if the side cannot take that back."""
-    *_, step = _steps_back(records, present, side)
+    *later, step = _steps_back(records, present, side)
     if step.command is None or step.command.side != side:
         return None
     last, before = records[present], records[step.base].state
-    if last.question and last.state.tokens[last.question.token].side != side:
+    ends_turn = _passes_turn(records, step) and bool(before.combat and last.state.combat)
+    asked = last.question and last.state.tokens[last.question.token]
+    if asked and asked.side != side and not (ends_turn and _is_unseen(last.state, asked.id, side)):
         return None
     if _shows_a_roll(step) or _has_found_something(before, last.state, side):
         return None
-    return _without(step, before, last.state, side)
+    told = [each for each in later if any(line.for_players for line in each.entries)]
+    if not ends_turn:
+        return None if told else _without(step, before, last.state, side)
+    unseen = [each for each in later if _is_of_unseen_turn(records, each, side)]
+    if any(map(_shows_a_roll, told)) or any(
+        _passes_turn(records, each) and not _is_of_unseen_turn(records, each, side) for each in later
+    ):
+        return None
+    return _before_turns(records, [*unseen, step], last.state)
 
 
 def taken_back(loaded: LoadedScenario, records: Sequence[Record], present: int, side: str) -> Record | None:
@@ -42,18 +52,78 @@ def taken_back(loaded: LoadedScenario, records: Sequence[Record], present: int, 
     context.look()
     state = with_lessons(state, context, ())
     known = replace(state.knowledge[side], discoveries=before.knowledge[side].discoveries)
+    if _passes_turn(records, step):
+        later = [each for each in later if not _is_of_unseen_turn(records, each, side)]
     secrets = _secret_lines(step, before) + [line for each in reversed(later) for line in each.entries]
     return Record(replace(state, knowledge={**state.knowledge, side: known}), tuple(secrets), step.base)
 
 
 def _steps_back(records: Sequence[Record], number: int, side: str) -> list[Record]:
-    """From a step back to the last one that the side gave, or was told of."""
+    """From a step back to the last one that the side gave, or was told of.
+
+    What it is told as an unseen turn ends, it would have been told as its own turn ended.
+    """
     steps = [records[number]]
     while (step := steps[-1]).base and not (step.command and step.command.side == side):
-        if any(line.for_players for line in step.entries):
+        ends_unseen_turn = _passes_turn(records, step) and _is_of_unseen_turn(records, step, side)
+        if any(line.for_players for line in step.entries) and not ends_unseen_turn:
             break
         steps.append(records[step.base])
     return steps
+
+
+def _turn_of(state: State) -> tuple[int, str | None] | None:
+    return state.combat and (state.combat.round, state.combat.turn)
+
+
+def _passes_turn(records: Sequence[Record], step: Record) -> bool:
+    return _turn_of(records[step.base].state) != _turn_of(step.state)
+
+
+def _is_unseen(state: State, id: str, side: str) -> bool:
+    return state.tokens[id].side != side and id not in state.knowledge[side].in_sight
+
+
+def _is_of_unseen_turn(records: Sequence[Record], step: Record, side: str) -> bool:
+    """Whether a step plays or ends the turn of a token that the side does not see. The GM's edits do not."""
+    before = records[step.base].state
+    active = before.combat and before.combat.turn
+    if not (active and step.command and _is_unseen(before, active, side)):
+        return False
+    return step.command.actor is not None or _passes_turn(records, step)
+
+
+def _before_turns(records: Sequence[Record], steps: Sequence[Record], now: State) -> State:
+    """Reverse the end of a turn and the unseen turns after it, the last first. They are played again."""
+    state = now
+    for step in steps:
+        before = replace(records[step.base].state, knowledge=step.state.knowledge)
+        state = _reversed(before, step.state, state)
+    then = before.combat
+    assert then and state.combat
+    order = state.combat.initiative
+    combat = replace(
+        state.combat, round=then.round, turn=then.turn, acted=tuple(id for id in then.acted if id in order)
+    )
+    return replace(state, combat=combat)
+
+
+def _reversed(old: Any, new: Any, present: Any) -> Any:
+    """`present` without the change from `old` to `new`. A part that has changed again since stays."""
+    if old is new or old == new:
+        return present
+    if present == new:
+        return old
+    values = old, new, present
+    if all(isinstance(each, Mapping) for each in values):
+        merged = {key: _reversed(*(each.get(key, _ABSENT) for each in values)) for key in (*old, *present)}
+        return {key: value for key, value in merged.items() if value is not _ABSENT}
+    if is_dataclass(present) and not isinstance(present, type) and type(old) is type(new) is type(present):
+        names = (each.name for each in fields(present) if each.init)
+        return replace(
+            present, **{name: _reversed(*(getattr(each, name) for each in values)) for name in names}
+        )
+    return present
 
 
 def _shows_a_roll(step: Record) -> bool:
@@ -76,8 +146,8 @@ def _has_found_something(before: State, after: State, side: str) -> bool:
 
 def _secret_lines(step: Record, before: State) -> list[Entry]:
     """None if the turn has passed, since all that this set off will happen again."""
-    turns = {state.combat and (state.combat.round, state.combat.turn) for state in (before, step.state)}
-    return [line for line in step.entries if not line.for_players and len(turns) == 1]
+    is_same_turn = _turn_of(before) == _turn_of(step.state)
+    return [line for line in step.entries if not line.for_players and is_same_turn]
 
 
 def _without(step: Record, before: State, now: State, side: str) -> State | None:

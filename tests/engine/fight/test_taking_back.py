@@ -106,3 +106,40 @@ def test_twins_take_back_a_move_alike(rules):
         assert all(fight.situation.token(id) == each for id, each in others.items())
         seen.append([told(fight, {"ask": what}) for what in ("state", "log")])
     assert seen[0] == seen[1] and all(reply["ok"] for reply in seen[0])
+
+
+@pytest.mark.parametrize("rules", CREATURES)
+def test_twins_take_back_an_ended_turn_alike_though_an_unseen_foe_has_played(rules):
+    seen = []
+    for number, fight in enumerate(twins(rules, 1)):
+        start = fight.situation
+        fight.perform(Command("end-turn", "A", side="players"), Scripted())
+        assert waits_on_the_unseen(fight) == bool(number)
+        for command in secret_commands(fight, random.Random(number), 4):
+            fight.perform(command, Whim(random.Random(0)))
+            assert Snapshot.of(fight).can_undo
+        now = fight.situation
+        assert now.active.id == "B"
+        fight.take_back("players")
+        state = fight.situation.state
+        assert all(state.tokens[each.id] == each for each in start.tokens)
+        assert (state.tokens.keys(), state.doors) == (now.state.tokens.keys(), now.state.doors), (
+            "the GM's edits"
+        )
+        seen.append([told(fight, {"ask": what}) for what in ("state", "log")])
+        fight.perform(Command("end-turn", "A", side="players"), Scripted())
+        assert fight.situation.active.id == ("B", "secret-u")[number]
+    assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize("is_hidden", [True, False])
+def test_only_an_unseen_turn_is_taken_back_with_the_end_of_a_round(is_hidden):
+    table = Table("A....b", b={"token": {"hidden": is_hidden}})
+    start = table.situation.state
+    give(table, "end-turn")
+    table.do("move", "b", to=(4, 0))
+    table.do("end-turn", "b")
+    assert table.fight.can_be_undone_by("players") == is_hidden
+    if is_hidden:
+        table.fight.take_back("players")
+        assert (table.situation.state.tokens, table.situation.state.combat) == (start.tokens, start.combat)
