@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import PlainSerializer, PlainValidator
 
 from engine.fight.mechanics.goals import open_goals
-from engine.fight.state.devices import found_devices, reachable_devices
+from engine.fight.state.devices import found_devices, is_at_hand, reachable_devices
 from engine.fight.state.learned import Learned
 from engine.fight.state.scenery import is_on_side
 from engine.fight.state.situation import Situation
@@ -52,6 +52,8 @@ class Memory:
     devices: set[str] = field(default_factory=set)
     scanned: set[str] = field(default_factory=set)
     """The devices whose DS it knows."""
+    traced: set[str] = field(default_factory=set)
+    """The others whose networks it knows, from having stood beside them."""
     searched: _SavedFlags | None = None
     """The cells of the ground that were seen to be empty."""
     searched_levels: dict[str, _SavedFlags] = field(default_factory=dict)
@@ -178,11 +180,26 @@ class Memory:
             for id in goal.targets
         )
         self.scanned.update(self._devices_laid_open(real))
+        own = [each for each in real.tokens if each.side == self.side and not real.rules.is_down(each)]
+        self.traced.update(
+            id
+            for id in (self.devices & real.state.devices.keys()) - self.scanned - self.traced
+            if any(is_at_hand(real, token, real.state.devices[id]) for token in own)
+        )
         return {
-            id: device if id in self.scanned else replace(device, ds=_USUAL_DS)
+            id: self._as_known(device)
             for id, device in real.state.devices.items()
             if id in self.devices and (device.cell or device.carrier in tokens)
         }
+
+    def _as_known(self, device: Device) -> Device:
+        """One that has only been seen is taken to be on a network of its own, and so is worth a visit."""
+        if device.id in self.scanned:
+            return device
+        if device.id in self.traced:
+            return replace(device, ds=_USUAL_DS)
+        guess = (f"network of {device.id}",)
+        return replace(device, ds=_USUAL_DS, networks=guess, range=0, jams=0, guest_of=(), plugged_into=None)
 
     def _devices_laid_open(self, real: Situation) -> Iterator[str]:
         """As for the players: those that the side is linked to, has compromised, or has swept."""

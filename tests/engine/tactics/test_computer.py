@@ -349,6 +349,17 @@ def test_it_knows_a_devices_ds_only_once_it_is_linked_to_it():
     assert (believed(1, ["base"]), believed(6, ["base"])) == (1, 6)
 
 
+def test_it_knows_a_devices_networks_only_once_it_has_stood_beside_it():
+    def believed(drawing, network, reach):
+        devices = [{"id": "lock", "cell": [0, 0], "range": reach, "networks": [network]}]
+        table = Table(drawing, rules="chronicle", devices=devices, b=FIGHTER["chronicle"])
+        device = Memory("players").known_situation(table.situation).state.devices["lock"]
+        return device.networks, device.range
+
+    assert believed("...A.b", "base", 3) == believed("...A.b", "dock", 9)
+    assert believed(".A...b", "base", 3) == (("base",), 3)
+
+
 def test_it_does_not_hack_a_device_that_it_has_not_found():
     def first_command(**more):
         door = wall("door", (1, 0), (1, 1), id="d", state="locked")
