@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 
 from app.canvas.layers.networks import NetworkLayer
 from app.canvas.level_stack import cell_at
 from app.canvas.painting.overlay import Bands, Overlay
 from app.play.clicking import proposals
-from app.play.clicking.far_moves import why_out_of_reach
+from app.play.clicking.far_moves import is_long_search, why_out_of_reach
 from app.play.clicking.form_tool import FormTool, pick_hint
 from app.play.clicking.hover_card import card_for
 from app.play.clicking.offers import Offer
@@ -34,6 +34,7 @@ from engine.space.units import Cell, Point
 
 _PICKED_ON_MAP = ("cell", "cells", "route", "tokens", "door", "device", "scenery", "direction")
 _WAIVE = "Allow it"
+_REST_MS = 300
 
 
 class ActionTool(FormTool):
@@ -63,6 +64,10 @@ class ActionTool(FormTool):
         self._pointer: Point | None = None
         self._is_dragging = False
         self._waits_for_pointer = False
+        self._rest = QTimer(self)
+        """Runs while the preview of a far move waits for the pointer to rest."""
+        self._rest.setSingleShot(True)
+        self._rest.timeout.connect(self._show_preview)
         session.changed.connect(self._reset_after_step)
         self.cancel()
 
@@ -227,7 +232,29 @@ class ActionTool(FormTool):
 
     def hover(self, point: Point | None) -> None:
         self._pointer, self._waits_for_pointer = point, False
-        self._show_preview()
+        if point is None or not self._needs_long_search(point):
+            self._show_preview()
+            return
+        situation = self._session.situation
+        if (cell := cell_at(situation, point)) != self.overlay.pointer or proposals.door_at(situation, point):
+            self.proposal = Proposal()
+            self.show(Overlay(pointer=cell, picked=tuple(self._picked)))
+        elif not self._rest.isActive():
+            return
+        self._rest.start(_REST_MS)
+
+    def _needs_long_search(self, point: Point) -> bool:
+        situation, actor = self._session.situation, self.actor
+        if actor is None or not situation.is_exploring:
+            return False
+        actions = (
+            [self.chosen_action] if self.chosen_action else proposals.plain_move_actions(situation, actor)
+        )
+        goal = proposals.destination(situation, actor, point)
+        return any(
+            isinstance(each, Travel) and is_long_search(situation, actor, each, goal, bool(self._picked))
+            for each in actions[:1]
+        )
 
     def add_waypoint(self, point: Point) -> None:
         actor, wanted = self.actor, self.wanted
@@ -395,6 +422,7 @@ class ActionTool(FormTool):
         self.changed.emit()
 
     def _show_preview(self) -> None:
+        self._rest.stop()
         situation, actor = self._session.situation, self.actor
         point = None if self._waits_for_pointer else self._pointer
         picked, question = list(self._options_on_map), self._session.question
