@@ -71,8 +71,9 @@ class Batch(Generic[_T]):
 
     def close(self) -> None:
         self._parent_pipe[1].close()
-        # Do not wait for workers that are still starting. The pool's own thread reaps them.
-        self._pool.shutdown(wait=False)
+        # A cancelled batch does not wait for workers that are still starting. A finished one waits,
+        # or the pool's thread could close a pipe just as Python's exit writes to it.
+        self._pool.shutdown(wait=not self._pending)
         self._parent_pipe[0].close()
 
 
