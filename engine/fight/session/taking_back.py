@@ -73,7 +73,7 @@ def _steps_back(records: Sequence[Record], number: int, side: str) -> list[Recor
 
 
 def _turn_of(state: State) -> tuple[int, str | None] | None:
-    return state.combat and (state.combat.round, state.combat.turn)
+    return (state.combat.round, state.combat.turn) if state.combat else None
 
 
 def _passes_turn(records: Sequence[Record], step: Record) -> bool:
