@@ -207,6 +207,11 @@ class Layout:
         return are_endless and not (self.has_heights or self.wall_tops)
 
     @cached_property
+    def is_sight_mutual(self) -> bool:
+        """Whether whoever is seen also sees, as is so unless a wall passes sight one way."""
+        return not any(wall.one_way in ("sight", "both") for wall in self.all_walls)
+
+    @cached_property
     def has_chasms(self) -> bool:
         grounds = (ground for level in self.all_levels.values() for ground in level.terrain.values())
         return any(ground.is_chasm or ground.is_hole for ground in grounds)

@@ -156,7 +156,7 @@ def firing_positions(situation: Situation, token: Token, target: Token | None) -
     within_reach = set(_reachable_cells(situation, mover, plain_travels(rule_set_of(situation))[:1]))
     moves, ranges = situation.space.moves(mover_of(situation, token)), attack.ranges(situation, ready)
     farthest = max((each.cells for each in ranges), default=math.inf)
-    if _is_sight_mutual(situation):
+    if situation.layout.is_sight_mutual:
         in_sight = yield from _cells_seen(situation, situation.cells(target), token.altitude)
     else:
         in_sight = set(
@@ -325,10 +325,6 @@ def _cells_seen(
         seen.update(compress(batch, sees_each(situation.space.obstacles, eyes, bodies)))
         yield None
     return seen
-
-
-def _is_sight_mutual(situation: Situation) -> bool:
-    return not any(wall.one_way in ("sight", "both") for wall in situation.layout.all_walls)
 
 
 def _places_near(situation: Situation, centre: Point, extent: float) -> list[Cell]:

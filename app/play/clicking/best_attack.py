@@ -181,16 +181,18 @@ def _after(approach: _Approach, attack: _Attack, target: Token, in_range: bool) 
 
 
 def _places(approach: _Approach, target: Token) -> list[tuple[Cell, float]]:
-    """The cells in reach, the quickest first, each with its distance from the target."""
+    """The cells in reach that may see the target, the quickest first, each with its distance from it."""
     situation, actor = approach.situation, approach.situation.token(approach.mover.id)
-    return situation.cached(
-        ("places", approach.travel.id, actor.id, target.id),
-        lambda: [
-            (cell, situation.distance(replace(actor, cell=cell), target))
-            for cell in approach.travel.reach(situation, actor).costs
-            if cell != actor.cell
-        ],
-    )
+
+    def find() -> list[tuple[Cell, float]]:
+        cells = [cell for cell in approach.travel.reach(situation, actor).costs if cell != actor.cell]
+        sight = situation.space.sight_from(situation.body(target))
+        if situation.layout.is_sight_mutual:
+            sight.precompute([situation.body(actor, cell) for cell in cells])
+            cells = [cell for cell in cells if sight.may_see(situation.body(actor, cell))]
+        return [(cell, situation.distance(replace(actor, cell=cell), target)) for cell in cells]
+
+    return situation.cached(("places", approach.travel.id, actor.id, target.id), find)
 
 
 def _sees(approach: _Approach, cell: Cell, target: Token) -> bool:
