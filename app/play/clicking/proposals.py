@@ -96,10 +96,11 @@ def token_at(situation: Situation, point: Point) -> Token | None:
 def door_at(situation: Situation, point: Point, margin: float = _DOOR_MARGIN) -> str | None:
     segments = situation.loaded.geometry.segments
     near = segments.near((point[0] - margin, point[1] - margin, point[0] + margin, point[1] + margin))
+    if not len(near := near[segments.kinds[near] == SegmentKind.DOOR]):
+        return None
     numbers = situation.layout.level_numbers
     shown = numbers[situation.shown_level], numbers[level_of(cell_at(situation, point))]
-    near = near[(segments.kinds[near] == SegmentKind.DOOR) & np.isin(segments.levels[near], shown)]
-    if not len(near):
+    if not len(near := near[np.isin(segments.levels[near], shown)]):
         return None
     distances = shapely.distance(shapely.Point(point), shapes_of(segments.ends[near]))
     if distances.min() > margin:

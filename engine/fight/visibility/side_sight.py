@@ -118,7 +118,9 @@ def vision_on(situation: Situation, tokens: Sequence[Token], level: str) -> shap
 
 
 def maybe_in_line(situation: Situation, token: Token, others: Sequence[Token]) -> list[Token]:
-    """Drop the tokens that a quick test finds out of sight, which spares working out their cover."""
+    """Drop the tokens that a quick test finds unable to see it, which spares working out their cover."""
+    if not situation.layout.is_sight_mutual:
+        return list(others)
     sight = situation.space.sight_from(situation.body(token))
     sight.precompute(map(situation.body, others))
     return [other for other in others if sight.may_see(situation.body(other))]
