@@ -38,7 +38,7 @@ class Bundled(Field):
 def test_each_creature_loads_with_its_weapons_and_devices(name):
     sheet = LIBRARY["creatures"][name]["sheet"]
     field = Field("..... ..A.. .....", shape="hex-pointy", A={"base": name, "weapons": sheet["weapons"]})
-    assert field["A"].status.inventory.in_hand == sheet["weapons"][0]
+    assert field["A"].status.inventory.in_hand == field["A"].sheet.weapons[0].name
     assert len(field.situation.state.devices) == len(sheet.get("devices", ()))
 
 
