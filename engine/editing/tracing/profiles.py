@@ -98,7 +98,7 @@ def _turned(image: Image.Image, direction: int) -> Pixels:
     corner = np.divide(image.size, 2) - axes @ size / 2
     matrix = np.column_stack([axes, corner]).ravel().tolist()
     return np.asarray(
-        image.transform(size.tolist(), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
+        image.transform(tuple(size.tolist()), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
     )
 
 
