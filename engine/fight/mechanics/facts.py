@@ -16,10 +16,11 @@ def is_on(situation: Situation, token: Token, cells: Collection[Cell], at: Cell 
     return any(cell in cells for cell in situation.cells(token, at))
 
 
-def has_entered(situation: Situation, step: Entered, cells: Collection[Cell]) -> bool:
-    """Whether the step came into the cells from outside them."""
-    token = situation.token(step.token)
-    return is_on(situation, token, cells, step.to) and not is_on(situation, token, cells, step.origin)
+def has_set_foot_in(situation: Situation, step: Entered, cells: Collection[Cell]) -> bool:
+    """Whether the step came on to the floor of the cells, by walking or landing. A flier passes over."""
+    token, zone = situation.token(step.token), set(cells)
+    before, after = (situation.cells_underfoot(token, at) for at in (step.origin, step.to))
+    return zone.isdisjoint(before) and not zone.isdisjoint(after)
 
 
 def facts_of(

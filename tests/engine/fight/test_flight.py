@@ -90,6 +90,15 @@ def test_a_flier_springs_a_trap_only_by_landing_on_it():
     assert "sets off" in table.do("move", "A", to=(1, 0), dice={"A": [1, 1]})
 
 
+@pytest.mark.parametrize("game", [game for game in GAMES if game != "d20"])
+def test_a_flier_passes_over_a_plain_trap_and_meets_it_on_landing(game):
+    table = Table("A...b", rules=game, A=flier(game, altitude=1), traps=[{"cell": [1, 0]}])
+    assert "trap" not in table.do("move", "A", to=(1, 0))
+    assert (table["A"].cell, table["A"].altitude) == ((1, 0), 1)
+    # No dice are given, so the save against the trap is refused.
+    table.refuses("A must still roll", "land", "A")
+
+
 def test_a_mount_carries_its_rider_up_and_both_fall():
     horse = {"fly_speed": 60, "hp": 10, "token": {"size": 2, "initiative": 0}}
     table = Table("BA..c .....", A={"token": {"rides": "B"}}, B=horse)

@@ -12,7 +12,7 @@ from engine.fight.actions.watches import Watch
 from engine.fight.dice.formula_parser import parse_formula
 from engine.fight.dice.formulas import Formula
 from engine.fight.mechanics.conditions import roll_and_log
-from engine.fight.mechanics.facts import has_entered
+from engine.fight.mechanics.facts import has_set_foot_in
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import Entered, Event
 from engine.fight.state.log import Entry, Flash
@@ -81,7 +81,7 @@ class PlainTrapWatch(Watch):
 
     def set_off_by(self, context: Context, event: Event) -> Sequence[str]:
         """Those who set it are safe from it, unless they are pushed in."""
-        if not isinstance(event, Entered) or not has_entered(context, event, self.trap.danger):
+        if not isinstance(event, Entered) or not has_set_foot_in(context, event, self.trap.danger):
             return ()
         return [event.token] * (event.forced or context.token(event.token).side != self.trap.spares)
 

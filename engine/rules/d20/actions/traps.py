@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.fight.actions.context import Context
 from engine.fight.actions.watches import Watch
+from engine.fight.mechanics.facts import has_set_foot_in
 from engine.fight.mechanics.templates import area_on
 from engine.fight.state.commands import Arguments, Parameter
 from engine.fight.state.events import DoorOpened, Entered, Event
@@ -98,9 +99,7 @@ class TrapWatch(Watch):
         placed: PlacedTrap = self.map_object.content
         match event:
             case Entered(id):
-                zone, walker = set(self.map_object.danger), context.token(id)
-                before, after = (context.cells_underfoot(walker, at) for at in (event.origin, event.to))
-                is_met = zone.isdisjoint(before) and not zone.isdisjoint(after)
+                is_met = has_set_foot_in(context, event, self.map_object.danger)
             case DoorOpened(id, opened) | ContainerOpened(id, opened):
                 kind = "door" if isinstance(event, DoorOpened) else "container"
                 is_met = (placed.trap.trigger, placed.fixed_to) == (kind, opened)
